@@ -1,0 +1,28 @@
+/* A hash table from byte strings to indices. It copies its keys. A zeroed map is empty. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "src/base/arena.h"
+
+typedef struct MapSlot MapSlot;
+
+typedef struct {
+    MapSlot *slots;
+    size_t count;
+    size_t capacity;
+    Arena keys;
+} Map;
+
+/* Sets `value` only if the key is there. */
+bool map_find(const Map *map, const void *key, size_t key_size, uint32_t *value);
+
+/* Replaces the key's value if it has one. */
+void map_put(Map *map, const void *key, size_t key_size, uint32_t value);
+
+void map_free(Map *map);
+
+/* A fast, non-cryptographic hash. Pass an earlier result as `seed` to go on from it. */
+uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);

@@ -1,0 +1,38 @@
+#include "src/base/path.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "src/base/memory.h"
+
+const char *path_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_folder(const char *path)
+{
+    return format_text("%.*s", (int)(path_file_name(path) - path), path);
+}
+
+char *path_join(const char *folder, const char *name)
+{
+    if (name[0] == '/' || name[0] == '\\') {
+        folder = "";
+    }
+    size_t length = strlen(folder);
+    const char *separator = length > 0 && folder[length - 1] != '/' ? "/" : "";
+    char *path = format_text("%s%s%s", folder, separator, name);
+    for (char *c = path + length; *c; c++) {
+        *c = *c == '\\' ? '/' : *c;
+    }
+    return path;
+}
+
+bool path_has_suffix(const char *path, const char *suffix)
+{
+    size_t length = strlen(path);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && strcasecmp(path + length - suffix_length, suffix) == 0;
+}

@@ -1,0 +1,17 @@
+/* File names. Each function that returns `char *` gives a new string; release it with free(). */
+#pragma once
+
+#include <stdbool.h>
+
+/* The part after the last '/'. */
+const char *path_file_name(const char *path);
+
+/* The part up to and including the last '/', which is "" for a bare name. */
+char *path_folder(const char *path);
+
+/* Where `name`, as written in a file, lies when seen from `folder`. A '\' in the name separates
+ * folders, and an absolute name ignores the folder. */
+char *path_join(const char *folder, const char *name);
+
+/* Whether the path ends in `suffix`, such as ".obj", in any letter case. */
+bool path_has_suffix(const char *path, const char *suffix);

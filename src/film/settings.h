@@ -1,0 +1,18 @@
+/* What a scene's `film` node asks for. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { TONEMAP_NONE, TONEMAP_NEUTRAL } Tonemap;
+
+typedef struct {
+    uint32_t width;
+    uint32_t height;
+    uint32_t samples;
+    uint32_t seed;
+    bool box_filter; /* else Gaussian */
+    bool full_float; /* else half */
+    float exposure;  /* in stops, for PNG only */
+    Tonemap tonemap; /* for PNG only */
+} FilmSettings;

@@ -1,0 +1,50 @@
+/* Checked nodes and assets in, flat buffers out. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "src/base/array.h"
+#include "src/base/error.h"
+#include "src/film/settings.h"
+
+typedef struct Document Document;
+
+/* What one frame leaves for the next: the assets read so far, and the geometry made of them. */
+typedef struct SceneCache SceneCache;
+
+SceneCache *scene_cache_create(void);
+void scene_cache_free(SceneCache *cache);
+
+/* What the command line says about the film; it overrides the scene. */
+typedef struct {
+    uint32_t width; /* 0 leaves the size alone */
+    uint32_t height;
+    uint32_t samples; /* 0 leaves it alone */
+    bool has_seed;
+    uint32_t seed;
+    int frame;
+} SceneOverrides;
+
+typedef struct {
+    FilmSettings film;
+    int frame;
+    float world_to_camera[16]; /* as OpenEXR defines them: left-handed, row vectors */
+    float world_to_ndc[16];
+    bool has_world_to_ndc;           /* a panorama has none */
+    uint64_t placed_primitives;      /* an instance counts each time it is placed */
+    double load_seconds;             /* of the compilation's time, that spent reading files */
+    ARRAY(const char *) asset_paths; /* every file that this frame uses, each once */
+} Scene;
+
+/* A fault in the scene or an asset is shown at its place in the document, and leaves the error's
+ * message empty. The scene refers to the cache, but not to the document. It must be freed, even
+ * after a failure, before the cache is used again. */
+bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overrides,
+                   SceneCache *cache, Error *error);
+
+/* Prints each mesh file's bounds and material names. */
+void scene_describe_meshes(const Scene *scene, FILE *stream);
+
+void scene_free(Scene *scene);

@@ -1,16 +1,54 @@
+# make         builds build/render
+# make deps    installs the system packages that are missing; `make deps test` is one command
+# make demo    renders an example
+# make test    runs the tests, which need no GPU
+# make lint    checks the sources, scripts and manual
+# make clean
+#
+# Settings, as in `make CUDA_ARCHS=90`. Changing one rebuilds what it affects.
+#   NVCC         the CUDA compiler; empty builds the CPU back end alone
+#   CUDA_ARCHS   the cards to compile for; the last is also kept as PTX, for newer cards
+#   CPU_FLAGS    the processors to compile for; empty runs on any, but more slowly
+#   CFLAGS, NVCCFLAGS, LDFLAGS, BUILD (the folder), WERROR=1, V=1 (shows the commands)
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+# `deps` and `clean` change what make finds as it starts, so each goal gets a make of its own.
+ifneq ($(and $(filter deps clean,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
+
+.PHONY: $(MAKECMDGOALS) in-order
+$(MAKECMDGOALS): in-order
+	@:
+in-order:
+	@for goal in $(MAKECMDGOALS); do $(MAKE) $$goal || exit; done
+
+else
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
+NVCCFLAGS ?= -O3 -lineinfo
 NVCC ?= $(shell command -v nvcc)
-CUDA_ARCHS ?= 75 80 86 89 90 100 120
+# Kernels call fmaf, which is a slow library call on x86-64 before level 3.
+CPU_FLAGS ?= $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v3)
 
-PACKAGES = OpenEXR stb zlib
+DEBIAN_PACKAGES = gcc libc6-dev pkg-config flex bison libopenexr-dev libstb-dev zlib1g-dev \
+                  libcriterion-dev locales $(if $(NVCC),g++)
+LIBRARIES = OpenEXR stb zlib
+LIBRARY_FLAGS := $(shell pkg-config --cflags-only-I --libs $(LIBRARIES) 2>/dev/null)
+
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
            -Wdouble-promotion -Wfloat-conversion $(if $(WERROR),-Werror)
-INCLUDES := -I. -I$(BUILD) -D_GNU_SOURCE \
-            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(PACKAGES)))
+PREPROCESS = -I. -I$(BUILD) -D_GNU_SOURCE $(if $(NVCC),-DHAVE_CUDA) \
+             $(patsubst -I%,-isystem %,$(filter -I%,$(LIBRARY_FLAGS)))
 # Fusing a multiply and an add would break the triangle test's symmetry, so fmaf is explicit.
-ALL_CFLAGS = -std=c11 -fopenmp -ffp-contract=off -fno-math-errno $(WARNINGS) $(INCLUDES) $(CFLAGS)
-LIBS := $(filter -lOpenEXRCore%,$(shell pkg-config --libs OpenEXR)) -lstb -lz -lm
+COMPILE_C = $(CC) -std=c11 -fopenmp -ffp-contract=off -fno-math-errno $(CPU_FLAGS) $(WARNINGS) \
+            $(PREPROCESS) $(CFLAGS)
+LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+# Of OpenEXR, only the C library: loading the C++ ones would slow every start.
+LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -lstb -lz -lm
 
 SOURCES := $(filter-out src/main.c,$(wildcard parser/*.c src/*.c src/*/*.c))
 GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/*.y)) \
@@ -18,33 +56,127 @@ GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/*.y)) \
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/*/*_test.c tests/support/*.c))
 
-$(BUILD)/render: $(BUILD)/src/main.o $(OBJECTS)
-	$(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+ifneq ($(NVCC),)
+KNOWN_ARCHS := $(patsubst sm_%,%,$(shell $(NVCC) --list-gpu-code))
+CUDA_ARCHS ?= $(filter $(KNOWN_ARCHS),75 80 86 89 90 100 120)
+PTX_ARCH = $(lastword $(CUDA_ARCHS))
+COMPILE_CUDA = $(NVCC) -std=c++17 --fmad=false --threads 0 -I. -DHAVE_CUDA -Xcompiler -Wall,-Wextra \
+               $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+               -gencode arch=compute_$(PTX_ARCH),code=compute_$(PTX_ARCH) \
+               $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) $(NVCCFLAGS)
+OBJECTS += $(patsubst %,$(BUILD)/%.o,$(wildcard src/device/*.cu))
+# The static runtime looks for the driver as it runs, so one binary works with or without one.
+CUDA_LIBDIR := $(dir $(realpath $(shell command -v $(NVCC))))../lib64
+LIBS += -L$(CUDA_LIBDIR) -lcudart_static -l:libstdc++.a -ldl -lrt
+endif
 
-$(BUILD)/run-tests: $(TEST_OBJECTS) $(OBJECTS)
-	$(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcriterion $(LIBS)
+# Starts a command that makes $@. It shows as one short line, or in full with V=1.
+step = @mkdir -p $(@D)$(newline)$(if $(V),,@printf '%-7s %s\n' $1 $2;)
+define newline
 
-$(BUILD)/%.o: %.c | $(GENERATED)
+
+endef
+
+# Building
+
+$(BUILD)/render: $(BUILD)/src/main.o $(BUILD)/librender.a $(BUILD)/settings/link
+	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) $(LIBS)
+	$(if $(NVCC),,@echo "Built without nvcc: $@ renders on the CPU only.")
+
+$(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/librender.a $(BUILD)/settings/link
+	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -lcriterion $(LIBS)
+
+$(BUILD)/librender.a: $(OBJECTS) $(BUILD)/settings/link
+	@rm -f $@
+	$(call step,ar,$@) $(AR) qcsT $@ $(OBJECTS)
+
+$(BUILD)/src/device/cpu%.o: private OPTIMIZE = -O3
+
+$(BUILD)/%.o: %.c $(BUILD)/settings/c | $(GENERATED)
+	$(call step,cc,$<) $(COMPILE_C) $(OPTIMIZE) -MMD -MP -c -o $@ $<
+
+$(GENERATED:.c=.o): %.o: %.c $(BUILD)/settings/c | $(GENERATED)
+	$(call step,cc,$<) $(COMPILE_C) -MMD -MP -c -o $@ $<
+
+$(BUILD)/%.cu.o: %.cu $(BUILD)/settings/cuda
+	$(call step,nvcc,$<) $(COMPILE_CUDA) -MMD -MP -MF $(@:.o=.d) -c -o $@ $<
+
+$(BUILD)/%.c $(BUILD)/%.h: %.y | libraries
+	$(call step,bison,$<) bison -Wall -Werror --header=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
+
+$(BUILD)/%.c $(BUILD)/%.h: %.l | libraries
+	$(call step,flex,$<) flex --header-file=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
+
+# Each of these files holds a command, and is rewritten only when that command changes.
+$(BUILD)/settings/c: export SETTING = $(COMPILE_C)
+$(BUILD)/settings/cuda: export SETTING = $(COMPILE_CUDA)
+$(BUILD)/settings/link: export SETTING = $(LINK) $(LIBS) $(OBJECTS) $(TEST_OBJECTS)
+$(addprefix $(BUILD)/settings/,c cuda link): libraries
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	@printenv SETTING | cmp -s - $@ || printenv SETTING >$@
 
-$(BUILD)/%.o: $(BUILD)/%.c | $(GENERATED)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+libraries:
+	$(if $(LIBRARY_FLAGS),,$(error pkg-config does not find $(LIBRARIES); run `make deps`))
 
-$(BUILD)/%.c $(BUILD)/%.h: %.y
-	@mkdir -p $(@D)
-	bison -Wall -Werror --header=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
-
-$(BUILD)/%.c $(BUILD)/%.h: %.l
-	@mkdir -p $(@D)
-	flex --header-file=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
-
-test: $(BUILD)/run-tests
-	$(BUILD)/run-tests
+deps:
+	@.ci/install $(DEBIAN_PACKAGES)
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: test clean
-.SECONDARY: $(GENERATED)
+# Running
+
+demo: $(BUILD)/render
+	$(BUILD)/render examples/demo.scn -o $(BUILD)/demo.png -o $(BUILD)/demo.exr
+	@echo "The picture is $(abspath $(BUILD)/demo.png)"
+
+test: $(BUILD)/run-tests
+	@RENDER_TEST_PROGRAM=$(BUILD)/render $(BUILD)/run-tests
+
+# Linting: build/lint/FILE.TOOL records that the tool has passed the file.
+
+find = $(sort $(shell find $(wildcard parser src kernels tests examples man) -name '$1'))
+C_FILES := $(call find,*.[ch])
+PYTHON_FILES := $(call find,*.py)
+LINTED := $(addsuffix .format,$(C_FILES) $(call find,*.cu) $(call find,*.cuh)) \
+          $(addsuffix .tidy,$(C_FILES)) \
+          $(addsuffix .mandoc,$(wildcard man/*.[1-9])) \
+          $(addsuffix .shellcheck,$(wildcard .ci/*) $(call find,*.sh)) \
+          $(addsuffix .ruff,$(PYTHON_FILES)) \
+          $(addsuffix .mypy,$(filter-out %_test.py,$(PYTHON_FILES)))
+TIDY_FLAGS = -std=c11 -fopenmp $(CPU_FLAGS) $(PREPROCESS)
+
+lint: $(LINTED:%=$(BUILD)/lint/%)
+
+$(BUILD)/lint/%.format: % .clang-format
+	$(call step,format,$<) clang-format --dry-run --Werror $<
+	@touch $@
+
+# clang-tidy counts the warnings that it hides, so its output is shown only if it fails.
+$(BUILD)/lint/%.tidy: % .clang-tidy | $(GENERATED)
+	$(call step,tidy,$<) clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || ! cat $@.log
+	@$(CC) $(TIDY_FLAGS) -w -MM -MP -MT $@ -MF $@.d $<
+	@touch $@
+
+$(BUILD)/lint/%.mandoc: %
+	$(call step,mandoc,$<) mandoc -T lint -W warning $<
+	@touch $@
+
+$(BUILD)/lint/%.shellcheck: %
+	$(call step,shell,$<) shellcheck $<
+	@touch $@
+
+$(BUILD)/lint/%.ruff: %
+	$(call step,ruff,$<) ruff check --quiet $< && ruff format --quiet --diff $<
+	@touch $@
+
+$(BUILD)/lint/%.mypy: %
+	$(call step,mypy,$<) mypy --strict --no-error-summary $<
+	@touch $@
+
+.PHONY: libraries deps clean demo test lint
+.DELETE_ON_ERROR:
 -include $(patsubst %.o,%.d,$(OBJECTS) $(TEST_OBJECTS) $(BUILD)/src/main.o)
+-include $(C_FILES:%=$(BUILD)/lint/%.tidy.d)
+
+endif

@@ -1,0 +1,74 @@
+/* Maps from the unit square to other shapes. Directions are around +Z. */
+#pragma once
+
+#include "kernels/maths/vector.h"
+
+/* A point on the unit circle, for u in [0, 1). */
+DEVICE Vec2 sample_circle(float u)
+{
+    Vec2 p;
+    quick_sin_cos(fmaf(u, 2.0f * PI, -PI), &p.y, &p.x);
+    return p;
+}
+
+/* Uniform in the unit disk. Squares map to rings, which keeps strata compact. Shirley and Chiu,
+ * "A Low Distortion Map Between Disk and Square", 1997. */
+DEVICE Vec2 sample_disk(Vec2 u)
+{
+    float x = fmaf(u.x, 2.0f, -1.0f);
+    float y = fmaf(u.y, 2.0f, -1.0f);
+    bool is_wide = fabsf(x) > fabsf(y);
+    float radius = is_wide ? x : y;
+    float slope = radius == 0.0f ? 0.0f : quick_divide(is_wide ? y : x, radius);
+    float sine;
+    float cosine;
+    quick_sin_cos(slope * (PI / 4.0f), &sine, &cosine);
+    return is_wide ? vec2(radius * cosine, radius * sine) : vec2(radius * sine, radius * cosine);
+}
+
+/* The density is z / pi, and z is never 0. */
+DEVICE Vec3 sample_cosine_hemisphere(Vec2 u)
+{
+    Vec2 p = sample_disk(u);
+    return vec3(p.x, p.y, quick_sqrt(maxf(1.0f - fmaf(p.x, p.x, p.y * p.y), ULP)));
+}
+
+/* Uniform in a cone. Its size is given as 1 - cos(half angle), which keeps narrow cones accurate;
+ * 2 is the whole sphere. */
+DEVICE Vec3 sample_cone(Vec2 u, float versine)
+{
+    float drop = u.x * versine;
+    float sine = safe_sqrt(drop * (2.0f - drop));
+    Vec2 around = sample_circle(u.y);
+    return vec3(sine * around.x, sine * around.y, 1.0f - drop);
+}
+
+DEVICE float cone_pdf(float versine)
+{
+    return quick_inverse(2.0f * PI * versine);
+}
+
+/* Uniform barycentric coordinates. Heitz, "A Low-Distortion Map Between Triangle and Square",
+ * 2019. */
+DEVICE Vec2 sample_triangle(Vec2 u)
+{
+    float half = 0.5f * minf(u.x, u.y);
+    return vec2(u.x - half, u.y - half);
+}
+
+/* Chooses with the given probability, and stretches u so that it is uniform again. */
+DEVICE bool choose(float *u, float probability)
+{
+    bool chosen = *u < probability;
+    float stretched =
+        chosen ? quick_divide(*u, probability) : quick_divide(*u - probability, 1.0f - probability);
+    *u = minf(stretched, BELOW_ONE);
+    return chosen;
+}
+
+/* The share of a sample drawn with `pdf` > 0 when another strategy would draw it with `other_pdf`.
+ * Veach's power heuristic, arranged so that huge densities do not overflow. */
+DEVICE float mis_weight(float pdf, float other_pdf)
+{
+    return quick_inverse(1.0f + square(quick_divide(other_pdf, pdf)));
+}

@@ -1,0 +1,86 @@
+/* Reads a file through zlib, which passes one that is not gzipped straight through. */
+#include "src/assets/contents.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum {
+    ZLIB_BUFFER_BYTES = 128 << 10,
+    MOST_BYTES_A_CALL = 1 << 30, /* gzread counts in an int */
+    USUAL_EXPANSION = 6,
+};
+
+/* A small gzip can unpack to any size, so running out is the file's fault. What is made of the
+ * bytes needs room too, hence the half. */
+static bool grow(Contents *contents, size_t capacity, Error *error)
+{
+    size_t most = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 2;
+    char *bytes = contents->size < most ? realloc(contents->bytes, capacity + 1) : NULL;
+    if (!bytes) {
+        return fail(error, STATUS_BAD_SCENE, "%s: the contents are too large for the memory",
+                    contents->path);
+    }
+    contents->bytes = bytes;
+    return true;
+}
+
+static bool check_stream(const Contents *contents, gzFile file, Error *error)
+{
+    int code = Z_OK;
+    gzerror(file, &code);
+    if (code == Z_ERRNO) {
+        return fail(error, STATUS_BAD_SCENE, "cannot read %s: %s", contents->path, strerror(errno));
+    }
+    if (code != Z_OK) {
+        return fail(error, STATUS_BAD_SCENE, "%s: byte %lld: the gzip data is %s", contents->path,
+                    (long long)gzoffset(file), code == Z_BUF_ERROR ? "cut off" : "damaged");
+    }
+    return true;
+}
+
+static bool read_stream(Contents *contents, gzFile file, size_t capacity, Error *error)
+{
+    for (;; capacity += capacity / 2) {
+        if (!grow(contents, capacity, error)) {
+            return false;
+        }
+        while (contents->size < capacity) {
+            size_t room = capacity - contents->size;
+            int got = gzread(file, contents->bytes + contents->size,
+                             room < MOST_BYTES_A_CALL ? room : MOST_BYTES_A_CALL);
+            if (got <= 0) {
+                contents->bytes[contents->size] = '\0';
+                return check_stream(contents, file, error);
+            }
+            contents->size += (size_t)got;
+        }
+    }
+}
+
+bool contents_read(Contents *contents, const char *path, Error *error)
+{
+    *contents = (Contents){.path = path};
+    struct stat status;
+    gzFile file = stat(path, &status) == 0 ? gzopen(path, "rbe") : NULL;
+    if (!file) {
+        return fail(error, STATUS_BAD_SCENE, "cannot read %s: %s", path, strerror(errno));
+    }
+    gzbuffer(file, ZLIB_BUFFER_BYTES);
+    size_t expected = (size_t)status.st_size * (gzdirect(file) ? 1 : USUAL_EXPANSION);
+    bool ok = read_stream(contents, file, expected + ZLIB_BUFFER_BYTES, error);
+    gzclose(file);
+    if (!ok) {
+        contents_free(contents);
+    }
+    return ok;
+}
+
+void contents_free(Contents *contents)
+{
+    free(contents->bytes);
+    *contents = (Contents){0};
+}

@@ -1,0 +1,263 @@
+/* Wavefront OBJ: a statement a line, of which only vertices, faces and materials shape a picture.
+ * Groups, smoothing groups, points and lines are skipped. */
+#include <math.h>
+#include <string.h>
+
+#include "src/assets/mesh_builder.h"
+#include "src/assets/mesh_formats.h"
+#include "src/assets/mtl.h"
+#include "src/assets/text.h"
+#include "src/assets/vertex_colors.h"
+#include "src/base/log.h"
+#include "src/base/memory.h"
+
+/* A face may name values that come after it, so only the largest index is checked, at the end. */
+typedef struct {
+    uint64_t index; /* from 1 */
+    const char *place;
+} Largest;
+
+typedef struct {
+    Text text;
+    MeshBuilder builder;
+    MaterialSet materials;
+    uint32_t material;
+    Largest largest[ATTRIBUTE_COUNT];
+    size_t skipped_count; /* of faces with under three corners, and free-form surfaces */
+} ObjReader;
+
+static const char *const attribute_names[] = {
+    [POSITION] = "vertex", [UV] = "texture coordinate", [NORMAL] = "normal"};
+
+/* Reads the line's numbers, of which there must be `least`, and keeps up to `most`. */
+static bool read_numbers(Text *text, float *numbers, size_t least, size_t most, size_t *count)
+{
+    for (*count = 0; *count < least || (*count < most && text_line_has_more(text)); ++*count) {
+        double number = 0;
+        if (!text_number(text, &number)) {
+            return false;
+        }
+        numbers[*count] = (float)number;
+    }
+    return true;
+}
+
+static void pad_colors(FloatArray *colors, size_t count)
+{
+    while (colors->count < count) {
+        array_push(colors, VERTEX_COLOR_UNSET);
+    }
+}
+
+/* x y z, and then a weight that only curves use, or r g b. */
+static bool read_vertex(ObjReader *reader)
+{
+    float numbers[6];
+    size_t count = 0;
+    if (!read_numbers(&reader->text, numbers, 3, COUNT_OF(numbers), &count)) {
+        return false;
+    }
+    if (!is_finite_point(numbers)) {
+        return text_fail(&reader->text, "a vertex is NaN, infinite or too large");
+    }
+    FloatArray *positions = &reader->builder.values[POSITION];
+    if (count == 6) {
+        FloatArray *colors = &reader->builder.values[COLOR];
+        pad_colors(colors, positions->count);
+        memcpy(array_extend(colors, 3), numbers + 3, 3 * sizeof(float));
+    }
+    memcpy(array_extend(positions, 3), numbers, 3 * sizeof(float));
+    return true;
+}
+
+static bool read_uv(ObjReader *reader)
+{
+    float *uv = array_extend(&reader->builder.values[UV], 2);
+    uv[1] = 0;
+    size_t count = 0;
+    return read_numbers(&reader->text, uv, 1, 2, &count);
+}
+
+static bool read_normal(ObjReader *reader)
+{
+    size_t count = 0;
+    return read_numbers(&reader->text, array_extend(&reader->builder.values[NORMAL], 3), 3, 3,
+                        &count);
+}
+
+/* Counts from 1, or back from the latest value if negative. Some exporters write 0 for a corner
+ * that has no normal or texture coordinate. */
+static inline bool read_index(ObjReader *reader, Attribute attribute)
+{
+    const char *at = reader->text.at;
+    bool negative = *at == '-';
+    at += negative || *at == '+';
+    if (!is_digit(*at)) {
+        return text_fail_expected(&reader->text, "an index");
+    }
+    uint64_t index = 0;
+    for (; is_digit(*at); at++) {
+        index = index < UINT64_MAX / 16 ? 10 * index + (uint64_t)(*at - '0') : index;
+    }
+    if (negative || index == 0) {
+        size_t count = builder_value_count(&reader->builder, attribute);
+        if (index == 0 ? attribute == POSITION : index > count) {
+            Word word = {reader->text.at, (size_t)(at - reader->text.at)};
+            return text_fail(&reader->text,
+                             "%s index %.*s is out of range: they count from 1, and %zu precede it",
+                             attribute_names[attribute], QUOTED(word), count);
+        }
+        index = index == 0 ? 0 : count + 1 - index;
+    }
+    if (index > reader->largest[attribute].index) {
+        reader->largest[attribute] = (Largest){index, reader->text.at};
+    }
+    array_push(&reader->builder.face[attribute], index == 0 ? MESH_NONE : (uint32_t)(index - 1));
+    reader->text.at = at;
+    return true;
+}
+
+static inline bool read_index_after_slash(ObjReader *reader, Attribute attribute)
+{
+    Text *text = &reader->text;
+    if (*text->at != '/') {
+        return true;
+    }
+    text->at++;
+    if (*text->at == '/' || (is_word_end(text->at) && !text_at_end(text))) {
+        return true;
+    }
+    return read_index(reader, attribute);
+}
+
+/* v, v/vt, v//vn or v/vt/vn. */
+static bool read_corner(ObjReader *reader)
+{
+    const char *start = reader->text.at;
+    if (!read_index(reader, POSITION) || !read_index_after_slash(reader, UV) ||
+        !read_index_after_slash(reader, NORMAL)) {
+        return false;
+    }
+    if (!is_number_end(reader->text.at)) {
+        reader->text.at = start;
+        return text_fail_expected(&reader->text, "a corner such as 1, 1/2, 1//3 or 1/2/3");
+    }
+    return true;
+}
+
+/* A face whose corners differ in form, or that has too few, is the mark of a file that was cut off
+ * if it also lacks its line end. */
+static bool is_whole(const IndexArray *face)
+{
+    size_t count = face[POSITION].count;
+    return count >= 3 && (face[UV].count == 0 || face[UV].count == count) &&
+           (face[NORMAL].count == 0 || face[NORMAL].count == count);
+}
+
+static bool read_face(ObjReader *reader)
+{
+    Text *text = &reader->text;
+    while (text_line_has_more(text)) {
+        if (!read_corner(reader)) {
+            return false;
+        }
+    }
+    if (text_at_end(text) && !is_whole(reader->builder.face)) {
+        return text_fail(text, "the file is cut off in the middle of a face");
+    }
+    reader->skipped_count += reader->builder.face[POSITION].count < 3;
+    const char *limit = builder_end_face(&reader->builder, reader->material);
+    return !limit || text_fail(text, "%s", limit);
+}
+
+static bool is_keyword(Word word, const char *keyword)
+{
+    return word.length == strlen(keyword) && memcmp(word.start, keyword, word.length) == 0;
+}
+
+static bool read_statement(void *context)
+{
+    ObjReader *reader = context;
+    Word keyword = text_word(&reader->text);
+    if (is_keyword(keyword, "f")) {
+        return read_face(reader);
+    }
+    if (is_keyword(keyword, "v")) {
+        return read_vertex(reader);
+    }
+    if (is_keyword(keyword, "vt")) {
+        return read_uv(reader);
+    }
+    if (is_keyword(keyword, "vn")) {
+        return read_normal(reader);
+    }
+    if (word_is(keyword, "mtllib")) {
+        return mtl_read_libraries(&reader->materials, &reader->text);
+    }
+    if (word_is(keyword, "usemtl")) {
+        reader->material = mtl_material(&reader->materials, text_rest_of_line(&reader->text));
+    }
+    reader->skipped_count += word_is(keyword, "surf");
+    return true;
+}
+
+/* Tools that strip a file's normals or texture coordinates often leave the indices, so those are
+ * out of range only if the file has some values of the kind. */
+static bool check_indices(ObjReader *reader, Attribute attribute)
+{
+    size_t count = builder_value_count(&reader->builder, attribute);
+    Largest largest = reader->largest[attribute];
+    if (count > MESH_MOST_VALUES) {
+        return text_fail(&reader->text, "the mesh has more vertices than the limit of a billion");
+    }
+    if (largest.index <= count || (count == 0 && attribute != POSITION)) {
+        return true;
+    }
+    reader->text.at = largest.place;
+    Word index = {largest.place, strspn(largest.place, "+0123456789")};
+    return text_fail(&reader->text, "%s index %.*s is out of range: the file has %zu",
+                     attribute_names[attribute], QUOTED(index), count);
+}
+
+/* Values that no face refers to belong to no vertex, unless they pair up with a cloud's points. */
+static void drop_if_unused(MeshBuilder *builder, Attribute attribute)
+{
+    bool pairs_up =
+        builder->indices[POSITION].count == 0 &&
+        builder_value_count(builder, attribute) == builder_value_count(builder, POSITION);
+    if (builder->indices[attribute].count == 0 && !pairs_up) {
+        array_free(&builder->values[attribute]);
+    }
+}
+
+static void finish(ObjReader *reader, Mesh *mesh)
+{
+    MeshBuilder *builder = &reader->builder;
+    drop_if_unused(builder, UV);
+    drop_if_unused(builder, NORMAL);
+    if (builder->values[COLOR].count > 0) {
+        pad_colors(&builder->values[COLOR], builder->values[POSITION].count);
+    }
+    builder_finish(builder, mesh);
+    const char *path = reader->text.contents->path;
+    if (reader->skipped_count > 0) {
+        log_warning("%s: left out faces that are free-form or have under three corners: %zu", path,
+                    reader->skipped_count);
+    }
+    mtl_warn_of_undefined(&reader->materials, path);
+}
+
+bool obj_read(Mesh *mesh, const Contents *contents, Error *error)
+{
+    ObjReader reader = {.materials = {.mesh = mesh}, .material = MESH_NONE};
+    bool ok = text_open(&reader.text, contents, error) &&
+              text_read_lines(&reader.text, read_statement, &reader) &&
+              check_indices(&reader, POSITION) && check_indices(&reader, UV) &&
+              check_indices(&reader, NORMAL);
+    if (ok) {
+        finish(&reader, mesh);
+    }
+    builder_free(&reader.builder);
+    mtl_free(&reader.materials);
+    return ok;
+}

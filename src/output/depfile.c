@@ -1,0 +1,92 @@
+#include "src/output/depfile.h"
+
+#include <string.h>
+
+#include "src/base/path.h"
+
+typedef enum { AS_TARGET, AS_PREREQUISITE } Role;
+
+/* No quoting hides ';' or '|' from make. What a backslash means depends on the rest of the name,
+ * and a name that ends in ')' is a member of an archive. */
+static bool check_name(const char *name, Status status, Error *error)
+{
+    const char *fault = strpbrk(name, ";|\\");
+    if (fault) {
+        return fail(error, status, "a depfile cannot name '%s': make misreads the '%c'", name,
+                    *fault);
+    }
+    if (strpbrk(name, "\t\n\v\f\r")) {
+        return fail(error, status, "a depfile cannot name '%s': make misreads tabs and line breaks",
+                    name);
+    }
+    if (path_has_suffix(name, ")") || path_has_suffix(name, " ") || path_has_suffix(name, "&")) {
+        return fail(error, status, "a depfile cannot name '%s': make misreads the last character",
+                    name);
+    }
+    return true;
+}
+
+static void append_name(Text *text, const char *name, Role role)
+{
+    for (const char *c = name; *c; c++) {
+        if (*c == '$') {
+            text_append(text, "$$");
+        } else if (*c == '=') {
+            /* Make looks for an assignment before it expands the line, and ignores a backslash. */
+            text_append(text, "$(strip =)");
+        } else if (strchr(" #:*?[", *c) || (*c == '%' && role == AS_TARGET)) {
+            text_append(text, "\\%c", *c);
+        } else {
+            text_append(text, "%c", *c);
+        }
+    }
+}
+
+static void append_prerequisite(Text *text, const char *name)
+{
+    text_append(text, " \\\n  ");
+    append_name(text, name, AS_PREREQUISITE);
+}
+
+static void append_empty_rule(Depfile *depfile, const char *input)
+{
+    uint32_t unused = 0;
+    if (!map_find(&depfile->inputs, input, strlen(input), &unused)) {
+        map_put(&depfile->inputs, input, strlen(input), unused);
+        append_name(&depfile->text, input, AS_TARGET);
+        text_append(&depfile->text, ":\n");
+    }
+}
+
+bool depfile_add_rule(Depfile *depfile, const char *target, const char *scene,
+                      const char *const *inputs, size_t input_count, Error *error)
+{
+    bool readable = check_name(target, STATUS_BAD_COMMAND, error) &&
+                    (!scene || check_name(scene, STATUS_BAD_COMMAND, error));
+    for (size_t i = 0; readable && i < input_count; i++) {
+        readable = check_name(inputs[i], STATUS_BAD_SCENE, error);
+    }
+    if (!readable) {
+        return false;
+    }
+
+    append_name(&depfile->text, target, AS_TARGET);
+    text_append(&depfile->text, ":");
+    if (scene) {
+        append_prerequisite(&depfile->text, scene);
+    }
+    for (size_t i = 0; i < input_count; i++) {
+        append_prerequisite(&depfile->text, inputs[i]);
+    }
+    text_append(&depfile->text, "\n");
+    for (size_t i = 0; i < input_count; i++) {
+        append_empty_rule(depfile, inputs[i]);
+    }
+    return true;
+}
+
+void depfile_free(Depfile *depfile)
+{
+    array_free(&depfile->text);
+    map_free(&depfile->inputs);
+}

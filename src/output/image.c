@@ -1,0 +1,68 @@
+#include "src/output/image.h"
+
+#include <stdint.h>
+
+#include "src/base/memory.h"
+#include "src/base/path.h"
+#include "src/output/exr.h"
+#include "src/output/png.h"
+#include "src/output/staged_file.h"
+
+typedef struct {
+    const char *suffix;
+    uint64_t most_pixels;
+    const char *(*encode)(StagedFile *file, const Image *image);
+} ImageFormat;
+
+static const ImageFormat FORMATS[] = {
+    {".exr", UINT64_MAX, encode_exr},
+    {".png", PNG_MOST_PIXELS, encode_png},
+};
+
+static const ImageFormat *find_format(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
+        if (path_has_suffix(path, FORMATS[i].suffix)) {
+            return &FORMATS[i];
+        }
+    }
+    return NULL;
+}
+
+bool image_name_is_known(const char *path)
+{
+    return find_format(path) != NULL;
+}
+
+static bool check_size(const char *path, const FilmSettings *settings, Error *error)
+{
+    uint64_t most = find_format(path)->most_pixels;
+    if ((uint64_t)settings->width * settings->height > most) {
+        return fail(error, STATUS_BAD_SCENE,
+                    "%ux%u is too large for '%s', which holds %ju pixels at most; write an EXR",
+                    settings->width, settings->height, path, (uintmax_t)most);
+    }
+    return true;
+}
+
+bool image_probe(const char *path, const FilmSettings *settings, Error *error)
+{
+    return check_size(path, settings, error) && staged_file_probe(path, error);
+}
+
+bool image_write(const char *path, const Image *image, Error *error)
+{
+    if (!check_size(path, &image->film->settings, error)) {
+        return false;
+    }
+    StagedFile *file = staged_file_open(path, error);
+    if (!file) {
+        return false;
+    }
+    const char *fault = find_format(path)->encode(file, image);
+    if (fault) {
+        staged_file_discard(file);
+        return fail(error, STATUS_MACHINE, "cannot write '%s': %s", path, fault);
+    }
+    return staged_file_commit(file, error);
+}

@@ -1,0 +1,33 @@
+/* A film, with a record of how it was made, written in the format that a file's name asks for. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "src/base/error.h"
+#include "src/film/film.h"
+
+typedef struct {
+    const char *name;
+    const char *value;
+} ImageParam;
+
+/* Nothing here depends on the date, the timing or the threads, so equal renders are equal files. */
+typedef struct {
+    const Film *film;
+    int frame;
+    const char *device_kind; /* "cpu" or "cuda" */
+    const ImageParam *params;
+    size_t param_count;
+    float world_to_camera[16];
+    float world_to_ndc[16];
+    bool has_world_to_ndc;
+} Image;
+
+/* Whether the name ends as that of a format that can be written. */
+bool image_name_is_known(const char *path);
+
+/* Finds out, before rendering, whether a film of this size could be written there. */
+bool image_probe(const char *path, const FilmSettings *settings, Error *error);
+
+bool image_write(const char *path, const Image *image, Error *error);

@@ -1,0 +1,11 @@
+/* PNG, for a quick look: the film's colour, exposed and tone-mapped, as 8-bit sRGB. */
+#pragma once
+
+#include "src/output/image.h"
+#include "src/output/staged_file.h"
+
+/* stb counts an image's bytes in an int. */
+enum { PNG_MOST_PIXELS = 16384 * 16384 };
+
+/* Gives NULL, or what went wrong. */
+const char *encode_png(StagedFile *file, const Image *image);

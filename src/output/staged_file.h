@@ -1,0 +1,33 @@
+/* A file that appears whole or not at all. It is written under a hidden name beside its place and
+ * then renamed, so make never takes half an image for a finished one, and a failure leaves the old
+ * file alone. Any thread may stage files. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "src/base/error.h"
+
+typedef struct StagedFile StagedFile;
+
+/* Makes any missing folders. A link is followed, and a device or a pipe is written directly.
+ * NULL on failure. */
+StagedFile *staged_file_open(const char *path, Error *error);
+
+/* A failure of these two is remembered, and reported by the commit. */
+void staged_file_write(StagedFile *file, const void *bytes, size_t size);
+void staged_file_seek(StagedFile *file, size_t offset);
+
+/* Each of these two ends the file and frees it. */
+bool staged_file_commit(StagedFile *file, Error *error);
+void staged_file_discard(StagedFile *file);
+
+/* Opens, writes and commits. */
+bool staged_file_save(const char *path, const void *bytes, size_t size, Error *error);
+
+/* Finds out now whether `path` can be written later. */
+bool staged_file_probe(const char *path, Error *error);
+
+/* For a process that is about to end: removes every unfinished file, and stops any thread that
+ * would begin or finish one. Call it once at most. */
+void staged_files_abandon(void);

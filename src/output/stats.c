@@ -1,0 +1,45 @@
+#include "src/output/stats.h"
+
+static void append_string(Text *json, const char *key, const char *value)
+{
+    text_append(json, ", \"%s\": \"", key);
+    for (const unsigned char *c = (const unsigned char *)value; *c; c++) {
+        if (*c < ' ' || *c == '"' || *c == '\\') {
+            text_append(json, "\\u%04x", *c);
+        } else {
+            text_append(json, "%c", *c);
+        }
+    }
+    text_append(json, "\"");
+}
+
+static void append_count(Text *json, const char *key, uintmax_t value)
+{
+    text_append(json, ", \"%s\": %ju", key, value);
+}
+
+static void append_seconds(Text *json, const FrameSeconds *seconds)
+{
+    text_append(json, ", \"seconds\": {\"parse\": %.6f", seconds->parse);
+    text_append(json, ", \"load\": %.6f", seconds->load);
+    text_append(json, ", \"open\": %.6f", seconds->open);
+    text_append(json, ", \"build\": %.6f", seconds->build);
+    text_append(json, ", \"render\": %.6f", seconds->render);
+    text_append(json, ", \"write\": %.6f", seconds->write);
+    text_append(json, ", \"total\": %.6f}", seconds->total);
+}
+
+void stats_append_json(Text *json, const FrameStats *stats)
+{
+    text_append(json, "{\"frame\": %d", stats->frame);
+    append_string(json, "device", stats->device);
+    append_string(json, "device_description", stats->device_description);
+    append_count(json, "width", stats->width);
+    append_count(json, "height", stats->height);
+    append_count(json, "samples", stats->samples);
+    append_count(json, "primitives", stats->primitives);
+    append_count(json, "rays", stats->rays);
+    append_count(json, "peak_device_bytes", stats->peak_device_bytes);
+    append_seconds(json, &stats->seconds);
+    text_append(json, "}\n");
+}

@@ -1,0 +1,33 @@
+/* What one frame cost, as a line of JSON. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "src/base/text.h"
+
+typedef struct {
+    double parse;
+    double load;   /* reading assets */
+    double open;   /* waiting for the device, once the scene is ready */
+    double build;  /* flattening the scene, uploading it and building its grids */
+    double render; /* sampling, and nothing else */
+    double write;  /* fetching the film and writing its images */
+    double total;  /* on the clock, from the frame's start until its images exist */
+} FrameSeconds;
+
+typedef struct {
+    int frame;
+    const char *device;
+    const char *device_description;
+    uint32_t width;
+    uint32_t height;
+    uint32_t samples;
+    uint64_t primitives;
+    uint64_t rays;
+    size_t peak_device_bytes;
+    FrameSeconds seconds;
+} FrameStats;
+
+/* Appends one object and a newline. */
+void stats_append_json(Text *json, const FrameStats *stats);

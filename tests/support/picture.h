@@ -1,0 +1,26 @@
+/* The pixels of an image that a test has had written. */
+#pragma once
+
+#include <stdbool.h>
+
+enum { RED, GREEN, BLUE, ALPHA };
+
+/* It lasts as long as the test. */
+typedef struct {
+    int width;
+    int height;
+    bool is_half;
+    float *planes[4]; /* red, green, blue and alpha, each row by row from the top */
+} Picture;
+
+/* Reads an EXR in the scratch folder. */
+Picture read_picture(const char *name);
+
+/* Renders a scene's text on the test device, with these options, and reads the result. */
+Picture render_picture(const char *scene, const char *options);
+
+float picture_at(const Picture *picture, int x, int y, int channel);
+double picture_mean(const Picture *picture, int channel);
+
+/* Whether they have the same size and, bit for bit, the same pixels. */
+bool pictures_equal(const Picture *a, const Picture *b);

@@ -1,5 +1,6 @@
 #include "src/base/log.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -24,6 +25,12 @@ void write_printable(FILE *stream, const char *text, size_t length)
         fputc(is_c0 || is_c1 ? '?' : bytes[i], stream);
         i += is_c1; /* U+0080 to U+009F take two bytes */
     }
+}
+
+bool flush_standard_output(Error *error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail(error, STATUS_MACHINE, "cannot write to standard output: %s", strerror(errno));
 }
 
 static void write_line(LogLevel level, const char *label, const char *format, va_list arguments)

@@ -1,0 +1,23 @@
+#include "src/base/decimal.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+bool read_decimal(const char **text, uint32_t least, uint32_t most, uint32_t *value)
+{
+    if (!isdigit((unsigned char)**text)) {
+        return false;
+    }
+    char *end = NULL;
+    unsigned long long number = strtoull(*text, &end, 10);
+    *text = end;
+    *value = (uint32_t)number;
+    return number >= least && number <= most;
+}
+
+bool read_character(const char **text, char expected)
+{
+    bool is_next = **text == expected;
+    *text += is_next;
+    return is_next;
+}

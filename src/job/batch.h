@@ -1,0 +1,12 @@
+/* How many samples to ask of the renderer at a time. Each call ends with a card half idle, so calls
+ * should be few; but progress and previews happen only between them. */
+#pragma once
+
+#include <stdint.h>
+
+/* Nothing is known yet of what a sample costs. */
+enum { FIRST_BATCH = 1 };
+
+/* The batch to follow one of `samples` that took `seconds`: about a quarter of a second's worth of
+ * the `remaining` samples. */
+uint32_t next_batch(uint32_t samples, double seconds, uint32_t remaining);

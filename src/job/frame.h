@@ -1,0 +1,37 @@
+/* What is known of one frame, apart from its pixels. It refers to neither the document nor the
+ * scene, so it can be written while the next frame replaces them. */
+#pragma once
+
+#include "parser/document.h"
+#include "src/base/arena.h"
+#include "src/base/array.h"
+#include "src/job/request.h"
+#include "src/output/image.h"
+#include "src/output/stats.h"
+#include "src/scene/scene.h"
+
+typedef struct {
+    int number;
+    double started; /* as clock_seconds() tells it */
+    ARRAY(const char *) outputs;
+    ARRAY(const char *) inputs; /* the files that it is made from, but for the scene's own */
+    FilmSettings film;
+    Image image; /* without its film */
+    FrameStats stats;
+    Arena strings;
+} Frame;
+
+/* Starts the frame's clock, and names its outputs. */
+Frame frame_begin(const Request *request, int number);
+
+/* Copies what the outputs say of the scene. */
+void frame_record_scene(Frame *frame, const Request *request, const Document *document,
+                        const Scene *scene);
+
+/* Copies what they say of the device, which must outlive the frame. */
+void frame_record_device(Frame *frame, const Device *device);
+
+/* Refuses to write any file over one that the frame reads. */
+bool frame_check_overwrites(const Frame *frame, const Request *request, Error *error);
+
+void frame_free(Frame *frame);

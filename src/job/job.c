@@ -1,0 +1,243 @@
+/* The pipeline. Each frame goes
+ *
+ *     text -> nodes -> flat scene -> grids -> samples -> images
+ *         parse    compile        build   sample     write
+ *
+ * Two things happen beside it, on threads: the device opens while the first frame is parsed and
+ * compiled, and a frame's images are written while the next is rendered. */
+#include "src/job/job.h"
+
+#include <omp.h>
+
+#include "parser/document.h"
+#include "src/base/clock.h"
+#include "src/base/log.h"
+#include "src/job/batch.h"
+#include "src/job/frame.h"
+#include "src/job/progress.h"
+#include "src/job/reports.h"
+#include "src/job/signals.h"
+#include "src/job/task.h"
+#include "src/job/writer.h"
+#include "src/render/renderer.h"
+
+typedef struct {
+    const Request *request;
+    uint64_t frame_count;
+    bool is_first_frame;
+    double started;
+
+    /* These last from frame to frame, and keep whatever does not change. */
+    Document *document;
+    SceneCache *cache;
+    Task device_opener;
+    Device *device;
+    Renderer *renderer;
+    Progress progress;
+    Reports reports;
+    Writer writer;
+
+    Frame frame;
+    Scene scene;
+} Job;
+
+static bool parse(Job *job, Error *error)
+{
+    const Request *request = job->request;
+    if (job->is_first_frame) {
+        DocumentOptions options = {.path = request->scene,
+                                   .include_folders = request->include_folders.items,
+                                   .include_folder_count = request->include_folders.count,
+                                   .definitions = request->definitions.items,
+                                   .definition_count = request->definitions.count};
+        job->document = document_open(&options, error);
+    }
+    bool parsed = job->document && document_evaluate(job->document, job->frame.number, error);
+    job->frame.stats.seconds.parse = clock_seconds() - job->frame.started;
+    return parsed;
+}
+
+static bool compile(Job *job, Error *error)
+{
+    double started = clock_seconds();
+    SceneOverrides overrides = job->request->overrides;
+    overrides.frame = job->frame.number;
+    if (!scene_compile(&job->scene, job->document, &overrides, job->cache, error)) {
+        return false;
+    }
+    frame_record_scene(&job->frame, job->request, job->document, &job->scene);
+    job->frame.stats.seconds.load = job->scene.load_seconds;
+    job->frame.stats.seconds.build = clock_seconds() - started - job->scene.load_seconds;
+    return true;
+}
+
+/* Whatever would stop the results from being written is found before the long part. */
+static bool plan_outputs(Job *job, Error *error)
+{
+    if (!frame_check_overwrites(&job->frame, job->request, error) ||
+        !reports_begin_frame(&job->reports, &job->frame, error)) {
+        return false;
+    }
+    /* Later frames go to the same folders. */
+    if (!job->is_first_frame) {
+        return true;
+    }
+    return reports_probe(&job->reports, error) &&
+           (job->request->check_only || writer_probe(&job->writer, &job->frame, error));
+}
+
+static bool open_device(void *argument, Error *error)
+{
+    Job *job = argument;
+    job->device = device_open(job->request->device, error);
+    return job->device != NULL;
+}
+
+static bool start_renderer(Job *job, Error *error)
+{
+    double started = clock_seconds();
+    if (!task_wait(&job->device_opener, error)) {
+        return false;
+    }
+    job->renderer = renderer_create(job->device);
+    job->frame.stats.seconds.open = clock_seconds() - started;
+    log_info("rendering on %s (%s)", device_name(job->device), device_description(job->device));
+    return true;
+}
+
+static bool build(Job *job, Error *error)
+{
+    if (job->is_first_frame && !start_renderer(job, error)) {
+        return false;
+    }
+    double started = clock_seconds();
+    bool built = renderer_load(job->renderer, &job->scene, error);
+    job->frame.stats.seconds.build += clock_seconds() - started;
+    frame_record_device(&job->frame, job->device);
+    return built;
+}
+
+static bool sample(Job *job, Error *error)
+{
+    if (job->is_first_frame) {
+        FILE *stream = log_level() == LOG_QUIET ? NULL : stderr;
+        job->progress =
+            progress_start(stream, terminal_columns(stderr), job->frame_count, clock_seconds());
+    }
+    FrameStats *stats = &job->frame.stats;
+    uint32_t wanted = job->frame.film.samples;
+    for (uint32_t batch = FIRST_BATCH; batch > 0;) {
+        double started = clock_seconds();
+        if (!renderer_add_samples(job->renderer, stats->samples, stats->samples + batch, error)) {
+            return false;
+        }
+        double now = clock_seconds();
+        stats->seconds.render += now - started;
+        stats->samples += batch;
+        progress_update(&job->progress, job->frame.number, stats->samples, wanted, now);
+
+        batch = next_batch(batch, now - started, wanted - stats->samples);
+        if (batch > 0 && !writer_poll(&job->writer, &job->frame, job->renderer, error)) {
+            return false;
+        }
+    }
+    stats->rays = renderer_rays(job->renderer);
+    stats->peak_device_bytes = device_peak_bytes(job->device);
+    return true;
+}
+
+static bool run_frame(Job *job, Error *error)
+{
+    if (!parse(job, error) || !compile(job, error) || !plan_outputs(job, error)) {
+        return false;
+    }
+    if (job->request->check_only) {
+        if (job->is_first_frame) {
+            scene_describe_meshes(&job->scene, stdout);
+        }
+        return reports_finish_frame(&job->reports, &job->frame, error);
+    }
+    return build(job, error) && sample(job, error) &&
+           writer_take_frame(&job->writer, &job->frame, job->renderer, error);
+}
+
+static bool run_frames(Job *job, Error *error)
+{
+    bool succeeded = true;
+    for (uint64_t i = 0; succeeded && i < job->frame_count; i++) {
+        frame_free(&job->frame);
+        job->frame = frame_begin(job->request, frame_list_at(&job->request->frames, i));
+        job->is_first_frame = i == 0;
+        succeeded = run_frame(job, error);
+        scene_free(&job->scene);
+        job->scene = (Scene){0};
+    }
+    return succeeded;
+}
+
+static void announce_result(const Job *job)
+{
+    Duration duration = describe_duration(clock_seconds() - job->started);
+    if (job->frame_count > 1) {
+        log_info("wrote %ju frames in %s", (uintmax_t)job->frame_count, duration.text);
+        return;
+    }
+    Text names = {0};
+    const Frame *frame = &job->writer.frame;
+    for (size_t i = 0; i < frame->outputs.count; i++) {
+        text_append(&names, "%s%s", i > 0 ? ", " : "", frame->outputs.items[i]);
+    }
+    log_info("wrote %s in %s", names.items, duration.text);
+    array_free(&names);
+}
+
+/* Frames that were finished before a failure are still written and reported. The first failure is
+ * the one that the user hears of. */
+static bool finish(Job *job, bool succeeded, Error *error)
+{
+    Error later;
+    succeeded &= task_wait(&job->device_opener, succeeded ? error : &later);
+    succeeded &= writer_finish(&job->writer, succeeded ? error : &later);
+    succeeded &= reports_save(&job->reports, succeeded ? error : &later);
+    if (succeeded && !job->request->check_only) {
+        announce_result(job);
+    }
+    return succeeded;
+}
+
+static void free_job(Job *job)
+{
+    frame_free(&job->frame);
+    writer_free(&job->writer);
+    reports_free(&job->reports);
+    if (job->renderer) {
+        renderer_free(job->renderer);
+    }
+    if (job->device) {
+        device_close(job->device);
+    }
+    scene_cache_free(job->cache);
+    document_close(job->document);
+}
+
+bool job_run(const Request *request, Error *error)
+{
+    if (request->device.threads > 0) {
+        omp_set_num_threads(request->device.threads);
+    }
+    Job job = {.request = request,
+               .frame_count = frame_list_count(&request->frames),
+               .started = clock_seconds(),
+               .cache = scene_cache_create(),
+               .reports = {.request = request},
+               .writer = {.reports = &job.reports, .preview = request->preview}};
+
+    bool succeeded = signals_watch(error);
+    if (succeeded && !request->check_only) {
+        succeeded = task_start(&job.device_opener, open_device, &job, error);
+    }
+    succeeded = succeeded && run_frames(&job, error);
+    succeeded = finish(&job, succeeded, error);
+    free_job(&job);
+    return succeeded;
+}

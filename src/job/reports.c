@@ -1,0 +1,86 @@
+#include "src/job/reports.h"
+
+#include <stdio.h>
+
+#include "src/base/clock.h"
+#include "src/base/log.h"
+#include "src/output/staged_file.h"
+
+static bool probe(const char *path, Error *error)
+{
+    return !path || is_standard_stream(path) || staged_file_probe(path, error);
+}
+
+static bool save(const char *path, const Text *text, Error *error)
+{
+    if (!path || text->count == 0) {
+        return true;
+    }
+    if (!is_standard_stream(path)) {
+        return staged_file_save(path, text->items, text->count, error);
+    }
+    fputs(text->items, stdout);
+    return flush_standard_output(error);
+}
+
+bool reports_probe(const Reports *reports, Error *error)
+{
+    return probe(reports->request->stats, error) && probe(reports->request->depfile, error);
+}
+
+bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error)
+{
+    const Request *request = reports->request;
+    for (size_t i = 0; request->depfile && i < frame->outputs.count; i++) {
+        if (!depfile_add_rule(&reports->depfile, frame->outputs.items[i],
+                              request_scene_file(request), frame->inputs.items, frame->inputs.count,
+                              error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void log_stats(const FrameStats *stats)
+{
+    const FrameSeconds *seconds = &stats->seconds;
+    log_verbose("frame %d: %ux%u, %u samples, %ju primitives, %ju rays, %.1f MB on the device",
+                stats->frame, stats->width, stats->height, stats->samples,
+                (uintmax_t)stats->primitives, (uintmax_t)stats->rays,
+                (double)stats->peak_device_bytes / 1e6);
+    log_verbose("frame %d: parse %.3f, load %.3f, open %.3f, build %.3f, render %.3f, write %.3f s",
+                stats->frame, seconds->parse, seconds->load, seconds->open, seconds->build,
+                seconds->render, seconds->write);
+}
+
+bool reports_finish_frame(Reports *reports, Frame *frame, Error *error)
+{
+    frame->stats.seconds.total = clock_seconds() - frame->started;
+    log_stats(&frame->stats);
+    reports->frames_finished++;
+
+    const char *path = reports->request->stats;
+    if (!path) {
+        return true;
+    }
+    stats_append_json(&reports->stats, &frame->stats);
+    if (!is_standard_stream(path)) {
+        return true;
+    }
+    bool written = save(path, &reports->stats, error);
+    reports->stats.count = 0;
+    return written;
+}
+
+bool reports_save(const Reports *reports, Error *error)
+{
+    return reports->frames_finished == 0 ||
+           (save(reports->request->depfile, &reports->depfile.text, error) &&
+            save(reports->request->stats, &reports->stats, error));
+}
+
+void reports_free(Reports *reports)
+{
+    depfile_free(&reports->depfile);
+    array_free(&reports->stats);
+}

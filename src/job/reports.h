@@ -1,0 +1,31 @@
+/* The two files that describe a whole job, its stats and its depfile. They grow a frame at a time
+ * and are saved at the end; stats for standard output go there at once. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "src/base/text.h"
+#include "src/job/frame.h"
+#include "src/job/request.h"
+#include "src/output/depfile.h"
+
+/* Set `request`, and zero the rest. */
+typedef struct {
+    const Request *request;
+    Depfile depfile;
+    Text stats;
+    uint64_t frames_finished;
+} Reports;
+
+/* Finds out now whether they can be saved later. */
+bool reports_probe(const Reports *reports, Error *error);
+
+/* One thread may begin a frame while another finishes the one before. */
+bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error);
+bool reports_finish_frame(Reports *reports, Frame *frame, Error *error);
+
+/* Leaves the old files alone if no frame was finished. */
+bool reports_save(const Reports *reports, Error *error);
+
+void reports_free(Reports *reports);

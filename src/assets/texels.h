@@ -1,0 +1,24 @@
+/* An image as its file stores it: plain values that know nothing of colour spaces or devices. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "src/base/error.h"
+
+enum { TEXELS_MOST_SIDE = 32768 };
+
+typedef enum { TEXELS_U8, TEXELS_U16, TEXELS_FLOAT } TexelFormat;
+
+typedef struct {
+    uint32_t width, height;
+    TexelFormat format;
+    bool has_alpha; /* without it, the fourth channel is opaque */
+    void *rgba;     /* always four channels, rows from the top, undecoded: no gamma applied */
+} Texels;
+
+/* Reads PNG, JPEG, TGA, HDR or EXR; grey fills all three colours. Floats come back finite and not
+ * negative. Safe to call from several threads at once. */
+bool texels_read(Texels *texels, const char *path, Error *error);
+
+void texels_free(Texels *texels);

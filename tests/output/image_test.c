@@ -1,0 +1,172 @@
+/* Films made by hand, written as EXR and PNG and read back. */
+#include <criterion/criterion.h>
+#include <float.h>
+#include <math.h>
+#include <omp.h>
+#include <openexr.h>
+#include <stb_image.h>
+
+#include "src/base/version.h"
+#include "src/output/image.h"
+#include "tests/support/picture.h"
+#include "tests/support/scratch.h"
+
+static void write_image(const char *name, const Image *image)
+{
+    Error error;
+    cr_assert(image_write(scratch_path(name), image, &error), "%s", error.message);
+}
+
+static void write_film(const char *name, const Film *film)
+{
+    write_image(name, &(Image){.film = film, .device_kind = "cpu"});
+}
+
+/* Each value is exact as a half. Few `levels` make a film that compresses well. */
+static Film noisy_film(uint32_t width, uint32_t height, bool full_float, uint32_t levels)
+{
+    Film film = film_create(&(FilmSettings){width, height, .full_float = full_float});
+    film.samples = 4;
+    uint32_t state = width;
+    for (size_t i = 0; i < 3 * (size_t)width * height; i++) {
+        state = state * 1664525 + 1013904223;
+        film.sums[i] = (state >> 16) % levels;
+    }
+    return film;
+}
+
+static void expect_round_trip(Film film)
+{
+    write_film("film.exr", &film);
+    Picture picture = read_picture("film.exr");
+    cr_assert_eq(picture.width, (int)film.settings.width);
+    cr_assert_eq(picture.height, (int)film.settings.height);
+    cr_assert_eq(picture.is_half, !film.settings.full_float);
+    int wrong = 0;
+    for (int i = 0; i < picture.width * picture.height; i++) {
+        for (int channel = RED; channel <= BLUE; channel++) {
+            wrong += picture.planes[channel][i] != (float)film.sums[3 * i + channel] / 4;
+        }
+        wrong += picture.planes[ALPHA][i] != 1;
+    }
+    cr_assert_eq(wrong, 0, "at %dx%d", picture.width, picture.height);
+    film_free(&film);
+}
+
+Test(exr, holds_the_mean_of_the_samples)
+{
+    expect_round_trip(noisy_film(67, 101, false, 2048));
+    expect_round_trip(noisy_film(67, 101, true, 2048));
+}
+
+/* A reader takes a chunk of exactly its raw size for raw. These sizes cross that line. */
+Test(exr, is_lossless_where_compression_barely_pays)
+{
+    for (uint32_t width = 1; width <= 40; width++) {
+        for (uint32_t levels = 1; levels <= 3; levels++) {
+            expect_round_trip(noisy_film(width, 1, false, levels));
+        }
+    }
+}
+
+Test(exr, is_the_same_file_on_any_number_of_threads)
+{
+    Film film = noisy_film(50, 300, false, 2048);
+    omp_set_num_threads(1);
+    write_film("one.exr", &film);
+    omp_set_num_threads(5);
+    write_film("five.exr", &film);
+    cr_assert(scratch_files_equal("one.exr", "five.exr"));
+    film_free(&film);
+}
+
+Test(exr, never_holds_nan_or_infinity)
+{
+    double sums[] = {(double)NAN, HUGE_VAL, -HUGE_VAL, 65520, 1e300, -2};
+    Film film = {.settings = {2, 1}, .samples = 1, .sums = sums};
+    write_film("half.exr", &film);
+    film.settings.full_float = true;
+    write_film("float.exr", &film);
+
+    const float halves[] = {0, 65504, -65504, 65504, 65504, -2};
+    const float floats[] = {0, FLT_MAX, -FLT_MAX, 65520, FLT_MAX, -2};
+    Picture half = read_picture("half.exr");
+    Picture full = read_picture("float.exr");
+    for (int i = 0; i < 6; i++) {
+        cr_assert_eq(picture_at(&half, i / 3, 0, i % 3), halves[i]);
+        cr_assert_eq(picture_at(&full, i / 3, 0, i % 3), floats[i]);
+    }
+}
+
+static const exr_attribute_t *attribute(exr_context_t file, const char *name)
+{
+    const exr_attribute_t *found = NULL;
+    cr_assert_eq(exr_get_attribute_by_name(file, 0, name, &found), EXR_ERR_SUCCESS, "no %s", name);
+    return found;
+}
+
+Test(exr, says_how_it_was_made)
+{
+    Film film = noisy_film(2, 2, false, 2);
+    film.settings.seed = UINT32_MAX;
+    ImageParam params[] = {{"a_name_that_is_longer_than_31_bytes", "100%s \"x\""}, {"empty", ""}};
+    write_image("a.exr", &(Image){&film, 7, "cuda", params, 2, .world_to_camera = {[12] = 5},
+                                  .world_to_ndc = {[1] = 3}, .has_world_to_ndc = true});
+    film_free(&film);
+
+    exr_context_t file = NULL;
+    cr_assert_eq(exr_start_read(&file, scratch_path("a.exr"), NULL), EXR_ERR_SUCCESS);
+    cr_assert_str_eq(attribute(file, "software")->string->str, RENDER_VERSION);
+    cr_assert_str_eq(attribute(file, "device")->string->str, "cuda");
+    cr_assert_eq(attribute(file, "frame")->i, 7);
+    cr_assert_eq(attribute(file, "samples")->i, 4);
+    cr_assert_eq(attribute(file, "seed")->d, UINT32_MAX);
+    cr_assert_eq(attribute(file, "worldToCamera")->m44f->m[12], 5);
+    cr_assert_eq(attribute(file, "worldToNDC")->m44f->m[1], 3);
+    cr_assert_eq(attribute(file, "chromaticities")->chromaticities->green_y, 0.6f);
+    cr_assert_eq(attribute(file, "param.empty")->string->length, 0);
+    cr_assert_str_eq(attribute(file, "param.a_name_that_is_longer_than_31_bytes")->string->str,
+                     "100%s \"x\"");
+    exr_finish(&file);
+}
+
+/* The one pixel of a PNG, as 0xRRGGBB. */
+static int png_pixel(double red, double green, double blue, float exposure, Tonemap tonemap)
+{
+    double sums[] = {red, green, blue};
+    Film film = {.settings = {1, 1, .exposure = exposure, .tonemap = tonemap}, 1, sums};
+    write_film("pixel.PNG", &film);
+    int width = 0;
+    int height = 0;
+    uint8_t *bytes = stbi_load(scratch_path("pixel.PNG"), &width, &height, NULL, 3);
+    cr_assert(bytes && width == 1 && height == 1);
+    int pixel = bytes[0] << 16 | bytes[1] << 8 | bytes[2];
+    stbi_image_free(bytes);
+    return pixel;
+}
+
+Test(png, is_srgb_after_the_exposure)
+{
+    cr_assert_eq(png_pixel(0.5, 0.18, 0.002, 0, TONEMAP_NONE), 0xBC7607);
+    cr_assert_eq(png_pixel(7, -1, (double)NAN, 0, TONEMAP_NONE), 0xFF0000);
+    cr_assert_eq(png_pixel(0.125, 0, 0, 2, TONEMAP_NONE), 0xBC0000);
+    cr_assert_eq(png_pixel(0x1p19, 0, 0, -20, TONEMAP_NONE), 0xBC0000);
+}
+
+Test(png, neutral_keeps_middle_tones_and_whitens_highlights)
+{
+    cr_assert_eq(png_pixel(0.54, 0.22, 0.54, 0, TONEMAP_NEUTRAL), 0xBC76BC);
+    /* The toe leaves 0.04^2 / 0.16 = 0.01. */
+    cr_assert_eq(png_pixel(0.04, 0.04, 0.04, 0, TONEMAP_NEUTRAL), 0x191919);
+    /* The peak becomes 0.9834, and 31.2% of it goes to the other components. */
+    cr_assert_eq(png_pixel(4, 0, 0, 0, TONEMAP_NEUTRAL), 0xFD9696);
+}
+
+Test(png, too_large_is_refused_before_rendering)
+{
+    FilmSettings huge = {.width = 32768, .height = 32768};
+    Error error;
+    cr_assert(image_probe(scratch_path("a.exr"), &huge, &error));
+    cr_assert_not(image_probe(scratch_path("a.png"), &huge, &error));
+    cr_assert_eq(error.status, STATUS_BAD_SCENE);
+}

@@ -1,0 +1,20 @@
+#include <criterion/criterion.h>
+
+#include "src/output/stats.h"
+
+Test(stats, are_one_line_of_json_whatever_the_device_is_called)
+{
+    FrameStats stats = {3, "cuda:0", "a \"%s\"\\\n", 4,  2,
+                        8, 5,        1ull << 40,     99, {1, 2, 3, 4, 5, 6, 7.5}};
+    Text json = {0};
+    stats_append_json(&json, &stats);
+    cr_assert_str_eq(json.items,
+                     "{\"frame\": 3, \"device\": \"cuda:0\", "
+                     "\"device_description\": \"a \\u0022%s\\u0022\\u005c\\u000a\", "
+                     "\"width\": 4, \"height\": 2, \"samples\": 8, \"primitives\": 5, "
+                     "\"rays\": 1099511627776, \"peak_device_bytes\": 99, "
+                     "\"seconds\": {\"parse\": 1.000000, \"load\": 2.000000, \"open\": 3.000000, "
+                     "\"build\": 4.000000, \"render\": 5.000000, \"write\": 6.000000, "
+                     "\"total\": 7.500000}}\n");
+    array_free(&json);
+}

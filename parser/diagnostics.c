@@ -1,0 +1,147 @@
+/* Writing messages: the heading, the excerpt, and the chain of calls and includes. */
+#include "parser/diagnostics.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "parser/excerpt.h"
+
+/* A long chain is shown by its two ends. */
+enum { CHAIN_END_LINKS = 3, MESSAGE_SIZE = 2048 };
+
+static const struct {
+    const char *label;
+    const char *color;
+} severities[] = {
+    [SEVERITY_ERROR] = {"error", "\033[1;31m"},
+    [SEVERITY_WARNING] = {"warning", "\033[1;35m"},
+    [SEVERITY_NOTE] = {"note", "\033[1;36m"},
+};
+
+static bool wants_color(FILE *stream)
+{
+    const char *no_color = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    bool refused = (no_color && *no_color) || (terminal && strcmp(terminal, "dumb") == 0);
+    return !refused && isatty(fileno(stream));
+}
+
+void diagnostics_init(Diagnostics *diagnostics, FILE *stream, const Sources *sources)
+{
+    *diagnostics = (Diagnostics){
+        .stream = stream,
+        .sources = sources,
+        .locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0),
+        .color = wants_color(stream),
+    };
+}
+
+void diagnostics_free(Diagnostics *diagnostics)
+{
+    if (diagnostics->locale) {
+        freelocale(diagnostics->locale);
+    }
+    map_free(&diagnostics->warnings);
+}
+
+static void write_message(const Diagnostics *diagnostics, Severity severity, Span span,
+                          const char *message, bool with_excerpt)
+{
+    FILE *stream = diagnostics->stream;
+    const char *bold = diagnostics->color ? "\033[1m" : "";
+    const char *color = diagnostics->color ? severities[severity].color : "";
+    const char *reset = diagnostics->color ? "\033[0m" : "";
+    const Source *source = sources_find(diagnostics->sources, span.start);
+    const char *name = (source ? source : diagnostics->sources->items[0])->name;
+
+    fputs(bold, stream);
+    write_harmless(stream, name, strlen(name));
+    if (source) {
+        fprintf(stream, ":%u:%u", source_line_number(source, span.start),
+                excerpt_column(source, span.start));
+    }
+    fprintf(stream, ": %s%s:%s ", color, severities[severity].label, reset);
+    write_harmless(stream, message, strlen(message));
+    fputc('\n', stream);
+    if (source && with_excerpt) {
+        excerpt_write(stream, source, span, color, reset);
+    }
+}
+
+static void write_chain(Diagnostics *diagnostics, const Trace *trace)
+{
+    int length = 0;
+    for (const Trace *link = trace; link; link = link->outer) {
+        length++;
+    }
+    int hidden = length - 2 * CHAIN_END_LINKS;
+    for (int i = 0; trace; trace = trace->outer, i++) {
+        if (hidden > 1 && i >= CHAIN_END_LINKS && i < CHAIN_END_LINKS + hidden) {
+            if (i == CHAIN_END_LINKS) {
+                hint_at(diagnostics, trace->site, "(%d more calls or includes)", hidden);
+            }
+        } else if (trace->function) {
+            note_at(diagnostics, trace->site, "in '%s', called from here", trace->function);
+        } else {
+            note_at(diagnostics, trace->site, "in the file included from here");
+        }
+    }
+}
+
+static bool is_repeat(Diagnostics *diagnostics, Span span, const char *message)
+{
+    uint64_t key = hash_bytes(span.start, message, strlen(message));
+    uint32_t unused = 0;
+    bool seen = map_find(&diagnostics->warnings, &key, sizeof key, &unused);
+    map_put(&diagnostics->warnings, &key, sizeof key, 0);
+    return seen;
+}
+
+static void show(Diagnostics *diagnostics, Severity severity, Place place, bool with_excerpt,
+                 const char *format, va_list arguments)
+{
+    locale_t users_locale = uselocale(diagnostics->locale);
+    char message[MESSAGE_SIZE];
+    vsnprintf(message, sizeof message, format, arguments);
+    if (severity != SEVERITY_NOTE) {
+        diagnostics->muted =
+            severity == SEVERITY_WARNING && is_repeat(diagnostics, place.span, message);
+    }
+    if (!diagnostics->muted) {
+        flockfile(diagnostics->stream);
+        write_message(diagnostics, severity, place.span, message, with_excerpt);
+        write_chain(diagnostics, place.trace);
+        funlockfile(diagnostics->stream);
+    }
+    uselocale(users_locale);
+}
+
+void report_list(Diagnostics *diagnostics, Severity severity, Place place, const char *format,
+                 va_list arguments)
+{
+    show(diagnostics, severity, place, true, format, arguments);
+}
+
+void error_at(Diagnostics *diagnostics, Place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    show(diagnostics, SEVERITY_ERROR, place, true, format, arguments);
+    va_end(arguments);
+}
+
+void note_at(Diagnostics *diagnostics, Span span, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    show(diagnostics, SEVERITY_NOTE, (Place){span, NULL}, true, format, arguments);
+    va_end(arguments);
+}
+
+void hint_at(Diagnostics *diagnostics, Span span, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    show(diagnostics, SEVERITY_NOTE, (Place){span, NULL}, false, format, arguments);
+    va_end(arguments);
+}

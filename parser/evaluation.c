@@ -1,0 +1,105 @@
+/* An evaluation from start to end. */
+#include <pthread.h>
+#include <string.h>
+
+#include "parser/builtins.h"
+
+/* Room for LIMIT_LEVELS, with the larger frames of a sanitized build. Only what is used is paid
+ * for. */
+enum { STACK_SIZE = 192 << 20 };
+
+typedef struct {
+    Evaluator evaluator;
+    int frame;
+    bool finished;
+} Task;
+
+static void *run_task(void *argument)
+{
+    Task *task = argument;
+    Evaluator *evaluator = &task->evaluator;
+    uselocale(diagnostics_of(evaluator)->locale);
+    array_push(&evaluator->bindings, (Binding){0});
+    Scope everything = open_scope(evaluator);
+    if (setjmp(evaluator->escape) == 0) {
+        bind_builtins(evaluator, task->frame);
+        run_file(evaluator, evaluator->program->units.items[0]);
+        task->finished = true;
+    }
+    close_scope(evaluator, everything);
+    return NULL;
+}
+
+/* A thread of its own gives the evaluator a stack of known size, whatever `ulimit -s` says. */
+static bool run_on_deep_stack(Task *task, Error *error)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int cause = pthread_create(&thread, &attributes, run_task, task);
+    pthread_attr_destroy(&attributes);
+    if (cause != 0) {
+        return fail(error, STATUS_MACHINE, "cannot start a thread: %s", strerror(cause));
+    }
+    pthread_join(thread, NULL);
+    return task->finished || fail(error, task->evaluator.blame, "%s", "");
+}
+
+static void evaluator_free(Evaluator *evaluator)
+{
+    scratch_free(&evaluator->scratch);
+    array_free(&evaluator->bindings);
+    array_free(&evaluator->settings);
+    array_free(&evaluator->visits);
+    array_free(&evaluator->param_values);
+    array_free(&evaluator->text);
+    map_free(&evaluator->param_by_name);
+    map_free(&evaluator->files_run);
+}
+
+static bool check_definitions_used(const Program *program, const Evaluation *evaluation,
+                                   Error *error)
+{
+    for (size_t i = 0; i < program->definitions.count; i++) {
+        const Definition *definition = &program->definitions.items[i];
+        if (definition->used) {
+            continue;
+        }
+        Suggestion suggestion = {.written = symbol_of(&program->symbols, definition->name)->name};
+        Phrase all = {0};
+        for (size_t j = 0; j < evaluation->params.count; j++) {
+            const char *name = evaluation->params.items[j].name;
+            suggestion_consider(&suggestion, name);
+            phrase_append(&all, "%s%s", j == 0 ? "; it has " : ", ", name);
+        }
+        return fail(error, STATUS_BAD_COMMAND, "-D %s: the scene has no param '%s'%s",
+                    definition->text, suggestion.written,
+                    suggestion.best ? did_you_mean(&suggestion).text : all.text);
+    }
+    return true;
+}
+
+bool evaluate_program(Program *program, int frame, Evaluation *evaluation, Error *error)
+{
+    const Frame top_level = {0};
+    Task task = {
+        .evaluator = {.program = program,
+                      .result = evaluation,
+                      .frame = &top_level,
+                      .blame = STATUS_BAD_SCENE},
+        .frame = frame,
+    };
+    bool finished = run_on_deep_stack(&task, error);
+    evaluator_free(&task.evaluator);
+    return finished && check_definitions_used(program, evaluation, error);
+}
+
+void evaluation_free(Evaluation *evaluation)
+{
+    arena_free(&evaluation->arena);
+    array_free(&evaluation->nodes);
+    array_free(&evaluation->files);
+    array_free(&evaluation->params);
+    *evaluation = (Evaluation){0};
+}

@@ -1,7 +1,7 @@
 /* Finds a file that another one names, such as an OBJ's MTL or an MTL's image. */
 #pragma once
 
-#include "src/assets/text.h"
+#include "src/assets/cursor.h"
 
 /* The name was written on another machine, perhaps under Windows. So it may stand in quotes, have
  * backslashes or the wrong letter case, or start with folders that exist only there; these are

@@ -2,8 +2,10 @@
 #include "src/assets/contents.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -11,8 +13,18 @@
 enum {
     ZLIB_BUFFER_BYTES = 128 << 10,
     MOST_BYTES_A_CALL = 1 << 30, /* gzread counts in an int */
-    USUAL_EXPANSION = 6,
+    HUGE_PAGE_BYTES = 2 << 20,
+    USUAL_EXPANSION = 6, /* of a gzipped mesh */
 };
+
+/* Touching fresh memory 4 KB at a time costs as much as reading the file into it. */
+static void ask_for_huge_pages(char *bytes, size_t size)
+{
+    size_t into_page = (uintptr_t)bytes % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= HUGE_PAGE_BYTES) {
+        madvise(bytes - into_page, into_page + size, MADV_HUGEPAGE);
+    }
+}
 
 /* A small gzip can unpack to any size, so running out is the file's fault. What is made of the
  * bytes needs room too, hence the half. */
@@ -24,6 +36,7 @@ static bool grow(Contents *contents, size_t capacity, Error *error)
         return fail(error, STATUS_BAD_SCENE, "%s: the contents are too large for the memory",
                     contents->path);
     }
+    ask_for_huge_pages(bytes, capacity + 1);
     contents->bytes = bytes;
     return true;
 }

@@ -14,6 +14,7 @@ enum {
     MESH_MOST_CORNERS = 32768, /* of one face, since splitting a concave one is quadratic */
 };
 
+/* In the order of an OBJ's v/vt/vn. */
 typedef enum { POSITION, UV, NORMAL, COLOR, ATTRIBUTE_COUNT } Attribute;
 
 typedef ARRAY(float) FloatArray;

@@ -11,7 +11,7 @@
 
 typedef struct {
     MaterialSet *set;
-    Text text;
+    Cursor cursor;
     bool is_from_blender;
     uint32_t material; /* the one being described, or MESH_NONE */
     MtlStatements statements;
@@ -53,11 +53,11 @@ static bool is_first_sight(MaterialSet *set, Word file)
     return set->files_seen.count > count;
 }
 
-static void warn_of_missing(MaterialSet *set, const Text *text, const char *what, Word name)
+static void warn_of_missing(MaterialSet *set, const Cursor *cursor, const char *what, Word name)
 {
     if (is_first_sight(set, name)) {
-        log_warning("%s:%zu: cannot find the %s '%.*s'", text->contents->path,
-                    text_line_number(text), what, (int)name.length, name.start);
+        log_warning("%s:%zu: cannot find the %s '%.*s'", cursor->contents->path,
+                    cursor_line_number(cursor), what, (int)name.length, name.start);
     }
 }
 
@@ -68,13 +68,13 @@ static bool read_map(MtlReader *reader, MtlKey key)
     MtlEntry *entry = &reader->statements.entries[key];
     free(entry->map.path);
     Word name;
-    if (!mtl_read_map(entry, &reader->text, &name)) {
+    if (!mtl_read_map(entry, &reader->cursor, &name)) {
         return false;
     }
     if (name.length > 0) {
-        entry->map.path = companion_find(reader->text.contents->path, name);
+        entry->map.path = companion_find(reader->cursor.contents->path, name);
         if (!entry->map.path) {
-            warn_of_missing(reader->set, &reader->text, "image", name);
+            warn_of_missing(reader->set, &reader->cursor, "image", name);
         }
     }
     return true;
@@ -98,16 +98,16 @@ static void end_material(MtlReader *reader)
 static bool read_statement(void *context)
 {
     MtlReader *reader = context;
-    Word word = text_word(&reader->text);
+    Word word = cursor_word(&reader->cursor);
     if (word_is(word, "newmtl")) {
         end_material(reader);
-        reader->material = mtl_material(reader->set, text_rest_of_line(&reader->text));
+        reader->material = mtl_material(reader->set, cursor_rest_of_line(&reader->cursor));
     }
     for (const Keyword *keyword = keywords; keyword < keywords + COUNT_OF(keywords); keyword++) {
         if (word_is(word, keyword->name)) {
             return keyword->is_map
                        ? read_map(reader, keyword->key)
-                       : mtl_read_value(&reader->statements.entries[keyword->key], &reader->text);
+                       : mtl_read_value(&reader->statements.entries[keyword->key], &reader->cursor);
         }
     }
     return true;
@@ -123,10 +123,11 @@ static bool read_library(MaterialSet *set, char *path, Error *error)
     array_push(&set->mesh->companions, path);
     Contents contents;
     MtlReader reader = {.set = set, .material = MESH_NONE};
-    bool ok = contents_read(&contents, path, error) && text_open(&reader.text, &contents, error);
+    bool ok =
+        contents_read(&contents, path, error) && cursor_open(&reader.cursor, &contents, error);
     if (ok) {
-        reader.is_from_blender = strncmp(reader.text.at, "# Blender", strlen("# Blender")) == 0;
-        ok = text_read_lines(&reader.text, read_statement, &reader);
+        reader.is_from_blender = strncmp(reader.cursor.at, "# Blender", strlen("# Blender")) == 0;
+        ok = cursor_read_lines(&reader.cursor, read_statement, &reader);
         end_material(&reader);
     }
     contents_free(&contents);
@@ -134,24 +135,24 @@ static bool read_library(MaterialSet *set, char *path, Error *error)
 }
 
 /* The next name of a list whose names may have spaces: the words up to one that ends in ".mtl". */
-static Word next_library_name(Text *obj)
+static Word next_library_name(Cursor *obj)
 {
     const char *suffix = ".mtl";
     size_t length = strlen(suffix);
-    Word name = text_word(obj);
-    while (text_line_has_more(obj) &&
+    Word name = cursor_word(obj);
+    while (cursor_line_has_more(obj) &&
            (name.length < length ||
             !word_is((Word){name.start + name.length - length, length}, suffix))) {
-        text_word(obj);
+        cursor_word(obj);
         name.length = (size_t)(obj->at - name.start);
     }
     return name;
 }
 
-bool mtl_read_libraries(MaterialSet *set, Text *obj)
+bool mtl_read_libraries(MaterialSet *set, Cursor *obj)
 {
-    Text line = *obj;
-    char *path = companion_find(obj->contents->path, text_rest_of_line(&line));
+    Cursor line = *obj;
+    char *path = companion_find(obj->contents->path, cursor_rest_of_line(&line));
     if (path) {
         return read_library(set, path, obj->error);
     }

@@ -1,8 +1,8 @@
 /* The materials of an OBJ: the names that its faces use, and the MTL libraries that define them. */
 #pragma once
 
+#include "src/assets/cursor.h"
 #include "src/assets/mesh.h"
-#include "src/assets/text.h"
 #include "src/base/map.h"
 
 /* Starts zeroed, but for the mesh. */
@@ -17,7 +17,7 @@ typedef struct {
 uint32_t mtl_material(MaterialSet *set, Word name);
 
 /* Reads the libraries that the rest of an OBJ's line names. A missing one is a warning. */
-bool mtl_read_libraries(MaterialSet *set, Text *obj);
+bool mtl_read_libraries(MaterialSet *set, Cursor *obj);
 
 /* Gives one warning if the libraries were all found, yet leave a material undefined. */
 void mtl_warn_of_undefined(const MaterialSet *set, const char *obj_path);

@@ -17,29 +17,29 @@ static void xyz_to_rec709(float *color)
 }
 
 /* Reads as many as there are, and leaves the others as they were. */
-static size_t read_up_to(Text *text, float *numbers, size_t most)
+static size_t read_up_to(Cursor *cursor, float *numbers, size_t most)
 {
     size_t count = 0;
-    for (double number = 0; count < most && text_try_number(text, &number); count++) {
+    for (double number = 0; count < most && cursor_try_number(cursor, &number); count++) {
         numbers[count] = (float)number;
     }
     return count;
 }
 
-bool mtl_read_value(MtlEntry *entry, Text *text)
+bool mtl_read_value(MtlEntry *entry, Cursor *cursor)
 {
-    Text after_form = *text;
-    Word form = text_word(&after_form);
+    Cursor after_form = *cursor;
+    Word form = cursor_word(&after_form);
     if (form.length == 0 || word_is(form, "spectral")) {
         return true;
     }
     if (word_is(form, "xyz") || word_is(form, "-halo")) {
-        *text = after_form;
+        *cursor = after_form;
     }
     float *value = entry->value;
-    size_t count = read_up_to(text, value, 3);
-    if (count != 3 && (count != 1 || text_line_has_more(text))) {
-        return text_fail_expected(text, "a number");
+    size_t count = read_up_to(cursor, value, 3);
+    if (count != 3 && (count != 1 || cursor_line_has_more(cursor))) {
+        return cursor_fail_expected(cursor, "a number");
     }
     if (count == 1) {
         value[1] = value[2] = value[0];
@@ -73,10 +73,10 @@ static const Option *find_option(Word word)
     return NULL;
 }
 
-static void read_word_option(MtlEntry *entry, Text *text, Word option)
+static void read_word_option(MtlEntry *entry, Cursor *cursor, Word option)
 {
     static const char *const channels[] = {"r", "g", "b", "m"}; /* m for matte */
-    Word value = text_word(text);
+    Word value = cursor_word(cursor);
     if (word_is(option, "-clamp")) {
         entry->map.clamp = word_is(value, "on");
     }
@@ -87,15 +87,15 @@ static void read_word_option(MtlEntry *entry, Text *text, Word option)
     }
 }
 
-static bool read_number_option(MtlEntry *entry, Text *text, Word option, size_t most)
+static bool read_number_option(MtlEntry *entry, Cursor *cursor, Word option, size_t most)
 {
     float numbers[3] = {0};
-    size_t count = read_up_to(text, numbers, most);
+    size_t count = read_up_to(cursor, numbers, most);
     if (count == 0) {
-        return text_fail_expected(text, "a number");
+        return cursor_fail_expected(cursor, "a number");
     }
     if (!isfinite(numbers[0] + numbers[1])) {
-        return text_fail(text, "the option %.*s is NaN or infinite", QUOTED(option));
+        return cursor_fail(cursor, "the option %.*s is NaN or infinite", QUOTED(option));
     }
     size_t size = (count < 2 ? count : 2) * sizeof(float);
     if (word_is(option, "-s")) {
@@ -109,25 +109,25 @@ static bool read_number_option(MtlEntry *entry, Text *text, Word option, size_t 
 }
 
 /* Options stand before the name or after it, and the name may have spaces. */
-bool mtl_read_map(MtlEntry *entry, Text *text, Word *file_name)
+bool mtl_read_map(MtlEntry *entry, Cursor *cursor, Word *file_name)
 {
     entry->map = (MeshMap){.scale = {1, 1}, .channel = -1};
     entry->bump_multiplier = 1;
     *file_name = (Word){0};
-    for (Word word = text_word(text); word.length > 0; word = text_word(text)) {
+    for (Word word = cursor_word(cursor); word.length > 0; word = cursor_word(cursor)) {
         const Option *option = find_option(word);
         if (!option) {
             file_name->start = file_name->start ? file_name->start : word.start;
-            file_name->length = (size_t)(text->at - file_name->start);
+            file_name->length = (size_t)(cursor->at - file_name->start);
         } else if (option->most_numbers == 0) {
-            read_word_option(entry, text, word);
-        } else if (!read_number_option(entry, text, word, option->most_numbers)) {
+            read_word_option(entry, cursor, word);
+        } else if (!read_number_option(entry, cursor, word, option->most_numbers)) {
             return false;
         }
         /* 3ds Max names things "Map #1", so only a '#' that stands alone starts a comment. */
-        text_skip_blanks(text);
-        if (!option && text->at[0] == '#' && is_digit(text->at[1])) {
-            text->at++;
+        cursor_skip_blanks(cursor);
+        if (!option && cursor->at[0] == '#' && is_digit(cursor->at[1])) {
+            cursor->at++;
         }
     }
     return true;

@@ -1,8 +1,8 @@
 /* One material's statements in an MTL: as they are written, and what they mean to a renderer. */
 #pragma once
 
+#include "src/assets/cursor.h"
 #include "src/assets/mesh.h"
-#include "src/assets/text.h"
 
 typedef enum {
     MTL_KD,
@@ -36,8 +36,8 @@ typedef struct {
 } MtlStatements;
 
 /* Each reads the rest of a line. Of a map, it sets all but the path, and gives the name. */
-bool mtl_read_value(MtlEntry *entry, Text *text);
-bool mtl_read_map(MtlEntry *entry, Text *text, Word *file_name);
+bool mtl_read_value(MtlEntry *entry, Cursor *cursor);
+bool mtl_read_map(MtlEntry *entry, Cursor *cursor, Word *file_name);
 
 /* Changes a material that has default values. It gets its own copies of the paths. */
 void mtl_convert(const MtlStatements *statements, MeshMaterial *material);

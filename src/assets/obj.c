@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "src/assets/cursor.h"
 #include "src/assets/mesh_builder.h"
 #include "src/assets/mesh_formats.h"
 #include "src/assets/mtl.h"
-#include "src/assets/text.h"
 #include "src/assets/vertex_colors.h"
 #include "src/base/log.h"
 #include "src/base/memory.h"
@@ -18,7 +18,7 @@ typedef struct {
 } Largest;
 
 typedef struct {
-    Text text;
+    Cursor cursor;
     MeshBuilder builder;
     MaterialSet materials;
     uint32_t material;
@@ -30,11 +30,11 @@ static const char *const attribute_names[] = {
     [POSITION] = "vertex", [UV] = "texture coordinate", [NORMAL] = "normal"};
 
 /* Reads the line's numbers, of which there must be `least`, and keeps up to `most`. */
-static bool read_numbers(Text *text, float *numbers, size_t least, size_t most, size_t *count)
+static bool read_numbers(Cursor *cursor, float *numbers, size_t least, size_t most, size_t *count)
 {
-    for (*count = 0; *count < least || (*count < most && text_line_has_more(text)); ++*count) {
+    for (*count = 0; *count < least || (*count < most && cursor_line_has_more(cursor)); ++*count) {
         double number = 0;
-        if (!text_number(text, &number)) {
+        if (!cursor_number(cursor, &number)) {
             return false;
         }
         numbers[*count] = (float)number;
@@ -54,11 +54,11 @@ static bool read_vertex(ObjReader *reader)
 {
     float numbers[6];
     size_t count = 0;
-    if (!read_numbers(&reader->text, numbers, 3, COUNT_OF(numbers), &count)) {
+    if (!read_numbers(&reader->cursor, numbers, 3, COUNT_OF(numbers), &count)) {
         return false;
     }
     if (!is_finite_point(numbers)) {
-        return text_fail(&reader->text, "a vertex is NaN, infinite or too large");
+        return cursor_fail(&reader->cursor, "a vertex is NaN, infinite or too large");
     }
     FloatArray *positions = &reader->builder.values[POSITION];
     if (count == 6) {
@@ -75,72 +75,92 @@ static bool read_uv(ObjReader *reader)
     float *uv = array_extend(&reader->builder.values[UV], 2);
     uv[1] = 0;
     size_t count = 0;
-    return read_numbers(&reader->text, uv, 1, 2, &count);
+    return read_numbers(&reader->cursor, uv, 1, 2, &count);
 }
 
 static bool read_normal(ObjReader *reader)
 {
     size_t count = 0;
-    return read_numbers(&reader->text, array_extend(&reader->builder.values[NORMAL], 3), 3, 3,
+    return read_numbers(&reader->cursor, array_extend(&reader->builder.values[NORMAL], 3), 3, 3,
                         &count);
 }
 
-/* Counts from 1, or back from the latest value if negative. Some exporters write 0 for a corner
- * that has no normal or texture coordinate. */
-static inline bool read_index(ObjReader *reader, Attribute attribute)
+/* Gives the end of the digits. A number too long to hold comes out too large to be an index. */
+static inline const char *scan_index(const char *at, uint64_t *index)
 {
-    const char *at = reader->text.at;
-    bool negative = *at == '-';
-    at += negative || *at == '+';
-    if (!is_digit(*at)) {
-        return text_fail_expected(&reader->text, "an index");
-    }
-    uint64_t index = 0;
+    const char *start = at;
+    uint64_t value = 0;
     for (; is_digit(*at); at++) {
-        index = index < UINT64_MAX / 16 ? 10 * index + (uint64_t)(*at - '0') : index;
+        value = 10 * value + (uint64_t)(*at - '0');
     }
-    if (negative || index == 0) {
-        size_t count = builder_value_count(&reader->builder, attribute);
-        if (index == 0 ? attribute == POSITION : index > count) {
-            Word word = {reader->text.at, (size_t)(at - reader->text.at)};
-            return text_fail(&reader->text,
-                             "%s index %.*s is out of range: they count from 1, and %zu precede it",
-                             attribute_names[attribute], QUOTED(word), count);
-        }
-        index = index == 0 ? 0 : count + 1 - index;
-    }
+    *index = at - start < 20 ? value : UINT64_MAX;
+    return at;
+}
+
+static inline void add_index(ObjReader *reader, Attribute attribute, uint64_t index,
+                             const char *end)
+{
     if (index > reader->largest[attribute].index) {
-        reader->largest[attribute] = (Largest){index, reader->text.at};
+        reader->largest[attribute] = (Largest){index, reader->cursor.at};
     }
     array_push(&reader->builder.face[attribute], index == 0 ? MESH_NONE : (uint32_t)(index - 1));
-    reader->text.at = at;
+    reader->cursor.at = end;
+}
+
+/* A negative index counts back from the latest value. Some exporters write 0 for a corner that has
+ * no normal or texture coordinate. */
+static bool read_signed_index(ObjReader *reader, Attribute attribute)
+{
+    Cursor *cursor = &reader->cursor;
+    bool negative = *cursor->at == '-';
+    const char *digits = cursor->at + (negative || *cursor->at == '+');
+    uint64_t index = 0;
+    const char *end = scan_index(digits, &index);
+    if (end == digits) {
+        return cursor_fail_expected(cursor, "an index");
+    }
+    size_t count = builder_value_count(&reader->builder, attribute);
+    if (index == 0 ? attribute == POSITION : negative && index > count) {
+        Word word = {cursor->at, (size_t)(end - cursor->at)};
+        return cursor_fail(cursor,
+                           "%s index %.*s is out of range: they count from 1, and %zu precede it",
+                           attribute_names[attribute], QUOTED(word), count);
+    }
+    add_index(reader, attribute, negative && index > 0 ? count + 1 - index : index, end);
     return true;
 }
 
-static inline bool read_index_after_slash(ObjReader *reader, Attribute attribute)
+static inline bool read_index(ObjReader *reader, Attribute attribute)
 {
-    Text *text = &reader->text;
-    if (*text->at != '/') {
-        return true;
+    uint64_t index = 0;
+    const char *end = scan_index(reader->cursor.at, &index);
+    if (index == 0) {
+        return read_signed_index(reader, attribute);
     }
-    text->at++;
-    if (*text->at == '/' || (is_word_end(text->at) && !text_at_end(text))) {
-        return true;
-    }
-    return read_index(reader, attribute);
+    add_index(reader, attribute, index, end);
+    return true;
 }
 
 /* v, v/vt, v//vn or v/vt/vn. */
 static bool read_corner(ObjReader *reader)
 {
-    const char *start = reader->text.at;
-    if (!read_index(reader, POSITION) || !read_index_after_slash(reader, UV) ||
-        !read_index_after_slash(reader, NORMAL)) {
-        return false;
+    Cursor *cursor = &reader->cursor;
+    const char *start = cursor->at;
+    for (Attribute attribute = POSITION;; attribute++) {
+        bool is_left_out =
+            attribute != POSITION && !is_digit(*cursor->at) &&
+            (*cursor->at == '/' || (is_word_end(cursor->at) && !cursor_at_end(cursor)));
+        if (!is_left_out && !read_index(reader, attribute)) {
+            return false;
+        }
+        if (attribute == NORMAL || *cursor->at != '/') {
+            break;
+        }
+        cursor->at++;
     }
-    if (!is_number_end(reader->text.at)) {
-        reader->text.at = start;
-        return text_fail_expected(&reader->text, "a corner such as 1, 1/2, 1//3 or 1/2/3");
+    if (!is_number_end(cursor->at)) {
+        cursor->at = start;
+        return cursor_fail_expected(cursor, "a corner such as 1, 1/2, 1//3 or 1/2/3");
     }
     return true;
 }
@@ -156,18 +176,18 @@ static bool is_whole(const IndexArray *face)
 
 static bool read_face(ObjReader *reader)
 {
-    Text *text = &reader->text;
-    while (text_line_has_more(text)) {
+    Cursor *cursor = &reader->cursor;
+    while (cursor_line_has_more(cursor)) {
         if (!read_corner(reader)) {
             return false;
         }
     }
-    if (text_at_end(text) && !is_whole(reader->builder.face)) {
-        return text_fail(text, "the file is cut off in the middle of a face");
+    if (cursor_at_end(cursor) && !is_whole(reader->builder.face)) {
+        return cursor_fail(cursor, "the file is cut off in the middle of a face");
     }
     reader->skipped_count += reader->builder.face[POSITION].count < 3;
     const char *limit = builder_end_face(&reader->builder, reader->material);
-    return !limit || text_fail(text, "%s", limit);
+    return !limit || cursor_fail(cursor, "%s", limit);
 }
 
 static bool is_keyword(Word word, const char *keyword)
@@ -178,7 +198,7 @@ static bool is_keyword(Word word, const char *keyword)
 static bool read_statement(void *context)
 {
     ObjReader *reader = context;
-    Word keyword = text_word(&reader->text);
+    Word keyword = cursor_word(&reader->cursor);
     if (is_keyword(keyword, "f")) {
         return read_face(reader);
     }
@@ -192,10 +212,10 @@ static bool read_statement(void *context)
         return read_normal(reader);
     }
     if (word_is(keyword, "mtllib")) {
-        return mtl_read_libraries(&reader->materials, &reader->text);
+        return mtl_read_libraries(&reader->materials, &reader->cursor);
     }
     if (word_is(keyword, "usemtl")) {
-        reader->material = mtl_material(&reader->materials, text_rest_of_line(&reader->text));
+        reader->material = mtl_material(&reader->materials, cursor_rest_of_line(&reader->cursor));
     }
     reader->skipped_count += word_is(keyword, "surf");
     return true;
@@ -208,15 +228,16 @@ static bool check_indices(ObjReader *reader, Attribute attribute)
     size_t count = builder_value_count(&reader->builder, attribute);
     Largest largest = reader->largest[attribute];
     if (count > MESH_MOST_VALUES) {
-        return text_fail(&reader->text, "the mesh has more vertices than the limit of a billion");
+        return cursor_fail(&reader->cursor,
+                           "the mesh has more vertices than the limit of a billion");
     }
     if (largest.index <= count || (count == 0 && attribute != POSITION)) {
         return true;
     }
-    reader->text.at = largest.place;
+    reader->cursor.at = largest.place;
     Word index = {largest.place, strspn(largest.place, "+0123456789")};
-    return text_fail(&reader->text, "%s index %.*s is out of range: the file has %zu",
-                     attribute_names[attribute], QUOTED(index), count);
+    return cursor_fail(&reader->cursor, "%s index %.*s is out of range: the file has %zu",
+                       attribute_names[attribute], QUOTED(index), count);
 }
 
 /* Values that no face refers to belong to no vertex, unless they pair up with a cloud's points. */
@@ -239,7 +260,7 @@ static void finish(ObjReader *reader, Mesh *mesh)
         pad_colors(&builder->values[COLOR], builder->values[POSITION].count);
     }
     builder_finish(builder, mesh);
-    const char *path = reader->text.contents->path;
+    const char *path = reader->cursor.contents->path;
     if (reader->skipped_count > 0) {
         log_warning("%s: left out faces that are free-form or have under three corners: %zu", path,
                     reader->skipped_count);
@@ -250,8 +271,8 @@ static void finish(ObjReader *reader, Mesh *mesh)
 bool obj_read(Mesh *mesh, const Contents *contents, Error *error)
 {
     ObjReader reader = {.materials = {.mesh = mesh}, .material = MESH_NONE};
-    bool ok = text_open(&reader.text, contents, error) &&
-              text_read_lines(&reader.text, read_statement, &reader) &&
+    bool ok = cursor_open(&reader.cursor, contents, error) &&
+              cursor_read_lines(&reader.cursor, read_statement, &reader) &&
               check_indices(&reader, POSITION) && check_indices(&reader, UV) &&
               check_indices(&reader, NORMAL);
     if (ok) {

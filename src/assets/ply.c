@@ -138,10 +138,10 @@ static bool add_nothing(PlyReader *reader)
     return true;
 }
 
-static inline bool read_records(PlyReader *reader, const PlyElement *element,
+static inline bool read_records(PlyReader *reader, const PlyElement *element, uint64_t count,
                                 bool (*add)(PlyReader *))
 {
-    for (uint64_t i = 0; i < element->count && element->properties.count > 0; i++) {
+    for (uint64_t i = 0; i < count && element->properties.count > 0; i++) {
         if (!ply_record_read(&reader->record, element, &reader->data) || !add(reader)) {
             return false;
         }
@@ -151,8 +151,9 @@ static inline bool read_records(PlyReader *reader, const PlyElement *element,
 
 static bool fail_at_element(PlyReader *reader, const PlyElement *element, const char *problem)
 {
-    reader->data.text.at = element->name.start;
-    return text_fail(&reader->data.text, "the element '%.*s' %s", QUOTED(element->name), problem);
+    reader->data.cursor.at = element->name.start;
+    return cursor_fail(&reader->data.cursor, "the element '%.*s' %s", QUOTED(element->name),
+                       problem);
 }
 
 static bool read_vertices(PlyReader *reader)
@@ -163,7 +164,21 @@ static bool read_vertices(PlyReader *reader)
                           reader->vertices->count * attribute_width(attribute));
         }
     }
-    return read_records(reader, reader->vertices, add_vertex);
+    return read_records(reader, reader->vertices, reader->vertices->count, add_vertex);
+}
+
+static bool read_faces(PlyReader *reader, const PlyElement *faces)
+{
+    reader->faces_have_colors = has_attribute(faces, COLOR) && !reader->vertices_have[COLOR];
+    IndexArray *indices = &reader->builder.indices[POSITION];
+    array_reserve(indices, 3 * faces->count);
+    size_t done = 0;
+    if (indices->count == 0 && reader->header.texture_names.count == 0) {
+        done = ply_read_plain_triangles(indices->items, (uint32_t)reader->vertices->count, faces,
+                                        &reader->data);
+        indices->count = 3 * done;
+    }
+    return read_records(reader, faces, faces->count - done, add_face);
 }
 
 static bool read_element(PlyReader *reader, const PlyElement *element)
@@ -175,17 +190,16 @@ static bool read_element(PlyReader *reader, const PlyElement *element)
     }
     bool is_face = word_is(element->name, "face");
     if (!is_face && !word_is(element->name, "tristrips")) {
-        return read_records(reader, element, add_nothing);
+        return read_records(reader, element, element->count, add_nothing);
     }
     if (element->count > 0 && !ply_find_property(element, PLY_CORNERS)) {
         return fail_at_element(reader, element, "has no list named vertex_indices");
     }
-    if (!is_face) {
-        return read_records(reader, element, add_strips);
+    if (element->count > MESH_MOST_TRIANGLES) {
+        return fail_at_element(reader, element, "passes the limit of a billion");
     }
-    reader->faces_have_colors = has_attribute(element, COLOR) && !reader->vertices_have[COLOR];
-    array_reserve(&reader->builder.indices[POSITION], 3 * element->count);
-    return read_records(reader, element, add_face);
+    return is_face ? read_faces(reader, element)
+                   : read_records(reader, element, element->count, add_strips);
 }
 
 static const PlyElement *find_element(const PlyHeader *header, const char *name)
@@ -205,7 +219,7 @@ static bool choose_attributes(PlyReader *reader)
     const PlyElement *vertices = find_element(&reader->header, "vertex");
     const PlyElement *faces = find_element(&reader->header, "face");
     if (!vertices) {
-        return text_fail(&reader->data.text, "the header declares no element named 'vertex'");
+        return cursor_fail(&reader->data.cursor, "the header declares no element named 'vertex'");
     }
     if (!has_attribute(vertices, POSITION)) {
         return fail_at_element(reader, vertices, "lacks one of the properties x, y and z");
@@ -235,9 +249,9 @@ static bool read_data(PlyReader *reader)
             return false;
         }
     }
-    if (data->encoding == PLY_ASCII && ply_has_more(data) && is_digit(*data->text.at)) {
+    if (data->encoding == PLY_ASCII && ply_has_more(data) && is_digit(*data->cursor.at)) {
         log_warning("%s:%zu: ignored the data past what the header declares",
-                    data->text.contents->path, text_line_number(&data->text));
+                    data->cursor.contents->path, cursor_line_number(&data->cursor));
     }
     return true;
 }
@@ -261,8 +275,8 @@ static void add_textures(Mesh *mesh, const PlyHeader *header, const char *path)
 bool ply_read(Mesh *mesh, const Contents *contents, Error *error)
 {
     PlyReader reader = {0};
-    bool ok = text_open(&reader.data.text, contents, error) &&
-              ply_header_read(&reader.header, &reader.data.text) && choose_attributes(&reader) &&
+    bool ok = cursor_open(&reader.data.cursor, contents, error) &&
+              ply_header_read(&reader.header, &reader.data.cursor) && choose_attributes(&reader) &&
               read_data(&reader);
     if (ok) {
         builder_finish(&reader.builder, mesh);

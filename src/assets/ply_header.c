@@ -6,7 +6,7 @@
 
 #include "src/base/memory.h"
 
-static bool read_type(Text *text, PlyType *type)
+static bool read_type(Cursor *cursor, PlyType *type)
 {
     static const char *const names[][2] = {
         [PLY_INT8] = {"char", "int8"},        [PLY_UINT8] = {"uchar", "uint8"},
@@ -15,14 +15,14 @@ static bool read_type(Text *text, PlyType *type)
         [PLY_INT64] = {"long", "int64"},      [PLY_UINT64] = {"ulong", "uint64"},
         [PLY_FLOAT32] = {"float", "float32"}, [PLY_FLOAT64] = {"double", "float64"},
     };
-    Word word = text_word(text);
+    Word word = cursor_word(cursor);
     for (*type = 0; *type < COUNT_OF(names); ++*type) {
         if (word_is(word, names[*type][0]) || word_is(word, names[*type][1])) {
             return true;
         }
     }
-    text->at = word.start;
-    return text_fail_expected(text, "a type such as float or uchar");
+    cursor->at = word.start;
+    return cursor_fail_expected(cursor, "a type such as float or uchar");
 }
 
 static PlyRole role_of(Word name, bool is_list)
@@ -63,22 +63,22 @@ const PlyProperty *ply_find_property(const PlyElement *element, PlyRole role)
     return NULL;
 }
 
-static bool read_property(PlyHeader *header, Text *text)
+static bool read_property(PlyHeader *header, Cursor *cursor)
 {
     if (header->elements.count == 0) {
-        return text_fail(text, "a property comes before any element");
+        return cursor_fail(cursor, "a property comes before any element");
     }
-    Text after_list = *text;
-    PlyProperty property = {.is_list = word_is(text_word(&after_list), "list")};
+    Cursor after_list = *cursor;
+    PlyProperty property = {.is_list = word_is(cursor_word(&after_list), "list")};
     if (property.is_list) {
-        *text = after_list;
+        *cursor = after_list;
     }
-    if ((property.is_list && !read_type(text, &property.length_type)) ||
-        !read_type(text, &property.type)) {
+    if ((property.is_list && !read_type(cursor, &property.length_type)) ||
+        !read_type(cursor, &property.type)) {
         return false;
     }
     PlyElement *element = &header->elements.items[header->elements.count - 1];
-    property.role = role_of(text_word(text), property.is_list);
+    property.role = role_of(cursor_word(cursor), property.is_list);
     if (ply_find_property(element, property.role)) {
         property.role = PLY_IGNORED;
     }
@@ -86,90 +86,91 @@ static bool read_property(PlyHeader *header, Text *text)
     return true;
 }
 
-static bool read_element(PlyHeader *header, Text *text)
+static bool read_element(PlyHeader *header, Cursor *cursor)
 {
-    PlyElement element = {.name = text_word(text)};
-    Text before_count = *text;
+    PlyElement element = {.name = cursor_word(cursor)};
+    Cursor before_count = *cursor;
     double count = 0;
-    if (!text_try_number(text, &count) || !(count >= 0 && count < 0x1p63) ||
+    if (!cursor_try_number(cursor, &count) || !(count >= 0 && count < 0x1p63) ||
         count != floor(count)) {
-        return text_fail_expected(&before_count, "a count");
+        return cursor_fail_expected(&before_count, "a count");
     }
     element.count = (uint64_t)count;
     array_push(&header->elements, element);
     return true;
 }
 
-static bool read_format(PlyHeader *header, Text *text)
+static bool read_format(PlyHeader *header, Cursor *cursor)
 {
     static const char *const names[] = {[PLY_ASCII] = "ascii",
                                         [PLY_LITTLE_ENDIAN] = "binary_little_endian",
                                         [PLY_BIG_ENDIAN] = "binary_big_endian"};
-    Word word = text_word(text);
+    Word word = cursor_word(cursor);
     for (header->encoding = 0; header->encoding < COUNT_OF(names); header->encoding++) {
         if (word_is(word, names[header->encoding])) {
             return true;
         }
     }
-    text->at = word.start;
-    return text_fail_expected(text, "ascii, binary_little_endian or binary_big_endian");
+    cursor->at = word.start;
+    return cursor_fail_expected(cursor, "ascii, binary_little_endian or binary_big_endian");
 }
 
 /* Other lines are remarks, which not every exporter starts with "comment". */
-static bool read_line(PlyHeader *header, Text *text, Word keyword)
+static bool read_line(PlyHeader *header, Cursor *cursor, Word keyword)
 {
     if (word_is(keyword, "format")) {
-        return read_format(header, text);
+        return read_format(header, cursor);
     }
     if (word_is(keyword, "element")) {
-        return read_element(header, text);
+        return read_element(header, cursor);
     }
     if (word_is(keyword, "property")) {
-        return read_property(header, text);
+        return read_property(header, cursor);
     }
-    Text remark = *text;
-    if (word_is(keyword, "comment") && word_is(text_word(&remark), "TextureFile")) {
-        array_push(&header->texture_names, text_rest_of_line(&remark));
+    Cursor remark = *cursor;
+    if (word_is(keyword, "comment") && word_is(cursor_word(&remark), "TextureFile")) {
+        array_push(&header->texture_names, cursor_rest_of_line(&remark));
     }
     return true;
 }
 
 /* Binary data may start with the byte of an LF. After a CR that is data if the header's lines end
  * in a lone CR, as Rhino's do. */
-static void skip_last_line_end(Text *text, bool lines_end_in_cr)
+static void skip_last_line_end(Cursor *cursor, bool lines_end_in_cr)
 {
-    while (is_blank(*text->at)) {
-        text->at++;
+    while (is_blank(*cursor->at)) {
+        cursor->at++;
     }
-    if (lines_end_in_cr && *text->at == '\r') {
-        text->at++;
+    if (lines_end_in_cr && *cursor->at == '\r') {
+        cursor->at++;
     } else {
-        text_next_line(text);
+        cursor_next_line(cursor);
     }
 }
 
-static bool read_lines(PlyHeader *header, Text *text)
+static bool read_lines(PlyHeader *header, Cursor *cursor)
 {
-    if (!word_is(text_word(text), "ply")) {
-        return text_fail(text, "the file does not start with 'ply', so it is no PLY file");
+    if (!word_is(cursor_word(cursor), "ply")) {
+        return cursor_fail(cursor, "the file does not start with 'ply', so it is no PLY file");
     }
     bool has_format = false;
-    for (text_next_line(text); *text->at != '\0'; text_next_line(text)) {
-        bool lines_end_in_cr = text->at[-1] == '\r';
-        Word keyword = text_word(text);
+    for (cursor_next_line(cursor); *cursor->at != '\0'; cursor_next_line(cursor)) {
+        bool lines_end_in_cr = cursor->at[-1] == '\r';
+        Word keyword = cursor_word(cursor);
         if (word_is(keyword, "end_header")) {
             if (!has_format) {
-                return text_fail(text, "the header has no 'format' line");
+                return cursor_fail(cursor, "the header has no 'format' line");
             }
-            skip_last_line_end(text, lines_end_in_cr);
+            skip_last_line_end(cursor, lines_end_in_cr);
             return true;
         }
         has_format |= word_is(keyword, "format");
-        if (!read_line(header, text, keyword)) {
+        if (!read_line(header, cursor, keyword)) {
             return false;
         }
     }
-    return text_fail(text, "the header is cut off before 'end_header'");
+    return cursor_fail(cursor, "the header %s before 'end_header'",
+                       cursor_at_end(cursor) ? "is cut off" : "has a zero byte");
 }
 
 /* A value in text takes a digit and a separator, and a list may be empty. */
@@ -184,29 +185,29 @@ static size_t least_record_size(const PlyElement *element, PlyEncoding encoding)
     return size;
 }
 
-static bool check_counts(const PlyHeader *header, const Text *text)
+static bool check_counts(const PlyHeader *header, const Cursor *cursor)
 {
-    const Contents *contents = text->contents;
-    size_t room = contents->size - (size_t)(text->at - contents->bytes);
+    const Contents *contents = cursor->contents;
+    size_t room = contents->size - (size_t)(cursor->at - contents->bytes);
     room += header->encoding == PLY_ASCII; /* the last separator may be missing */
     for (size_t i = 0; i < header->elements.count; i++) {
         const PlyElement *element = &header->elements.items[i];
         size_t size = least_record_size(element, header->encoding);
         if (size > 0 && element->count > room / size) {
-            Text place = {contents, element->name.start, text->error};
-            return text_fail(&place,
-                             "the header promises %" PRIu64 " of '%.*s', more than the file "
-                             "holds: it is cut off at byte %zu, or the count is wrong",
-                             element->count, QUOTED(element->name), contents->size);
+            Cursor place = {contents, element->name.start, cursor->error};
+            return cursor_fail(&place,
+                               "the header promises %" PRIu64 " of '%.*s', more than the file "
+                               "holds: it is cut off at byte %zu, or the count is wrong",
+                               element->count, QUOTED(element->name), contents->size);
         }
         room -= element->count * size;
     }
     return true;
 }
 
-bool ply_header_read(PlyHeader *header, Text *text)
+bool ply_header_read(PlyHeader *header, Cursor *cursor)
 {
-    return read_lines(header, text) && check_counts(header, text);
+    return read_lines(header, cursor) && check_counts(header, cursor);
 }
 
 void ply_header_free(PlyHeader *header)

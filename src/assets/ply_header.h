@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "src/assets/text.h"
+#include "src/assets/cursor.h"
 #include "src/base/array.h"
 
 typedef enum { PLY_ASCII, PLY_LITTLE_ENDIAN, PLY_BIG_ENDIAN } PlyEncoding;
@@ -63,7 +63,7 @@ typedef struct {
 
 /* Fills a zeroed header and leaves the cursor at the data, which is known to be long enough for the
  * counts: they are safe to allocate by. */
-bool ply_header_read(PlyHeader *header, Text *text);
+bool ply_header_read(PlyHeader *header, Cursor *cursor);
 
 void ply_header_free(PlyHeader *header);
 

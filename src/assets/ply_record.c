@@ -13,24 +13,26 @@ void ply_set_error(const PlyData *data, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    const Contents *contents = data->text.contents;
+    const Contents *contents = data->cursor.contents;
     if (data->encoding == PLY_ASCII) {
-        text_set_error(&(Text){contents, data->record_start, data->text.error}, "%s", message);
+        cursor_set_error(&(Cursor){contents, data->record_start, data->cursor.error}, "%s",
+                         message);
     } else {
-        error_set(data->text.error, STATUS_BAD_SCENE, "%s: byte %td: %s", contents->path,
+        error_set(data->cursor.error, STATUS_BAD_SCENE, "%s: byte %td: %s", contents->path,
                   data->record_start - contents->bytes, message);
     }
 }
 
 static size_t bytes_left(const PlyData *data)
 {
-    return data->text.contents->size - (size_t)(data->text.at - data->text.contents->bytes);
+    return data->cursor.contents->size - (size_t)(data->cursor.at - data->cursor.contents->bytes);
 }
 
 bool ply_has_more(PlyData *data)
 {
-    while (data->encoding == PLY_ASCII && !text_line_has_more(&data->text) && *data->text.at) {
-        text_next_line(&data->text);
+    while (data->encoding == PLY_ASCII && !cursor_line_has_more(&data->cursor) &&
+           *data->cursor.at) {
+        cursor_next_line(&data->cursor);
     }
     return bytes_left(data) > 0;
 }
@@ -93,9 +95,9 @@ static bool read_text_values(PlyData *data, double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         /* A long record may run over several lines. */
-        if (!text_try_number(&data->text, &values[i])) {
+        if (!cursor_try_number(&data->cursor, &values[i])) {
             ply_has_more(data);
-            if (!text_number(&data->text, &values[i])) {
+            if (!cursor_number(&data->cursor, &values[i])) {
                 return false;
             }
         }
@@ -113,9 +115,9 @@ static inline bool read_values(PlyData *data, PlyType type, double *values, size
         return ply_fail(data, "the file is cut off: it holds less than its header promises");
     }
     for (size_t i = 0; i < count; i++) {
-        values[i] = decode(data->text.at + i * size, type, data->encoding == PLY_BIG_ENDIAN);
+        values[i] = decode(data->cursor.at + i * size, type, data->encoding == PLY_BIG_ENDIAN);
     }
-    data->text.at += count * size;
+    data->cursor.at += count * size;
     return true;
 }
 
@@ -144,7 +146,7 @@ bool ply_record_read(PlyRecord *record, const PlyElement *element, PlyData *data
     if (is_text) {
         ply_has_more(data);
     }
-    data->record_start = data->text.at;
+    data->record_start = data->cursor.at;
     for (size_t i = 0; i < element->properties.count; i++) {
         const PlyProperty *property = &element->properties.items[i];
         bool ok = property->is_list
@@ -154,11 +156,43 @@ bool ply_record_read(PlyRecord *record, const PlyElement *element, PlyData *data
             return false;
         }
     }
-    if (is_text && text_line_has_more(&data->text)) {
+    if (is_text && cursor_line_has_more(&data->cursor)) {
         return ply_fail(data, "the line's values do not match what the header declares for '%.*s'",
                         QUOTED(element->name));
     }
     return true;
+}
+
+static bool is_plain_index_list(const PlyElement *element)
+{
+    const PlyProperty *list = element->properties.items;
+    return element->properties.count == 1 && list->role == PLY_CORNERS &&
+           list->length_type == PLY_UINT8 && (list->type == PLY_INT32 || list->type == PLY_UINT32);
+}
+
+size_t ply_read_plain_triangles(uint32_t *indices, uint32_t vertex_count, const PlyElement *element,
+                                PlyData *data)
+{
+    enum { RECORD_BYTES = 1 + 3 * sizeof(uint32_t) };
+    if (data->encoding != PLY_LITTLE_ENDIAN || !is_plain_index_list(element)) {
+        return 0;
+    }
+    size_t most = bytes_left(data) / RECORD_BYTES;
+    most = element->count < most ? element->count : most;
+    size_t count = 0;
+    for (const char *at = data->cursor.at; count < most; count++, at += RECORD_BYTES) {
+        bool is_valid = *at == 3;
+        for (size_t i = 0; i < 3; i++) {
+            uint32_t index = load_32(at + 1 + i * sizeof index, false);
+            is_valid &= index < vertex_count;
+            indices[3 * count + i] = index;
+        }
+        if (!is_valid) {
+            break;
+        }
+    }
+    data->cursor.at += count * RECORD_BYTES;
+    return count;
 }
 
 void ply_record_free(PlyRecord *record)

@@ -4,7 +4,7 @@
 #include "src/assets/ply_header.h"
 
 typedef struct {
-    Text text; /* the cursor in binary data too */
+    Cursor cursor; /* the cursor in binary data too */
     PlyEncoding encoding;
     const char *record_start;
 } PlyData;
@@ -19,6 +19,12 @@ typedef struct {
 } PlyRecord;
 
 bool ply_record_read(PlyRecord *record, const PlyElement *element, PlyData *data);
+
+/* A short cut for the commonest faces: little-endian, with only a list of 32-bit indices. It reads
+ * records for as long as they are valid triangles, into room for all the element's, and gives their
+ * count. ply_record_read takes over from there. */
+size_t ply_read_plain_triangles(uint32_t *indices, uint32_t vertex_count, const PlyElement *element,
+                                PlyData *data);
 
 void ply_record_free(PlyRecord *record);
 

@@ -1,6 +1,7 @@
-/* Ear clipping: a corner is an ear if it is convex and its triangle holds no other corner, and
- * cutting ears off one by one triangulates the polygon. A cut changes only the ears beside it, so
- * the whole takes quadratic time. */
+/* Ear clipping: a corner is an ear if its triangle lies inside the polygon, and cutting ears off
+ * one by one triangulates it. The usual test, that the triangle holds no other corner, fails where
+ * a keyhole visits a point twice, so this one asks about edges. A cut seldom changes any ears but
+ * the two beside it, so the whole takes quadratic time. */
 #include "src/assets/polygon.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ typedef struct {
 typedef struct {
     double x, y;
     uint32_t previous, next;
-    bool is_ear;
+    bool is_rejected; /* it was no ear when last tested */
 } Corner;
 
 /* Relative to the first corner, so that a polygon far from the origin keeps its precision. */
@@ -96,77 +97,122 @@ static double turn_at(const Corner *ring, const Corner *corner)
     return turn(&ring[corner->previous], corner, &ring[corner->next]);
 }
 
-static bool coincide(const Corner *a, const Corner *b)
+/* A segment misses a triangle's inside if one of their four lines parts them. */
+static bool enters(const Corner *from, const Corner *to, const Corner *const triangle[3])
 {
-    return a->x == b->x && a->y == b->y;
+    for (int i = 0; i < 3; i++) {
+        const Corner *a = triangle[(i + 2) % 3];
+        if (turn(a, triangle[i], from) <= 0 && turn(a, triangle[i], to) <= 0) {
+            return false;
+        }
+    }
+    bool has_left = false;
+    bool has_right = false;
+    for (int i = 0; i < 3; i++) {
+        has_left |= turn(from, to, triangle[i]) > 0;
+        has_right |= turn(from, to, triangle[i]) < 0;
+    }
+    return has_left && has_right;
 }
 
-/* Whether `other` keeps the triangle (a, tip, c) from being cut off. */
-static bool blocks(const Corner *ring, const Corner *other, const Corner *tip)
+/* Cutting through a corner would leave a T-junction, where rays can slip through. */
+static bool lies_between(const Corner *corner, const Corner *a, const Corner *b)
 {
+    return turn(a, b, corner) == 0 &&
+           (corner->x - a->x) * (corner->x - b->x) + (corner->y - a->y) * (corner->y - b->y) < 0;
+}
+
+/* What an edge adds to the number of times that the ring winds around a point. */
+static int winding(const Corner *from, const Corner *to, const Corner *point)
+{
+    if ((from->y <= point->y) == (to->y <= point->y)) {
+        return 0;
+    }
+    double side = turn(from, to, point);
+    return from->y < to->y ? side > 0 : -(side < 0);
+}
+
+static bool is_ear(const Corner *ring, const Corner *tip)
+{
+    double area = turn_at(ring, tip);
+    if (area <= 0) {
+        return area == 0; /* cutting off a corner without area changes nothing */
+    }
     const Corner *a = &ring[tip->previous];
     const Corner *c = &ring[tip->next];
-    if (turn(c, a, other) < 0 || turn(a, tip, other) < 0 || turn(tip, c, other) < 0) {
-        return false;
-    }
-    /* A keyhole visits a point twice. The twin matters only if an edge of it runs into the ear. */
-    if (coincide(other, tip)) {
-        const Corner *before = &ring[other->previous];
-        const Corner *after = &ring[other->next];
-        return (turn(a, tip, before) > 0 && turn(tip, c, before) > 0) ||
-               (turn(a, tip, after) > 0 && turn(tip, c, after) > 0);
-    }
-    return !coincide(other, a) && !coincide(other, c);
-}
-
-static void test_ear(Corner *ring, uint32_t index)
-{
-    Corner *tip = &ring[index];
-    double area = turn_at(ring, tip);
-    tip->is_ear = area >= 0;
-    if (area <= 0) {
-        return; /* cutting off a corner without area changes nothing, so it is always safe */
-    }
-    for (uint32_t i = ring[tip->next].next; i != tip->previous && tip->is_ear; i = ring[i].next) {
-        tip->is_ear = !blocks(ring, &ring[i], tip);
-    }
-}
-
-/* A polygon that crosses itself may have no ear, and then gives up its most convex corner. */
-static uint32_t find_ear(const Corner *ring, uint32_t start)
-{
-    uint32_t best = start;
-    uint32_t i = start;
-    do {
-        if (ring[i].is_ear) {
-            return i;
+    const Corner *const triangle[] = {a, tip, c};
+    Corner middle = {.x = (a->x + tip->x + c->x) / 3, .y = (a->y + tip->y + c->y) / 3};
+    int turns = winding(a, tip, &middle) + winding(tip, c, &middle);
+    for (const Corner *from = c; from != a; from = &ring[from->next]) {
+        if (enters(from, &ring[from->next], triangle) || lies_between(from, a, c)) {
+            return false;
         }
-        best = turn_at(ring, &ring[i]) > turn_at(ring, &ring[best]) ? i : best;
-        i = ring[i].next;
-    } while (i != start);
+        turns += winding(from, &ring[from->next], &middle);
+    }
+    return turns > 0;
+}
+
+static void forget_tests(Corner *ring, Corner *start)
+{
+    Corner *corner = start;
+    do {
+        corner->is_rejected = false;
+        corner = &ring[corner->next];
+    } while (corner != start);
+}
+
+static Corner *find_ear(Corner *ring, Corner *start)
+{
+    Corner *corner = start;
+    do {
+        if (!corner->is_rejected && is_ear(ring, corner)) {
+            return corner;
+        }
+        corner->is_rejected = true;
+        corner = &ring[corner->next];
+    } while (corner != start);
+    return NULL;
+}
+
+static Corner *find_most_convex(Corner *ring, Corner *start)
+{
+    Corner *best = start;
+    for (Corner *corner = &ring[start->next]; corner != start; corner = &ring[corner->next]) {
+        best = turn_at(ring, corner) > turn_at(ring, best) ? corner : best;
+    }
     return best;
+}
+
+/* A polygon that crosses itself may have no ear. Then no answer is right, so it is not worth
+ * looking again. */
+static Corner *choose_cut(Corner *ring, Corner *start, bool *is_tangled)
+{
+    Corner *ear = find_ear(ring, start);
+    if (!ear && !*is_tangled) {
+        forget_tests(ring, start);
+        ear = find_ear(ring, start);
+        *is_tangled = !ear;
+    }
+    return ear ? ear : find_most_convex(ring, start);
 }
 
 uint32_t *polygon_triangulate(Polygon polygon)
 {
     Corner *ring = flatten(polygon);
-    for (uint32_t i = 0; i < polygon.count; i++) {
-        test_ear(ring, i);
-    }
     uint32_t *triangles = allocate(polygon.count - 2, 3 * sizeof *triangles);
-    uint32_t start = 1;
+    Corner *start = &ring[1];
+    bool is_tangled = false;
     for (size_t i = 0; i + 2 < polygon.count; i++) {
-        uint32_t ear = find_ear(ring, start);
-        uint32_t previous = ring[ear].previous;
-        uint32_t next = ring[ear].next;
-        triangles[3 * i] = previous;
-        triangles[3 * i + 1] = ear;
-        triangles[3 * i + 2] = next;
-        ring[previous].next = next;
-        ring[next].previous = previous;
-        test_ear(ring, previous);
-        test_ear(ring, next);
-        start = ring[next].next; /* skipping one makes fewer slivers than fanning out */
+        const Corner *tip = choose_cut(ring, start, &is_tangled);
+        triangles[3 * i] = tip->previous;
+        triangles[3 * i + 1] = (uint32_t)(tip - ring);
+        triangles[3 * i + 2] = tip->next;
+        Corner *previous = &ring[tip->previous];
+        Corner *next = &ring[tip->next];
+        previous->next = tip->next;
+        next->previous = tip->previous;
+        previous->is_rejected = next->is_rejected = false;
+        start = &ring[next->next]; /* skipping one makes fewer slivers than fanning out */
     }
     free(ring);
     return triangles;

@@ -54,6 +54,7 @@ static void decode(Texels *texels, const stbi_uc *bytes, int size)
     texels->has_alpha = channels == 2 || channels == 4;
 }
 
+/* The library's other reasons are cryptic, and may be left over from probing another format. */
 static bool fail_to_decode(const Contents *contents, const Format *format, Error *error)
 {
     const char *reason = stbi_failure_reason();
@@ -62,8 +63,8 @@ static bool fail_to_decode(const Contents *contents, const Format *format, Error
                     "%s: the %s image is too large for the memory, or for the limit of 2 GB",
                     contents->path, format->name);
     }
-    return fail(error, STATUS_BAD_SCENE, "%s: the %s image is cut off, damaged or unusual (%s)",
-                contents->path, format->name, reason && *reason ? reason : "no reason given");
+    return fail(error, STATUS_BAD_SCENE, "%s: the %s image is cut off or damaged", contents->path,
+                format->name);
 }
 
 bool stb_read(Texels *texels, const Contents *contents, Error *error)

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <strings.h>
 
-#include "src/assets/text.h"
+#include "src/assets/cursor.h"
 #include "src/base/memory.h"
 
 typedef struct {
@@ -64,11 +64,11 @@ static double value_of(Decimal decimal)
 }
 
 /* What printf makes of a value that is not finite, on Unix and on Windows. */
-static bool try_not_finite(Text *text, const char *unsigned_part, double *number)
+static bool try_not_finite(Cursor *cursor, const char *unsigned_part, double *number)
 {
-    Text rest = *text;
+    Cursor rest = *cursor;
     rest.at = unsigned_part;
-    Word word = text_word(&rest);
+    Word word = cursor_word(&rest);
     if (word_is(word, "inf") || word_is(word, "infinity")) {
         *number = HUGE_VAL;
     } else if (word_is(word, "nan") || strncasecmp(word.start, "nan(", 4) == 0 ||
@@ -77,25 +77,25 @@ static bool try_not_finite(Text *text, const char *unsigned_part, double *number
     } else {
         return false;
     }
-    *text = rest;
+    *cursor = rest;
     return true;
 }
 
-bool text_try_number(Text *text, double *number)
+bool cursor_try_number(Cursor *cursor, double *number)
 {
-    text_skip_blanks(text);
-    bool negative = *text->at == '-';
-    const char *start = text->at + (negative || *text->at == '+');
+    cursor_skip_blanks(cursor);
+    bool negative = *cursor->at == '-';
+    const char *start = cursor->at + (negative || *cursor->at == '+');
     Decimal decimal = {0};
     const char *end = scan_digits(start, &decimal);
     if (end && (*end == 'e' || *end == 'E')) {
         end = scan_exponent(end + 1, &decimal);
     }
     if (!end || !is_number_end(end)) {
-        return try_not_finite(text, start, number);
+        return try_not_finite(cursor, start, number);
     }
     /* Signs in a mesh are as good as random, and a product costs less than a missed branch. */
     *number = value_of(decimal) * (1 - 2 * negative);
-    text->at = end;
+    cursor->at = end;
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct {
     const Contents *contents;
     const char *at;
     Error *error;
-} Text;
+} Cursor;
 
 /* Part of the text; not terminated. */
 typedef struct {
@@ -24,32 +24,32 @@ typedef struct {
 #define QUOTED(word) (int)((word).length < 60 ? (word).length : 60), (word).start
 
 /* Starts after the byte order mark, if there is one. UTF-16 is an error. */
-bool text_open(Text *text, const Contents *contents, Error *error);
+bool cursor_open(Cursor *cursor, const Contents *contents, Error *error);
 
 /* Sets the error, with the file's name and the cursor's line. */
-PRINTF_LIKE(2) void text_set_error(const Text *text, const char *format, ...);
-#define text_fail(text, ...) (text_set_error(text, __VA_ARGS__), false)
+PRINTF_LIKE(2) void cursor_set_error(const Cursor *cursor, const char *format, ...);
+#define cursor_fail(cursor, ...) (cursor_set_error(cursor, __VA_ARGS__), false)
 
 /* Sets the error for a word at the cursor that is not `what` the format has there. */
-void text_set_unexpected(Text *text, const char *what);
-#define text_fail_expected(text, what) (text_set_unexpected(text, what), false)
+void cursor_set_unexpected(Cursor *cursor, const char *what);
+#define cursor_fail_expected(cursor, what) (cursor_set_unexpected(cursor, what), false)
 
 /* Counts from the start, so that reading need not: it is for messages only. */
-size_t text_line_number(const Text *text);
+size_t cursor_line_number(const Cursor *cursor);
 
 /* Calls `read_line` at the start of each line, and skips whatever it leaves of that line. */
-bool text_read_lines(Text *text, bool (*read_line)(void *reader), void *reader);
+bool cursor_read_lines(Cursor *cursor, bool (*read_line)(void *reader), void *reader);
 
-void text_next_line(Text *text);
+void cursor_next_line(Cursor *cursor);
 
 /* The next word of this line, which is empty at the end or at a comment. */
-Word text_word(Text *text);
+Word cursor_word(Cursor *cursor);
 
 /* The rest of this line, without the blanks around it. */
-Word text_rest_of_line(Text *text);
+Word cursor_rest_of_line(Cursor *cursor);
 
 /* Reads the next word if it is a number, which may be infinite or NaN. */
-bool text_try_number(Text *text, double *number);
+bool cursor_try_number(Cursor *cursor, double *number);
 
 /* Whether the word is `name`, in any letter case. */
 bool word_is(Word word, const char *name);
@@ -88,31 +88,31 @@ static inline bool is_number_end(const char *at)
     return is_word_end(at) || (*at == '#' && at[-1] != '.');
 }
 
-static inline void text_skip_blanks(Text *text)
+static inline void cursor_skip_blanks(Cursor *cursor)
 {
-    const char *at = text->at;
+    const char *at = cursor->at;
     for (const char *next = at; next; next = *at == '\\' ? past_continuation(at) : NULL) {
         at = next;
         while (is_blank(*at)) {
             at++;
         }
     }
-    text->at = at;
+    cursor->at = at;
 }
 
 /* Skips blanks, and tells whether the line has more than a comment left. */
-static inline bool text_line_has_more(Text *text)
+static inline bool cursor_line_has_more(Cursor *cursor)
 {
-    text_skip_blanks(text);
-    return !is_line_end(*text->at) && *text->at != '#';
+    cursor_skip_blanks(cursor);
+    return !is_line_end(*cursor->at) && *cursor->at != '#';
 }
 
-static inline bool text_at_end(const Text *text)
+static inline bool cursor_at_end(const Cursor *cursor)
 {
-    return text->at == text->contents->bytes + text->contents->size;
+    return cursor->at == cursor->contents->bytes + cursor->contents->size;
 }
 
-static inline bool text_number(Text *text, double *number)
+static inline bool cursor_number(Cursor *cursor, double *number)
 {
-    return text_try_number(text, number) || text_fail_expected(text, "a number");
+    return cursor_try_number(cursor, number) || cursor_fail_expected(cursor, "a number");
 }

@@ -53,14 +53,14 @@ typedef struct {
 } MeshMaterial;
 
 typedef struct {
-    uint32_t triangle_count;
-    MeshAttribute positions;      /* x, y, z; finite; counter-clockwise is the front */
-    MeshAttribute normals;        /* x, y, z; finite, but of any length */
-    MeshAttribute uvs;            /* u, v; (0, 0) is the bottom left */
-    MeshAttribute colors;         /* linear r, g, b */
-    uint32_t *triangle_materials; /* an index or MESH_NONE for each triangle; or NULL */
-    ARRAY(MeshMaterial) materials;
-    ARRAY(char *) companions; /* other files that were read, such as an OBJ's MTL */
+    uint32_t triangle_count;       /* 0 for a cloud of points, which has no indices */
+    MeshAttribute positions;       /* x, y, z; finite; counter-clockwise is the front */
+    MeshAttribute normals;         /* x, y, z; finite, but of any length */
+    MeshAttribute uvs;             /* u, v; (0, 0) is the bottom left */
+    MeshAttribute colors;          /* linear r, g, b */
+    uint32_t *triangle_materials;  /* an index or MESH_NONE for each triangle; or NULL */
+    ARRAY(MeshMaterial) materials; /* with those that a library defines and no face uses */
+    ARRAY(char *) companions;      /* other files that were read, such as an OBJ's MTL */
 } Mesh;
 
 /* Reads a file of any supported format. The error names the file, and the line or byte offset.

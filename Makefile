@@ -53,7 +53,7 @@ LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -lstb -lz -lm
 SOURCES := $(filter-out src/main.c,$(wildcard parser/*.c src/*.c src/*/*.c))
 GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/*.y)) \
              $(patsubst %.l,$(BUILD)/%.c,$(wildcard parser/*.l))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o) $(BUILD)/albedo_tables.o
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/*/*_test.c tests/support/*.c))
 
 ifneq ($(NVCC),)
@@ -106,6 +106,12 @@ $(BUILD)/%.c $(BUILD)/%.h: %.y | libraries
 
 $(BUILD)/%.c $(BUILD)/%.h: %.l | libraries
 	$(call step,flex,$<) flex --header-file=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
+
+# The materials' tables take seconds to compute, so a program does that here, not at start-up.
+$(BUILD)/albedo_tables.o: src/scene/albedo_tables/generate.c $(BUILD)/settings/c
+	$(call step,tables,$<) $(COMPILE_C) -O2 -MMD -MP -MT $@ -MF $(@:.o=.d) -o $(@:.o=) $< -lm
+	@$(@:.o=) >$(@:.o=.c)
+	@$(COMPILE_C) -c -o $@ $(@:.o=.c)
 
 # Each of these files holds a command, and is rewritten only when that command changes.
 $(BUILD)/settings/c: export SETTING = $(COMPILE_C)

@@ -1,0 +1,38 @@
+/* A material at one point, with its textures already looked up. */
+#pragma once
+
+#include "kernels/maths/vector.h"
+
+typedef enum {
+    BSDF_DIFFUSE,
+    BSDF_METAL,
+    BSDF_GLASS,
+    BSDF_PLASTIC,
+    BSDF_PRINCIPLED,
+    BSDF_KIND_COUNT
+} BsdfKind;
+
+/* Colours, roughnesses and amounts are in [0, 1]. A kind reads only the fields that it needs. */
+typedef struct {
+    BsdfKind kind;
+    Vec3 color;
+    float roughness;
+
+    /* Principled. */
+    float metallic;
+    float transmission;
+    float clearcoat;
+    float clearcoat_roughness;
+
+    /* Metal: with exact Fresnel, this complex index takes the place of `color`. */
+    Vec3 conductor_eta;
+    Vec3 conductor_k;
+    bool exact_fresnel;
+
+    bool thin; /* glass is a sheet, not the boundary of a solid */
+    float ior; /* of a coat or a sheet: the material's index over that of the medium outside it */
+    float eta; /* of a solid that refracts: the index beyond over the index on wo's side */
+
+    bool importance;     /* the path began at a light, not at the camera */
+    const float *tables; /* see albedo.h */
+} Bsdf;

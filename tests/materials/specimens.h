@@ -1,0 +1,106 @@
+/* The materials that every law is tested on, and ways to measure them. */
+#pragma once
+
+#include <stdio.h>
+
+#include "kernels/materials/bsdf.h"
+#include "kernels/sampling/hash.h"
+#include "src/base/memory.h"
+#include "src/scene/albedo_tables.h"
+#include "tests/support/chi_square.h"
+
+static const Bsdf SPECIMENS[] = {
+    {.kind = BSDF_DIFFUSE},
+    {.kind = BSDF_METAL},
+    {.kind = BSDF_METAL, .exact_fresnel = true},
+    {.kind = BSDF_GLASS},
+    {.kind = BSDF_GLASS, .thin = true},
+    {.kind = BSDF_PLASTIC},
+    {.kind = BSDF_PRINCIPLED},
+    {.kind = BSDF_PRINCIPLED, .metallic = 0.3f, .transmission = 0.6f},
+    {.kind = BSDF_PRINCIPLED, .metallic = 0.5f, .clearcoat = 1},
+    {.kind = BSDF_PRINCIPLED, .transmission = 1, .clearcoat = 0.7f, .clearcoat_roughness = 0.4f},
+};
+
+enum { SPECIMEN_COUNT = COUNT_OF(SPECIMENS) };
+
+static const Vec3 ORANGE = {0.9f, 0.5f, 0.1f};
+
+/* Exact Fresnel is that of gold. */
+static inline Bsdf complete(Bsdf bsdf, Vec3 color, float roughness, float index)
+{
+    bsdf.color = color;
+    bsdf.roughness = roughness;
+    bsdf.conductor_eta = vec3(0.14f, 0.37f, 1.44f);
+    bsdf.conductor_k = vec3(3.98f, 2.39f, 1.6f);
+    bsdf.ior = index;
+    bsdf.eta = index;
+    bsdf.tables = albedo_tables();
+    return bsdf;
+}
+
+/* The trials go through the specimens in turn, with seeded parameters. Indices span 1/4 to 4. */
+static inline Bsdf random_specimen(uint32_t trial, Vec3 color, float least_roughness)
+{
+    float roughness = lerpf(least_roughness, 1.0f, seeded_uniform(101, trial));
+    float index = powf(4.0f, 2.0f * seeded_uniform(102, trial) - 1.0f);
+    return complete(SPECIMENS[trial % SPECIMEN_COUNT], color, roughness, index);
+}
+
+static inline Vec3 direction_at(float cosine, float azimuth)
+{
+    float sine = sine_from_cosine(cosine);
+    return vec3(sine * cosf(azimuth), sine * sinf(azimuth), cosine);
+}
+
+static inline Vec3 random_view(uint32_t trial, float least_cosine)
+{
+    float cosine = lerpf(least_cosine, 1.0f, seeded_uniform(103, trial));
+    return direction_at(cosine, 2.0f * PI * seeded_uniform(104, trial));
+}
+
+static inline ScatterSample random_sample(const Bsdf *bsdf, Vec3 wo, uint32_t index)
+{
+    Vec2 u = {seeded_uniform(105, index), seeded_uniform(106, index)};
+    return bsdf_sample(bsdf, wo, seeded_uniform(107, index), u);
+}
+
+static inline bool refracts(const Bsdf *bsdf, Vec3 wi)
+{
+    return wi.z < 0.0f && !bsdf->thin;
+}
+
+/* The share of the energy from wo that is scattered. The points are a Kronecker sequence, whose
+ * error falls much faster than that of random ones. */
+static inline Vec3 measure_albedo(const Bsdf *bsdf, Vec3 wo)
+{
+    enum { COUNT = 8192 };
+    Vec3 sum = splat(0.0f);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        Vec2 u = {(i + 0.5f) / COUNT, unit_float(i * 2447445414u)};
+        ScatterSample sample = bsdf_sample(bsdf, wo, unit_float((i + 1) * 3242174889u), u);
+        bool is_scaled = refracts(bsdf, sample.wi) && !bsdf->importance;
+        sum = add_scaled(sum, sample.weight, is_scaled ? square(bsdf->eta) : 1.0f);
+    }
+    return scale(sum, 1.0f / COUNT);
+}
+
+/* Within `tolerance` of the larger, in every channel. */
+static inline bool nearly_equal(Vec3 a, Vec3 b, float tolerance)
+{
+    Vec3 allowed = scale(max3(abs3(a), abs3(b)), tolerance);
+    Vec3 error = abs3(sub(a, b));
+    return error.x <= allowed.x && error.y <= allowed.y && error.z <= allowed.z;
+}
+
+/* For a failure's message; the next call overwrites it. */
+static inline const char *describe(const Bsdf *bsdf, Vec3 wo)
+{
+    static char text[200];
+    snprintf(text, sizeof text,
+             "kind %d, thin %d, metallic %g, transmission %g, clearcoat %g, roughness %g, eta %g, "
+             "cosine %g",
+             bsdf->kind, bsdf->thin, (double)bsdf->metallic, (double)bsdf->transmission,
+             (double)bsdf->clearcoat, (double)bsdf->roughness, (double)bsdf->eta, (double)wo.z);
+    return text;
+}

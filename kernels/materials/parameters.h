@@ -24,15 +24,15 @@ typedef struct {
     float clearcoat;
     float clearcoat_roughness;
 
-    /* Metal: with exact Fresnel, this complex index takes the place of `color`. */
+    /* Metal: the complex index, eta + i k. */
     Vec3 conductor_eta;
     Vec3 conductor_k;
-    bool exact_fresnel;
 
-    bool thin; /* glass is a sheet, not the boundary of a solid */
     float ior; /* of a coat or a sheet: the material's index over that of the medium outside it */
     float eta; /* of a solid that refracts: the index beyond over the index on wo's side */
 
+    bool exact_fresnel;  /* metal is coloured by its complex index, not by `color` */
+    bool thin;           /* glass is a sheet, not the boundary of a solid */
     bool importance;     /* the path began at a light, not at the camera */
     const float *tables; /* see albedo.h */
 } Bsdf;

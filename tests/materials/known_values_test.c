@@ -156,3 +156,18 @@ Test(bsdf_values, principled_at_its_limits_is_metal_or_glass)
     bsdf.roughness = 0.0f;
     cr_expect(bsdf_is_smooth(&bsdf));
 }
+
+Test(bsdf_values, clearcoat_dims_smooth_refraction_on_the_side_of_the_camera)
+{
+    Bsdf bsdf = plain(BSDF_PRINCIPLED, vec3(1.0f, 0.0f, 0.0f), 0.0f, 1.5f);
+    bsdf.transmission = 1.0f;
+    bsdf.clearcoat = 1.0f;
+    Vec3 wo = direction_at(0.2f, 0.0f);
+    float outside = 1 - complex_fresnel(wo.z, 1.5f);
+    float inside = 1 - complex_fresnel(sine_from_cosine(wo.x / 1.5f), 1.5f);
+    Vec3 radiance = measure_albedo(&bsdf, wo);
+    cr_expect_float_eq(radiance.x - radiance.y, outside * outside, 2e-3f);
+    bsdf.importance = true;
+    Vec3 importance = measure_albedo(&bsdf, wo);
+    cr_expect_float_eq(importance.x - importance.y, outside * inside, 2e-3f);
+}

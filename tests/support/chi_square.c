@@ -30,8 +30,8 @@ float seeded_uniform(uint32_t seed, uint32_t index)
 static int bin_of(const Histogram *histogram, Vec3 direction)
 {
     Vec3 local = into_frame(histogram->frame, direction);
-    double theta = atan2(hypot(local.x, local.y), local.z);
-    double phi = atan2(local.y, local.x) + M_PI;
+    double theta = atan2f(hypotf(local.x, local.y), local.z);
+    double phi = atan2f(local.y, local.x) + PI;
     double ring = theta / histogram->ring_width;
     int sector = (int)(phi / histogram->sector_width) % SECTORS;
     return ring < RINGS ? (int)ring * SECTORS + sector : MISSED;

@@ -22,7 +22,7 @@ AstId ast_link(Tree *tree, AstId item, AstId next)
 Chain ast_append(Tree *tree, Chain chain, AstId item)
 {
     ast_link(tree, chain.last, item);
-    return (Chain){chain.first ? chain.first : item, item, chain.count + 1};
+    return (Chain){chain.first ? chain.first : item, item};
 }
 
 AstId ast_number(Tree *tree, Span span, double number)
@@ -44,6 +44,12 @@ AstId ast_make(Tree *tree, AstKind kind, Span span, AstId first, AstId second, A
         ast_link(tree, second, third);
     }
     return ast_tagged(tree, kind, span, 0, ast_link(tree, first, second));
+}
+
+AstId ast_list(Tree *tree, Span span, Chain items)
+{
+    uint32_t count = items.first ? ast_count_from(item_of(tree, items.first)) : 0;
+    return ast_tagged(tree, AST_LIST, span, count, items.first);
 }
 
 /* Half the numbers in a generated file are negative, and need no second item. */

@@ -79,6 +79,16 @@ static inline const Ast *ast_next(const Ast *ast)
     return ast->to_next ? ast + ast->to_next : NULL;
 }
 
+/* Counts an item and those after it. Accepts NULL. */
+static inline uint32_t ast_count_from(const Ast *item)
+{
+    uint32_t count = 0;
+    for (; item; item = ast_next(item)) {
+        count++;
+    }
+    return count;
+}
+
 /* A child that the grammar guarantees, counted from 0. */
 static inline const Ast *ast_part(const Ast *ast, int index)
 {
@@ -105,13 +115,14 @@ typedef uint32_t AstId;
 typedef struct {
     AstId first;
     AstId last;
-    uint32_t count;
 } Chain;
 
 Chain ast_append(Tree *tree, Chain chain, AstId item);
 
 AstId ast_number(Tree *tree, Span span, double number);
 AstId ast_negate(Tree *tree, Span span, AstId operand);
+
+AstId ast_list(Tree *tree, Span span, Chain items);
 
 /* An item with up to three children, of which the last may have siblings already. */
 AstId ast_make(Tree *tree, AstKind kind, Span span, AstId first, AstId second, AstId third);

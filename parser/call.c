@@ -15,15 +15,6 @@ static const Ast *first_parameter(const Ast *function)
     return ast_next(ast_part(function, 1));
 }
 
-static uint32_t count_from(const Ast *item)
-{
-    uint32_t count = 0;
-    for (; item; item = ast_next(item)) {
-        count++;
-    }
-    return count;
-}
-
 static _Noreturn void stop_showing(Evaluator *evaluator, const Ast *function)
 {
     note_at(diagnostics_of(evaluator), ast_part(function, 0)->span, "'%s' is defined here",
@@ -65,7 +56,7 @@ static void pass_by_name(Evaluator *evaluator, const Ast *function, const Ast *a
 /* One value for each parameter, VALUE_NONE where the call gives none. */
 static const Value *evaluate_arguments(Evaluator *evaluator, const Ast *call, const Ast *function)
 {
-    uint32_t count = count_from(first_parameter(function));
+    uint32_t count = ast_count_from(first_parameter(function));
     Value *values = new_items(evaluator, call->span, count);
     for (uint32_t i = 0; i < count; i++) {
         values[i] = (Value){.kind = VALUE_NONE};
@@ -163,7 +154,7 @@ fail_argument_count(Evaluator *evaluator, const Ast *call, const Builtin *builti
 static Value call_builtin(Evaluator *evaluator, const Ast *call, const Builtin *builtin)
 {
     const Ast *first = ast_next(ast_part(call, 0));
-    uint32_t count = count_from(first);
+    uint32_t count = ast_count_from(first);
     if (count < builtin->fewest || count > builtin->most) {
         fail_argument_count(evaluator, call, builtin, count);
     }

@@ -68,23 +68,48 @@ static void write_message(const Diagnostics *diagnostics, Severity severity, Spa
     }
 }
 
+/* Skips the links of a recursion, which all have one site, and counts them. */
+static const Trace *skip_run(const Trace *trace, int *count)
+{
+    uint32_t site = trace->site.start;
+    for (*count = 0; trace && trace->site.start == site; trace = trace->outer) {
+        ++*count;
+    }
+    return trace;
+}
+
+static void write_run(Diagnostics *diagnostics, const Trace *link, int count)
+{
+    if (!link->function) {
+        note_at(diagnostics, link->site, "in the file included from here");
+    } else if (count == 1) {
+        note_at(diagnostics, link->site, "in '%s', called from here", link->function);
+    } else {
+        note_at(diagnostics, link->site, "in '%s', called from here, %d calls deep", link->function,
+                count);
+    }
+}
+
 static void write_chain(Diagnostics *diagnostics, const Trace *trace)
 {
-    int length = 0;
-    for (const Trace *link = trace; link; link = link->outer) {
-        length++;
+    int run_count = 0;
+    int count = 0;
+    for (const Trace *link = trace; link; link = skip_run(link, &count)) {
+        run_count++;
     }
-    int hidden = length - 2 * CHAIN_END_LINKS;
-    for (int i = 0; trace; trace = trace->outer, i++) {
-        if (hidden > 1 && i >= CHAIN_END_LINKS && i < CHAIN_END_LINKS + hidden) {
-            if (i == CHAIN_END_LINKS) {
-                hint_at(diagnostics, trace->site, "(%d more calls or includes)", hidden);
-            }
-        } else if (trace->function) {
-            note_at(diagnostics, trace->site, "in '%s', called from here", trace->function);
-        } else {
-            note_at(diagnostics, trace->site, "in the file included from here");
+    int hidden = 0;
+    for (int i = 0; trace; i++) {
+        const Trace *link = trace;
+        trace = skip_run(link, &count);
+        if (i >= CHAIN_END_LINKS && i < run_count - CHAIN_END_LINKS) {
+            hidden += count;
+            continue;
         }
+        if (hidden > 0) {
+            hint_at(diagnostics, link->site, "(and %d more in between)", hidden);
+            hidden = 0;
+        }
+        write_run(diagnostics, link, count);
     }
 }
 

@@ -19,7 +19,6 @@ static void *run_task(void *argument)
     Task *task = argument;
     Evaluator *evaluator = &task->evaluator;
     uselocale(diagnostics_of(evaluator)->locale);
-    array_push(&evaluator->bindings, (Binding){0});
     Scope everything = open_scope(evaluator);
     if (setjmp(evaluator->escape) == 0) {
         bind_builtins(evaluator, task->frame);
@@ -46,18 +45,6 @@ static bool run_on_deep_stack(Task *task, Error *error)
     return task->finished || fail(error, task->evaluator.blame, "%s", "");
 }
 
-static void evaluator_free(Evaluator *evaluator)
-{
-    scratch_free(&evaluator->scratch);
-    array_free(&evaluator->bindings);
-    array_free(&evaluator->settings);
-    array_free(&evaluator->visits);
-    array_free(&evaluator->param_values);
-    array_free(&evaluator->text);
-    map_free(&evaluator->param_by_name);
-    map_free(&evaluator->files_run);
-}
-
 static bool check_definitions_used(const Program *program, const Evaluation *evaluation,
                                    Error *error)
 {
@@ -82,14 +69,8 @@ static bool check_definitions_used(const Program *program, const Evaluation *eva
 
 bool evaluate_program(Program *program, int frame, Evaluation *evaluation, Error *error)
 {
-    const Frame top_level = {0};
-    Task task = {
-        .evaluator = {.program = program,
-                      .result = evaluation,
-                      .frame = &top_level,
-                      .blame = STATUS_BAD_SCENE},
-        .frame = frame,
-    };
+    Task task = {.frame = frame};
+    evaluator_init(&task.evaluator, program, evaluation);
     bool finished = run_on_deep_stack(&task, error);
     evaluator_free(&task.evaluator);
     return finished && check_definitions_used(program, evaluation, error);

@@ -3,6 +3,30 @@
 
 #include <string.h>
 
+void evaluator_init(Evaluator *evaluator, Program *program, Evaluation *result)
+{
+    static const Frame top_level = {0};
+    *evaluator = (Evaluator){
+        .program = program,
+        .result = result,
+        .frame = &top_level,
+        .blame = STATUS_BAD_SCENE,
+    };
+    array_push(&evaluator->bindings, (Binding){0});
+}
+
+void evaluator_free(Evaluator *evaluator)
+{
+    scratch_free(&evaluator->scratch);
+    array_free(&evaluator->bindings);
+    array_free(&evaluator->settings);
+    array_free(&evaluator->visits);
+    array_free(&evaluator->param_values);
+    array_free(&evaluator->text);
+    map_free(&evaluator->param_by_name);
+    map_free(&evaluator->files_run);
+}
+
 void *keep(Evaluator *evaluator, Span span, size_t size)
 {
     spend_steps(evaluator, span, size / sizeof(Value));

@@ -81,6 +81,9 @@ struct Evaluator {
 
 /* evaluator.c: failures, limits, and memory that lasts. */
 
+void evaluator_init(Evaluator *evaluator, Program *program, Evaluation *result);
+void evaluator_free(Evaluator *evaluator);
+
 Place place_of(Evaluator *evaluator, Span span);
 
 /* Shows an error and goes on, so that notes can follow before `stop`. */

@@ -173,8 +173,8 @@ operand
     ;
 
 list
-    : '[' ']'                               { $$ = LEAF(AST_LIST, @$); }
-    | '[' expressions optional_comma ']'    { $$ = ast_tagged(tree, AST_LIST, @$, $2.count, $2.first); }
+    : '[' ']'                               { $$ = ast_list(tree, @$, (Chain){0}); }
+    | '[' expressions optional_comma ']'    { $$ = ast_list(tree, @$, $2); }
     | '[' expression "for" name "in" expression ']'
                                             { $$ = ast_make(tree, AST_COMPREHENSION, @$, $2, $4, $6); }
     | '[' expression "for" name "in" expression "if" expression ']'

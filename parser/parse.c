@@ -61,12 +61,19 @@ static void compare_indentation(Parser *parser, uint32_t opening)
     }
 }
 
+static bool ends_value(int kind)
+{
+    return kind == TOKEN_NAME || kind == TOKEN_NUMBER || kind == TOKEN_STRING || kind == ')' ||
+           kind == ']' || kind == '}';
+}
+
 /* Called once the grammar has accepted the token, so a closing bracket always matches. */
 static void track_brackets(Parser *parser)
 {
     int kind = parser->token.kind;
     if (kind == '(' || kind == '[' || kind == '{') {
-        array_push(&parser->open, (Bracket){(char)kind, parser->token.span.start});
+        bool continues = ends_value(parser->previous.kind);
+        array_push(&parser->open, (Bracket){(char)kind, continues, parser->token.span.start});
         if (parser->open.count > LIMIT_DEPTH) {
             parser_error(parser, parser->token.span,
                          "brackets are nested past the limit of %d levels", LIMIT_DEPTH);

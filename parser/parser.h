@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     char kind;
+    bool continues; /* what precedes it: it begins a call's arguments, or an index */
     uint32_t offset;
 } Bracket;
 
@@ -28,9 +29,10 @@ typedef struct {
     uint32_t bytes_fed; /* to the scanner */
     Token token;        /* the newest */
     Token previous;
-    bool held;           /* the grammar is yet to be given the newest token */
-    ARRAY(Bracket) open; /* those that the grammar has accepted, and that are not closed yet */
-    uint32_t odd_brace;  /* the first '{' whose '}' is indented otherwise, or 0 */
+    bool held;             /* the grammar is yet to be given the newest token */
+    ARRAY(Bracket) open;   /* those that the grammar has accepted, and that are not closed yet */
+    uint32_t odd_brace;    /* the first '{' whose '}' is indented otherwise, or 0 */
+    uint32_t last_invalid; /* the offset of the last invalid token that was reported, or 0 */
     int error_count;
     bool recovering; /* from a syntax error */
     bool abandoned;  /* the rest of the source is left unread */

@@ -79,7 +79,7 @@ static const Binding *find_visible(Evaluator *evaluator, const Symbol *symbol)
     const Frame *frame = evaluator->frame;
     uint32_t last_visible = UINT32_MAX;
     for (uint32_t i = symbol->binding; i != 0; i = evaluator->bindings.items[i].shadowed) {
-        for (; i < frame->first_binding; frame = frame->outer) {
+        for (; frame->outer && i < frame->first_binding; frame = frame->outer) {
             last_visible = frame->definition;
             evaluator->steps++;
         }

@@ -132,6 +132,9 @@ static const char *name_slip(const Parser *parser, const Expected *expected)
 
 static void explain_unclosed(Parser *parser, const Bracket *open)
 {
+    if (parser->last_invalid > open->offset) {
+        return; /* a string with no end may have swallowed the closing bracket */
+    }
     parser_error(parser, character_at(open->offset), "this '%c' is never closed", open->kind);
     if (open->kind == '{' && parser->odd_brace > open->offset) {
         note_at(parser->input.diagnostics, character_at(parser->odd_brace),
@@ -154,6 +157,23 @@ static Phrase expected_words(const Expected *expected)
     return expected->mark_count > 0 ? words : phrase("the end of the value");
 }
 
+static bool begins_line(const Source *source, uint32_t offset)
+{
+    uint32_t start = source_line_start(source, offset);
+    return start + strspn(source_at(source, start), " \t") == offset;
+}
+
+static void explain_missing_closer(Parser *parser, const Bracket *open)
+{
+    bool has_items = (open->kind == '(') == open->continues && parser->token.kind != ',';
+    bool is_surprise = open->continues && begins_line(parser->input.source, open->offset);
+    parser_error(parser, parser->token.span, "expected %s'%c' before %s",
+                 has_items ? "',' or " : "", open->kind == '(' ? ')' : ']',
+                 quote_token(parser).text);
+    note_at(parser->input.diagnostics, character_at(open->offset), "the '%c' is here%s", open->kind,
+            is_surprise ? ", and continues the line before: no statement begins with one" : "");
+}
+
 static void explain_expectation(Parser *parser, const Expected *expected)
 {
     const Token *token = &parser->token;
@@ -168,10 +188,7 @@ static void explain_expectation(Parser *parser, const Expected *expected)
                (token->kind == TOKEN_NUMBER || token->kind == TOKEN_STRING)) {
         parser_error(parser, token->span, "expected '=' before %s", found.text);
     } else if (wants_end && open) {
-        parser_error(parser, token->span, "expected ',' or '%c' before %s",
-                     open->kind == '(' ? ')' : ']', found.text);
-        note_at(parser->input.diagnostics, character_at(open->offset), "the '%c' is here",
-                open->kind);
+        explain_missing_closer(parser, open);
     } else {
         /* The end of the text is often on a line of its own, which would show nothing. */
         Span after = {parser->previous.span.end, parser->previous.span.end};
@@ -186,6 +203,9 @@ void explain_syntax_error(Parser *parser, const Expected *expected)
     const char *slip = name_slip(parser, expected);
     if (parser->abandoned) {
         return;
+    }
+    if (parser->token.kind == TOKEN_INVALID) {
+        parser->last_invalid = parser->token.span.start;
     }
     if (parser->token.kind == TOKEN_END && open) {
         explain_unclosed(parser, open);

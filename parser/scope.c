@@ -73,38 +73,39 @@ void bind_name(Evaluator *evaluator, SymbolId name, Span span, Value value)
     array_push(&evaluator->bindings, binding);
 }
 
-/* The chain and the frames both run from new to old, so one pass over each is enough. */
-static const Binding *find_visible(Evaluator *evaluator, const Symbol *symbol)
+/* The chain and the frames both run from new to old, so one pass over each is enough.
+ * Gives the index of a binding, or 0. */
+static uint32_t find_visible(Evaluator *evaluator, const Symbol *symbol)
 {
     const Frame *frame = evaluator->frame;
     uint32_t last_visible = UINT32_MAX;
     for (uint32_t i = symbol->binding; i != 0; i = evaluator->bindings.items[i].shadowed) {
-        for (; frame->outer && i < frame->first_binding; frame = frame->outer) {
+        for (; i < frame->first_binding; frame = frame->outer) {
             last_visible = frame->definition;
             evaluator->steps++;
         }
         if (i <= last_visible) {
-            return &evaluator->bindings.items[i];
+            return i;
         }
         evaluator->steps++;
     }
-    return NULL;
+    return 0;
 }
 
 /* So that two functions can call each other, one may name another that its block defines later. */
-static const Binding *find_later_function(Evaluator *evaluator, const Symbol *symbol)
+static uint32_t find_later_function(Evaluator *evaluator, const Symbol *symbol)
 {
     const Binding *bindings = evaluator->bindings.items;
-    for (const Frame *frame = evaluator->frame; frame->outer; frame = frame->outer) {
-        for (uint32_t i = symbol->binding; i > frame->definition; i = bindings[i].shadowed) {
+    for (uint32_t i = symbol->binding; i != 0; i = bindings[i].shadowed) {
+        for (const Frame *frame = evaluator->frame; frame->outer; frame = frame->outer) {
             evaluator->steps++;
             if (bindings[i].value.kind == VALUE_FUNCTION &&
                 bindings[i].block == bindings[frame->definition].block) {
-                return &bindings[i];
+                return i;
             }
         }
     }
-    return NULL;
+    return 0;
 }
 
 static bool is_choice(const Evaluator *evaluator, const char *name)
@@ -168,10 +169,10 @@ __attribute__((noinline)) static _Noreturn void fail_unknown_name(Evaluator *eva
 const Binding *look_up(Evaluator *evaluator, const Ast *name)
 {
     const Symbol *symbol = symbol_for(evaluator, name->symbol);
-    const Binding *binding = find_visible(evaluator, symbol);
-    binding = binding ? binding : find_later_function(evaluator, symbol);
-    if (!binding) {
+    uint32_t index = find_visible(evaluator, symbol);
+    index = index ? index : find_later_function(evaluator, symbol);
+    if (!index) {
         fail_unknown_name(evaluator, name);
     }
-    return binding;
+    return &evaluator->bindings.items[index];
 }

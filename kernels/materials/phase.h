@@ -6,7 +6,7 @@
 #pragma once
 
 #include "kernels/materials/scatter.h"
-#include "kernels/maths/frame.h"
+#include "kernels/maths/basis.h"
 #include "kernels/sampling/distributions.h"
 
 /* At 1 the peak would have no width. */
@@ -37,7 +37,7 @@ DEVICE ScatterSample phase_sample(float anisotropy, Vec3 wo, Vec2 u)
     float ratio = quick_divide(1.0f - g, fmaf(2.0f * g, u.x, 1.0f - g));
     float share_of_sphere = (1.0f - u.x) * fmaf(g, u.x, 1.0f) * square(ratio);
     Vec3 local = sample_cone(vec2(share_of_sphere, u.y), 2.0f);
-    Vec3 wi = out_of_frame(frame_around(phase_peak(anisotropy, wo)), local);
+    Vec3 wi = out_of_basis(basis_around(phase_peak(anisotropy, wo)), local);
     ScatterSample sample = {wi, splat(1.0f), phase_eval(anisotropy, wo, wi).pdf};
     return sample;
 }

@@ -1,7 +1,7 @@
 /* The chi-square test itself: it must pass a right sampler and catch slightly wrong ones. */
 #include <criterion/criterion.h>
 
-#include "kernels/maths/frame.h"
+#include "kernels/maths/basis.h"
 #include "kernels/sampling/distributions.h"
 #include "tests/support/chi_square.h"
 
@@ -16,7 +16,7 @@ typedef struct {
 static bool draw(const void *context, float u_choice, Vec2 u, Vec3 *direction)
 {
     const Cone *cone = context;
-    *direction = out_of_frame(frame_around(AXIS), sample_cone(u, cone->versine));
+    *direction = out_of_basis(basis_around(AXIS), sample_cone(u, cone->versine));
     return u_choice < cone->share;
 }
 

@@ -1,0 +1,38 @@
+/* Opens a round, and starts new paths at the camera. */
+#pragma once
+
+#include "kernels/passes/wave.h"
+
+/* One thread: the survivors are this round's paths, and fresh ones get the rest of the queue. */
+DEVICE void plan_round(const Wave *wave)
+{
+    WaveCounts *counts = wave->counts;
+    uint32_t waiting = wave->batch.pixel_count * wave->batch.sample_count - counts->started;
+    counts->rays += counts->paths + counts->shadows.value;
+    counts->fresh = min_word(waiting, wave->capacity - counts->survivors.value);
+    counts->started += counts->fresh;
+    counts->paths = counts->survivors.value + counts->fresh;
+    counts->survivors.value = 0;
+    counts->shadows.value = 0;
+    counts->paths_taken.value = 0;
+    counts->shadows_taken.value = 0;
+}
+
+/* For each fresh path. */
+DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
+{
+    (void)features;
+    const WaveCounts *counts = wave->counts;
+    const PathSettings *settings = &wave->settings;
+    uint32_t number = counts->started - counts->fresh + i;
+    uint32_t pixel = path_pixel(wave, number);
+    uint32_t row = pixel / settings->width;
+    uint32_t column = pixel % settings->width;
+    Sampler sampler = path_sampler(wave, number);
+    Vec2 offset = sample_filter(settings->has_box_filter, sample_pair(sampler, DIMENSION_FILM));
+    Vec2 film = vec2((float)column + 0.5f + offset.x, (float)row + 0.5f + offset.y);
+    Ray ray = camera_ray(&settings->camera, film);
+    Path path = {number, 0, ray.origin, ray.direction, splat(1.0f), 0.0f};
+    store_path(&wave->paths, counts->paths - counts->fresh + i, &path);
+    stream_store(wave->radiance + number, vec4(splat(0.0f), 0.0f));
+}

@@ -1,0 +1,50 @@
+/* The scene as kernels see it: flat arrays on the device, linked by index. */
+#pragma once
+
+#include "kernels/features.h"
+#include "kernels/grid/grid.h"
+#include "kernels/lights/records.h"
+#include "kernels/materials/material.h"
+#include "kernels/shapes/primitive.h"
+#include "kernels/shapes/surface.h"
+
+/* Primitives in one space, with their grid. Each has buffers of its own, so that it can outlive a
+ * frame. */
+typedef struct {
+    Grid grid;
+    const Primitive *primitives;
+    const uint32_t *normals; /* packed; 0 at a corner that has none */
+} Geometry;
+
+typedef struct {
+    Geometry world;        /* a copy of instance 0's, which saves the common case a load */
+    const uint32_t *loose; /* the world's primitives that every ray tests: planes and outliers */
+    uint32_t loose_count;
+    uint32_t first_world_surface;
+    uint32_t features;
+    Grid instance_grid; /* its lists hold instances */
+    const Geometry *geometries;
+    const Instance *instances;
+    const Surface *surfaces;
+    const Material *materials;
+    Lights lights;
+} SceneView;
+
+DEVICE const Geometry *geometry_of(const SceneView *scene, uint32_t instance, uint32_t features)
+{
+    if (!(features & FEATURE_INSTANCES)) {
+        return &scene->world;
+    }
+    return scene->geometries + read_word(&scene->instances[instance].geometry);
+}
+
+DEVICE uint32_t first_surface_of(const SceneView *scene, uint32_t instance, uint32_t features)
+{
+    return features & FEATURE_INSTANCES ? read_word(&scene->instances[instance].first_surface)
+                                        : scene->first_world_surface;
+}
+
+DEVICE bool has_own_space(uint32_t instance, uint32_t features)
+{
+    return (features & FEATURE_INSTANCES) && instance != WORLD_INSTANCE;
+}

@@ -16,6 +16,7 @@ static void bind_builtin(Evaluator *evaluator, const char *name, Value value)
 void bind_builtins(Evaluator *evaluator, int frame)
 {
     bind_builtin(evaluator, "pi", number_value(M_PI));
+    evaluator->frame_number_binding = (uint32_t)evaluator->bindings.count;
     bind_builtin(evaluator, "frame", number_value(frame));
     for (const Builtin *const *table = builtin_tables; *table; table++) {
         for (const Builtin *builtin = *table; builtin->name; builtin++) {

@@ -40,6 +40,11 @@ NodeList document_nodes(const Document *document)
     return (NodeList){document->evaluation.nodes.items, document->evaluation.nodes.count};
 }
 
+bool document_reads_frame(const Document *document)
+{
+    return document->evaluation.reads_frame;
+}
+
 const Node *document_film(const Document *document)
 {
     static const Node plain_film = {.type = NODE_FILM};

@@ -41,6 +41,9 @@ void document_close(Document *document);
 /* The shapes, groups, instances and lights at the top level, in order. */
 NodeList document_nodes(const Document *document);
 
+/* Whether the last evaluation used `frame`. If not, every frame has the same nodes. */
+bool document_reads_frame(const Document *document);
+
 /* Never NULL: a scene that has none gets a node with nothing set. */
 const Node *document_film(const Document *document);
 const Node *document_integrator(const Document *document);

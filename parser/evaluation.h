@@ -13,6 +13,7 @@ typedef struct {
     const Node *setup[SETUP_COUNT];
     ARRAY(const char *) files;
     ARRAY(DocumentParam) params;
+    bool reads_frame;
 } Evaluation;
 
 /* Fills an empty evaluation, which must be freed even after a failure. */

@@ -60,6 +60,7 @@ struct Evaluator {
     ARRAY(Binding) bindings; /* the first is unused, so that 0 means none */
     const Frame *frame;
     uint32_t block;
+    uint32_t frame_number_binding; /* that of the built-in `frame` */
 
     const OpenNode *open_node; /* NULL outside any node */
     ARRAY(Setting) settings;   /* of the open nodes */

@@ -174,5 +174,6 @@ const Binding *look_up(Evaluator *evaluator, const Ast *name)
     if (!index) {
         fail_unknown_name(evaluator, name);
     }
+    evaluator->result->reads_frame |= index == evaluator->frame_number_binding;
     return &evaluator->bindings.items[index];
 }

@@ -5,14 +5,17 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "kernels/passes/wave.h"
 #include "src/base/array.h"
 #include "src/base/error.h"
 #include "src/film/settings.h"
+#include "src/scene/geometry.h"
 
 typedef struct Document Document;
 
 /* What one frame leaves for the next: the assets read so far, and the geometry made of them. */
 typedef struct SceneCache SceneCache;
+typedef struct MeshAsset MeshAsset;
 
 SceneCache *scene_cache_create(void);
 void scene_cache_free(SceneCache *cache);
@@ -36,6 +39,20 @@ typedef struct {
     uint64_t placed_primitives;      /* an instance counts each time it is placed */
     double load_seconds;             /* of the compilation's time, that spent reading files */
     ARRAY(const char *) asset_paths; /* every file that this frame uses, each once */
+    ARRAY(const MeshAsset *) meshes; /* those of them that are meshes */
+
+    /* What goes to the device; kernels/scene.h tells how it fits together. */
+    PathSettings path;
+    uint32_t features;
+    ARRAY(const BakedGeometry *) geometries; /* the world's is the first */
+    ARRAY(Instance) instances;
+    ARRAY(Box) instance_bounds; /* in the world, beside `instances` */
+    ARRAY(Surface) surfaces;
+    ARRAY(Material) materials;
+    ARRAY(Light) lights;
+    ARRAY(PointLight) point_lights;
+    ARRAY(LightNode) light_tree;
+    ARRAY(DistantLight) distant_lights;
 } Scene;
 
 /* A fault in the scene or an asset is shown at its place in the document, and leaves the error's

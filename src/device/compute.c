@@ -1,0 +1,139 @@
+/* What both back ends share: the accounts of memory, and stopping at the first failure. */
+#include "src/device/compute.h"
+
+#include "src/device/backend.h"
+
+static bool has_failed(const Device *device)
+{
+    return device->failure.status != STATUS_OK;
+}
+
+DeviceTuning device_tuning(const Device *device)
+{
+    return device->tuning;
+}
+
+size_t device_free_bytes(Device *device)
+{
+    return has_failed(device) ? 0 : device->backend->free_bytes(device);
+}
+
+static double megabytes(size_t bytes)
+{
+    return (double)bytes * 1e-6;
+}
+
+void *device_allocate(Device *device, size_t bytes)
+{
+    if (has_failed(device) || bytes == 0) {
+        return NULL;
+    }
+    void *memory = device->backend->allocate(device, bytes);
+    if (!memory && !has_failed(device)) {
+        size_t free_bytes = device_free_bytes(device);
+        error_set(&device->failure, STATUS_MACHINE,
+                  "%s is out of memory: the render holds %.0f MB and needs at least %.0f MB more, "
+                  "but %.0f MB are free",
+                  device->name, megabytes(device->bytes_in_use), megabytes(bytes),
+                  megabytes(free_bytes));
+    }
+    if (memory) {
+        array_push(&device->allocations, (Allocation){memory, bytes});
+        device->bytes_in_use += bytes;
+    }
+    if (device->bytes_in_use > device->peak_bytes) {
+        device->peak_bytes = device->bytes_in_use;
+    }
+    return memory;
+}
+
+void device_release(Device *device, const void *memory)
+{
+    /* The newest buffers are the likeliest to go. */
+    for (size_t i = device->allocations.count; memory && i-- > 0;) {
+        Allocation *allocation = &device->allocations.items[i];
+        if (allocation->memory == memory) {
+            device->backend->release(device, allocation->memory);
+            device->bytes_in_use -= allocation->bytes;
+            *allocation = device->allocations.items[--device->allocations.count];
+            return;
+        }
+    }
+}
+
+void *device_upload(Device *device, const void *source, size_t bytes)
+{
+    void *memory = device_allocate(device, bytes);
+    device_copy(device, memory, source, bytes);
+    return memory;
+}
+
+void device_copy(Device *device, void *target, const void *source, size_t bytes)
+{
+    if (!has_failed(device) && bytes > 0) {
+        device->backend->copy(device, target, source, bytes);
+    }
+}
+
+void device_zero(Device *device, void *memory, size_t bytes)
+{
+    if (!has_failed(device) && bytes > 0) {
+        device->backend->zero(device, memory, bytes);
+    }
+}
+
+uint64_t device_scan(Device *device, uint64_t *values, uint32_t count)
+{
+    uint64_t total = 0;
+    if (!has_failed(device)) {
+        device_zero(device, values + count, sizeof *values);
+        device->backend->scan(device, values, count + 1);
+        device_copy(device, &total, values + count, sizeof total);
+    }
+    return total;
+}
+
+void device_sort(Device *device, Pairs *pairs, uint32_t last_place)
+{
+    size_t bytes = pairs->count * sizeof(uint32_t);
+    Pairs spare = {device_allocate(device, bytes), device_allocate(device, bytes), pairs->count};
+    int key_bits = 32 - __builtin_clz(last_place | 1u);
+    if (!has_failed(device) && bytes > 0 &&
+        device->backend->sort(device, *pairs, spare, key_bits)) {
+        Pairs sorted = spare;
+        spare = *pairs;
+        *pairs = sorted;
+    }
+    device_release(device, spare.places);
+    device_release(device, spare.primitives);
+}
+
+void device_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count)
+{
+    if (!has_failed(device) && count > 0) {
+        device->backend->run_step(device, step, build, count);
+    }
+}
+
+void device_run_pass(Device *device, Pass pass, const Wave *wave)
+{
+    if (!has_failed(device)) {
+        device->backend->run_pass(device, pass, wave);
+    }
+}
+
+bool device_has_seen_zero(Device *device, const uint32_t *count, uint32_t round)
+{
+    return has_failed(device) || device->backend->has_seen_zero(device, count, round);
+}
+
+bool device_finish(Device *device, Error *error)
+{
+    if (!has_failed(device)) {
+        device->backend->finish(device);
+    }
+    if (has_failed(device)) {
+        *error = device->failure;
+    }
+    return !has_failed(device);
+}

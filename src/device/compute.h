@@ -1,0 +1,54 @@
+/* Memory and kernels on an open device.
+ *
+ * Work is queued in order and may finish later. The first failure is kept, and makes all later
+ * calls do nothing, so a caller checks once, with device_finish. */
+#pragma once
+
+#include <stdint.h>
+
+#include "kernels/grid/build.h"
+#include "kernels/passes/list.h"
+#include "kernels/passes/wave.h"
+#include "src/device/device.h"
+
+/* How a device likes its work cut up. */
+typedef struct {
+    int waves;            /* that run side by side, each driven by a host thread */
+    uint32_t wave_paths;  /* in flight in each */
+    uint32_t batch_paths; /* between visits to the film */
+    uint32_t max_exit_code;
+    uint32_t max_probes; /* with the above, how hard to look for large exit boxes */
+} DeviceTuning;
+
+DeviceTuning device_tuning(const Device *device);
+
+size_t device_free_bytes(Device *device);
+
+/* Not zeroed. NULL for no bytes. */
+void *device_allocate(Device *device, size_t bytes);
+void device_release(Device *device, const void *memory);
+
+/* A new buffer with a copy of the host's bytes. */
+void *device_upload(Device *device, const void *source, size_t bytes);
+
+/* To, from or within the device. Host memory is free for use when it returns. */
+void device_copy(Device *device, void *target, const void *source, size_t bytes);
+
+void device_zero(Device *device, void *memory, size_t bytes);
+
+/* Replaces each value with the sum of those before it, and gives the sum of all. The array must
+ * have room for one more. */
+uint64_t device_scan(Device *device, uint64_t *values, uint32_t count);
+
+/* A stable sort by place, none of which is above `last_place`. It may replace the arrays. */
+void device_sort(Device *device, Pairs *pairs, uint32_t last_place);
+
+void device_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
+void device_run_pass(Device *device, Pass pass, const Wave *wave);
+
+/* Whether a count was 0 in this round or a few before: asking about the past does not stall a card.
+ * Rounds are numbered from 0. */
+bool device_has_seen_zero(Device *device, const uint32_t *count, uint32_t round);
+
+/* Waits for all the work. False if any has failed. */
+bool device_finish(Device *device, Error *error);

@@ -1,0 +1,167 @@
+/* The CUDA back end: finding a card, its memory, and its one stream of work. */
+#include "src/device/cuda.cuh"
+
+bool cuda_check(Device *device, cudaError_t result, const char *call)
+{
+    if (result != cudaSuccess && device->failure.status == STATUS_OK) {
+        error_set(&device->failure, STATUS_MACHINE, "%s failed: %s, in %.*s", device->name,
+                  cudaGetErrorString(result), (int)strcspn(call, "("), call);
+    }
+    return result == cudaSuccess;
+}
+
+Card *use_card(Device *device)
+{
+    Card *card = (Card *)device->state;
+    CHECK(device, cudaSetDevice(card->index));
+    return card;
+}
+
+static size_t cuda_free_bytes(Device *device)
+{
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    use_card(device);
+    CHECK(device, cudaMemGetInfo(&free_bytes, &total_bytes));
+    return free_bytes;
+}
+
+static void *cuda_allocate(Device *device, size_t bytes)
+{
+    void *memory = nullptr;
+    use_card(device);
+    cudaError_t result = cudaMalloc(&memory, bytes);
+    /* The caller has better words for a full card. */
+    if (result != cudaErrorMemoryAllocation) {
+        cuda_check(device, result, "cudaMalloc");
+    }
+    return result == cudaSuccess ? memory : nullptr;
+}
+
+static void cuda_release(Device *device, void *memory)
+{
+    use_card(device);
+    CHECK(device, cudaFree(memory));
+}
+
+static void cuda_finish(Device *device)
+{
+    CHECK(device, cudaStreamSynchronize(use_card(device)->stream));
+}
+
+static void cuda_copy(Device *device, void *target, const void *source, size_t bytes)
+{
+    cudaStream_t stream = use_card(device)->stream;
+    CHECK(device, cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream));
+    cuda_finish(device);
+}
+
+static void cuda_zero(Device *device, void *memory, size_t bytes)
+{
+    CHECK(device, cudaMemsetAsync(memory, 0, bytes, use_card(device)->stream));
+}
+
+/* A kernel follows the others without a pause, where a copy would hand over to another engine. */
+static __global__ void copy_word(uint32_t *target, const uint32_t *source)
+{
+    *target = *source;
+}
+
+static bool cuda_has_seen_zero(Device *device, const uint32_t *count, uint32_t round)
+{
+    Card *card = use_card(device);
+    uint32_t newest = round % (ROUNDS_AHEAD + 1);
+    copy_word<<<1, 1, 0, card->stream>>>(card->watched + newest, count);
+    CHECK(device, cudaGetLastError());
+    CHECK(device, cudaEventRecord(card->watched_events[newest], card->stream));
+    if (round < ROUNDS_AHEAD) {
+        return false;
+    }
+    uint32_t oldest = (round - ROUNDS_AHEAD) % (ROUNDS_AHEAD + 1);
+    return !CHECK(device, cudaEventSynchronize(card->watched_events[oldest])) ||
+           card->watched[oldest] == 0;
+}
+
+static void cuda_close(Device *device)
+{
+    Card *card = use_card(device);
+    for (cudaEvent_t event : card->watched_events) {
+        if (event) {
+            CHECK(device, cudaEventDestroy(event));
+        }
+    }
+    if (card->stream) {
+        CHECK(device, cudaStreamDestroy(card->stream));
+    }
+    CHECK(device, cudaFreeHost(card->watched));
+    delete card;
+}
+
+static const Backend cuda_backend = {
+    cuda_free_bytes, cuda_allocate, cuda_release,  cuda_copy,          cuda_zero,   cuda_scan,
+    cuda_sort,       cuda_run_step, cuda_run_pass, cuda_has_seen_zero, cuda_finish, cuda_close,
+};
+
+CudaPresence cuda_find_cards(int *count, Error *error)
+{
+    int driver = 0;
+    *count = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+        error_set(error, STATUS_MACHINE, "there is no NVIDIA driver");
+        return CUDA_ABSENT;
+    }
+    cudaError_t result = cudaGetDeviceCount(count);
+    if (result == cudaErrorInsufficientDriver) {
+        error_set(error, STATUS_MACHINE,
+                  "the NVIDIA driver is for CUDA %d.%d, but this program was built with CUDA %d.%d",
+                  driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000,
+                  CUDART_VERSION % 1000 / 10);
+        return CUDA_OLD_DRIVER;
+    }
+    if (result == cudaErrorNoDevice || result == cudaErrorStubLibrary) {
+        error_set(error, STATUS_MACHINE, "the NVIDIA driver shows no card");
+        return CUDA_ABSENT;
+    }
+    error_set(error, STATUS_MACHINE, "%s", cudaGetErrorString(result));
+    return result == cudaSuccess ? CUDA_READY : CUDA_BROKEN;
+}
+
+void cuda_list_card(int index, FILE *stream)
+{
+    cudaDeviceProp card;
+    cudaError_t result = cudaGetDeviceProperties(&card, index);
+    if (result == cudaSuccess) {
+        fprintf(stream, "cuda:%-2d %s, sm_%d%d, %.0f GB\n", index, card.name, card.major,
+                card.minor, (double)card.totalGlobalMem * 1e-9);
+    } else {
+        fprintf(stream, "cuda:%-2d %s\n", index, cudaGetErrorString(result));
+    }
+}
+
+bool cuda_open(Device *device, int index, Error *error)
+{
+    Card *card = new Card();
+    card->index = index;
+    device->backend = &cuda_backend;
+    device->state = card;
+    snprintf(device->name, sizeof device->name, "cuda:%d", index);
+    use_card(device);
+
+    cudaDeviceProp properties = {};
+    CHECK(device, cudaGetDeviceProperties(&properties, index));
+    snprintf(device->description, sizeof device->description, "%s", properties.name);
+    card->multiprocessors = properties.multiProcessorCount;
+    CHECK(device, cudaStreamCreateWithFlags(&card->stream, cudaStreamNonBlocking));
+    CHECK(device, cudaMallocHost(&card->watched, (ROUNDS_AHEAD + 1) * sizeof(uint32_t)));
+    for (cudaEvent_t &event : card->watched_events) {
+        CHECK(device, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    }
+
+    /* Enough paths that a launch's tail is a small part of it, on a card of any size. */
+    device->tuning.waves = 1;
+    device->tuning.wave_paths = (uint32_t)card->multiprocessors * 24 * 1024;
+    device->tuning.batch_paths = 10 * device->tuning.wave_paths;
+    device->tuning.max_exit_code = 8;
+    device->tuning.max_probes = 1024;
+    return device_finish(device, error);
+}

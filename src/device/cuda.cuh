@@ -1,0 +1,35 @@
+/* What the files of the CUDA back end share. */
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "src/device/backend.h"
+
+/* How many rounds the host queues ahead of the card. */
+constexpr uint32_t ROUNDS_AHEAD = 2;
+
+struct Card {
+    int index;
+    int multiprocessors;
+    cudaStream_t stream;
+    uint32_t *watched; /* host memory that the card writes: a count for each round in flight */
+    cudaEvent_t watched_events[ROUNDS_AHEAD + 1];
+};
+
+/* Keeps the device's first failure. True if the call succeeded. */
+bool cuda_check(Device *device, cudaError_t result, const char *call);
+
+#define CHECK(device, call) cuda_check(device, call, #call)
+
+/* Makes it the calling thread's card: it may have been opened on another. */
+Card *use_card(Device *device);
+
+void cuda_scan(Device *device, uint64_t *values, uint32_t count);
+bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits);
+void cuda_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
+void cuda_run_pass(Device *device, Pass pass, const Wave *wave);
+void cuda_traverse(Device *device, const Wave *wave);
+void cuda_trace_shadows(Device *device, const Wave *wave);
+
+/* Launches as many blocks as the card holds at once; the kernel must loop over its work. */
+void launch_resident(Device *device, void (*kernel)(Wave), int threads, const Wave *wave);

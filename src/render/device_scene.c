@@ -1,0 +1,138 @@
+#include "src/render/device_scene.h"
+
+#include "src/base/map.h"
+#include "src/base/memory.h"
+#include "src/render/grid_build.h"
+
+#define array_bytes(array) ((array)->count * sizeof *(array)->items)
+#define upload_array(device, array) device_upload(device, (array)->items, array_bytes(array))
+
+static Geometry load_geometry(Device *device, const BakedGeometry *baked)
+{
+    Geometry geometry = {
+        .primitives = upload_array(device, &baked->primitives),
+        .normals = upload_array(device, &baked->normals),
+    };
+    GridContents contents = {geometry.primitives, baked->gridded.items,
+                             (uint32_t)baked->gridded.count, baked->grid_bounds};
+    geometry.grid = grid_build(device, &contents);
+    return geometry;
+}
+
+static void release_geometry(Device *device, const Geometry *geometry)
+{
+    grid_release(device, &geometry->grid);
+    device_release(device, geometry->primitives);
+    device_release(device, geometry->normals);
+}
+
+/* Fills in `geometries`, which is in the scene's order, with those that are resident already. The
+ * others are released, before any new one needs the room. */
+static void keep_unchanged(DeviceScene *resident, Device *device, const Scene *scene,
+                           Geometry *geometries)
+{
+    Map wanted = {0};
+    for (uint32_t i = 0; i < scene->geometries.count; i++) {
+        map_put(&wanted, &scene->geometries.items[i]->key, sizeof(uint64_t), i);
+    }
+    for (size_t i = 0; i < resident->geometries.count; i++) {
+        const ResidentGeometry *old = &resident->geometries.items[i];
+        uint32_t index = 0;
+        if (map_find(&wanted, &old->key, sizeof old->key, &index)) {
+            geometries[index] = old->geometry;
+        } else {
+            release_geometry(device, &old->geometry);
+        }
+    }
+    resident->geometries.count = 0;
+    map_free(&wanted);
+}
+
+static void *upload_for_frame(DeviceScene *resident, Device *device, const void *items,
+                              size_t bytes)
+{
+    void *buffer = device_upload(device, items, bytes);
+    array_push(&resident->buffers, buffer);
+    return buffer;
+}
+
+static void load_geometries(DeviceScene *resident, Device *device, const Scene *scene)
+{
+    size_t count = scene->geometries.count;
+    Geometry *geometries = allocate(count, sizeof *geometries);
+    keep_unchanged(resident, device, scene, geometries);
+    for (size_t i = 0; i < count; i++) {
+        const BakedGeometry *baked = scene->geometries.items[i];
+        if (!geometries[i].primitives) {
+            geometries[i] = load_geometry(device, baked);
+        }
+        array_push(&resident->geometries, (ResidentGeometry){baked->key, geometries[i]});
+    }
+    resident->view.world = geometries[0];
+    resident->view.geometries =
+        upload_for_frame(resident, device, geometries, count * sizeof *geometries);
+    free(geometries);
+}
+
+/* Every instance but the world, whose grid each ray visits anyway. */
+static Grid build_instance_grid(Device *device, const Scene *scene)
+{
+    uint32_t count = (uint32_t)scene->instances.count;
+    Primitive *boxes = allocate(count, sizeof *boxes);
+    uint32_t *members = allocate(count, sizeof *members);
+    GridContents contents = {.members = members, .bounds = box_empty()};
+    for (uint32_t i = WORLD_INSTANCE + 1; i < count; i++) {
+        Box box = scene->instance_bounds.items[i];
+        boxes[i] = primitive_pack(PRIMITIVE_BOUNDS, 0, box.low, box.high, splat(0.0f));
+        members[contents.member_count++] = i;
+        contents.bounds = box_union(contents.bounds, box);
+    }
+    contents.primitives = device_upload(device, boxes, count * sizeof *boxes);
+    Grid grid = grid_build(device, &contents);
+    device_release(device, contents.primitives);
+    free(boxes);
+    free(members);
+    return grid;
+}
+
+static void release_frame(DeviceScene *resident, Device *device)
+{
+    while (resident->buffers.count > 0) {
+        device_release(device, resident->buffers.items[--resident->buffers.count]);
+    }
+    grid_release(device, &resident->view.instance_grid);
+    resident->view = (SceneView){0};
+}
+
+#define UPLOAD(array) upload_for_frame(resident, device, (array)->items, array_bytes(array))
+
+void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene)
+{
+    release_frame(resident, device);
+    load_geometries(resident, device, scene);
+    SceneView *view = &resident->view;
+    const BakedGeometry *world = scene->geometries.items[0];
+    view->instance_grid = build_instance_grid(device, scene);
+    view->features = scene->features;
+    view->first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
+    view->loose = UPLOAD(&world->loose);
+    view->loose_count = (uint32_t)world->loose.count;
+    view->instances = UPLOAD(&scene->instances);
+    view->surfaces = UPLOAD(&scene->surfaces);
+    view->materials = UPLOAD(&scene->materials);
+    view->lights.placed = UPLOAD(&scene->lights);
+    view->lights.points = UPLOAD(&scene->point_lights);
+    view->lights.tree = UPLOAD(&scene->light_tree);
+    view->lights.distant = UPLOAD(&scene->distant_lights);
+    view->lights.distant_count = (uint32_t)scene->distant_lights.count;
+}
+
+void device_scene_free(DeviceScene *resident, Device *device)
+{
+    release_frame(resident, device);
+    for (size_t i = resident->geometries.count; i-- > 0;) {
+        release_geometry(device, &resident->geometries.items[i].geometry);
+    }
+    array_free(&resident->geometries);
+    array_free(&resident->buffers);
+}

@@ -1,0 +1,8 @@
+/* Makes the scene's materials, each once however many shapes wear it. */
+#pragma once
+
+#include "src/scene/compiler.h"
+
+/* Each gives an index among the scene's materials, or NONE after a failure. No node means grey. */
+uint32_t material_of_node(Compiler *compiler, const Node *node);
+uint32_t material_of_file(Compiler *compiler, const MeshMaterial *source);

@@ -1,0 +1,109 @@
+/* The order of a scene's compilation. */
+#include "src/scene/scene.h"
+
+#include "src/base/log.h"
+#include "src/scene/camera.h"
+#include "src/scene/instances.h"
+#include "src/scene/lights.h"
+#include "src/scene/survey.h"
+
+static FilmSettings film_settings(const Node *node, const SceneOverrides *overrides)
+{
+    const double *size = node_numbers(node, PROP_SIZE);
+    uint32_t samples = (uint32_t)node_integer(node, PROP_SAMPLES);
+    return (FilmSettings){
+        .width = overrides->width ? overrides->width : (uint32_t)size[0],
+        .height = overrides->width ? overrides->height : (uint32_t)size[1],
+        .samples = overrides->samples ? overrides->samples : samples,
+        .seed = overrides->has_seed ? overrides->seed : (uint32_t)node_integer(node, PROP_SEED),
+        .box_filter = node_choice(node, PROP_FILTER) == CHOICE_FILTER_BOX,
+        .full_float = node_choice(node, PROP_PRECISION) == CHOICE_PRECISION_FLOAT,
+        .exposure = (float)node_number(node, PROP_EXPOSURE),
+        .tonemap = node_choice(node, PROP_TONEMAP) == CHOICE_TONEMAP_NEUTRAL ? TONEMAP_NEUTRAL
+                                                                             : TONEMAP_NONE,
+    };
+}
+
+static PathSettings path_settings(const Node *node, const FilmSettings *film, int frame)
+{
+    return (PathSettings){
+        .width = film->width,
+        .seed = hash_with(hash_word(film->seed), (uint32_t)frame),
+        .has_box_filter = film->box_filter,
+        .max_bounces = (uint32_t)node_integer(node, PROP_BOUNCES),
+        .clamp = (float)node_number(node, PROP_CLAMP),
+    };
+}
+
+static bool compile_shapes(Compiler *compiler)
+{
+    if (document_nodes(compiler->document).count == 0) {
+        return document_error(compiler->document, compiler->error, (Place){0},
+                              "there is nothing to render: the scene has no shape or light");
+    }
+    Assemblies assemblies = {0};
+    bool is_good = survey_scene(compiler) && assemble_scene(compiler, &assemblies) &&
+                   place_assemblies(compiler, &assemblies);
+    assemblies_free(&assemblies);
+    return is_good;
+}
+
+bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overrides,
+                   SceneCache *cache, Error *error)
+{
+    *scene = (Scene){.film = film_settings(document_film(document), overrides),
+                     .frame = overrides->frame};
+    scene->path = path_settings(document_integrator(document), &scene->film, scene->frame);
+    Compiler compiler = {.document = document, .cache = cache, .scene = scene, .error = error};
+    cache->frame++;
+    bool is_good =
+        compile_shapes(&compiler) && compile_camera(&compiler) && compile_lights(&compiler);
+    compiler_free(&compiler);
+    if (is_good) {
+        cache_end_frame(cache);
+    }
+    return is_good;
+}
+
+static void describe_mesh(const MeshAsset *asset, FILE *stream)
+{
+    const Mesh *mesh = &asset->mesh;
+    const Vec3 *positions = (const Vec3 *)mesh->positions.values;
+    Box box = box_empty();
+    for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++) {
+        Vec3 position = positions[mesh->positions.indices[corner]];
+        box = box_union(box, box_between(position, position));
+    }
+    write_printable(stream, asset->path, strlen(asset->path));
+    fprintf(stream, ": %u triangles, from [%.7g, %.7g, %.7g] to [%.7g, %.7g, %.7g]\n",
+            mesh->triangle_count, (double)box.low.x, (double)box.low.y, (double)box.low.z,
+            (double)box.high.x, (double)box.high.y, (double)box.high.z);
+    for (size_t i = 0; i < mesh->materials.count; i++) {
+        const char *name = mesh->materials.items[i].name;
+        fputs("    material \"", stream);
+        write_printable(stream, name, strlen(name));
+        fputs("\"\n", stream);
+    }
+}
+
+void scene_describe_meshes(const Scene *scene, FILE *stream)
+{
+    for (size_t i = 0; i < scene->meshes.count; i++) {
+        describe_mesh(scene->meshes.items[i], stream);
+    }
+}
+
+void scene_free(Scene *scene)
+{
+    array_free(&scene->asset_paths);
+    array_free(&scene->meshes);
+    array_free(&scene->geometries);
+    array_free(&scene->instances);
+    array_free(&scene->instance_bounds);
+    array_free(&scene->surfaces);
+    array_free(&scene->materials);
+    array_free(&scene->lights);
+    array_free(&scene->point_lights);
+    array_free(&scene->light_tree);
+    array_free(&scene->distant_lights);
+}

@@ -47,7 +47,7 @@ static void develop_row(const Film *film, uint32_t y, uint8_t *bytes)
         channel.is_half = false; /* the exposure may bring any value into range */
         film_develop_row(film, &channel, y, planes + i * width);
     }
-    double gain = exp2(film->settings.exposure);
+    double gain = exp2((double)film->settings.exposure);
     for (size_t x = 0; x < width; x++) {
         double color[3];
         for (int i = 0; i < 3; i++) {

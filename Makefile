@@ -136,7 +136,7 @@ demo: $(BUILD)/render
 	$(BUILD)/render examples/demo.scn -o $(BUILD)/demo.png -o $(BUILD)/demo.exr
 	@echo "The picture is $(abspath $(BUILD)/demo.png)"
 
-test: $(BUILD)/run-tests
+test: $(BUILD)/render $(BUILD)/run-tests
 	@RENDER_TEST_PROGRAM=$(BUILD)/render $(BUILD)/run-tests
 
 # Linting: build/lint/FILE.TOOL records that the tool has passed the file.

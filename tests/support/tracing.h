@@ -1,0 +1,10 @@
+/* Sends a test's own rays through the real tracing passes. */
+#pragma once
+
+#include "src/device/compute.h"
+
+/* Nearest hits, for rays of any length. Release them with free(). */
+Hit *trace_nearest(Device *device, const SceneView *scene, const Ray *rays, uint32_t count);
+
+/* Whether anything lies within each ray's t_max. Release them with free(). */
+bool *trace_blocked(Device *device, const SceneView *scene, const Ray *rays, uint32_t count);

@@ -2,7 +2,9 @@
 #include "src/assets/contents.h"
 
 #include <errno.h>
+#include <stdarg.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -90,6 +92,17 @@ bool contents_read(Contents *contents, const char *path, Error *error)
         contents_free(contents);
     }
     return ok;
+}
+
+void contents_set_error(const Contents *contents, size_t offset, Error *error, const char *format,
+                        ...)
+{
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    error_set(error, STATUS_BAD_SCENE, "%s: byte %zu: %s", contents->path, offset, message);
 }
 
 void contents_free(Contents *contents)

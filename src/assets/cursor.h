@@ -51,6 +51,10 @@ Word cursor_rest_of_line(Cursor *cursor);
 /* Reads the next word if it is a number, which may be infinite or NaN. */
 bool cursor_try_number(Cursor *cursor, double *number);
 
+/* Reads the decimal number at `at`, whatever follows it. Gives its end, or NULL if there is none.
+ */
+const char *scan_number(const char *at, char decimal_mark, double *number);
+
 /* Whether the word is `name`, in any letter case. */
 bool word_is(Word word, const char *name);
 

@@ -16,7 +16,7 @@ typedef struct {
 #define ENOUGH_DIGITS 100000000000000000u
 
 /* Each scan gives the end of what it read, or NULL if there was no digit. */
-static const char *scan_digits(const char *at, Decimal *decimal)
+static inline const char *scan_digits(const char *at, char decimal_mark, Decimal *decimal)
 {
     const char *start = at;
     for (; is_digit(*at); at++) {
@@ -26,7 +26,7 @@ static const char *scan_digits(const char *at, Decimal *decimal)
             decimal->exponent++;
         }
     }
-    if (*at != '.') {
+    if (*at != decimal_mark) {
         return at > start ? at : NULL;
     }
     for (at++; is_digit(*at); at++) {
@@ -51,7 +51,7 @@ static const char *scan_exponent(const char *at, Decimal *decimal)
     return at > start ? at : NULL;
 }
 
-static double value_of(Decimal decimal)
+static inline double value_of(Decimal decimal)
 {
     static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                           1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -81,21 +81,34 @@ static bool try_not_finite(Cursor *cursor, const char *unsigned_part, double *nu
     return true;
 }
 
-bool cursor_try_number(Cursor *cursor, double *number)
+static inline const char *scan(const char *at, char decimal_mark, double *number)
 {
-    cursor_skip_blanks(cursor);
-    bool negative = *cursor->at == '-';
-    const char *start = cursor->at + (negative || *cursor->at == '+');
+    bool negative = *at == '-';
     Decimal decimal = {0};
-    const char *end = scan_digits(start, &decimal);
+    const char *end = scan_digits(at + (negative || *at == '+'), decimal_mark, &decimal);
     if (end && (*end == 'e' || *end == 'E')) {
         end = scan_exponent(end + 1, &decimal);
     }
-    if (!end || !is_number_end(end)) {
-        return try_not_finite(cursor, start, number);
-    }
     /* Signs in a mesh are as good as random, and a product costs less than a missed branch. */
     *number = value_of(decimal) * (1 - 2 * negative);
+    return end;
+}
+
+const char *scan_number(const char *at, char decimal_mark, double *number)
+{
+    return scan(at, decimal_mark, number);
+}
+
+bool cursor_try_number(Cursor *cursor, double *number)
+{
+    cursor_skip_blanks(cursor);
+    const char *at = cursor->at;
+    double value = 0;
+    const char *end = scan(at, '.', &value);
+    if (!end || !is_number_end(end)) {
+        return try_not_finite(cursor, at + (*at == '-' || *at == '+'), number);
+    }
+    *number = value;
     cursor->at = end;
     return true;
 }

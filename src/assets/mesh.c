@@ -11,10 +11,10 @@ typedef struct {
 } Format;
 
 static const Format formats[] = {
-    {".obj", obj_read},
-    {".obj.gz", obj_read},
-    {".ply", ply_read},
-    {".ply.gz", ply_read},
+    {".obj", obj_read}, {".obj.gz", obj_read}, {".ply", ply_read}, {".ply.gz", ply_read},
+    {".stl", stl_read}, {".stl.gz", stl_read}, {".xyz", xyz_read}, {".xyz.gz", xyz_read},
+    {".pts", xyz_read}, {".pts.gz", xyz_read}, {".asc", xyz_read}, {".csv", xyz_read},
+    {".txt", xyz_read},
 };
 
 static bool read_by_suffix(Mesh *mesh, const Contents *contents, Error *error)
@@ -25,7 +25,8 @@ static bool read_by_suffix(Mesh *mesh, const Contents *contents, Error *error)
         }
     }
     return fail(error, STATUS_BAD_SCENE,
-                "%s: unknown mesh format; the name must end in .obj or .ply, or in those and .gz",
+                "%s: unknown mesh format; the name must end in .obj, .ply, .stl or .xyz (or in "
+                "those and .gz), or in .gltf, .glb or .fbx",
                 contents->path);
 }
 
@@ -58,6 +59,7 @@ uint32_t mesh_add_material(Mesh *mesh, char *name)
         .roughness = 0.5f,
         .ior = 1.5f,
         .bump_height = 0.01f,
+        .normal_scale = 1,
         .color_map = no_map,
         .emission_map = no_map,
         .opacity_map = no_map,
@@ -104,4 +106,12 @@ void mesh_free(Mesh *mesh)
     }
     array_free(&mesh->companions);
     *mesh = (Mesh){0};
+}
+
+bool mesh_map_read(Texels *texels, const MeshMap *map, Error *error)
+{
+    if (map->embedded) {
+        return texels_decode(texels, map->embedded, map->embedded_size, map->path, error);
+    }
+    return texels_read(texels, map->path, error);
 }

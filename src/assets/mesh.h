@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "src/assets/texels.h"
 #include "src/base/array.h"
 #include "src/base/error.h"
 
@@ -20,11 +21,15 @@ typedef struct {
 
 /* An image that a material names. */
 typedef struct {
-    char *path; /* ready to open; NULL if there is none */
+    char *path; /* ready to open, or a label unique to an embedded image; NULL if there is none */
     float scale[2];
     float offset[2];
     bool clamp;
     int channel; /* 0 to 3 for r, g, b, a; -1 if the file does not say */
+    bool mirror; /* every other repeat is flipped */
+    bool nearest;
+    const char *embedded; /* the image's undecoded bytes, which its Model owns; or NULL */
+    size_t embedded_size;
 } MeshMap;
 
 typedef enum { MESH_DIFFUSE, MESH_GLASS, MESH_PRINCIPLED } MeshMaterialKind;
@@ -43,6 +48,11 @@ typedef struct {
     float clearcoat;
     float clearcoat_roughness;
     float bump_height;
+    float transmission;
+    bool thin;               /* what transmits is a sheet, not the boundary of a solid */
+    float alpha_cutoff;      /* if above 0, an opacity below it is 0, and any other is 1 */
+    float normal_scale;      /* multiplies the normal map's x and y */
+    bool tinted_by_vertices; /* the mesh's colours multiply `color` */
     MeshMap color_map;
     MeshMap emission_map;
     MeshMap opacity_map;
@@ -63,8 +73,11 @@ typedef struct {
     ARRAY(char *) companions;      /* other files that were read, such as an OBJ's MTL */
 } Mesh;
 
-/* Reads a file of any supported format. The error names the file, and the line or byte offset.
+/* Reads an OBJ, PLY, STL or XYZ file. The error names the file, and the line or byte offset.
  * Safe to call from several threads at once. */
 bool mesh_read(Mesh *mesh, const char *path, Error *error);
 
 void mesh_free(Mesh *mesh);
+
+/* Reads a map's image, be it a file or embedded. Safe to call from several threads at once. */
+bool mesh_map_read(Texels *texels, const MeshMap *map, Error *error);

@@ -7,6 +7,8 @@
 
 bool obj_read(Mesh *mesh, const Contents *contents, Error *error);
 bool ply_read(Mesh *mesh, const Contents *contents, Error *error);
+bool stl_read(Mesh *mesh, const Contents *contents, Error *error);
+bool xyz_read(Mesh *mesh, const Contents *contents, Error *error);
 
 /* Appends a material with default values and no maps, and gives its index. It takes over `name`. */
 uint32_t mesh_add_material(Mesh *mesh, char *name);

@@ -37,10 +37,9 @@ static bool read_by_suffix(Texels *texels, const char *path, Error *error)
     return ok;
 }
 
-bool texels_read(Texels *texels, const char *path, Error *error)
+static bool finish(Texels *texels, bool was_read)
 {
-    *texels = (Texels){0};
-    if (!read_by_suffix(texels, path, error)) {
+    if (!was_read) {
         texels_free(texels);
         return false;
     }
@@ -48,6 +47,19 @@ bool texels_read(Texels *texels, const char *path, Error *error)
         repair_floats(texels->rgba, 4 * (size_t)texels->width * texels->height);
     }
     return true;
+}
+
+bool texels_read(Texels *texels, const char *path, Error *error)
+{
+    *texels = (Texels){0};
+    return finish(texels, read_by_suffix(texels, path, error));
+}
+
+bool texels_decode(Texels *texels, const char *bytes, size_t size, const char *name, Error *error)
+{
+    *texels = (Texels){0};
+    const Contents contents = {name, (char *)bytes, size};
+    return finish(texels, stb_read(texels, &contents, error));
 }
 
 bool texels_set_size(Texels *texels, int64_t width, int64_t height, const char *path, Error *error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "src/base/error.h"
@@ -20,5 +21,8 @@ typedef struct {
 /* Reads PNG, JPEG, TGA, HDR or EXR; grey fills all three colours. Floats come back finite and not
  * negative. Safe to call from several threads at once. */
 bool texels_read(Texels *texels, const char *path, Error *error);
+
+/* The same for a file in memory, but for EXR. A zero must follow the bytes. */
+bool texels_decode(Texels *texels, const char *bytes, size_t size, const char *name, Error *error);
 
 void texels_free(Texels *texels);

@@ -9,6 +9,7 @@
 #   NVCC         the CUDA compiler; empty builds the CPU back end alone
 #   CUDA_ARCHS   the cards to compile for; the last is also kept as PTX, for newer cards
 #   CPU_FLAGS    the processors to compile for; empty runs on any, but more slowly
+#   ASSIMP       assimp's major version; empty builds without glTF and FBX
 #   CFLAGS, NVCCFLAGS, LDFLAGS, BUILD (the folder), WERROR=1, V=1 (shows the commands)
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -35,13 +36,16 @@ NVCC ?= $(shell command -v nvcc)
 CPU_FLAGS ?= $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v3)
 
 DEBIAN_PACKAGES = gcc libc6-dev pkg-config flex bison libopenexr-dev libstb-dev zlib1g-dev \
-                  libcriterion-dev locales $(if $(NVCC),g++)
+                  libassimp-dev libcriterion-dev locales $(if $(NVCC),g++)
 LIBRARIES = OpenEXR stb zlib
 LIBRARY_FLAGS := $(shell pkg-config --cflags-only-I --libs $(LIBRARIES) 2>/dev/null)
+# assimp is loaded as the program runs, so building needs only its headers and version.
+ASSIMP ?= $(firstword $(subst ., ,$(shell pkg-config --modversion assimp 2>/dev/null)))
+ASSIMP_FLAGS := $(if $(ASSIMP),-DASSIMP_MAJOR=\"$(ASSIMP)\" $(shell pkg-config --cflags assimp))
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
            -Wdouble-promotion -Wfloat-conversion $(if $(WERROR),-Werror)
-PREPROCESS = -I. -I$(BUILD) -D_GNU_SOURCE $(if $(NVCC),-DHAVE_CUDA) \
+PREPROCESS = -I. -I$(BUILD) -D_GNU_SOURCE $(if $(NVCC),-DHAVE_CUDA) $(ASSIMP_FLAGS) \
              $(patsubst -I%,-isystem %,$(filter -I%,$(LIBRARY_FLAGS)))
 # Fusing a multiply and an add would break the triangle test's symmetry, so fmaf is explicit.
 COMPILE_C = $(CC) -std=c11 -fopenmp -ffp-contract=off -fno-math-errno $(CPU_FLAGS) $(WARNINGS) \
@@ -51,6 +55,7 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -lstb -lz -lm
 
 SOURCES := $(filter-out src/main.c,$(wildcard parser/*.c src/*.c src/*/*.c))
+SOURCES += $(if $(ASSIMP),$(wildcard src/assets/assimp/*.c))
 GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/*.y)) \
              $(patsubst %.l,$(BUILD)/%.c,$(wildcard parser/*.l))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o) $(BUILD)/albedo_tables.o

@@ -30,7 +30,7 @@ static bool is_data(const XyzRow *row)
         numbers += is_number;
         texts += !is_number && row->fields[i].length > 0;
     }
-    return numbers >= 2 && (numbers > texts + 1 || !isnan(row->values[0]));
+    return numbers >= 2 && (numbers > texts || !isnan(row->values[0]));
 }
 
 /* Whichever mark the file turns out to have, a line of numbers is data. */

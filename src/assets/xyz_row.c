@@ -19,7 +19,7 @@ static bool do_blanks_separate(const char *line, size_t length)
 
 char xyz_separator(const char *line)
 {
-    size_t length = strcspn(line, "#\r\n");
+    size_t length = is_line_end(*line) ? 0 : 1 + strcspn(line + 1, "#\r\n");
     if (memchr(line, ';', length)) {
         return ';';
     }
@@ -41,9 +41,18 @@ XyzDialect xyz_dialect(const char *line)
     return dialect;
 }
 
+/* Such as #N/A and #DIV/0!. Taking one for a comment would drop its point unnoticed. */
+static bool is_spreadsheet_error(const char *hash)
+{
+    size_t length = strspn(hash + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    char last = hash[1 + length];
+    return strncmp(hash, "#N/A", 4) == 0 || (length >= 3 && (last == '!' || last == '?'));
+}
+
 static inline bool is_row_end(const char *at)
 {
-    return is_line_end(*at) || *at == '#' || (*at == '/' && at[1] == '/');
+    return is_line_end(*at) || (*at == '#' && !is_spreadsheet_error(at)) ||
+           (*at == '/' && at[1] == '/');
 }
 
 static inline bool is_field_end(const char *at, char separator)

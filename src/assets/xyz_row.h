@@ -6,7 +6,7 @@
 enum { XYZ_MOST_COLUMNS = 256 };
 
 typedef struct {
-    char separator; /* ',', ';', a tab, or a space for any run of blanks */
+    char separator; /* ',', ';', a tab (in a header), or a space for any run of blanks */
     char decimal_mark;
 } XyzDialect;
 

@@ -95,6 +95,8 @@ Test(xyz, damage_is_refused_at_its_line)
     expect_refused("nan nan nan\n1 2 3\n", ":1: column 1 must be a finite number");
     expect_refused("1 2 x\n1 2 3\n", ":1: column 3 must be a finite number, not 'x'");
     expect_refused("1 2 3\n1 2 1e39\n", ":2: column 3 must be a finite number");
+    expect_refused("n/a,2,3\n1,2,3\n", ":1: column 1 must be a finite number");
+    expect_refused("1,2,3\n#DIV/0!,2,3\n", ":2: column 1 must be a finite number");
     expect_refused("1,2,3\n1,,3\n", ":2: column 2 is empty");
     expect_refused("2\nhydrogen\nH 0 0 0\nH 0 0 1\n", "if it is a label");
     expect_refused("x y z\n", "found no points");

@@ -1,0 +1,156 @@
+/* Walks the records of a binary FBX, or the braces of a text one, without interpreting them. */
+#include "src/assets/assimp/fbx_check.h"
+
+#include <stdlib.h>
+
+#include "src/assets/cursor.h"
+
+#define SIGNATURE "Kaydara FBX Binary"
+#define TOO_DEEP "records are nested deeper than the limit of 100"
+
+enum {
+    VERSION_OFFSET = 23,
+    HEADER_BYTES = 27,
+    FIRST_64_BIT_VERSION = 7500,
+    MOST_DEPTH = 100,
+    BEST_DEFLATE_RATIO = 1032,
+};
+
+typedef struct {
+    const Contents *contents;
+    Error *error;
+    size_t at;
+    size_t field_size; /* of a record's offsets and counts */
+} Walker;
+
+static bool skip(Walker *walker, uint64_t size)
+{
+    if (size > walker->contents->size - walker->at) {
+        return contents_fail(walker->contents, walker->at, walker->error,
+                             "the file is cut off: it holds less than a record promises");
+    }
+    walker->at += size;
+    return true;
+}
+
+static bool read_field(Walker *walker, size_t size, uint64_t *value)
+{
+    if (!skip(walker, size)) {
+        return false;
+    }
+    *value = 0;
+    for (size_t i = 1; i <= size; i++) {
+        *value = *value << 8 | (uint8_t)walker->contents->bytes[walker->at - i];
+    }
+    return true;
+}
+
+static bool check_array(Walker *walker, size_t item_size)
+{
+    size_t start = walker->at;
+    uint64_t count = 0;
+    uint64_t is_deflated = 0;
+    uint64_t stored = 0;
+    if (!read_field(walker, 4, &count) || !read_field(walker, 4, &is_deflated) ||
+        !read_field(walker, 4, &stored)) {
+        return false;
+    }
+    if (count * item_size > UINT32_MAX ||
+        count * item_size > stored * (is_deflated ? BEST_DEFLATE_RATIO : 1)) {
+        return contents_fail(walker->contents, start, walker->error,
+                             "an array promises %zu values, more than the file holds",
+                             (size_t)count);
+    }
+    return skip(walker, stored);
+}
+
+/* A capital letter is one value, and a small one an array; 'S' and 'R' are runs of bytes. */
+static bool check_property(Walker *walker)
+{
+    static const char types[] = "CYIFDLbcifdl";
+    static const uint8_t sizes[] = {1, 2, 4, 4, 8, 8, 1, 1, 4, 4, 8, 8};
+    uint64_t type = 0;
+    if (!read_field(walker, 1, &type)) {
+        return false;
+    }
+    if (type == 'S' || type == 'R') {
+        uint64_t length = 0;
+        return read_field(walker, 4, &length) && skip(walker, length);
+    }
+    const char *known = memchr(types, (int)type, sizeof sizes);
+    if (!known) {
+        return contents_fail(walker->contents, walker->at - 1, walker->error,
+                             "a property has no known type, so the file is damaged");
+    }
+    return type >= 'a' ? check_array(walker, sizes[known - types])
+                       : skip(walker, sizes[known - types]);
+}
+
+/* Sets `end` to where the record ends, or to 0 for the empty one that closes a list. */
+static bool check_record(Walker *walker, int depth, uint64_t *end)
+{
+    size_t start = walker->at;
+    uint64_t property_count = 0;
+    uint64_t name_length = 0;
+    if (depth == MOST_DEPTH) {
+        return contents_fail(walker->contents, start, walker->error, TOO_DEEP);
+    }
+    bool ok = read_field(walker, walker->field_size, end) &&
+              read_field(walker, walker->field_size, &property_count) &&
+              skip(walker, walker->field_size) && read_field(walker, 1, &name_length) &&
+              skip(walker, name_length);
+    for (uint64_t i = 0; ok && i < property_count; i++) {
+        ok = check_property(walker);
+    }
+    for (uint64_t child_end = 1; ok && walker->at < *end && child_end != 0;) {
+        ok = check_record(walker, depth + 1, &child_end);
+    }
+    return ok && (*end == 0 || *end == walker->at ||
+                  contents_fail(walker->contents, start, walker->error,
+                                "a record does not end where it says, so the file is damaged"));
+}
+
+static bool check_binary(const Contents *contents, Error *error)
+{
+    Walker walker = {.contents = contents, .error = error};
+    bool ok = skip(&walker, HEADER_BYTES);
+    walker.field_size =
+        ok && contents_u32(contents, VERSION_OFFSET) >= FIRST_64_BIT_VERSION ? 8 : 4;
+    for (uint64_t end = 1; ok && end != 0;) {
+        ok = check_record(&walker, 0, &end);
+    }
+    return ok;
+}
+
+/* An array is written "*count { a: values }", and a comment starts with ';'. */
+static bool check_text(const Contents *contents, Error *error)
+{
+    Cursor cursor = {contents, contents->bytes, error};
+    int depth = 0;
+    bool is_quoted = false;
+    for (; *cursor.at != '\0'; cursor.at++) {
+        char c = *cursor.at;
+        is_quoted ^= c == '"';
+        if (is_quoted) {
+            continue;
+        }
+        cursor.at += c == ';' ? strcspn(cursor.at + 1, "\r\n") : 0;
+        depth += (c == '{') - (c == '}');
+        if (depth < 0 || depth > MOST_DEPTH) {
+            return cursor_fail(&cursor, depth < 0 ? "a '}' closes nothing" : TOO_DEEP);
+        }
+        if (c == '*' && strtoull(cursor.at + 1, NULL, 10) > contents->size) {
+            return cursor_fail(&cursor, "an array promises more values than the file holds");
+        }
+    }
+    if (!cursor_at_end(&cursor)) {
+        return cursor_fail(&cursor, "the file is neither binary FBX nor text");
+    }
+    return (depth == 0 && !is_quoted) || cursor_fail(&cursor, "the file is cut off");
+}
+
+bool fbx_check(const Contents *contents, Error *error)
+{
+    bool is_binary = strncmp(contents->bytes, SIGNATURE, strlen(SIGNATURE)) == 0;
+    return is_binary ? check_binary(contents, error) : check_text(contents, error);
+}

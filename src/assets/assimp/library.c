@@ -18,7 +18,9 @@
 #define MAIN_NAME "<model>"
 
 #define FUNCTIONS(X)                \
+    X(aiAttachLogStream)            \
     X(aiCreatePropertyStore)        \
+    X(aiDetachLogStream)            \
     X(aiGetErrorString)             \
     X(aiGetMaterialFloatArray)      \
     X(aiGetMaterialIntegerArray)    \
@@ -118,8 +120,30 @@ static void file_close(struct aiFileIO *io, struct aiFile *file)
     free(file);
 }
 
+/* The FBX importer drops a mesh that it cannot read, and only its log tells: an error with the
+ * reason, then a warning about a node's link. Its strict mode would refuse all newer files. */
+typedef struct {
+    char reason[512];
+    bool has_dropped_part;
+} Log;
+
+static void watch_log(const char *message, char *user)
+{
+    Log *log = (Log *)user;
+    if (log->has_dropped_part) {
+        return;
+    }
+    if (strncmp(message, "Error", 5) == 0) {
+        snprintf(log->reason, sizeof log->reason, "%s", message + strcspn(message, ":") + 2);
+    } else if (log->reason[0] && strstr(message, "incoming Model link")) {
+        log->has_dropped_part = true;
+    } else {
+        log->reason[0] = '\0';
+    }
+}
+
 /* No post-processing is asked for: it would be slower than ours, and would hide damage. */
-static const struct aiScene *import(const AssimpInput *input, Error *error)
+static const struct aiScene *run_importer(const AssimpInput *input)
 {
     struct aiFileIO io = {file_open, file_close, (aiUserData)input};
     struct aiPropertyStore *settings = assimp.aiCreatePropertyStore();
@@ -127,14 +151,26 @@ static const struct aiScene *import(const AssimpInput *input, Error *error)
     assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, false);
     char *name = format_text(MAIN_NAME "%s", input->suffix);
     const struct aiScene *scene = assimp.aiImportFileExWithProperties(name, 0, &io, settings);
-    if (!scene) {
-        const char *reason = assimp.aiGetErrorString();
-        error_set(error, STATUS_BAD_SCENE, "%s: the file is damaged or unusual: %.*s",
-                  input->contents->path, (int)strcspn(reason, "\n"), reason);
-    }
     free(name);
     assimp.aiReleasePropertyStore(settings);
     return scene;
+}
+
+static const struct aiScene *import(const AssimpInput *input, Error *error)
+{
+    Log log = {0};
+    const struct aiLogStream stream = {watch_log, (char *)&log};
+    assimp.aiAttachLogStream(&stream);
+    const struct aiScene *scene = run_importer(input);
+    assimp.aiDetachLogStream(&stream);
+    if (scene && !log.has_dropped_part) {
+        return scene;
+    }
+    const char *reason = scene ? log.reason : assimp.aiGetErrorString();
+    error_set(error, STATUS_BAD_SCENE, "%s: the file is damaged or unusual: %.*s",
+              input->contents->path, (int)strcspn(reason, "\n"), reason);
+    assimp_release(scene);
+    return NULL;
 }
 
 const struct aiScene *assimp_import(const AssimpInput *input, Error *error)

@@ -2,18 +2,25 @@
 #pragma once
 
 #include "kernels/maths/basis.h"
+#include "kernels/maths/globe.h"
 #include "kernels/sampling/distributions.h"
 #include "kernels/shapes/ray.h"
 #include "kernels/shapes/surface.h"
 
-typedef enum { PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC } Projection;
+typedef enum {
+    PROJECTION_PERSPECTIVE,
+    PROJECTION_ORTHOGRAPHIC,
+    PROJECTION_EQUIRECTANGULAR
+} Projection;
 
 typedef struct {
     uint32_t projection;
     Vec3 position;
     Basis axes;      /* right, up and backward */
     Vec2 center;     /* where the axis meets the film, in pixels */
-    Vec2 pixel_size; /* at a distance of 1 */
+    Vec2 pixel_size; /* at a distance of 1; in a panorama, as angles */
+    float aperture;  /* the lens's radius */
+    float focus;     /* along the axis */
 } Camera;
 
 /* An offset from the pixel's centre, drawn in proportion to the filter, so that each sample belongs
@@ -29,16 +36,27 @@ DEVICE Vec2 sample_filter(bool is_box, Vec2 u)
     return vec2(radius * around.x, radius * around.y);
 }
 
-/* `film` is in pixels from the top left. */
-DEVICE Ray camera_ray(const Camera *camera, Vec2 film)
+/* `film` is in pixels from the top left. A thin lens bends all of a pixel's rays to one point of
+ * the plane in focus. */
+DEVICE Ray camera_ray(const Camera *camera, Vec2 film, Vec2 u_lens)
 {
     float right = (film.x - camera->center.x) * camera->pixel_size.x;
     float up = (camera->center.y - film.y) * camera->pixel_size.y;
-    Ray ray = {camera->position, negate(camera->axes.z), INFINITY, SURFACE_HIDDEN};
+    Vec3 origin = splat(0.0f);
+    Vec3 direction = vec3(right, up, -1.0f);
     if (camera->projection == PROJECTION_ORTHOGRAPHIC) {
-        ray.origin = add(ray.origin, out_of_basis(camera->axes, vec3(right, up, 0.0f)));
-    } else {
-        ray.direction = normalize(out_of_basis(camera->axes, vec3(right, up, -1.0f)));
+        origin = vec3(right, up, 0.0f);
+        direction = vec3(0.0f, 0.0f, -1.0f);
+    } else if (camera->projection == PROJECTION_EQUIRECTANGULAR) {
+        direction = direction_at(right, up);
     }
+    if (camera->aperture > 0.0f) {
+        Vec2 disk = sample_disk(u_lens);
+        Vec3 on_lens = vec3(disk.x * camera->aperture, disk.y * camera->aperture, 0.0f);
+        origin = add(origin, on_lens);
+        direction = add_scaled(direction, on_lens, -quick_inverse(camera->focus));
+    }
+    Ray ray = {add(camera->position, out_of_basis(camera->axes, origin)),
+               normalize(out_of_basis(camera->axes, direction)), INFINITY, SURFACE_HIDDEN, 0};
     return ray;
 }

@@ -34,6 +34,16 @@ DEVICE uint32_t claim_slot(uint32_t *length)
     return atomicAdd(length, 1u);
 }
 
+/* The same, where each thread has chosen one of several lengths that lie `stride` words apart. One
+ * lane adds for all that chose alike, as the compiler arranges by itself for a single length. */
+DEVICE uint32_t claim_slot_among(uint32_t *lengths, uint32_t choice, uint32_t stride)
+{
+    uint32_t peers = __match_any_sync(__activemask(), choice);
+    uint32_t rank = __popc(peers & ((1u << threadIdx.x % 32) - 1u));
+    uint32_t first = rank == 0 ? atomicAdd(lengths + choice * stride, __popc(peers)) : 0;
+    return __shfl_sync(peers, first, __ffs(peers) - 1) + rank;
+}
+
 /* read_*: data that no thread of this launch writes. */
 DEVICE uint32_t read_word(const uint32_t *word)
 {
@@ -117,6 +127,11 @@ DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)
 DEVICE uint32_t claim_slot(uint32_t *length)
 {
     return (*length)++;
+}
+
+DEVICE uint32_t claim_slot_among(uint32_t *lengths, uint32_t choice, uint32_t stride)
+{
+    return lengths[choice * stride]++;
 }
 
 DEVICE uint32_t read_word(const uint32_t *word)

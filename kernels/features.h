@@ -3,8 +3,12 @@
 #pragma once
 
 enum {
-    FEATURE_CURVED = 1 << 0,    /* primitives other than triangles in a grid */
+    FEATURE_CURVED = 1 << 0,    /* primitives other than triangles */
     FEATURE_INSTANCES = 1 << 1, /* geometry in a space of its own */
-    FEATURE_PASSABLE = 1 << 2,  /* surfaces that some rays pass through */
-    FEATURE_ALL = (1 << 3) - 1,
+    FEATURE_PASSABLE = 1 << 2,  /* hidden or cut-out surfaces, which some rays ignore */
+    FEATURE_TEXTURES = 1 << 3,
+    FEATURE_SORTING = 1 << 4,     /* materials other than diffuse, so paths are queued by kind */
+    FEATURE_VOLUMES = 1 << 5,     /* solid glass or media, so paths know what they are inside */
+    FEATURE_SEE_THROUGH = 1 << 6, /* windows or media, which dim shadow rays */
+    FEATURE_ALL = (1 << 7) - 1,
 };

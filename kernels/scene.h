@@ -5,6 +5,7 @@
 #include "kernels/grid/grid.h"
 #include "kernels/lights/records.h"
 #include "kernels/materials/material.h"
+#include "kernels/media/volume.h"
 #include "kernels/shapes/primitive.h"
 #include "kernels/shapes/surface.h"
 
@@ -14,6 +15,8 @@ typedef struct {
     Grid grid;
     const Primitive *primitives;
     const uint32_t *normals; /* packed; 0 at a corner that has none */
+    const Vec2 *uvs;
+    const Vec3 *colors;
 } Geometry;
 
 typedef struct {
@@ -26,7 +29,13 @@ typedef struct {
     const Geometry *geometries;
     const Instance *instances;
     const Surface *surfaces;
+    const Matrix *own_spaces;
     const Material *materials;
+    const Texture *textures;
+    uint32_t has_solid_textures;
+    const Volume *volumes;
+    const float *albedo_tables;
+    uint32_t shade_kinds; /* a bit for each ShadeKind that can occur */
     Lights lights;
 } SceneView;
 
@@ -47,4 +56,10 @@ DEVICE uint32_t first_surface_of(const SceneView *scene, uint32_t instance, uint
 DEVICE bool has_own_space(uint32_t instance, uint32_t features)
 {
     return (features & FEATURE_INSTANCES) && instance != WORLD_INSTANCE;
+}
+
+DEVICE const Surface *surface_of(const SceneView *scene, uint32_t instance, uint32_t tag,
+                                 uint32_t features)
+{
+    return scene->surfaces + first_surface_of(scene, instance, features) + tag_surface(tag);
 }

@@ -137,6 +137,16 @@ static const double *convert_vectors(Conversion *conversion, Value list)
     return numbers;
 }
 
+static Setting convert_colors(Conversion *conversion, Value value)
+{
+    bool is_many = value.kind == VALUE_LIST && value.count > 0 &&
+                   (value.count != 3 || value.items[0].kind == VALUE_LIST);
+    return (Setting){.holds = HOLDS_OTHER,
+                     .count = is_many ? value.count : 1,
+                     .numbers = is_many ? convert_vectors(conversion, value)
+                                        : convert_vector(conversion, value)};
+}
+
 static uint32_t checked_index(const Conversion *conversion, Value value)
 {
     if (value.kind != VALUE_NUMBER || value.number < 0 || value.number > UINT32_MAX ||
@@ -252,6 +262,8 @@ static Setting convert_by_kind(Conversion *conversion, Value value)
         return (Setting){.holds = HOLDS_OTHER,
                          .count = value.count,
                          .numbers = convert_vectors(conversion, value)};
+    case KIND_COLOR_LIST:
+        return convert_colors(conversion, value);
     case KIND_FACE_LIST:
         return (Setting){
             .holds = HOLDS_OTHER, .count = value.count, .faces = convert_faces(conversion, value)};

@@ -21,13 +21,28 @@ typedef enum {
     NODE_BOX,
     NODE_PLANE,
     NODE_QUAD,
+    NODE_DISK,
+    NODE_CYLINDER,
     NODE_MESH,
+    NODE_POINTS,
     NODE_GROUP,
     NODE_INSTANCE,
     NODE_POINT_LIGHT,
+    NODE_SPOT_LIGHT,
     NODE_SUN,
     NODE_ENVIRONMENT,
     NODE_DIFFUSE,
+    NODE_METAL,
+    NODE_GLASS,
+    NODE_PLASTIC,
+    NODE_PRINCIPLED,
+    NODE_MIX,
+    NODE_INVISIBLE,
+    NODE_MEDIUM,
+    NODE_IMAGE,
+    NODE_CHECKER,
+    NODE_NOISE,
+    NODE_VERTEX_COLOR,
     NODE_TYPE_COUNT
 } NodeType;
 
@@ -45,51 +60,87 @@ typedef enum {
 } NodeClass;
 
 /* Every property name, once. `render --describe` lists a type's properties in this order. */
-#define PROPERTIES(X)           \
-    X(SIZE, "size")             \
-    X(SAMPLES, "samples")       \
-    X(FILTER, "filter")         \
-    X(SEED, "seed")             \
-    X(PRECISION, "precision")   \
-    X(EXPOSURE, "exposure")     \
-    X(TONEMAP, "tonemap")       \
-    X(POSITION, "position")     \
-    X(LOOK_AT, "look_at")       \
-    X(UP, "up")                 \
-    X(PROJECTION, "projection") \
-    X(FOV, "fov")               \
-    X(HEIGHT, "height")         \
-    X(BOUNCES, "bounces")       \
-    X(CLAMP, "clamp")           \
-    X(CENTER, "center")         \
-    X(RADIUS, "radius")         \
-    X(MIN, "min")               \
-    X(MAX, "max")               \
-    X(POINT, "point")           \
-    X(NORMAL, "normal")         \
-    X(CORNER, "corner")         \
-    X(U, "u")                   \
-    X(V, "v")                   \
-    X(FILE, "file")             \
-    X(POSITIONS, "positions")   \
-    X(FACES, "faces")           \
-    X(NORMALS, "normals")       \
-    X(UVS, "uvs")               \
-    X(SMOOTH, "smooth")         \
-    X(OF, "of")                 \
-    X(INTENSITY, "intensity")   \
-    X(DIRECTION, "direction")   \
-    X(IRRADIANCE, "irradiance") \
-    X(ANGLE, "angle")           \
-    X(COLOR, "color")           \
-    X(STRENGTH, "strength")     \
-    X(MATERIAL, "material")     \
-    X(EMISSION, "emission")     \
-    X(SCALE, "scale")           \
-    X(ROTATE, "rotate")         \
-    X(TRANSLATE, "translate")   \
-    X(MATRIX, "matrix")         \
-    X(NAME, "name")             \
+#define PROPERTIES(X)                             \
+    X(SIZE, "size")                               \
+    X(SAMPLES, "samples")                         \
+    X(FILTER, "filter")                           \
+    X(SEED, "seed")                               \
+    X(PRECISION, "precision")                     \
+    X(EXPOSURE, "exposure")                       \
+    X(TONEMAP, "tonemap")                         \
+    X(POSITION, "position")                       \
+    X(LOOK_AT, "look_at")                         \
+    X(UP, "up")                                   \
+    X(PROJECTION, "projection")                   \
+    X(FOV, "fov")                                 \
+    X(HEIGHT, "height")                           \
+    X(APERTURE, "aperture")                       \
+    X(FOCUS, "focus")                             \
+    X(INTRINSICS, "intrinsics")                   \
+    X(BOUNCES, "bounces")                         \
+    X(CLAMP, "clamp")                             \
+    X(CENTER, "center")                           \
+    X(FROM, "from")                               \
+    X(TO, "to")                                   \
+    X(RADIUS, "radius")                           \
+    X(CAPPED, "capped")                           \
+    X(MIN, "min")                                 \
+    X(MAX, "max")                                 \
+    X(POINT, "point")                             \
+    X(NORMAL, "normal")                           \
+    X(CORNER, "corner")                           \
+    X(U, "u")                                     \
+    X(V, "v")                                     \
+    X(FILE, "file")                               \
+    X(POSITIONS, "positions")                     \
+    X(FACES, "faces")                             \
+    X(NORMALS, "normals")                         \
+    X(UVS, "uvs")                                 \
+    X(SMOOTH, "smooth")                           \
+    X(COLORS, "colors")                           \
+    X(MATERIALS, "materials")                     \
+    X(FIT, "fit")                                 \
+    X(OF, "of")                                   \
+    X(INTENSITY, "intensity")                     \
+    X(DIRECTION, "direction")                     \
+    X(IRRADIANCE, "irradiance")                   \
+    X(ANGLE, "angle")                             \
+    X(BLEND, "blend")                             \
+    X(A, "a")                                     \
+    X(B, "b")                                     \
+    X(AMOUNT, "amount")                           \
+    X(COLOR, "color")                             \
+    X(STRENGTH, "strength")                       \
+    X(ETA, "eta")                                 \
+    X(K, "k")                                     \
+    X(METALLIC, "metallic")                       \
+    X(ROUGHNESS, "roughness")                     \
+    X(IOR, "ior")                                 \
+    X(THIN, "thin")                               \
+    X(PRIORITY, "priority")                       \
+    X(TRANSMISSION, "transmission")               \
+    X(CLEARCOAT, "clearcoat")                     \
+    X(CLEARCOAT_ROUGHNESS, "clearcoat_roughness") \
+    X(OPACITY, "opacity")                         \
+    X(NORMAL_MAP, "normal_map")                   \
+    X(BUMP, "bump")                               \
+    X(BUMP_HEIGHT, "bump_height")                 \
+    X(ABSORPTION, "absorption")                   \
+    X(SCATTERING, "scattering")                   \
+    X(ANISOTROPY, "anisotropy")                   \
+    X(MATERIAL, "material")                       \
+    X(EMISSION, "emission")                       \
+    X(MEDIUM, "medium")                           \
+    X(SCALE, "scale")                             \
+    X(OFFSET, "offset")                           \
+    X(OCTAVES, "octaves")                         \
+    X(CHANNEL, "channel")                         \
+    X(WRAP, "wrap")                               \
+    X(ENCODING, "encoding")                       \
+    X(ROTATE, "rotate")                           \
+    X(TRANSLATE, "translate")                     \
+    X(MATRIX, "matrix")                           \
+    X(NAME, "name")                               \
     X(VISIBLE, "visible")
 
 #define AS_PROPERTY_ID(id, name) PROP_##id,
@@ -99,7 +150,14 @@ typedef enum { PROP_NONE, PROPERTIES(AS_PROPERTY_ID) PROPERTY_COUNT } Property;
 enum { CHOICE_FILTER_GAUSSIAN, CHOICE_FILTER_BOX };
 enum { CHOICE_PRECISION_HALF, CHOICE_PRECISION_FLOAT };
 enum { CHOICE_TONEMAP_NONE, CHOICE_TONEMAP_NEUTRAL };
-enum { CHOICE_PROJECTION_PERSPECTIVE, CHOICE_PROJECTION_ORTHOGRAPHIC };
+enum {
+    CHOICE_PROJECTION_PERSPECTIVE,
+    CHOICE_PROJECTION_ORTHOGRAPHIC,
+    CHOICE_PROJECTION_EQUIRECTANGULAR
+};
+enum { CHOICE_FILTER_LINEAR, CHOICE_FILTER_NEAREST };
+enum { CHOICE_WRAP_REPEAT, CHOICE_WRAP_CLAMP };
+enum { CHOICE_ENCODING_AUTO, CHOICE_ENCODING_SRGB, CHOICE_ENCODING_LINEAR };
 
 typedef struct Node Node;
 

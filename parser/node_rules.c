@@ -97,6 +97,42 @@ static bool check_mesh(Diagnostics *diagnostics, const Node *mesh)
            check_one_for_each_position(diagnostics, mesh, PROP_UVS);
 }
 
+static bool check_cylinder(Diagnostics *diagnostics, const Node *cylinder)
+{
+    const double *from = node_numbers(cylinder, PROP_FROM);
+    const double *to = node_numbers(cylinder, PROP_TO);
+    if (from[0] == to[0] && from[1] == to[1] && from[2] == to[2]) {
+        error_at(diagnostics, node_property_place(cylinder, PROP_TO),
+                 "the cylinder's 'from' and 'to' are the same point, so it has no axis");
+        return false;
+    }
+    return true;
+}
+
+static bool check_camera(Diagnostics *diagnostics, const Node *camera)
+{
+    const double *focal_lengths = node_numbers(camera, PROP_INTRINSICS);
+    int projection = node_choice(camera, PROP_PROJECTION);
+    if (node_is_set(camera, PROP_INTRINSICS) && (projection != CHOICE_PROJECTION_PERSPECTIVE ||
+                                                 focal_lengths[0] <= 0 || focal_lengths[1] <= 0)) {
+        error_at(diagnostics, node_property_place(camera, PROP_INTRINSICS),
+                 "'intrinsics' needs a perspective projection, and an fx and fy above 0");
+        return false;
+    }
+    if (projection == CHOICE_PROJECTION_EQUIRECTANGULAR && node_number(camera, PROP_APERTURE) > 0) {
+        error_at(diagnostics, node_property_place(camera, PROP_APERTURE),
+                 "an equirectangular camera has no lens, so its 'aperture' must be 0");
+        return false;
+    }
+    bool has_target = !node_is_set(camera, PROP_MATRIX) && !node_is_set(camera, PROP_FILE);
+    if (node_number(camera, PROP_APERTURE) > 0 && !has_target && !node_is_set(camera, PROP_FOCUS)) {
+        error_at(diagnostics, node_property_place(camera, PROP_APERTURE),
+                 "this camera has no 'look_at' to focus on, so 'aperture' needs 'focus' as well");
+        return false;
+    }
+    return true;
+}
+
 bool check_node_rules(Diagnostics *diagnostics, const Node *node)
 {
     for (size_t i = 0; i < node->setting_count; i++) {
@@ -110,6 +146,10 @@ bool check_node_rules(Diagnostics *diagnostics, const Node *node)
     switch (node->type) {
     case NODE_BOX:
         return check_box(diagnostics, node);
+    case NODE_CAMERA:
+        return check_camera(diagnostics, node);
+    case NODE_CYLINDER:
+        return check_cylinder(diagnostics, node);
     case NODE_MESH:
         return check_mesh(diagnostics, node);
     default:

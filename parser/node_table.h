@@ -24,6 +24,7 @@ typedef enum {
     KIND_NODE,
     KIND_VECTOR_LIST,
     KIND_VECTOR2_LIST,
+    KIND_COLOR_LIST, /* or one colour, which reads as a list of one */
     KIND_FACE_LIST,
     KIND_NAMED_NODES, /* [["name", node], ...] */
     KIND_COUNT
@@ -52,7 +53,7 @@ typedef struct {
     double high;
 } Range;
 
-enum { MOST_EXCLUDED = 4, MOST_REQUIRED = 2 };
+enum { MOST_EXCLUDED = 8, MOST_REQUIRED = 2 };
 
 /* One property of one type. */
 typedef struct {

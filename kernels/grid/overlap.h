@@ -45,6 +45,13 @@ DEVICE bool sphere_touches_cube(Vec3 center, float radius, float half_side)
     return length(nearest) <= radius && length(farthest) >= radius;
 }
 
+/* By the ball around the cube, so a few that it only comes near are counted too. */
+DEVICE bool tube_touches_cube(Vec3 from, Vec3 axis, float radius, float half_side)
+{
+    float from_axis = length(cross(from, normalize_any(axis)));
+    return fabsf(from_axis - radius) <= 1.74f * half_side;
+}
+
 /* The primitive's bounds are known to touch the cell. */
 DEVICE bool primitive_touches_cell(const Grid *grid, PrimitiveVectors p, Vec3 center, float side)
 {
@@ -56,6 +63,10 @@ DEVICE bool primitive_touches_cell(const Grid *grid, PrimitiveVectors p, Vec3 ce
                                      sub(from_grid_corner(grid, p.c), center), half_side);
     case PRIMITIVE_SPHERE:
         return sphere_touches_cube(a, p.b.x * grid->scale, half_side);
+    case PRIMITIVE_DISK:
+        return !axis_separates(normalize_any(cross(p.b, p.c)), a, a, half_side);
+    case PRIMITIVE_TUBE:
+        return tube_touches_cube(a, sub(p.b, p.a), length(p.c) * grid->scale, half_side);
     default:
         return true;
     }

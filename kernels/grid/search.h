@@ -4,13 +4,15 @@
 #pragma once
 
 #include "kernels/grid/walk.h"
-#include "kernels/scene.h"
+#include "kernels/materials/resolve.h"
 #include "kernels/shapes/shape.h"
 
-/* Which surfaces a ray passes through. */
-typedef struct {
+/* What decides which surfaces a ray passes through. */
+typedef struct ALIGNED(16) {
+    uint32_t instance;
     uint32_t first_surface;
     uint32_t ignored;
+    uint32_t seed;
 } Filter;
 
 typedef struct {
@@ -18,7 +20,6 @@ typedef struct {
     Walk walk;
     Probe probe;
     Filter filter;
-    uint32_t instance;
     float t_max;   /* the visit's own t starts where the ray has approached the grid... */
     float skipped; /* ...which is this far along the search's */
 } Visit;
@@ -36,18 +37,38 @@ typedef struct {
     List seen;     /* what is left of the leaf before */
 } Search;
 
-DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint32_t features)
+DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint32_t id, Vec2 uv,
+                      uint32_t features)
 {
-    if (!(features & FEATURE_PASSABLE)) {
-        return true;
-    }
     const Surface *surface = scene->surfaces + filter.first_surface + tag_surface(tag);
-    return !(read_word(&surface->flags) & filter.ignored);
+    uint32_t flags = read_word(&surface->flags);
+    if (flags & filter.ignored) {
+        return false;
+    }
+    Hit hit = {0.0f, uv, id, filter.instance};
+    return !(flags & SURFACE_CUT_OUT) || is_solid_at(scene, surface, hit, filter.seed, features);
 }
 
-DEVICE bool is_within(Crossing crossing, float t_max)
+/* The first crossing of a primitive that stops the ray, if it is within t_max. */
+DEVICE Crossing test_primitive(const SceneView *scene, const Primitive *primitives, uint32_t id,
+                               const Probe *probe, Filter filter, float t_max, uint32_t features)
 {
-    return crossing.t > 0.0f && crossing.t <= t_max;
+    PrimitiveVectors p = primitive_read_rotated(primitives + id, probe->last_axis);
+    float after = 0.0f;
+    for (;;) {
+        Crossing crossing = primitive_cross(probe, p, after, features);
+        if (!(crossing.t > after && crossing.t <= t_max)) {
+            return no_crossing();
+        }
+        if (!(features & FEATURE_PASSABLE) ||
+            stops_ray(scene, filter, p.tag, id, crossing.uv, features)) {
+            return crossing;
+        }
+        if (!has_two_crossings(p, features)) {
+            return no_crossing();
+        }
+        after = crossing.t;
+    }
 }
 
 DEVICE Hit no_hit(float t_max)
@@ -60,12 +81,12 @@ DEVICE Hit hit_loose(const SceneView *scene, const Ray *ray, uint32_t features)
 {
     Hit hit = no_hit(ray->t_max);
     Probe probe = probe_along(ray->origin, ray->direction);
-    Filter filter = {scene->first_world_surface, ray->ignored};
+    Filter filter = {WORLD_INSTANCE, scene->first_world_surface, ray->ignored, ray->seed};
     for (uint32_t i = 0; i < scene->loose_count; i++) {
         uint32_t id = read_word(scene->loose + i);
-        PrimitiveVectors p = primitive_read_rotated(scene->world.primitives + id, probe.last_axis);
-        Crossing crossing = primitive_cross(&probe, p);
-        if (is_within(crossing, hit.t) && stops_ray(scene, filter, p.tag, features)) {
+        Crossing crossing =
+            test_primitive(scene, scene->world.primitives, id, &probe, filter, hit.t, features);
+        if (crossing.t > 0.0f) {
             hit.t = crossing.t;
             hit.uv = crossing.uv;
             hit.primitive = id;
@@ -97,9 +118,8 @@ DEVICE bool visit_begin(const SceneView *scene, const Search *search, uint32_t i
     visit->skipped = search->skipped + approach_grid(&visit->geometry->grid, &ray);
     visit->walk = walk_begin(&visit->geometry->grid, &ray);
     visit->probe = probe_along(ray.origin, ray.direction);
-    visit->filter.first_surface = first_surface_of(scene, instance, features);
-    visit->filter.ignored = ray.ignored;
-    visit->instance = instance;
+    Filter filter = {instance, first_surface_of(scene, instance, features), ray.ignored, ray.seed};
+    visit->filter = filter;
     visit->t_max = ray.t_max;
     return walk_goes_on(&visit->walk);
 }
@@ -188,16 +208,6 @@ DEVICE bool search_next(const SceneView *scene, Search *search, Visit *visit, ui
 /* Takes the nearest crossing of a visit that has ended. */
 DEVICE void search_record(Search *search, const Visit *visit, Crossing crossing, uint32_t primitive)
 {
-    Hit hit = {visit->skipped + crossing.t, crossing.uv, primitive, visit->instance};
+    Hit hit = {visit->skipped + crossing.t, crossing.uv, primitive, visit->filter.instance};
     search->hit = hit;
-}
-
-/* The test that each primitive of a list gets. */
-DEVICE Crossing test_listed(const SceneView *scene, const Primitive *primitives, uint32_t id,
-                            const Probe *probe, Filter filter, float t_max, uint32_t features)
-{
-    PrimitiveVectors p = primitive_read_rotated(primitives + id, probe->last_axis);
-    Crossing crossing = bounded_cross(probe, p, features);
-    bool counts = is_within(crossing, t_max) && stops_ray(scene, filter, p.tag, features);
-    return counts ? crossing : no_crossing();
 }

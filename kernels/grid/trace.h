@@ -17,8 +17,8 @@ DEVICE void run_visit(const SceneView *scene, Search *search, Visit *visit, Trac
         List list = walk_step(&geometry->grid, &visit->walk);
         for (uint32_t i = 0; i < list.count; i++) {
             uint32_t id = read_word(geometry->grid.lists + list.first + i);
-            Crossing crossing = test_listed(scene, geometry->primitives, id, &visit->probe,
-                                            visit->filter, nearest.t, features);
+            Crossing crossing = test_primitive(scene, geometry->primitives, id, &visit->probe,
+                                               visit->filter, nearest.t, features);
             if (crossing.t > 0.0f && (crossing.t < nearest.t || id < nearest_id)) {
                 nearest = crossing;
                 nearest_id = id;

@@ -1,10 +1,11 @@
 /* Suns and skies. */
 #pragma once
 
-#include "kernels/lights/records.h"
 #include "kernels/lights/sample.h"
+#include "kernels/lights/sky_map.h"
 #include "kernels/maths/basis.h"
 #include "kernels/sampling/distributions.h"
+#include "kernels/scene.h"
 
 /* A disc of this radiance gives the sun's irradiance to a surface that faces it. */
 DEVICE Vec3 sun_radiance(const DistantLight *sun)
@@ -25,27 +26,50 @@ DEVICE float sky_pdf(Receiver receiver, Vec3 direction)
                                   : cone_pdf(2.0f);
 }
 
-/* What a ray that leaves the scene sees of the light. */
-DEVICE Vec3 distant_radiance(const DistantLight *light, Vec3 direction)
+DEVICE bool has_map(const DistantLight *light, uint32_t features)
 {
-    if (light->kind == DISTANT_SKY) {
-        return light->color;
+    return (features & FEATURE_TEXTURES) && light->kind == DISTANT_MAP;
+}
+
+/* What a ray that leaves the scene sees of a light. */
+typedef struct {
+    Vec3 radiance;
+    float pdf; /* with which distant_sample gives its direction */
+} DistantView;
+
+DEVICE DistantView distant_view(const SceneView *scene, const DistantLight *light,
+                                Receiver receiver, Vec3 direction, uint32_t features)
+{
+    DistantView view = {splat(0.0f), 0.0f};
+    if (has_map(light, features)) {
+        Vec3 local = into_basis(light->map.axes, direction);
+        Vec2 uv = globe_uv(local);
+        view.radiance =
+            mul(light->color, sky_map_radiance(scene->textures, &light->map, uv, local));
+        view.pdf = sky_map_pdf(scene->lights.tables, &light->map, uv, local);
+    } else if (light->kind == DISTANT_SKY) {
+        view.radiance = light->color;
+        view.pdf = sky_pdf(receiver, direction);
+    } else if (looks_at_sun(light, direction)) {
+        view.radiance = sun_radiance(light);
+        view.pdf = cone_pdf(light->versine);
     }
-    return looks_at_sun(light, direction) ? sun_radiance(light) : splat(0.0f);
+    return view;
 }
 
-/* For a direction in which the light is seen. */
-DEVICE float distant_pdf(const DistantLight *light, Receiver receiver, Vec3 direction)
-{
-    return light->kind == DISTANT_SKY ? sky_pdf(receiver, direction) : cone_pdf(light->versine);
-}
-
-DEVICE LightSample distant_sample(const DistantLight *light, Receiver receiver, Vec2 u)
+DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *light,
+                                  Receiver receiver, Vec2 u, uint32_t features)
 {
     LightSample sample = no_light_sample();
     sample.is_distant = true;
     sample.radiance = light->color;
-    if (light->kind == DISTANT_SKY) {
+    if (has_map(light, features)) {
+        SkyMapSample spot = sky_map_sample(scene->lights.tables, &light->map, u);
+        Vec3 texel = sky_map_radiance(scene->textures, &light->map, spot.uv, spot.direction);
+        sample.direction = out_of_basis(light->map.axes, spot.direction);
+        sample.radiance = mul(light->color, texel);
+        sample.pdf = spot.pdf;
+    } else if (light->kind == DISTANT_SKY) {
         sample.direction = has_one_side(receiver) ? out_of_basis(basis_around(receiver.normal),
                                                                  sample_cosine_hemisphere(u))
                                                   : sample_cone(u, 2.0f);

@@ -43,13 +43,6 @@ DEVICE const DistantLight *choose_distant(const Lights *lights, Receiver receive
     return chosen;
 }
 
-/* The random numbers of a light sample. */
-typedef struct {
-    float choice;
-    Vec2 point;
-    uint32_t noise;
-} LightDraw;
-
 DEVICE LightSample sample_lights(const SceneView *scene, Receiver receiver, LightDraw draw,
                                  uint32_t features)
 {
@@ -59,7 +52,7 @@ DEVICE LightSample sample_lights(const SceneView *scene, Receiver receiver, Ligh
     if (choose(&draw.choice, shares.distant_chance)) {
         const DistantLight *light =
             choose_distant(lights, receiver, draw.choice * shares.distant_total);
-        sample = distant_sample(light, receiver, draw.point);
+        sample = distant_sample(scene, light, receiver, draw.point, features);
         sample.pdf *= distant_probability(shares, light, receiver);
     } else if (lights->tree) {
         LightChoice choice = tree_choose(lights->tree, receiver, draw.choice, draw.noise);
@@ -69,7 +62,7 @@ DEVICE LightSample sample_lights(const SceneView *scene, Receiver receiver, Ligh
         const Light *light = lights->placed + choice.light;
         sample = light->kind == LIGHT_POINT
                      ? point_light_sample(lights->points + light->index, receiver)
-                     : surface_light_sample(scene, light, receiver, draw.point, features);
+                     : surface_light_sample(scene, light, receiver, draw, features);
         sample.pdf *= choice.probability * (1.0f - shares.distant_chance);
     }
     return sample;

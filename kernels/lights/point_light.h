@@ -1,8 +1,18 @@
-/* Lights without size. */
+/* Lights without size: points and spots. */
 #pragma once
 
 #include "kernels/lights/records.h"
 #include "kernels/lights/sample.h"
+
+DEVICE float spot_falloff(const PointLight *light, Vec3 outward)
+{
+    float cosine = dot(light->direction, outward);
+    if (cosine >= light->cos_core) {
+        return 1.0f;
+    }
+    float x = maxf(quick_divide(cosine - light->cos_edge, light->cos_core - light->cos_edge), 0.0f);
+    return x * x * (3.0f - 2.0f * x);
+}
 
 DEVICE LightSample point_light_sample(const PointLight *light, Receiver receiver)
 {
@@ -12,7 +22,8 @@ DEVICE LightSample point_light_sample(const PointLight *light, Receiver receiver
     if (distance_squared > 1e-30f) {
         float per_distance = quick_inverse_sqrt(distance_squared);
         sample.direction = scale(offset, per_distance);
-        sample.radiance = scale(light->intensity, square(per_distance));
+        float falloff = spot_falloff(light, negate(sample.direction));
+        sample.radiance = scale(light->intensity, falloff * square(per_distance));
         sample.pdf = 1.0f;
         sample.is_sharp = true;
         /* A light may sit exactly on a surface, which must not shadow it. */

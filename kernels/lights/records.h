@@ -1,7 +1,7 @@
 /* The scene's lights, as they are stored. */
 #pragma once
 
-#include "kernels/maths/vector.h"
+#include "kernels/maths/basis.h"
 
 typedef enum {
     LIGHT_SURFACE, /* one emitting primitive */
@@ -19,6 +19,9 @@ typedef struct ALIGNED(16) {
 typedef struct {
     Vec3 position;
     Vec3 intensity;
+    Vec3 direction;
+    float cos_edge; /* of a spot's cone; below -1 for a light that shines all ways */
+    float cos_core; /* within this it is at full strength */
 } PointLight;
 
 /* What some lights amount to from afar. A node's two children lie side by side, the first at an
@@ -29,22 +32,34 @@ typedef struct ALIGNED(16) {
     Vec3 axis;
     float cos_spread; /* every normal is within this angle of the axis; -1 if they shine all ways */
     float intensity;  /* the sum of each light's greatest */
+    float cos_beam;   /* no light leaves at a larger angle to its normal; 0 for a surface */
     uint32_t parent;
-    uint32_t first_child; /* NONE in a leaf */
-    uint32_t light;       /* in a leaf */
+    uint32_t below; /* the first child; in a leaf, LIGHT_LEAF plus the light */
 } LightNode;
 
-enum { LIGHT_ROOT = 1 };
+enum { LIGHT_ROOT = 1, LIGHT_LEAF = 1 << 30 };
 
-typedef enum { DISTANT_SUN, DISTANT_SKY } DistantKind;
+typedef enum { DISTANT_SUN, DISTANT_SKY, DISTANT_MAP } DistantKind;
+
+/* A sky with a texture, and the tables that sample it: one cumulative distribution over its rows,
+ * then one along each row. Each runs from 0 to 1, and so has one more entry than there are cells.
+ */
+typedef struct {
+    Basis axes; /* the map's, in the world */
+    uint32_t texture;
+    uint32_t width;
+    uint32_t height;
+    uint32_t first_entry; /* among the lights' tables */
+} SkyMap;
 
 /* A light that is the same from everywhere. */
 typedef struct {
     uint32_t kind;
-    Vec3 color;    /* a sun's irradiance, or a sky's radiance */
+    Vec3 color;    /* a sun's irradiance, or a sky's radiance, which its map multiplies */
     Vec3 toward;   /* the sun */
     float versine; /* 1 - cos(the sun's angular radius); 0 makes it sharp */
     float weight;  /* its claim on the light samples */
+    SkyMap map;
 } DistantLight;
 
 typedef struct {
@@ -52,5 +67,6 @@ typedef struct {
     const PointLight *points;
     const LightNode *tree; /* NULL if no placed light shines */
     const DistantLight *distant;
+    const float *tables;
     uint32_t distant_count;
 } Lights;

@@ -9,6 +9,13 @@ typedef struct {
     Vec3 normal; /* only light from this side counts; zero if all does */
 } Receiver;
 
+/* The random numbers of a light sample. */
+typedef struct {
+    float choice;
+    Vec2 point;
+    uint32_t noise;
+} LightDraw;
+
 typedef struct {
     Vec3 direction; /* toward the light, of unit length */
     Vec3 radiance;  /* for a sharp light, the irradiance */

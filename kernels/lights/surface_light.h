@@ -1,8 +1,9 @@
-/* Emitting primitives. A point is chosen in the geometry's own space: on a triangle by area, and on
- * a sphere by the solid angle that it fills. */
+/* Emitting primitives. A point is chosen in the geometry's own space: on a sphere by the solid
+ * angle that it fills, and on the others by area. */
 #pragma once
 
 #include "kernels/lights/sample.h"
+#include "kernels/materials/resolve.h"
 #include "kernels/maths/basis.h"
 #include "kernels/sampling/distributions.h"
 #include "kernels/shapes/point.h"
@@ -30,6 +31,19 @@ DEVICE Vec2 sample_sphere_outline(Vec3 to_center, float radius, Vec2 u)
     return octahedral_encode(out_of_basis(basis_around(normalize(to_center)), normal));
 }
 
+/* A uv that is uniform over the primitive. */
+DEVICE Vec2 sample_by_area(PrimitiveVectors p, Vec2 u, uint32_t features)
+{
+    switch (kind_of(p, features)) {
+    case PRIMITIVE_DISK:
+        return sample_disk(u);
+    case PRIMITIVE_TUBE:
+        return vec2(diamond_encode(sample_circle(u.x)), u.y);
+    default:
+        return sample_triangle(u);
+    }
+}
+
 DEVICE Vec3 receiver_in_object(const SceneView *scene, uint32_t instance, Receiver receiver,
                                uint32_t features)
 {
@@ -47,14 +61,13 @@ DEVICE float surface_light_pdf(const SceneView *scene, Hit hit, Receiver receive
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
     Vec3 from = receiver_in_object(scene, hit.instance, receiver, features);
     float pdf;
-    if (tag_kind(p.tag) == PRIMITIVE_SPHERE) {
+    if (kind_of(p, features) == PRIMITIVE_SPHERE) {
         pdf = cone_pdf(sphere_versine(sub(p.a, from), p.b.x));
     } else {
-        Vec3 edge_u = sub(p.b, p.a);
-        Vec3 edge_v = sub(p.c, p.a);
-        Vec3 offset = add_scaled(add_scaled(sub(p.a, from), edge_u, hit.uv.x), edge_v, hit.uv.y);
-        float seen_area = 0.5f * fabsf(dot(cross(edge_u, edge_v), normalize(offset)));
-        pdf = quick_divide(dot(offset, offset), seen_area);
+        Contact contact = primitive_contact(p, hit.uv, features);
+        Vec3 offset = sub(contact.position, from);
+        float cosine = fabsf(dot(contact.normal, normalize(offset)));
+        pdf = quick_divide(dot(offset, offset), primitive_area(p, features) * cosine);
     }
     if (has_own_space(hit.instance, features)) {
         /* A linear map M widens the solid angle around a direction w by |det M| / |M w|^3. */
@@ -66,14 +79,16 @@ DEVICE float surface_light_pdf(const SceneView *scene, Hit hit, Receiver receive
 }
 
 DEVICE LightSample surface_light_sample(const SceneView *scene, const Light *light,
-                                        Receiver receiver, Vec2 u, uint32_t features)
+                                        Receiver receiver, LightDraw draw, uint32_t features)
 {
-    Hit hit = {0.0f, sample_triangle(u), light->index, light->instance};
+    Hit hit = {0.0f, {0.0f, 0.0f}, light->index, light->instance};
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
-    if (tag_kind(p.tag) == PRIMITIVE_SPHERE) {
+    if (kind_of(p, features) == PRIMITIVE_SPHERE) {
         Vec3 from = receiver_in_object(scene, hit.instance, receiver, features);
-        hit.uv = sample_sphere_outline(sub(p.a, from), p.b.x, u);
+        hit.uv = sample_sphere_outline(sub(p.a, from), p.b.x, draw.point);
+    } else {
+        hit.uv = sample_by_area(p, draw.point, features);
     }
     SurfacePoint point = surface_point(scene, hit, features);
     Contact contact = point.contact;
@@ -81,7 +96,12 @@ DEVICE LightSample surface_light_sample(const SceneView *scene, const Light *lig
     LightSample sample = no_light_sample();
     if (dot(offset, contact.normal) < 0.0f) {
         sample.direction = normalize(offset);
-        sample.radiance = point.surface->emission;
+        Spot spot = spot_of_hit(scene, point.surface, hit, features);
+        bool is_there = !(features & FEATURE_PASSABLE) ||
+                        !(point.surface->flags & SURFACE_CUT_OUT) ||
+                        is_solid_at(scene, point.surface, hit, draw.noise, features);
+        sample.radiance =
+            is_there ? color_at(scene, point.surface->emission, &spot, features) : splat(0.0f);
         sample.pdf = surface_light_pdf(scene, hit, receiver, sample.direction, features);
         /* The shadow ray's own rounding grows with its length. */
         float clearance = fmaf(8.0f * ULP, greatest(abs3(offset)), 2.0f * contact.clearance);

@@ -49,7 +49,7 @@ DEVICE float node_promise(const LightNode *node, Receiver receiver)
     if (cone.w > -1.0f) {
         Angle off_axis = angle_from_cosine(-dot(xyz(cone), offset) * per_distance);
         Angle off_normal = angle_less(angle_less(off_axis, angle_from_cosine(cone.w)), size);
-        promise *= maxf(off_normal.cosine, 0.0f);
+        promise *= off_normal.cosine >= node->cos_beam ? off_normal.cosine : 0.0f;
     }
     if (has_one_side(receiver)) {
         Angle incidence = angle_from_cosine(dot(receiver.normal, offset) * per_distance);
@@ -77,8 +77,8 @@ DEVICE LightChoice tree_choose(const LightNode *tree, Receiver receiver, float u
 {
     LightChoice choice = {NONE, 1.0f};
     uint32_t node = LIGHT_ROOT;
-    while (tree[node].first_child != NONE) {
-        uint32_t first = tree[node].first_child;
+    while (tree[node].below < LIGHT_LEAF) {
+        uint32_t first = tree[node].below;
         float chance = first_child_chance(tree + first, receiver);
         if (!(chance >= 0.0f)) {
             return choice;
@@ -88,7 +88,7 @@ DEVICE LightChoice tree_choose(const LightNode *tree, Receiver receiver, float u
         choice.probability *= takes_first ? chance : 1.0f - chance;
         node = takes_first ? first : first + 1;
     }
-    choice.light = tree[node].light;
+    choice.light = tree[node].below - LIGHT_LEAF;
     return choice;
 }
 

@@ -133,10 +133,16 @@ DEVICE Vec3 normalize(Vec3 v)
     return scale(v, quick_inverse_sqrt(dot(v, v)));
 }
 
-/* For vectors whose squared length may be past the range of floats, such as cross products. */
+/* *_any: for vectors whose squared length may be past the range of floats, such as cross products.
+ */
 DEVICE Vec3 normalize_any(Vec3 v)
 {
     return normalize(scale(v, quick_inverse(greatest(abs3(v)))));
+}
+
+DEVICE float length_any(Vec3 v)
+{
+    return greatest(abs3(v)) > 0.0f ? dot(v, normalize_any(v)) : 0.0f;
 }
 
 /* v, or its opposite, whichever is on the side that `side` points to. */

@@ -5,9 +5,8 @@
 
 /* For each pixel of the batch. Samples are added in their own order, and into doubles, so the sums
  * do not depend on how the work was cut up and do not drift. */
-DEVICE void accumulate_pixel(const Wave *wave, uint32_t i, uint32_t features)
+DEVICE void accumulate_pixel(const Wave *wave, uint32_t i)
 {
-    (void)features;
     const Vec4 *samples = wave->radiance + (size_t)i * wave->batch.sample_count;
     double *sums = wave->sums + 3 * (size_t)(wave->batch.first_pixel + i);
     double red = sums[0];

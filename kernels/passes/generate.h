@@ -1,7 +1,7 @@
 /* Opens a round, and starts new paths at the camera. */
 #pragma once
 
-#include "kernels/passes/wave.h"
+#include "kernels/passes/path.h"
 
 /* One thread: the survivors are this round's paths, and fresh ones get the rest of the queue. */
 DEVICE void plan_round(const Wave *wave)
@@ -16,12 +16,14 @@ DEVICE void plan_round(const Wave *wave)
     counts->shadows.value = 0;
     counts->paths_taken.value = 0;
     counts->shadows_taken.value = 0;
+    for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
+        counts->sorted[kind].value = 0;
+    }
 }
 
 /* For each fresh path. */
-DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
+DEVICE void generate_path(const Wave *wave, uint32_t i)
 {
-    (void)features;
     const WaveCounts *counts = wave->counts;
     const PathSettings *settings = &wave->settings;
     uint32_t number = counts->started - counts->fresh + i;
@@ -31,8 +33,9 @@ DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
     Sampler sampler = path_sampler(wave, number);
     Vec2 offset = sample_filter(settings->has_box_filter, sample_pair(sampler, DIMENSION_FILM));
     Vec2 film = vec2((float)column + 0.5f + offset.x, (float)row + 0.5f + offset.y);
-    Ray ray = camera_ray(&settings->camera, film);
-    Path path = {number, 0, ray.origin, ray.direction, splat(1.0f), 0.0f};
+    Ray ray = camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS));
+    Path path = {number,        0,           0,    ray.origin,
+                 ray.direction, splat(1.0f), 0.0f, counts->camera_interior};
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path);
     stream_store(wave->radiance + number, vec4(splat(0.0f), 0.0f));
 }

@@ -11,15 +11,30 @@
     X(FILE_PAIRS, file_pair)                \
     X(GROW_EXIT_BOXES, grow_exit_box)
 
-/* X(name, function of a Wave, an index and features, how many indices, the features it heeds) */
-#define WAVE_PASSES(X)                                           \
-    X(GENERATE, generate_path, wave->counts->fresh, 0)           \
-    X(SHADE, shade_path, wave->counts->paths, FEATURE_INSTANCES) \
-    X(ACCUMULATE, accumulate_pixel, wave->batch.pixel_count, 0)
+#define SHADE_PASS(X, KIND)                                    \
+    X(SHADE_##KIND, shade_count(wave, SHADE_##KIND, features), \
+      shade_path(wave, i, SHADE_##KIND, features))
+
+/* X(name, how many threads, what thread i does), given `wave` and `features`. The shading passes
+ * are in the order of ShadeKind. */
+#define WAVE_PASSES(X)                                         \
+    X(LOCATE_CAMERA, 1, locate_camera(wave))                   \
+    X(PLAN, 1, plan_round(wave))                               \
+    X(GENERATE, wave->counts->fresh, generate_path(wave, i))   \
+    X(SORT, wave->counts->paths, sort_path(wave, i, features)) \
+    SHADE_PASS(X, DIFFUSE)                                     \
+    SHADE_PASS(X, METAL)                                       \
+    SHADE_PASS(X, GLASS)                                       \
+    SHADE_PASS(X, PLASTIC)                                     \
+    SHADE_PASS(X, PRINCIPLED)                                  \
+    SHADE_PASS(X, CROSSING)                                    \
+    SHADE_PASS(X, MEDIUM)                                      \
+    SHADE_PASS(X, MISS)                                        \
+    X(ACCUMULATE, wave->batch.pixel_count, accumulate_pixel(wave, i))
 
 #define AS_STEP_ID(name, ...) STEP_##name,
 typedef enum { BUILD_STEPS(AS_STEP_ID) } BuildStep;
 
-/* The three that are not in the list each have a shape of their own on a card. */
+/* The two that trace are not in the list, since a card runs them a warp at a time. */
 #define AS_PASS_ID(name, ...) PASS_##name,
-typedef enum { PASS_PLAN, PASS_TRAVERSE, PASS_SHADOW, WAVE_PASSES(AS_PASS_ID) } Pass;
+typedef enum { WAVE_PASSES(AS_PASS_ID) PASS_TRAVERSE, PASS_SHADOW } Pass;

@@ -1,130 +1,136 @@
-/* One bounce of a path: gather the light that its ray found, queue a shadow ray toward a light, and
- * queue the path again in a new direction. Light can be found both ways, so each find is weighted
- * by multiple importance sampling. */
+/* One step of a path, for each kind of thing that can happen to its ray. */
 #pragma once
 
-#include "kernels/lights/lights.h"
-#include "kernels/materials/shading.h"
-#include "kernels/passes/wave.h"
+#include "kernels/materials/phase.h"
+#include "kernels/passes/bounce.h"
+#include "kernels/passes/gather.h"
 
-/* The point that the path's ray left, as its light sample saw it. */
-DEVICE Receiver last_receiver(const Wave *wave, uint32_t slot, const Path *path)
+/* Finds the point that was hit, and gathers what it emits. */
+DEVICE Encounter arrive(const Wave *wave, uint32_t slot, const Path *path, Hit hit,
+                        uint32_t features)
 {
-    Receiver receiver = {path->origin, unpack_direction(wave->paths.normal[slot])};
-    return receiver;
+    const SceneView *scene = &wave->scene;
+    Encounter encounter;
+    encounter.hit = hit;
+    encounter.point = surface_point(scene, hit, features);
+    const Surface *surface = encounter.point.surface;
+    encounter.spot = spot_of_hit(scene, surface, hit, features);
+    uint32_t material = features & FEATURE_SORTING ? wave->hits.material[slot] : surface->material;
+    encounter.material = material == NONE ? NULL : scene->materials + material;
+    encounter.is_entering = dot(path->direction, encounter.point.contact.normal) < 0.0f;
+    encounter.outside_ior =
+        ior_around(scene->volumes, path->interior, surface->volume, encounter.is_entering);
+    gather_emission(wave, slot, path, &encounter, features);
+    return encounter;
 }
 
-DEVICE void gather_distant_light(const Wave *wave, uint32_t slot, const Path *path)
+DEVICE Departure depart(const Path *path, const Encounter *encounter, Vec3 direction,
+                        bool may_cross)
 {
-    const Lights *lights = &wave->scene.lights;
-    Vec3 sum = splat(0.0f);
-    for (uint32_t i = 0; i < lights->distant_count; i++) {
-        const DistantLight *light = lights->distant + i;
-        Vec3 radiance = distant_radiance(light, path->direction);
-        if (path->pdf > 0.0f && greatest(radiance) > 0.0f) {
-            Receiver receiver = last_receiver(wave, slot, path);
-            float pdf = distant_probability(light_shares(lights, receiver), light, receiver) *
-                        distant_pdf(light, receiver, path->direction);
-            radiance = scale(radiance, mis_weight(path->pdf, pdf));
+    Contact contact = encounter->point.contact;
+    Departure from = {leave_contact(contact, may_cross ? direction : negate(path->direction)),
+                      path->interior};
+    if (may_cross && (dot(direction, contact.normal) < 0.0f) == encounter->is_entering) {
+        from.interior = interior_beyond(path->interior, encounter->point.surface->volume,
+                                        encounter->is_entering);
+    }
+    return from;
+}
+
+DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, BsdfKind kind,
+                          uint32_t features)
+{
+    Encounter encounter = arrive(wave, slot, path, hit, features);
+    /* The last light sample saw through windows, so the ray that shares its light must as well. */
+    bool is_spent = path->bounces == wave->settings.max_bounces;
+    if (is_spent && !(kind == BSDF_GLASS && path->pdf > 0.0f)) {
+        return;
+    }
+    Shading shading = shading_at(&wave->scene, &encounter, negate(path->direction), kind, features);
+    bool may_cross = bsdf_transmits(&shading.bsdf);
+    Receiver receiver = {leave_contact(encounter.point.contact, shading.normal),
+                         may_cross ? splat(0.0f) : shading.normal};
+    BounceDraw draw = draw_bounce(wave, path);
+    if (!is_spent && !bsdf_is_smooth(&shading.bsdf)) {
+        LightSample light = sample_lights(&wave->scene, receiver, draw.light, features);
+        if (light.pdf > 0.0f) {
+            queue_shadow_ray(wave, path, &light, shading_eval(&shading, light.direction),
+                             depart(path, &encounter, light.direction, may_cross), draw.shadow_seed,
+                             features);
         }
-        sum = add(sum, radiance);
     }
-    if (greatest(sum) > 0.0f) {
-        gather_light(wave, path->number, mul(sum, path->throughput));
-    }
-}
-
-DEVICE void gather_emission(const Wave *wave, uint32_t slot, const Path *path, Hit hit,
-                            const SurfacePoint *point, uint32_t features)
-{
-    const Surface *surface = point->surface;
-    if (surface->first_light == NONE || dot(path->direction, point->contact.normal) >= 0.0f) {
+    ScatterSample scatter = shading_sample(&shading, draw.lobe, draw.direction);
+    WordPair packed = pack_receiver(receiver.normal);
+    if (is_window(&shading.bsdf) && dot(scatter.wi, shading.normal) < 0.0f) {
+        scatter.wi = path->direction;
+        scatter.pdf = path->pdf;
+        packed = path->pdf > 0.0f ? receiver_left_behind(wave, slot, hit.t) : packed;
+    } else if (is_spent) {
         return;
     }
-    float weight = 1.0f;
-    if (path->pdf > 0.0f) {
-        Receiver receiver = last_receiver(wave, slot, path);
-        float pdf = emitter_pdf(&wave->scene, hit, surface, receiver, path->direction, features);
-        weight = mis_weight(path->pdf, pdf);
-    }
-    gather_light(wave, path->number, scale(mul(surface->emission, path->throughput), weight));
+    queue_bounce(wave, path, scatter, depart(path, &encounter, scatter.wi, may_cross), packed,
+                 draw.survival);
 }
 
-DEVICE void queue_shadow_ray(const Wave *wave, const Path *path, const Shading *shading,
-                             Receiver receiver, LightDraw draw, uint32_t features)
+/* An invisible surface, or a solid's where another solid owns the space. Shadow rays stop at the
+ * second kind, so past it the path has the light to itself. */
+DEVICE void shade_crossing(const Wave *wave, uint32_t slot, Path *path, Hit hit, uint32_t features)
 {
-    LightSample light = sample_lights(&wave->scene, receiver, draw, features);
-    if (!(light.pdf > 0.0f)) {
+    Encounter encounter = arrive(wave, slot, path, hit, features);
+    Departure from = depart(path, &encounter, path->direction, true);
+    path->origin = from.origin;
+    path->interior = from.interior;
+    path->pdf = encounter.material ? path->pdf : 0.0f;
+    WordPair receiver =
+        path->pdf > 0.0f ? receiver_left_behind(wave, slot, hit.t) : pack_receiver(splat(0.0f));
+    if (greatest(path->throughput) > 0.0f) {
+        continue_path(wave, path, receiver);
+    }
+}
+
+DEVICE void shade_medium(const Wave *wave, Path *path, float distance, uint32_t features)
+{
+    if (path->bounces == wave->settings.max_bounces) {
         return;
     }
-    ScatterValue scatter = shading_eval(shading, light.direction);
-    float weight = light.is_sharp ? 1.0f : mis_weight(light.pdf, scatter.pdf);
-    Vec3 radiance = mul(mul(path->throughput, scatter.value),
-                        scale(light.radiance, quick_divide(weight, light.pdf)));
-    if (!(greatest(radiance) > 0.0f)) {
+    float anisotropy = medium_within(wave->scene.volumes, path->interior)->anisotropy;
+    Vec3 wo = negate(path->direction);
+    Departure from = {add_scaled(path->origin, path->direction, distance), path->interior};
+    Receiver receiver = {from.origin, splat(0.0f)};
+    BounceDraw draw = draw_bounce(wave, path);
+    LightSample light = sample_lights(&wave->scene, receiver, draw.light, features);
+    if (light.pdf > 0.0f) {
+        queue_shadow_ray(wave, path, &light, phase_eval(anisotropy, wo, light.direction), from,
+                         draw.shadow_seed, features);
+    }
+    ScatterSample scatter = phase_sample(anisotropy, wo, draw.direction);
+    scatter.wi = normalize(scatter.wi);
+    queue_bounce(wave, path, scatter, from, pack_receiver(receiver.normal), draw.survival);
+}
+
+/* A scene of diffuse surfaces alone is not sorted: the diffuse kernel takes every path. */
+DEVICE uint32_t shade_count(const Wave *wave, ShadeKind kind, uint32_t features)
+{
+    return features & FEATURE_SORTING ? wave->counts->sorted[kind].value : wave->counts->paths;
+}
+
+/* For each path in a kind's queue. */
+DEVICE void shade_path(const Wave *wave, uint32_t i, ShadeKind kind, uint32_t features)
+{
+    uint32_t slot = features & FEATURE_SORTING ? wave->sorted[kind * wave->capacity + i] : i;
+    Path path = load_path(&wave->paths, slot, features);
+    if (kind == SHADE_MISS) {
+        gather_distant_light(wave, slot, &path, features);
         return;
     }
-    Vec4 reach = light.is_distant ? vec4(light.direction, INFINITY)
-                                  : vec4(sub(light.target, receiver.position), 1.0f);
-    uint32_t slot = claim_slot(&wave->counts->shadows.value);
-    stream_store(wave->shadows.origin + slot, vec4(receiver.position, bits_float(path->number)));
-    stream_store(wave->shadows.direction + slot, reach);
-    stream_store(wave->shadows.radiance + slot, vec4(radiance, 0.0f));
-}
-
-/* Russian roulette. The first bounces carry most of the light, so they are spared; after them, a
- * path that has grown dim is ended by chance, and brightened if it survives. */
-DEVICE float survival_chance(const Path *path)
-{
-    const uint32_t spared_bounces = 2;
-    const float dim = 0.25f;
-    float brightness = greatest(path->throughput);
-    if (path->bounces <= spared_bounces) {
-        return brightness > 0.0f ? 1.0f : 0.0f;
-    }
-    return minf(brightness * (1.0f / dim), 1.0f);
-}
-
-DEVICE void queue_next_ray(const Wave *wave, Path *path, ScatterSample scatter, Receiver receiver,
-                           float u_survival)
-{
-    path->bounces++;
-    path->origin = receiver.position;
-    path->direction = scatter.wi;
-    path->throughput = mul(path->throughput, scatter.weight);
-    path->pdf = scatter.pdf;
-    float chance = survival_chance(path);
-    if (!(u_survival < chance)) {
-        return;
-    }
-    path->throughput = scale(path->throughput, quick_inverse(chance));
-    uint32_t slot = claim_slot(&wave->counts->survivors.value);
-    store_path(&wave->survivors, slot, path);
-    wave->survivors.normal[slot] = pack_direction(receiver.normal);
-}
-
-/* For each path of the round. */
-DEVICE void shade_path(const Wave *wave, uint32_t slot, uint32_t features)
-{
-    Path path = load_path(&wave->paths, slot);
     Hit hit = load_hit(&wave->hits, slot, features);
-    if (hit.primitive == NONE) {
-        gather_distant_light(wave, slot, &path);
-        return;
+    if (kind == SHADE_MEDIUM) {
+        shade_medium(wave, &path, hit.t, features);
+    } else if (kind == SHADE_CROSSING) {
+        shade_crossing(wave, slot, &path, hit, features);
+    } else if (kind == SHADE_DIFFUSE && hit.primitive == NONE) {
+        gather_distant_light(wave, slot, &path, features);
+    } else {
+        shade_surface(wave, slot, &path, hit, (BsdfKind)kind, features);
     }
-    SurfacePoint point = surface_point(&wave->scene, hit, features);
-    gather_emission(wave, slot, &path, hit, &point, features);
-    if (path.bounces == wave->settings.max_bounces) {
-        return;
-    }
-    Shading shading = shading_at(&wave->scene, &point, negate(path.direction));
-    Receiver receiver = {leave_contact(point.contact, shading.normal), shading.normal};
-    Sampler sampler = path_sampler(wave, path.number);
-    uint32_t dimension = CAMERA_DIMENSIONS + BOUNCE_DIMENSIONS * path.bounces;
-    Vec2 choices = sample_pair(sampler, dimension + DIMENSION_CHOICES);
-    LightDraw draw = {choices.x, sample_pair(sampler, dimension + DIMENSION_LIGHT),
-                      sample_bits(sampler, dimension + DIMENSION_LIGHT)};
-    queue_shadow_ray(wave, &path, &shading, receiver, draw, features);
-    Vec2 u = sample_pair(sampler, dimension + DIMENSION_SCATTER);
-    queue_next_ray(wave, &path, shading_sample(&shading, u), receiver, choices.y);
 }

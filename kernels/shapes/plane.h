@@ -1,4 +1,4 @@
-/* The plane through `origin + u along_u + v along_v`. A triangle is a piece of one. */
+/* The plane through `origin + u along_u + v along_v`. Triangles and disks are pieces of one. */
 #pragma once
 
 #include "kernels/shapes/ray.h"
@@ -21,6 +21,11 @@ DEVICE Crossing plane_cross(const Probe *probe, Vec3 origin, Vec3 along_u, Vec3 
     Vec3 dual = scale(normal, quick_inverse(dot(normal, normal)));
     Vec2 uv = vec2(dot(within, cross(along_v, dual)), dot(within, cross(dual, along_u)));
     return crossing_at(depth * probe->t_per_z, uv);
+}
+
+DEVICE bool is_on_disk(Vec2 uv)
+{
+    return square(uv.x) + square(uv.y) <= 1.0f;
 }
 
 /* Rounding moves the point, and plane_depth's numerator, in proportion to the terms that they add.

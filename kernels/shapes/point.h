@@ -6,15 +6,9 @@
 
 typedef struct {
     Contact contact;     /* in the world */
-    Vec3 shading_normal; /* of unit length, on either side */
+    Vec3 shading_normal; /* of unit length, on the front side */
     const Surface *surface;
 } SurfacePoint;
-
-DEVICE const Surface *surface_of(const SceneView *scene, uint32_t instance, uint32_t tag,
-                                 uint32_t features)
-{
-    return scene->surfaces + first_surface_of(scene, instance, features) + tag_surface(tag);
-}
 
 /* The clearance grows by the rounding on the way out to the world, and on the next ray's way back.
  */
@@ -53,7 +47,7 @@ DEVICE SurfacePoint surface_point(const SceneView *scene, Hit hit, uint32_t feat
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
     SurfacePoint point;
     point.surface = surface_of(scene, hit.instance, p.tag, features);
-    point.contact = primitive_contact(p, hit.uv);
+    point.contact = primitive_contact(p, hit.uv, features);
     if (point.surface->flags & SURFACE_MIRRORED) {
         point.contact.normal = negate(point.contact.normal);
     }
@@ -64,7 +58,8 @@ DEVICE SurfacePoint surface_point(const SceneView *scene, Hit hit, uint32_t feat
         point.contact = contact_to_world(instance, point.contact);
         smooth = map_transposed(read_matrix(&instance->to_object), smooth);
     }
-    point.shading_normal = is_smooth ? normalize_any(smooth) : point.contact.normal;
+    point.shading_normal =
+        is_smooth ? facing(normalize_any(smooth), point.contact.normal) : point.contact.normal;
     return point;
 }
 

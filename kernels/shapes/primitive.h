@@ -8,6 +8,8 @@
 typedef enum {
     PRIMITIVE_TRIANGLE, /* three corners, counter-clockwise from the front */
     PRIMITIVE_SPHERE,   /* the centre; the radius, three times; unused */
+    PRIMITIVE_DISK,     /* the centre, and the radii along u and v */
+    PRIMITIVE_TUBE,     /* the ends of the axis, and a radius that is square to it */
     PRIMITIVE_PLANE,    /* a point, and the steps along u and v; never in a grid */
     PRIMITIVE_BOUNDS,   /* an instance's low and high corners; unused; only sorted into cells */
 } PrimitiveKind;
@@ -58,6 +60,22 @@ DEVICE PrimitiveVectors primitive_read(const Primitive *primitive)
     return primitive_read_rotated(primitive, 2);
 }
 
+/* The box around two centres, with this reach along each axis. */
+DEVICE Box round_bounds(Vec3 one, Vec3 other, Vec3 reach)
+{
+    if (greatest(reach) == 0.0f) {
+        return box_empty();
+    }
+    Vec3 safe = add_scaled(reach, add(reach, max3(abs3(one), abs3(other))), 4.0f * ULP);
+    return box_between(sub(min3(one, other), safe), add(max3(one, other), safe));
+}
+
+DEVICE Vec3 ellipse_reach(Vec3 u, Vec3 v)
+{
+    return vec3(length(vec3(u.x, v.x, 0.0f)), length(vec3(u.y, v.y, 0.0f)),
+                length(vec3(u.z, v.z, 0.0f)));
+}
+
 /* Empty for a plane, and for a primitive without area, which no ray can hit. */
 DEVICE Box primitive_bounds(PrimitiveVectors p)
 {
@@ -68,10 +86,14 @@ DEVICE Box primitive_bounds(PrimitiveVectors p)
         }
         return box_between(min3(p.a, min3(p.b, p.c)), max3(p.a, max3(p.b, p.c)));
     case PRIMITIVE_SPHERE:
-        if (p.b.x == 0.0f) {
+        return round_bounds(p.a, p.a, p.b);
+    case PRIMITIVE_DISK:
+        return round_bounds(p.a, p.a, ellipse_reach(p.b, p.c));
+    case PRIMITIVE_TUBE:
+        if (length(sub(p.b, p.a)) == 0.0f) {
             return box_empty();
         }
-        return box_padded(box_between(p.a, p.a), p.b.x + ULP * (p.b.x + greatest(abs3(p.a))));
+        return round_bounds(p.a, p.b, ellipse_reach(p.c, cross(normalize(sub(p.b, p.a)), p.c)));
     case PRIMITIVE_BOUNDS:
         return box_between(p.a, p.b);
     default:

@@ -9,6 +9,7 @@ typedef struct {
     Vec3 direction;
     float t_max;
     uint32_t ignored; /* it passes through surfaces that have any of these flags */
+    uint32_t seed;    /* decides where partly opaque surfaces stop it */
 } Ray;
 
 /* Just enough to find the point again: all else is worked out when it is shaded. */

@@ -4,27 +4,42 @@
 #include "kernels/maths/octahedral.h"
 #include "kernels/shapes/ray.h"
 
-/* The discriminant comes from the ray's closest approach, and the root nearer to 0 from the other,
- * so neither cancels. Haines et al., "Precision Improvements for Ray/Sphere Intersection", 2019. */
-DEVICE Crossing sphere_cross(const Probe *probe, Vec3 center, float radius)
+/* Where `start + depth direction` is at the radius from the origin. */
+typedef struct {
+    bool exist;
+    float near_depth; /* the one nearer to 0 */
+    float far_depth;
+    Vec3 near_point;
+    Vec3 far_point;
+} Roots;
+
+/* The discriminant comes from the ray's closest approach, and the near root from the far one, so
+ * neither cancels. Haines et al., "Precision Improvements for Ray/Sphere Intersection", 2019. */
+DEVICE Roots round_roots(Vec3 start, Vec3 direction, float radius)
 {
-    Vec3 direction = probe_direction(probe);
-    Vec3 start = sub(probe->origin, center);
     float per_length_squared = quick_inverse(dot(direction, direction));
     float middle = -dot(start, direction) * per_length_squared;
     Vec3 closest = add_scaled(start, direction, middle);
     float room = fmaf(radius, radius, -dot(closest, closest));
-    if (!(room > 0.0f)) {
+    float half_chord = copysignf(safe_sqrt(room * per_length_squared), middle);
+    float outside = fmaf(-radius, radius, dot(start, start));
+    Roots roots = {room > 0.0f, quick_divide(outside * per_length_squared, middle + half_chord),
+                   middle + half_chord, add_scaled(closest, direction, -half_chord),
+                   add_scaled(closest, direction, half_chord)};
+    return roots;
+}
+
+/* Gives the first crossing that is past `after`. */
+DEVICE Crossing sphere_cross(const Probe *probe, Vec3 center, float radius, float after)
+{
+    Roots roots = round_roots(sub(probe->origin, center), probe_direction(probe), radius);
+    bool takes_near = roots.near_depth * probe->t_per_z > after;
+    float t = (takes_near ? roots.near_depth : roots.far_depth) * probe->t_per_z;
+    if (!(roots.exist && t > after)) {
         return no_crossing();
     }
-    float half_chord = copysignf(quick_sqrt(room * per_length_squared), middle);
-    float far_depth = middle + half_chord;
-    float outside = fmaf(-radius, radius, dot(start, start));
-    float near_depth = quick_divide(outside * per_length_squared, far_depth);
-    bool takes_near = near_depth * probe->t_per_z > 0.0f;
-    Vec3 point = add_scaled(closest, direction, takes_near ? -half_chord : half_chord);
-    return crossing_at((takes_near ? near_depth : far_depth) * probe->t_per_z,
-                       octahedral_encode(unrotate_axes(point, probe->last_axis)));
+    Vec3 point = takes_near ? roots.near_point : roots.far_point;
+    return crossing_at(t, octahedral_encode(unrotate_axes(point, probe->last_axis)));
 }
 
 DEVICE Contact sphere_contact(Vec3 center, float radius, Vec2 uv)

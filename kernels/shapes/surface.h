@@ -2,20 +2,31 @@
 #pragma once
 
 #include "kernels/maths/matrix.h"
+#include "kernels/textures/texture.h"
 
 enum {
     SURFACE_HIDDEN = 1 << 0,   /* from camera rays */
-    SURFACE_MIRRORED = 1 << 1, /* a mirroring transform has reversed its corners' order */
+    SURFACE_CUT_OUT = 1 << 1,  /* its material is not everywhere opaque */
+    SURFACE_MIRRORED = 1 << 2, /* a mirroring transform has reversed its corners' order */
+    SURFACE_QUADS = 1 << 3,    /* each pair of its triangles covers the texture once */
+    SURFACE_TINTED = 1 << 4,   /* its vertex colours multiply its material's */
+    SURFACE_TEXTURED = 1 << 5, /* its material or emission varies from place to place */
 };
 
-/* A run of primitives that come from one shape and share a material. */
+/* A run of primitives that come from one shape and share a material. Each `first_` index is NONE if
+ * the run has no such thing. */
 typedef struct ALIGNED(16) {
     uint32_t flags;
     uint32_t material;
     uint32_t first_primitive;
-    uint32_t first_normal; /* three a triangle, in the geometry's normals; NONE if it is flat */
-    Vec3 emission;
-    uint32_t first_light; /* one a primitive, counted from the instance's; NONE if it is dark */
+    uint32_t first_normal; /* in the geometry's arrays, which have three a triangle */
+    ColorInput emission;
+    uint32_t first_light; /* one a primitive, counted from the instance's */
+    uint32_t volume;      /* what it encloses; NO_VOLUME if nothing */
+    uint32_t first_uv;
+    uint32_t first_color; /* three a triangle, or one a sphere */
+    uint32_t own_space;   /* if it is textured: the map from the geometry's space to the shape's */
+    uint32_t unused[3];
 } Surface;
 
 /* One placement of a geometry. Instance 0 is the world, whose space needs no transform. */
@@ -28,7 +39,7 @@ typedef struct ALIGNED(16) {
     Matrix to_world;
 } Instance;
 
-static_assert(sizeof(Surface) == 32 && sizeof(Instance) == 112, "both compilers must agree");
+static_assert(sizeof(Surface) == 64 && sizeof(Instance) == 112, "both compilers must agree");
 
 enum { WORLD_INSTANCE = 0 };
 

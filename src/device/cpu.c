@@ -8,7 +8,9 @@
 #include "kernels/grid/exit_box.h"
 #include "kernels/passes/accumulate.h"
 #include "kernels/passes/generate.h"
+#include "kernels/passes/locate.h"
 #include "kernels/passes/shade.h"
+#include "kernels/passes/sort.h"
 #include "kernels/passes/trace.h"
 #include "src/device/backend.h"
 
@@ -94,33 +96,32 @@ static void cpu_run_step(Device *device, BuildStep step, const GridBuild *build,
     }
 }
 
-static void trace_queue(const Wave *wave, uint32_t count, TraceGoal goal)
+static void trace_queue(const Wave *wave, uint32_t count, TraceJob job)
 {
     for (uint32_t slot = 0; slot < count; slot++) {
-        trace_queued(wave, slot, goal, wave->scene.features);
+        trace_queued(wave, slot, job, wave->scene.features);
     }
 }
 
-/* A branch on the features costs a CPU next to nothing, so it needs no variants. */
-#define AS_PASS_CASE(name, function, size, heeded)   \
-    case PASS_##name:                                \
-        for (uint32_t i = 0; i < (size); i++) {      \
-            function(wave, i, wave->scene.features); \
-        }                                            \
+#define AS_PASS_CASE(name, size, work)                       \
+    case PASS_##name:                                        \
+        for (uint32_t i = 0, count = size; i < count; i++) { \
+            work;                                            \
+        }                                                    \
         break;
 
+/* A branch on the features costs a CPU next to nothing, so it needs no variants. */
 static void cpu_run_pass(Device *device, Pass pass, const Wave *wave)
 {
     (void)device;
+    uint32_t features = wave->scene.features;
     switch (pass) {
-    case PASS_PLAN:
-        plan_round(wave);
-        break;
     case PASS_TRAVERSE:
-        trace_queue(wave, wave->counts->paths, FIND_NEAREST);
+        trace_queue(wave, wave->counts->paths, TRACE_PATHS);
         break;
     case PASS_SHADOW:
-        trace_queue(wave, wave->counts->shadows.value, FIND_ANY);
+        trace_queue(wave, wave->counts->shadows.value,
+                    features & FEATURE_SEE_THROUGH ? TRACE_DIMMED_SHADOWS : TRACE_SHADOWS);
         break;
         WAVE_PASSES(AS_PASS_CASE)
     }

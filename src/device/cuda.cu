@@ -160,7 +160,7 @@ bool cuda_open(Device *device, int index, Error *error)
     /* Enough paths that a launch's tail is a small part of it, on a card of any size. */
     device->tuning.waves = 1;
     device->tuning.wave_paths = (uint32_t)card->multiprocessors * 24 * 1024;
-    device->tuning.batch_paths = 10 * device->tuning.wave_paths;
+    device->tuning.batch_paths = 8 * device->tuning.wave_paths;
     device->tuning.max_exit_code = 8;
     device->tuning.max_probes = 1024;
     return device_finish(device, error);

@@ -28,8 +28,24 @@ void cuda_scan(Device *device, uint64_t *values, uint32_t count);
 bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits);
 void cuda_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
 void cuda_run_pass(Device *device, Pass pass, const Wave *wave);
-void cuda_traverse(Device *device, const Wave *wave);
-void cuda_trace_shadows(Device *device, const Wave *wave);
+void cuda_trace(Device *device, Pass pass, const Wave *wave);
+
+using Kernel = void (*)(Wave);
+
+/* A pass as it is compiled for some features. */
+struct Variant {
+    uint32_t features;
+    Kernel kernel;
+};
+
+/* The last variant must have them all. */
+inline Kernel first_variant_with(const Variant *variants, uint32_t features)
+{
+    while (features & ~variants->features) {
+        variants++;
+    }
+    return variants->kernel;
+}
 
 /* Launches as many blocks as the card holds at once; the kernel must loop over its work. */
-void launch_resident(Device *device, void (*kernel)(Wave), int threads, const Wave *wave);
+void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wave);

@@ -11,13 +11,13 @@
 #define TUNE_STEPS 2
 #endif
 #ifndef TUNE_REFILL
-#define TUNE_REFILL 16
+#define TUNE_REFILL 22
 #endif
 #ifndef TUNE_BLOCKS
 #define TUNE_BLOCKS 8
 #endif
 #ifndef TUNE_IBLOCKS
-#define TUNE_IBLOCKS 5
+#define TUNE_IBLOCKS 6
 #endif
 
 constexpr uint32_t LANES = 32;
@@ -49,7 +49,8 @@ template <uint32_t features> struct WarpTable {
 
 /* What a lane keeps in registers. */
 struct Lane {
-    uint32_t slot; /* its ray's, in the queue; NONE if it has none */
+    uint32_t slot;      /* its ray's, in the queue; NONE if it has none */
+    uint32_t crossings; /* that a shadow ray has made */
     bool is_walking;
     Search search;
     Visit visit;
@@ -140,7 +141,7 @@ DEVICE Crossing test_pair(const SceneView *scene, const WarpTable<features> *tab
     Probe probe = {xyz(start), float_bits(start.w), {course.x, course.y}, course.z};
     Filter filter = features & FEATURE_PASSABLE ? table->filter[owner] : Filter{};
     float t_max = goal == FIND_ANY ? course.w : t_of_key(table->nearest[owner]);
-    return test_listed(scene, primitives, *primitive, &probe, filter, t_max, features);
+    return test_primitive(scene, primitives, *primitive, &probe, filter, t_max, features);
 }
 
 /* Whoever is nearest after all the lanes have had their say leaves its uv as well. */
@@ -227,12 +228,12 @@ DEVICE void advance_walks(const SceneView *scene, WarpTable<features> *table, La
     }
 }
 
-/* Gives each lane that has no ray the queue's next. False if the queue has run out. */
-template <TraceGoal goal, uint32_t features> DEVICE bool take_rays(const Wave *wave, Lane *lane)
+/* Gives each lane that has no ray the queue's next slot. False if the queue has run out. */
+template <TraceJob job> DEVICE bool take_slots(const Wave *wave, Lane *lane)
 {
     WaveCounts *counts = wave->counts;
-    uint32_t length = read_word(goal == FIND_ANY ? &counts->shadows.value : &counts->paths);
-    Counter *taken = goal == FIND_ANY ? &counts->shadows_taken : &counts->paths_taken;
+    uint32_t length = read_word(job == TRACE_PATHS ? &counts->paths : &counts->shadows.value);
+    Counter *taken = job == TRACE_PATHS ? &counts->paths_taken : &counts->shadows_taken;
     uint32_t takers = __ballot_sync(ALL_LANES, lane->slot == NONE);
     uint32_t first = 0;
     if (lane_id() == 0 && takers != 0) {
@@ -242,40 +243,49 @@ template <TraceGoal goal, uint32_t features> DEVICE bool take_rays(const Wave *w
     uint32_t slot = first + count_lanes_below(takers);
     if (lane->slot == NONE && slot < length) {
         lane->slot = slot;
-        search_begin(&wave->scene, &lane->search, queued_ray(wave, slot, goal), features);
+        lane->crossings = 0;
     }
     return first + __popc(takers) < length;
 }
 
 /* Moves each idle lane on: to its ray's next grid, or to a new ray. */
-template <TraceGoal goal, uint32_t features>
+template <TraceJob job, TraceGoal goal, uint32_t features>
 DEVICE void refill(const Wave *wave, WarpTable<features> *table, Lane *lane, bool *has_more_rays)
 {
-    if (!lane->is_walking && lane->slot != NONE) {
+    bool needs_ray = lane->slot == NONE;
+    if (!lane->is_walking && !needs_ray) {
         if (goal == FIND_NEAREST) {
             collect_visit(table, lane);
         }
-        if (!(features & FEATURE_INSTANCES) || search_is_settled(&lane->search, goal)) {
-            finish_ray(wave, lane->slot, lane->search.hit, goal, features);
+        needs_ray = !(features & FEATURE_INSTANCES) || search_is_settled(&lane->search, goal);
+        if (needs_ray && !(finish_ray(wave, lane->slot, lane->search.hit, job, features) &&
+                           ++lane->crossings < MAX_SHADOW_CROSSINGS)) {
             lane->slot = NONE;
         }
     }
     if (*has_more_rays) {
-        *has_more_rays = take_rays<goal, features>(wave, lane);
+        *has_more_rays = take_slots<job>(wave, lane);
     }
-    if (!lane->is_walking && lane->slot != NONE && !search_is_settled(&lane->search, goal)) {
-        lane->is_walking = search_next(&wave->scene, &lane->search, &lane->visit, features);
-        if (lane->is_walking) {
-            publish_visit(table, &lane->visit);
-        }
+    if (lane->is_walking || lane->slot == NONE) {
+        return;
+    }
+    if (needs_ray || !(features & FEATURE_INSTANCES)) {
+        search_begin(&wave->scene, &lane->search, queued_ray(wave, lane->slot, job, features),
+                     features);
+    }
+    lane->is_walking = !search_is_settled(&lane->search, goal) &&
+                       search_next(&wave->scene, &lane->search, &lane->visit, features);
+    if (lane->is_walking) {
+        publish_visit(table, &lane->visit);
     }
 }
 
-template <TraceGoal goal, uint32_t features>
+template <TraceJob job, uint32_t features>
 static __global__ void __launch_bounds__(TRACE_THREADS,
                                          features &FEATURE_INSTANCES ? TUNE_IBLOCKS : TUNE_BLOCKS)
     trace_kernel(const __grid_constant__ Wave wave)
 {
+    constexpr TraceGoal goal = job == TRACE_SHADOWS ? FIND_ANY : FIND_NEAREST;
     __shared__ WarpTable<features> tables[TRACE_THREADS / LANES];
     WarpTable<features> *table = &tables[threadIdx.x / LANES];
     table->nearest[lane_id()] = NONE;
@@ -284,7 +294,7 @@ static __global__ void __launch_bounds__(TRACE_THREADS,
     bool has_more_rays = true;
     for (;;) {
         if (__popc(__ballot_sync(ALL_LANES, !lane.is_walking)) >= IDLE_LANES_TO_REFILL) {
-            refill<goal>(&wave, table, &lane, &has_more_rays);
+            refill<job, goal>(&wave, table, &lane, &has_more_rays);
             if (__all_sync(ALL_LANES, lane.slot == NONE)) {
                 return;
             }
@@ -293,31 +303,29 @@ static __global__ void __launch_bounds__(TRACE_THREADS,
     }
 }
 
-/* Launches the first of the variants that has every feature which the scene needs. */
-template <TraceGoal goal, uint32_t variant, uint32_t... others>
-static void launch_trace(Device *device, const Wave *wave, uint32_t needed)
+constexpr uint32_t FLAT_SCENE = FEATURE_CURVED | FEATURE_PASSABLE;
+constexpr uint32_t ANY_SCENE = FLAT_SCENE | FEATURE_INSTANCES;
+
+template <TraceJob job, uint32_t... variants> static Kernel choose_trace(uint32_t features)
 {
-    if constexpr (sizeof...(others) > 0) {
-        if (needed & ~variant) {
-            launch_trace<goal, others...>(device, wave, needed);
-            return;
-        }
+    static const Variant table[] = {{variants, trace_kernel<job, variants>}...};
+    return first_variant_with(table, features & ANY_SCENE);
+}
+
+template <TraceJob job> static Kernel choose_common_trace(uint32_t features)
+{
+    return choose_trace<job, 0, FEATURE_CURVED, FEATURE_PASSABLE, FLAT_SCENE, FEATURE_INSTANCES,
+                        ANY_SCENE>(features);
+}
+
+void cuda_trace(Device *device, Pass pass, const Wave *wave)
+{
+    uint32_t features = wave->scene.features;
+    Kernel kernel = choose_common_trace<TRACE_PATHS>(features);
+    if (pass == PASS_SHADOW) {
+        kernel = features & FEATURE_SEE_THROUGH
+                     ? choose_trace<TRACE_DIMMED_SHADOWS, FLAT_SCENE, ANY_SCENE>(features)
+                     : choose_common_trace<TRACE_SHADOWS>(features);
     }
-    launch_resident(device, trace_kernel<goal, variant>, TRACE_THREADS, wave);
-}
-
-template <TraceGoal goal> static void launch_any_trace(Device *device, const Wave *wave)
-{
-    launch_trace<goal, 0, FEATURE_CURVED, FEATURE_CURVED | FEATURE_PASSABLE, FEATURE_INSTANCES,
-                 FEATURE_ALL>(device, wave, wave->scene.features);
-}
-
-void cuda_traverse(Device *device, const Wave *wave)
-{
-    launch_any_trace<FIND_NEAREST>(device, wave);
-}
-
-void cuda_trace_shadows(Device *device, const Wave *wave)
-{
-    launch_any_trace<FIND_ANY>(device, wave);
+    launch_resident(device, kernel, TRACE_THREADS, wave);
 }

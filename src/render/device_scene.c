@@ -3,6 +3,7 @@
 #include "src/base/map.h"
 #include "src/base/memory.h"
 #include "src/render/grid_build.h"
+#include "src/scene/albedo_tables.h"
 
 #define array_bytes(array) ((array)->count * sizeof *(array)->items)
 #define upload_array(device, array) device_upload(device, (array)->items, array_bytes(array))
@@ -12,6 +13,8 @@ static Geometry load_geometry(Device *device, const BakedGeometry *baked)
     Geometry geometry = {
         .primitives = upload_array(device, &baked->primitives),
         .normals = upload_array(device, &baked->normals),
+        .uvs = upload_array(device, &baked->uvs),
+        .colors = upload_array(device, &baked->colors),
     };
     GridContents contents = {geometry.primitives, baked->gridded.items,
                              (uint32_t)baked->gridded.count, baked->grid_bounds};
@@ -24,6 +27,8 @@ static void release_geometry(Device *device, const Geometry *geometry)
     grid_release(device, &geometry->grid);
     device_release(device, geometry->primitives);
     device_release(device, geometry->normals);
+    device_release(device, geometry->uvs);
+    device_release(device, geometry->colors);
 }
 
 /* Fills in `geometries`, which is in the scene's order, with those that are resident already. The
@@ -74,6 +79,58 @@ static void load_geometries(DeviceScene *resident, Device *device, const Scene *
     free(geometries);
 }
 
+/* Leaves the resident images in the order of the scene's. */
+static void load_images(DeviceScene *resident, Device *device, const Scene *scene)
+{
+    size_t count = scene->images.count;
+    ResidentImage *images = allocate(count, sizeof *images);
+    Map wanted = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        map_put(&wanted, &scene->images.items[i].key, sizeof(uint64_t), i);
+    }
+    for (size_t i = 0; i < resident->images.count; i++) {
+        ResidentImage old = resident->images.items[i];
+        uint32_t index = 0;
+        if (map_find(&wanted, &old.key, sizeof old.key, &index)) {
+            images[index] = old;
+        } else {
+            device_release(device, old.texels);
+        }
+    }
+    resident->images.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const SceneImage *image = &scene->images.items[i];
+        if (!images[i].texels) {
+            images[i] =
+                (ResidentImage){image->key, device_upload(device, image->texels, image->bytes)};
+        }
+        array_push(&resident->images, images[i]);
+    }
+    map_free(&wanted);
+    free(images);
+}
+
+static void load_textures(DeviceScene *resident, Device *device, const Scene *scene)
+{
+    load_images(resident, device, scene);
+    Map image_by_texels = {0};
+    for (uint32_t i = 0; i < scene->images.count; i++) {
+        map_put(&image_by_texels, &scene->images.items[i].texels, sizeof(void *), i);
+    }
+    Texture *textures = allocate(scene->textures.count, sizeof *textures);
+    for (size_t i = 0; i < scene->textures.count; i++) {
+        uint32_t image = 0;
+        textures[i] = scene->textures.items[i];
+        if (map_find(&image_by_texels, &textures[i].texels, sizeof(void *), &image)) {
+            textures[i].texels = resident->images.items[image].texels;
+        }
+    }
+    resident->view.textures =
+        upload_for_frame(resident, device, textures, array_bytes(&scene->textures));
+    map_free(&image_by_texels);
+    free(textures);
+}
+
 /* Every instance but the world, whose grid each ray visits anyway. */
 static Grid build_instance_grid(Device *device, const Scene *scene)
 {
@@ -110,6 +167,11 @@ void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene
 {
     release_frame(resident, device);
     load_geometries(resident, device, scene);
+    load_textures(resident, device, scene);
+    if ((scene->features & FEATURE_SORTING) && !resident->albedo_tables) {
+        resident->albedo_tables =
+            device_upload(device, albedo_tables(), ALBEDO_FLOAT_COUNT * sizeof(float));
+    }
     SceneView *view = &resident->view;
     const BakedGeometry *world = scene->geometries.items[0];
     view->instance_grid = build_instance_grid(device, scene);
@@ -119,7 +181,13 @@ void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene
     view->loose_count = (uint32_t)world->loose.count;
     view->instances = UPLOAD(&scene->instances);
     view->surfaces = UPLOAD(&scene->surfaces);
+    view->own_spaces = UPLOAD(&scene->own_spaces);
     view->materials = UPLOAD(&scene->materials);
+    view->has_solid_textures = scene->has_solid_textures;
+    view->volumes = UPLOAD(&scene->volumes);
+    view->albedo_tables = resident->albedo_tables;
+    view->shade_kinds = scene->shade_kinds;
+    view->lights.tables = UPLOAD(&scene->light_tables);
     view->lights.placed = UPLOAD(&scene->lights);
     view->lights.points = UPLOAD(&scene->point_lights);
     view->lights.tree = UPLOAD(&scene->light_tree);
@@ -133,6 +201,11 @@ void device_scene_free(DeviceScene *resident, Device *device)
     for (size_t i = resident->geometries.count; i-- > 0;) {
         release_geometry(device, &resident->geometries.items[i].geometry);
     }
+    for (size_t i = resident->images.count; i-- > 0;) {
+        device_release(device, resident->images.items[i].texels);
+    }
+    device_release(device, resident->albedo_tables);
+    array_free(&resident->images);
     array_free(&resident->geometries);
     array_free(&resident->buffers);
 }

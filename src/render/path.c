@@ -5,6 +5,18 @@
 /* One thread adds up a pixel's samples, and must not be at it for long. */
 enum { MAX_BATCH_SAMPLES = 1 << 16 };
 
+static void shade(Device *device, const Wave *wave)
+{
+    if (wave->scene.features & FEATURE_SORTING) {
+        device_run_pass(device, PASS_SORT, wave);
+    }
+    for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
+        if (wave->scene.shade_kinds >> kind & 1u) {
+            device_run_pass(device, (Pass)(PASS_SHADE_DIFFUSE + kind), wave);
+        }
+    }
+}
+
 static void trace_batch(Device *device, Wave *wave)
 {
     device_zero(device, &wave->counts->started, sizeof(uint32_t));
@@ -15,7 +27,7 @@ static void trace_batch(Device *device, Wave *wave)
         }
         device_run_pass(device, PASS_GENERATE, wave);
         device_run_pass(device, PASS_TRAVERSE, wave);
-        device_run_pass(device, PASS_SHADE, wave);
+        shade(device, wave);
         device_run_pass(device, PASS_SHADOW, wave);
         PathQueue spent = wave->paths;
         wave->paths = wave->survivors;

@@ -57,6 +57,9 @@ bool renderer_load(Renderer *renderer, const Scene *scene, Error *error)
         wave->scene = renderer->scene.view;
         wave->settings = scene->path;
         wave->sums = renderer->sums;
+        if (scene->features & FEATURE_VOLUMES) {
+            device_run_pass(renderer->device, PASS_LOCATE_CAMERA, wave);
+        }
     }
     return device_finish(renderer->device, error);
 }

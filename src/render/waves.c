@@ -44,6 +44,7 @@ static size_t carve_waves(WaveSet *set, uint32_t capacity, void *memory)
         wave->paths = carve_paths(&carver, capacity);
         wave->survivors = carve_paths(&carver, capacity);
         wave->hits = carve_hits(&carver, capacity);
+        wave->sorted = carve(&carver, (size_t)SHADE_KIND_COUNT * capacity, sizeof(uint32_t));
         wave->shadows = carve_shadows(&carver, capacity);
         wave->radiance = carve(&carver, set->batch_paths, sizeof(Vec4));
     }

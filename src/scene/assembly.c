@@ -1,15 +1,17 @@
 #include "src/scene/assembly.h"
 
 #include "src/scene/bake.h"
+#include "src/scene/model_size.h"
 #include "src/scene/survey.h"
 
-/* In an animation, a mesh this large keeps its own grid, so that it is built only once. */
-enum { LARGE_MESH = 4096 };
+/* In an animation, a model with this many vertices keeps its own grid, so that it is built only
+ * once. */
+enum { LARGE_MODEL = 2048 };
 
 typedef struct {
     Compiler *compiler;
     Assemblies *finished;
-    Map assembly_by_node;
+    Map assembly_by_subject;
     bool is_animated;
 } Assembler;
 
@@ -18,85 +20,137 @@ Context context_none(void)
     return (Context){.transform = transform_identity()};
 }
 
+Heritage heritage_within(const Heritage *outer, const Heritage *inner)
+{
+    return (Heritage){inner->material ? inner->material : outer->material,
+                      inner->medium ? inner->medium : outer->medium,
+                      inner->emitter ? inner->emitter : outer->emitter,
+                      inner->is_hidden || outer->is_hidden};
+}
+
 Context context_within(const Context *outer, const Context *inner)
 {
     return (Context){transform_compose(&outer->transform, &inner->transform),
-                     inner->material ? inner->material : outer->material,
-                     inner->is_hidden || outer->is_hidden};
+                     heritage_within(&outer->heritage, &inner->heritage)};
 }
 
-/* A shape's own material is not handed down: it outranks its file's, which a group's does not. */
+/* What a shape sets itself is not handed down: that outranks its file's, which a group's does not.
+ */
 static Context context_of_node(const Node *node, const Context *outer)
 {
-    bool is_container = node_type(node) == NODE_GROUP || node_type(node) == NODE_INSTANCE;
-    Context own = {transform_of_node(node), is_container ? node_node(node, PROP_MATERIAL) : NULL,
-                   !node_bool(node, PROP_VISIBLE)};
+    Context own = {transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}};
+    if (node_type(node) == NODE_GROUP || node_type(node) == NODE_INSTANCE) {
+        own.heritage.material = node_node(node, PROP_MATERIAL);
+        own.heritage.medium = node_node(node, PROP_MEDIUM);
+        own.heritage.emitter = node_is_set(node, PROP_EMISSION) ? node : NULL;
+    }
     return context_within(outer, &own);
 }
 
-static void add_shape(const Assembler *assembler, Assembly *assembly, const Node *node,
-                      Context context)
+/* A whole node, or one mesh of its model. */
+typedef struct {
+    const Node *node;
+    size_t mesh; /* NONE for the whole */
+} Subject;
+
+static bool is_round(const Node *node)
 {
-    Part part = {node, NULL, context};
-    if (node_type(node) == NODE_MESH) {
-        part.source = source_of_mesh(assembler->compiler, node);
+    NodeType type = node_type(node);
+    return type == NODE_SPHERE || type == NODE_CYLINDER || type == NODE_POINTS;
+}
+
+static bool has_model(const Node *node)
+{
+    return node_type(node) == NODE_MESH || node_type(node) == NODE_POINTS;
+}
+
+static void add_shape(const Assembler *assembler, Assembly *assembly, Subject subject,
+                      const Context *context)
+{
+    Part part = {subject.node, NULL, (uint32_t)subject.mesh, *context};
+    if (has_model(subject.node)) {
+        part.source = source_of_node(assembler->compiler, subject.node);
     }
     array_push(&assembly->shapes, part);
     assembly->primitive_count += part_primitive_count(&part);
-    assembly->has_spheres |= node_type(node) == NODE_SPHERE;
+    assembly->has_round |= is_round(subject.node);
 }
 
 static void add_node(Assembler *assembler, Assembly *assembly, const Node *node,
                      const Context *outer, bool is_outermost);
+static void add_subject(Assembler *assembler, Assembly *assembly, Subject subject,
+                        const Context *context, bool is_outermost);
 
-/* The context includes the node's own transform. */
-static void add_contents(Assembler *assembler, Assembly *assembly, const Node *node,
-                         const Context *context)
+static void add_model(Assembler *assembler, Assembly *assembly, const Node *node,
+                      const Context *context)
 {
-    if (node_type(node) != NODE_GROUP) {
-        add_shape(assembler, assembly, node, *context);
-        return;
-    }
-    NodeList children = node_children(node);
-    for (size_t i = 0; i < children.count; i++) {
-        add_node(assembler, assembly, children.items[i], context, false);
+    const Model *model = source_of_node(assembler->compiler, node)->model;
+    for (size_t i = 0; i < model->placements.count; i++) {
+        const ModelPlacement *placement = &model->placements.items[i];
+        Context own = {transform_of_placement(placement), {0}};
+        Context inner = context_within(context, &own);
+        add_subject(assembler, assembly, (Subject){node, placement->mesh}, &inner, false);
     }
 }
 
-static void add_placement(Assembler *assembler, Assembly *assembly, const Node *node,
+/* The context includes the node's own transform. */
+static void add_contents(Assembler *assembler, Assembly *assembly, Subject subject,
+                         const Context *context)
+{
+    if (node_type(subject.node) == NODE_GROUP) {
+        NodeList children = node_children(subject.node);
+        for (size_t i = 0; i < children.count; i++) {
+            add_node(assembler, assembly, children.items[i], context, false);
+        }
+    } else if (has_model(subject.node) && subject.mesh == NONE) {
+        add_model(assembler, assembly, subject.node, context);
+    } else {
+        add_shape(assembler, assembly, subject, context);
+    }
+}
+
+static void add_placement(Assembler *assembler, Assembly *assembly, Subject subject,
                           const Context *context)
 {
     uint32_t index = 0;
-    if (!map_find(&assembler->assembly_by_node, &node, sizeof node, &index)) {
-        Assembly own = {.node = node};
+    if (!map_find(&assembler->assembly_by_subject, &subject, sizeof subject, &index)) {
+        Assembly own = {.node = subject.node};
         Context none = context_none();
-        add_contents(assembler, &own, node, &none);
+        add_contents(assembler, &own, subject, &none);
         index = (uint32_t)assembler->finished->count;
         array_push(assembler->finished, own);
-        map_put(&assembler->assembly_by_node, &node, sizeof node, index);
+        map_put(&assembler->assembly_by_subject, &subject, sizeof subject, index);
     }
     int height = assembler->finished->items[index].height + 1;
     assembly->height = height > assembly->height ? height : assembly->height;
     array_push(&assembly->placements, (Placement){index, *context});
 }
 
-static bool needs_own_assembly(const Assembler *assembler, const Node *node, const Context *context,
+static bool needs_own_assembly(const Assembler *assembler, Subject subject, const Context *context,
                                bool is_outermost)
 {
     const Compiler *compiler = assembler->compiler;
-    switch (node_type(node)) {
-    case NODE_SPHERE:
-        return !transform_is_similarity(&context->transform);
-    case NODE_BOX:
-        return count_uses(compiler, node) > 1;
-    case NODE_MESH:
-        return count_uses(compiler, node) > 1 ||
-               (assembler->is_animated &&
-                source_of_mesh(compiler, node)->mesh->triangle_count >= LARGE_MESH);
-    case NODE_GROUP:
-        return count_uses(compiler, node) > 1 || (assembler->is_animated && is_outermost);
-    default:
-        return false;
+    const Node *node = subject.node;
+    if (is_round(node) && !transform_is_similarity(&context->transform)) {
+        return true;
+    }
+    if (subject.mesh != NONE) {
+        return source_of_node(compiler, node)->mesh_uses[subject.mesh] > 1;
+    }
+    bool may_move =
+        assembler->is_animated &&
+        (has_model(node) ? model_vertex_count(source_of_node(compiler, node)->model) >= LARGE_MODEL
+                         : is_outermost && node_type(node) == NODE_GROUP);
+    return may_move || (node_type(node) != NODE_SPHERE && count_uses(compiler, node) > 1);
+}
+
+static void add_subject(Assembler *assembler, Assembly *assembly, Subject subject,
+                        const Context *context, bool is_outermost)
+{
+    if (needs_own_assembly(assembler, subject, context, is_outermost)) {
+        add_placement(assembler, assembly, subject, context);
+    } else {
+        add_contents(assembler, assembly, subject, context);
     }
 }
 
@@ -106,7 +160,7 @@ static void add_node(Assembler *assembler, Assembly *assembly, const Node *node,
     if (node_class(node) != CLASS_SHAPE) {
         if (node_class(node) == CLASS_LIGHT ||
             node == document_camera(assembler->compiler->document)) {
-            array_push(&assembly->fixtures, (Part){node, NULL, *outer});
+            array_push(&assembly->fixtures, (Part){.node = node, .context = *outer});
         }
         return;
     }
@@ -116,19 +170,18 @@ static void add_node(Assembler *assembler, Assembly *assembly, const Node *node,
         return;
     }
     if (node_type(node) == NODE_PLANE) {
-        array_push(&assembly->fixtures, (Part){node, NULL, context});
+        array_push(&assembly->fixtures, (Part){.node = node, .context = context});
         return;
     }
-    if (node_type(node) == NODE_SPHERE) {
-        /* Every sphere is the unit one, so that all stretched spheres share a geometry. */
-        Transform from_unit = sphere_from_unit(node);
-        context.transform = transform_compose(&context.transform, &from_unit);
+    /* Every sphere is the unit one, so that all stretched spheres share a geometry. */
+    if (node_type(node) == NODE_SPHERE || node_is_set(node, PROP_FIT)) {
+        Transform first = node_type(node) == NODE_SPHERE
+                              ? sphere_from_unit(node)
+                              : fitting_transform(source_of_node(assembler->compiler, node),
+                                                  node_number(node, PROP_FIT));
+        context.transform = transform_compose(&context.transform, &first);
     }
-    if (needs_own_assembly(assembler, node, &context, is_outermost)) {
-        add_placement(assembler, assembly, node, &context);
-    } else {
-        add_contents(assembler, assembly, node, &context);
-    }
+    add_subject(assembler, assembly, (Subject){node, NONE}, &context, is_outermost);
 }
 
 bool assemble_scene(Compiler *compiler, Assemblies *assemblies)
@@ -141,7 +194,7 @@ bool assemble_scene(Compiler *compiler, Assemblies *assemblies)
         add_node(&assembler, &world, nodes.items[i], &none, true);
     }
     array_push(assemblies, world);
-    map_free(&assembler.assembly_by_node);
+    map_free(&assembler.assembly_by_subject);
     for (size_t i = 0; i < assemblies->count; i++) {
         const Assembly *assembly = &assemblies->items[i];
         if (assembly->node && assembly->height >= MAX_NESTING) {

@@ -17,8 +17,8 @@ typedef struct {
     Parts fixtures; /* lights, cameras and planes, which only the world can hold */
     ARRAY(Placement) placements;
     uint64_t primitive_count; /* of its own shapes */
-    bool has_spheres;
-    int height; /* of the tree of placements below it */
+    bool has_round;           /* spheres or cylinders, which only some transforms keep round */
+    int height;               /* of the tree of placements below it */
 } Assembly;
 
 /* Each comes after all that it places, so the world is the last. */
@@ -31,3 +31,5 @@ void assemblies_free(Assemblies *assemblies);
 Context context_within(const Context *outer, const Context *inner);
 
 Context context_none(void);
+
+Heritage heritage_within(const Heritage *outer, const Heritage *inner);

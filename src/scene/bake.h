@@ -10,6 +10,3 @@ Transform sphere_from_unit(const Node *node);
 
 /* The cache's geometry for these shapes, baked now if it has none. NULL after a failure. */
 const BakedGeometry *bake_geometry(Compiler *compiler, const Parts *parts, bool is_world);
-
-/* Fails at the node if the box is too far out for floats to trace. */
-bool check_reach(Compiler *compiler, const Node *node, Box bounds);

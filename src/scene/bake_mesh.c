@@ -4,8 +4,6 @@
 #include "src/base/memory.h"
 #include "src/scene/smooth.h"
 
-enum { WORTH_THREADS = 1 << 15 };
-
 /* A mesh's vertices, each transformed once. */
 typedef struct {
     Vec3 *positions;
@@ -39,7 +37,7 @@ static uint32_t *pack_normals(const float *values, uint32_t count, const Transfo
 
 static Vertices transform_vertices(const Part *part)
 {
-    const Mesh *mesh = part->source->mesh;
+    const Mesh *mesh = mesh_of_part(part);
     const Transform *transform = &part->context.transform;
     uint32_t count = mesh->positions.count;
     Vertices vertices = {.positions = allocate(count, sizeof(Vec3))};
@@ -99,6 +97,36 @@ static uint32_t *sort_by_material(const Mesh *mesh, uint32_t *ends)
     return order;
 }
 
+/* Copies an attribute's value at each corner of the triangles. */
+static void copy_corners(const Mesh *mesh, const MeshAttribute *attribute, size_t width,
+                         const uint32_t *triangles, size_t count, float *target)
+{
+    /* A corner without a colour is white. */
+    static const float missing[2][3] = {{0, 0, 0}, {1, 1, 1}};
+    for (size_t i = 0; i < 3 * count; i++) {
+        uint32_t index = corner_index(mesh, attribute, 3 * (size_t)triangles[i / 3] + i % 3);
+        const float *value =
+            index == MESH_NONE ? missing[width - 2] : attribute->values + width * index;
+        memcpy(target + width * i, value, width * sizeof(float));
+    }
+}
+
+static void bake_texture_inputs(BakedGeometry *geometry, const Mesh *mesh,
+                                const uint32_t *triangles, PrimitiveRun *run)
+{
+    size_t count = run->primitive_count;
+    if (mesh->uvs.values) {
+        run->first_uv = (uint32_t)geometry->uvs.count;
+        copy_corners(mesh, &mesh->uvs, 2, triangles, count,
+                     (float *)array_extend(&geometry->uvs, 3 * count));
+    }
+    if (mesh->colors.values) {
+        run->first_color = (uint32_t)geometry->colors.count;
+        copy_corners(mesh, &mesh->colors, 3, triangles, count,
+                     (float *)array_extend(&geometry->colors, 3 * count));
+    }
+}
+
 static void bake_run(BakedGeometry *geometry, const Mesh *mesh, const Vertices *vertices,
                      const uint32_t *triangles, PrimitiveRun run)
 {
@@ -121,12 +149,13 @@ static void bake_run(BakedGeometry *geometry, const Mesh *mesh, const Vertices *
             normals[3 * i + corner] = corner_normal(mesh, vertices, first_corner + corner);
         }
     }
+    bake_texture_inputs(geometry, mesh, triangles, &run);
     array_push(&geometry->runs, run);
 }
 
 void bake_mesh(BakedGeometry *geometry, const Part *part, PrimitiveRun whole)
 {
-    const Mesh *mesh = part->source->mesh;
+    const Mesh *mesh = mesh_of_part(part);
     Vertices vertices = transform_vertices(part);
     uint32_t *ends = allocate(mesh->materials.count + 2, sizeof *ends);
     uint32_t *order = sort_by_material(mesh, ends);

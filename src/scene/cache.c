@@ -5,8 +5,8 @@
 #include "src/base/log.h"
 #include "src/base/memory.h"
 
-/* A mesh may be back in a later frame, but a long sequence of them must not fill the memory. */
-enum { MAX_IDLE_TRIANGLES = 20 * 1000 * 1000 };
+/* An asset may be back in a later frame, but a long sequence of them must not fill the memory. */
+enum { MAX_IDLE_BYTES = 1 << 30 };
 
 SceneCache *scene_cache_create(void)
 {
@@ -17,19 +17,20 @@ static void geometry_free(BakedGeometry *geometry)
 {
     array_free(&geometry->primitives);
     array_free(&geometry->normals);
+    array_free(&geometry->uvs);
+    array_free(&geometry->colors);
     array_free(&geometry->runs);
     array_free(&geometry->gridded);
     array_free(&geometry->loose);
     free(geometry);
 }
 
-static void forget_mesh(MeshAsset *asset)
+static void forget_asset(Asset *asset)
 {
-    mesh_free(&asset->mesh);
+    model_free(&asset->model);
+    texels_free(&asset->image);
     free(asset->error);
-    asset->mesh = (Mesh){0};
-    asset->error = NULL;
-    asset->is_read = false;
+    *asset = (Asset){.kind = asset->kind, .path = asset->path, .id = asset->id};
 }
 
 void scene_cache_free(SceneCache *cache)
@@ -37,54 +38,68 @@ void scene_cache_free(SceneCache *cache)
     if (!cache) {
         return;
     }
-    for (size_t i = 0; i < cache->meshes.count; i++) {
-        forget_mesh(cache->meshes.items[i]);
-        free(cache->meshes.items[i]->path);
-        free(cache->meshes.items[i]);
+    for (size_t i = 0; i < cache->assets.count; i++) {
+        forget_asset(cache->assets.items[i]);
+        free(cache->assets.items[i]->path);
+        free(cache->assets.items[i]);
     }
     for (size_t i = 0; i < cache->geometries.count; i++) {
         geometry_free(cache->geometries.items[i].geometry);
     }
-    array_free(&cache->meshes);
+    for (int kind = 0; kind < ASSET_KIND_COUNT; kind++) {
+        map_free(&cache->asset_by_path[kind]);
+    }
+    array_free(&cache->assets);
     array_free(&cache->geometries);
-    map_free(&cache->mesh_by_path);
+    array_free(&cache->last_sky.entries);
     map_free(&cache->geometry_by_key);
     free(cache);
 }
 
 /* Two names of one file give one asset. */
-static uint32_t add_mesh(SceneCache *cache, const char *path)
+static uint32_t add_asset(SceneCache *cache, AssetKind kind, const char *path)
 {
-    uint32_t id = (uint32_t)cache->meshes.count;
+    Map *by_path = &cache->asset_by_path[kind];
+    uint32_t id = (uint32_t)cache->assets.count;
     char *real = realpath(path, NULL);
     const char *identity = real ? real : path;
-    if (!map_find(&cache->mesh_by_path, identity, strlen(identity), &id)) {
-        MeshAsset *asset = allocate(1, sizeof *asset);
-        asset->path = format_text("%s", path);
-        asset->id = id;
-        array_push(&cache->meshes, asset);
-        map_put(&cache->mesh_by_path, identity, strlen(identity), id);
+    if (!map_find(by_path, identity, strlen(identity), &id)) {
+        Asset *asset = allocate(1, sizeof *asset);
+        *asset = (Asset){.kind = kind, .path = format_text("%s", path), .id = id};
+        array_push(&cache->assets, asset);
+        map_put(by_path, identity, strlen(identity), id);
     }
-    map_put(&cache->mesh_by_path, path, strlen(path), id);
+    map_put(by_path, path, strlen(path), id);
     free(real);
     return id;
 }
 
-MeshAsset *cache_mesh(SceneCache *cache, const char *path)
+Asset *cache_asset(SceneCache *cache, AssetKind kind, const char *path)
 {
     uint32_t id = 0;
-    if (!map_find(&cache->mesh_by_path, path, strlen(path), &id)) {
-        id = add_mesh(cache, path);
+    if (!map_find(&cache->asset_by_path[kind], path, strlen(path), &id)) {
+        id = add_asset(cache, kind, path);
     }
-    cache->meshes.items[id]->last_frame = cache->frame;
-    return cache->meshes.items[id];
+    Asset *asset = cache->assets.items[id];
+    asset->map = asset->last_frame == cache->frame ? asset->map : NULL;
+    asset->last_frame = cache->frame;
+    return asset;
 }
 
-static void read_mesh(MeshAsset *asset)
+static bool read_by_kind(Asset *asset, Error *error)
+{
+    if (asset->kind == ASSET_MODEL) {
+        return model_read(&asset->model, asset->path, error);
+    }
+    return asset->map ? mesh_map_read(&asset->image, asset->map, error)
+                      : texels_read(&asset->image, asset->path, error);
+}
+
+static void read_asset(Asset *asset)
 {
     Error error = {0};
-    if (mesh_read(&asset->mesh, asset->path, &error)) {
-        log_verbose("read %s: %u triangles", asset->path, asset->mesh.triangle_count);
+    if (read_by_kind(asset, &error)) {
+        log_verbose("read %s", asset->path);
     } else {
         asset->error = allocate(1, sizeof error);
         *asset->error = error;
@@ -94,18 +109,35 @@ static void read_mesh(MeshAsset *asset)
 
 void cache_read_assets(SceneCache *cache)
 {
-    ARRAY(MeshAsset *) unread = {0};
-    for (size_t i = 0; i < cache->meshes.count; i++) {
-        MeshAsset *asset = cache->meshes.items[i];
+    ARRAY(Asset *) unread = {0};
+    for (size_t i = 0; i < cache->assets.count; i++) {
+        Asset *asset = cache->assets.items[i];
         if (asset->last_frame == cache->frame && !asset->is_read) {
             array_push(&unread, asset);
         }
     }
 #pragma omp parallel for schedule(dynamic) if (unread.count > 1)
     for (size_t i = 0; i < unread.count; i++) {
-        read_mesh(unread.items[i]);
+        read_asset(unread.items[i]);
     }
     array_free(&unread);
+}
+
+size_t image_bytes(const Texels *image)
+{
+    size_t channel_bytes = image->format == TEXELS_U8 ? 1 : image->format == TEXELS_U16 ? 2 : 4;
+    return 4 * channel_bytes * image->width * image->height;
+}
+
+/* Near enough to decide what to keep. */
+static size_t asset_bytes(const Asset *asset)
+{
+    size_t bytes = image_bytes(&asset->image);
+    for (size_t i = 0; i < asset->model.meshes.count; i++) {
+        const Mesh *mesh = &asset->model.meshes.items[i];
+        bytes += 24 * ((size_t)mesh->triangle_count + mesh->positions.count);
+    }
+    return bytes;
 }
 
 BakedGeometry *cache_geometry(SceneCache *cache, uint64_t key, bool *is_new)
@@ -141,13 +173,13 @@ static void drop_idle_geometry(SceneCache *cache)
 void cache_end_frame(SceneCache *cache)
 {
     drop_idle_geometry(cache);
-    uint64_t idle_triangles = 0;
-    for (size_t i = cache->meshes.count; i-- > 0;) {
-        MeshAsset *asset = cache->meshes.items[i];
+    size_t idle_bytes = 0;
+    for (size_t i = cache->assets.count; i-- > 0;) {
+        Asset *asset = cache->assets.items[i];
         if (asset->last_frame != cache->frame) {
-            idle_triangles += asset->mesh.triangle_count;
-            if (idle_triangles > MAX_IDLE_TRIANGLES) {
-                forget_mesh(asset);
+            idle_bytes += asset_bytes(asset);
+            if (idle_bytes > MAX_IDLE_BYTES) {
+                forget_asset(asset);
             }
         }
     }

@@ -1,6 +1,6 @@
 #include "src/scene/camera.h"
 
-#include "src/scene/bake.h"
+#include "src/base/text.h"
 
 #define DEFAULT_FOV 40.0
 
@@ -9,9 +9,15 @@
 
 typedef struct {
     Double3 position;
-    Double3 forward;
+    Double3 forward; /* as long as the way to what it looks at */
     Double3 up;
 } Pose;
+
+typedef struct {
+    Pose pose;
+    Projection projection;
+    double height; /* of the view, at a distance of 1 if it is a perspective */
+} View;
 
 static double tan_half(double degrees)
 {
@@ -50,25 +56,99 @@ static Transform camera_context(const Compiler *compiler, const Node *node)
     return transform_identity();
 }
 
-static bool pose_of_node(Compiler *compiler, const Node *node, Pose *pose)
+static Pose pose_of_transform(const Transform *t)
 {
-    Double3 position = node_double3(node, PROP_POSITION);
-    Double3 forward = double3_add(node_double3(node, PROP_LOOK_AT), position, -1);
-    Double3 up = node_double3(node, PROP_UP);
-    if (double3_length(forward) == 0) {
+    return (Pose){transform_column(t, 3), double3_add((Double3){0}, transform_column(t, 2), -1),
+                  transform_column(t, 1)};
+}
+
+static bool aim_at_target(Compiler *compiler, const Node *node, Pose *pose)
+{
+    pose->position = node_double3(node, PROP_POSITION);
+    pose->forward = double3_add(node_double3(node, PROP_LOOK_AT), pose->position, -1);
+    pose->up = node_double3(node, PROP_UP);
+    if (double3_length(pose->forward) == 0) {
         return fail_at_property(compiler, node, PROP_LOOK_AT,
                                 "the camera looks at its own position, so it has no direction");
     }
-    if (are_parallel(forward, up)) {
+    if (are_parallel(pose->forward, pose->up)) {
         if (node_is_set(node, PROP_UP)) {
             return fail_at_property(compiler, node, PROP_UP,
                                     "'up' lies along the line of sight; it must point to one side");
         }
-        up = (Double3){0, 0, -1};
+        pose->up = (Double3){0, 0, -1};
     }
+    return true;
+}
+
+static bool fail_no_such_camera(Compiler *compiler, const Node *node)
+{
+    const Model *model = compiler->camera_model;
+    if (model->cameras.count == 0) {
+        return fail_at_property(compiler, node, PROP_FILE, "this file has no camera");
+    }
+    Text names = {0};
+    for (size_t i = 0; i < model->cameras.count; i++) {
+        const ModelCamera *camera = &model->cameras.items[i];
+        text_append(&names, "%s\"%s\"", i > 0 ? ", " : "",
+                    camera->name[0] ? camera->name : camera->node_name);
+    }
+    fail_at_property(compiler, node, PROP_NAME, "the file has no camera of this name; it has %s",
+                     names.items);
+    array_free(&names);
+    return false;
+}
+
+static bool view_from_file(Compiler *compiler, const Node *node, View *view)
+{
+    const char *name = node_string(node, PROP_NAME);
+    for (size_t i = 0; i < compiler->camera_model->cameras.count; i++) {
+        const ModelCamera *camera = &compiler->camera_model->cameras.items[i];
+        if (!name || strcmp(name, camera->name) == 0 || strcmp(name, camera->node_name) == 0) {
+            Transform to_world;
+            memcpy(to_world.m, camera->to_world, sizeof to_world.m);
+            view->pose = pose_of_transform(&to_world);
+            view->projection =
+                camera->is_orthographic ? PROJECTION_ORTHOGRAPHIC : PROJECTION_PERSPECTIVE;
+            view->height = camera->is_orthographic ? camera->height : 2 * tan_half(camera->fov);
+            return true;
+        }
+    }
+    return fail_no_such_camera(compiler, node);
+}
+
+static bool view_of_node(Compiler *compiler, const Node *node, View *view)
+{
+    if (node_is_set(node, PROP_FILE)) {
+        return view_from_file(compiler, node, view);
+    }
+    switch (node_choice(node, PROP_PROJECTION)) {
+    case CHOICE_PROJECTION_ORTHOGRAPHIC:
+        *view =
+            (View){.projection = PROJECTION_ORTHOGRAPHIC, .height = node_number(node, PROP_HEIGHT)};
+        break;
+    case CHOICE_PROJECTION_EQUIRECTANGULAR:
+        *view = (View){.projection = PROJECTION_EQUIRECTANGULAR, .height = M_PI};
+        break;
+    default:
+        view->height = 2 * tan_half(node_number(node, PROP_FOV));
+        break;
+    }
+    if (!node_is_set(node, PROP_MATRIX)) {
+        return aim_at_target(compiler, node, &view->pose);
+    }
+    Transform to_world = transform_of_node(node);
+    view->pose = pose_of_transform(&to_world);
+    return transform_determinant(&to_world) > 0 ||
+           fail_at_property(compiler, node, PROP_MATRIX,
+                            "a camera's matrix must not mirror or flatten");
+}
+
+static bool move_with_groups(Compiler *compiler, const Node *node, Pose *pose)
+{
     Transform context = camera_context(compiler, node);
-    *pose = (Pose){transform_point(&context, position), transform_vector(&context, forward),
-                   transform_vector(&context, up)};
+    *pose = (Pose){transform_point(&context, pose->position),
+                   transform_vector(&context, pose->forward), transform_vector(&context, pose->up)};
     if (are_parallel(pose->forward, pose->up)) {
         return fail_at(compiler, node, "the group around the camera flattens its view");
     }
@@ -104,32 +184,50 @@ static void describe_for_header(Scene *scene, const Transform *to_world)
         ndc[2] = seen[2];
         ndc[3] = w;
     }
-    scene->has_world_to_ndc = true;
+    scene->has_world_to_ndc = camera->projection != PROJECTION_EQUIRECTANGULAR;
+}
+
+/* Intrinsics are in pixels of the scene's own film, so --size keeps the view. */
+static void apply_lens(const Compiler *compiler, const Node *node, Camera *camera)
+{
+    camera->aperture = (float)node_number(node, PROP_APERTURE);
+    if (node_is_set(node, PROP_FOCUS)) {
+        camera->focus = (float)node_number(node, PROP_FOCUS);
+    }
+    if (node_is_set(node, PROP_INTRINSICS)) {
+        const double *k = node_numbers(node, PROP_INTRINSICS);
+        const double *size = node_numbers(document_film(compiler->document), PROP_SIZE);
+        double zoom = compiler->scene->film.height / size[1];
+        camera->pixel_size = vec2((float)(1 / (k[0] * zoom)), (float)(1 / (k[1] * zoom)));
+        camera->center.x += (float)((k[2] - size[0] / 2) * zoom);
+        camera->center.y = (float)(k[3] * zoom);
+    }
 }
 
 bool compile_camera(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
     const Node *node = document_camera(compiler->document);
-    Pose pose = framing_pose(scene);
-    if (node && !pose_of_node(compiler, node, &pose)) {
+    View view = {framing_pose(scene), PROJECTION_PERSPECTIVE, 2 * tan_half(DEFAULT_FOV)};
+    if (node &&
+        !(view_of_node(compiler, node, &view) && move_with_groups(compiler, node, &view.pose))) {
         return false;
     }
-    bool is_orthographic =
-        node && node_choice(node, PROP_PROJECTION) == CHOICE_PROJECTION_ORTHOGRAPHIC;
-    double view_height = is_orthographic
-                             ? node_number(node, PROP_HEIGHT)
-                             : 2 * tan_half(node ? node_number(node, PROP_FOV) : DEFAULT_FOV);
-    float pixel_size = (float)(view_height / scene->film.height);
-    Transform to_world = camera_to_world(&pose);
+    float width = (float)scene->film.width;
+    float pixel_height = (float)(view.height / scene->film.height);
+    bool is_panorama = view.projection == PROJECTION_EQUIRECTANGULAR;
+    Transform to_world = camera_to_world(&view.pose);
     scene->path.camera = (Camera){
-        .projection = is_orthographic ? PROJECTION_ORTHOGRAPHIC : PROJECTION_PERSPECTIVE,
-        .position = rounded(pose.position),
-        .axes = {rounded(transform_column(&to_world, 0)), rounded(transform_column(&to_world, 1)),
-                 rounded(transform_column(&to_world, 2))},
-        .center = vec2(0.5f * (float)scene->film.width, 0.5f * (float)scene->film.height),
-        .pixel_size = vec2(pixel_size, pixel_size),
+        .projection = view.projection,
+        .position = rounded(view.pose.position),
+        .axes = transform_basis(&to_world),
+        .center = vec2(0.5f * width, 0.5f * (float)scene->film.height),
+        .pixel_size = vec2(is_panorama ? 2.0f * PI / width : pixel_height, pixel_height),
+        .focus = (float)double3_length(view.pose.forward),
     };
+    if (node) {
+        apply_lens(compiler, node, &scene->path.camera);
+    }
     describe_for_header(scene, &to_world);
     return true;
 }

@@ -14,51 +14,107 @@ enum {
 };
 #define MAX_COORDINATE 1e12f
 
-/* What the groups and instances around a node hand down to it. */
+/* A loop over fewer items is not worth waking the threads. */
+enum { WORTH_THREADS = 1 << 15 };
+
+/* What the groups and instances around a node hand down to it. Each node is the nearest one's, or
+ * NULL if none has any. */
+typedef struct {
+    const Node *material;
+    const Node *medium;
+    const Node *emitter; /* the group or instance that sets `emission` */
+    size_t is_hidden;    /* as wide as the others, so that the whole can be a map's key */
+} Heritage;
+
 typedef struct {
     Transform transform;
-    const Node *material; /* the nearest one's; NULL if none has any */
-    bool is_hidden;
+    Heritage heritage;
 } Context;
 
-/* A mesh node's triangles, from its file or its lists. */
+/* The meshes of a mesh or points node, from its file or its lists. */
 typedef struct {
-    const Mesh *mesh;
-    uint64_t key; /* equal for equal meshes */
-    uint32_t uses;
-} MeshSource;
+    const Model *model;
+    uint64_t key;        /* equal for equal models */
+    uint32_t uses;       /* by nodes */
+    uint32_t *mesh_uses; /* by the model's own placements */
+    Box bounds;          /* empty until it is needed */
+} ModelSource;
 
 /* A shape, light or camera where it stands. The context includes the node's own transform. */
 typedef struct {
     const Node *node;
-    const MeshSource *source; /* for a mesh */
+    ModelSource *source; /* for a mesh or points, with which of its meshes */
+    uint32_t mesh;
     Context context;
 } Part;
 
 typedef ARRAY(Part) Parts;
+
+/* What a material, with all its parts if it is a mix, asks of the surfaces that wear it. */
+typedef struct {
+    uint32_t shade_kinds;
+    bool is_cut_out;
+    bool is_textured;
+    bool lets_shadows_through;
+    float solid_ior; /* 0 unless it refracts */
+    int32_t priority;
+} MaterialTraits;
+
+typedef enum { USE_COLOR, USE_DATA, USE_OPACITY, USE_NORMALS, USE_SKY } TextureUse;
+
+/* An image texture whose file has yet to be read. */
+typedef struct {
+    uint32_t texture;
+    Asset *asset;
+    TextureUse use;
+    const Node *node; /* NULL if a mesh file names it */
+} PendingImage;
 
 typedef struct {
     Document *document;
     SceneCache *cache;
     Scene *scene;
     Error *error;
+    bool has_failed; /* in a step that goes on regardless */
     Arena arena;
 
     /* From the survey. */
     Map uses;           /* how often each group and box is named, by node */
     Map source_by_node; /* into `sources` */
-    ARRAY(MeshSource *) sources;
-    ARRAY(Mesh *) inline_meshes;
+    ARRAY(ModelSource *) sources;
+    ARRAY(Model *) inline_models;
+    const Model *camera_model;
 
-    Map asset_paths;        /* those that the scene lists already */
-    Map material_by_origin; /* a node or a file's material, into the scene's */
-    Map geometry_by_key;    /* into the scene's */
-    Parts fixtures;         /* the lights and the camera, in the world */
+    /* Each of these maps finds what has been made already, by what it was made from. */
+    Map asset_paths;
+    Map geometry_by_key;
+    Map material_by_origin;
+    Map texture_by_origin;
+    Map volume_by_value;
+
+    ARRAY(MaterialTraits) traits; /* beside the scene's materials */
+    ARRAY(int) texture_depths;    /* beside its textures */
+    ARRAY(PendingImage) pending_images;
+    Parts fixtures; /* the lights and the camera, in the world */
     ARRAY(Transform) instance_transforms;
 } Compiler;
 
+static inline const Mesh *mesh_of_part(const Part *part)
+{
+    return &part->source->model->meshes.items[part->mesh];
+}
+
 /* Lists a file that the frame depends on. The string must last as long as the scene. */
 void note_asset_path(Compiler *compiler, const char *path);
+
+/* Reads the files that have been asked for, and counts the time as loading. */
+void read_assets(Compiler *compiler);
+
+/* Fails at the node's `file` if the asset could not be read, and else lists its files. */
+bool accept_asset(Compiler *compiler, const Node *node, const Asset *asset);
+
+/* Fails at the node if the box is too far out for floats to trace. */
+bool check_reach(Compiler *compiler, const Node *node, Box bounds);
 
 void compiler_free(Compiler *compiler);
 

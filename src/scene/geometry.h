@@ -11,7 +11,9 @@ typedef struct {
     uint32_t file_material; /* among its mesh's; NONE if it has none */
     uint32_t first_primitive;
     uint32_t primitive_count;
-    uint32_t first_normal; /* NONE if they are flat */
+    uint32_t first_normal; /* as in a Surface */
+    uint32_t first_uv;
+    uint32_t first_color;
     bool is_mirrored;
 } PrimitiveRun;
 
@@ -19,6 +21,8 @@ typedef struct {
     uint64_t key; /* a hash of all that it was made from */
     ARRAY(Primitive) primitives;
     ARRAY(uint32_t) normals;
+    ARRAY(Vec2) uvs;
+    ARRAY(Vec3) colors;
     ARRAY(PrimitiveRun) runs;
     ARRAY(uint32_t) gridded; /* the primitives that go in its grid */
     ARRAY(uint32_t) loose;   /* those that every ray tests; only the world has any */

@@ -9,8 +9,11 @@ static void add_values(MeshBuilder *builder, Attribute attribute, VectorList lis
     }
 }
 
-bool inline_mesh_make(Compiler *compiler, const Node *node, Mesh *mesh)
+bool inline_model_make(Compiler *compiler, const Node *node, Model *model)
 {
+    ModelPlacement as_it_is = {0, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, NULL};
+    array_push(&model->placements, as_it_is);
+    array_push(&model->meshes, (Mesh){0});
     MeshBuilder builder = {0};
     add_values(&builder, POSITION, node_vectors(node, PROP_POSITIONS));
     add_values(&builder, NORMAL, node_vectors(node, PROP_NORMALS));
@@ -23,7 +26,7 @@ bool inline_mesh_make(Compiler *compiler, const Node *node, Mesh *mesh)
         }
         fault = builder_end_face(&builder, MESH_NONE);
     }
-    builder_finish(&builder, mesh);
+    builder_finish(&builder, model->meshes.items);
     builder_free(&builder);
     return !fault || fail_at_property(compiler, node, PROP_FACES, "%s", fault);
 }
@@ -34,8 +37,9 @@ static uint64_t hash_values(uint64_t hash, const MeshAttribute *values, Attribut
                       values->count * attribute_width(attribute) * sizeof(float));
 }
 
-uint64_t inline_mesh_key(const Mesh *mesh)
+uint64_t inline_model_key(const Model *model)
 {
+    const Mesh *mesh = model->meshes.items;
     uint64_t hash =
         hash_bytes(0, mesh->positions.indices, 3 * sizeof(uint32_t) * mesh->triangle_count);
     hash = hash_values(hash, &mesh->positions, POSITION);

@@ -1,10 +1,10 @@
-/* Makes a mesh of the lists in a mesh node. */
+/* Makes a model of the lists in a mesh or points node. */
 #pragma once
 
 #include "src/scene/compiler.h"
 
-/* The mesh must be freed even after a failure. */
-bool inline_mesh_make(Compiler *compiler, const Node *node, Mesh *mesh);
+/* The model must be freed even after a failure. */
+bool inline_model_make(Compiler *compiler, const Node *node, Model *model);
 
 /* A hash of its contents. */
-uint64_t inline_mesh_key(const Mesh *mesh);
+uint64_t inline_model_key(const Model *model);

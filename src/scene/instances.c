@@ -24,8 +24,7 @@ typedef struct {
 /* All that decides an instance's surfaces. */
 typedef struct {
     const Assembly *assembly;
-    const Node *material;
-    size_t is_hidden;
+    Heritage heritage;
 } Dress;
 
 static bool count_copies(Compiler *compiler, const Assemblies *assemblies, Usage *usages)
@@ -83,17 +82,15 @@ static Instance make_instance(const Transform *to_world, uint32_t geometry, uint
                       .to_world = transform_matrix(to_world)};
 }
 
-/* Gives the first of the surfaces that this context gives the assembly, or NONE after a failure. */
+/* Gives the first of the surfaces that this context gives the assembly. */
 static uint32_t dress_assembly(Placer *placer, const Usage *usage, const Context *context)
 {
     Compiler *compiler = placer->compiler;
-    Dress dress = {usage->assembly, context->material, context->is_hidden};
+    Dress dress = {usage->assembly, context->heritage};
     uint32_t first = (uint32_t)compiler->scene->surfaces.count;
     if (!map_find(&placer->surfaces_by_dress, &dress, sizeof dress, &first)) {
         const BakedGeometry *geometry = compiler->scene->geometries.items[usage->geometry];
-        if (!add_surfaces(compiler, geometry, &usage->assembly->shapes, context)) {
-            return NONE;
-        }
+        add_surfaces(compiler, geometry, &usage->assembly->shapes, &context->heritage);
         map_put(&placer->surfaces_by_dress, &dress, sizeof dress, first);
     }
     return first;
@@ -106,11 +103,10 @@ static bool add_instance(Placer *placer, Usage *usage, const Context *context)
     if (usage->geometry == NONE) {
         usage->geometry = add_geometry(compiler, &usage->assembly->shapes, false);
     }
-    uint32_t first_surface =
-        usage->geometry == NONE ? NONE : dress_assembly(placer, usage, context);
-    if (first_surface == NONE) {
+    if (usage->geometry == NONE) {
         return false;
     }
+    uint32_t first_surface = dress_assembly(placer, usage, context);
     Box bounds = scene->geometries.items[usage->geometry]->bounds;
     if (box_is_empty(bounds)) {
         return true;
@@ -132,7 +128,7 @@ static bool is_better_copied(const Usage *usage, const Context *context)
     }
     bool is_small = assembly->primitive_count <= TINY_ASSEMBLY ||
                     (double)assembly->primitive_count * usage->copies <= FEW_COPIED_PRIMITIVES;
-    return is_small && (!assembly->has_spheres || transform_is_similarity(&context->transform));
+    return is_small && (!assembly->has_round || transform_is_similarity(&context->transform));
 }
 
 static void copy_parts(Placer *placer, const Parts *parts, const Context *context)
@@ -182,10 +178,10 @@ static bool finish_world(Compiler *compiler, const Parts *parts)
     if (add_geometry(compiler, parts, true) == NONE) {
         return false;
     }
-    Context none = context_none();
     scene->instances.items[WORLD_INSTANCE].first_surface = (uint32_t)scene->surfaces.count;
     scene->instance_bounds.items[WORLD_INSTANCE] = scene->geometries.items[0]->bounds;
-    return add_surfaces(compiler, scene->geometries.items[0], parts, &none);
+    add_surfaces(compiler, scene->geometries.items[0], parts, &(Heritage){0});
+    return !compiler->has_failed;
 }
 
 bool place_assemblies(Compiler *compiler, Assemblies *assemblies)

@@ -15,15 +15,31 @@ typedef struct {
     float cost;
 } Cut;
 
+Box all_normals(void)
+{
+    return box_between(splat(-1.0f), splat(1.0f));
+}
+
+void add_placed_light(Scene *scene, LightList *list, Light light, LightBounds bounds)
+{
+    bounds.light = (uint32_t)scene->lights.count;
+    array_push(&scene->lights, light);
+    if (bounds.intensity > 0.0f) {
+        bounds.intensity = minf(bounds.intensity, 1e37f);
+        array_push(list, bounds);
+    }
+}
+
 static LightBounds no_lights(void)
 {
-    return (LightBounds){box_empty(), box_empty(), 0.0f, NONE};
+    return (LightBounds){box_empty(), box_empty(), 0.0f, 1.0f, NONE};
 }
 
 static LightBounds join(LightBounds a, LightBounds b)
 {
     return (LightBounds){box_union(a.place, b.place), box_union(a.normals, b.normals),
-                         minf(a.intensity + b.intensity, 1e37f), NONE};
+                         minf(a.intensity + b.intensity, 1e37f), minf(a.cos_beam, b.cos_beam),
+                         NONE};
 }
 
 static float key_of(const LightBounds *light, int axis)
@@ -113,9 +129,8 @@ static LightNode make_node(const LightBounds *all, uint32_t parent)
                       .radius = 0.5f * length(box_size(all->place)),
                       .cos_spread = -1.0f,
                       .intensity = all->intensity,
-                      .parent = parent,
-                      .first_child = NONE,
-                      .light = NONE};
+                      .cos_beam = all->cos_beam,
+                      .parent = parent};
     node.radius += 2.0f * ULP * (node.radius + box_reach(all->place));
     Vec3 middle = box_center(all->normals);
     float c = length(middle);
@@ -144,11 +159,11 @@ static void build_node(Scene *scene, LightBounds *lights, uint32_t count, Slot s
     LightNode *node = &scene->light_tree.items[slot.node];
     *node = make_node(&all, slot.parent);
     if (count == 1) {
-        node->light = lights->light;
+        node->below = LIGHT_LEAF + lights->light;
         scene->lights.items[lights->light].node = slot.node;
         return;
     }
-    node->first_child = slot.first_free;
+    node->below = slot.first_free;
     uint32_t first_count = divide(lights, count, &all, slot.depth);
     Slot first = {slot.first_free, slot.node, slot.first_free + 2, slot.depth + 1};
     Slot second = {slot.first_free + 1, slot.node, slot.first_free + 2 * first_count,
@@ -158,13 +173,14 @@ static void build_node(Scene *scene, LightBounds *lights, uint32_t count, Slot s
     build_node(scene, lights + first_count, count - first_count, second);
 }
 
-void light_tree_build(Scene *scene, LightBounds *lights, uint32_t count)
+void light_tree_build(Scene *scene, LightList *list)
 {
+    uint32_t count = (uint32_t)list->count;
     if (count == 0) {
         return;
     }
     *array_extend(&scene->light_tree, 2 * (size_t)count) = (LightNode){0};
 #pragma omp parallel if (count > WORTH_A_TASK)
 #pragma omp single
-    build_node(scene, lights, count, (Slot){LIGHT_ROOT, NONE, LIGHT_ROOT + 1, 0});
+    build_node(scene, list->items, count, (Slot){LIGHT_ROOT, NONE, LIGHT_ROOT + 1, 0});
 }

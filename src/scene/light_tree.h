@@ -8,8 +8,17 @@ typedef struct {
     Box place;
     Box normals; /* the box around their unit normals: all of [-1, 1]^3 if they shine all ways */
     float intensity;
+    float cos_beam; /* as in a LightNode */
     uint32_t light; /* if it is one */
 } LightBounds;
 
-/* Fills the scene's tree, and tells each light its leaf. It reorders the array. */
-void light_tree_build(Scene *scene, LightBounds *lights, uint32_t count);
+/* The placed lights that shine. */
+typedef ARRAY(LightBounds) LightList;
+
+Box all_normals(void);
+
+/* Adds a light to the scene, and to the list unless it is dark. */
+void add_placed_light(Scene *scene, LightList *list, Light light, LightBounds bounds);
+
+/* Fills the scene's tree, and tells each light its leaf. It reorders the list. */
+void light_tree_build(Scene *scene, LightList *list);

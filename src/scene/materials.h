@@ -3,6 +3,9 @@
 
 #include "src/scene/compiler.h"
 
-/* Each gives an index among the scene's materials, or NONE after a failure. No node means grey. */
+/* Each gives an index among the scene's materials. */
 uint32_t material_of_node(Compiler *compiler, const Node *node);
 uint32_t material_of_file(Compiler *compiler, const MeshMaterial *source);
+
+/* Diffuse, for shapes that are given none: grey, or white under vertex colours. */
+uint32_t plain_material(Compiler *compiler, bool is_white);

@@ -27,12 +27,12 @@ static Vec3 list_finite(BakedGeometry *geometry)
     for (uint32_t id = 0; id < geometry->primitives.count; id++) {
         PrimitiveVectors p = primitive_read(&geometry->primitives.items[id]);
         Box bounds = primitive_bounds(p);
+        geometry->has_curved |= tag_kind(p.tag) != PRIMITIVE_TRIANGLE;
         if (tag_kind(p.tag) == PRIMITIVE_PLANE) {
             array_push(&geometry->loose, id);
         } else if (!box_is_empty(bounds)) {
             array_push(&geometry->gridded, id);
             geometry->bounds = box_union(geometry->bounds, bounds);
-            geometry->has_curved |= tag_kind(p.tag) != PRIMITIVE_TRIANGLE;
             for (uint32_t axis = 0; axis < 3; axis++) {
                 sum[axis] += (double)component(box_center(bounds), axis);
             }

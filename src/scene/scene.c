@@ -1,11 +1,13 @@
 /* The order of a scene's compilation. */
 #include "src/scene/scene.h"
 
-#include "src/base/log.h"
+#include "kernels/sampling/hash.h"
 #include "src/scene/camera.h"
 #include "src/scene/instances.h"
 #include "src/scene/lights.h"
 #include "src/scene/survey.h"
+#include "src/scene/textures.h"
+#include "src/scene/volumes.h"
 
 static FilmSettings film_settings(const Node *node, const SceneOverrides *overrides)
 {
@@ -48,6 +50,15 @@ static bool compile_shapes(Compiler *compiler)
     return is_good;
 }
 
+/* Paths are sorted by what happens to them only if that can be more than a diffuse bounce. */
+static void choose_shading(Scene *scene)
+{
+    if (scene->shade_kinds & ~(1u << SHADE_DIFFUSE)) {
+        scene->features |= FEATURE_SORTING;
+    }
+    scene->shade_kinds |= 1u << (scene->features & FEATURE_SORTING ? SHADE_MISS : SHADE_DIFFUSE);
+}
+
 bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overrides,
                    SceneCache *cache, Error *error)
 {
@@ -56,41 +67,15 @@ bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overr
     scene->path = path_settings(document_integrator(document), &scene->film, scene->frame);
     Compiler compiler = {.document = document, .cache = cache, .scene = scene, .error = error};
     cache->frame++;
-    bool is_good =
-        compile_shapes(&compiler) && compile_camera(&compiler) && compile_lights(&compiler);
+    add_outer_volume(&compiler);
+    bool is_good = compile_shapes(&compiler) && compile_camera(&compiler) &&
+                   read_images(&compiler) && compile_lights(&compiler);
+    choose_shading(scene);
     compiler_free(&compiler);
     if (is_good) {
         cache_end_frame(cache);
     }
     return is_good;
-}
-
-static void describe_mesh(const MeshAsset *asset, FILE *stream)
-{
-    const Mesh *mesh = &asset->mesh;
-    const Vec3 *positions = (const Vec3 *)mesh->positions.values;
-    Box box = box_empty();
-    for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++) {
-        Vec3 position = positions[mesh->positions.indices[corner]];
-        box = box_union(box, box_between(position, position));
-    }
-    write_printable(stream, asset->path, strlen(asset->path));
-    fprintf(stream, ": %u triangles, from [%.7g, %.7g, %.7g] to [%.7g, %.7g, %.7g]\n",
-            mesh->triangle_count, (double)box.low.x, (double)box.low.y, (double)box.low.z,
-            (double)box.high.x, (double)box.high.y, (double)box.high.z);
-    for (size_t i = 0; i < mesh->materials.count; i++) {
-        const char *name = mesh->materials.items[i].name;
-        fputs("    material \"", stream);
-        write_printable(stream, name, strlen(name));
-        fputs("\"\n", stream);
-    }
-}
-
-void scene_describe_meshes(const Scene *scene, FILE *stream)
-{
-    for (size_t i = 0; i < scene->meshes.count; i++) {
-        describe_mesh(scene->meshes.items[i], stream);
-    }
 }
 
 void scene_free(Scene *scene)
@@ -102,6 +87,11 @@ void scene_free(Scene *scene)
     array_free(&scene->instance_bounds);
     array_free(&scene->surfaces);
     array_free(&scene->materials);
+    array_free(&scene->own_spaces);
+    array_free(&scene->textures);
+    array_free(&scene->images);
+    array_free(&scene->volumes);
+    array_free(&scene->light_tables);
     array_free(&scene->lights);
     array_free(&scene->point_lights);
     array_free(&scene->light_tree);

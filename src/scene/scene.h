@@ -15,7 +15,7 @@ typedef struct Document Document;
 
 /* What one frame leaves for the next: the assets read so far, and the geometry made of them. */
 typedef struct SceneCache SceneCache;
-typedef struct MeshAsset MeshAsset;
+typedef struct Asset Asset;
 
 SceneCache *scene_cache_create(void);
 void scene_cache_free(SceneCache *cache);
@@ -31,6 +31,12 @@ typedef struct {
 } SceneOverrides;
 
 typedef struct {
+    uint64_t key; /* the same in every frame */
+    const void *texels;
+    size_t bytes;
+} SceneImage;
+
+typedef struct {
     FilmSettings film;
     int frame;
     float world_to_camera[16]; /* as OpenEXR defines them: left-handed, row vectors */
@@ -39,20 +45,27 @@ typedef struct {
     uint64_t placed_primitives;      /* an instance counts each time it is placed */
     double load_seconds;             /* of the compilation's time, that spent reading files */
     ARRAY(const char *) asset_paths; /* every file that this frame uses, each once */
-    ARRAY(const MeshAsset *) meshes; /* those of them that are meshes */
+    ARRAY(const Asset *) meshes;     /* those of them that are meshes */
 
     /* What goes to the device; kernels/scene.h tells how it fits together. */
     PathSettings path;
     uint32_t features;
+    uint32_t shade_kinds;
+    bool has_solid_textures;
     ARRAY(const BakedGeometry *) geometries; /* the world's is the first */
     ARRAY(Instance) instances;
     ARRAY(Box) instance_bounds; /* in the world, beside `instances` */
     ARRAY(Surface) surfaces;
+    ARRAY(Matrix) own_spaces;
     ARRAY(Material) materials;
+    ARRAY(Texture) textures; /* their texels are the host's, and among `images` */
+    ARRAY(SceneImage) images;
+    ARRAY(Volume) volumes;
     ARRAY(Light) lights;
     ARRAY(PointLight) point_lights;
     ARRAY(LightNode) light_tree;
     ARRAY(DistantLight) distant_lights;
+    ARRAY(float) light_tables;
 } Scene;
 
 /* A fault in the scene or an asset is shown at its place in the document, and leaves the error's

@@ -1,67 +1,143 @@
+/* In each respect a shape's own word counts first, then its file's, then that of the nearest group
+ * or instance around it. */
 #include "src/scene/surfaces.h"
 
+#include "src/scene/assembly.h"
+#include "src/scene/bake.h"
 #include "src/scene/materials.h"
+#include "src/scene/textures.h"
+#include "src/scene/volumes.h"
 
-static const MeshMaterial *file_material_of(const Part *part, const PrimitiveRun *run)
+/* One run, and all who have a say in how it looks. */
+typedef struct {
+    const Part *part;
+    const PrimitiveRun *run;
+    const MeshMaterial *from_file; /* NULL if its faces name none */
+    Heritage heritage;
+} Wearer;
+
+static const Node *own_material(const Wearer *wearer)
 {
-    if (run->file_material == NONE) {
-        return NULL;
+    NamedNodes replacements = node_named_nodes(wearer->part->node, PROP_MATERIALS);
+    for (size_t i = 0; wearer->from_file && i < replacements.count; i++) {
+        if (strcmp(replacements.items[i].name, wearer->from_file->name) == 0) {
+            return replacements.items[i].node;
+        }
     }
-    const MeshMaterial *material = &part->source->mesh->materials.items[run->file_material];
-    return material->defined ? material : NULL;
+    return node_node(wearer->part->node, PROP_MATERIAL);
 }
 
-static uint32_t choose_material(Compiler *compiler, const Part *part, const MeshMaterial *from_file,
-                                const Context *outer)
+/* Points are white if they have no colours, but that should not hide a group's material. */
+static bool has_own_colors(const Wearer *wearer)
 {
-    const Node *own = node_node(part->node, PROP_MATERIAL);
+    const Part *part = wearer->part;
+    return wearer->run->first_color != NONE &&
+           (mesh_of_part(part)->colors.values || node_is_set(part->node, PROP_COLORS) ||
+            !wearer->heritage.material);
+}
+
+static void choose_material(Compiler *compiler, const Wearer *wearer, Surface *surface)
+{
+    const Node *own = own_material(wearer);
+    bool is_tinted = false;
     if (own) {
-        return material_of_node(compiler, own);
+        surface->material = material_of_node(compiler, own);
+    } else if (wearer->from_file && wearer->from_file->defined) {
+        surface->material = material_of_file(compiler, wearer->from_file);
+        is_tinted = wearer->from_file->tinted_by_vertices && has_own_colors(wearer);
+    } else if (has_own_colors(wearer) || !wearer->heritage.material) {
+        is_tinted = has_own_colors(wearer);
+        surface->material = plain_material(compiler, is_tinted);
+    } else {
+        surface->material = material_of_node(compiler, wearer->heritage.material);
     }
-    if (from_file) {
-        return material_of_file(compiler, from_file);
-    }
-    return material_of_node(compiler,
-                            part->context.material ? part->context.material : outer->material);
+    surface->flags |= is_tinted ? SURFACE_TINTED : 0;
 }
 
-static Vec3 choose_emission(const Part *part, const MeshMaterial *from_file)
+static ColorInput choose_emission(Compiler *compiler, const Wearer *wearer)
 {
-    if (from_file && !node_is_set(part->node, PROP_EMISSION)) {
-        return vec3(from_file->emission[0], from_file->emission[1], from_file->emission[2]);
+    const Node *node = wearer->part->node;
+    const MeshMaterial *file = wearer->from_file;
+    if (node_is_set(node, PROP_EMISSION)) {
+        return color_input(compiler, node, PROP_EMISSION, USE_COLOR);
     }
-    return node_vec3(part->node, PROP_EMISSION);
+    Vec3 from_file =
+        file ? vec3(file->emission[0], file->emission[1], file->emission[2]) : splat(0.0f);
+    if (file && greatest(from_file) > 0.0f) {
+        return (ColorInput){from_file,
+                            texture_of_map(compiler, &file->emission_map, USE_COLOR, 0.0f)};
+    }
+    if (wearer->heritage.emitter && node_type(node) != NODE_PLANE) {
+        return color_input(compiler, wearer->heritage.emitter, PROP_EMISSION, USE_COLOR);
+    }
+    return (ColorInput){splat(0.0f), NONE};
 }
 
-bool add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts,
-                  const Context *outer)
+static uint32_t add_own_space(Scene *scene, const Part *part)
 {
-    Scene *scene = compiler->scene;
+    Transform to_own = transform_identity();
+    if (transform_determinant(&part->context.transform) != 0) {
+        to_own = transform_inverse(&part->context.transform);
+    }
+    if (node_type(part->node) == NODE_SPHERE) {
+        Transform from_unit = sphere_from_unit(part->node);
+        to_own = transform_compose(&from_unit, &to_own);
+    }
+    array_push(&scene->own_spaces, transform_matrix(&to_own));
+    return (uint32_t)scene->own_spaces.count - 1;
+}
+
+static Surface dress(Compiler *compiler, const Wearer *wearer)
+{
+    const PrimitiveRun *run = wearer->run;
+    const Node *node = wearer->part->node;
+    Surface surface = {.first_primitive = run->first_primitive,
+                       .first_normal = run->first_normal,
+                       .emission = choose_emission(compiler, wearer),
+                       .first_light = NONE,
+                       .first_uv = run->first_uv,
+                       .first_color = run->first_color};
+    choose_material(compiler, wearer, &surface);
+    const MaterialTraits *traits = &compiler->traits.items[surface.material];
+    const Node *medium = node_node(node, PROP_MEDIUM);
+    surface.volume = volume_of(compiler, node, traits, medium ? medium : wearer->heritage.medium);
+    surface.flags |= run->is_mirrored ? SURFACE_MIRRORED : 0;
+    surface.flags |= wearer->heritage.is_hidden ? SURFACE_HIDDEN : 0;
+    surface.flags |= traits->is_cut_out ? SURFACE_CUT_OUT : 0;
+    surface.flags |= wearer->part->source ? 0 : SURFACE_QUADS;
+    if (traits->is_textured || surface.emission.texture != NONE ||
+        (surface.flags & SURFACE_TINTED)) {
+        surface.flags |= SURFACE_TEXTURED;
+        surface.own_space = add_own_space(compiler->scene, wearer->part);
+    }
+    return surface;
+}
+
+static void note_features(Scene *scene, const Surface *surface, const MaterialTraits *traits)
+{
+    scene->shade_kinds |= traits->shade_kinds;
+    scene->features |= surface->flags & (SURFACE_HIDDEN | SURFACE_CUT_OUT) ? FEATURE_PASSABLE : 0;
+    scene->features |= surface->flags & SURFACE_TEXTURED ? FEATURE_TEXTURES : 0;
+    scene->features |= traits->lets_shadows_through ? FEATURE_SEE_THROUGH : 0;
+}
+
+void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts,
+                  const Heritage *outer)
+{
     uint32_t lights = 0;
     for (size_t i = 0; i < geometry->runs.count; i++) {
         const PrimitiveRun *run = &geometry->runs.items[i];
         const Part *part = &parts->items[run->part];
-        const MeshMaterial *from_file = file_material_of(part, run);
-        Surface surface = {
-            .flags = run->is_mirrored ? SURFACE_MIRRORED : 0,
-            .material = choose_material(compiler, part, from_file, outer),
-            .first_primitive = run->first_primitive,
-            .first_normal = run->first_normal,
-            .emission = choose_emission(part, from_file),
-            .first_light = NONE,
-        };
-        if (surface.material == NONE) {
-            return false;
+        Wearer wearer = {part, run, NULL, heritage_within(outer, &part->context.heritage)};
+        if (run->file_material != NONE) {
+            wearer.from_file = &mesh_of_part(part)->materials.items[run->file_material];
         }
-        if (part->context.is_hidden || outer->is_hidden) {
-            surface.flags |= SURFACE_HIDDEN;
-            scene->features |= FEATURE_PASSABLE;
-        }
-        if (greatest(surface.emission) > 0.0f) {
+        Surface surface = dress(compiler, &wearer);
+        if (greatest(surface.emission.value) > 0.0f) {
             surface.first_light = lights;
             lights += run->primitive_count;
         }
-        array_push(&scene->surfaces, surface);
+        note_features(compiler->scene, &surface, &compiler->traits.items[surface.material]);
+        array_push(&compiler->scene->surfaces, surface);
     }
-    return true;
 }

@@ -1,8 +1,9 @@
-/* Dresses a geometry's runs in materials and emission. */
+/* Dresses a geometry's runs in materials, emission and media. */
 #pragma once
 
 #include "src/scene/compiler.h"
 
-/* Appends a surface for each run. `outer` is the context of the instance, or none for the world. */
-bool add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts,
-                  const Context *outer);
+/* Appends a surface for each run. `outer` comes from the instance. A failure sets the compiler's
+ * `has_failed`. */
+void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts,
+                  const Heritage *outer);

@@ -1,66 +1,66 @@
 #include "src/scene/survey.h"
 
-#include "src/base/clock.h"
-#include "src/base/memory.h"
 #include "src/scene/inline_mesh.h"
+#include "src/scene/model_checks.h"
 
 typedef struct {
-    const Node *node; /* the first that names it */
-    const MeshAsset *asset;
-} FileUse;
+    const Node *node;
+    const Asset *asset; /* NULL if it is inline */
+    bool is_first;      /* of the nodes that name the file */
+} ModelUse;
 
 typedef struct {
     Compiler *compiler;
     Map source_by_key;
-    ARRAY(FileUse) files;
+    ARRAY(ModelUse) uses;
 } Survey;
 
 /* Gives its index. */
-static uint32_t add_source(Survey *survey, const Mesh *mesh, uint64_t key, bool *is_new)
+static uint32_t add_source(Survey *survey, ModelUse use, const Model *model, uint64_t key)
 {
     Compiler *compiler = survey->compiler;
     uint32_t index = (uint32_t)compiler->sources.count;
-    *is_new = !map_find(&survey->source_by_key, &key, sizeof key, &index);
-    if (*is_new) {
-        MeshSource *source = arena_allocate(&compiler->arena, sizeof *source);
-        *source = (MeshSource){mesh, key, 0};
+    use.is_first = !map_find(&survey->source_by_key, &key, sizeof key, &index);
+    if (use.is_first) {
+        ModelSource *source = arena_allocate(&compiler->arena, sizeof *source);
+        *source = (ModelSource){.model = model, .key = key, .bounds = box_empty()};
         array_push(&compiler->sources, source);
         map_put(&survey->source_by_key, &key, sizeof key, index);
     }
+    array_push(&survey->uses, use);
     return index;
 }
 
-static bool find_source(Survey *survey, const Node *node, uint32_t *index)
+static const Asset *find_model_file(Compiler *compiler, const Node *node)
 {
-    Compiler *compiler = survey->compiler;
-    bool is_new = false;
-    if (node_is_set(node, PROP_FILE)) {
-        const char *path = document_find_file(compiler->document, node, PROP_FILE, compiler->error);
-        if (!path) {
-            return false;
-        }
-        const MeshAsset *asset = cache_mesh(compiler->cache, path);
-        *index = add_source(survey, &asset->mesh, asset->id, &is_new);
-        if (is_new) {
-            array_push(&survey->files, (FileUse){node, asset});
-        }
-        return true;
-    }
-    Mesh *mesh = arena_allocate(&compiler->arena, sizeof *mesh);
-    array_push(&compiler->inline_meshes, mesh);
-    if (!inline_mesh_make(compiler, node, mesh)) {
-        return false;
-    }
-    *index = add_source(survey, mesh, inline_mesh_key(mesh), &is_new);
-    return true;
+    const char *path = document_find_file(compiler->document, node, PROP_FILE, compiler->error);
+    return path ? cache_asset(compiler->cache, ASSET_MODEL, path) : NULL;
 }
 
-static bool survey_mesh(Survey *survey, const Node *node)
+/* NONE after a failure. */
+static uint32_t find_source(Survey *survey, const Node *node)
+{
+    Compiler *compiler = survey->compiler;
+    if (node_is_set(node, PROP_FILE)) {
+        const Asset *asset = find_model_file(compiler, node);
+        return asset ? add_source(survey, (ModelUse){node, asset, false}, &asset->model, asset->id)
+                     : NONE;
+    }
+    Model *model = arena_allocate(&compiler->arena, sizeof *model);
+    array_push(&compiler->inline_models, model);
+    if (!inline_model_make(compiler, node, model)) {
+        return NONE;
+    }
+    return add_source(survey, (ModelUse){.node = node}, model, inline_model_key(model));
+}
+
+static bool survey_model(Survey *survey, const Node *node)
 {
     Compiler *compiler = survey->compiler;
     uint32_t index = 0;
     if (!map_find(&compiler->source_by_node, &node, sizeof node, &index)) {
-        if (!find_source(survey, node, &index)) {
+        index = find_source(survey, node);
+        if (index == NONE) {
             return false;
         }
         map_put(&compiler->source_by_node, &node, sizeof node, index);
@@ -88,7 +88,8 @@ static bool survey_node(Survey *survey, const Node *node, int depth)
     }
     switch (node_type(node)) {
     case NODE_MESH:
-        return survey_mesh(survey, node);
+    case NODE_POINTS:
+        return survey_model(survey, node);
     case NODE_BOX:
         note_use(survey->compiler, node);
         return true;
@@ -112,24 +113,43 @@ static bool survey_nodes(Survey *survey, NodeList nodes, int depth)
     return true;
 }
 
-static bool accept_file(Compiler *compiler, FileUse use)
+static void count_mesh_uses(Compiler *compiler, ModelSource *source)
 {
-    const MeshAsset *asset = use.asset;
-    if (asset->error) {
-        fail_at_property(compiler, use.node, PROP_FILE, "%s", asset->error->message);
-        compiler->error->status = asset->error->status;
+    const Model *model = source->model;
+    source->mesh_uses = arena_allocate(&compiler->arena, model->meshes.count * sizeof(uint32_t));
+    for (size_t i = 0; i < model->placements.count; i++) {
+        source->mesh_uses[model->placements.items[i].mesh]++;
+    }
+}
+
+static bool accept_use(Compiler *compiler, ModelUse use)
+{
+    ModelSource *source = source_of_node(compiler, use.node);
+    if (use.is_first && use.asset) {
+        if (!accept_asset(compiler, use.node, use.asset)) {
+            return false;
+        }
+        array_push(&compiler->scene->meshes, use.asset);
+    }
+    if (use.is_first) {
+        count_mesh_uses(compiler, source);
+    }
+    return check_model_use(compiler, use.node, source->model);
+}
+
+static bool accept_camera_file(Compiler *compiler)
+{
+    const Node *camera = document_camera(compiler->document);
+    if (!camera || !node_is_set(camera, PROP_FILE)) {
+        return true;
+    }
+    const Asset *asset = find_model_file(compiler, camera);
+    if (!asset) {
         return false;
     }
-    if (asset->mesh.triangle_count == 0) {
-        return fail_at_property(compiler, use.node, PROP_FILE, "%s has vertices but no faces",
-                                asset->path);
-    }
-    array_push(&compiler->scene->meshes, asset);
-    note_asset_path(compiler, asset->path);
-    for (size_t i = 0; i < asset->mesh.companions.count; i++) {
-        note_asset_path(compiler, asset->mesh.companions.items[i]);
-    }
-    return true;
+    read_assets(compiler);
+    compiler->camera_model = &asset->model;
+    return accept_asset(compiler, camera, asset);
 }
 
 bool survey_scene(Compiler *compiler)
@@ -137,19 +157,17 @@ bool survey_scene(Compiler *compiler)
     Survey survey = {.compiler = compiler};
     bool is_good = survey_nodes(&survey, document_nodes(compiler->document), 0);
     if (is_good) {
-        double start = clock_seconds();
-        cache_read_assets(compiler->cache);
-        compiler->scene->load_seconds += clock_seconds() - start;
+        read_assets(compiler);
     }
-    for (size_t i = 0; is_good && i < survey.files.count; i++) {
-        is_good = accept_file(compiler, survey.files.items[i]);
+    for (size_t i = 0; is_good && i < survey.uses.count; i++) {
+        is_good = accept_use(compiler, survey.uses.items[i]);
     }
     map_free(&survey.source_by_key);
-    array_free(&survey.files);
-    return is_good;
+    array_free(&survey.uses);
+    return is_good && accept_camera_file(compiler);
 }
 
-const MeshSource *source_of_mesh(const Compiler *compiler, const Node *node)
+ModelSource *source_of_node(const Compiler *compiler, const Node *node)
 {
     uint32_t index = 0;
     map_find(&compiler->source_by_node, &node, sizeof node, &index);
@@ -158,8 +176,8 @@ const MeshSource *source_of_mesh(const Compiler *compiler, const Node *node)
 
 uint32_t count_uses(const Compiler *compiler, const Node *node)
 {
-    if (node_type(node) == NODE_MESH) {
-        return source_of_mesh(compiler, node)->uses;
+    if (node_type(node) == NODE_MESH || node_type(node) == NODE_POINTS) {
+        return source_of_node(compiler, node)->uses;
     }
     uint32_t uses = 0;
     map_find(&compiler->uses, &node, sizeof node, &uses);

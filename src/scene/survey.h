@@ -1,12 +1,14 @@
-/* The first look at the nodes: what is named more than once, and which meshes there are. */
+/* The first look at the nodes: what is named more than once, and which models there are. */
 #pragma once
 
 #include "src/scene/compiler.h"
 
-/* Reads the mesh files, and makes meshes of the inline ones. */
+/* Reads the model files, and makes models of the inline lists. */
 bool survey_scene(Compiler *compiler);
 
-const MeshSource *source_of_mesh(const Compiler *compiler, const Node *node);
+/* Of a mesh or points node. */
+ModelSource *source_of_node(const Compiler *compiler, const Node *node);
 
-/* How often a group, box or mesh is named. A mesh counts every node that has the same triangles. */
+/* How often a group, box, mesh or points is named. The last two count every node that has the same
+ * model. */
 uint32_t count_uses(const Compiler *compiler, const Node *node);

@@ -222,3 +222,11 @@ Matrix transform_matrix(const Transform *t)
                     vec4(rounded(transform_row(t, 1)), (float)t->m[1][3]),
                     vec4(rounded(transform_row(t, 2)), (float)t->m[2][3])};
 }
+
+Basis transform_basis(const Transform *t)
+{
+    Double3 z = double3_normalize(transform_column(t, 2));
+    Double3 x = double3_normalize(double3_cross(transform_column(t, 1), z));
+    return (Basis){scale(rounded(x), transform_determinant(t) < 0 ? -1.0f : 1.0f),
+                   rounded(double3_cross(z, x)), rounded(z)};
+}

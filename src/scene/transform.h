@@ -1,6 +1,7 @@
 /* Affine maps in doubles, so that deep nesting loses nothing before the one rounding to floats. */
 #pragma once
 
+#include "kernels/maths/basis.h"
 #include "kernels/maths/box.h"
 #include "kernels/maths/matrix.h"
 #include "parser/node.h"
@@ -59,3 +60,6 @@ Double3 transform_normal(const Transform *t, Double3 n);
 Box transform_box(const Transform *t, Box box);
 
 Matrix transform_matrix(const Transform *t);
+
+/* The directions that the axes are taken to, made square to each other. */
+Basis transform_basis(const Transform *t);

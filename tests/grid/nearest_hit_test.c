@@ -11,13 +11,13 @@
 
 enum { RAYS = 6000, RAYS_IN_DOUBLES = 420 };
 
-#define PRELUDE                                                                                  \
-    "environment { }\n"                                                                          \
-    "fn point(i, k) = 2 * [random(i, k, 1), random(i, k, 2), random(i, k, 3)] - 1\n"             \
-    "fn soup(triangles) = mesh {\n"                                                              \
-    "    positions = flatten(triangles)\n"                                                       \
-    "    faces = [3 * i + [0, 1, 2] for i in range(len(triangles))]\n"                           \
-    "}\n"                                                                                        \
+#define PRELUDE                                                                      \
+    "environment { }\n"                                                              \
+    "fn point(i, k) = 2 * [random(i, k, 1), random(i, k, 2), random(i, k, 3)] - 1\n" \
+    "fn soup(triangles) = mesh {\n"                                                  \
+    "    positions = flatten(triangles)\n"                                           \
+    "    faces = [3 * i + [0, 1, 2] for i in range(len(triangles))]\n"               \
+    "}\n"                                                                            \
     "fn shard(i, size) = [point(i, 0) + size * point(i, k) for k in [1, 2, 3]]\n"
 
 static Grid one_leaf(Device *device, Grid grid, const uint32_t *members, uint32_t count)
@@ -83,7 +83,8 @@ static Vec3 draw_vector(RayMaker *maker)
 
 static Vec3 draw_point(RayMaker *maker)
 {
-    return add_scaled(box_center(maker->bounds), mul(draw_vector(maker), box_size(maker->bounds)), 0.5f);
+    return add_scaled(box_center(maker->bounds), mul(draw_vector(maker), box_size(maker->bounds)),
+                      0.5f);
 }
 
 static Vec3 draw_axis(RayMaker *maker)
@@ -97,7 +98,8 @@ static Vec3 draw_cell_corner(RayMaker *maker)
 {
     const SceneView *view = &maker->compiled->resident.view;
     const Grid *grid = view->instance_grid.cells ? &view->instance_grid : &view->world.grid;
-    float side = ldexpf(LATTICE_UNIT, (int)grid->top_shift - (int)(6.0f * draw(maker))) / grid->scale;
+    float side =
+        ldexpf(LATTICE_UNIT, (int)grid->top_shift - (int)(6.0f * draw(maker))) / grid->scale;
     Vec3 cells = scale(sub(draw_point(maker), grid->corner), 1.0f / side);
     return add_scaled(grid->corner, vec3(roundf(cells.x), roundf(cells.y), roundf(cells.z)), side);
 }
@@ -106,7 +108,8 @@ static Vec3 draw_cell_corner(RayMaker *maker)
 static Vec3 draw_target(RayMaker *maker)
 {
     const Scene *scene = &maker->compiled->scene;
-    const Instance *instance = &scene->instances.items[(size_t)(draw(maker) * scene->instances.count)];
+    const Instance *instance =
+        &scene->instances.items[(size_t)(draw(maker) * scene->instances.count)];
     const BakedGeometry *geometry = scene->geometries.items[instance->geometry];
     if (geometry->gridded.count == 0) {
         return draw_point(maker);
@@ -114,7 +117,8 @@ static Vec3 draw_target(RayMaker *maker)
     uint32_t id = geometry->gridded.items[(size_t)(draw(maker) * geometry->gridded.count)];
     PrimitiveVectors p = primitive_read(&geometry->primitives.items[id]);
     Vec3 target = p.a;
-    for (int step = (int)(3.0f * draw(maker)); step > 0 && tag_kind(p.tag) == PRIMITIVE_TRIANGLE; step--) {
+    for (int step = (int)(3.0f * draw(maker)); step > 0 && tag_kind(p.tag) == PRIMITIVE_TRIANGLE;
+         step--) {
         target = lerp3(target, step == 1 ? p.b : p.c, draw(maker));
     }
     return map_point(instance->to_world, target);
@@ -244,28 +248,32 @@ Test(grid, boxes_in_rows)
 
 Test(grid, fine_detail_in_a_large_room)
 {
-    check_scene(PRELUDE "soup([shard(i, 0.1) for i in range(200)])\n"
-                        "instance { of = soup([shard(i, 0.1) for i in range(200, 2000)]); scale = 0.004 }");
+    check_scene(PRELUDE
+                "soup([shard(i, 0.1) for i in range(200)])\n"
+                "instance { of = soup([shard(i, 0.1) for i in range(200, 2000)]); scale = 0.004 }");
 }
 
 Test(grid, spheres_among_triangles)
 {
-    check_scene(PRELUDE "soup([shard(i, 0.1) for i in range(300)])\n"
-                        "for (i in range(500)) {\n"
-                        "    sphere { center = point(i, 9); radius = 0.3 * pow(10, -2 * random(i)) }\n"
-                        "}");
+    check_scene(PRELUDE
+                "soup([shard(i, 0.1) for i in range(300)])\n"
+                "for (i in range(500)) {\n"
+                "    sphere { center = point(i, 9); radius = 0.3 * pow(10, -2 * random(i)) }\n"
+                "}");
 }
 
 Test(grid, overlapping_and_mirrored_instances)
 {
-    check_scene(PRELUDE "let thing = group { soup([shard(i, 0.3) for i in range(100)]); sphere { radius = 0.2 } }\n"
-                        "soup([shard(i, 0.1) for i in range(200, 300)])\n"
-                        "for (i in range(50)) {\n"
-                        "    instance {\n"
-                        "        of = thing; rotate = 180 * point(i, 5); translate = point(i, 6)\n"
-                        "        scale = [i % 2 == 0 ? -0.4 : 0.3, 0.1 + random(i), 0.5]\n"
-                        "    }\n"
-                        "}");
+    check_scene(
+        PRELUDE
+        "let thing = group { soup([shard(i, 0.3) for i in range(100)]); sphere { radius = 0.2 } }\n"
+        "soup([shard(i, 0.1) for i in range(200, 300)])\n"
+        "for (i in range(50)) {\n"
+        "    instance {\n"
+        "        of = thing; rotate = 180 * point(i, 5); translate = point(i, 6)\n"
+        "        scale = [i % 2 == 0 ? -0.4 : 0.3, 0.1 + random(i), 0.5]\n"
+        "    }\n"
+        "}");
 }
 
 Test(grid, any_scale_and_any_place)

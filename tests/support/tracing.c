@@ -2,6 +2,7 @@
 
 #include <criterion/criterion.h>
 
+#include "kernels/passes/path.h"
 #include "src/base/memory.h"
 #include "src/render/waves.h"
 
@@ -42,7 +43,8 @@ static void nearest_of_some(Device *device, Load load, Hit *hits)
     device_copy(device, wave->paths.direction, load.directions, bytes);
     device_copy(device, &wave->counts->paths, &load.count, sizeof load.count);
     device_run_pass(device, PASS_TRAVERSE, wave);
-    HitQueue found = {allocate(load.count, sizeof(Vec4)), allocate(load.count, sizeof(uint32_t))};
+    HitQueue found = {.place = allocate(load.count, sizeof(Vec4)),
+                      .instance = allocate(load.count, sizeof(uint32_t))};
     device_copy(device, found.place, wave->hits.place, bytes);
     device_copy(device, found.instance, wave->hits.instance, load.count * sizeof(uint32_t));
     for (uint32_t i = 0; i < load.count; i++) {

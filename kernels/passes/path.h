@@ -1,0 +1,147 @@
+/* One path in registers: how it gets there and back, and which random numbers are its own. */
+#pragma once
+
+#include "kernels/lights/sample.h"
+#include "kernels/maths/octahedral.h"
+#include "kernels/passes/wave.h"
+#include "kernels/sampling/sampler.h"
+
+typedef struct {
+    uint32_t number;
+    uint32_t bounces;
+    uint32_t steps; /* the bounces, and the boundaries that it has crossed */
+    Vec3 origin;
+    Vec3 direction;
+    Vec3 throughput;
+    float pdf;
+    Interior interior;
+} Path;
+
+/* A path's progress is one word: the bounces, the steps above them, and on top whether it is inside
+ * anything. */
+enum { BOUNCE_BITS = 14, STEP_BITS = 17, MAX_STEPS = (1 << STEP_BITS) - 1 };
+
+DEVICE uint32_t progress_bounces(uint32_t progress)
+{
+    return progress & ((1u << BOUNCE_BITS) - 1u);
+}
+
+DEVICE uint32_t progress_steps(uint32_t progress)
+{
+    return progress >> BOUNCE_BITS & MAX_STEPS;
+}
+
+/* Which random numbers serve what. Each step has its own set, after the camera's. */
+enum { DIMENSION_FILM, DIMENSION_LENS, CAMERA_DIMENSIONS };
+
+typedef enum {
+    DIMENSION_CHOICES, /* of a light, and of a lobe */
+    DIMENSION_LIGHT,
+    DIMENSION_SCATTER,
+    DIMENSION_FLIGHT,
+    DIMENSION_RAY_SEED,
+    DIMENSION_SHADOW_SEED,
+    DIMENSION_LIGHT_NOISE,
+    DIMENSION_SURVIVAL,
+    STEP_DIMENSIONS
+} StepDimension;
+
+DEVICE uint32_t step_dimension(uint32_t steps, StepDimension dimension)
+{
+    return CAMERA_DIMENSIONS + STEP_DIMENSIONS * steps + dimension;
+}
+
+DEVICE uint32_t path_pixel(const Wave *wave, uint32_t number)
+{
+    return wave->batch.first_pixel + number / wave->batch.sample_count;
+}
+
+DEVICE Sampler path_sampler(const Wave *wave, uint32_t number)
+{
+    uint32_t sample = wave->batch.first_sample + number % wave->batch.sample_count;
+    return sampler_for(wave->settings.seed, path_pixel(wave, number), sample);
+}
+
+DEVICE uint32_t ray_seed(const Wave *wave, uint32_t number, uint32_t steps)
+{
+    return sample_bits(path_sampler(wave, number), step_dimension(steps, DIMENSION_RAY_SEED));
+}
+
+DEVICE Path load_path(const PathQueue *queue, uint32_t slot, uint32_t features)
+{
+    Vec4 origin = stream_load(queue->origin + slot);
+    Vec4 direction = stream_load(queue->direction + slot);
+    Vec4 throughput = stream_load(queue->throughput + slot);
+    uint32_t progress = float_bits(direction.w);
+    bool is_inside = (features & FEATURE_VOLUMES) && progress >> 31;
+    Path path = {float_bits(origin.w),
+                 progress_bounces(progress),
+                 progress_steps(progress),
+                 xyz(origin),
+                 xyz(direction),
+                 xyz(throughput),
+                 throughput.w,
+                 is_inside ? queue->interior[slot] : 0};
+    return path;
+}
+
+DEVICE void store_path(const PathQueue *queue, uint32_t slot, const Path *path)
+{
+    uint32_t progress = path->bounces | path->steps << BOUNCE_BITS;
+    if (path->interior != 0) {
+        progress |= 1u << 31;
+        queue->interior[slot] = path->interior;
+    }
+    stream_store(queue->origin + slot, vec4(path->origin, bits_float(path->number)));
+    stream_store(queue->direction + slot, vec4(path->direction, bits_float(progress)));
+    stream_store(queue->throughput + slot, vec4(path->throughput, path->pdf));
+}
+
+/* Queues the path for the next round, with the receiver of its last light sample. */
+DEVICE void continue_path(const Wave *wave, Path *path, WordPair receiver)
+{
+    if (path->steps < MAX_STEPS) {
+        path->steps++;
+        uint32_t slot = claim_slot(&wave->counts->survivors.value);
+        store_path(&wave->survivors, slot, path);
+        wave->survivors.receiver[slot] = receiver;
+    }
+}
+
+DEVICE WordPair pack_receiver(Vec3 normal)
+{
+    WordPair receiver = {pack_direction(normal), float_bits(0.0f)};
+    return receiver;
+}
+
+/* The same receiver, for a path that has gone straight on. */
+DEVICE WordPair receiver_left_behind(const Wave *wave, uint32_t slot, float distance)
+{
+    WordPair receiver = wave->paths.receiver[slot];
+    receiver.y = float_bits(bits_float(receiver.y) + distance);
+    return receiver;
+}
+
+/* Only a path whose pdf is above 0 has one. */
+DEVICE Receiver last_receiver(const Wave *wave, uint32_t slot, const Path *path)
+{
+    WordPair packed = wave->paths.receiver[slot];
+    Receiver receiver = {add_scaled(path->origin, path->direction, -bits_float(packed.y)),
+                         unpack_direction(packed.x)};
+    return receiver;
+}
+
+DEVICE Hit load_hit(const HitQueue *queue, uint32_t slot, uint32_t features)
+{
+    Vec4 place = stream_load(queue->place + slot);
+    uint32_t instance = features & FEATURE_INSTANCES ? queue->instance[slot] : 0;
+    Hit hit = {place.x, {place.y, place.z}, float_bits(place.w), instance};
+    return hit;
+}
+
+/* A path has one ray in each pass, so its sum needs no atomics and always has the same order. */
+DEVICE void gather_light(const Wave *wave, uint32_t number, Vec3 radiance)
+{
+    Vec4 *sum = wave->radiance + number;
+    stream_store(sum, vec4(add(xyz(stream_load(sum)), radiance), 0.0f));
+}

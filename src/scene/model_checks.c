@@ -1,0 +1,58 @@
+#include "src/scene/model_checks.h"
+
+#include "src/scene/model_size.h"
+
+static bool has_material(const Model *model, const char *name)
+{
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const Mesh *mesh = &model->meshes.items[i];
+        for (size_t j = 0; j < mesh->materials.count; j++) {
+            if (strcmp(mesh->materials.items[j].name, name) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool check_mesh(Compiler *compiler, const Node *node, const Model *model)
+{
+    if (model_triangle_count(model) == 0) {
+        return fail_at_property(
+            compiler, node, PROP_FILE, "%s has no faces%s", node_string(node, PROP_FILE),
+            model_vertex_count(model) > 0 ? "; draw a point cloud with 'points'" : "");
+    }
+    NamedNodes replacements = node_named_nodes(node, PROP_MATERIALS);
+    for (size_t i = 0; i < replacements.count; i++) {
+        if (!has_material(model, replacements.items[i].name)) {
+            return fail_at_property(
+                compiler, node, PROP_MATERIALS,
+                "%s has no material named \"%s\"; --check lists those that it has",
+                node_string(node, PROP_FILE), replacements.items[i].name);
+        }
+    }
+    return true;
+}
+
+static bool check_points(Compiler *compiler, const Node *node, const Model *model)
+{
+    size_t points = model_vertex_count(model);
+    size_t colors = node_vectors(node, PROP_COLORS).count;
+    if (points == 0) {
+        return fail_at_property(compiler, node, PROP_FILE, "%s has no points",
+                                node_string(node, PROP_FILE));
+    }
+    if (colors > 1 && (colors != points || model->meshes.count > 1)) {
+        return fail_at_property(
+            compiler, node, PROP_COLORS,
+            "'colors' needs one colour, or one for each of the %zu points, but has %zu", points,
+            colors);
+    }
+    return true;
+}
+
+bool check_model_use(Compiler *compiler, const Node *node, const Model *model)
+{
+    return node_type(node) == NODE_MESH ? check_mesh(compiler, node, model)
+                                        : check_points(compiler, node, model);
+}

@@ -91,6 +91,9 @@ $(BUILD)/render: $(BUILD)/src/main.o $(BUILD)/librender.a $(BUILD)/settings/link
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/librender.a $(BUILD)/settings/link
 	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -lcriterion $(LIBS)
 
+$(BUILD)/make-input: $(BUILD)/tests/bench/make_input.o
+	$(call step,link,$@) $(LINK) -o $@ $< -lm
+
 $(BUILD)/librender.a: $(OBJECTS) $(BUILD)/settings/link
 	@rm -f $@
 	$(call step,ar,$@) $(AR) qcsT $@ $(OBJECTS)

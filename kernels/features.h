@@ -10,5 +10,6 @@ enum {
     FEATURE_SORTING = 1 << 4,     /* materials other than diffuse, so paths are queued by kind */
     FEATURE_VOLUMES = 1 << 5,     /* solid glass or media, so paths know what they are inside */
     FEATURE_SEE_THROUGH = 1 << 6, /* windows or media, which dim shadow rays */
-    FEATURE_ALL = (1 << 7) - 1,
+    FEATURE_ELABORATE_CUT_OUTS = 1 << 7, /* by a pattern, or within a mix */
+    FEATURE_ALL = (1 << 8) - 1,
 };

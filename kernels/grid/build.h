@@ -35,8 +35,8 @@ typedef struct {
     uint32_t depth;
     uint32_t first_cell;
     uint32_t cell_count;
-    uint32_t max_bits; /* no cell is divided more finely than this */
-    Pairs inherited;   /* (block, primitive); once placed, they make way for the next level's */
+    float density;   /* cells for each primitive, in a cell that is divided */
+    Pairs inherited; /* (block, primitive); once placed, they make way for the next level's */
     uint64_t *first_candidate; /* for each inherited pair */
     Pairs placed;              /* (cell, primitive); cell_count stands for no cell */
     uint32_t *first_placed;    /* for each cell and one more, once `placed` is sorted */
@@ -50,7 +50,6 @@ typedef struct {
 } GridBuild;
 
 enum {
-    MAX_GRID_DEPTH = 3,      /* below the top grid */
     MAX_BLOCK_BITS = 4,      /* sixteen cells a side */
     MIN_CELL_SHIFT = 4,      /* smaller cells would be mostly margin */
     MAX_UNDIVIDED_LIST = 12, /* below the top grid, whose cells are divided if they hold anything */
@@ -185,16 +184,16 @@ DEVICE uint32_t placed_count(const GridBuild *build, uint32_t cell)
     return build->first_placed[cell + 1] - build->first_placed[cell];
 }
 
-/* A cell of n primitives is divided at the power of two nearest to the cube root of 4 n in the top
- * grid, and of 2 n below it. Gives the power; 0 makes the cell a leaf. */
+/* A cell of n primitives is divided at the power of two nearest to the cube root of n times the
+ * density. Gives the power; 0 makes the cell a leaf. */
 DEVICE uint32_t division_bits(const GridBuild *build, uint32_t count, uint32_t shift)
 {
     if (build->depth > 0 && count <= MAX_UNDIVIDED_LIST) {
         return 0;
     }
-    float wanted_cells = (float)count * (build->depth == 0 ? 4.0f : 2.0f);
+    float wanted_cells = (float)count * build->density;
     uint32_t bits = 0;
-    while (bits < build->max_bits && shift - bits > MIN_CELL_SHIFT &&
+    while (bits < MAX_BLOCK_BITS && shift - bits > MIN_CELL_SHIFT &&
            wanted_cells > 2.83f * (float)(1u << 3 * bits)) {
         bits++;
     }

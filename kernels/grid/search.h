@@ -3,25 +3,23 @@
  * lists are tested is up to the back end. */
 #pragma once
 
+#include "kernels/grid/filter.h"
 #include "kernels/grid/walk.h"
-#include "kernels/materials/resolve.h"
 #include "kernels/shapes/shape.h"
 
-/* What decides which surfaces a ray passes through. */
-typedef struct ALIGNED(16) {
+/* What turns a visit's crossing into a hit. */
+typedef struct {
     uint32_t instance;
-    uint32_t first_surface;
-    uint32_t ignored;
-    uint32_t seed;
-} Filter;
+    float skipped; /* the visit's t starts where the ray has approached the grid */
+} VisitPlace;
 
 typedef struct {
     const Geometry *geometry;
     Walk walk;
     Probe probe;
     Filter filter;
-    float t_max;   /* the visit's own t starts where the ray has approached the grid... */
-    float skipped; /* ...which is this far along the search's */
+    float t_max;
+    VisitPlace place;
 } Visit;
 
 typedef enum { SEARCH_WORLD, SEARCH_FIRST_INSTANCE, SEARCH_INSTANCES, SEARCH_OVER } SearchStage;
@@ -36,18 +34,6 @@ typedef struct {
     uint32_t next; /* within the leaf */
     List seen;     /* what is left of the leaf before */
 } Search;
-
-DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint32_t id, Vec2 uv,
-                      uint32_t features)
-{
-    const Surface *surface = scene->surfaces + filter.first_surface + tag_surface(tag);
-    uint32_t flags = read_word(&surface->flags);
-    if (flags & filter.ignored) {
-        return false;
-    }
-    Hit hit = {0.0f, uv, id, filter.instance};
-    return !(flags & SURFACE_CUT_OUT) || is_solid_at(scene, surface, hit, filter.seed, features);
-}
 
 /* The first crossing of a primitive that stops the ray, if it is within t_max. */
 DEVICE Crossing test_primitive(const SceneView *scene, const Primitive *primitives, uint32_t id,
@@ -115,7 +101,8 @@ DEVICE bool visit_begin(const SceneView *scene, const Search *search, uint32_t i
         ray.direction = map_vector(to_object, ray.direction);
     }
     visit->geometry = geometry_of(scene, instance, features);
-    visit->skipped = search->skipped + approach_grid(&visit->geometry->grid, &ray);
+    visit->place.instance = instance;
+    visit->place.skipped = search->skipped + approach_grid(&visit->geometry->grid, &ray);
     visit->walk = walk_begin(&visit->geometry->grid, &ray);
     visit->probe = probe_along(ray.origin, ray.direction);
     Filter filter = {instance, first_surface_of(scene, instance, features), ray.ignored, ray.seed};
@@ -206,8 +193,8 @@ DEVICE bool search_next(const SceneView *scene, Search *search, Visit *visit, ui
 }
 
 /* Takes the nearest crossing of a visit that has ended. */
-DEVICE void search_record(Search *search, const Visit *visit, Crossing crossing, uint32_t primitive)
+DEVICE void search_record(Search *search, VisitPlace place, Crossing crossing, uint32_t primitive)
 {
-    Hit hit = {visit->skipped + crossing.t, crossing.uv, primitive, visit->filter.instance};
+    Hit hit = {place.skipped + crossing.t, crossing.uv, primitive, place.instance};
     search->hit = hit;
 }

@@ -27,7 +27,7 @@ DEVICE void run_visit(const SceneView *scene, Search *search, Visit *visit, Trac
         }
     }
     if (nearest_id != NONE) {
-        search_record(search, visit, nearest, nearest_id);
+        search_record(search, visit->place, nearest, nearest_id);
     }
 }
 

@@ -16,6 +16,9 @@
 #ifndef TUNE_BLOCKS
 #define TUNE_BLOCKS 8
 #endif
+#ifndef TUNE_PBLOCKS
+#define TUNE_PBLOCKS 8
+#endif
 #ifndef TUNE_IBLOCKS
 #define TUNE_IBLOCKS 6
 #endif
@@ -24,7 +27,7 @@ constexpr uint32_t LANES = 32;
 constexpr uint32_t ALL_LANES = ~0u;
 constexpr int TRACE_THREADS = 128;
 constexpr int STEPS_BETWEEN_TESTS = TUNE_STEPS;
-constexpr int IDLE_LANES_TO_REFILL = TUNE_REFILL;
+constexpr uint32_t IDLE_LANES_TO_REFILL = TUNE_REFILL;
 
 /* A lane that has a list, and what turns the number of a pair into a place in the grid's lists. */
 struct ALIGNED(8) Owner {
@@ -47,13 +50,15 @@ template <uint32_t features> struct WarpTable {
     const Primitive *primitives[INSTANCE_LANES];
 };
 
-/* What a lane keeps in registers. */
+/* What a lane keeps between steps. Without instances a ray has one visit, and of its search only
+ * the hit is kept, which frees many registers. */
 struct Lane {
     uint32_t slot;      /* its ray's, in the queue; NONE if it has none */
     uint32_t crossings; /* that a shadow ray has made */
-    bool is_walking;
     Search search;
-    Visit visit;
+    const Grid *grid;
+    Walk walk;
+    VisitPlace place;
 };
 
 DEVICE uint32_t lane_id()
@@ -120,7 +125,7 @@ template <uint32_t features> DEVICE void collect_visit(WarpTable<features> *tabl
     unsigned long long key = table->nearest[lane_id()];
     if ((uint32_t)key != NONE) {
         float2 uv = table->nearest_uv[lane_id()];
-        search_record(&lane->search, &lane->visit, crossing_at(t_of_key(key), vec2(uv.x, uv.y)),
+        search_record(&lane->search, lane->place, crossing_at(t_of_key(key), vec2(uv.x, uv.y)),
                       (uint32_t)key);
         table->nearest[lane_id()] = NONE;
     }
@@ -208,23 +213,21 @@ DEVICE uint32_t test_lists(const SceneView *scene, WarpTable<features> *table, L
 template <TraceGoal goal, uint32_t features>
 DEVICE void advance_walks(const SceneView *scene, WarpTable<features> *table, Lane *lane)
 {
-    const Grid *grid =
-        features & FEATURE_INSTANCES ? &lane->visit.geometry->grid : &scene->world.grid;
-    Walk *walk = &lane->visit.walk;
+    const Grid *grid = features & FEATURE_INSTANCES ? lane->grid : &scene->world.grid;
+    Walk *walk = &lane->walk;
     List list = {0, 0};
 #pragma unroll 1
-    for (int step = 0; step < STEPS_BETWEEN_TESTS && lane->is_walking && list.count == 0; step++) {
+    for (int step = 0; step < STEPS_BETWEEN_TESTS && walk_goes_on(walk) && list.count == 0;
+         step++) {
         list = walk_step(grid, walk);
-        lane->is_walking = walk_goes_on(walk);
     }
     uint32_t blocked = test_lists<goal>(scene, table, list);
     if (goal == FIND_ANY && (blocked >> lane_id() & 1u)) {
         lane->search.hit.primitive = 0;
-        lane->is_walking = false;
+        walk->t_end = -1.0f;
     }
     if (goal == FIND_NEAREST && list.count > 0) {
         walk->t_end = minf(walk->t_end, t_of_key(table->nearest[lane_id()]));
-        lane->is_walking = walk_goes_on(walk);
     }
 }
 
@@ -248,12 +251,32 @@ template <TraceJob job> DEVICE bool take_slots(const Wave *wave, Lane *lane)
     return first + __popc(takers) < length;
 }
 
+template <TraceGoal goal, uint32_t features>
+DEVICE void begin_visit(const SceneView *scene, WarpTable<features> *table, Search *search,
+                        Lane *lane)
+{
+    Visit visit;
+    if (!search_is_settled(search, goal) && search_next(scene, search, &visit, features)) {
+        publish_visit(table, &visit);
+        lane->grid = &visit.geometry->grid;
+        lane->walk = visit.walk;
+        lane->place = visit.place;
+    }
+}
+
+/* Dimming a shadow ray is a call. If no lane is still walking then, no walk need be saved. */
+DEVICE bool waits_for_all(TraceJob job)
+{
+    return job == TRACE_DIMMED_SHADOWS;
+}
+
 /* Moves each idle lane on: to its ray's next grid, or to a new ray. */
 template <TraceJob job, TraceGoal goal, uint32_t features>
 DEVICE void refill(const Wave *wave, WarpTable<features> *table, Lane *lane, bool *has_more_rays)
 {
+    bool is_idle = waits_for_all(job) || !walk_goes_on(&lane->walk);
     bool needs_ray = lane->slot == NONE;
-    if (!lane->is_walking && !needs_ray) {
+    if (is_idle && !needs_ray) {
         if (goal == FIND_NEAREST) {
             collect_visit(table, lane);
         }
@@ -263,26 +286,28 @@ DEVICE void refill(const Wave *wave, WarpTable<features> *table, Lane *lane, boo
             lane->slot = NONE;
         }
     }
+    if (waits_for_all(job)) {
+        lane->walk = Walk{};
+    }
     if (*has_more_rays) {
         *has_more_rays = take_slots<job>(wave, lane);
     }
-    if (lane->is_walking || lane->slot == NONE) {
+    if (!is_idle || lane->slot == NONE) {
         return;
     }
+    Search fleeting;
+    Search *search = features & FEATURE_INSTANCES ? &lane->search : &fleeting;
     if (needs_ray || !(features & FEATURE_INSTANCES)) {
-        search_begin(&wave->scene, &lane->search, queued_ray(wave, lane->slot, job, features),
-                     features);
+        search_begin(&wave->scene, search, queued_ray(wave, lane->slot, job, features), features);
+        lane->search.hit = search->hit;
     }
-    lane->is_walking = !search_is_settled(&lane->search, goal) &&
-                       search_next(&wave->scene, &lane->search, &lane->visit, features);
-    if (lane->is_walking) {
-        publish_visit(table, &lane->visit);
-    }
+    begin_visit<goal>(&wave->scene, table, search, lane);
 }
 
 template <TraceJob job, uint32_t features>
-static __global__ void __launch_bounds__(TRACE_THREADS,
-                                         features &FEATURE_INSTANCES ? TUNE_IBLOCKS : TUNE_BLOCKS)
+static __global__ void __launch_bounds__(TRACE_THREADS, features &FEATURE_INSTANCES  ? TUNE_IBLOCKS
+                                                        : features &FEATURE_PASSABLE ? TUNE_PBLOCKS
+                                                                                     : TUNE_BLOCKS)
     trace_kernel(const __grid_constant__ Wave wave)
 {
     constexpr TraceGoal goal = job == TRACE_SHADOWS ? FIND_ANY : FIND_NEAREST;
@@ -293,7 +318,8 @@ static __global__ void __launch_bounds__(TRACE_THREADS,
     lane.slot = NONE;
     bool has_more_rays = true;
     for (;;) {
-        if (__popc(__ballot_sync(ALL_LANES, !lane.is_walking)) >= IDLE_LANES_TO_REFILL) {
+        if (__popc(__ballot_sync(ALL_LANES, !walk_goes_on(&lane.walk))) >=
+            (waits_for_all(job) ? LANES : IDLE_LANES_TO_REFILL)) {
             refill<job, goal>(&wave, table, &lane, &has_more_rays);
             if (__all_sync(ALL_LANES, lane.slot == NONE)) {
                 return;
@@ -304,7 +330,8 @@ static __global__ void __launch_bounds__(TRACE_THREADS,
 }
 
 constexpr uint32_t FLAT_SCENE = FEATURE_CURVED | FEATURE_PASSABLE;
-constexpr uint32_t ANY_SCENE = FLAT_SCENE | FEATURE_INSTANCES;
+constexpr uint32_t MASKED_SCENE = FLAT_SCENE | FEATURE_INSTANCES;
+constexpr uint32_t ANY_SCENE = MASKED_SCENE | FEATURE_ELABORATE_CUT_OUTS;
 
 template <TraceJob job, uint32_t... variants> static Kernel choose_trace(uint32_t features)
 {
@@ -315,7 +342,7 @@ template <TraceJob job, uint32_t... variants> static Kernel choose_trace(uint32_
 template <TraceJob job> static Kernel choose_common_trace(uint32_t features)
 {
     return choose_trace<job, 0, FEATURE_CURVED, FEATURE_PASSABLE, FLAT_SCENE, FEATURE_INSTANCES,
-                        ANY_SCENE>(features);
+                        MASKED_SCENE, ANY_SCENE>(features);
 }
 
 void cuda_trace(Device *device, Pass pass, const Wave *wave)
@@ -323,9 +350,10 @@ void cuda_trace(Device *device, Pass pass, const Wave *wave)
     uint32_t features = wave->scene.features;
     Kernel kernel = choose_common_trace<TRACE_PATHS>(features);
     if (pass == PASS_SHADOW) {
-        kernel = features & FEATURE_SEE_THROUGH
-                     ? choose_trace<TRACE_DIMMED_SHADOWS, FLAT_SCENE, ANY_SCENE>(features)
-                     : choose_common_trace<TRACE_SHADOWS>(features);
+        kernel =
+            features & FEATURE_SEE_THROUGH
+                ? choose_trace<TRACE_DIMMED_SHADOWS, FLAT_SCENE, MASKED_SCENE, ANY_SCENE>(features)
+                : choose_common_trace<TRACE_SHADOWS>(features);
     }
     launch_resident(device, kernel, TRACE_THREADS, wave);
 }

@@ -2,15 +2,20 @@
  * keep those that the primitive really touches, sort by cell, and divide the crowded cells. */
 #include "src/render/grid_build.h"
 
+#include "src/base/clock.h"
 #include "src/base/log.h"
 #include "src/render/grid_layout.h"
 
 #define TOP_CELLS_PER_PRIMITIVE 0.12
 
+/* How finely each level's cells are divided. */
+static const float densities[] = {4.0f, 2.0f, 2.0f, 0.0f};
+
 typedef struct {
     Device *device;
     GridBuild build;
-    uint64_t candidate_budget;
+    uint64_t candidate_budget; /* for each level, as is the next */
+    uint64_t cell_budget;
 } Builder;
 
 /* What dividing a level's cells makes. */
@@ -123,10 +128,10 @@ static uint64_t build_level(Builder *builder, uint32_t candidates)
     build->cells = extend(device, build->cells, build->first_cell, build->cell_count, sizeof(Cell));
     build->new_cells = device_allocate(device, (build->cell_count + 1) * sizeof(CountPair));
     build->new_pairs = device_allocate(device, (build->cell_count + 1) * sizeof(CountPair));
-    build->max_bits = build->depth < MAX_GRID_DEPTH ? MAX_BLOCK_BITS : 0;
+    build->density = densities[build->depth];
     NextLevel next = divide_cells(builder);
-    while (next.candidates > builder->candidate_budget) {
-        build->max_bits--;
+    while (next.candidates > builder->candidate_budget || next.cells > builder->cell_budget) {
+        build->density /= 2;
         next = divide_cells(builder);
     }
     release_pairs(device, &build->placed);
@@ -162,13 +167,22 @@ static uint64_t candidate_budget(uint32_t primitives)
     return (uint64_t)fmax(fmin(budget, 1e9), primitives);
 }
 
+/* Past ten million primitives or so, the grid is made coarser to leave room on the card. */
+static uint64_t cell_budget(uint32_t primitives)
+{
+    return (uint64_t)fmax(100e6, 2.0 * primitives);
+}
+
 Grid grid_build(Device *device, const GridContents *contents)
 {
     if (contents->member_count == 0) {
         return (Grid){0};
     }
-    Builder builder = {
-        device, {.primitives = contents->primitives}, candidate_budget(contents->member_count)};
+    double started = clock_seconds();
+    Builder builder = {device,
+                       {.primitives = contents->primitives},
+                       candidate_budget(contents->member_count),
+                       cell_budget(contents->member_count)};
     GridBuild *build = &builder.build;
     uint64_t candidates = begin_top_level(&builder, contents);
     while (build->cell_count > 0) {
@@ -177,8 +191,9 @@ Grid grid_build(Device *device, const GridContents *contents)
     device_release(device, build->first_candidate);
     grow_exit_boxes(&builder);
     device_release(device, build->blocks);
-    log_verbose("built a grid of %u primitives: %u levels, %u cells, %u list entries",
-                contents->member_count, build->depth, build->first_cell, build->list_words);
+    log_verbose("built a grid of %u primitives in %.3f s: %u levels, %u cells, %u list entries",
+                contents->member_count, clock_seconds() - started, build->depth, build->first_cell,
+                build->list_words);
     return build->grid;
 }
 

@@ -50,9 +50,23 @@ static bool compile_shapes(Compiler *compiler)
     return is_good;
 }
 
-/* Paths are sorted by what happens to them only if that can be more than a diffuse bounce. */
-static void choose_shading(Scene *scene)
+static bool is_elaborate_cut_out(const Scene *scene, const Surface *surface)
 {
+    const Material *material = &scene->materials.items[surface->material];
+    uint32_t mask = material->opacity.texture;
+    return (surface->flags & SURFACE_CUT_OUT) &&
+           (material->kind == MATERIAL_MIX ||
+            (mask != NONE && scene->textures.items[mask].kind != TEXTURE_IMAGE));
+}
+
+/* Paths are sorted by what happens to them only if that can be more than a diffuse bounce. */
+static void complete_features(Scene *scene)
+{
+    for (size_t i = 0; (scene->features & FEATURE_PASSABLE) && i < scene->surfaces.count; i++) {
+        if (is_elaborate_cut_out(scene, &scene->surfaces.items[i])) {
+            scene->features |= FEATURE_ELABORATE_CUT_OUTS;
+        }
+    }
     if (scene->shade_kinds & ~(1u << SHADE_DIFFUSE)) {
         scene->features |= FEATURE_SORTING;
     }
@@ -70,7 +84,7 @@ bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overr
     add_outer_volume(&compiler);
     bool is_good = compile_shapes(&compiler) && compile_camera(&compiler) &&
                    read_images(&compiler) && compile_lights(&compiler);
-    choose_shading(scene);
+    complete_features(scene);
     compiler_free(&compiler);
     if (is_good) {
         cache_end_frame(cache);

@@ -1,6 +1,7 @@
 # Renders the examples into out/. Only images whose scene, includes or assets changed are redone.
 #
-#   make              a picture of each scene; or name one, as in `make out/terrain.exr`
+#   make              a picture of each scene; or name a file, as in `make out/terrain.exr`
+#   make materials    one picture by its name: also water, fog, demo, terrain and the rest
 #   make sweep        the sphereflake at each depth
 #   make turntable    the frames of the sponge going round
 #
@@ -11,10 +12,12 @@ FLAGS =
 DEPTHS = 0 1 2 3 4
 FRAME_COUNT = 48
 
+SCENES := $(basename $(wildcard *.scn))
 FRAMES := $(patsubst %,out/turntable/%.png,$(shell seq -f %03g $(FRAME_COUNT)))
 
-.PHONY: stills sweep turntable clean
-stills: $(patsubst %.scn,out/%.png,$(wildcard *.scn))
+.PHONY: stills $(SCENES) sweep turntable clean
+stills: $(SCENES)
+$(SCENES): %: out/%.png
 sweep: $(DEPTHS:%=out/sweep/%.png)
 turntable: $(FRAMES)
 

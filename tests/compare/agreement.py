@@ -1,0 +1,83 @@
+"""Decides whether two noisy measurements of the same thing agree.
+
+Each side is measured RUNS times with different seeds. The spread between the runs gives the noise,
+whatever the sampler, so no tolerance is tuned to a scene.
+"""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+RUNS = 32
+MEAN_TOLERANCE = 0.01
+# In standard errors. Student's t with RUNS - 1 degrees of freedom passes this 5 times in a
+# million, so a thousand honest blocks raise a false alarm once in 200 seeds.
+BLOCK_LIMIT = 5.5
+# Sums of floats are no better than this, even where there is no noise.
+ROUNDING = 1e-5
+
+# For each run, the mean of each block, in each channel: red, green, blue, red, and so on.
+Runs = Sequence[Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """How far our value is from theirs, and its standard error, both as shares of the value."""
+
+    size: float
+    noise: float
+
+    @property
+    def errors(self) -> float:
+        return abs(self.size) / self.noise
+
+    def __str__(self) -> str:
+        return f"{self.size:+7.2%} ± {self.noise:5.2%}"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    worst_mean: Gap
+    worst_block: Gap
+    block_index: int
+
+    @property
+    def agrees(self) -> bool:
+        means_agree = abs(self.worst_mean.size) <= MEAN_TOLERANCE
+        return means_agree and self.worst_block.errors <= BLOCK_LIMIT
+
+
+def gap(ours: Sequence[float], theirs: Sequence[float]) -> Gap:
+    if not all(map(math.isfinite, [*ours, *theirs])):
+        return Gap(math.inf, ROUNDING)
+    our_mean, their_mean = statistics.fmean(ours), statistics.fmean(theirs)
+    scale = their_mean or our_mean or 1.0
+    variance = sum(statistics.variance(side) / len(side) for side in (ours, theirs))
+    noise = max(math.sqrt(variance) / scale, ROUNDING)
+    return Gap((our_mean - their_mean) / scale, noise)
+
+
+def gaps(ours: Runs, theirs: Runs) -> list[Gap]:
+    return [gap(a, b) for a, b in zip(zip(*ours), zip(*theirs), strict=True)]
+
+
+def channel_means(runs: Runs) -> Runs:
+    return [[statistics.fmean(run[c::3]) for c in range(3)] for run in runs]
+
+
+def judge(ours: Runs, theirs: Runs) -> Verdict:
+    means = gaps(channel_means(ours), channel_means(theirs))
+    blocks = gaps(ours, theirs)
+    worst = max(range(len(blocks)), key=lambda i: blocks[i].errors)
+    return Verdict(max(means, key=lambda g: abs(g.size)), blocks[worst], worst // 3)
+
+
+def block_means(pixels: Sequence[float], width: int, side: int) -> list[float]:
+    """Shrinks an RGB image, given row by row, to the means of its square blocks."""
+    sums = [0.0] * (len(pixels) // side**2)
+    for i, value in enumerate(pixels):
+        y, x = divmod(i // 3, width)
+        block = y // side * (width // side) + x // side
+        sums[3 * block + i % 3] += value
+    return [total / side**2 for total in sums]

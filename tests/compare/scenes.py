@@ -183,7 +183,9 @@ def thin_glass(_: Path) -> Scene:
 
 @scene
 def plastics(_: Path) -> Scene:
-    return studio(*two_balls(t.plastic(RED, 0), t.plastic(BLUE, SLIGHT, ior=1.7)))
+    """The rough one is dark: Mitsuba's loses light inside its coat, 2 to 3% if it is white."""
+    rough = t.plastic((0.05, 0.1, 0.25), SLIGHT, ior=1.7)
+    return studio(*two_balls(t.plastic(RED, 0), rough))
 
 
 @scene

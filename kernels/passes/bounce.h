@@ -60,11 +60,11 @@ DEVICE void queue_shadow_ray(const Wave *wave, const Path *path, const LightSamp
     }
 }
 
-/* Russian roulette. The first bounces carry most of the light, so they are spared; after them, a
+/* Russian roulette. The first bounce carries most of the light, so it is spared; after that, a
  * path that has grown dim is ended by chance, and brightened if it survives. */
 DEVICE float survival_chance(const Path *path)
 {
-    const uint32_t spared_bounces = 2;
+    const uint32_t spared_bounces = 1;
     const float dim = 0.25f;
     float brightness = greatest(path->throughput);
     if (!(brightness > 0.0f)) {

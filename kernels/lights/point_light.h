@@ -26,8 +26,10 @@ DEVICE LightSample point_light_sample(const PointLight *light, Receiver receiver
         sample.radiance = scale(light->intensity, falloff * square(per_distance));
         sample.pdf = 1.0f;
         sample.is_sharp = true;
-        /* A light may sit exactly on a surface, which must not shadow it. */
-        sample.target = add_scaled(light->position, offset, -64.0f * ULP);
+        /* A light may sit exactly on a surface, which must not shadow it. Rounding grows both
+         * with the ray's length and with the light's distance from the origin. */
+        float shortfall = 64.0f * ULP * fmaf(greatest(abs3(light->position)), per_distance, 1.0f);
+        sample.target = add_scaled(light->position, offset, -minf(shortfall, 0.5f));
     }
     return sample;
 }

@@ -59,12 +59,17 @@ DEVICE float node_promise(const LightNode *node, Receiver receiver)
     return promise;
 }
 
-/* The probability of going to the first of two siblings; not a number if neither promises light. */
+/* The probability of going to the first of two siblings; negative if neither promises light.
+ * One that promises any keeps a chance that floats and the random numbers can resolve. */
 DEVICE float first_child_chance(const LightNode *siblings, Receiver receiver)
 {
+    const float least_chance = 1e-4f;
     float first = node_promise(siblings, receiver);
     float second = node_promise(siblings + 1, receiver);
-    return first > 0.0f && second == 0.0f ? 1.0f : quick_divide(first, first + second);
+    if (first > 0.0f && second > 0.0f) {
+        return clampf(quick_divide(first, first + second), least_chance, 1.0f - least_chance);
+    }
+    return first > 0.0f ? 1.0f : second > 0.0f ? 0.0f : -1.0f;
 }
 
 typedef struct {
@@ -80,7 +85,7 @@ DEVICE LightChoice tree_choose(const LightNode *tree, Receiver receiver, float u
     while (tree[node].below < LIGHT_LEAF) {
         uint32_t first = tree[node].below;
         float chance = first_child_chance(tree + first, receiver);
-        if (!(chance >= 0.0f)) {
+        if (chance < 0.0f) {
             return choice;
         }
         u = choice.probability < 1e-3f ? unit_float(hash_with(noise, node)) : u;
@@ -98,7 +103,7 @@ DEVICE float tree_probability(const LightNode *tree, Receiver receiver, uint32_t
     float probability = 1.0f;
     for (; node != LIGHT_ROOT; node = tree[node].parent) {
         float chance = first_child_chance(tree + (node & ~1u), receiver);
-        probability *= maxf(node % 2 == 0 ? chance : 1.0f - chance, 0.0f);
+        probability *= chance < 0.0f ? 0.0f : node % 2 == 0 ? chance : 1.0f - chance;
     }
     return probability;
 }

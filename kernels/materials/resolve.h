@@ -6,11 +6,12 @@
 #include "kernels/sampling/hash.h"
 #include "kernels/textures/spot.h"
 
-/* A sphere is crossed twice, so the place counts as well as the primitive. */
+/* A sphere is crossed twice, so the place counts as well as the primitive: both of its coordinates,
+ * since the crossings of a ray along an axis share one. */
 DEVICE uint32_t hit_noise(uint32_t ray_seed, Hit hit)
 {
-    return hash_with(hash_with(hash_with(ray_seed, hit.instance), hit.primitive),
-                     float_bits(hit.uv.x));
+    uint32_t hash = hash_with(hash_with(ray_seed, hit.instance), hit.primitive);
+    return hash_with(hash_with(hash, float_bits(hit.uv.x)), float_bits(hit.uv.y));
 }
 
 typedef enum { IGNORING_OPACITY, HEEDING_OPACITY } OpacityRule;

@@ -48,7 +48,7 @@ DEVICE SurfacePoint surface_point(const SceneView *scene, Hit hit, uint32_t feat
     SurfacePoint point;
     point.surface = surface_of(scene, hit.instance, p.tag, features);
     point.contact = primitive_contact(p, hit.uv, features);
-    if (point.surface->flags & SURFACE_MIRRORED) {
+    if ((point.surface->flags & SURFACE_MIRRORED) && is_flat(p, features)) {
         point.contact.normal = negate(point.contact.normal);
     }
     Vec3 smooth = blend_normals(geometry, point.surface, hit);

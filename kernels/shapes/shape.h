@@ -16,6 +16,12 @@ DEVICE bool has_two_crossings(PrimitiveVectors p, uint32_t features)
     return kind_of(p, features) == PRIMITIVE_SPHERE || kind_of(p, features) == PRIMITIVE_TUBE;
 }
 
+/* The order of its vectors gives its front, so a mirror reverses that. */
+DEVICE bool is_flat(PrimitiveVectors p, uint32_t features)
+{
+    return !has_two_crossings(p, features);
+}
+
 /* For a primitive that was read with the probe's axes. One with two crossings gives the first that
  * is past `after`. */
 DEVICE Crossing primitive_cross(const Probe *probe, PrimitiveVectors p, float after,

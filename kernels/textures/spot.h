@@ -73,7 +73,7 @@ DEVICE Patch patch_of_hit(const SceneView *scene, const Surface *surface, Hit hi
     case PRIMITIVE_SPHERE:
         return sphere_patch(read_matrix(scene->own_spaces + surface->own_space), p.b.x, hit.uv);
     case PRIMITIVE_TUBE:
-        return tube_patch(p, hit.uv, determinant(scene->own_spaces[surface->own_space]) < 0.0f);
+        return tube_patch(p, hit.uv, surface->flags & SURFACE_MIRRORED);
     case PRIMITIVE_DISK:
         return disk;
     default:

@@ -34,7 +34,6 @@ void bake_points(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
     VectorList given = node_vectors(part->node, PROP_COLORS);
     Vec3 radius = splat((float)(radius_of(part) * round_stretch(transform)));
     uint32_t surface = (uint32_t)geometry->runs.count;
-    run.is_mirrored = false;
     run.first_color = (uint32_t)geometry->colors.count;
     Primitive *spheres = array_extend(&geometry->primitives, run.primitive_count);
     Vec3 *colors = array_extend(&geometry->colors, run.primitive_count);

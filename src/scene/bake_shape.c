@@ -63,17 +63,27 @@ static Double3 rightward(Double3 normal)
     return is_upright ? (Double3){1, 0, 0} : double3_normalize((Double3){normal.z, 0, -normal.x});
 }
 
-static void bake_flat(BakedGeometry *geometry, PrimitiveKind kind, const Node *node,
-                      const Transform *transform)
+/* A disk or a plane, whose u and v each step by `size`. */
+static void add_flat(BakedGeometry *geometry, PrimitiveKind kind, Double3 center, Double3 normal,
+                     double size, const Transform *transform)
 {
-    bool is_disk = kind == PRIMITIVE_DISK;
-    Double3 normal = double3_normalize(node_double3(node, PROP_NORMAL));
-    Double3 u =
-        double3_add((Double3){0}, rightward(normal), is_disk ? node_number(node, PROP_RADIUS) : 1);
-    add_primitive(
-        geometry, kind,
-        transform_point(transform, node_double3(node, is_disk ? PROP_CENTER : PROP_POINT)),
-        transform_vector(transform, u), transform_vector(transform, double3_cross(normal, u)));
+    normal = double3_normalize(normal);
+    Double3 u = double3_add((Double3){0}, rightward(normal), size);
+    add_primitive(geometry, kind, transform_point(transform, center),
+                  transform_vector(transform, u),
+                  transform_vector(transform, double3_cross(normal, u)));
+}
+
+static void bake_plane(BakedGeometry *geometry, const Node *node, const Transform *transform)
+{
+    add_flat(geometry, PRIMITIVE_PLANE, node_double3(node, PROP_POINT),
+             node_double3(node, PROP_NORMAL), 1, transform);
+}
+
+static void bake_disk(BakedGeometry *geometry, const Node *node, const Transform *transform)
+{
+    add_flat(geometry, PRIMITIVE_DISK, node_double3(node, PROP_CENTER),
+             node_double3(node, PROP_NORMAL), node_number(node, PROP_RADIUS), transform);
 }
 
 /* An upright cylinder has the middle of its texture toward +Z, as a sphere does. */
@@ -84,19 +94,16 @@ static void bake_cylinder(BakedGeometry *geometry, const Node *node, const Trans
     Double3 axis = double3_normalize(double3_add(to, from, -1));
     Double3 out =
         double3_normalize(transform_vector(transform, double3_cross(rightward(axis), axis)));
-    Double3 spoke =
-        double3_add((Double3){0}, out, node_number(node, PROP_RADIUS) * round_stretch(transform));
-    Double3 across = double3_cross(spoke, double3_normalize(transform_vector(transform, axis)));
-    from = transform_point(transform, from);
-    to = transform_point(transform, to);
-    add_primitive(geometry, PRIMITIVE_TUBE, from, to, spoke);
+    double radius = node_number(node, PROP_RADIUS);
+    double placed_radius = radius * round_stretch(transform);
+    add_primitive(geometry, PRIMITIVE_TUBE, transform_point(transform, from),
+                  transform_point(transform, to), double3_add((Double3){0}, out, placed_radius));
     if (node_bool(node, PROP_CAPPED)) {
-        add_primitive(geometry, PRIMITIVE_DISK, from, spoke, across);
-        add_primitive(geometry, PRIMITIVE_DISK, to, across, spoke);
+        add_flat(geometry, PRIMITIVE_DISK, from, double3_add(from, to, -1), radius, transform);
+        add_flat(geometry, PRIMITIVE_DISK, to, axis, radius, transform);
     }
 }
 
-/* Round shapes are made outside out where they stand, so no mirror reverses them. */
 void bake_shape(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
 {
     const Transform *transform = &part->context.transform;
@@ -108,18 +115,16 @@ void bake_shape(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
         bake_quad(geometry, part->node, transform);
         break;
     case NODE_PLANE:
-        bake_flat(geometry, PRIMITIVE_PLANE, part->node, transform);
+        bake_plane(geometry, part->node, transform);
         break;
     case NODE_DISK:
-        bake_flat(geometry, PRIMITIVE_DISK, part->node, transform);
+        bake_disk(geometry, part->node, transform);
         break;
     case NODE_CYLINDER:
         bake_cylinder(geometry, part->node, transform);
-        run.is_mirrored = false;
         break;
     default:
         bake_sphere(geometry, transform);
-        run.is_mirrored = false;
         break;
     }
     array_push(&geometry->runs, run);

@@ -13,6 +13,7 @@ typedef struct {
     Basis basis; /* around the shading normal */
     Vec3 normal; /* the surface's own, on the side that the path came from */
     Vec3 wo;     /* in the basis */
+    float gain;  /* multiplies what it transmits */
     bool is_tilted;
 } Shading;
 
@@ -63,6 +64,14 @@ DEVICE Vec3 normal_that_sees(Vec3 shading_normal, Vec3 normal, Vec3 wo)
     return shortfall > 0.0f ? normalize(add_scaled(shading_normal, wo, shortfall)) : shading_normal;
 }
 
+/* Refraction scales radiance by the square of the index, and the way out undoes the way in. Where a
+ * path may leave by a hole or by another glass nothing would, so there the scaling is cancelled. */
+DEVICE float transmission_gain(const Bsdf *bsdf, const Surface *surface)
+{
+    bool refracts = bsdf_transmits(bsdf) && !bsdf->thin;
+    return refracts && (surface->flags & SURFACE_PATCHY) ? square(bsdf->eta) : 1.0f;
+}
+
 DEVICE Shading shading_at(const SceneView *scene, const Encounter *encounter, Vec3 wo,
                           BsdfKind kind, uint32_t features)
 {
@@ -74,6 +83,7 @@ DEVICE Shading shading_at(const SceneView *scene, const Encounter *encounter, Ve
     }
     Shading shading;
     shading.bsdf = bsdf_of(scene, encounter, kind, features);
+    shading.gain = transmission_gain(&shading.bsdf, encounter->point.surface);
     shading.normal = facing(encounter->point.contact.normal, wo);
     shading_normal = facing(shading_normal, shading.normal);
     shading.is_tilted = greatest(abs3(sub(shading_normal, shading.normal))) > 0.0f;
@@ -114,6 +124,7 @@ DEVICE ScatterValue shading_eval(const Shading *shading, Vec3 wi)
         sum.value = add(sum.value, twin.value);
         sum.pdf += twin.pdf;
     }
+    sum.value = scale(sum.value, is_reflection ? 1.0f : shading->gain);
     return sum;
 }
 
@@ -125,6 +136,7 @@ DEVICE ScatterSample shading_sample(const Shading *shading, float u_lobe, Vec2 u
     Vec3 drawn = normalize(out_of_basis(shading->basis, sample.wi));
     Vec3 twin = mirror_in_surface(shading, drawn);
     sample.wi = (dot(drawn, shading->normal) > 0.0f) == is_reflection ? drawn : twin;
+    sample.weight = scale(sample.weight, is_reflection ? 1.0f : shading->gain);
     if (shading->is_tilted && sample.pdf > 0.0f) {
         sample.pdf += eval_for_side(shading, twin, is_reflection).pdf;
     }

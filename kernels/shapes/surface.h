@@ -11,6 +11,7 @@ enum {
     SURFACE_QUADS = 1 << 3,    /* each pair of its triangles covers the texture once */
     SURFACE_TINTED = 1 << 4,   /* its vertex colours multiply its material's */
     SURFACE_TEXTURED = 1 << 5, /* its material or emission varies from place to place */
+    SURFACE_PATCHY = 1 << 6,   /* a solid that paths enter and leave through unlike materials */
 };
 
 /* A run of primitives that come from one shape and share a material. Each `first_` index is NONE if

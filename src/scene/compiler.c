@@ -59,6 +59,7 @@ void compiler_free(Compiler *compiler)
     map_free(&compiler->asset_paths);
     map_free(&compiler->geometry_by_key);
     map_free(&compiler->material_by_origin);
+    map_free(&compiler->unholed_by_material);
     map_free(&compiler->texture_by_origin);
     map_free(&compiler->volume_by_value);
     arena_free(&compiler->arena);

@@ -56,6 +56,7 @@ typedef struct {
     bool is_cut_out;
     bool is_textured;
     bool lets_shadows_through;
+    bool mixes_indices;
     float solid_ior; /* 0 unless it refracts */
     int32_t priority;
 } MaterialTraits;
@@ -89,6 +90,7 @@ typedef struct {
     Map asset_paths;
     Map geometry_by_key;
     Map material_by_origin;
+    Map unholed_by_material;
     Map texture_by_origin;
     Map volume_by_value;
 

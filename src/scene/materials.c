@@ -31,6 +31,8 @@ static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mi
     both.is_cut_out = a.is_cut_out || b.is_cut_out;
     both.is_textured = a.is_textured || b.is_textured;
     both.lets_shadows_through = a.lets_shadows_through || b.lets_shadows_through;
+    both.mixes_indices = a.mixes_indices || b.mixes_indices ||
+                         (a.solid_ior > 0.0f && b.solid_ior > 0.0f && a.solid_ior != b.solid_ior);
     return both;
 }
 
@@ -204,6 +206,33 @@ uint32_t material_of_file(Compiler *compiler, const MeshMaterial *source)
     return remember(compiler, key,
                     is_thin_walled ? add_thin_walled(compiler, material)
                                    : add_material(compiler, &material, 0));
+}
+
+static uint32_t invisible_material(Compiler *compiler)
+{
+    Material material = blank_material(MATERIAL_INVISIBLE);
+    return add_material(compiler, &material, 0);
+}
+
+uint32_t material_with_holes_invisible(Compiler *compiler, uint32_t index)
+{
+    MaterialTraits traits = compiler->traits.items[index];
+    uint32_t result = index;
+    if (!traits.is_cut_out ||
+        map_find(&compiler->unholed_by_material, &index, sizeof index, &result)) {
+        return result;
+    }
+    Material opaque = compiler->scene->materials.items[index];
+    NumberInput opacity = opaque.opacity;
+    opaque.opacity = (NumberInput){1.0f, NONE};
+    for (int i = 0; i < 2 && opaque.kind == MATERIAL_MIX; i++) {
+        opaque.parts[i] = material_with_holes_invisible(compiler, opaque.parts[i]);
+    }
+    uint32_t present = add_material(compiler, &opaque, traits.priority);
+    Material whole = mix_of(invisible_material(compiler), present, opacity);
+    result = add_material(compiler, &whole, 0);
+    map_put(&compiler->unholed_by_material, &index, sizeof index, result);
+    return result;
 }
 
 uint32_t plain_material(Compiler *compiler, bool is_white)

@@ -87,6 +87,12 @@ static uint32_t add_own_space(Scene *scene, const Part *part)
     return (uint32_t)scene->own_spaces.count - 1;
 }
 
+static bool is_patchy(const MaterialTraits *traits)
+{
+    return traits->solid_ior > 0.0f &&
+           (traits->is_cut_out || traits->lets_shadows_through || traits->mixes_indices);
+}
+
 static Surface dress(Compiler *compiler, const Wearer *wearer)
 {
     const PrimitiveRun *run = wearer->run;
@@ -98,9 +104,15 @@ static Surface dress(Compiler *compiler, const Wearer *wearer)
                        .first_uv = run->first_uv,
                        .first_color = run->first_color};
     choose_material(compiler, wearer, &surface);
-    const MaterialTraits *traits = &compiler->traits.items[surface.material];
     const Node *medium = node_node(node, PROP_MEDIUM);
-    surface.volume = volume_of(compiler, node, traits, medium ? medium : wearer->heritage.medium);
+    medium = medium ? medium : wearer->heritage.medium;
+    /* A medium ends at its boundary's holes too. An emitter's stay holes, or they would shine. */
+    if (medium && greatest(surface.emission.value) == 0.0f) {
+        surface.material = material_with_holes_invisible(compiler, surface.material);
+    }
+    const MaterialTraits *traits = &compiler->traits.items[surface.material];
+    surface.volume = volume_of(compiler, node, traits, medium);
+    surface.flags |= is_patchy(traits) ? SURFACE_PATCHY : 0;
     surface.flags |= run->is_mirrored ? SURFACE_MIRRORED : 0;
     surface.flags |= wearer->heritage.is_hidden ? SURFACE_HIDDEN : 0;
     surface.flags |= traits->is_cut_out ? SURFACE_CUT_OUT : 0;

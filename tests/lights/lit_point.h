@@ -1,0 +1,148 @@
+/* A point in a compiled scene, and the two ways in which light is found from it: by a sample of the
+ * lights, and by a ray. Multiple importance sampling is unbiased only if they agree. */
+#pragma once
+
+#include <criterion/criterion.h>
+
+#include "kernels/grid/trace.h"
+#include "kernels/lights/lights.h"
+#include "src/base/memory.h"
+#include "tests/support/chi_square.h"
+#include "tests/support/compiled.h"
+
+enum { LIGHT_SAMPLES = 60000 };
+
+typedef struct {
+    const char *text;
+    Compiled compiled;
+    const SceneView *scene;
+    Receiver receiver;
+} LitPoint;
+
+/* The point is at the origin, and faces up. */
+static inline void light_point(LitPoint *lit, const char *text)
+{
+    compile_on_cpu(&lit->compiled, text);
+    lit->text = text;
+    lit->scene = &lit->compiled.resident.view;
+    lit->receiver = (Receiver){splat(0.0f), vec3(0, 1, 0)};
+}
+
+static inline LightDraw seeded_draw(uint32_t index)
+{
+    Vec2 point = {seeded_uniform(2, index), seeded_uniform(3, index)};
+    return (LightDraw){seeded_uniform(1, index), point, hash_word(index)};
+}
+
+/* Its pdf is 0 if its shadow ray is blocked. */
+static inline LightSample sample_in_view(const LitPoint *lit, LightDraw draw)
+{
+    const SceneView *scene = lit->scene;
+    Vec3 origin = lit->receiver.position;
+    LightSample sample = sample_lights(scene, lit->receiver, draw, scene->features);
+    Ray ray = sample.is_distant ? (Ray){origin, sample.direction, INFINITY, 0, 0}
+                                : (Ray){origin, sub(sample.target, origin), 1.0f, 0, 0};
+    if (sample.pdf > 0.0f && trace_ray(scene, ray, FIND_ANY, scene->features).primitive != NONE) {
+        return no_light_sample();
+    }
+    return sample;
+}
+
+static inline DistantView view_of_sky(const LitPoint *lit, Vec3 direction)
+{
+    const Lights *lights = &lit->scene->lights;
+    LightShares shares = light_shares(lights, lit->receiver);
+    DistantView sum = {splat(0.0f), 0.0f};
+    for (uint32_t i = 0; i < lights->distant_count; i++) {
+        const DistantLight *light = lights->distant + i;
+        DistantView view =
+            distant_view(lit->scene, light, lit->receiver, direction, lit->scene->features);
+        sum.radiance = add(sum.radiance, view.radiance);
+        sum.pdf += view.pdf * distant_probability(shares, light, lit->receiver);
+    }
+    return sum;
+}
+
+/* The radiance that a ray finds, and the density that it is told a light sample would have had. */
+static inline DistantView view_along(const LitPoint *lit, Vec3 direction)
+{
+    const SceneView *scene = lit->scene;
+    Ray ray = {lit->receiver.position, direction, INFINITY, 0, 0};
+    Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
+    if (hit.primitive == NONE) {
+        return view_of_sky(lit, direction);
+    }
+    SurfacePoint point = surface_point(scene, hit, scene->features);
+    if (point.surface->first_light == NONE || dot(direction, point.contact.normal) >= 0.0f) {
+        return (DistantView){splat(0.0f), 0.0f};
+    }
+    Spot spot = spot_of_hit(scene, point.surface, hit, scene->features);
+    return (DistantView){
+        color_at(scene, point.surface->emission, &spot, scene->features),
+        emitter_pdf(scene, hit, point.surface, lit->receiver, direction, scene->features)};
+}
+
+static inline bool sampled_direction(const void *lit, float u_choice, Vec2 u, Vec3 *direction)
+{
+    LightDraw draw = {u_choice, u, hash_with(float_bits(u.x), float_bits(u.y))};
+    LightSample sample = sample_in_view(lit, draw);
+    *direction = sample.direction;
+    return sample.pdf > 0.0f;
+}
+
+static inline float claimed_pdf(const void *lit, Vec3 direction)
+{
+    return view_along(lit, direction).pdf;
+}
+
+/* Within a cone, whose half angle is in radians. */
+static inline void expect_samples_follow_pdf(const LitPoint *lit, Vec3 axis, float half_angle)
+{
+    ChiSquareTest test = {sampled_direction, claimed_pdf, lit, 7, axis, half_angle, LIGHT_SAMPLES};
+    double p = chi_square_p_value(&test);
+    cr_expect_gt(p, CHI_SQUARE_SIGNIFICANCE, "chi-square gives p = %g for\n%s", p, lit->text);
+}
+
+static inline bool is_within_a_percent(float a, float b)
+{
+    return fabsf(a - b) <= 0.01f * maxf(a, b);
+}
+
+/* Rounding decides at edges and outlines, which are a tiny part of the solid angle. */
+static inline void expect_samples_match_rays(const LitPoint *lit)
+{
+    float found = 0;
+    float mismatched = 0;
+    for (uint32_t i = 0; i < LIGHT_SAMPLES / 10; i++) {
+        LightSample sample = sample_in_view(lit, seeded_draw(i));
+        if (sample.pdf > 0.0f) {
+            DistantView view = view_along(lit, sample.direction);
+            bool agrees = is_within_a_percent(sample.pdf, view.pdf) &&
+                          is_within_a_percent(sample.radiance.x, view.radiance.x);
+            found += 1.0f / sample.pdf;
+            mismatched += agrees ? 0.0f : 1.0f / sample.pdf;
+        }
+    }
+    cr_expect_lt(mismatched / found, 0.003f, "rays and samples differ over %g of\n%s",
+                 (double)(mismatched / found), lit->text);
+}
+
+/* In red, within five standard errors. Gives the relative deviation of one sample. */
+static inline double expect_irradiance(const LitPoint *lit, double expected)
+{
+    double sum = 0;
+    double squares = 0;
+    for (uint32_t i = 0; i < LIGHT_SAMPLES; i++) {
+        LightSample sample = sample_in_view(lit, seeded_draw(i));
+        float cosine = maxf(dot(sample.direction, lit->receiver.normal), 0.0f);
+        double value = sample.pdf > 0.0f ? (double)(sample.radiance.x * cosine / sample.pdf) : 0;
+        sum += value;
+        squares += value * value;
+    }
+    double mean = sum / LIGHT_SAMPLES;
+    double deviation = sqrt(fmax(squares / LIGHT_SAMPLES - mean * mean, 0));
+    double tolerance = 5 * deviation / sqrt(LIGHT_SAMPLES) + 1e-4 * expected;
+    cr_expect(fabs(mean - expected) <= tolerance && tolerance <= 0.07 * expected,
+              "the irradiance is %g +- %g, not %g, from\n%s", mean, tolerance, expected, lit->text);
+    return deviation / expected;
+}

@@ -1,0 +1,95 @@
+/* A shading normal that leans 53 degrees from the surface's, so that much of what a material
+ * scatters must be folded back to the right side. */
+#include "kernels/materials/shading.h"
+#include "tests/lights/lit_point.h"
+
+/* From above, and grazing from the side that the normal leans to and from the other. */
+static const Vec3 VIEWS[] = {{0.0f, 0.6f, 0.8f}, {0.995f, 0.0f, 0.1f}, {-0.995f, 0.0f, 0.1f}};
+
+static Shading shading_from(const SceneView *scene, Vec3 wo)
+{
+    Encounter encounter = {.is_entering = true, .outside_ior = 1.0f};
+    Ray ray = {wo, negate(wo), INFINITY, 0, 0};
+    encounter.hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
+    cr_assert_neq(encounter.hit.primitive, NONE);
+    encounter.point = surface_point(scene, encounter.hit, scene->features);
+    encounter.material = scene->materials + encounter.point.surface->material;
+    return shading_at(scene, &encounter, wo, (BsdfKind)encounter.material->kind, scene->features);
+}
+
+static bool scattered_direction(const void *shading, float u_lobe, Vec2 u, Vec3 *direction)
+{
+    ScatterSample sample = shading_sample(shading, u_lobe, u);
+    *direction = sample.wi;
+    return sample.pdf > 0.0f;
+}
+
+static float scattered_pdf(const void *shading, Vec3 direction)
+{
+    return shading_eval(shading, direction).pdf;
+}
+
+/* Paths go on by the sample's weight, and lights are weighed by eval: each must add up to 1. */
+static void expect_furnace(const Shading *shading, const char *material)
+{
+    double sums[2] = {0};
+    double squares[2] = {0};
+    int strays = 0;
+    for (uint32_t i = 0; i < LIGHT_SAMPLES; i++) {
+        LightDraw draw = seeded_draw(i);
+        ScatterSample sample = shading_sample(shading, draw.choice, draw.point);
+        if (sample.pdf > 0.0f) {
+            ScatterValue value = shading_eval(shading, sample.wi);
+            double weights[2] = {(double)sample.weight.x, (double)(value.value.x / sample.pdf)};
+            for (int way = 0; way < 2; way++) {
+                sums[way] += weights[way] / LIGHT_SAMPLES;
+                squares[way] += pow(weights[way] - 1, 2) / LIGHT_SAMPLES;
+            }
+            strays += !is_within_a_percent(sample.pdf, value.pdf) ||
+                      (sample.wi.z < 0.0f && !bsdf_transmits(&shading->bsdf));
+        }
+    }
+    cr_expect_leq(strays, 4, "%s: %d samples leak, or have another pdf", material, strays);
+    const double table_error = 0.005;
+    for (int way = 0; way < 2; way++) {
+        cr_expect_leq(fabs(sums[way] - 1), 5 * sqrt(squares[way] / LIGHT_SAMPLES) + table_error,
+                      "%s gives back %g", material, sums[way]);
+    }
+}
+
+static void check_material(const char *material, bool keeps_radiance)
+{
+    char *text = format_text("mesh { positions = [[-1, -1, 0], [1, -1, 0], [0, 1, 0]]\n"
+                             "    faces = [[0, 1, 2]]; normals = [[4, 0, 3] for i in range(3)]\n"
+                             "    material = %s } environment { }",
+                             material);
+    Compiled compiled;
+    compile_on_cpu(&compiled, text);
+    for (size_t i = 0; i < COUNT_OF(VIEWS); i++) {
+        Shading shading = shading_from(&compiled.resident.view, normalize(VIEWS[i]));
+        cr_assert(shading.is_tilted);
+        ChiSquareTest test = {scattered_direction, scattered_pdf, &shading, .seed = 5,
+                              .sample_count = LIGHT_SAMPLES};
+        cr_expect_gt(chi_square_p_value(&test), CHI_SQUARE_SIGNIFICANCE,
+                     "%s fails chi-square from view %zu", material, i);
+        if (keeps_radiance) {
+            expect_furnace(&shading, material);
+        }
+    }
+    compiled_free(&compiled);
+    free(text);
+}
+
+Test(shading_normal, opaque_materials)
+{
+    check_material("diffuse { color = 1 }", true);
+    check_material("metal { color = 1; roughness = 0.6 }", true);
+    check_material("plastic { color = 1; roughness = 0.5 }", true);
+    check_material("principled { color = 1; metallic = 0.5 }", true);
+}
+
+Test(shading_normal, glass)
+{
+    check_material("glass { roughness = 0.6; thin = true }", true);
+    check_material("glass { roughness = 0.7 }", false);
+}

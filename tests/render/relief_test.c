@@ -1,0 +1,128 @@
+/* Normal maps, bump maps and smooth meshes. */
+#include "tests/render/pngs.h"
+#include "tests/render/readings.h"
+
+/* Red, green and blue suns, 37 degrees from +Z toward +X, +Y and -X, show where a normal leans. */
+#define SUNS                                                                             \
+    UV_TEXTURE                                                                           \
+    "at(0, 0)\n"                                                                         \
+    "sun { direction = [-3, 0, -4]; irradiance = [pi, 0, 0] }\n"                         \
+    "sun { direction = [0, -3, -4]; irradiance = [0, pi, 0] }\n"                         \
+    "sun { direction = [3, 0, -4]; irradiance = [0, 0, pi] }\n"                          \
+    "fn lean(n) = checker { a = 0.5 + n / 2; b = 0.5 + n / 2 }\n"                        \
+    "let to_u = diffuse { color = 1; normal_map = lean([0.6, 0, 0.8]) }\n"               \
+    "let to_v = diffuse { color = 1; normal_map = lean([0, 0.6, 0.8]) }\n"               \
+    "fn ramp(run, t = uv) = diffuse { color = 1; bump = t; bump_height = 0.75 * run }\n" \
+    "let can = cylinder { from = [0, -1, 0] }\n"
+
+#define RIGHT         \
+    {                 \
+        1, 0.64, 0.28 \
+    }
+#define LEFT          \
+    {                 \
+        0.28, 0.64, 1 \
+    }
+#define UP            \
+    {                 \
+        0.64, 1, 0.64 \
+    }
+#define DOWN             \
+    {                    \
+        0.64, 0.28, 0.64 \
+    }
+
+TestSuite(relief, .init = write_uv_png);
+
+Test(relief, a_normal_map_leans_along_u_and_v)
+{
+    write_png("normal.png", 1, 3, (uint8_t[]){204, 128, 230});
+    const Reading readings[] = {
+        {"quad { material = to_u }", RIGHT},
+        {"quad { material = to_v; scale = [3, 1, 1] }", UP},
+        {"quad { material = to_u; rotate = [0, 0, 90] }", UP},
+        {"quad { material = to_u; scale = [-1, 1, 1] }", LEFT},
+        {"quad { material = to_v; scale = [-1, 1, 1] }", UP},
+        {"instance { of = stored(quad { }); material = to_v; scale = [2, -1, 1] }", DOWN},
+        {"sphere { material = to_u }", RIGHT},
+        {"sphere { material = to_v; scale = [1, -2, 1] }", DOWN},
+        {"instance { of = can; material = to_u; scale = [-1, 1, 1] }", LEFT},
+        {"disk { normal = [0, 0, 1]; material = to_v }", UP},
+        {"quad { material = mix { a = white; b = white; normal_map = lean([0.6, 0, 0.8]) } }",
+         RIGHT},
+        {"quad { material = diffuse { color = 1; normal_map = image { file = \"normal.png\" } } }",
+         {1, 0.6438, 0.2830}},
+    };
+    expect_readings(SUNS, readings, 256);
+}
+
+Test(relief, a_bump_leans_away_from_the_rise)
+{
+#define V_RAMP "ramp(2, image { file = \"uv.png\"; scale = 0.5; offset = 0.25; channel = \"g\" })"
+    const Reading readings[] = {
+        {"quad { material = ramp(2) }", LEFT},
+        {"quad { material = ramp(-2) }", RIGHT},
+        {"quad { material = " V_RAMP " }", DOWN},
+        {"quad { material = ramp(6); scale = [-3, 1, 1] }", RIGHT},
+        {"instance { of = stored(quad { }); material = ramp(6); scale = [-3, 1, 1] }", RIGHT},
+        {"sphere { material = ramp(4 * pi); radius = 2 }", LEFT},
+        {"instance { of = can; material = ramp(2 * pi) }", LEFT},
+        {"instance { of = can; material = " V_RAMP " }", DOWN},
+    };
+    expect_readings(SUNS, readings, 256);
+}
+
+Test(relief, white_loses_nothing_at_grazing_angles)
+{
+#define LEANING "color = 1; normal_map = checker { a = [0.9, 0.5, 0.8]; b = [0.9, 0.5, 0.8] }"
+#define ROUGH "color = 1; bump = noise { scale = 30 }; bump_height = 0.1"
+    const Reading readings[] = {
+        {"look([-5, 0, 0.05]); quad { material = diffuse { " LEANING " } }", GREY(1)},
+        {"look([-5, 0, 0.05]); quad { material = metal { " LEANING " } }", GREY(1)},
+        {"look([5, 0, 0.05]); quad { material = metal { " LEANING " } }", GREY(1)},
+        {"look([-5, 0, -0.05]); quad { material = plastic { " LEANING " } }", GREY(1)},
+        {"look([-5, 0, 0.05]); quad { material = glass { thin = true; " LEANING " } }", GREY(1)},
+        {"look([0, 0, 5], 0, 2); sphere { material = metal { roughness = 0.4; " ROUGH " } }",
+         GREY(1)},
+        {"look([0, 0, 5], 0, 2); sphere { material = glass { " ROUGH " } }", GREY(1)},
+    };
+    expect_readings("sky; path { bounces = 500 }", readings, 128);
+}
+
+Test(relief, white_loses_nothing_on_a_coarse_smooth_mesh)
+{
+    const Reading readings[] = {
+        {"gem(white)", GREY(1)},
+        {"gem(metal { color = 1 })", GREY(1)},
+        {"gem(principled { color = 1; clearcoat = 1 })", GREY(1)},
+        {"gem(glass { })", GREY(1)},
+        {"gem(glass { roughness = 0.4 })", GREY(1)},
+    };
+    expect_readings("sky; path { bounces = 500 } look([1, 2, 5], 0, 1.5)\n"
+                    "fn gem(m) = mesh { material = m; smooth = true\n"
+                    "    positions = [[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]\n"
+                    "    faces = [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]] }",
+                    readings, 256);
+}
+
+Test(relief, smooth_says_which_normals_are_used)
+{
+    /* The blue sun is so low over the roof that its image in it is above the ridge's horizon. */
+    const double folded = 0.8 - 2 * 0.28 * 0.8;
+    const Reading readings[] = {
+        {"mesh { sheet(); normals = [[3, 0, 4] for i in range(4)] }", RIGHT},
+        {"mesh { sheet(); normals = [[3, 0, 4] for i in range(4)]; smooth = false }", GREY(0.8)},
+        {"mesh { sheet(); normals = [[3, 0, 2] for i in range(4)]; scale = [-2, 1, 1] }", LEFT},
+        {"instance { of = stored(mesh { sheet(); normals = [[3, 0, 2] for i in range(4)] })\n"
+         "    scale = [-2, 1, 1] }",
+         LEFT},
+        {"mesh { roof() }", RIGHT},
+        {"mesh { roof(); smooth = true }", {0.8, 0.8, 0.8 + folded}},
+    };
+    expect_readings(SUNS "fn sheet() { material = white; faces = [[0, 1, 2, 3]]\n"
+                         "    positions = [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]] }\n"
+                         "fn roof() { material = white; translate = [-1e-4, 0, 0]\n"
+                         "    positions = [[0, -1, 0], [0, 1, 0], [4, 0, -3], [-4, 0, -3]]\n"
+                         "    faces = [[0, 2, 1], [0, 1, 3]] }",
+                    readings, 256);
+}

@@ -35,7 +35,7 @@ Test(volume, an_index_is_relative_to_what_is_beyond)
         {"slab(0, 6, glass { ior = 2 })", GREY(4 * (1 - reflectance(1, 2)) / (1 - 1.0 / 81))},
         {"slab(-3, 1, glass { ior = 2 })", GREY((1 - reflectance(1, 2)) / 4)},
     };
-    expect_readings(SLABS "at(0, 0); screen(-2); path { bounces = 100 }", readings, 512);
+    expect_readings(SLABS "at(0, 0); screen(-2); path { bounces = 100 }", readings, 2048);
 }
 
 Test(volume, the_higher_priority_or_the_later_entered_owns_an_overlap)
@@ -57,7 +57,7 @@ Test(volume, the_higher_priority_or_the_later_entered_owns_an_overlap)
                           "fn pair(a, b) = [\n"
                           "    slab(0, 2, glass { ior = 1; priority = a }, ink([0.5, 0, 0])),\n"
                           "    slab(-1, 1, glass { ior = 1; priority = b }, ink([0, 0.5, 0]))]",
-                    readings, 16);
+                    readings, 1024);
 }
 
 Test(volume, beers_law_wherever_the_camera_stands)

@@ -60,11 +60,27 @@ DEVICE Patch mapped_patch(Patch patch, const Matrix *map)
     return patch;
 }
 
-/* Where the texture coordinates are degenerate, the normal is left as it is. */
+/* A noise needs no texture coordinates, so where they are degenerate any two tangents serve. */
+DEVICE Patch patch_for_noise(const SceneView *scene, Hit hit, Patch patch)
+{
+    if (!(dot(patch.along_u, patch.along_u) < INFINITY)) {
+        const Geometry *geometry = geometry_of(scene, hit.instance, scene->features);
+        PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+        Basis basis = basis_around(primitive_contact(p, hit.uv, scene->features).normal);
+        patch.along_u = basis.x;
+        patch.along_v = basis.y;
+    }
+    return patch;
+}
+
+/* Where the texture coordinates are degenerate, other maps leave the normal as it is. */
 DEVICE_CALL Vec3 relief_normal(const SceneView *scene, const Material *material,
                                const Surface *surface, Hit hit, Spot spot, Vec3 plain)
 {
     Patch patch = patch_of_hit(scene, surface, hit, scene->features);
+    if (material->bump != NONE && scene->textures[material->bump].kind == TEXTURE_NOISE) {
+        patch = patch_for_noise(scene, hit, patch);
+    }
     Patch world = mapped_patch(patch, &scene->instances[hit.instance].to_world);
     Vec3 normal = plain;
     if (material->normal_map != NONE) {

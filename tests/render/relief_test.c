@@ -1,4 +1,5 @@
 /* Normal maps, bump maps and smooth meshes. */
+#include "kernels/textures/noise.h"
 #include "tests/render/pngs.h"
 #include "tests/render/readings.h"
 
@@ -70,6 +71,32 @@ Test(relief, a_bump_leans_away_from_the_rise)
         {"instance { of = can; material = " V_RAMP " }", DOWN},
     };
     expect_readings(SUNS, readings, 256);
+}
+
+static double noise_height(float x, float y)
+{
+    return 0.2 * (double)fractal_noise(vec3(x, y, 0.0f), 1);
+}
+
+Test(relief, a_noise_bump_follows_its_gradient_whatever_the_texture_coordinates)
+{
+    double dx = (noise_height(0.31f, 0.4f) - noise_height(0.29f, 0.4f)) / 0.02;
+    double dy = (noise_height(0.3f, 0.41f) - noise_height(0.3f, 0.39f)) / 0.02;
+    double size = sqrt(1 + dx * dx + dy * dy);
+#define LEANED                                                                    \
+    {                                                                             \
+        (0.8 - 0.6 * dx) / size, (0.8 - 0.6 * dy) / size, (0.8 + 0.6 * dx) / size \
+    }
+    const Reading readings[] = {
+        {"mesh { shard() }", LEANED},
+        {"mesh { shard(); uvs = [[5, 1], [0, 0], [9, 3]] }", LEANED},
+        {"mesh { shard(); uvs = [[0, 0], [0, 0], [0, 0]] }", LEANED},
+    };
+    expect_readings(SUNS "fn shard() { positions = [[0, 0, 0], [2, 0, 0], [0, 2, 0]]\n"
+                         "    faces = [[0, 1, 2]]; translate = [-0.3, -0.4, 0]\n"
+                         "    material = diffuse { color = 1; bump = noise { octaves = 1 }\n"
+                         "        bump_height = 0.2 } }",
+                    readings, 256);
 }
 
 Test(relief, white_loses_nothing_at_grazing_angles)

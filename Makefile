@@ -94,6 +94,9 @@ $(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/librender.a $(BUILD)/settings/link
 $(BUILD)/make-input: $(BUILD)/tests/bench/make_input.o
 	$(call step,link,$@) $(LINK) -o $@ $< -lm
 
+$(BUILD)/compare-splat: $(BUILD)/tests/bench/compare_splat.o $(BUILD)/librender.a
+	$(call step,link,$@) $(LINK) -o $@ $^ $(LIBS)
+
 $(BUILD)/librender.a: $(OBJECTS) $(BUILD)/settings/link
 	@rm -f $@
 	$(call step,ar,$@) $(AR) qcsT $@ $(OBJECTS)
@@ -191,6 +194,7 @@ $(BUILD)/lint/%.mypy: %
 .PHONY: libraries deps clean demo test lint
 .DELETE_ON_ERROR:
 -include $(patsubst %.o,%.d,$(OBJECTS) $(TEST_OBJECTS) $(BUILD)/src/main.o)
+-include $(wildcard $(BUILD)/tests/bench/*.d)
 -include $(C_FILES:%=$(BUILD)/lint/%.tidy.d)
 
 endif

@@ -36,19 +36,25 @@ DEVICE Vec2 sample_filter(bool is_box, Vec2 u)
     return vec2(radius * around.x, radius * around.y);
 }
 
-/* `film` is in pixels from the top left. A thin lens bends all of a pixel's rays to one point of
+/* From pixels, counted from the top left, to lengths right of the axis and above it. */
+DEVICE Vec2 film_to_plane(const Camera *camera, Vec2 film)
+{
+    return vec2((film.x - camera->center.x) * camera->pixel_size.x,
+                (camera->center.y - film.y) * camera->pixel_size.y);
+}
+
+/* A thin lens bends all of a pixel's rays to one point of
  * the plane in focus. */
 DEVICE Ray camera_ray(const Camera *camera, Vec2 film, Vec2 u_lens)
 {
-    float right = (film.x - camera->center.x) * camera->pixel_size.x;
-    float up = (camera->center.y - film.y) * camera->pixel_size.y;
+    Vec2 plane = film_to_plane(camera, film);
     Vec3 origin = splat(0.0f);
-    Vec3 direction = vec3(right, up, -1.0f);
+    Vec3 direction = vec3(plane.x, plane.y, -1.0f);
     if (camera->projection == PROJECTION_ORTHOGRAPHIC) {
-        origin = vec3(right, up, 0.0f);
+        origin = vec3(plane.x, plane.y, 0.0f);
         direction = vec3(0.0f, 0.0f, -1.0f);
     } else if (camera->projection == PROJECTION_EQUIRECTANGULAR) {
-        direction = direction_at(right, up);
+        direction = direction_at(plane.x, plane.y);
     }
     if (camera->aperture > 0.0f) {
         Vec2 disk = sample_disk(u_lens);

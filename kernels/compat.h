@@ -44,6 +44,18 @@ DEVICE uint32_t claim_slot_among(uint32_t *lengths, uint32_t choice, uint32_t st
     return __shfl_sync(peers, first, __ffs(peers) - 1) + rank;
 }
 
+/* For a length that every wave adds to. */
+DEVICE uint64_t claim_shared_slot(uint64_t *length)
+{
+    return atomicAdd((unsigned long long *)length, 1ull);
+}
+
+/* For a sum that belongs to a pixel. */
+DEVICE void add_to_pixel(uint64_t *sum, uint64_t amount)
+{
+    atomicAdd((unsigned long long *)sum, (unsigned long long)amount);
+}
+
 /* read_*: data that no thread of this launch writes. */
 DEVICE uint32_t read_word(const uint32_t *word)
 {
@@ -112,6 +124,12 @@ DEVICE float quick_inverse_sqrt(float x)
     return root;
 }
 
+/* Good to about 1e-6. */
+DEVICE float quick_power(float base, float exponent)
+{
+    return __powf(base, exponent);
+}
+
 /* For angles within pi of 0; good to about 4e-7. */
 DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)
 {
@@ -132,6 +150,17 @@ DEVICE uint32_t claim_slot(uint32_t *length)
 DEVICE uint32_t claim_slot_among(uint32_t *lengths, uint32_t choice, uint32_t stride)
 {
     return lengths[choice * stride]++;
+}
+
+DEVICE uint64_t claim_shared_slot(uint64_t *length)
+{
+    return __atomic_fetch_add(length, 1, __ATOMIC_RELAXED);
+}
+
+/* Only one CPU thread at a time has a pixel. */
+DEVICE void add_to_pixel(uint64_t *sum, uint64_t amount)
+{
+    *sum += amount;
 }
 
 DEVICE uint32_t read_word(const uint32_t *word)
@@ -191,6 +220,11 @@ DEVICE float quick_sqrt(float x)
 DEVICE float quick_inverse_sqrt(float x)
 {
     return 1.0f / sqrtf(x);
+}
+
+DEVICE float quick_power(float base, float exponent)
+{
+    return powf(base, exponent);
 }
 
 DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)

@@ -11,5 +11,7 @@ enum {
     FEATURE_VOLUMES = 1 << 5,     /* solid glass or media, so paths know what they are inside */
     FEATURE_SEE_THROUGH = 1 << 6, /* windows or media, which dim shadow rays */
     FEATURE_ELABORATE_CUT_OUTS = 1 << 7, /* by a pattern, or within a mix */
-    FEATURE_ALL = (1 << 8) - 1,
+    FEATURE_TRANSIENT = 1 << 8,          /* the film has bins, so paths know their length */
+    FEATURE_PHOTONS = 1 << 9,            /* camera paths gather from a photon map */
+    FEATURE_ALL = (1 << 10) - 1,
 };

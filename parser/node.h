@@ -15,8 +15,12 @@
 
 typedef enum {
     NODE_FILM,
+    NODE_BINS,
     NODE_CAMERA,
     NODE_PATH,
+    NODE_WHITTED,
+    NODE_PHOTON,
+    NODE_SPLAT,
     NODE_SPHERE,
     NODE_BOX,
     NODE_PLANE,
@@ -68,6 +72,12 @@ typedef enum {
     X(PRECISION, "precision")                     \
     X(EXPOSURE, "exposure")                       \
     X(TONEMAP, "tonemap")                         \
+    X(TRANSIENT, "transient")                     \
+    X(COUNT, "count")                             \
+    X(START, "start")                             \
+    X(WIDTH, "width")                             \
+    X(OVERFLOW, "overflow")                       \
+    X(UNWARP, "unwarp")                           \
     X(POSITION, "position")                       \
     X(LOOK_AT, "look_at")                         \
     X(UP, "up")                                   \
@@ -79,6 +89,9 @@ typedef enum {
     X(INTRINSICS, "intrinsics")                   \
     X(BOUNCES, "bounces")                         \
     X(CLAMP, "clamp")                             \
+    X(AMBIENT, "ambient")                         \
+    X(PHOTONS, "photons")                         \
+    X(FALLOFF, "falloff")                         \
     X(CENTER, "center")                           \
     X(FROM, "from")                               \
     X(TO, "to")                                   \
@@ -155,6 +168,7 @@ enum {
     CHOICE_PROJECTION_ORTHOGRAPHIC,
     CHOICE_PROJECTION_EQUIRECTANGULAR
 };
+enum { CHOICE_OVERFLOW_DROP, CHOICE_OVERFLOW_CLAMP };
 enum { CHOICE_FILTER_LINEAR, CHOICE_FILTER_NEAREST };
 enum { CHOICE_WRAP_REPEAT, CHOICE_WRAP_CLAMP };
 enum { CHOICE_ENCODING_AUTO, CHOICE_ENCODING_SRGB, CHOICE_ENCODING_LINEAR };

@@ -64,6 +64,9 @@ const KindInfo kind_table[KIND_COUNT] = {
     OBJECT_FIELDS,   \
     [PROP_EMISSION] = {KIND_COLOR, "the radiance that its front gives off", ALL(0), AT_LEAST(0), OR_TEXTURE}
 
+#define BOUNCES_FIELD(number) \
+    [PROP_BOUNCES] = {KIND_INTEGER, "0 shows only emitters, 1 adds direct light", DEFAULT(number), FROM_TO(0, 10000)}
+
 #define SHARE(doc, number) {KIND_NUMBER, doc, DEFAULT(number), FROM_TO(0, 1), OR_TEXTURE}
 #define TINT(doc, number) {KIND_COLOR, doc, ALL(number), FROM_TO(0, 1), OR_TEXTURE}
 #define ROUGHNESS(number) SHARE("0 is a perfect polish; its square is GGX's alpha", number)
@@ -92,6 +95,16 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_EXPOSURE] = {KIND_NUMBER, "brightens a PNG, in stops", DEFAULT(0), FROM_TO(-100, 100)},
         [PROP_TONEMAP] = {KIND_CHOICE, "how a PNG rolls off highlights",
                           CHOICES([CHOICE_TONEMAP_NONE] = "none", [CHOICE_TONEMAP_NEUTRAL] = "neutral")},
+        [PROP_TRANSIENT] = {KIND_NODE, "adds a layer for each range of path lengths", .classes = CLASS_BINS,
+                            .unset = "none"},
+    }},
+    [NODE_BINS] = {"bins", CLASS_BINS, "sorts light by its optical path length", .fields = {
+        [PROP_COUNT] = {KIND_INTEGER, "of layers", DEFAULT(256), FROM_TO(1, 10000)},
+        [PROP_START] = {KIND_NUMBER, "the length at which the first begins", DEFAULT(0)},
+        [PROP_WIDTH] = {KIND_NUMBER, "the range of lengths in each", DEFAULT(1), ABOVE(0)},
+        [PROP_OVERFLOW] = {KIND_CHOICE, "other light is left out, or goes to the first or last",
+                           CHOICES([CHOICE_OVERFLOW_DROP] = "drop", [CHOICE_OVERFLOW_CLAMP] = "clamp")},
+        [PROP_UNWARP] = {KIND_BOOL, "true leaves out the last leg, to the camera", DEFAULT(false)},
     }},
     [NODE_CAMERA] = {"camera", CLASS_CAMERA, "the point of view", .fields = {
         [PROP_POSITION] = {KIND_VECTOR, "where it stands", DEFAULT(0, 0, 5)},
@@ -118,8 +131,22 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_NAME] = {KIND_STRING, "which of the file's cameras", .unset = "the first", .needs = PROP_FILE},
     }},
     [NODE_PATH] = {"path", CLASS_INTEGRATOR, "unbiased path tracing; the default", .fields = {
-        [PROP_BOUNCES] = {KIND_INTEGER, "0 shows only emitters, 1 adds direct light", DEFAULT(16), FROM_TO(0, 10000)},
+        BOUNCES_FIELD(16),
         [PROP_CLAMP] = {KIND_NUMBER, "caps a sample's brightness, with bias; 0 is off", DEFAULT(0), AT_LEAST(0)},
+    }},
+    [NODE_WHITTED] = {"whitted", CLASS_INTEGRATOR, "direct light, mirrors and glass, without noise", .fields = {
+        BOUNCES_FIELD(8),
+        [PROP_AMBIENT] = {KIND_COLOR, "adds this much of each diffuse colour", ALL(0), AT_LEAST(0)},
+    }},
+    [NODE_PHOTON] = {"photon", CLASS_INTEGRATOR, "progressive photon mapping, for caustics", .fields = {
+        BOUNCES_FIELD(16),
+        [PROP_PHOTONS] = {KIND_INTEGER, "sent out for each sample", DEFAULT(1000000), FROM_TO(1, 1e12)},
+        [PROP_RADIUS] = {KIND_NUMBER, "within which the first sample gathers", ABOVE(0),
+                         .unset = "from the scene's size"},
+    }},
+    [NODE_SPLAT] = {"splat", CLASS_INTEGRATOR, "adds every point to every pixel, by distance", .fields = {
+        [PROP_FALLOFF] = {KIND_NUMBER, "a point's colour is divided by its distance to this power", DEFAULT(0),
+                          FROM_TO(0, 8)},
     }},
 
     [NODE_SPHERE] = {"sphere", CLASS_SHAPE, "an exact sphere", .fields = {

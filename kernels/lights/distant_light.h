@@ -87,11 +87,10 @@ DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *li
     return sample;
 }
 
-/* A sun that has set for this receiver gets no samples. */
 DEVICE float distant_weight(const DistantLight *light, Receiver receiver)
 {
     float sine_squared = light->versine * (2.0f - light->versine);
     float height = dot(receiver.normal, light->toward);
     bool has_set = light->kind == DISTANT_SUN && height < 0.0f && square(height) >= sine_squared;
-    return has_set ? 0.0f : light->weight;
+    return has_set ? light->weight_when_set : light->weight;
 }

@@ -55,10 +55,11 @@ typedef struct {
 /* A light that is the same from everywhere. */
 typedef struct {
     uint32_t kind;
-    Vec3 color;    /* a sun's irradiance, or a sky's radiance, which its map multiplies */
-    Vec3 toward;   /* the sun */
-    float versine; /* 1 - cos(the sun's angular radius); 0 makes it sharp */
-    float weight;  /* its claim on the light samples */
+    Vec3 color;            /* a sun's irradiance, or a sky's radiance, which its map multiplies */
+    Vec3 toward;           /* the sun */
+    float versine;         /* 1 - cos(the sun's angular radius); 0 makes it sharp */
+    float weight;          /* its claim on the light samples */
+    float weight_when_set; /* a sun's, where it is below the receiver's horizon */
     SkyMap map;
 } DistantLight;
 
@@ -68,5 +69,6 @@ typedef struct {
     const LightNode *tree; /* NULL if no placed light shines */
     const DistantLight *distant;
     const float *tables;
+    uint32_t point_count;
     uint32_t distant_count;
 } Lights;

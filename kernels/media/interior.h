@@ -69,6 +69,16 @@ DEVICE const Medium *medium_within(const Volume *volumes, Interior interior)
     return &volumes[owners_of(volumes, interior).filler].medium;
 }
 
+DEVICE Interior without_hidden(const Volume *volumes, Interior interior)
+{
+    Interior seen = interior;
+    for (; interior != 0; interior >>= VOLUME_BITS) {
+        uint32_t volume = latest_volume(interior);
+        seen = volumes[volume].is_hidden ? interior_without(seen, volume) : seen;
+    }
+    return seen;
+}
+
 /* The index of what surrounds a shape that encloses `volume`. */
 DEVICE float ior_around(const Volume *volumes, Interior interior, uint32_t volume, bool is_entering)
 {

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "kernels/lights/lights.h"
-#include "kernels/materials/scatter.h"
-#include "kernels/passes/path.h"
+#include "kernels/passes/encounter.h"
 
 /* The random numbers of one bounce. */
 typedef struct {
@@ -31,42 +30,65 @@ DEVICE BounceDraw draw_bounce(const Wave *wave, const Path *path)
     return draw;
 }
 
-/* Where a ray sets out. */
-typedef struct {
-    Vec3 origin;
-    Interior interior;
-} Departure;
+DEVICE Receiver receiver_at(const Encounter *encounter, const Shading *shading)
+{
+    Receiver receiver = {leave_contact(encounter->point.contact, shading->normal),
+                         bsdf_transmits(&shading->bsdf) ? splat(0.0f) : shading->normal};
+    return receiver;
+}
 
-DEVICE void queue_shadow_ray(const Wave *wave, const Path *path, const LightSample *light,
-                             ScatterValue scatter, Departure from, uint32_t seed, uint32_t features)
+typedef struct {
+    Departure from;
+    Vec4 reach; /* the direction, and t_max */
+    Vec3 radiance;
+    uint32_t seed;
+} ShadowRay;
+
+DEVICE ShadowRay shadow_ray_to(const Path *path, const LightSample *light, ScatterValue scatter,
+                               Departure from, uint32_t seed)
 {
     float weight = light->is_sharp ? 1.0f : mis_weight(light->pdf, scatter.pdf);
-    Vec3 radiance = mul(mul(path->throughput, scatter.value),
-                        scale(light->radiance, quick_divide(weight, light->pdf)));
-    if (!(greatest(radiance) > 0.0f)) {
+    ShadowRay ray = {from,
+                     light->is_distant ? vec4(light->direction, INFINITY)
+                                       : vec4(sub(light->target, from.origin), 1.0f),
+                     mul(mul(path->throughput, scatter.value),
+                         scale(light->radiance, quick_divide(weight, light->pdf))),
+                     seed};
+    return ray;
+}
+
+DEVICE void push_shadow_ray(const Wave *wave, const Path *path, const ShadowRay *ray, uint32_t lane,
+                            uint32_t features)
+{
+    if (!(greatest(ray->radiance) > 0.0f)) {
         return;
     }
-    Vec4 reach = light->is_distant ? vec4(light->direction, INFINITY)
-                                   : vec4(sub(light->target, from.origin), 1.0f);
+    const ShadowQueue *queue = &wave->shadows;
     uint32_t slot = claim_slot(&wave->counts->shadows.value);
-    stream_store(wave->shadows.origin + slot, vec4(from.origin, bits_float(path->number)));
-    stream_store(wave->shadows.direction + slot, reach);
-    stream_store(wave->shadows.radiance + slot,
-                 vec4(radiance, features & (FEATURE_PASSABLE | FEATURE_SEE_THROUGH)
-                                    ? bits_float(seed)
-                                    : 0.0f));
+    uint32_t seed = features & (FEATURE_PASSABLE | FEATURE_SEE_THROUGH) ? ray->seed : 0;
+    stream_store(queue->origin + slot,
+                 vec4(ray->from.origin, bits_float(path->number * wave->settings.lanes + lane)));
+    stream_store(queue->direction + slot, ray->reach);
+    stream_store(queue->radiance + slot, vec4(ray->radiance, bits_float(seed)));
     if (features & FEATURE_SEE_THROUGH) {
-        wave->shadows.interior[slot] = from.interior;
+        queue->interior[slot] = ray->from.interior;
+    }
+    if (features & FEATURE_TRANSIENT) {
+        float distance = ray->reach.w * length(xyz(ray->reach));
+        queue->length[slot] =
+            path->length + optical_length(&wave->scene, ray->from.interior, distance);
     }
 }
 
 /* Russian roulette. The first bounce carries most of the light, so it is spared; after that, a
  * path that has grown dim is ended by chance, and brightened if it survives. */
-DEVICE float survival_chance(const Path *path)
+DEVICE float survival_chance(const SceneView *scene, const Path *path)
 {
     const uint32_t spared_bounces = 1;
     const float dim = 0.25f;
-    float brightness = greatest(path->throughput);
+    /* What a path loses on its way into a solid, it gets back on its way out. */
+    float brightness = greatest(path->throughput) *
+                       square(ior_around(scene->volumes, path->interior, NO_VOLUME, true));
     if (!(brightness > 0.0f)) {
         return 0.0f;
     }
@@ -74,7 +96,7 @@ DEVICE float survival_chance(const Path *path)
 }
 
 DEVICE void queue_bounce(const Wave *wave, Path *path, ScatterSample scatter, Departure from,
-                         WordPair receiver, float u_survival)
+                         WordPair receiver, float u_survival, uint32_t features)
 {
     path->bounces = min_word(path->bounces + 1, wave->settings.max_bounces);
     path->origin = from.origin;
@@ -82,9 +104,9 @@ DEVICE void queue_bounce(const Wave *wave, Path *path, ScatterSample scatter, De
     path->direction = scatter.wi;
     path->throughput = mul(path->throughput, scatter.weight);
     path->pdf = scatter.pdf;
-    float chance = survival_chance(path);
+    float chance = survival_chance(&wave->scene, path);
     if (u_survival < chance) {
         path->throughput = scale(path->throughput, quick_inverse(chance));
-        continue_path(wave, path, receiver);
+        continue_path(wave, path, receiver, features);
     }
 }

@@ -26,7 +26,7 @@ DEVICE void gather_distant_light(const Wave *wave, uint32_t slot, const Path *pa
         sum = add_scaled(sum, view.radiance, path->pdf > 0.0f ? mis_weight(path->pdf, pdf) : 1.0f);
     }
     if (greatest(sum) > 0.0f) {
-        gather_light(wave, path->number, mul(sum, path->throughput));
+        gather_light(wave, path, mul(sum, path->throughput), features);
     }
 }
 
@@ -34,7 +34,9 @@ DEVICE void gather_emission(const Wave *wave, uint32_t slot, const Path *path,
                             const Encounter *encounter, uint32_t features)
 {
     const Surface *surface = encounter->point.surface;
-    if (surface->first_light == NONE || !encounter->is_entering) {
+    bool is_unseen = (features & FEATURE_VOLUMES) && path->bounces == 0 &&
+                     wave->scene.volumes[surface->volume].is_hidden;
+    if (surface->first_light == NONE || !encounter->is_entering || is_unseen) {
         return;
     }
     float weight = 1.0f;
@@ -44,5 +46,5 @@ DEVICE void gather_emission(const Wave *wave, uint32_t slot, const Path *path,
                                                    path->direction, features));
     }
     Vec3 emission = color_at(&wave->scene, surface->emission, &encounter->spot, features);
-    gather_light(wave, path->number, scale(mul(emission, path->throughput), weight));
+    gather_light(wave, path, scale(mul(emission, path->throughput), weight), features);
 }

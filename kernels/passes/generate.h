@@ -21,8 +21,21 @@ DEVICE void plan_round(const Wave *wave)
     }
 }
 
+/* Whitted's tracer must be free of noise, so all its pixels have one pattern, from the centre out.
+ */
+DEVICE Vec2 draw_film_place(const PathSettings *settings, Sampler sampler)
+{
+    if (settings->integrator != INTEGRATOR_WHITTED) {
+        return sample_pair(sampler, DIMENSION_FILM);
+    }
+    Vec2 u = plain_sobol_pair(sampler);
+    return settings->has_box_filter
+               ? vec2(u.x + (u.x < 0.5f ? 0.5f : -0.5f), u.y + (u.y < 0.5f ? 0.5f : -0.5f))
+               : u;
+}
+
 /* For each fresh path. */
-DEVICE void generate_path(const Wave *wave, uint32_t i)
+DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
 {
     const WaveCounts *counts = wave->counts;
     const PathSettings *settings = &wave->settings;
@@ -31,11 +44,16 @@ DEVICE void generate_path(const Wave *wave, uint32_t i)
     uint32_t row = pixel / settings->width;
     uint32_t column = pixel % settings->width;
     Sampler sampler = path_sampler(wave, number);
-    Vec2 offset = sample_filter(settings->has_box_filter, sample_pair(sampler, DIMENSION_FILM));
+    Vec2 offset = sample_filter(settings->has_box_filter, draw_film_place(settings, sampler));
     Vec2 film = vec2((float)column + 0.5f + offset.x, (float)row + 0.5f + offset.y);
     Ray ray = camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS));
-    Path path = {number,        0,           0,    ray.origin,
-                 ray.direction, splat(1.0f), 0.0f, counts->camera_interior};
-    store_path(&wave->paths, counts->paths - counts->fresh + i, &path);
-    stream_store(wave->radiance + number, vec4(splat(0.0f), 0.0f));
+    Path path = fresh_path(number, ray.origin, ray.direction);
+    path.interior = counts->camera_interior;
+    store_path(&wave->paths, counts->paths - counts->fresh + i, &path, features);
+    for (uint32_t lane = 0; lane < settings->lanes; lane++) {
+        stream_store(wave->radiance + number * settings->lanes + lane, vec4(splat(0.0f), 0.0f));
+    }
+    if (wave->stack_heights) {
+        wave->stack_heights[number] = 0;
+    }
 }

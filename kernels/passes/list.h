@@ -17,24 +17,31 @@
 
 /* X(name, how many threads, what thread i does), given `wave` and `features`. The shading passes
  * are in the order of ShadeKind. */
-#define WAVE_PASSES(X)                                         \
-    X(LOCATE_CAMERA, 1, locate_camera(wave))                   \
-    X(PLAN, 1, plan_round(wave))                               \
-    X(GENERATE, wave->counts->fresh, generate_path(wave, i))   \
-    X(SORT, wave->counts->paths, sort_path(wave, i, features)) \
-    SHADE_PASS(X, DIFFUSE)                                     \
-    SHADE_PASS(X, METAL)                                       \
-    SHADE_PASS(X, GLASS)                                       \
-    SHADE_PASS(X, PLASTIC)                                     \
-    SHADE_PASS(X, PRINCIPLED)                                  \
-    SHADE_PASS(X, CROSSING)                                    \
-    SHADE_PASS(X, MEDIUM)                                      \
-    SHADE_PASS(X, MISS)                                        \
+#define WAVE_PASSES(X)                                                                     \
+    X(LOCATE_CAMERA, 1, locate_camera(wave))                                               \
+    X(PLAN, 1, plan_round(wave))                                                           \
+    X(GENERATE, wave->counts->fresh, generate_path(wave, i, features))                     \
+    X(SORT, wave->counts->paths, sort_path(wave, i, features))                             \
+    SHADE_PASS(X, DIFFUSE)                                                                 \
+    SHADE_PASS(X, METAL)                                                                   \
+    SHADE_PASS(X, GLASS)                                                                   \
+    SHADE_PASS(X, PLASTIC)                                                                 \
+    SHADE_PASS(X, PRINCIPLED)                                                              \
+    SHADE_PASS(X, CROSSING)                                                                \
+    SHADE_PASS(X, MEDIUM)                                                                  \
+    SHADE_PASS(X, MISS)                                                                    \
+    X(WHITTED, wave->counts->paths, whitted_step(wave, i, features))                       \
+    X(LOCATE_SOURCES, wave->photons.placed_count, locate_source(wave, i))                  \
+    X(EMIT_PHOTONS, wave->counts->fresh, emit_photon(wave, i))                             \
+    X(SCATTER_PHOTONS, wave->counts->paths, scatter_photon(wave, i, features))             \
+    X(FILE_PHOTONS, (uint32_t)*wave->photons.stored_count, file_photon(&wave->photons, i)) \
+    X(SPLAT_BY_PIXEL, wave->batch.pixel_count, splat_pixel(wave, i))                       \
+    X(TOTAL_BINS, wave->batch.pixel_count, total_bins(wave, i))                            \
     X(ACCUMULATE, wave->batch.pixel_count, accumulate_pixel(wave, i))
 
 #define AS_STEP_ID(name, ...) STEP_##name,
 typedef enum { BUILD_STEPS(AS_STEP_ID) } BuildStep;
 
-/* The two that trace are not in the list, since a card runs them a warp at a time. */
+/* The last three are not in the list, since on a card their threads work together. */
 #define AS_PASS_ID(name, ...) PASS_##name,
-typedef enum { WAVE_PASSES(AS_PASS_ID) PASS_TRAVERSE, PASS_SHADOW } Pass;
+typedef enum { WAVE_PASSES(AS_PASS_ID) PASS_TRAVERSE, PASS_SHADOW, PASS_SPLAT } Pass;

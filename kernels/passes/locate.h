@@ -1,4 +1,4 @@
-/* Finds which volumes the camera stands in: those that a ray from it leaves without entering. */
+/* Finds which volumes a point is in: those that a ray from it leaves without entering. */
 #pragma once
 
 #include "kernels/grid/trace.h"
@@ -11,7 +11,7 @@ DEVICE Interior volumes_left_toward(const SceneView *scene, Vec3 origin, Vec3 di
     enum { MAX_CROSSINGS = 1024 };
     Interior entered = 0;
     Interior left = 0;
-    Ray ray = {origin, direction, INFINITY, SURFACE_HIDDEN, 0};
+    Ray ray = {origin, direction, INFINITY, 0, 0};
     for (int i = 0; i < MAX_CROSSINGS; i++) {
         Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
         if (hit.primitive == NONE) {
@@ -30,15 +30,14 @@ DEVICE Interior volumes_left_toward(const SceneView *scene, Vec3 origin, Vec3 di
     return left;
 }
 
-/* One thread. An open sheet of glass could fool one ray, so three must agree. All lead upward, so
+/* An open sheet of glass could fool one ray, so three must agree. All lead upward, so
  * that a camera under a plane of water counts as in it. */
-DEVICE void locate_camera(const Wave *wave)
+DEVICE Interior interior_at(const SceneView *scene, Vec3 position)
 {
     Interior agreed = 0;
     for (int i = 0; i < 3; i++) {
         Vec3 direction = direction_at(0.3f + 2.1f * (float)i, 0.2f + 0.3f * (float)i);
-        Interior left =
-            volumes_left_toward(&wave->scene, wave->settings.camera.position, direction);
+        Interior left = volumes_left_toward(scene, position, direction);
         Interior outermost_first = 0;
         for (; left != 0; left >>= VOLUME_BITS) {
             uint32_t volume = latest_volume(left);
@@ -48,5 +47,11 @@ DEVICE void locate_camera(const Wave *wave)
         }
         agreed = outermost_first;
     }
-    wave->counts->camera_interior = agreed;
+    return agreed;
+}
+
+/* One thread. */
+DEVICE void locate_camera(const Wave *wave)
+{
+    wave->counts->camera_interior = interior_at(&wave->scene, wave->settings.camera.position);
 }

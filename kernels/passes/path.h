@@ -14,8 +14,15 @@ typedef struct {
     Vec3 direction;
     Vec3 throughput;
     float pdf;
+    float length;
     Interior interior;
 } Path;
+
+DEVICE Path fresh_path(uint32_t number, Vec3 origin, Vec3 direction)
+{
+    Path path = {number, 0, 0, origin, direction, {1.0f, 1.0f, 1.0f}, 0.0f, 0.0f, 0};
+    return path;
+}
 
 /* A path's progress is one word: the bounces, the steps above them, and on top whether it is inside
  * anything. */
@@ -81,12 +88,16 @@ DEVICE Path load_path(const PathQueue *queue, uint32_t slot, uint32_t features)
                  xyz(direction),
                  xyz(throughput),
                  throughput.w,
+                 features & FEATURE_TRANSIENT ? queue->length[slot] : 0.0f,
                  is_inside ? queue->interior[slot] : 0};
     return path;
 }
 
-DEVICE void store_path(const PathQueue *queue, uint32_t slot, const Path *path)
+DEVICE void store_path(const PathQueue *queue, uint32_t slot, const Path *path, uint32_t features)
 {
+    if (features & FEATURE_TRANSIENT) {
+        queue->length[slot] = path->length;
+    }
     uint32_t progress = path->bounces | path->steps << BOUNCE_BITS;
     if (path->interior != 0) {
         progress |= 1u << 31;
@@ -98,12 +109,12 @@ DEVICE void store_path(const PathQueue *queue, uint32_t slot, const Path *path)
 }
 
 /* Queues the path for the next round, with the receiver of its last light sample. */
-DEVICE void continue_path(const Wave *wave, Path *path, WordPair receiver)
+DEVICE void continue_path(const Wave *wave, Path *path, WordPair receiver, uint32_t features)
 {
     if (path->steps < MAX_STEPS) {
         path->steps++;
         uint32_t slot = claim_slot(&wave->counts->survivors.value);
-        store_path(&wave->survivors, slot, path);
+        store_path(&wave->survivors, slot, path, features);
         wave->survivors.receiver[slot] = receiver;
     }
 }
@@ -139,9 +150,46 @@ DEVICE Hit load_hit(const HitQueue *queue, uint32_t slot, uint32_t features)
     return hit;
 }
 
-/* A path has one ray in each pass, so its sum needs no atomics and always has the same order. */
-DEVICE void gather_light(const Wave *wave, uint32_t number, Vec3 radiance)
+DEVICE const Medium *medium_around(const SceneView *scene, const Path *path)
 {
-    Vec4 *sum = wave->radiance + number;
+    Interior seen =
+        path->bounces == 0 ? without_hidden(scene->volumes, path->interior) : path->interior;
+    return medium_within(scene->volumes, seen);
+}
+
+DEVICE float optical_length(const SceneView *scene, Interior interior, float distance)
+{
+    return distance * ior_around(scene->volumes, interior, NO_VOLUME, true);
+}
+
+DEVICE void travel(const Wave *wave, Path *path, float distance, uint32_t features)
+{
+    if (features & FEATURE_TRANSIENT) {
+        bool is_left_out = wave->bins.unwarps && path->bounces == 0 && distance < INFINITY;
+        path->length += is_left_out ? 0.0f : optical_length(&wave->scene, path->interior, distance);
+    }
+}
+
+/* A lane has one ray in each pass, so its sum needs no atomics and always has the same order. */
+DEVICE void add_to_lane(const Wave *wave, uint32_t lane, Vec3 radiance)
+{
+    Vec4 *sum = wave->radiance + lane;
     stream_store(sum, vec4(add(xyz(stream_load(sum)), radiance), 0.0f));
+}
+
+DEVICE void gather_light(const Wave *wave, const Path *path, Vec3 radiance, uint32_t features)
+{
+    add_to_lane(wave, path->number * wave->settings.lanes, radiance);
+    if (features & FEATURE_TRANSIENT) {
+        add_to_bin(&wave->bins, path_pixel(wave, path->number), path->length, radiance);
+    }
+}
+
+DEVICE void gather_shadow_ray(const Wave *wave, uint32_t slot, uint32_t lane, Vec3 radiance)
+{
+    add_to_lane(wave, lane, radiance);
+    if (wave->scene.features & FEATURE_TRANSIENT) {
+        uint32_t pixel = path_pixel(wave, lane / wave->settings.lanes);
+        add_to_bin(&wave->bins, pixel, wave->shadows.length[slot], radiance);
+    }
 }

@@ -9,7 +9,7 @@
 /* Dims the path by its medium. True if it scatters there, and then the hit's t says where. */
 DEVICE bool fly(const Wave *wave, uint32_t slot, const Path *path, float limit)
 {
-    const Medium *medium = medium_within(wave->scene.volumes, path->interior);
+    const Medium *medium = medium_around(&wave->scene, path);
     if (is_clear(medium)) {
         return false;
     }
@@ -34,6 +34,10 @@ DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t 
         Path path = load_path(&wave->paths, slot, features);
         material =
             material_of_hit(scene, surface, hit, ray_seed(wave, path.number, path.steps), features);
+        if (path.bounces == 0 && scene->volumes[surface->volume].is_hidden) {
+            wave->hits.material[slot] = NONE;
+            return SHADE_CROSSING;
+        }
         if (path.interior != 0) {
             bool is_entering =
                 dot(path.direction, surface_point(scene, hit, features).contact.normal) < 0.0f;
@@ -47,18 +51,27 @@ DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t 
     return (ShadeKind)scene->materials[material].kind;
 }
 
-/* For each path of the round. */
-DEVICE void sort_path(const Wave *wave, uint32_t slot, uint32_t features)
+DEVICE ShadeKind classify_path(const Wave *wave, uint32_t slot, uint32_t features)
 {
     Hit hit = load_hit(&wave->hits, slot, features);
     bool scatters = false;
-    if (wave->scene.shade_kinds >> SHADE_MEDIUM & 1u) {
+    if ((features & FEATURE_VOLUMES) && (wave->scene.shade_kinds >> SHADE_MEDIUM & 1u)) {
         Path path = load_path(&wave->paths, slot, features);
         scatters = fly(wave, slot, &path, hit.t);
     }
-    ShadeKind kind = scatters                ? SHADE_MEDIUM
-                     : hit.primitive == NONE ? SHADE_MISS
-                                             : kind_of_hit(wave, slot, hit, features);
+    if (scatters) {
+        return SHADE_MEDIUM;
+    }
+    if (hit.primitive == NONE) {
+        return SHADE_MISS;
+    }
+    return features & FEATURE_SORTING ? kind_of_hit(wave, slot, hit, features) : SHADE_DIFFUSE;
+}
+
+/* For each path of the round. */
+DEVICE void sort_path(const Wave *wave, uint32_t slot, uint32_t features)
+{
+    ShadeKind kind = classify_path(wave, slot, features);
     uint32_t place =
         claim_slot_among(&wave->counts->sorted[0].value, kind, sizeof(Counter) / sizeof(uint32_t));
     wave->sorted[kind * wave->capacity + place] = slot;

@@ -91,7 +91,7 @@ DEVICE_CALL bool dim_shadow_ray(const Wave *wave, uint32_t slot, Hit hit)
         }
     }
     if (greatest(light) > 0.0f) {
-        gather_light(wave, float_bits(origin.w), light);
+        gather_shadow_ray(wave, slot, float_bits(origin.w), light);
     }
     return false;
 }
@@ -109,8 +109,8 @@ DEVICE bool finish_ray(const Wave *wave, uint32_t slot, Hit hit, TraceJob job, u
             wave->hits.instance[slot] = hit.instance;
         }
     } else if (hit.primitive == NONE) {
-        uint32_t number = float_bits(stream_load(wave->shadows.origin + slot).w);
-        gather_light(wave, number, xyz(stream_load(wave->shadows.radiance + slot)));
+        uint32_t lane = float_bits(stream_load(wave->shadows.origin + slot).w);
+        gather_shadow_ray(wave, slot, lane, xyz(stream_load(wave->shadows.radiance + slot)));
     }
     return false;
 }

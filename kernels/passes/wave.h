@@ -6,8 +6,10 @@
  * and a pass touches only the fields that it needs. */
 #pragma once
 
+#include "kernels/bins.h"
 #include "kernels/camera.h"
 #include "kernels/media/interior.h"
+#include "kernels/photons/map.h"
 #include "kernels/scene.h"
 
 #define PATH_FIELDS(X)                                                                  \
@@ -15,6 +17,7 @@
     X(Vec4, direction)    /* w: its progress */                                         \
     X(Vec4, throughput)   /* w: the pdf of its direction; 0 if that was the only one */ \
     X(WordPair, receiver) /* of its last light sample: the normal, and how far back */  \
+    X(float, length)      /* optical; only for a film with bins */                      \
     X(Interior, interior) /* written only if it is inside something */
 
 #define HIT_FIELDS(X)                       \
@@ -23,8 +26,9 @@
     X(uint32_t, material) /* with any mix settled */
 
 #define SHADOW_FIELDS(X)                                                         \
-    X(Vec4, origin)    /* w: the path's number */                                \
+    X(Vec4, origin)    /* w: the lane that it adds to */                         \
     X(Vec4, direction) /* w: t_max */                                            \
+    X(float, length)   /* of the whole path, for a film with bins */             \
     X(Vec4, radiance)  /* what the path gains if it gets through; w: its seed */ \
     X(Interior, interior)
 
@@ -69,26 +73,55 @@ typedef struct {
     uint32_t sample_count;
 } Batch;
 
+typedef enum {
+    INTEGRATOR_PATH,
+    INTEGRATOR_WHITTED,
+    INTEGRATOR_PHOTON,
+    INTEGRATOR_SPLAT
+} Integrator;
+
 typedef struct {
     Camera camera;
+    uint32_t integrator;
     uint32_t width;
     uint32_t seed; /* of the film and the frame */
     uint32_t has_box_filter;
     uint32_t max_bounces;
     float clamp; /* 0 is off */
+    Vec3 ambient;
+    float weight;   /* of a sample in the film's sums */
+    uint32_t lanes; /* the most shadow rays of one step; each adds to a sum of its own */
 } PathSettings;
+
+/* In the camera's space. */
+typedef struct {
+    Vec4 place; /* x, y and z squared */
+    Vec4 color; /* in the bins' units, at the typical distance */
+} SplatPoint;
+
+typedef struct {
+    const SplatPoint *points;
+    float falloff;
+    float per_typical_distance;
+    uint32_t is_grey;
+} SplatCloud;
 
 typedef struct {
     SceneView scene;
     PathSettings settings;
     Batch batch;
-    uint32_t capacity; /* of each queue */
+    uint32_t capacity; /* in paths */
     WaveCounts *counts;
     PathQueue paths;
     PathQueue survivors;
     HitQueue hits;    /* beside `paths` */
     uint32_t *sorted; /* a queue of slots in `paths` for each ShadeKind */
     ShadowQueue shadows;
-    Vec4 *radiance; /* for each path of the batch, the light that it has gathered */
+    PathQueue stacks; /* for each path of the batch, the branches that it has yet to follow */
+    uint32_t *stack_heights;
+    Vec4 *radiance; /* for each lane of each path of the batch, the light that it has gathered */
     double *sums;   /* the film's: red, green and blue for each pixel */
+    Bins bins;
+    PhotonMap photons;
+    SplatCloud cloud;
 } Wave;

@@ -55,6 +55,13 @@ DEVICE Vec2 sample_pair(Sampler sampler, uint32_t dimension)
     return vec2(unit_float(reverse_bits(x)), unit_float(reverse_bits(y)));
 }
 
+/* The same for every pixel, starting at (0, 0). */
+DEVICE Vec2 plain_sobol_pair(Sampler sampler)
+{
+    uint32_t second = reverse_bits(sobol_second_reversed(reverse_bits(sampler.reversed_sample)));
+    return vec2(unit_float(sampler.reversed_sample), unit_float(second));
+}
+
 /* Unstratified bits, for decisions whose number is not known beforehand. */
 DEVICE uint32_t sample_bits(Sampler sampler, uint32_t dimension)
 {

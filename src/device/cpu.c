@@ -6,18 +6,15 @@
 #include <unistd.h>
 
 #include "kernels/grid/exit_box.h"
-#include "kernels/passes/accumulate.h"
-#include "kernels/passes/generate.h"
-#include "kernels/passes/locate.h"
-#include "kernels/passes/shade.h"
-#include "kernels/passes/sort.h"
+#include "kernels/passes/all.h"
 #include "kernels/passes/trace.h"
 #include "src/device/backend.h"
 
+/* The system's own count of free pages leaves out its caches, which it would give up. */
 static size_t cpu_free_bytes(Device *device)
 {
-    (void)device;
-    return (size_t)sysconf(_SC_AVPHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t total = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    return total > device->bytes_in_use ? total - device->bytes_in_use : 0;
 }
 
 static void *cpu_allocate(Device *device, size_t bytes)
@@ -113,7 +110,6 @@ static void trace_queue(const Wave *wave, uint32_t count, TraceJob job)
 /* A branch on the features costs a CPU next to nothing, so it needs no variants. */
 static void cpu_run_pass(Device *device, Pass pass, const Wave *wave)
 {
-    (void)device;
     uint32_t features = wave->scene.features;
     switch (pass) {
     case PASS_TRAVERSE:
@@ -122,6 +118,9 @@ static void cpu_run_pass(Device *device, Pass pass, const Wave *wave)
     case PASS_SHADOW:
         trace_queue(wave, wave->counts->shadows.value,
                     features & FEATURE_SEE_THROUGH ? TRACE_DIMMED_SHADOWS : TRACE_SHADOWS);
+        break;
+    case PASS_SPLAT:
+        cpu_run_pass(device, PASS_SPLAT_BY_PIXEL, wave);
         break;
         WAVE_PASSES(AS_PASS_CASE)
     }

@@ -21,27 +21,28 @@ static size_t cuda_free_bytes(Device *device)
 {
     size_t free_bytes = 0;
     size_t total_bytes = 0;
-    use_card(device);
+    uint64_t pooled_bytes = 0;
+    cudaMemPool_t pool = use_card(device)->pool;
     CHECK(device, cudaMemGetInfo(&free_bytes, &total_bytes));
-    return free_bytes;
+    CHECK(device, cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &pooled_bytes));
+    return free_bytes +
+           (pooled_bytes > device->bytes_in_use ? pooled_bytes - device->bytes_in_use : 0);
 }
 
 static void *cuda_allocate(Device *device, size_t bytes)
 {
     void *memory = nullptr;
-    use_card(device);
-    cudaError_t result = cudaMalloc(&memory, bytes);
+    cudaError_t result = cudaMallocAsync(&memory, bytes, use_card(device)->stream);
     /* The caller has better words for a full card. */
     if (result != cudaErrorMemoryAllocation) {
-        cuda_check(device, result, "cudaMalloc");
+        cuda_check(device, result, "cudaMallocAsync");
     }
     return result == cudaSuccess ? memory : nullptr;
 }
 
 static void cuda_release(Device *device, void *memory)
 {
-    use_card(device);
-    CHECK(device, cudaFree(memory));
+    CHECK(device, cudaFreeAsync(memory, use_card(device)->stream));
 }
 
 static void cuda_finish(Device *device)
@@ -152,6 +153,13 @@ bool cuda_open(Device *device, int index, Error *error)
     snprintf(device->description, sizeof device->description, "%s", properties.name);
     card->multiprocessors = properties.multiProcessorCount;
     CHECK(device, cudaStreamCreateWithFlags(&card->stream, cudaStreamNonBlocking));
+    card->shared_bytes = properties.sharedMemPerBlockOptin;
+    /* The pool keeps some of what is released, so a frame's or a pass's buffers cost no system
+     * call. */
+    uint64_t kept_bytes = 4ull << 30;
+    CHECK(device, cudaDeviceGetDefaultMemPool(&card->pool, index));
+    CHECK(device,
+          cudaMemPoolSetAttribute(card->pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
     CHECK(device, cudaMallocHost(&card->watched, (ROUNDS_AHEAD + 1) * sizeof(uint32_t)));
     for (cudaEvent_t &event : card->watched_events) {
         CHECK(device, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));

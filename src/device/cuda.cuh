@@ -11,7 +11,9 @@ constexpr uint32_t ROUNDS_AHEAD = 2;
 struct Card {
     int index;
     int multiprocessors;
+    size_t shared_bytes; /* the most that a block can have */
     cudaStream_t stream;
+    cudaMemPool_t pool;
     uint32_t *watched; /* host memory that the card writes: a count for each round in flight */
     cudaEvent_t watched_events[ROUNDS_AHEAD + 1];
 };
@@ -29,6 +31,8 @@ bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits);
 void cuda_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
 void cuda_run_pass(Device *device, Pass pass, const Wave *wave);
 void cuda_trace(Device *device, Pass pass, const Wave *wave);
+
+void cuda_splat(Device *device, const Wave *wave);
 
 using Kernel = void (*)(Wave);
 

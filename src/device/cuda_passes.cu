@@ -1,16 +1,9 @@
 /* Launches the passes in which each thread works alone. */
-#include "kernels/passes/accumulate.h"
-#include "kernels/passes/generate.h"
-#include "kernels/passes/locate.h"
-#include "kernels/passes/shade.h"
-#include "kernels/passes/sort.h"
+#include "kernels/passes/all.h"
 #include "src/device/cuda.cuh"
 
-#ifndef TUNE_PASS_BLOCKS
-#define TUNE_PASS_BLOCKS 6
-#endif
 constexpr int PASS_THREADS = 128;
-constexpr int PASS_BLOCKS = TUNE_PASS_BLOCKS; /* on a multiprocessor; this caps the registers */
+constexpr int PASS_BLOCKS = 6; /* on a multiprocessor; this caps the registers */
 
 void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wave)
 {
@@ -39,25 +32,39 @@ void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wav
     }
 WAVE_PASSES(AS_PASS_KERNEL)
 
-#define AS_GENERAL_KERNEL(name, ...) name##_kernel<FEATURE_ALL>,
+constexpr uint32_t TEXTURED = FEATURE_TEXTURES | FEATURE_PASSABLE;
+constexpr uint32_t WITHOUT_PHOTONS = FEATURE_ALL & ~FEATURE_PHOTONS;
 
-/* Diffuse shading is the bulk of most scenes' work, so it alone has lean variants. */
+/* Only the kernels that shade a surface gather photons, so only they come in both forms. */
+#define AS_VARIANTS(name, ...)                          \
+    {{WITHOUT_PHOTONS, name##_kernel<WITHOUT_PHOTONS>}, \
+     {FEATURE_ALL,                                      \
+      name##_kernel < shades_surface(PASS_##name) ? FEATURE_ALL : WITHOUT_PHOTONS > }},
+
+static constexpr bool shades_surface(Pass pass)
+{
+    return pass >= PASS_SHADE_DIFFUSE && pass <= PASS_SHADE_PRINCIPLED;
+}
+
+/* Diffuse shading is the bulk of most scenes' work, so it has lean variants as well. */
 static Kernel choose_kernel(Pass pass, uint32_t features)
 {
-    constexpr uint32_t TEXTURED = FEATURE_TEXTURES | FEATURE_PASSABLE;
-    static const Kernel general[] = {WAVE_PASSES(AS_GENERAL_KERNEL)};
+    static const Variant general[][2] = {WAVE_PASSES(AS_VARIANTS)};
     static const Variant diffuse[] = {
         {0, SHADE_DIFFUSE_kernel<0>},
         {TEXTURED, SHADE_DIFFUSE_kernel<TEXTURED>},
-        {FEATURE_ALL, SHADE_DIFFUSE_kernel<FEATURE_ALL>},
+        general[PASS_SHADE_DIFFUSE][0],
+        general[PASS_SHADE_DIFFUSE][1],
     };
-    return pass == PASS_SHADE_DIFFUSE ? first_variant_with(diffuse, features) : general[pass];
+    return first_variant_with(pass == PASS_SHADE_DIFFUSE ? diffuse : general[pass], features);
 }
 
 void cuda_run_pass(Device *device, Pass pass, const Wave *wave)
 {
     if (pass == PASS_TRAVERSE || pass == PASS_SHADOW) {
         cuda_trace(device, pass, wave);
+    } else if (pass == PASS_SPLAT) {
+        cuda_splat(device, wave);
     } else {
         launch_resident(device, choose_kernel(pass, wave->scene.features), PASS_THREADS, wave);
     }

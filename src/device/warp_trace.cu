@@ -7,27 +7,11 @@
 #include "kernels/passes/trace.h"
 #include "src/device/cuda.cuh"
 
-#ifndef TUNE_STEPS
-#define TUNE_STEPS 2
-#endif
-#ifndef TUNE_REFILL
-#define TUNE_REFILL 22
-#endif
-#ifndef TUNE_BLOCKS
-#define TUNE_BLOCKS 8
-#endif
-#ifndef TUNE_PBLOCKS
-#define TUNE_PBLOCKS 8
-#endif
-#ifndef TUNE_IBLOCKS
-#define TUNE_IBLOCKS 6
-#endif
-
 constexpr uint32_t LANES = 32;
 constexpr uint32_t ALL_LANES = ~0u;
 constexpr int TRACE_THREADS = 128;
-constexpr int STEPS_BETWEEN_TESTS = TUNE_STEPS;
-constexpr uint32_t IDLE_LANES_TO_REFILL = TUNE_REFILL;
+constexpr int STEPS_BETWEEN_TESTS = 2;
+constexpr uint32_t IDLE_LANES_TO_REFILL = 22;
 
 /* A lane that has a list, and what turns the number of a pair into a place in the grid's lists. */
 struct ALIGNED(8) Owner {
@@ -304,10 +288,15 @@ DEVICE void refill(const Wave *wave, WarpTable<features> *table, Lane *lane, boo
     begin_visit<goal>(&wave->scene, table, search, lane);
 }
 
+/* The blocks on a multiprocessor, which caps the registers. A few spills cost less than idle warps.
+ */
+static constexpr int blocks_for(uint32_t features)
+{
+    return features & FEATURE_INSTANCES ? 6 : 8;
+}
+
 template <TraceJob job, uint32_t features>
-static __global__ void __launch_bounds__(TRACE_THREADS, features &FEATURE_INSTANCES  ? TUNE_IBLOCKS
-                                                        : features &FEATURE_PASSABLE ? TUNE_PBLOCKS
-                                                                                     : TUNE_BLOCKS)
+static __global__ void __launch_bounds__(TRACE_THREADS, blocks_for(features))
     trace_kernel(const __grid_constant__ Wave wave)
 {
     constexpr TraceGoal goal = job == TRACE_SHADOWS ? FIND_ANY : FIND_NEAREST;

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "src/base/memory.h"
 
@@ -16,12 +17,18 @@ static const Channel CHANNELS[] = {
 
 size_t film_channel_count(const FilmSettings *settings)
 {
-    (void)settings;
-    return COUNT_OF(CHANNELS);
+    return COUNT_OF(CHANNELS) + 3 * (size_t)settings->bins.count;
 }
 
 Channel film_channel(const FilmSettings *settings, size_t index)
 {
+    if (index >= COUNT_OF(CHANNELS)) {
+        Channel layer = {.source = CHANNEL_FROM_BINS,
+                         .component = (int)(index - COUNT_OF(CHANNELS))};
+        snprintf(layer.name, sizeof layer.name, "t%04d.%c", layer.component / 3,
+                 "RGB"[layer.component % 3]);
+        return layer;
+    }
     Channel channel = CHANNELS[index];
     channel.is_half = channel.is_half && !settings->full_float;
     return channel;
@@ -34,6 +41,10 @@ static double pixel_value(const Film *film, const Channel *channel, size_t pixel
         return film->sums[3 * pixel + channel->component] / film->samples;
     case CHANNEL_FROM_COVERAGE:
         return 1;
+    case CHANNEL_FROM_BINS:
+        return (double)
+                   film->bins[3 * pixel * (film->settings.bins.count + 1) + channel->component] *
+               film->bin_unit / film->samples;
     }
     return 0;
 }

@@ -10,10 +10,10 @@
 /* Every film has these, at these indices. */
 enum { CHANNEL_R, CHANNEL_G, CHANNEL_B, CHANNEL_A };
 
-typedef enum { CHANNEL_FROM_RADIANCE, CHANNEL_FROM_COVERAGE } ChannelSource;
+typedef enum { CHANNEL_FROM_RADIANCE, CHANNEL_FROM_COVERAGE, CHANNEL_FROM_BINS } ChannelSource;
 
 typedef struct {
-    const char *name; /* as in the EXR */
+    char name[32]; /* as in the EXR */
     ChannelSource source;
     int component; /* of the source */
     bool is_half;  /* else float */

@@ -18,7 +18,8 @@ bool writer_probe(const Writer *writer, const Frame *frame, Error *error)
 static bool fetch_image(Writer *writer, const Frame *frame, Renderer *renderer, Error *error)
 {
     const FilmSettings *held = &writer->film.settings;
-    if (held->width != frame->film.width || held->height != frame->film.height) {
+    if (held->width != frame->film.width || held->height != frame->film.height ||
+        held->bins.count != frame->film.bins.count) {
         film_free(&writer->film);
         writer->film = film_create(&frame->film);
     }

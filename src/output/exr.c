@@ -71,6 +71,17 @@ static void add_matrix(Encoder *encoder, const char *name, const float numbers[1
     check(encoder, exr_attr_set_m44f(encoder->context, PART, name, &matrix));
 }
 
+static void add_bins(Encoder *encoder, const BinSettings *bins)
+{
+    exr_context_t context = encoder->context;
+    check(encoder, exr_attr_set_int(context, PART, "bins.count", (int32_t)bins->count));
+    check(encoder, exr_attr_set_double(context, PART, "bins.start", bins->start));
+    check(encoder, exr_attr_set_double(context, PART, "bins.width", bins->width));
+    check(encoder,
+          exr_attr_set_string(context, PART, "bins.overflow", bins->clamps ? "clamp" : "drop"));
+    check(encoder, exr_attr_set_int(context, PART, "bins.unwarp", bins->unwarps));
+}
+
 static void add_attributes(Encoder *encoder, const Image *image)
 {
     static const exr_attr_chromaticities_t REC_709 = {0.64f, 0.33f, 0.30f,   0.60f,
@@ -83,6 +94,9 @@ static void add_attributes(Encoder *encoder, const Image *image)
     check(encoder, exr_attr_set_int(context, PART, "samples", (int32_t)image->film->samples));
     /* The format's only integer is signed, and a seed takes all 32 bits. */
     check(encoder, exr_attr_set_double(context, PART, "seed", image->film->settings.seed));
+    if (image->film->settings.bins.count > 0) {
+        add_bins(encoder, &image->film->settings.bins);
+    }
     add_matrix(encoder, "worldToCamera", image->world_to_camera);
     if (image->has_world_to_ndc) {
         add_matrix(encoder, "worldToNDC", image->world_to_ndc);

@@ -190,6 +190,7 @@ void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene
     view->lights.tables = UPLOAD(&scene->light_tables);
     view->lights.placed = UPLOAD(&scene->lights);
     view->lights.points = UPLOAD(&scene->point_lights);
+    view->lights.point_count = (uint32_t)scene->point_lights.count;
     view->lights.tree = UPLOAD(&scene->light_tree);
     view->lights.distant = UPLOAD(&scene->distant_lights);
     view->lights.distant_count = (uint32_t)scene->distant_lights.count;

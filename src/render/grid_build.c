@@ -191,6 +191,8 @@ Grid grid_build(Device *device, const GridContents *contents)
     device_release(device, build->first_candidate);
     grow_exit_boxes(&builder);
     device_release(device, build->blocks);
+    Error unused;
+    device_finish(device, &unused);
     log_verbose("built a grid of %u primitives in %.3f s: %u levels, %u cells, %u list entries",
                 contents->member_count, clock_seconds() - started, build->depth, build->first_cell,
                 build->list_words);

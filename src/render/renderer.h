@@ -7,6 +7,7 @@
 #include "src/base/error.h"
 #include "src/device/device.h"
 #include "src/film/film.h"
+#include "src/render/waves.h"
 #include "src/scene/scene.h"
 
 typedef struct Renderer Renderer;
@@ -25,6 +26,9 @@ bool renderer_add_samples(Renderer *renderer, uint32_t first, uint32_t end, Erro
 
 /* Copies the sums so far, and their number of samples, into a film of the scene's size. */
 bool renderer_read_film(Renderer *renderer, Film *film, Error *error);
+
+/* The waves, which hold the loaded scene: for benchmarks that run a pass of their own choosing. */
+WaveSet *renderer_waves(Renderer *renderer);
 
 /* Camera, bounce and shadow rays traced since the scene was loaded. */
 uint64_t renderer_rays(const Renderer *renderer);

@@ -37,6 +37,7 @@ DEFINE_CARVE(carve_shadows, ShadowQueue, SHADOW_FIELDS)
 static size_t carve_waves(WaveSet *set, uint32_t capacity, void *memory)
 {
     Carver carver = {memory, 0};
+    WaveNeeds needs = set->needs;
     for (int i = 0; i < set->count; i++) {
         Wave *wave = &set->waves[i];
         wave->capacity = capacity;
@@ -45,24 +46,32 @@ static size_t carve_waves(WaveSet *set, uint32_t capacity, void *memory)
         wave->survivors = carve_paths(&carver, capacity);
         wave->hits = carve_hits(&carver, capacity);
         wave->sorted = carve(&carver, (size_t)SHADE_KIND_COUNT * capacity, sizeof(uint32_t));
-        wave->shadows = carve_shadows(&carver, capacity);
-        wave->radiance = carve(&carver, set->batch_paths, sizeof(Vec4));
+        wave->shadows = carve_shadows(&carver, capacity * needs.lanes);
+        wave->radiance = carve(&carver, (size_t)set->batch_paths * needs.lanes, sizeof(Vec4));
+        if (needs.stack_depth > 0) {
+            wave->stacks = carve_paths(&carver, set->batch_paths * needs.stack_depth);
+            wave->stack_heights = carve(&carver, set->batch_paths, sizeof(uint32_t));
+        }
     }
     return carver.used;
 }
 
-static uint32_t at_most(uint32_t wanted, uint64_t limit)
+/* At least 1. */
+static uint32_t share_of(uint32_t whole, uint32_t parts, uint64_t limit)
 {
-    return wanted < limit ? wanted : (uint32_t)limit;
+    uint32_t share = whole / parts < limit ? whole / parts : (uint32_t)limit;
+    return share > 0 ? share : 1;
 }
 
-static void allocate_waves(WaveSet *set, Device *device, uint64_t paths)
+static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
 {
     DeviceTuning tuning = device_tuning(device);
+    set->needs = needs;
     set->count = tuning.waves;
     set->waves = allocate((size_t)set->count, sizeof(Wave));
-    set->batch_paths = at_most(tuning.batch_paths, paths);
-    uint32_t capacity = at_most(tuning.wave_paths, paths);
+    set->batch_paths =
+        share_of(tuning.batch_paths, needs.lanes + 4 * needs.stack_depth, needs.paths);
+    uint32_t capacity = share_of(tuning.wave_paths, needs.lanes, set->batch_paths);
     /* The driver needs some room of its own to launch kernels. */
     size_t room = device_free_bytes(device) / 4 * 3;
     while (capacity > FEWEST_PATHS && carve_waves(set, capacity, NULL) > room) {
@@ -73,11 +82,12 @@ static void allocate_waves(WaveSet *set, Device *device, uint64_t paths)
     carve_waves(set, capacity, set->memory);
 }
 
-void waves_prepare(WaveSet *set, Device *device, uint64_t paths)
+void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs)
 {
-    if (set->batch_paths < at_most(device_tuning(device).batch_paths, paths)) {
+    if (needs.paths != set->needs.paths || needs.lanes != set->needs.lanes ||
+        needs.stack_depth != set->needs.stack_depth) {
         waves_free(set, device);
-        allocate_waves(set, device, paths);
+        allocate_waves(set, device, needs);
     }
     for (int i = 0; i < set->count; i++) {
         device_zero(device, set->waves[i].counts, sizeof(WaveCounts));

@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     Pose pose;
     Projection projection;
-    double height; /* of the view, at a distance of 1 if it is a perspective */
+    double stretch; /* by the groups around it, of its lengths */
+    double height;  /* of the view, at a distance of 1 if it is a perspective */
 } View;
 
 static double tan_half(double degrees)
@@ -144,9 +145,12 @@ static bool view_of_node(Compiler *compiler, const Node *node, View *view)
                             "a camera's matrix must not mirror or flatten");
 }
 
-static bool move_with_groups(Compiler *compiler, const Node *node, Pose *pose)
+static bool move_with_groups(Compiler *compiler, const Node *node, View *view)
 {
     Transform context = camera_context(compiler, node);
+    Pose *pose = &view->pose;
+    view->stretch = cbrt(fabs(transform_determinant(&context)));
+    view->height *= view->projection == PROJECTION_ORTHOGRAPHIC ? view->stretch : 1;
     *pose = (Pose){transform_point(&context, pose->position),
                    transform_vector(&context, pose->forward), transform_vector(&context, pose->up)};
     if (are_parallel(pose->forward, pose->up)) {
@@ -188,11 +192,11 @@ static void describe_for_header(Scene *scene, const Transform *to_world)
 }
 
 /* Intrinsics are in pixels of the scene's own film, so --size keeps the view. */
-static void apply_lens(const Compiler *compiler, const Node *node, Camera *camera)
+static void apply_lens(const Compiler *compiler, const Node *node, double stretch, Camera *camera)
 {
-    camera->aperture = (float)node_number(node, PROP_APERTURE);
+    camera->aperture = (float)(stretch * node_number(node, PROP_APERTURE));
     if (node_is_set(node, PROP_FOCUS)) {
-        camera->focus = (float)node_number(node, PROP_FOCUS);
+        camera->focus = (float)(stretch * node_number(node, PROP_FOCUS));
     }
     if (node_is_set(node, PROP_INTRINSICS)) {
         const double *k = node_numbers(node, PROP_INTRINSICS);
@@ -208,9 +212,8 @@ bool compile_camera(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
     const Node *node = document_camera(compiler->document);
-    View view = {framing_pose(scene), PROJECTION_PERSPECTIVE, 2 * tan_half(DEFAULT_FOV)};
-    if (node &&
-        !(view_of_node(compiler, node, &view) && move_with_groups(compiler, node, &view.pose))) {
+    View view = {framing_pose(scene), PROJECTION_PERSPECTIVE, 1, 2 * tan_half(DEFAULT_FOV)};
+    if (node && !(view_of_node(compiler, node, &view) && move_with_groups(compiler, node, &view))) {
         return false;
     }
     float width = (float)scene->film.width;
@@ -226,7 +229,7 @@ bool compile_camera(Compiler *compiler)
         .focus = (float)double3_length(view.pose.forward),
     };
     if (node) {
-        apply_lens(compiler, node, &scene->path.camera);
+        apply_lens(compiler, node, view.stretch, &scene->path.camera);
     }
     describe_for_header(scene, &to_world);
     return true;

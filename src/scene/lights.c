@@ -11,6 +11,12 @@
 /* Scattered rays find an even sky as well as light samples do, so its claim on them is small. */
 #define EVEN_SKY_CLAIM 0.25f
 
+/* Whitted's tracer asks every sharp light at every point, so it never has to choose one. */
+static bool chooses_sharp_lights(const Scene *scene)
+{
+    return scene->path.integrator != INTEGRATOR_WHITTED;
+}
+
 static Vec3 direction_of(const Part *part)
 {
     Double3 direction = node_double3(part->node, PROP_DIRECTION);
@@ -41,7 +47,8 @@ static bool add_point_light(Compiler *compiler, LightList *list, const Part *par
                         .cos_core = -2.0f};
     LightBounds bounds = {.place = box_between(point.position, point.position),
                           .normals = all_normals(),
-                          .intensity = average(point.intensity)};
+                          .intensity =
+                              chooses_sharp_lights(scene) ? average(point.intensity) : 0.0f};
     if (node_type(part->node) == NODE_SPOT_LIGHT) {
         aim_spot(part, &point, &bounds);
     }
@@ -56,6 +63,9 @@ static void add_distant(Compiler *compiler, Place place, DistantLight light)
     Scene *scene = compiler->scene;
     if (!(light.weight > 0.0f)) {
         return;
+    }
+    if (light.kind == DISTANT_SUN && light.versine == 0.0f && !chooses_sharp_lights(scene)) {
+        light.weight = 0.0f;
     }
     array_push(&scene->distant_lights, light);
     if (!is_clear(&scene->volumes.items[NO_VOLUME].medium)) {
@@ -116,6 +126,33 @@ static bool add_light_node(Compiler *compiler, LightList *list, const Part *part
     }
 }
 
+/* Where a sun has set, its samples go to the other distant lights. But a sample of an even sky is
+ * not worth its shadow ray, so if those are all that there is, the sun's samples are left unused.
+ */
+static void spare_even_skies(Scene *scene)
+{
+    size_t others = 0;
+    for (size_t i = 0; i < scene->distant_lights.count; i++) {
+        others += scene->distant_lights.items[i].kind != DISTANT_SKY;
+    }
+    bool has_even_sky = others < scene->distant_lights.count && chooses_sharp_lights(scene);
+    for (size_t i = 0; has_even_sky && others == 1 && i < scene->distant_lights.count; i++) {
+        scene->distant_lights.items[i].weight_when_set = scene->distant_lights.items[i].weight;
+    }
+}
+
+static bool add_default_light(Compiler *compiler)
+{
+    if (compiler->scene->film.bins.count > 0) {
+        return document_error(compiler->document, compiler->error, (Place){0},
+                              "a transient film needs a light, and the scene has none");
+    }
+    document_warning(compiler->document, (Place){0},
+                     "the scene has no light, so it gets a white environment");
+    add_distant(compiler, (Place){0}, even_sky(splat(1.0f)));
+    return true;
+}
+
 bool compile_lights(Compiler *compiler)
 {
     LightList list = {0};
@@ -128,12 +165,9 @@ bool compile_lights(Compiler *compiler)
             has_light = true;
         }
     }
-    if (is_good && !has_light) {
-        document_warning(compiler->document, (Place){0},
-                         "the scene has no light, so it gets a white environment");
-        add_distant(compiler, (Place){0}, even_sky(splat(1.0f)));
-    }
+    is_good = is_good && (has_light || add_default_light(compiler));
     if (is_good) {
+        spare_even_skies(compiler->scene);
         light_tree_build(compiler->scene, &list);
     }
     array_free(&list);

@@ -1,13 +1,23 @@
 /* The order of a scene's compilation. */
 #include "src/scene/scene.h"
 
-#include "kernels/sampling/hash.h"
 #include "src/scene/camera.h"
 #include "src/scene/instances.h"
-#include "src/scene/lights.h"
+#include "src/scene/integrator.h"
 #include "src/scene/survey.h"
 #include "src/scene/textures.h"
 #include "src/scene/volumes.h"
+
+static BinSettings bin_settings(const Node *node)
+{
+    if (!node) {
+        return (BinSettings){0};
+    }
+    return (BinSettings){(uint32_t)node_integer(node, PROP_COUNT), node_number(node, PROP_START),
+                         node_number(node, PROP_WIDTH),
+                         node_choice(node, PROP_OVERFLOW) == CHOICE_OVERFLOW_CLAMP,
+                         node_bool(node, PROP_UNWARP)};
+}
 
 static FilmSettings film_settings(const Node *node, const SceneOverrides *overrides)
 {
@@ -23,17 +33,7 @@ static FilmSettings film_settings(const Node *node, const SceneOverrides *overri
         .exposure = (float)node_number(node, PROP_EXPOSURE),
         .tonemap = node_choice(node, PROP_TONEMAP) == CHOICE_TONEMAP_NEUTRAL ? TONEMAP_NEUTRAL
                                                                              : TONEMAP_NONE,
-    };
-}
-
-static PathSettings path_settings(const Node *node, const FilmSettings *film, int frame)
-{
-    return (PathSettings){
-        .width = film->width,
-        .seed = hash_with(hash_word(film->seed), (uint32_t)frame),
-        .has_box_filter = film->box_filter,
-        .max_bounces = (uint32_t)node_integer(node, PROP_BOUNCES),
-        .clamp = (float)node_number(node, PROP_CLAMP),
+        .bins = bin_settings(node_node(node, PROP_TRANSIENT)),
     };
 }
 
@@ -78,12 +78,12 @@ bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overr
 {
     *scene = (Scene){.film = film_settings(document_film(document), overrides),
                      .frame = overrides->frame};
-    scene->path = path_settings(document_integrator(document), &scene->film, scene->frame);
+    scene->path = integrator_settings(document_integrator(document), &scene->film, scene->frame);
     Compiler compiler = {.document = document, .cache = cache, .scene = scene, .error = error};
     cache->frame++;
     add_outer_volume(&compiler);
     bool is_good = compile_shapes(&compiler) && compile_camera(&compiler) &&
-                   read_images(&compiler) && compile_lights(&compiler);
+                   read_images(&compiler) && compile_integrator(&compiler);
     complete_features(scene);
     compiler_free(&compiler);
     if (is_good) {
@@ -107,6 +107,8 @@ void scene_free(Scene *scene)
     array_free(&scene->volumes);
     array_free(&scene->light_tables);
     array_free(&scene->lights);
+    array_free(&scene->photons.source_chances);
+    array_free(&scene->splat.points);
     array_free(&scene->point_lights);
     array_free(&scene->light_tree);
     array_free(&scene->distant_lights);

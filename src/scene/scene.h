@@ -37,6 +37,20 @@ typedef struct {
 } SceneImage;
 
 typedef struct {
+    uint64_t count; /* for each sample */
+    float first_radius;
+    float total_power;
+    PhotonTarget target;
+    ARRAY(float) source_chances;
+} PhotonPlan;
+
+typedef struct {
+    SplatCloud cloud; /* but for its points */
+    ARRAY(SplatPoint) points;
+    float per_unit; /* of the bins */
+} SplatPlan;
+
+typedef struct {
     FilmSettings film;
     int frame;
     float world_to_camera[16]; /* as OpenEXR defines them: left-handed, row vectors */
@@ -49,6 +63,8 @@ typedef struct {
 
     /* What goes to the device; kernels/scene.h tells how it fits together. */
     PathSettings path;
+    PhotonPlan photons;
+    SplatPlan splat;
     uint32_t features;
     uint32_t shade_kinds;
     bool has_solid_textures;

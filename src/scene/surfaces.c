@@ -111,10 +111,10 @@ static Surface dress(Compiler *compiler, const Wearer *wearer)
         surface.material = material_with_holes_invisible(compiler, surface.material);
     }
     const MaterialTraits *traits = &compiler->traits.items[surface.material];
-    surface.volume = volume_of(compiler, node, traits, medium);
+    surface.volume = volume_of(compiler, node, traits, medium, wearer->heritage.is_hidden);
     surface.flags |= is_patchy(traits) ? SURFACE_PATCHY : 0;
     surface.flags |= run->is_mirrored ? SURFACE_MIRRORED : 0;
-    surface.flags |= wearer->heritage.is_hidden ? SURFACE_HIDDEN : 0;
+    surface.flags |= wearer->heritage.is_hidden && surface.volume == NO_VOLUME ? SURFACE_HIDDEN : 0;
     surface.flags |= traits->is_cut_out ? SURFACE_CUT_OUT : 0;
     surface.flags |= wearer->part->source ? 0 : SURFACE_QUADS;
     if (traits->is_textured || surface.emission.texture != NONE ||

@@ -28,10 +28,10 @@ void add_outer_volume(Compiler *compiler)
 }
 
 uint32_t volume_of(Compiler *compiler, const Node *shape, const MaterialTraits *material,
-                   const Node *medium)
+                   const Node *medium, bool is_hidden)
 {
     Scene *scene = compiler->scene;
-    Volume volume = {material->solid_ior, material->priority, medium_of_node(medium)};
+    Volume volume = {material->solid_ior, material->priority, is_hidden, medium_of_node(medium)};
     uint32_t index = NO_VOLUME;
     if ((volume.ior == 0.0f && !medium) || compiler->has_failed ||
         map_find(&compiler->volume_by_value, &volume, sizeof volume, &index)) {
@@ -47,7 +47,7 @@ uint32_t volume_of(Compiler *compiler, const Node *shape, const MaterialTraits *
     add_volume(scene, volume);
     map_put(&compiler->volume_by_value, &volume, sizeof volume, index);
     scene->features |= FEATURE_VOLUMES;
-    /* Where two different solids overlap, one's surface is only crossed. */
-    scene->shade_kinds |= index > 1 ? 1u << SHADE_CROSSING : 0;
+    /* Where two different solids overlap, one's surface is only crossed; so is a hidden one. */
+    scene->shade_kinds |= index > 1 || is_hidden ? 1u << SHADE_CROSSING : 0;
     return index;
 }

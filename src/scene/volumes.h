@@ -9,4 +9,4 @@ void add_outer_volume(Compiler *compiler);
 /* What a shape with this material and medium encloses; NO_VOLUME if nothing. A failure is shown at
  * the shape, and sets the compiler's `has_failed`. */
 uint32_t volume_of(Compiler *compiler, const Node *shape, const MaterialTraits *material,
-                   const Node *medium);
+                   const Node *medium, bool is_hidden);

@@ -1,0 +1,87 @@
+/* One step of a photon: it is stored where it lands, and goes on by Russian roulette with about the
+ * power that it came with. */
+#pragma once
+
+#include "kernels/passes/bounce.h"
+#include "kernels/passes/encounter.h"
+#include "kernels/passes/sort.h"
+#include "kernels/photons/emit.h"
+
+DEVICE void leave_photon(const Wave *wave, const Path *path, const Encounter *encounter,
+                         Vec3 normal)
+{
+    uint32_t label = (path->bounces - 1) | coarse_normal_bits(pack_direction(normal));
+    label |= (uint32_t)path->pdf & PHOTON_STILL_SHARP ? PHOTON_SHARP_CAUSTIC : 0;
+    /* A short shadow ray will end here, and must not touch the surface. */
+    Contact contact = encounter->point.contact;
+    Vec3 place = add_scaled(contact.position, normal,
+                            fmaf(1e-3f, wave->photons.radius, 2.0f * contact.clearance));
+    Photon photon = {vec4(place, bits_float(pack_direction(negate(path->direction)))),
+                     vec4(path->throughput, bits_float(label))};
+    store_photon(&wave->photons, photon);
+}
+
+/* A shading normal makes a material differ for light and for sight. Veach, "Non-symmetric
+ * Scattering in Light Transport Algorithms", 1996. */
+DEVICE float tilt_correction(const Shading *shading, Vec3 wo, Vec3 wi)
+{
+    if (!shading->is_tilted) {
+        return 1.0f;
+    }
+    float tilted = dot(wo, shading->basis.z) * dot(wi, shading->normal);
+    float plain = dot(wo, shading->normal) * dot(wi, shading->basis.z);
+    return quick_divide(fabsf(tilted), maxf(fabsf(plain), 1e-3f));
+}
+
+DEVICE void bounce_photon(const Wave *wave, Path *path, const Encounter *encounter,
+                          const Shading *shading)
+{
+    BounceDraw draw = draw_bounce(wave, path);
+    ScatterSample scatter = shading_sample(shading, draw.lobe, draw.direction);
+    Vec3 power = mul(path->throughput, scatter.weight);
+    uint32_t history = (uint32_t)path->pdf;
+    if (!is_window(&shading->bsdf) || dot(scatter.wi, shading->normal) > 0.0f) {
+        power = scale(power, tilt_correction(shading, negate(path->direction), scatter.wi));
+        history = PHOTON_SCATTERED | (scatter.pdf > 0.0f ? 0 : history);
+        path->bounces++;
+    }
+    float chance = minf(quick_divide(greatest(power), greatest(path->throughput)), 1.0f);
+    if (path->bounces <= wave->settings.max_bounces && draw.survival < chance) {
+        Departure from = depart(path, encounter, scatter.wi, true);
+        path->origin = from.origin;
+        path->interior = from.interior;
+        path->direction = scatter.wi;
+        path->throughput = scale(power, quick_inverse(chance));
+        path->pdf = (float)history;
+        continue_path(wave, path, pack_receiver(splat(0.0f)), 0);
+    }
+}
+
+/* For each photon of the round. */
+DEVICE void scatter_photon(const Wave *wave, uint32_t slot, uint32_t features)
+{
+    ShadeKind kind = classify_path(wave, slot, features);
+    Path path = load_path(&wave->paths, slot, features);
+    if (kind == SHADE_MISS || !(greatest(path.throughput) > 0.0f)) {
+        return;
+    }
+    Encounter encounter =
+        meet_surface(wave, slot, &path, load_hit(&wave->hits, slot, features), features);
+    if (kind == SHADE_CROSSING) {
+        /* Shadow rays stop at a surface that is overruled. Camera paths cross it, but find no sharp
+         * light. */
+        bool is_lost_to_paths = !encounter.material && ((uint32_t)path.pdf & PHOTON_STILL_SHARP);
+        path.pdf = is_lost_to_paths ? (float)(PHOTON_SCATTERED | PHOTON_STILL_SHARP) : path.pdf;
+        go_straight_on(&path, &encounter);
+        continue_path(wave, &path, pack_receiver(splat(0.0f)), 0);
+        return;
+    }
+    Shading shading =
+        shading_at(&wave->scene, &encounter, negate(path.direction), (BsdfKind)kind, features);
+    shading.bsdf.importance = true;
+    shading.gain = 1.0f;
+    if (((uint32_t)path.pdf & PHOTON_SCATTERED) && !bsdf_is_smooth(&shading.bsdf)) {
+        leave_photon(wave, &path, &encounter, shading.normal);
+    }
+    bounce_photon(wave, &path, &encounter, &shading);
+}

@@ -1,0 +1,83 @@
+/* Times splat's kernel beside the obvious one, a thread for each pixel that adds to global memory,
+ * and checks that their bins are equal to the bit.
+ *
+ *     compare-splat SCENE [name=value ...] */
+#include <stdio.h>
+#include <string.h>
+
+#include "parser/document.h"
+#include "src/base/clock.h"
+#include "src/render/integrators.h"
+#include "src/render/renderer.h"
+
+typedef struct {
+    Device *device;
+    Renderer *renderer;
+    Scene scene;
+    Error error;
+} Bench;
+
+/* The best of three runs, in seconds; negative after a failure. */
+static double time_pass(Bench *bench, Pass pass, Film *film)
+{
+    Batch work = {0, film->settings.width * film->settings.height, 0,
+                  (uint32_t)bench->scene.splat.points.count};
+    double best = INFINITY;
+    for (int run = 0; run < 3; run++) {
+        if (!renderer_load(bench->renderer, &bench->scene, &bench->error)) {
+            return -1;
+        }
+        double started = clock_seconds();
+        splat_add_points(bench->device, renderer_waves(bench->renderer), work, pass);
+        device_finish(bench->device, &bench->error);
+        best = fmin(best, clock_seconds() - started);
+    }
+    return renderer_read_film(bench->renderer, film, &bench->error) ? best : -1;
+}
+
+static bool compare(Bench *bench)
+{
+    const FilmSettings *settings = &bench->scene.film;
+    if (bench->scene.path.integrator != INTEGRATOR_SPLAT || settings->bins.count == 0) {
+        return fail(&bench->error, STATUS_BAD_SCENE, "the scene must splat into bins");
+    }
+    Film fast = film_create(settings);
+    Film obvious = film_create(settings);
+    double fast_seconds = time_pass(bench, PASS_SPLAT, &fast);
+    double obvious_seconds = time_pass(bench, PASS_SPLAT_BY_PIXEL, &obvious);
+    bool are_equal = memcmp(fast.bins, obvious.bins, film_bin_bytes(settings)) == 0;
+    film_free(&fast);
+    film_free(&obvious);
+    if (fast_seconds < 0 || obvious_seconds < 0) {
+        return false;
+    }
+    printf("%s, %ux%ux%u, %zu points: %.2f ms against %.2f ms, %.1f times faster\n",
+           device_description(bench->device), settings->width, settings->height,
+           settings->bins.count, bench->scene.splat.points.count, 1e3 * fast_seconds,
+           1e3 * obvious_seconds, obvious_seconds / fast_seconds);
+    return are_equal || fail(&bench->error, STATUS_BAD_SCENE, "their bins differ");
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        fputs("usage: compare-splat SCENE [name=value ...]\n", stderr);
+        return STATUS_BAD_COMMAND;
+    }
+    Bench bench = {0};
+    DocumentOptions options = {.path = argv[1],
+                               .definitions = (const char *const *)argv + 2,
+                               .definition_count = (size_t)argc - 2};
+    SceneCache *cache = scene_cache_create();
+    Document *document = document_open(&options, &bench.error);
+    bench.device = device_open((DeviceChoice){0}, &bench.error);
+    bench.renderer = renderer_create(bench.device);
+    bool succeeded =
+        document && bench.device && document_evaluate(document, 1, &bench.error) &&
+        scene_compile(&bench.scene, document, &(SceneOverrides){.frame = 1}, cache, &bench.error) &&
+        compare(&bench);
+    if (!succeeded) {
+        fprintf(stderr, "compare-splat: %s\n", bench.error.message);
+    }
+    return (int)bench.error.status;
+}

@@ -208,6 +208,7 @@ static bool finish(Job *job, bool succeeded, Error *error)
 static void free_job(Job *job)
 {
     frame_free(&job->frame);
+    task_free(&job->device_opener);
     writer_free(&job->writer);
     reports_free(&job->reports);
     if (job->renderer) {

@@ -3,24 +3,46 @@
 #include <omp.h>
 #include <string.h>
 
+/* A signal can cut a wait short. */
+static void wait_for(sem_t *semaphore)
+{
+    while (sem_wait(semaphore) != 0) {
+    }
+}
+
 static void *run(void *argument)
 {
     Task *task = argument;
-    omp_set_num_threads(task->openmp_threads);
-    task->succeeded = task->work(task->argument, &task->error);
-    task->is_done = true;
+    for (wait_for(&task->go); task->work; wait_for(&task->go)) {
+        omp_set_num_threads(task->openmp_threads);
+        task->succeeded = task->work(task->argument, &task->error);
+        task->is_done = true;
+        sem_post(&task->finished);
+    }
     return NULL;
+}
+
+static bool start_thread(Task *task, Error *error)
+{
+    sem_init(&task->go, 0, 0);
+    sem_init(&task->finished, 0, 0);
+    int failure = pthread_create(&task->thread, NULL, run, task);
+    task->has_thread = !failure;
+    return !failure || fail(error, STATUS_MACHINE, "cannot start a thread: %s", strerror(failure));
 }
 
 bool task_start(Task *task, TaskWork *work, void *argument, Error *error)
 {
+    if (!task->has_thread && !start_thread(task, error)) {
+        return false;
+    }
     task->work = work;
     task->argument = argument;
     task->openmp_threads = omp_get_max_threads();
     task->is_done = false;
-    int failure = pthread_create(&task->thread, NULL, run, task);
-    task->is_started = !failure;
-    return !failure || fail(error, STATUS_MACHINE, "cannot start a thread: %s", strerror(failure));
+    task->is_started = true;
+    sem_post(&task->go);
+    return true;
 }
 
 bool task_is_busy(const Task *task)
@@ -33,10 +55,22 @@ bool task_wait(Task *task, Error *error)
     if (!task->is_started) {
         return true;
     }
-    pthread_join(task->thread, NULL);
+    wait_for(&task->finished);
     task->is_started = false;
     if (!task->succeeded) {
         *error = task->error;
     }
     return task->succeeded;
+}
+
+void task_free(Task *task)
+{
+    if (task->has_thread) {
+        task->work = NULL;
+        sem_post(&task->go);
+        pthread_join(task->thread, NULL);
+        sem_destroy(&task->go);
+        sem_destroy(&task->finished);
+    }
+    *task = (Task){0};
 }

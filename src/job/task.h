@@ -1,7 +1,9 @@
-/* A piece of work that runs on a thread of its own while the job goes on. */
+/* Work that runs on a thread of its own while the job goes on. The thread lasts from one piece of
+ * work to the next, and so do the OpenMP threads that it leads, which are slow to start. */
 #pragma once
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
 
 #include "src/base/error.h"
@@ -10,10 +12,13 @@ typedef bool TaskWork(void *argument, Error *error);
 
 /* A zeroed one is idle. */
 typedef struct {
-    TaskWork *work;
+    TaskWork *work; /* NULL ends the thread */
     void *argument;
     int openmp_threads;
+    bool has_thread;
     pthread_t thread;
+    sem_t go;
+    sem_t finished;
     bool is_started;
     _Atomic bool is_done;
     bool succeeded;
@@ -27,3 +32,6 @@ bool task_is_busy(const Task *task);
 
 /* Gives the work's result once, and leaves the task idle. An idle task succeeds. */
 bool task_wait(Task *task, Error *error);
+
+/* The task must be idle. */
+void task_free(Task *task);

@@ -15,18 +15,24 @@ bool writer_probe(const Writer *writer, const Frame *frame, Error *error)
     return !writer->preview || image_probe(writer->preview, &frame->film, error);
 }
 
-static bool fetch_image(Writer *writer, const Frame *frame, Renderer *renderer, Error *error)
+static bool fetch_film(Film *film, const Frame *frame, Renderer *renderer, Error *error)
 {
-    const FilmSettings *held = &writer->film.settings;
+    const FilmSettings *held = &film->settings;
     if (held->width != frame->film.width || held->height != frame->film.height ||
         held->bins.count != frame->film.bins.count) {
-        film_free(&writer->film);
-        writer->film = film_create(&frame->film);
+        film_free(film);
+        *film = film_create(&frame->film);
     }
-    writer->film.settings = frame->film;
+    film->settings = frame->film;
+    return renderer_read_film(renderer, film, error);
+}
+
+static bool start_writing(Writer *writer, TaskWork *work, const Frame *frame, Error *error)
+{
     writer->image = frame->image;
     writer->image.film = &writer->film;
-    return renderer_read_film(renderer, &writer->film, error);
+    writer->next_preview = clock_seconds() + PREVIEW_SECONDS;
+    return task_start(&writer->task, work, writer, error);
 }
 
 static bool write_preview(void *argument, Error *error)
@@ -61,27 +67,34 @@ bool writer_poll(Writer *writer, const Frame *frame, Renderer *renderer, Error *
     if (!writer->preview || clock_seconds() < writer->next_preview) {
         return true;
     }
-    writer->next_preview = clock_seconds() + PREVIEW_SECONDS;
-    return fetch_image(writer, frame, renderer, error) &&
-           task_start(&writer->task, write_preview, writer, error);
+    return fetch_film(&writer->film, frame, renderer, error) &&
+           start_writing(writer, write_preview, frame, error);
 }
 
 bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Error *error)
 {
+    /* A film with bins is too large to hold twice. */
+    bool overlaps = task_is_busy(&writer->task) && frame->film.bins.count == 0;
+    if (!overlaps && !task_wait(&writer->task, error)) {
+        return false;
+    }
+    double started = clock_seconds();
+    if (!fetch_film(overlaps ? &writer->spare : &writer->film, frame, renderer, error)) {
+        return false;
+    }
+    frame->stats.seconds.write = clock_seconds() - started;
     if (!task_wait(&writer->task, error)) {
         return false;
+    }
+    if (overlaps) {
+        Film written = writer->film;
+        writer->film = writer->spare;
+        writer->spare = written;
     }
     frame_free(&writer->frame);
     writer->frame = *frame;
     *frame = (Frame){0};
-
-    double started = clock_seconds();
-    if (!fetch_image(writer, &writer->frame, renderer, error)) {
-        return false;
-    }
-    writer->frame.stats.seconds.write = clock_seconds() - started;
-    writer->next_preview = clock_seconds() + PREVIEW_SECONDS;
-    return task_start(&writer->task, write_frame, writer, error);
+    return start_writing(writer, write_frame, &writer->frame, error);
 }
 
 bool writer_finish(Writer *writer, Error *error)
@@ -93,4 +106,6 @@ void writer_free(Writer *writer)
 {
     frame_free(&writer->frame);
     film_free(&writer->film);
+    film_free(&writer->spare);
+    task_free(&writer->task);
 }

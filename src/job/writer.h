@@ -1,6 +1,6 @@
-/* Takes a film from the renderer and writes it in the background, so that the device can go on. It
- * holds one film: a frame waits for the one before it. A failure to write is reported by the next
- * call. */
+/* Takes a film from the renderer and writes it in the background, so that the device can go on. A
+ * frame is fetched while the one before it is written, and then waits for that. A failure to write
+ * is reported by the next call. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,7 +16,8 @@ typedef struct {
     const char *preview; /* NULL for none */
     double next_preview; /* as clock_seconds() tells it */
     Task task;
-    Film film;
+    Film film;  /* the task's */
+    Film spare; /* made only if a frame comes while the task is busy */
     Image image;
     Frame frame;
 } Writer;

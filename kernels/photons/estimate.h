@@ -73,9 +73,16 @@ DEVICE PhotonSum sum_photons(const PhotonMap *map, const PhotonQuery *query)
     return sum;
 }
 
+/* A photon below the horizon may be behind a bulge, so the ray to it starts a little above the
+ * surface, though no higher than the path itself has been. Any other ray starts on the surface,
+ * since a lift could take it through a wall that leans over the point. */
+DEVICE float lift_toward(Vec3 offset, Vec3 up, float headroom)
+{
+    return dot(offset, up) < 0.0f ? 0.25f * minf(length(offset), headroom) : 0.0f;
+}
+
 /* Some of the photons may lie behind a thin wall. A shadow ray to one of them, picked by chance,
- * carries the light of all, so on average just those in sight count. It starts a little above the
- * surface, to clear any bulge, but no higher than the path itself has been. */
+ * carries the light of all, so on average just those in sight count. */
 DEVICE void gather_photons(const Wave *wave, const Path *path, const Encounter *encounter,
                            const Shading *shading, uint32_t noise, uint32_t features)
 {
@@ -89,8 +96,9 @@ DEVICE void gather_photons(const Wave *wave, const Path *path, const Encounter *
     Vec3 side = unpack_direction(float_bits(sum.witness.w));
     Departure from = depart(path, encounter, side, true);
     float headroom = encounter->hit.t * fabsf(dot(path->direction, contact.normal));
-    float lift = 0.25f * minf(length(sub(xyz(sum.witness), contact.position)), headroom);
-    from.origin = add_scaled(from.origin, facing(contact.normal, side), lift);
+    Vec3 up = facing(contact.normal, side);
+    float lift = lift_toward(sub(xyz(sum.witness), contact.position), up, headroom);
+    from.origin = add_scaled(from.origin, up, lift);
     Vec3 light = vec3((float)sum.red, (float)sum.green, (float)sum.blue);
     ShadowRay ray = {
         from, vec4(sub(xyz(sum.witness), from.origin), 1.0f),

@@ -44,6 +44,9 @@ DEVICE void bounce_photon(const Wave *wave, Path *path, const Encounter *encount
         power = scale(power, tilt_correction(shading, negate(path->direction), scatter.wi));
         history = PHOTON_SCATTERED | (scatter.pdf > 0.0f ? 0 : history);
         path->bounces++;
+    } else if (history & PHOTON_SCATTERED) {
+        /* As under path, a window is free only on the leg that a shadow ray would take. */
+        path->bounces++;
     }
     float chance = minf(quick_divide(greatest(power), greatest(path->throughput)), 1.0f);
     if (path->bounces <= wave->settings.max_bounces && draw.survival < chance) {

@@ -50,18 +50,19 @@ static bool add_clouds(Compiler *compiler, const Node *node)
            fail_at(compiler, node, "splat draws only 'points', and the scene has none");
 }
 
-/* The root mean square, over all points and pixels. */
+/* The geometric mean of each point's root mean square distance from the pixels. A few stray points
+ * hardly move it, so they cannot push the rest out of the range of the sums. */
 static double typical_distance(const Scene *scene)
 {
     const Camera *camera = &scene->path.camera;
+    double film = (double)(square(camera->center.x * camera->pixel_size.x) +
+                           square(camera->center.y * camera->pixel_size.y));
     double sum = 0;
     for (size_t i = 0; i < scene->splat.points.count; i++) {
         Vec4 place = scene->splat.points.items[i].place;
-        sum += (double)(square(place.x) + square(place.y) + place.z);
+        sum += log((double)(square(place.x) + square(place.y) + place.z) + film / 3);
     }
-    double film = (double)(square(camera->center.x * camera->pixel_size.x) +
-                           square(camera->center.y * camera->pixel_size.y));
-    return sqrt(sum / (double)scene->splat.points.count + film / 3);
+    return exp(0.5 * sum / (double)scene->splat.points.count);
 }
 
 /* The bins' unit is a power of two, so whole colours add up exactly. */

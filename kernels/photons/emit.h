@@ -64,16 +64,26 @@ DEVICE Emission emit_from_surface(const SceneView *scene, const Light *light, Li
     return emission;
 }
 
-/* A point across the light's way, and in z the area that it stands for. Outside the disk, each
- * doubling of the radius gets as many photons as the last, so an endless floor takes few. */
+/* A point across the light's way, and in z the area that it stands for. Outside the disk, half of
+ * the photons stay near it, where a floor throws most light onto the subject. The others give each
+ * doubling of the radius an equal share, so that those from afar are not too bright. */
 DEVICE Vec3 sample_target(const PhotonTarget *target, Vec2 u)
 {
-    const float disk_share = 0.85f;
-    bool is_in_disk = choose(&u.x, disk_share);
+    float span = 1.0f - target->radius / target->reach;
     float spread = logf(target->reach / target->radius);
-    float radius = target->radius * (is_in_disk ? sqrtf(u.x) : expf(spread * u.x));
-    float area = is_in_disk ? PI * square(target->radius) / disk_share
-                            : 2.0f * PI * square(radius) * spread / (1.0f - disk_share);
+    float outer_share = 0.5f * span;
+    float ratio = 0.0f;
+    float density = 0.0f; /* in units of the disk's area */
+    if (choose(&u.x, 1.0f - outer_share)) {
+        ratio = sqrtf(u.x);
+        density = 1.0f - outer_share;
+    } else {
+        bool is_near = choose(&u.x, 0.5f);
+        ratio = is_near ? 1.0f / (1.0f - span * u.x) : expf(spread * u.x);
+        density = 0.25f * outer_share * (1.0f / (span * ratio) + 1.0f / spread) / square(ratio);
+    }
+    float radius = target->radius * ratio;
+    float area = PI * square(target->radius) / density;
     Vec2 around = sample_circle(u.y);
     return vec3(radius * around.x, radius * around.y, area);
 }
@@ -146,7 +156,7 @@ DEVICE void emit_photon(const Wave *wave, uint32_t i)
     Path path = fresh_path(number, emission.origin, normalize(emission.direction));
     path.bounces = 1;
     path.steps = 1;
-    path.throughput = scale(emission.power, map->per_total_power / chance);
+    path.throughput = scale(emission.power, map->per_unit_power / chance);
     path.pdf = emission.is_sharp ? (float)PHOTON_STILL_SHARP : 0.0f;
     path.interior =
         map->source_interiors && source < map->placed_count ? map->source_interiors[source] : 0;

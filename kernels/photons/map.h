@@ -32,7 +32,7 @@ typedef struct {
     Interior *source_interiors;  /* of the placed ones, if the scene has volumes */
     uint32_t placed_count;
     uint32_t source_count;
-    float per_total_power; /* a photon of average power has a power of 1 */
+    float per_unit_power; /* scales a photon's power to about 1 */
     PhotonTarget target;
 
     Photon *stored;  /* in the order of their arrival */

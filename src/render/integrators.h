@@ -11,7 +11,7 @@ void whitted_add_samples(Device *device, WaveSet *set, Batch work);
 typedef struct {
     uint64_t count; /* for each sample */
     float first_radius;
-    float total_power;
+    float unit_power;
 } PhotonSettings;
 
 /* Gives a map whose sources are set its buffers. */

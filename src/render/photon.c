@@ -93,7 +93,7 @@ void photon_add_samples(Device *device, WaveSet *set, const PhotonSettings *sett
             wave->settings.weight = 1.0f / (float)parts;
             wave->photons.radius = radius;
             wave->photons.unit_irradiance =
-                settings->total_power / (float)photons / (PI * square(radius));
+                settings->unit_power / (float)photons / (PI * square(radius));
         }
         for (uint64_t part = 0; part < parts; part++) {
             build_map(device, set, photons,

@@ -48,14 +48,14 @@ static void load_photons(Renderer *renderer, const Scene *scene)
     Device *device = renderer->device;
     const PhotonPlan *plan = &scene->photons;
     size_t located = scene->features & FEATURE_VOLUMES ? scene->lights.count : 0;
-    renderer->photons = (PhotonSettings){plan->count, plan->first_radius, plan->total_power};
+    renderer->photons = (PhotonSettings){plan->count, plan->first_radius, plan->unit_power};
     renderer->photon_map = (PhotonMap){
         .source_chances = device_upload(device, plan->source_chances.items,
                                         plan->source_chances.count * sizeof(float)),
         .source_interiors = device_allocate(device, located * sizeof(Interior)),
         .placed_count = (uint32_t)scene->lights.count,
         .source_count = (uint32_t)plan->source_chances.count - 1,
-        .per_total_power = 1.0f / plan->total_power,
+        .per_unit_power = 1.0f / plan->unit_power,
         .target = plan->target,
     };
     photon_map_allocate(device, &renderer->photon_map, &renderer->photons, scene->path.max_bounces);

@@ -88,6 +88,13 @@ static double distant_power(const Scene *scene, const DistantLight *light)
     return arrives ? M_PI * (double)(square(scene->photons.target.radius) * irradiance) : 0;
 }
 
+/* Photons are added up in fixed point, in units of this over their number. Where the two kinds of
+ * light are far apart in power, it lies between them, so that both stay within range. */
+static double power_between(double placed, double distant)
+{
+    return placed > 0 && distant > 0 ? 2 * sqrt(placed * distant) : placed + distant;
+}
+
 /* A sky can dwarf a lamp in power and still matter less, so where there are both kinds, neither
  * gets less than a tenth of the photons. */
 static void share_photons(Scene *scene)
@@ -115,7 +122,7 @@ static void share_photons(Scene *scene)
         scene->photons.source_chances.items[i] = 1.0f;
     }
     array_push(&scene->photons.source_chances, 1.0f);
-    scene->photons.total_power = (float)total;
+    scene->photons.unit_power = (float)power_between(totals[0], totals[1]);
     free(powers);
 }
 
@@ -130,7 +137,7 @@ void plan_photons(Scene *scene, const Node *node)
                              : (float)share_of_target * plan->target.radius;
     share_photons(scene);
     /* With no light or no bounce there are no photons, and the camera paths do it all. */
-    if (plan->total_power > 0.0f && scene->path.max_bounces > 0) {
+    if (plan->unit_power > 0.0f && scene->path.max_bounces > 0) {
         scene->features |= FEATURE_PHOTONS;
         scene->path.lanes = 2;
     } else {

@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     uint64_t count; /* for each sample */
     float first_radius;
-    float total_power;
+    float unit_power;
     PhotonTarget target;
     ARRAY(float) source_chances;
 } PhotonPlan;

@@ -2,6 +2,7 @@
 
 #include <criterion/criterion.h>
 #include <openexr.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "src/base/arena.h"
@@ -14,15 +15,19 @@ static const char *const CHANNEL_NAMES[] = {"R", "G", "B", "A"};
 
 static Arena pixels;
 
-static void aim_channel(exr_coding_channel_info_t *channel, Picture *picture, int first_row)
+static void aim_channel(exr_coding_channel_info_t *channel, const char *prefix, Picture *picture,
+                        int first_row)
 {
     channel->decode_to_ptr = NULL;
     channel->user_data_type = EXR_PIXEL_FLOAT;
     channel->user_bytes_per_element = sizeof(float);
     channel->user_pixel_stride = sizeof(float);
     channel->user_line_stride = picture->width * (int)sizeof(float);
+    if (strncmp(channel->channel_name, prefix, strlen(prefix)) != 0) {
+        return;
+    }
     for (int i = RED; i <= ALPHA; i++) {
-        if (strcmp(channel->channel_name, CHANNEL_NAMES[i]) == 0) {
+        if (strcmp(channel->channel_name + strlen(prefix), CHANNEL_NAMES[i]) == 0) {
             channel->decode_to_ptr = (uint8_t *)(picture->planes[i] + first_row * picture->width);
             picture->is_half = channel->data_type == EXR_PIXEL_HALF;
         }
@@ -30,22 +35,25 @@ static void aim_channel(exr_coding_channel_info_t *channel, Picture *picture, in
 }
 
 /* Gives the number of rows that it held. */
-static int read_chunk(exr_context_t context, int first_row, Picture *picture)
+static int read_chunk(exr_context_t context, const char *prefix, int first_row, Picture *picture)
 {
     exr_chunk_info_t chunk;
     exr_decode_pipeline_t pipeline = EXR_DECODE_PIPELINE_INITIALIZER;
     expect_exr(exr_read_scanline_chunk_info(context, 0, first_row, &chunk));
     expect_exr(exr_decoding_initialize(context, 0, &chunk, &pipeline));
+    bool is_found = false;
     for (int i = 0; i < pipeline.channel_count; i++) {
-        aim_channel(&pipeline.channels[i], picture, first_row);
+        aim_channel(&pipeline.channels[i], prefix, picture, first_row);
+        is_found |= pipeline.channels[i].decode_to_ptr != NULL;
     }
+    cr_assert(is_found, "the image has no channel %sR", prefix);
     expect_exr(exr_decoding_choose_default_routines(context, 0, &pipeline));
     expect_exr(exr_decoding_run(context, 0, &pipeline));
     exr_decoding_destroy(context, &pipeline);
     return chunk.height;
 }
 
-Picture read_picture(const char *name)
+static Picture read_channels(const char *name, const char *prefix)
 {
     exr_context_t context = NULL;
     exr_attr_box2i_t window;
@@ -57,10 +65,22 @@ Picture read_picture(const char *name)
         picture.planes[i] = arena_allocate(&pixels, sizeof(float) * picture.width * picture.height);
     }
     for (int y = 0; y < picture.height;) {
-        y += read_chunk(context, y, &picture);
+        y += read_chunk(context, prefix, y, &picture);
     }
     exr_finish(&context);
     return picture;
+}
+
+Picture read_picture(const char *name)
+{
+    return read_channels(name, "");
+}
+
+Picture read_layer(const char *name, const char *layer)
+{
+    char prefix[64];
+    snprintf(prefix, sizeof prefix, "%s.", layer);
+    return read_channels(name, prefix);
 }
 
 Picture render_picture(const char *scene, const char *options)

@@ -16,6 +16,9 @@ typedef struct {
 /* Reads an EXR in the scratch folder. */
 Picture read_picture(const char *name);
 
+/* Reads the channels LAYER.R, LAYER.G and so on. Any that the layer lacks is zero. */
+Picture read_layer(const char *name, const char *layer);
+
 /* Renders a scene's text on the test device, with these options, and reads the result. */
 Picture render_picture(const char *scene, const char *options);
 

@@ -70,7 +70,7 @@ DEVICE void scatter_photon(const Wave *wave, uint32_t slot, uint32_t features)
     }
     Encounter encounter =
         meet_surface(wave, slot, &path, load_hit(&wave->hits, slot, features), features);
-    if (kind == SHADE_CROSSING) {
+    if (kind == SHADE_CROSSING || !encounter.material) {
         /* Shadow rays stop at a surface that is overruled. Camera paths cross it, but find no sharp
          * light. */
         bool is_lost_to_paths = !encounter.material && ((uint32_t)path.pdf & PHOTON_STILL_SHARP);

@@ -4,22 +4,37 @@
 #   make materials    one picture by its name: also water, fog, demo, terrain and the rest
 #   make sweep        the sphereflake at each depth
 #   make turntable    the frames of the sponge going round
+#   make orbit-video  a light circling two spheres
+#   make flight-video, make echoes-video
+#                     the layers of a transient film, one a frame
 #
+# The videos need ffmpeg, and those of layers also oiiotool, from OpenImageIO.
 # For a quick look, add FLAGS='--size 480x270 -s 16'.
 
 RENDER = ../build/render
 FLAGS =
 DEPTHS = 0 1 2 3 4
 FRAME_COUNT = 48
+ORBIT_FRAME_COUNT = 120
+
+# One layer holds a small share of the light, so it is brightened by this factor.
+flight_GAIN = 60
+echoes_GAIN = 100
+
+FFMPEG = ffmpeg -loglevel error -y -framerate 30
+# Players expect this pixel format, and it needs even sides.
+VIDEO_FORMAT = -vf scale=-2:768:flags=lanczos -pix_fmt yuv420p -crf 18
 
 SCENES := $(basename $(wildcard *.scn))
 FRAMES := $(patsubst %,out/turntable/%.png,$(shell seq -f %03g $(FRAME_COUNT)))
+VIDEOS := orbit-video flight-video echoes-video
 
-.PHONY: stills $(SCENES) sweep turntable clean
+.PHONY: stills $(SCENES) sweep turntable $(VIDEOS) clean
 stills: $(SCENES)
 $(SCENES): %: out/%.png
 sweep: $(DEPTHS:%=out/sweep/%.png)
 turntable: $(FRAMES)
+$(VIDEOS): %-video: out/%.mp4
 
 # One render writes both files.
 out/%.png out/%.exr: %.scn
@@ -32,6 +47,21 @@ out/sweep/%.png: sphereflake.scn
 $(FRAMES) &: sponge.scn
 	$(RENDER) $< $(FLAGS) -D frames_a_turn=$(FRAME_COUNT) --frames 1-$(FRAME_COUNT) \
 	    -o out/turntable/%03d.png --depfile out/turntable.d
+
+out/orbit.mp4: orbit.scn
+	rm -rf out/orbit
+	$(RENDER) $< $(FLAGS) -D frames_a_turn=$(ORBIT_FRAME_COUNT) --frames 1-$(ORBIT_FRAME_COUNT) \
+	    -o out/orbit/%04d.png
+	$(FFMPEG) -i out/orbit/%04d.png $(VIDEO_FORMAT) $@
+
+# Bin 7 is the channels t0007.R, t0007.G and t0007.B. One oiiotool writes every frame, so that the
+# EXR is read only once.
+out/flight.mp4 out/echoes.mp4: out/%.mp4: out/%.exr
+	rm -rf out/$* && mkdir out/$*
+	oiiotool $< $$(for t in $$(oiiotool --info -v $< | grep -o 't[0-9]*\.R' | cut -d. -f1); do \
+	    echo --dup --ch R=$$t.R,G=$$t.G,B=$$t.B --mulc $($*_GAIN) --colorconvert linear sRGB \
+	        -d uint8 -o out/$*/$$t.png --pop; done)
+	$(FFMPEG) -i out/$*/t%04d.png $(VIDEO_FORMAT) $@
 
 clean:
 	rm -rf out

@@ -8,31 +8,21 @@ shows the worst of each, as our value against Mitsuba's, with its standard error
 """
 
 import argparse
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from agreement import BLOCK_LIMIT, RUNS, Verdict, block_means, judge
+from command_line import common_parser, exit_status
 from renderers import Pixels, Render, mi, run_mitsuba, start_mitsuba, write_exr
 from scenes import SCENES
 
 SIDE = 32
 BLOCK_SIDE = 8
-ROOT = Path(__file__).resolve().parents[2]
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    add = parser.add_argument
-    add("scenes", nargs="*", metavar="SCENE", help="all by default")
-    add("--render", type=Path, default=ROOT / "build/render", help="the program")
-    add("--device", default="cpu", help="render's device: cpu, cuda or cuda:N")
-    add("--threads", type=int, default=1, help="for each renderer")
-    add("--seed", type=int, default=0, help="picks the noise")
-    add("--keep", type=Path, metavar="DIR", help="leave the scenes and images here")
+    parser = common_parser(__doc__)
+    parser.add_argument("scenes", nargs="*", metavar="SCENE", help="all by default")
     options = parser.parse_args()
     for name in options.scenes:
         if name not in SCENES:
@@ -66,8 +56,7 @@ def table_row(name: str, verdict: Verdict) -> str:
     return f"{name:20} {mean}   {block}   {block.errors:6.1f}   {outcome}"
 
 
-def compare_all(options: argparse.Namespace, folder: Path) -> bool:
-    render = Render(options.render.absolute(), options.device, options.threads)
+def compare_all(options: argparse.Namespace, render: Render, folder: Path) -> bool:
     names = options.scenes or list(SCENES)
     print(f"Mitsuba {mi.__version__}; a block may be {BLOCK_LIMIT} standard errors off")
     print(f"{'scene':20} {'worst mean':>15}   {'worst block':>15}   errors")
@@ -83,14 +72,7 @@ def compare_all(options: argparse.Namespace, folder: Path) -> bool:
 def main() -> int:
     options = parse_options()
     start_mitsuba("scalar_rgb")
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = (options.keep or Path(scratch)).resolve()
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            return 0 if compare_all(options, folder) else 1
-        except (OSError, subprocess.CalledProcessError) as error:
-            print(error, file=sys.stderr)
-            return 2
+    return exit_status(compare_all, options)
 
 
 if __name__ == "__main__":

@@ -40,13 +40,16 @@ class Render:
     threads: int
 
     def run(self, scene: Path, runs: int, seed: int) -> list[Pixels]:
+        return [read_exr(file) for file in self.write(scene, runs, seed)]
+
+    def write(self, scene: Path, runs: int, seed: int) -> list[Path]:
         """Each frame has its own noise, so one process makes all the runs."""
         stem = scene.with_suffix("")
         command = [str(self.program), str(scene), "--quiet", f"--seed={seed}"]
         command += [f"--device={self.device}", f"--threads={self.threads}"]
         command += [f"--frames=1-{runs}", f"--output={stem}-%04d.exr"]
         subprocess.run(command, check=True)
-        return [read_exr(Path(f"{stem}-{run + 1:04}.exr")) for run in range(runs)]
+        return [Path(f"{stem}-{run + 1:04}.exr") for run in range(runs)]
 
 
 def run_mitsuba(scene: Plugin, runs: int, seed: int, threads: int) -> list[Pixels]:

@@ -298,6 +298,15 @@ def mesh(file: Path, scale: float, translate: Vector) -> Twin:
     )
 
 
+def placed(shape: Twin, turn: float, translate: Vector) -> Twin:
+    """Turns a box or a quad about Y, and then moves it."""
+    place = transform().translate(translate).rotate([0, 1, 0], turn)
+    return Twin(
+        extended(shape, rotate=(0, turn, 0), translate=translate),
+        shape.mitsuba | {"to_world": place @ shape.mitsuba["to_world"]},
+    )
+
+
 def made_of(shape: Twin, material: Twin, filling: Twin | None = None) -> Twin:
     inside = {"interior": filling.mitsuba} if filling else {}
     return Twin(
@@ -314,8 +323,8 @@ def ours_only(part: Twin) -> Twin:
 # Lights
 
 
-def glowing(shape: Twin, emission: Color) -> Twin:
-    lamp = made_of(shape, diffuse(0.2))
+def glowing(shape: Twin, emission: Color, color: Color = 0.2) -> Twin:
+    lamp = made_of(shape, diffuse(color))
     emitter = plugin("area", radiance=rgb(emission))
     return Twin(extended(lamp, emission=emission), lamp.mitsuba | {"emitter": emitter})
 
@@ -385,8 +394,8 @@ class Scene:
     bounces: int = 64
     samples: int = 28
 
-    def scn(self, side: int) -> str:
-        exact = {"filter": "box", "precision": "float"}
+    def scn(self, side: int, transient: Twin | None = None) -> str:
+        exact = {"filter": "box", "precision": "float", "transient": transient}
         film = node("film", size=(side, side), samples=self.samples, **exact)
         nodes = [part.scn for part in (self.camera, *self.parts)]
         return "\n".join([film, node("path", bounces=self.bounces), *nodes, ""])

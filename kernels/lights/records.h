@@ -28,13 +28,14 @@ typedef struct {
  * even index; the root is at 1. */
 typedef struct ALIGNED(16) {
     Vec3 center;
-    float radius;
-    Vec3 axis;
     float cos_spread; /* every normal is within this angle of the axis; -1 if they shine all ways */
-    float intensity;  /* the sum of each light's greatest */
-    float cos_beam;   /* no light leaves at a larger angle to its normal; 0 for a surface */
+    Vec3 half_size;
+    float intensity; /* the sum of each light's greatest */
+    Vec3 axis;
+    float cos_beam; /* no light leaves at a larger angle to its normal; 0 for a surface */
     uint32_t parent;
-    uint32_t below; /* the first child; in a leaf, LIGHT_LEAF plus the light */
+    uint32_t below;     /* the first child; in a leaf, LIGHT_LEAF plus the light */
+    float fixed_chance; /* of the first of two that look alike from everywhere; else 0 */
 } LightNode;
 
 enum { LIGHT_ROOT = 1, LIGHT_LEAF = 1 << 30 };

@@ -29,34 +29,46 @@ DEVICE Angle angle_less(Angle a, Angle b)
     return rest;
 }
 
-/* A guess at the irradiance from a node, which is 0 only if the truth is. The receiver's cosine is
- * softened, since shading normals and glossy lobes can make much of grazing light. */
+/* The most that the lights' own cosine can be, toward a point that is at -offset from their centre.
+ */
+DEVICE float emitting_cosine(const LightNode *node, float cos_spread, Vec3 offset, Vec3 half_size)
+{
+    float per_distance = quick_inverse_sqrt(dot(offset, offset));
+    float sine = length(half_size) * per_distance;
+    if (!(sine < 1.0f)) {
+        return 1.0f;
+    }
+    Vec4 cone = read_vec4((const Vec4 *)&node->axis);
+    Angle size = {sine_from_cosine(sine), sine};
+    Angle off_axis = angle_from_cosine(-dot(xyz(cone), offset) * per_distance);
+    float cosine = angle_less(angle_less(off_axis, angle_from_cosine(cos_spread)), size).cosine;
+    return cosine >= cone.w ? cosine : 0.0f;
+}
+
+/* A guess at the irradiance from a node, which is 0 only if the truth is. Over lights that are
+ * spread between two distances, 1 / d^2 averages to one over their product. The receiver's cosine
+ * is kept from vanishing, since shading normals and glossy lobes can make much of grazing light. */
 DEVICE float node_promise(const LightNode *node, Receiver receiver)
 {
-    Vec4 sphere = read_vec4((const Vec4 *)&node->center);
-    Vec4 cone = read_vec4((const Vec4 *)&node->axis);
-    Vec3 offset = sub(xyz(sphere), receiver.position);
-    float distance_squared = dot(offset, offset);
-    float radius_squared = square(sphere.w);
-    if (distance_squared <= radius_squared) {
-        return quick_divide(node->intensity,
-                            maxf(0.5f * (radius_squared + distance_squared), 1e-30f));
-    }
-    float per_distance = quick_inverse_sqrt(distance_squared);
-    float sine = sphere.w * per_distance;
-    Angle size = {sine_from_cosine(sine), sine};
-    float promise = node->intensity * square(per_distance);
-    if (cone.w > -1.0f) {
-        Angle off_axis = angle_from_cosine(-dot(xyz(cone), offset) * per_distance);
-        Angle off_normal = angle_less(angle_less(off_axis, angle_from_cosine(cone.w)), size);
-        promise *= off_normal.cosine >= node->cos_beam ? off_normal.cosine : 0.0f;
+    const float least_share = 0.003f; /* of the farthest distance, for a point among the lights */
+    const float least_cosine = 0.02f;
+    Vec4 middle = read_vec4((const Vec4 *)&node->center);
+    Vec4 extent = read_vec4((const Vec4 *)&node->half_size);
+    Vec3 offset = sub(xyz(middle), receiver.position);
+    Vec3 half_size = xyz(extent);
+    float farthest = maxf(length(add(abs3(offset), half_size)), 1e-15f);
+    float nearest =
+        maxf(length(max3(sub(abs3(offset), half_size), splat(0.0f))), least_share * farthest);
+    float per_distance = quick_inverse_sqrt(nearest * farthest);
+    float promise = extent.w * square(per_distance);
+    if (middle.w > -1.0f) {
+        promise *= emitting_cosine(node, middle.w, offset, half_size);
     }
     if (has_one_side(receiver)) {
-        Angle incidence = angle_from_cosine(dot(receiver.normal, offset) * per_distance);
-        float cosine = angle_less(incidence, size).cosine;
-        promise *= cosine > 0.0f ? fmaf(cosine, 0.9f, 0.1f) : 0.0f;
+        float height = dot(receiver.normal, offset) + dot(abs3(receiver.normal), half_size);
+        promise *= height > 0.0f ? minf(fmaf(height, per_distance, least_cosine), 1.0f) : 0.0f;
     }
-    return promise;
+    return minf(promise, 1e37f);
 }
 
 /* The probability of going to the first of two siblings; negative if neither promises light.
@@ -64,6 +76,9 @@ DEVICE float node_promise(const LightNode *node, Receiver receiver)
 DEVICE float first_child_chance(const LightNode *siblings, Receiver receiver)
 {
     const float least_chance = 1e-4f;
+    if (siblings->fixed_chance > 0.0f) {
+        return siblings->fixed_chance;
+    }
     float first = node_promise(siblings, receiver);
     float second = node_promise(siblings + 1, receiver);
     if (first > 0.0f && second > 0.0f) {

@@ -3,7 +3,12 @@
 #include "src/device/cuda.cuh"
 
 constexpr int PASS_THREADS = 128;
-constexpr int PASS_BLOCKS = 6; /* on a multiprocessor; this caps the registers */
+
+/* The blocks on a multiprocessor, which caps the registers. */
+static constexpr int blocks_for(uint32_t variant)
+{
+    return variant == 0 ? 8 : 6;
+}
 
 void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wave)
 {
@@ -17,18 +22,18 @@ void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wav
 
 /* Only the card knows how long a queue is, so the threads stride over whatever is there. Features
  * that the variant lacks are known to be absent, and their code is left out. */
-#define AS_PASS_KERNEL(name, size, work)                                     \
-    template <uint32_t variant>                                              \
-    static __global__ void __launch_bounds__(PASS_THREADS, PASS_BLOCKS)      \
-        name##_kernel(const __grid_constant__ Wave arguments)                \
-    {                                                                        \
-        const Wave *wave = &arguments;                                       \
-        [[maybe_unused]] uint32_t features = variant & wave->scene.features; \
-        uint32_t count = size;                                               \
-        uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;              \
-        for (uint32_t i = first; i < count; i += gridDim.x * blockDim.x) {   \
-            work;                                                            \
-        }                                                                    \
+#define AS_PASS_KERNEL(name, size, work)                                        \
+    template <uint32_t variant>                                                 \
+    static __global__ void __launch_bounds__(PASS_THREADS, blocks_for(variant)) \
+        name##_kernel(const __grid_constant__ Wave arguments)                   \
+    {                                                                           \
+        const Wave *wave = &arguments;                                          \
+        [[maybe_unused]] uint32_t features = variant & wave->scene.features;    \
+        uint32_t count = size;                                                  \
+        uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;                 \
+        for (uint32_t i = first; i < count; i += gridDim.x * blockDim.x) {      \
+            work;                                                               \
+        }                                                                       \
     }
 WAVE_PASSES(AS_PASS_KERNEL)
 

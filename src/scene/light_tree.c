@@ -125,13 +125,14 @@ static uint32_t divide(LightBounds *lights, uint32_t count, const LightBounds *a
  * (1 + c^2 - r^2) / 2c. Both bounds are widened a little for rounding. */
 static LightNode make_node(const LightBounds *all, uint32_t parent)
 {
-    LightNode node = {.center = box_center(all->place),
-                      .radius = 0.5f * length(box_size(all->place)),
-                      .cos_spread = -1.0f,
-                      .intensity = all->intensity,
-                      .cos_beam = all->cos_beam,
-                      .parent = parent};
-    node.radius += 2.0f * ULP * (node.radius + box_reach(all->place));
+    LightNode node = {
+        .center = box_center(all->place),
+        .half_size =
+            scale(box_size(box_padded(all->place, 4.0f * ULP * box_reach(all->place))), 0.5f),
+        .cos_spread = -1.0f,
+        .intensity = all->intensity,
+        .cos_beam = all->cos_beam,
+        .parent = parent};
     Vec3 middle = box_center(all->normals);
     float c = length(middle);
     float r = 0.5f * length(box_size(all->normals));
@@ -140,6 +141,19 @@ static LightNode make_node(const LightBounds *all, uint32_t parent)
         node.cos_spread = clampf((1.0f + c * c - r * r) / (2.0f * c) - 1e-6f, -1.0f, 1.0f);
     }
     return node;
+}
+
+/* Two lights with the same bounds, such as the halves of a quad, need not be weighed at each point.
+ */
+static float fixed_chance(const LightBounds *a, const LightBounds *b)
+{
+    Vec3 apart =
+        max3(abs3(sub(a->place.low, b->place.low)), abs3(sub(a->place.high, b->place.high)));
+    Vec3 turned = max3(abs3(sub(a->normals.low, b->normals.low)),
+                       abs3(sub(a->normals.high, b->normals.high)));
+    bool are_alike =
+        greatest(apart) == 0.0f && greatest(turned) < 1e-4f && a->cos_beam == b->cos_beam;
+    return are_alike ? clampf(a->intensity / (a->intensity + b->intensity), 0.01f, 0.99f) : 0.0f;
 }
 
 /* A node of n lights has 2n - 2 descendants, which get the slots from `first_free` on. */
@@ -171,6 +185,9 @@ static void build_node(Scene *scene, LightBounds *lights, uint32_t count, Slot s
 #pragma omp task if (first_count > WORTH_A_TASK)
     build_node(scene, lights, first_count, first);
     build_node(scene, lights + first_count, count - first_count, second);
+    if (count == 2) {
+        scene->light_tree.items[first.node].fixed_chance = fixed_chance(lights, lights + 1);
+    }
 }
 
 void light_tree_build(Scene *scene, LightList *list)

@@ -17,6 +17,7 @@ typedef struct {
     Compiled compiled;
     const SceneView *scene;
     Receiver receiver;
+    int detail; /* for the chi-square test */
 } LitPoint;
 
 /* The point is at the origin, and faces up. */
@@ -24,6 +25,7 @@ static inline void light_point(LitPoint *lit, const char *text)
 {
     compile_on_cpu(&lit->compiled, text);
     lit->text = text;
+    lit->detail = 0;
     lit->scene = &lit->compiled.resident.view;
     lit->receiver = (Receiver){splat(0.0f), vec3(0, 1, 0)};
 }
@@ -98,7 +100,8 @@ static inline float claimed_pdf(const void *lit, Vec3 direction)
 /* Within a cone, whose half angle is in radians. */
 static inline void expect_samples_follow_pdf(const LitPoint *lit, Vec3 axis, float half_angle)
 {
-    ChiSquareTest test = {sampled_direction, claimed_pdf, lit, 7, axis, half_angle, LIGHT_SAMPLES};
+    ChiSquareTest test = {sampled_direction, claimed_pdf, lit,          7, axis,
+                          half_angle,        lit->detail, LIGHT_SAMPLES};
     double p = chi_square_p_value(&test);
     cr_expect_gt(p, CHI_SQUARE_SIGNIFICANCE, "chi-square gives p = %g for\n%s", p, lit->text);
 }

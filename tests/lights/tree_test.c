@@ -121,6 +121,8 @@ Test(light_tree, directions_toward_many_surfaces_follow_the_pdf)
                 SCATTER "for (i in range(12)) { group { emission = 1 + i\n"
                         "    rotate = 180 * spread(i, 1); scale = [i % 2 - 0.6, 0.5, 0.5]\n"
                         "    sphere { center = [0, 0, 6] } box { translate = [0, 6, 0] } } }");
+    /* A face that is seen nearly edge on is a sliver of high density. */
+    lit.detail = 3;
     expect_samples_follow_pdf(&lit, vec3(0, 1, 0), PI);
     expect_samples_match_rays(&lit);
     compiled_free(&lit.compiled);

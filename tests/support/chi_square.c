@@ -72,7 +72,7 @@ static double integrate(const Histogram *histogram, double theta, double phi, in
 {
     double height = histogram->ring_width / (1 << depth);
     double width = histogram->sector_width / (1 << depth);
-    if (depth >= LEAST_DEPTH) {
+    if (depth >= LEAST_DEPTH + histogram->test->detail) {
         double centre = density(histogram, theta, phi) * height * width;
         double corners = 0;
         for (int i = 0; i < 4; i++) {

@@ -18,6 +18,7 @@ typedef struct {
      * narrower than a fiftieth of the cone's half angle can be missed, so narrow it to suit. */
     Vec3 axis;
     float half_angle; /* radians */
+    int detail; /* each step halves the narrowest feature that is found, at four times the cost */
     int sample_count; /* 100,000 by default */
 } ChiSquareTest;
 

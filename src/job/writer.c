@@ -1,9 +1,12 @@
 #include "src/job/writer.h"
 
+#include <sys/resource.h>
+
 #include "src/base/clock.h"
 #include "src/base/log.h"
 
 static const double PREVIEW_SECONDS = 2;
+enum { BACKGROUND_NICENESS = 10 };
 
 bool writer_probe(const Writer *writer, const Frame *frame, Error *error)
 {
@@ -45,6 +48,9 @@ static bool write_frame(void *argument, Error *error)
 {
     Writer *writer = argument;
     Frame *frame = &writer->frame;
+    /* The encoder's threads fill every core, and must not hold up the one that feeds the device. On
+     * Linux this is for the calling thread, and those that it starts. */
+    setpriority(PRIO_PROCESS, 0, BACKGROUND_NICENESS);
     double started = clock_seconds();
     for (size_t i = 0; i < frame->outputs.count; i++) {
         if (!image_write(frame->outputs.items[i], &writer->image, error)) {

@@ -7,6 +7,13 @@ static size_t sum_bytes(uint32_t pixels)
     return 3 * sizeof(double) * pixels;
 }
 
+/* So that a length which is exactly where a bin begins falls into that bin. */
+static float inverse_rounded_up(double width)
+{
+    float inverse = (float)(1 / width);
+    return (double)inverse * width < 1 ? nextafterf(inverse, INFINITY) : inverse;
+}
+
 /* The film is copied to the host to be written, and on the CPU both copies are in one memory. */
 static bool check_room(Device *device, const FilmSettings *settings, size_t bytes, Error *error)
 {
@@ -43,7 +50,7 @@ bool device_film_clear(DeviceFilm *film, Device *device, const FilmSettings *set
     film->bins = (Bins){.sums = film->bins.sums,
                         .count = bins->count,
                         .start = (float)bins->start,
-                        .per_width = bins->count > 0 ? (float)(1 / bins->width) : 0.0f,
+                        .per_width = bins->count > 0 ? inverse_rounded_up(bins->width) : 0.0f,
                         .clamps = bins->clamps,
                         .unwarps = bins->unwarps};
     device_zero(device, film->sums, sum_bytes(pixels));

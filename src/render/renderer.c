@@ -1,6 +1,7 @@
 #include "src/render/renderer.h"
 
 #include "src/base/memory.h"
+#include "src/render/bin_unit.h"
 #include "src/render/device_film.h"
 #include "src/render/device_scene.h"
 #include "src/render/integrators.h"
@@ -125,11 +126,10 @@ static void add_batch(Renderer *renderer, Batch work)
     }
 }
 
-/* Fixed point needs to know how bright the picture is, so a thumbnail is rendered first. Its mean
- * gets 22 bits, which leaves 42 for the brightest pixel's samples. */
+/* Fixed point needs to know how bright the picture is, so a thumbnail is rendered first. */
 static bool choose_bin_unit(Renderer *renderer, const Scene *scene, Error *error)
 {
-    enum { SIDE = 32, SAMPLES = 8, MEAN_BITS = 22 };
+    enum { SIDE = 32, SAMPLES = 8 };
     FilmSettings settings = {.width = SIDE, .height = SIDE};
     DeviceFilm thumbnail = {0};
     if (!device_film_clear(&thumbnail, renderer->device, &settings, false, error)) {
@@ -150,9 +150,7 @@ static bool choose_bin_unit(Renderer *renderer, const Scene *scene, Error *error
     for (int i = 0; i < 3 * SIDE * SIDE; i++) {
         mean += copy.sums[i] / (3 * SIDE * SIDE * SAMPLES);
     }
-    /* A thumbnail can miss a small light, and then a middling unit is the best guess. */
-    double exponent = MEAN_BITS - floor(log2(mean > 0 ? mean : 1e-3));
-    renderer->film.bins.per_unit = (float)exp2(fmin(exponent, 127));
+    renderer->film.bins.per_unit = bin_units_per_radiance(scene, mean);
     film_free(&copy);
     device_film_free(&thumbnail, renderer->device);
     return true;

@@ -161,3 +161,31 @@ Test(bins, need_a_light_and_no_clamp)
                   "film { transient = bins { } }; path { clamp = 1 }; sun { }; box { }");
     expect_failure(run_render("clamp.scn --check"), STATUS_BAD_SCENE, "'clamp'");
 }
+
+/* The speck fills four pixels, and the thumbnail that scales the sums does not find it. */
+Test(bins, a_speck_of_any_brightness_is_binned_whole)
+{
+    static const char *const scenes[] = {"speck(1e8)", "speck(1e-11)",
+                                         "speck(1e10); environment { }"};
+    render_takes("film { size = 128; samples = 1; precision = \"float\"\n"
+                 "    transient = bins { count = 2; width = 10; overflow = \"clamp\" } }\n"
+                 "camera { projection = \"orthographic\"; height = 128 }; whitted { bounces = 0 }\n"
+                 "fn speck(power) = quad { scale = 0.6; emission = power }",
+                 scenes, COUNT_OF(scenes), 1);
+    const double powers[] = {1e8, 1e-11, 1e10};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        Picture layer = read_bin(i + 1, 0);
+        cr_expect_float_eq((double)picture_at(&layer, 64, 64, RED) / powers[i], 1, 1e-5, "%s",
+                           scenes[i]);
+    }
+}
+
+Test(bins, a_length_on_a_boundary_begins_the_next_bin)
+{
+    static const char *const scenes[] = {"points { positions = [[0, 0, 5 - 41]] }"};
+    render_takes("film { size = 1; transient = bins { count = 2; width = 41 } }\n"
+                 "camera { projection = \"orthographic\" }; splat { }",
+                 scenes, 1, 1);
+    Picture layer = read_bin(1, 1);
+    cr_expect(picture_at(&layer, 0, 0, RED) == 1.0f);
+}

@@ -42,11 +42,10 @@ Film = Any  # an array by row, column, bin and channel
 WHITE = (0.725, 0.71, 0.68)
 
 
-def cornell_box(tall_block: Twin) -> Scene:
+def cornell_box(tall_block: Twin, lamp: Twin) -> Scene:
     """As in examples/lib/cornell.scn, but the tall block hovers, so that it can be of glass."""
     white = t.diffuse(WHITE)
     red, green = t.diffuse((0.63, 0.065, 0.05)), t.diffuse((0.14, 0.45, 0.091))
-    lamp = t.quad((-0.117, 0.998, -0.094), (0.234, 0, 0), (0, 0, 0.188))
     short = t.box((-0.15, 0, -0.15), (0.15, 0.3, 0.15))
     tall = t.box((-0.15, 0.005, -0.15), (0.15, 0.6, 0.15))
     parts = [
@@ -96,7 +95,11 @@ class Case:
 
 
 def cases() -> list[Case]:
-    matte, glass = cornell_box(t.diffuse(WHITE)), cornell_box(t.glass(1.5))
+    lamp = t.quad((-0.117, 0.998, -0.094), (0.234, 0, 0), (0, 0, 0.188))
+    # Paths find a lamp through glass only by chance. With the small one, sums are 1% uncertain.
+    wide_lamp = t.quad((-0.4, 0.998, -0.4), (0.8, 0, 0), (0, 0, 0.8))
+    matte = cornell_box(t.diffuse(WHITE), lamp)
+    glass = cornell_box(t.glass(1.5), wide_lamp)
     return [
         Case("matte", matte),
         Case("unwarped", matte, unwarp=True),

@@ -30,7 +30,7 @@ else
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-NVCCFLAGS ?= -O3 -lineinfo
+NVCCFLAGS ?= -O3
 NVCC ?= $(shell command -v nvcc)
 # Kernels call fmaf, which is a slow library call on x86-64 before level 3.
 CPU_FLAGS ?= $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v3)

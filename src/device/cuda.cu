@@ -165,6 +165,10 @@ bool cuda_open(Device *device, int index, Error *error)
         CHECK(device, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
     }
 
+    cuda_load_build(device);
+    cuda_load_passes(device);
+    cuda_load_tracing(device);
+
     /* Enough paths that a launch's tail is a small part of it, on a card of any size. */
     device->tuning.waves = 1;
     device->tuning.wave_paths = (uint32_t)card->multiprocessors * 24 * 1024;

@@ -34,6 +34,18 @@ void cuda_trace(Device *device, Pass pass, const Wave *wave);
 
 void cuda_splat(Device *device, const Wave *wave);
 
+/* The driver loads a file's kernels when one of them is first wanted, which takes tens of
+ * milliseconds. These ask early, while the scene is still being read. */
+void cuda_load_build(Device *device);
+void cuda_load_passes(Device *device);
+void cuda_load_tracing(Device *device);
+
+template <typename Function> void load_kernel(Device *device, Function *kernel)
+{
+    cudaFuncAttributes unused;
+    CHECK(device, cudaFuncGetAttributes(&unused, kernel));
+}
+
 using Kernel = void (*)(Wave);
 
 /* A pass as it is compiled for some features. */

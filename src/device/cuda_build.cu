@@ -66,3 +66,8 @@ bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits)
     });
     return keys.selector == 1;
 }
+
+void cuda_load_build(Device *device)
+{
+    load_kernel(device, count_candidates_kernel);
+}

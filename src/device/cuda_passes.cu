@@ -74,3 +74,8 @@ void cuda_run_pass(Device *device, Pass pass, const Wave *wave)
         launch_resident(device, choose_kernel(pass, wave->scene.features), PASS_THREADS, wave);
     }
 }
+
+void cuda_load_passes(Device *device)
+{
+    load_kernel(device, choose_kernel(PASS_PLAN, 0));
+}

@@ -346,3 +346,8 @@ void cuda_trace(Device *device, Pass pass, const Wave *wave)
     }
     launch_resident(device, kernel, TRACE_THREADS, wave);
 }
+
+void cuda_load_tracing(Device *device)
+{
+    load_kernel(device, choose_common_trace<TRACE_PATHS>(0));
+}

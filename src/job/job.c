@@ -155,6 +155,7 @@ static bool run_frame(Job *job, Error *error)
         if (job->is_first_frame) {
             scene_describe_meshes(&job->scene, stdout);
         }
+        job->frame.stats.seconds.total = clock_seconds() - job->frame.started;
         return reports_finish_frame(&job->reports, &job->frame, error);
     }
     return build(job, error) && sample(job, error) &&
@@ -183,7 +184,7 @@ static void announce_result(const Job *job)
         return;
     }
     Text names = {0};
-    const Frame *frame = &job->writer.frame;
+    const Frame *frame = writer_only_frame(&job->writer);
     for (size_t i = 0; i < frame->outputs.count; i++) {
         text_append(&names, "%s%s", i > 0 ? ", " : "", frame->outputs.items[i]);
     }
@@ -232,6 +233,8 @@ bool job_run(const Request *request, Error *error)
                .cache = scene_cache_create(),
                .reports = {.request = request},
                .writer = {.reports = &job.reports, .preview = request->preview}};
+
+    job.writer.is_animation = job.frame_count > 1;
 
     bool succeeded = signals_watch(error);
     if (succeeded && !request->check_only) {

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "src/base/clock.h"
 #include "src/base/log.h"
 #include "src/output/staged_file.h"
 
@@ -53,9 +52,8 @@ static void log_stats(const FrameStats *stats)
                 seconds->render, seconds->write);
 }
 
-bool reports_finish_frame(Reports *reports, Frame *frame, Error *error)
+bool reports_finish_frame(Reports *reports, const Frame *frame, Error *error)
 {
-    frame->stats.seconds.total = clock_seconds() - frame->started;
     log_stats(&frame->stats);
     reports->frames_finished++;
 

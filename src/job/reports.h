@@ -21,9 +21,8 @@ typedef struct {
 /* Finds out now whether they can be saved later. */
 bool reports_probe(const Reports *reports, Error *error);
 
-/* One thread may begin a frame while another finishes the one before. */
 bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error);
-bool reports_finish_frame(Reports *reports, Frame *frame, Error *error);
+bool reports_finish_frame(Reports *reports, const Frame *frame, Error *error);
 
 /* Leaves the old files alone if no frame was finished. */
 bool reports_save(const Reports *reports, Error *error);

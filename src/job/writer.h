@@ -1,6 +1,6 @@
-/* Takes a film from the renderer and writes it in the background, so that the device can go on. A
- * frame is fetched while the one before it is written, and then waits for that. A failure to write
- * is reported by the next call. */
+/* Takes films from the renderer and writes them in the background, so that the device can go on.
+ * Frames that come faster than they can be written are written side by side, and reported in order.
+ * A failure to write is reported by a later call. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,16 +10,28 @@
 #include "src/job/task.h"
 #include "src/render/renderer.h"
 
-/* Set `reports` and `preview`, and zero the rest. */
+enum { MOST_WRITER_SLOTS = 8 };
+
+/* One film on its way to its files. */
+typedef struct {
+    Task task;
+    Film film;
+    Image image;
+    Frame frame;
+    const char *preview;
+    int threads;
+    bool has_frame; /* not just a preview */
+} WriterSlot;
+
+/* Set `reports`, `preview` and `is_animation`, and zero the rest. */
 typedef struct {
     Reports *reports;
     const char *preview; /* NULL for none */
+    bool is_animation;
     double next_preview; /* as clock_seconds() tells it */
-    Task task;
-    Film film;  /* the task's */
-    Film spare; /* made only if a frame comes while the task is busy */
-    Image image;
-    Frame frame;
+    WriterSlot slots[MOST_WRITER_SLOTS];
+    WriterSlot *busy[MOST_WRITER_SLOTS]; /* the oldest first */
+    int busy_count;
 } Writer;
 
 /* Finds out now whether this frame's images can be written later. */
@@ -34,5 +46,8 @@ bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Error *
 
 /* Waits until everything is written. */
 bool writer_finish(Writer *writer, Error *error);
+
+/* Of a job that had only one. */
+const Frame *writer_only_frame(const Writer *writer);
 
 void writer_free(Writer *writer);

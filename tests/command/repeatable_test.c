@@ -1,5 +1,6 @@
 /* Things that must not change an image. */
 #include <criterion/criterion.h>
+#include <stdio.h>
 
 #include "tests/command/scenes.h"
 #include "tests/support/command.h"
@@ -63,4 +64,20 @@ Test(repeatable, when_the_size_changes_between_frames)
     expect_success(run_render("growing.scn -f 1,3,2 -o 'all#.exr'"));
     expect_success(run_render("growing.scn -f 2 -o alone.exr"));
     cr_assert(scratch_files_equal("all2.exr", "alone.exr"));
+}
+
+Test(repeatable, when_frames_are_written_side_by_side)
+{
+    scratch_write("a.scn", "film { size = 48; samples = 1 }; whitted { }; camera { }\n"
+                           "sphere { radius = frame / 20; emission = frame }");
+    expect_success(run_render("a.scn -f 1-20 -j 1 -o one/##.exr"));
+    Run run = expect_success(run_render("a.scn -f 1-20 -j 9 -o many/##.exr --stats -"));
+    expect_success(run_shell("diff -r one many"));
+    const char *rest = run.out;
+    for (int frame = 1; frame <= 20; frame++) {
+        char start[32];
+        snprintf(start, sizeof start, "{\"frame\": %d,", frame);
+        rest = strstr(rest, start);
+        cr_assert(rest, "frame %d is missing or out of order", frame);
+    }
 }

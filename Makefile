@@ -63,7 +63,8 @@ TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/*/*_test.c tests/su
 
 ifneq ($(NVCC),)
 KNOWN_ARCHS := $(patsubst sm_%,%,$(shell $(NVCC) --list-gpu-code))
-CUDA_ARCHS ?= $(filter $(KNOWN_ARCHS),75 80 86 89 90 100 120)
+# Code for one card also runs on the later ones of its generation, such as 86 and 89 for 80.
+CUDA_ARCHS ?= $(filter $(KNOWN_ARCHS),75 80 90 100 120)
 PTX_ARCH = $(lastword $(CUDA_ARCHS))
 COMPILE_CUDA = $(NVCC) -std=c++17 --fmad=false --threads 0 -I. -DHAVE_CUDA -Xcompiler -Wall,-Wextra \
                $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \

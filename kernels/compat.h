@@ -138,7 +138,9 @@ DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)
 
 #else
 
-#define DEVICE static inline
+/* Left to itself, gcc stops inlining in a file this large, and passes every vector through a call.
+ */
+#define DEVICE static inline __attribute__((always_inline))
 #define DEVICE_CALL static inline
 
 /* Each CPU thread has queues of its own. */

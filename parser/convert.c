@@ -53,7 +53,8 @@ static bool in_range(Range range, double number)
     case RANGE_ABOVE:
         return number > range.low;
     case RANGE_FROM_TO:
-        return number >= range.low && number <= range.high;
+        /* A sum such as 0.1 * 3 / 0.3 may round to just past the top. */
+        return number >= range.low && number <= range.high + 1e-14;
     case RANGE_BETWEEN:
         return number > range.low && number < range.high;
     default:

@@ -45,7 +45,7 @@ const KindInfo kind_table[KIND_COUNT] = {
     [PROP_ROTATE] = {KIND_ANGLES, "degrees about X, then Y, then Z", ALL(0)}
 
 #define TRANSFORM_FIELDS                                                                        \
-    [PROP_SCALE] = {KIND_VECTOR, "applied first; a negative factor mirrors", ALL(1), NOT_ZERO}, \
+    [PROP_SCALE] = {KIND_VECTOR, "applied first; a negative factor mirrors", ALL(1)},           \
     ROTATE_FIELD,                                                                               \
     [PROP_TRANSLATE] = {KIND_VECTOR, "applied last", ALL(0)},                                   \
     [PROP_MATRIX] = {KIND_MATRIX, "the whole transform, row by row", .unset = "none",           \
@@ -70,7 +70,7 @@ const KindInfo kind_table[KIND_COUNT] = {
 #define SHARE(doc, number) {KIND_NUMBER, doc, DEFAULT(number), FROM_TO(0, 1), OR_TEXTURE}
 #define TINT(doc, number) {KIND_COLOR, doc, ALL(number), FROM_TO(0, 1), OR_TEXTURE}
 #define ROUGHNESS(number) SHARE("0 is a perfect polish; its square is GGX's alpha", number)
-#define IOR(doc) {KIND_NUMBER, doc, DEFAULT(1.5), FROM_TO(1, 4)}
+#define IOR(doc) {KIND_NUMBER, doc, DEFAULT(1.5), FROM_TO(0.25, 4)}
 
 #define MATERIAL_FIELDS                                                                        \
     [PROP_OPACITY] = SHARE("the share of rays that it stops; 0 cuts it out", 1),               \
@@ -151,7 +151,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
 
     [NODE_SPHERE] = {"sphere", CLASS_SHAPE, "an exact sphere", .fields = {
         [PROP_CENTER] = {KIND_VECTOR, "its middle", ALL(0)},
-        [PROP_RADIUS] = {KIND_NUMBER, "from its middle to its surface", DEFAULT(1), ABOVE(0)},
+        [PROP_RADIUS] = {KIND_NUMBER, "from its middle to its surface", DEFAULT(1), AT_LEAST(0)},
         SHAPE_FIELDS,
     }},
     [NODE_BOX] = {"box", CLASS_SHAPE, "a box along the axes", .fields = {
@@ -173,13 +173,13 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
     [NODE_DISK] = {"disk", CLASS_SHAPE, "an exact circle, filled", .fields = {
         [PROP_CENTER] = {KIND_VECTOR, "its middle", ALL(0)},
         [PROP_NORMAL] = {KIND_DIRECTION, "the way it faces", DEFAULT(0, 1, 0)},
-        [PROP_RADIUS] = {KIND_NUMBER, "from its middle to its rim", DEFAULT(1), ABOVE(0)},
+        [PROP_RADIUS] = {KIND_NUMBER, "from its middle to its rim", DEFAULT(1), AT_LEAST(0)},
         SHAPE_FIELDS,
     }},
     [NODE_CYLINDER] = {"cylinder", CLASS_SHAPE, "an exact cylinder", .fields = {
         [PROP_FROM] = {KIND_VECTOR, "one end of its axis", ALL(0)},
         [PROP_TO] = {KIND_VECTOR, "the other", DEFAULT(0, 1, 0)},
-        [PROP_RADIUS] = {KIND_NUMBER, "from its axis to its side", DEFAULT(1), ABOVE(0)},
+        [PROP_RADIUS] = {KIND_NUMBER, "from its axis to its side", DEFAULT(1), AT_LEAST(0)},
         [PROP_CAPPED] = {KIND_BOOL, "false leaves its ends open", DEFAULT(true)},
         SHAPE_FIELDS,
     }},
@@ -202,7 +202,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
     [NODE_POINTS] = {"points", CLASS_SHAPE, "a point cloud, drawn as spheres", .fields = {
         [PROP_FILE] = {KIND_FILE, "the cloud to read", .unset = "none", .excludes = {PROP_POSITIONS}},
         [PROP_POSITIONS] = {KIND_VECTOR_LIST, "the points", .unset = "none"},
-        [PROP_RADIUS] = {KIND_NUMBER, "of each sphere", ABOVE(0), .unset = "from their spacing"},
+        [PROP_RADIUS] = {KIND_NUMBER, "of each sphere", AT_LEAST(0), .unset = "from their spacing"},
         [PROP_COLORS] = {KIND_COLOR_LIST, "one for all, or one for each", AT_LEAST(0),
                          .unset = "the file's, else 1"},
         SHAPE_FIELDS,

@@ -128,7 +128,7 @@ static bool complete_outputs(Options *options, Error *error)
         if (!output_name_has_frame(&request->outputs.items[i])) {
             return fail(error, STATUS_BAD_COMMAND,
                         "every frame would be written to '%s'; "
-                        "give -o a name with %%04d or #### in it",
+                        "give -o a file name (not a folder) with %%04d or #### in it",
                         request->outputs.items[i].path);
         }
     }

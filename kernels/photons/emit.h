@@ -7,15 +7,16 @@
 
 /* What a photon has been through. It takes the place of a camera path's pdf. */
 enum {
-    PHOTON_SCATTERED = 1 << 0,  /* so a shadow ray would not find it */
-    PHOTON_STILL_SHARP = 1 << 1 /* from a sharp light, and not yet off anything rough */
+    PHOTON_SCATTERED = 1 << 0,   /* so a shadow ray would not find it */
+    PHOTON_STILL_SHARP = 1 << 1, /* from a sharp light, and not yet off anything rough */
+    PHOTON_HEAVY = 1 << 2 /* one of the few that passed the target by, and likewise not yet */
 };
 
 typedef struct {
     Vec3 origin;
     Vec3 direction;
     Vec3 power; /* divided by the density of this ray */
-    bool is_sharp;
+    uint32_t history;
 } Emission;
 
 DEVICE Emission emit_from_point(const PointLight *light, Vec2 u)
@@ -26,7 +27,8 @@ DEVICE Emission emit_from_point(const PointLight *light, Vec2 u)
     direction = is_spot ? out_of_basis(basis_around(light->direction), direction) : direction;
     Emission emission = {
         light->position, direction,
-        scale(light->intensity, spot_falloff(light, direction) * 2.0f * PI * versine), true};
+        scale(light->intensity, spot_falloff(light, direction) * 2.0f * PI * versine),
+        PHOTON_STILL_SHARP};
     return emission;
 }
 
@@ -60,7 +62,7 @@ DEVICE Emission emit_from_surface(const SceneView *scene, const Light *light, Li
     Vec3 normal = point.contact.normal;
     Emission emission = {leave_contact(point.contact, normal),
                          out_of_basis(basis_around(normal), sample_cosine_hemisphere(u)),
-                         scale(radiance, is_there ? PI * area : 0.0f), false};
+                         scale(radiance, is_there ? PI * area : 0.0f), 0};
     return emission;
 }
 
@@ -110,13 +112,15 @@ DEVICE Emission emit_from_afar(const SceneView *scene, const PhotonTarget *targe
     Receiver anywhere = {target->center, splat(0.0f)};
     LightSample sample = distant_sample(scene, light, anywhere, u_direction, scene->features);
     Vec3 across = sample_target(target, u_place);
+    bool is_outside = square(across.x) + square(across.y) > square(target->radius);
     Vec3 point = add(target->center,
                      out_of_basis(basis_around(sample.direction), vec3(across.x, across.y, 0.0f)));
     Emission emission = {add_scaled(point, sample.direction,
                                     distance_to_clear(scene, target, point, sample.direction)),
                          negate(sample.direction),
                          scale(sample.radiance, sample.pdf > 0.0f ? across.z / sample.pdf : 0.0f),
-                         sample.is_sharp};
+                         (sample.is_sharp ? (uint32_t)PHOTON_STILL_SHARP : 0u) |
+                             (is_outside ? (uint32_t)PHOTON_HEAVY : 0u)};
     return emission;
 }
 
@@ -157,7 +161,7 @@ DEVICE void emit_photon(const Wave *wave, uint32_t i)
     path.bounces = 1;
     path.steps = 1;
     path.throughput = scale(emission.power, map->per_unit_power / chance);
-    path.pdf = emission.is_sharp ? (float)PHOTON_STILL_SHARP : 0.0f;
+    path.pdf = (float)emission.history;
     path.interior =
         map->source_interiors && source < map->placed_count ? map->source_interiors[source] : 0;
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path, 0);

@@ -9,7 +9,7 @@
  * photons that it could never find. */
 DEVICE bool is_matte(const Bsdf *bsdf)
 {
-    return diffuse_share(bsdf) > 0.0f || bsdf->roughness >= 0.3f;
+    return diffuse_share(bsdf) > 0.0f || bsdf->roughness >= 0.7f;
 }
 
 /* Photons lie in their buckets in no fixed order, so they are added up in fixed point. */

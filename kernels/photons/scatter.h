@@ -33,13 +33,40 @@ DEVICE float tilt_correction(const Shading *shading, Vec3 wo, Vec3 wi)
     return quick_divide(fabsf(tilted), maxf(fabsf(plain), 1e-3f));
 }
 
+/* A heavy photon that bounced onto the target by luck would be a firefly there. So half of them are
+ * sent at it on purpose, and all that arrive are light. */
+DEVICE ScatterSample sample_toward_target(const PhotonTarget *target, Vec3 position,
+                                          const Shading *shading, BounceDraw draw)
+{
+    Vec3 offset = sub(target->center, position);
+    float versine = maxf(sphere_versine(offset, target->radius), 1e-6f);
+    Basis toward = basis_around(normalize(offset));
+    bool is_aimed = choose(&draw.lobe, 0.5f);
+    ScatterSample sample = shading_sample(shading, draw.lobe, draw.direction);
+    if (!is_aimed && sample.pdf == 0.0f) {
+        sample.weight = scale(sample.weight, 2.0f);
+        return sample;
+    }
+    sample.wi = is_aimed ? out_of_basis(toward, sample_cone(draw.direction, versine)) : sample.wi;
+    Vec3 chord = sub(sample.wi, toward.z);
+    bool is_in_cone = is_aimed || dot(chord, chord) < 2.0f * versine;
+    ScatterValue scatter = shading_eval(shading, sample.wi);
+    sample.pdf = 0.5f * (scatter.pdf + (is_in_cone ? cone_pdf(versine) : 0.0f));
+    sample.weight = scale(scatter.value, quick_inverse(maxf(sample.pdf, 1e-20f)));
+    return sample;
+}
+
 DEVICE void bounce_photon(const Wave *wave, Path *path, const Encounter *encounter,
                           const Shading *shading)
 {
     BounceDraw draw = draw_bounce(wave, path);
-    ScatterSample scatter = shading_sample(shading, draw.lobe, draw.direction);
-    Vec3 power = mul(path->throughput, scatter.weight);
     uint32_t history = (uint32_t)path->pdf;
+    bool aims = (history & PHOTON_HEAVY) && !bsdf_is_smooth(&shading->bsdf);
+    ScatterSample scatter =
+        aims ? sample_toward_target(&wave->photons.target, encounter->point.contact.position,
+                                    shading, draw)
+             : shading_sample(shading, draw.lobe, draw.direction);
+    Vec3 power = mul(path->throughput, scatter.weight);
     if (!is_window(&shading->bsdf) || dot(scatter.wi, shading->normal) > 0.0f) {
         power = scale(power, tilt_correction(shading, negate(path->direction), scatter.wi));
         history = PHOTON_SCATTERED | (scatter.pdf > 0.0f ? 0 : history);
@@ -49,6 +76,8 @@ DEVICE void bounce_photon(const Wave *wave, Path *path, const Encounter *encount
         path->bounces++;
     }
     float chance = minf(quick_divide(greatest(power), greatest(path->throughput)), 1.0f);
+    /* Roulette would make the survivors heavy again. */
+    chance = aims && chance > 0.0f ? 1.0f : chance;
     if (path->bounces <= wave->settings.max_bounces && draw.survival < chance) {
         Departure from = depart(path, encounter, scatter.wi, true);
         path->origin = from.origin;

@@ -7,12 +7,13 @@
 #include "src/render/integrators.h"
 #include "src/render/rounds.h"
 
-/* A sample with more photons than could fill this is taken in equal parts. */
-enum { MOST_STORED = 1 << 24, MOST_BUCKETS = 1 << 22 };
+/* A sample is taken in equal parts, few enough in each that they cannot overfill the map or make
+ * one gather long. */
+enum { MOST_STORED = 1 << 24, MOST_IN_A_PART = 1 << 21 };
 
 static uint64_t part_count(const PhotonSettings *settings, uint32_t bounces)
 {
-    uint64_t most = MOST_STORED / bounces;
+    uint64_t most = min_word(MOST_STORED / bounces, MOST_IN_A_PART);
     return (settings->count + most - 1) / most;
 }
 
@@ -28,7 +29,7 @@ void photon_map_allocate(Device *device, PhotonMap *map, const PhotonSettings *s
     uint32_t photons = photons_in_part(settings, bounces);
     size_t room = (size_t)photons * bounces;
     uint32_t buckets = 8;
-    while (buckets < photons && buckets < MOST_BUCKETS) {
+    while (buckets < photons) {
         buckets *= 2;
     }
     map->bucket_mask = buckets - 1;

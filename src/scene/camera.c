@@ -68,6 +68,9 @@ static bool aim_at_target(Compiler *compiler, const Node *node, Pose *pose)
     pose->position = node_double3(node, PROP_POSITION);
     pose->forward = double3_add(node_double3(node, PROP_LOOK_AT), pose->position, -1);
     pose->up = node_double3(node, PROP_UP);
+    if (double3_length(pose->forward) == 0 && !node_is_set(node, PROP_LOOK_AT)) {
+        pose->forward = (Double3){0, 0, -1};
+    }
     if (double3_length(pose->forward) == 0) {
         return fail_at_property(compiler, node, PROP_LOOK_AT,
                                 "the camera looks at its own position, so it has no direction");
@@ -118,11 +121,24 @@ static bool view_from_file(Compiler *compiler, const Node *node, View *view)
     return fail_no_such_camera(compiler, node);
 }
 
+/* Not an error, since a scene may choose its projection by a param. */
+static void warn_unless_used(Compiler *compiler, const Node *node, Property property,
+                             int projection, const char *projection_name)
+{
+    if (node_is_set(node, property) && node_choice(node, PROP_PROJECTION) != projection) {
+        document_warning(compiler->document, node_property_place(node, property),
+                         "'%s' has no effect unless the projection is \"%s\"",
+                         property_name(property), projection_name);
+    }
+}
+
 static bool view_of_node(Compiler *compiler, const Node *node, View *view)
 {
     if (node_is_set(node, PROP_FILE)) {
         return view_from_file(compiler, node, view);
     }
+    warn_unless_used(compiler, node, PROP_FOV, CHOICE_PROJECTION_PERSPECTIVE, "perspective");
+    warn_unless_used(compiler, node, PROP_HEIGHT, CHOICE_PROJECTION_ORTHOGRAPHIC, "orthographic");
     switch (node_choice(node, PROP_PROJECTION)) {
     case CHOICE_PROJECTION_ORTHOGRAPHIC:
         *view =

@@ -83,6 +83,13 @@ bool compile_integrator(Compiler *compiler)
         !compile_lights(compiler)) {
         return false;
     }
+    const BinSettings *bins = &compiler->scene->film.bins;
+    if (bins->count > 0 && !bins->clamps && compiler->scene->lights.count == 0) {
+        document_warning(
+            compiler->document,
+            node_property_place(document_film(compiler->document), PROP_TRANSIENT),
+            "light from a sun or a sky overflows every bin, and the scene has no other");
+    }
     if (node_type(node) == NODE_WHITTED) {
         plan_whitted(compiler, node);
     }

@@ -83,7 +83,9 @@ static void read_scattering(Compiler *compiler, const Node *node, Material *mate
     }
     material->roughness = number_input(compiler, node, PROP_ROUGHNESS, USE_DATA);
     material->metallic = number_input(compiler, node, PROP_METALLIC, USE_DATA);
-    material->ior = maxf((float)node_number(node, PROP_IOR), 1.0f);
+    if (node_number(node, PROP_IOR) > 0) {
+        material->ior = (float)node_number(node, PROP_IOR);
+    }
     material->transmission = (float)node_number(node, PROP_TRANSMISSION);
     material->clearcoat = (float)node_number(node, PROP_CLEARCOAT);
     material->clearcoat_roughness = (float)node_number(node, PROP_CLEARCOAT_ROUGHNESS);

@@ -51,6 +51,25 @@ static bool check_points(Compiler *compiler, const Node *node, const Model *mode
     return true;
 }
 
+void warn_if_far_from_origin(Compiler *compiler, const Node *node, const Model *model)
+{
+    /* At this many sizes away, floats have only about a thousand steps across the mesh. */
+    const float too_far = 1e4f;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const MeshAttribute *positions = &model->meshes.items[i].positions;
+        Box box = box_empty();
+        for (size_t j = 0; j < positions->count; j++) {
+            Vec3 position = ((const Vec3 *)positions->values)[j];
+            box = box_union(box, box_between(position, position));
+        }
+        if (positions->count > 1 && box_reach(box) > too_far * greatest(box_size(box))) {
+            document_warning(compiler->document, node_property_place(node, PROP_FILE),
+                             "this lies so far from the origin, for its size, that floats lose its "
+                             "detail; move it nearer in the file itself");
+        }
+    }
+}
+
 bool check_model_use(Compiler *compiler, const Node *node, const Model *model)
 {
     return node_type(node) == NODE_MESH ? check_mesh(compiler, node, model)

@@ -37,16 +37,26 @@ static FilmSettings film_settings(const Node *node, const SceneOverrides *overri
     };
 }
 
+static bool is_empty(const Compiler *compiler)
+{
+    for (size_t i = 0; i < compiler->fixtures.count; i++) {
+        if (node_class(compiler->fixtures.items[i].node) == CLASS_LIGHT) {
+            return false;
+        }
+    }
+    return compiler->scene->surfaces.count == 0;
+}
+
 static bool compile_shapes(Compiler *compiler)
 {
-    if (document_nodes(compiler->document).count == 0) {
-        return document_error(compiler->document, compiler->error, (Place){0},
-                              "there is nothing to render: the scene has no shape or light");
-    }
     Assemblies assemblies = {0};
     bool is_good = survey_scene(compiler) && assemble_scene(compiler, &assemblies) &&
                    place_assemblies(compiler, &assemblies);
     assemblies_free(&assemblies);
+    if (is_good && is_empty(compiler)) {
+        return document_error(compiler->document, compiler->error, (Place){0},
+                              "there is nothing to render: the scene has no shape or light");
+    }
     return is_good;
 }
 

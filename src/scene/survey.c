@@ -130,6 +130,7 @@ static bool accept_use(Compiler *compiler, ModelUse use)
             return false;
         }
         array_push(&compiler->scene->meshes, use.asset);
+        warn_if_far_from_origin(compiler, use.node, source->model);
     }
     if (use.is_first) {
         count_mesh_uses(compiler, source);

@@ -260,3 +260,19 @@ Test(photon, memory_does_not_grow_with_samples)
     /* Keeping every sample's photons would take 30 MB. */
     cr_expect_lt(peak_memory_after(32), first + 5000);
 }
+
+/* Under a sky of 1 nothing can be brighter than 1, but for noise. */
+Test(photon, an_endless_floor_under_a_sky_throws_no_fireflies)
+{
+    const char *scene = "film { size = 16; samples = 16; precision = \"float\" }\n"
+                        "param mapped = true\n"
+                        "if (mapped) { photon { photons = 50000 } }\n"
+                        "camera { position = [0, 1, 4]; look_at = [0, 1, 0]; fov = 20 }\n"
+                        "plane { }; sphere { center = [0, 1, 0] }; environment { }";
+    Picture mapped = render_picture(scene, "");
+    Picture traced = render_picture(scene, "-D mapped=false -s 256");
+    cr_expect_float_eq(picture_mean(&mapped, RED) / picture_mean(&traced, RED), 1, 0.02);
+    for (int i = 0; i < mapped.width * mapped.height; i++) {
+        cr_assert(mapped.planes[RED][i] < 1.0f, "pixel %d is %g", i, (double)mapped.planes[RED][i]);
+    }
+}

@@ -89,9 +89,9 @@ Test(node, kinds_are_checked)
 
 Test(node, ranges_are_checked)
 {
-    expect_error("sphere { radius = 0 }", "'radius' must be above 0, not 0");
+    expect_error("camera { focus = 0 }", "'focus' must be above 0, not 0");
     expect_error("sphere { emission = [1, -1, 1] }", "at least 0");
-    expect_error("sphere { scale = [1, 0, 1] }", "other than 0");
+    expect_error("let tiles = checker { scale = [1, 0] }", "other than 0");
     expect_error("sphere { center = 1e31 }", "limit of 1e+30");
     expect_error("camera { fov = 180 }", "above 0 and below 180");
     expect_error("film { size = [1e6, 1e6] }", "from 1 to 32768");

@@ -78,11 +78,7 @@ static bool plan_outputs(Job *job, Error *error)
         !reports_begin_frame(&job->reports, &job->frame, error)) {
         return false;
     }
-    /* Later frames go to the same folders. */
-    if (!job->is_first_frame) {
-        return true;
-    }
-    return reports_probe(&job->reports, error) &&
+    return (!job->is_first_frame || reports_probe(&job->reports, error)) &&
            (job->request->check_only || writer_probe(&job->writer, &job->frame, error));
 }
 

@@ -96,7 +96,7 @@ Test(failure, a_frame_that_cannot_be_written_ends_the_animation)
 {
     scratch_write("a.scn", SKY_SCENE);
     scratch_write("f/2.exr/in-the-way", "");
-    expect_failure(run_render("a.scn -f 1-9 -o 'f/#.exr'"), STATUS_MACHINE, "f/2.exr");
+    expect_failure(run_render("a.scn -f 1-9 -j 9 -o 'f/#.exr'"), STATUS_MACHINE, "f/2.exr");
     cr_assert_str_eq(scratch_list("f"), "1.exr 2.exr");
 }
 

@@ -20,7 +20,7 @@ DEVICE bool is_solid_under_mask(const SceneView *scene, const Surface *surface, 
         Vec2 uv = patch_of_hit(scene, surface, hit, features).uv;
         opacity.value *= image_at(scene->textures + opacity.texture, uv).x;
     }
-    return unit_float(hash_with(hit_noise(ray_seed, hit), 1)) < opacity.value;
+    return is_stopped(hit_noise(ray_seed, hit), opacity.value);
 }
 
 DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint32_t id, Vec2 uv,

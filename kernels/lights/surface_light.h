@@ -35,6 +35,8 @@ DEVICE Vec2 sample_sphere_outline(Vec3 to_center, float radius, Vec2 u)
 DEVICE Vec2 sample_by_area(PrimitiveVectors p, Vec2 u, uint32_t features)
 {
     switch (kind_of(p, features)) {
+    case PRIMITIVE_SPHERE:
+        return octahedral_encode(sample_cone(u, 2.0f));
     case PRIMITIVE_DISK:
         return sample_disk(u);
     case PRIMITIVE_TUBE:

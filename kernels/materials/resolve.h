@@ -14,6 +14,11 @@ DEVICE uint32_t hit_noise(uint32_t ray_seed, Hit hit)
     return hash_with(hash_with(hash, float_bits(hit.uv.x)), float_bits(hit.uv.y));
 }
 
+DEVICE bool is_stopped(uint32_t noise, float opacity)
+{
+    return unit_float(hash_with(noise, 1)) < opacity;
+}
+
 typedef enum { IGNORING_OPACITY, HEEDING_OPACITY } OpacityRule;
 
 /* NONE if the surface is not there. */
@@ -23,7 +28,7 @@ DEVICE uint32_t resolve_material(const SceneView *scene, uint32_t index, const S
     for (;; noise = hash_with(noise, 0)) {
         const Material *material = scene->materials + index;
         if (rule == HEEDING_OPACITY &&
-            unit_float(hash_with(noise, 1)) >= share_at(scene, material->opacity, spot, features)) {
+            !is_stopped(noise, share_at(scene, material->opacity, spot, features))) {
             return NONE;
         }
         if (material->kind != MATERIAL_MIX) {

@@ -37,8 +37,7 @@ DEVICE Hit point_on_light(const SceneView *scene, const Light *light, Vec2 u, fl
 {
     const Geometry *geometry = geometry_of(scene, light->instance, scene->features);
     PrimitiveVectors p = primitive_read(geometry->primitives + light->index);
-    Vec2 uv = tag_kind(p.tag) == PRIMITIVE_SPHERE ? octahedral_encode(sample_cone(u, 2.0f))
-                                                  : sample_by_area(p, u, scene->features);
+    Vec2 uv = sample_by_area(p, u, scene->features);
     /* A linear map M stretches an area with the normal n by |det M| |inverse(M)^T n|. */
     const Instance *instance = scene->instances + light->instance;
     Vec3 gradient =

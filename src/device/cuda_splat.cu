@@ -10,6 +10,13 @@ constexpr uint32_t TILE_PIXELS = 32;
 constexpr uint32_t SPLAT_THREADS = 1024;
 constexpr uint32_t SPLAT_WARPS = SPLAT_THREADS / TILE_PIXELS;
 
+/* Only the data-centre cards hold two such blocks on a multiprocessor. */
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr int SPLAT_BLOCKS = 2;
+#else
+constexpr int SPLAT_BLOCKS = 1;
+#endif
+
 /* The bins that one launch fills: as many as shared memory holds. */
 struct BinWindow {
     uint32_t first;
@@ -57,7 +64,7 @@ DEVICE void splat_points(const Wave *wave, uint32_t *low_words, uint32_t pixel, 
 }
 
 template <uint32_t channels, bool has_falloff>
-static __global__ void __launch_bounds__(SPLAT_THREADS, 2)
+static __global__ void __launch_bounds__(SPLAT_THREADS, SPLAT_BLOCKS)
     splat_kernel(const __grid_constant__ Wave wave, BinWindow window)
 {
     extern __shared__ uint32_t low_words[];

@@ -24,8 +24,7 @@ static float radiance_of(const Emitter *emitter, uint32_t primitive, PrimitiveVe
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE; column++) {
             Vec2 u = vec2(((float)column + 0.5f) / SIDE, ((float)row + 0.5f) / SIDE);
-            Vec2 uv = tag_kind(p.tag) == PRIMITIVE_SPHERE ? octahedral_encode(sample_cone(u, 2.0f))
-                                                          : sample_by_area(p, u, features);
+            Vec2 uv = sample_by_area(p, u, features);
             Spot spot = spot_of_hit(&emitter->view, emitter->surface, (Hit){0.0f, uv, primitive, 0},
                                     features);
             sum += average(color_at(&emitter->view, emission, &spot, features));

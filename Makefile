@@ -2,6 +2,7 @@
 # make deps    installs the system packages that are missing; `make deps test` is one command
 # make demo    renders an example
 # make test    runs the tests, which need no GPU
+# make bench   measures speed and error; see tests/bench/README.md
 # make lint    checks the sources, scripts and manual
 # make clean
 #
@@ -92,12 +93,6 @@ $(BUILD)/render: $(BUILD)/src/main.o $(BUILD)/librender.a $(BUILD)/settings/link
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/librender.a $(BUILD)/settings/link
 	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -lcriterion $(LIBS)
 
-$(BUILD)/make-input: $(BUILD)/tests/bench/make_input.o
-	$(call step,link,$@) $(LINK) -o $@ $< -lm
-
-$(BUILD)/compare-splat: $(BUILD)/tests/bench/compare_splat.o $(BUILD)/librender.a
-	$(call step,link,$@) $(LINK) -o $@ $^ $(LIBS)
-
 $(BUILD)/librender.a: $(OBJECTS) $(BUILD)/settings/link
 	@rm -f $@
 	$(call step,ar,$@) $(AR) qcsT $@ $(OBJECTS)
@@ -151,6 +146,8 @@ demo: $(BUILD)/render
 test: $(BUILD)/render $(BUILD)/run-tests
 	@RENDER_TEST_PROGRAM=$(BUILD)/render $(BUILD)/run-tests
 
+include tests/bench/bench.mk
+
 # Linting: build/lint/FILE.TOOL records that the tool has passed the file.
 
 find = $(sort $(shell find $(wildcard parser src kernels tests examples man) -name '$1'))
@@ -195,7 +192,6 @@ $(BUILD)/lint/%.mypy: %
 .PHONY: libraries deps clean demo test lint
 .DELETE_ON_ERROR:
 -include $(patsubst %.o,%.d,$(OBJECTS) $(TEST_OBJECTS) $(BUILD)/src/main.o)
--include $(wildcard $(BUILD)/tests/bench/*.d)
 -include $(C_FILES:%=$(BUILD)/lint/%.tidy.d)
 
 endif

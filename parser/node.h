@@ -69,6 +69,10 @@ typedef enum {
     X(SAMPLES, "samples")                         \
     X(FILTER, "filter")                           \
     X(SEED, "seed")                               \
+    X(TRANSPARENT, "transparent")                 \
+    X(AOVS, "aovs")                               \
+    X(NOISE, "noise")                             \
+    X(DENOISE, "denoise")                         \
     X(PRECISION, "precision")                     \
     X(EXPOSURE, "exposure")                       \
     X(TONEMAP, "tonemap")                         \

@@ -77,7 +77,8 @@ const KindInfo kind_table[KIND_COUNT] = {
     [PROP_NORMAL_MAP] = {KIND_NODE, "in tangent space, with green along v", OR_TEXTURE,        \
                          .unset = "none"},                                                     \
     [PROP_BUMP] = {KIND_NODE, "heights that tilt the normal", OR_TEXTURE, .unset = "none"},    \
-    [PROP_BUMP_HEIGHT] = {KIND_NUMBER, "the length that a height of 1 stands for", DEFAULT(0.01)}
+    [PROP_BUMP_HEIGHT] = {KIND_NUMBER, "the length that a height of 1 stands for", DEFAULT(0.01)}, \
+    [PROP_NAME] = {KIND_STRING, "a label for Cryptomatte", .unset = "that of its type"}
 
 #define PATTERN_FIELDS                                                    \
     [PROP_A] = {KIND_COLOR, "one value", ALL(0), AT_LEAST(0), OR_TEXTURE}, \
@@ -90,6 +91,14 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_FILTER] = {KIND_CHOICE, "how a pixel weighs the light around its centre",
                          CHOICES([CHOICE_FILTER_GAUSSIAN] = "gaussian", [CHOICE_FILTER_BOX] = "box")},
         [PROP_SEED] = {KIND_INTEGER, "picks the noise pattern", DEFAULT(0), FROM_TO(0, UINT32_MAX)},
+        [PROP_TRANSPARENT] = {KIND_BOOL, "true leaves the background out, and makes alpha the coverage",
+                              DEFAULT(false)},
+        [PROP_AOVS] = {KIND_CHOICE_LIST, "more layers for the EXR", .unset = "none",
+                       CHOICES("albedo", "normal", "depth", "position", "uv", "emission", "direct", "indirect",
+                               "variance", "samples", "cryptomatte")},
+        [PROP_NOISE] = {KIND_NUMBER, "the relative error at which a pixel is done; 0 is off", DEFAULT(0),
+                        FROM_TO(0, 1)},
+        [PROP_DENOISE] = {KIND_BOOL, "true filters the image with Open Image Denoise", DEFAULT(false)},
         [PROP_PRECISION] = {KIND_CHOICE, "16 or 32 bits for each EXR channel",
                             CHOICES([CHOICE_PRECISION_HALF] = "half", [CHOICE_PRECISION_FLOAT] = "float")},
         [PROP_EXPOSURE] = {KIND_NUMBER, "brightens a PNG, in stops", DEFAULT(0), FROM_TO(-100, 100)},

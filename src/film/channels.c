@@ -1,67 +1,100 @@
 #include "src/film/channels.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "src/base/memory.h"
+#include "src/film/cryptomatte.h"
 
-static const double LARGEST_HALF = 65504;
+/* What a film must have for a group to be there, besides the AOVs. */
+enum { ALWAYS = 0, WHEN_DENOISED = 1 << 29, WHEN_TRANSIENT = 1 << 30 };
 
-static const Channel CHANNELS[] = {
-    [CHANNEL_R] = {"R", CHANNEL_FROM_RADIANCE, 0, .is_half = true},
-    [CHANNEL_G] = {"G", CHANNEL_FROM_RADIANCE, 1, .is_half = true},
-    [CHANNEL_B] = {"B", CHANNEL_FROM_RADIANCE, 2, .is_half = true},
-    [CHANNEL_A] = {"A", CHANNEL_FROM_COVERAGE, 0, .is_half = true},
+/* The channels of one source: layers, each with a channel for every letter. */
+typedef struct {
+    const char *layer; /* empty if the letters are the whole names */
+    const char *letters;
+    uint32_t when;
+    ChannelSource source;
+    MergeRule merge;
+    bool needs_float;
+    int digits; /* of a layer's number, where there are several */
+} Group;
+
+static const Group GROUPS[] = {
+    {"", "RGB", ALWAYS, CHANNEL_FROM_IMAGE, .merge = MERGE_MEAN},
+    {"", "A", ALWAYS, CHANNEL_FROM_COVERAGE, .merge = MERGE_MEAN},
+    {"albedo", "RGB", AOV_ALBEDO, CHANNEL_FROM_ALBEDO, .merge = MERGE_MEAN},
+    {"normal", "XYZ", AOV_NORMAL, CHANNEL_FROM_NORMAL, .merge = MERGE_MEAN},
+    {"", "Z", AOV_DEPTH, CHANNEL_FROM_DEPTH, MERGE_SAME, .needs_float = true},
+    {"position", "XYZ", AOV_POSITION, CHANNEL_FROM_POSITION, MERGE_SAME, .needs_float = true},
+    {"uv", "UV", AOV_UV, CHANNEL_FROM_UV, MERGE_SAME, .needs_float = true},
+    {"emission", "RGB", AOV_EMISSION, CHANNEL_FROM_EMISSION, .merge = MERGE_MEAN},
+    {"direct", "RGB", AOV_DIRECT, CHANNEL_FROM_DIRECT, .merge = MERGE_MEAN},
+    {"indirect", "RGB", AOV_INDIRECT, CHANNEL_FROM_INDIRECT, .merge = MERGE_MEAN},
+    /* A half could hold neither a small variance nor a large count. */
+    {"variance", "RGB", AOV_VARIANCE, CHANNEL_FROM_VARIANCE, MERGE_VARIANCE, .needs_float = true},
+    {"samples", "Y", AOV_SAMPLES, CHANNEL_FROM_SAMPLES, MERGE_SUM, .needs_float = true},
+    {OBJECT_MATTE_NAME, "rgba", AOV_CRYPTOMATTE, CHANNEL_FROM_OBJECT_MATTE, MERGE_RANKS,
+     .needs_float = true, .digits = 2},
+    {MATERIAL_MATTE_NAME, "rgba", AOV_CRYPTOMATTE, CHANNEL_FROM_MATERIAL_MATTE, MERGE_RANKS,
+     .needs_float = true, .digits = 2},
+    {"noisy", "RGB", WHEN_DENOISED, CHANNEL_FROM_RADIANCE, .merge = MERGE_MEAN},
+    {"t", "RGB", WHEN_TRANSIENT, CHANNEL_FROM_BINS, MERGE_MEAN, .needs_float = true, .digits = 4},
 };
+
+static size_t group_size(const Group *group, const FilmSettings *settings)
+{
+    uint32_t present = settings->aovs | (settings->denoise ? WHEN_DENOISED : 0) | WHEN_TRANSIENT;
+    size_t layers = group->when == WHEN_TRANSIENT ? settings->bins.count
+                    : group->merge == MERGE_RANKS ? MATTE_RANKS / 2
+                                                  : 1;
+    return group->when & ~present ? 0 : layers * strlen(group->letters);
+}
+
+static Channel group_channel(const Group *group, size_t component)
+{
+    Channel channel = {"", group->source, (int)component, !group->needs_float, group->merge};
+    size_t letters = strlen(group->letters);
+    /* At a precision of 0, the number 0 has no digits. */
+    snprintf(channel.name, sizeof channel.name, "%s%.*d%s%c", group->layer, group->digits,
+             (int)(component / letters), *group->layer ? "." : "",
+             group->letters[component % letters]);
+    return channel;
+}
 
 size_t film_channel_count(const FilmSettings *settings)
 {
-    return COUNT_OF(CHANNELS) + 3 * (size_t)settings->bins.count;
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(GROUPS); i++) {
+        count += group_size(&GROUPS[i], settings);
+    }
+    return count;
 }
 
 Channel film_channel(const FilmSettings *settings, size_t index)
 {
-    if (index >= COUNT_OF(CHANNELS)) {
-        Channel layer = {.source = CHANNEL_FROM_BINS,
-                         .component = (int)(index - COUNT_OF(CHANNELS))};
-        snprintf(layer.name, sizeof layer.name, "t%04d.%c", layer.component / 3,
-                 "RGB"[layer.component % 3]);
-        return layer;
+    const Group *group = GROUPS;
+    for (; index >= group_size(group, settings); group++) {
+        index -= group_size(group, settings);
     }
-    Channel channel = CHANNELS[index];
+    Channel channel = group_channel(group, index);
     channel.is_half = channel.is_half && !settings->full_float;
     return channel;
 }
 
-static double pixel_value(const Film *film, const Channel *channel, size_t pixel)
+bool film_find_channel(const char *name, Channel *channel)
 {
-    switch (channel->source) {
-    case CHANNEL_FROM_RADIANCE:
-        return film->sums[3 * pixel + channel->component] / film->samples;
-    case CHANNEL_FROM_COVERAGE:
-        return 1;
-    case CHANNEL_FROM_BINS:
-        return (double)
-                   film->bins[3 * pixel * (film->settings.bins.count + 1) + channel->component] *
-               film->bin_unit / film->samples;
+    const FilmSettings everything = {.bins.count = 10000, .aovs = UINT32_MAX};
+    size_t layer = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
+    for (const Group *group = GROUPS; group < GROUPS + COUNT_OF(GROUPS); group++) {
+        size_t letters = strlen(group->letters);
+        for (size_t i = 0; layer < group_size(group, &everything) / letters && i < letters; i++) {
+            *channel = group_channel(group, layer * letters + i);
+            if (strcmp(channel->name, name) == 0) {
+                return true;
+            }
+        }
     }
-    return 0;
-}
-
-static float saturate(double value, double largest)
-{
-    if (fabs(value) <= largest) {
-        return (float)value;
-    }
-    return isnan(value) ? 0 : (float)copysign(largest, value);
-}
-
-void film_develop_row(const Film *film, const Channel *channel, uint32_t y, float *values)
-{
-    size_t width = film->settings.width;
-    double largest = channel->is_half ? LARGEST_HALF : (double)FLT_MAX;
-    for (size_t x = 0; x < width; x++) {
-        values[x] = saturate(pixel_value(film, channel, y * width + x), largest);
-    }
+    return false;
 }

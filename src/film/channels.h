@@ -1,4 +1,4 @@
-/* The channels of an image, and how each is developed from a film's sums. */
+/* The channels of an image, how each is developed from a film, and how shards of it combine. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,18 +10,53 @@
 /* Every film has these, at these indices. */
 enum { CHANNEL_R, CHANNEL_G, CHANNEL_B, CHANNEL_A };
 
-typedef enum { CHANNEL_FROM_RADIANCE, CHANNEL_FROM_COVERAGE, CHANNEL_FROM_BINS } ChannelSource;
+typedef enum {
+    CHANNEL_FROM_IMAGE, /* the denoised plane if there is one, else the radiance */
+    CHANNEL_FROM_RADIANCE,
+    CHANNEL_FROM_COVERAGE,
+    CHANNEL_FROM_ALBEDO,
+    CHANNEL_FROM_NORMAL,
+    CHANNEL_FROM_DEPTH,
+    CHANNEL_FROM_POSITION,
+    CHANNEL_FROM_UV,
+    CHANNEL_FROM_EMISSION,
+    CHANNEL_FROM_DIRECT,
+    CHANNEL_FROM_INDIRECT,
+    CHANNEL_FROM_VARIANCE,
+    CHANNEL_FROM_SAMPLES,
+    CHANNEL_FROM_OBJECT_MATTE,
+    CHANNEL_FROM_MATERIAL_MATTE,
+    CHANNEL_FROM_BINS,
+} ChannelSource;
+
+typedef enum {
+    MERGE_MEAN, /* weighted by the shards' samples */
+    MERGE_SAME, /* every shard has the same values */
+    MERGE_SUM,
+    /* Of n samples, it is M / (n (n - 1)), or 0 for one, where M sums their squared distances from
+     * the mean. That mean is the radiance's channel of the same component. */
+    MERGE_VARIANCE,
+    /* Component 2 k is the id of rank k, and 2 k + 1 its coverage. Coverage times samples is a
+     * whole number: give those to matte_add, and take the ranks from matte_ranked. */
+    MERGE_RANKS,
+} MergeRule;
 
 typedef struct {
     char name[32]; /* as in the EXR */
     ChannelSource source;
     int component; /* of the source */
     bool is_half;  /* else float */
+    MergeRule merge;
 } Channel;
 
 size_t film_channel_count(const FilmSettings *settings);
 Channel film_channel(const FilmSettings *settings, size_t index);
 
-/* Fills `values` with row `y` of one channel. They are finite at the channel's precision: NaN
- * becomes 0, and what is too large becomes the largest number there is. */
+/* The channel of this name, as a film of half precision would have it. False if none would. */
+bool film_find_channel(const char *name, Channel *channel);
+
+/* Fills `values` with row `y` of the window, counted from its top. They are finite at the channel's
+ * precision: NaN becomes 0, and what is too large becomes the largest number there is. Only the
+ * channel's source, component and precision count, so a denoiser can ask for the albedo and normal
+ * of a film that has no such channels. */
 void film_develop_row(const Film *film, const Channel *channel, uint32_t y, float *values);

@@ -4,22 +4,99 @@
 
 #include "src/base/memory.h"
 
+Window film_window(const FilmSettings *settings)
+{
+    Window whole = {0, 0, settings->width, settings->height};
+    return settings->window.width > 0 ? settings->window : whole;
+}
+
+static uint32_t tile_end(uint32_t end, uint32_t limit)
+{
+    return min_word((end + TILE_SIDE - 1) / TILE_SIDE * TILE_SIDE, limit);
+}
+
+Window film_region(const FilmSettings *settings)
+{
+    Window window = film_window(settings);
+    if (settings->noise == 0.0f) {
+        return window;
+    }
+    uint32_t x = window.x / TILE_SIDE * TILE_SIDE;
+    uint32_t y = window.y / TILE_SIDE * TILE_SIDE;
+    return (Window){x, y, tile_end(window.x + window.width, settings->width) - x,
+                    tile_end(window.y + window.height, settings->height) - y};
+}
+
+uint32_t film_pixel_count(const FilmSettings *settings)
+{
+    Window region = film_region(settings);
+    return region.width * region.height;
+}
+
+#define AS_ITEM_COUNT(Type, name) size_t name;
+
+typedef struct {
+    FILM_PLANES(AS_ITEM_COUNT)
+} ItemCounts;
+
+static ItemCounts items_in_a_pixel(const FilmSettings *settings)
+{
+    uint32_t aovs = settings->aovs;
+    return (ItemCounts){
+        .sums = 3,
+        .bins = settings->bins.count > 0 ? 3 * (settings->bins.count + 1) : 0,
+        .escapes = settings->transparent,
+        .layers = aovs & AOV_ANY_LAYER ? 3 * LAYER_COUNT : 0,
+        .guides = settings->denoise || (aovs & (AOV_ALBEDO | AOV_NORMAL)) ? 6 : 0,
+        .squares = (aovs & AOV_VARIANCE) != 0,
+        .mattes = aovs & AOV_CRYPTOMATTE ? MATTE_KINDS : 0,
+        .centers = (aovs & (AOV_DEPTH | AOV_POSITION | AOV_UV)) != 0,
+        .tallies = settings->noise > 0.0f,
+    };
+}
+
+#define AS_BUFFER(Type, name) {film->name, pixels * counts.name * sizeof(Type)},
+
+FilmBuffers film_buffers(const Film *film)
+{
+    size_t pixels = film_pixel_count(&film->settings);
+    ItemCounts counts = items_in_a_pixel(&film->settings);
+    return (FilmBuffers){{FILM_PLANES(AS_BUFFER)}};
+}
+
+bool film_fits(const Film *film, const FilmSettings *settings)
+{
+    FilmBuffers held = film_buffers(film);
+    FilmBuffers needed = film_buffers(&(Film){.settings = *settings});
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        if (held.items[i].bytes != needed.items[i].bytes) {
+            return false;
+        }
+    }
+    return true;
+}
+
 size_t film_bin_bytes(const FilmSettings *settings)
 {
-    return 3 * sizeof(uint64_t) * (settings->bins.count + 1) * settings->width * settings->height;
+    return 3 * sizeof(uint64_t) * (settings->bins.count + 1) * film_pixel_count(settings);
 }
+
+#define AS_NEW_PLANE(Type, name) \
+    .name = counts.name > 0 ? allocate(pixels * counts.name, sizeof(Type)) : NULL,
 
 Film film_create(const FilmSettings *settings)
 {
-    size_t pixels = (size_t)settings->width * settings->height;
-    return (Film){.settings = *settings,
-                  .sums = allocate(pixels, 3 * sizeof(double)),
-                  .bins = settings->bins.count > 0 ? allocate(film_bin_bytes(settings), 1) : NULL};
+    size_t pixels = film_pixel_count(settings);
+    ItemCounts counts = items_in_a_pixel(settings);
+    return (Film){.settings = *settings, FILM_PLANES(AS_NEW_PLANE)};
 }
 
 void film_free(Film *film)
 {
-    free(film->sums);
-    free(film->bins);
+    FilmBuffers buffers = film_buffers(film);
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        free(buffers.items[i].data);
+    }
+    free(film->denoised);
     *film = (Film){0};
 }

@@ -4,6 +4,24 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "kernels/film/planes.h"
+
+/* In the order of the choices of `aovs` in parser/node_table.c. */
+enum {
+    AOV_ALBEDO = 1 << 0,
+    AOV_NORMAL = 1 << 1,
+    AOV_DEPTH = 1 << 2,
+    AOV_POSITION = 1 << 3,
+    AOV_UV = 1 << 4,
+    AOV_EMISSION = 1 << 5,
+    AOV_DIRECT = 1 << 6,
+    AOV_INDIRECT = 1 << 7,
+    AOV_VARIANCE = 1 << 8,
+    AOV_SAMPLES = 1 << 9,
+    AOV_CRYPTOMATTE = 1 << 10,
+    AOV_ANY_LAYER = AOV_EMISSION | AOV_DIRECT | AOV_INDIRECT,
+};
+
 typedef enum { TONEMAP_NONE, TONEMAP_NEUTRAL } Tonemap;
 
 /* What a `bins` node asks for. */
@@ -25,4 +43,9 @@ typedef struct {
     float exposure;  /* in stops, for PNG only */
     Tonemap tonemap; /* for PNG only */
     BinSettings bins;
+    Window window; /* the pixels that are rendered; a zeroed one stands for the whole */
+    uint32_t aovs;
+    bool transparent;
+    bool denoise; /* the albedo and normal are then summed, whether or not they are channels */
+    float noise;  /* the relative error at which a pixel takes no more samples; 0 is off */
 } FilmSettings;

@@ -35,7 +35,7 @@ bool device_film_clear(DeviceFilm *film, Device *device, const FilmSettings *set
                        bool needs_spare_bin, Error *error)
 {
     const BinSettings *bins = &settings->bins;
-    uint32_t pixels = settings->width * settings->height;
+    uint32_t pixels = film_pixel_count(settings);
     size_t bin_bytes = bins->count > 0 || needs_spare_bin ? film_bin_bytes(settings) : 0;
     if (pixels != film->pixels || bin_bytes != film->bin_bytes) {
         device_film_free(film, device);
@@ -64,6 +64,14 @@ void device_film_read(const DeviceFilm *film, Device *device, Film *copy)
     if (copy->bins) {
         device_copy(device, copy->bins, film->bins.sums, film->bin_bytes);
         copy->bin_unit = 1 / (double)film->bins.per_unit;
+    }
+}
+
+void device_film_write(DeviceFilm *film, Device *device, const Film *copy)
+{
+    device_copy(device, film->sums, copy->sums, sum_bytes(film->pixels));
+    if (copy->bins) {
+        device_copy(device, film->bins.sums, copy->bins, film->bin_bytes);
     }
 }
 

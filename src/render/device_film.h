@@ -18,4 +18,5 @@ bool device_film_clear(DeviceFilm *film, Device *device, const FilmSettings *set
                        bool needs_spare_bin, Error *error);
 
 void device_film_read(const DeviceFilm *film, Device *device, Film *copy);
+void device_film_write(DeviceFilm *film, Device *device, const Film *copy);
 void device_film_free(DeviceFilm *film, Device *device);

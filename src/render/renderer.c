@@ -196,6 +196,23 @@ bool renderer_read_film(Renderer *renderer, Film *film, Error *error)
     return device_finish(renderer->device, error);
 }
 
+bool renderer_restore_film(Renderer *renderer, const Film *film, Error *error)
+{
+    device_film_write(&renderer->film, renderer->device, film);
+    renderer->samples = film->samples;
+    return device_finish(renderer->device, error);
+}
+
+bool renderer_has_converged(const Renderer *renderer)
+{
+    return renderer->film.pixels == 0;
+}
+
+uint32_t renderer_samples(const Renderer *renderer)
+{
+    return renderer->samples;
+}
+
 WaveSet *renderer_waves(Renderer *renderer)
 {
     return &renderer->waves;

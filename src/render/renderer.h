@@ -19,13 +19,24 @@ void renderer_free(Renderer *renderer);
  * is not built again. The scene may be freed afterwards. */
 bool renderer_load(Renderer *renderer, const Scene *scene, Error *error);
 
-/* Adds samples [first, end) of every pixel, and waits for them. How the samples are divided among
- * calls does not change the sums, but a card needs some tens of milliseconds a call to run at full
- * speed. */
+/* Adds samples [first, end) of every pixel that still takes them, and waits. A render may begin at
+ * any sample, unless it is adaptive. How the samples are divided among calls does not change the
+ * film, but a card needs some tens of milliseconds a call to run at full speed. */
 bool renderer_add_samples(Renderer *renderer, uint32_t first, uint32_t end, Error *error);
 
-/* Copies the sums so far, and their number of samples, into a film of the scene's size. */
+/* Whether adaptive sampling has stopped every pixel. Later samples are neither taken nor counted.
+ */
+bool renderer_has_converged(const Renderer *renderer);
+
+/* The samples added so far, with those restored: the most that a pixel can have. */
+uint32_t renderer_samples(const Renderer *renderer);
+
+/* Copies the buffers and scalars so far into a film that fits the scene's settings. */
 bool renderer_read_film(Renderer *renderer, Film *film, Error *error);
+
+/* The reverse, once the same scene is loaded. Adding the samples that remain then gives, bit for
+ * bit, what an unbroken render would. */
+bool renderer_restore_film(Renderer *renderer, const Film *film, Error *error);
 
 /* The waves, which hold the loaded scene: for benchmarks that run a pass of their own choosing. */
 WaveSet *renderer_waves(Renderer *renderer);

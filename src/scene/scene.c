@@ -2,40 +2,12 @@
 #include "src/scene/scene.h"
 
 #include "src/scene/camera.h"
+#include "src/scene/film_plan.h"
 #include "src/scene/instances.h"
 #include "src/scene/integrator.h"
 #include "src/scene/survey.h"
 #include "src/scene/textures.h"
 #include "src/scene/volumes.h"
-
-static BinSettings bin_settings(const Node *node)
-{
-    if (!node) {
-        return (BinSettings){0};
-    }
-    return (BinSettings){(uint32_t)node_integer(node, PROP_COUNT), node_number(node, PROP_START),
-                         node_number(node, PROP_WIDTH),
-                         node_choice(node, PROP_OVERFLOW) == CHOICE_OVERFLOW_CLAMP,
-                         node_bool(node, PROP_UNWARP)};
-}
-
-static FilmSettings film_settings(const Node *node, const SceneOverrides *overrides)
-{
-    const double *size = node_numbers(node, PROP_SIZE);
-    uint32_t samples = (uint32_t)node_integer(node, PROP_SAMPLES);
-    return (FilmSettings){
-        .width = overrides->width ? overrides->width : (uint32_t)size[0],
-        .height = overrides->width ? overrides->height : (uint32_t)size[1],
-        .samples = overrides->samples ? overrides->samples : samples,
-        .seed = overrides->has_seed ? overrides->seed : (uint32_t)node_integer(node, PROP_SEED),
-        .box_filter = node_choice(node, PROP_FILTER) == CHOICE_FILTER_BOX,
-        .full_float = node_choice(node, PROP_PRECISION) == CHOICE_PRECISION_FLOAT,
-        .exposure = (float)node_number(node, PROP_EXPOSURE),
-        .tonemap = node_choice(node, PROP_TONEMAP) == CHOICE_TONEMAP_NEUTRAL ? TONEMAP_NEUTRAL
-                                                                             : TONEMAP_NONE,
-        .bins = bin_settings(node_node(node, PROP_TRANSIENT)),
-    };
-}
 
 static bool is_empty(const Compiler *compiler)
 {
@@ -88,6 +60,9 @@ bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overr
 {
     *scene = (Scene){.film = film_settings(document_film(document), overrides),
                      .frame = overrides->frame};
+    if (!check_window(&scene->film, error)) {
+        return false;
+    }
     scene->path = integrator_settings(document_integrator(document), &scene->film, scene->frame);
     Compiler compiler = {.document = document, .cache = cache, .scene = scene, .error = error};
     cache->frame++;
@@ -104,6 +79,7 @@ bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overr
 
 void scene_free(Scene *scene)
 {
+    film_attributes_free(&scene->attributes);
     array_free(&scene->asset_paths);
     array_free(&scene->meshes);
     array_free(&scene->geometries);

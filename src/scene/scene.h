@@ -8,6 +8,7 @@
 #include "kernels/passes/wave.h"
 #include "src/base/array.h"
 #include "src/base/error.h"
+#include "src/film/attributes.h"
 #include "src/film/settings.h"
 #include "src/scene/geometry.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     bool has_seed;
     uint32_t seed;
     int frame;
+    Window crop; /* a width of 0 is the whole film; one that reaches outside it is a usage error */
 } SceneOverrides;
 
 typedef struct {
@@ -52,6 +54,7 @@ typedef struct {
 
 typedef struct {
     FilmSettings film;
+    FilmAttributes attributes; /* for the EXR's header; they are freed with the scene */
     int frame;
     float world_to_camera[16]; /* as OpenEXR defines them: left-handed, row vectors */
     float world_to_ndc[16];

@@ -1,0 +1,85 @@
+/* From a film's planes to the values of a channel. */
+#include <float.h>
+#include <math.h>
+
+#include "src/film/channels.h"
+#include "src/film/cryptomatte.h"
+
+static const double LARGEST_HALF = 65504;
+
+static double variance_of_mean(const Film *film, size_t place, int component, double samples)
+{
+    double sum = film->sums[3 * place + component];
+    double spread = film->squares[place].sums[component] - sum * sum / samples;
+    return samples > 1 ? fmax(spread, 0) / (samples * (samples - 1)) : 0;
+}
+
+static double matte_value(const Matte *matte, int component, double samples)
+{
+    MatteShare share = matte_ranked(matte, component / 2);
+    return component % 2 == 0 ? (double)bits_float(share.id) : share.samples / samples;
+}
+
+static double pixel_value(const Film *film, const Channel *channel, size_t place)
+{
+    double samples = film->tallies ? film->tallies[place].samples : film->samples;
+    int component = channel->component;
+    switch (channel->source) {
+    case CHANNEL_FROM_IMAGE:
+    case CHANNEL_FROM_RADIANCE:
+        return film->sums[3 * place + component] / samples;
+    case CHANNEL_FROM_COVERAGE:
+        return film->escapes ? fmax(1 - film->escapes[place] / samples, 0) : 1;
+    case CHANNEL_FROM_ALBEDO:
+        return film->guides[6 * place + component] / samples;
+    case CHANNEL_FROM_NORMAL:
+        return film->guides[6 * place + 3 + component] / samples;
+    case CHANNEL_FROM_DEPTH:
+        return (double)film->centers[place].depth;
+    case CHANNEL_FROM_POSITION:
+        return (double)film->centers[place].position[component];
+    case CHANNEL_FROM_UV:
+        return (double)film->centers[place].uv[component];
+    case CHANNEL_FROM_EMISSION:
+        return film->layers[3 * (LAYER_COUNT * place + LAYER_EMISSION) + component] / samples;
+    case CHANNEL_FROM_DIRECT:
+        return film->layers[3 * (LAYER_COUNT * place + LAYER_DIRECT) + component] / samples;
+    case CHANNEL_FROM_INDIRECT:
+        return film->layers[3 * (LAYER_COUNT * place + LAYER_INDIRECT) + component] / samples;
+    case CHANNEL_FROM_VARIANCE:
+        return variance_of_mean(film, place, component, samples);
+    case CHANNEL_FROM_SAMPLES:
+        return samples;
+    case CHANNEL_FROM_OBJECT_MATTE:
+        return matte_value(&film->mattes[MATTE_KINDS * place + MATTE_OBJECT], component, samples);
+    case CHANNEL_FROM_MATERIAL_MATTE:
+        return matte_value(&film->mattes[MATTE_KINDS * place + MATTE_MATERIAL], component, samples);
+    case CHANNEL_FROM_BINS:
+        return (double)film->bins[3 * place * (film->settings.bins.count + 1) + component] *
+               film->bin_unit / samples;
+    }
+    return 0;
+}
+
+static float saturate(double value, double largest)
+{
+    if (fabs(value) <= largest) {
+        return (float)value;
+    }
+    return isnan(value) ? 0 : (float)copysign(largest, value);
+}
+
+void film_develop_row(const Film *film, const Channel *channel, uint32_t y, float *values)
+{
+    Window window = film_window(&film->settings);
+    Window region = film_region(&film->settings);
+    size_t first = (size_t)(window.y - region.y + y) * region.width + window.x - region.x;
+    bool is_denoised = film->denoised && channel->source == CHANNEL_FROM_IMAGE;
+    double largest = channel->is_half ? LARGEST_HALF : (double)FLT_MAX;
+    for (size_t x = 0; x < window.width; x++) {
+        size_t pixel = (size_t)y * window.width + x;
+        double value = is_denoised ? (double)film->denoised[3 * pixel + channel->component]
+                                   : pixel_value(film, channel, first + x);
+        values[x] = saturate(value, largest);
+    }
+}

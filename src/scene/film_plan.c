@@ -1,0 +1,50 @@
+#include "src/scene/film_plan.h"
+
+#include "src/film/film.h"
+
+static BinSettings bin_settings(const Node *node)
+{
+    if (!node) {
+        return (BinSettings){0};
+    }
+    return (BinSettings){(uint32_t)node_integer(node, PROP_COUNT), node_number(node, PROP_START),
+                         node_number(node, PROP_WIDTH),
+                         node_choice(node, PROP_OVERFLOW) == CHOICE_OVERFLOW_CLAMP,
+                         node_bool(node, PROP_UNWARP)};
+}
+
+FilmSettings film_settings(const Node *node, const SceneOverrides *overrides)
+{
+    const double *size = node_numbers(node, PROP_SIZE);
+    uint32_t samples = (uint32_t)node_integer(node, PROP_SAMPLES);
+    FilmSettings settings = {
+        .width = overrides->width ? overrides->width : (uint32_t)size[0],
+        .height = overrides->width ? overrides->height : (uint32_t)size[1],
+        .samples = overrides->samples ? overrides->samples : samples,
+        .seed = overrides->has_seed ? overrides->seed : (uint32_t)node_integer(node, PROP_SEED),
+        .box_filter = node_choice(node, PROP_FILTER) == CHOICE_FILTER_BOX,
+        .full_float = node_choice(node, PROP_PRECISION) == CHOICE_PRECISION_FLOAT,
+        .exposure = (float)node_number(node, PROP_EXPOSURE),
+        .tonemap = node_choice(node, PROP_TONEMAP) == CHOICE_TONEMAP_NEUTRAL ? TONEMAP_NEUTRAL
+                                                                             : TONEMAP_NONE,
+        .bins = bin_settings(node_node(node, PROP_TRANSIENT)),
+        .window = overrides->crop,
+        .aovs = node_choices(node, PROP_AOVS),
+        .transparent = node_bool(node, PROP_TRANSPARENT),
+        .denoise = node_bool(node, PROP_DENOISE),
+        .noise = (float)node_number(node, PROP_NOISE),
+    };
+    settings.window = film_window(&settings);
+    return settings;
+}
+
+bool check_window(const FilmSettings *film, Error *error)
+{
+    Window window = film->window;
+    if ((uint64_t)window.x + window.width <= film->width &&
+        (uint64_t)window.y + window.height <= film->height) {
+        return true;
+    }
+    return fail(error, STATUS_BAD_COMMAND, "the crop %u,%u,%u,%u reaches outside the film of %ux%u",
+                window.x, window.y, window.width, window.height, film->width, film->height);
+}

@@ -13,5 +13,7 @@ enum {
     FEATURE_ELABORATE_CUT_OUTS = 1 << 7, /* by a pattern, or within a mix */
     FEATURE_TRANSIENT = 1 << 8,          /* the film has bins, so paths know their length */
     FEATURE_PHOTONS = 1 << 9,            /* camera paths gather from a photon map */
-    FEATURE_ALL = (1 << 10) - 1,
+    FEATURE_LAYERS = 1 << 10,            /* light is kept apart by how often it has bounced */
+    FEATURE_TRANSPARENT = 1 << 11,       /* camera rays do not see the sky */
+    FEATURE_ALL = (1 << 12) - 1,
 };

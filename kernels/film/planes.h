@@ -28,6 +28,7 @@ typedef struct {
     uint32_t judged_samples; /* those that it had when its noise was last measured, */
     Vec3 judged_mean;        /* and their mean */
     float variance;          /* of one sample, over the square of the mean */
+    uint32_t is_clear; /* a transparent film's, if all those samples saw only the background */
 } Tally;
 
 /* Adaptive sampling looks at a pixel's neighbours, but never outside its tile of the whole image.
@@ -51,6 +52,18 @@ enum { TILE_SIDE = 32 };
 typedef struct {
     FILM_PLANES(AS_PLANE)
 } FilmPlanes;
+
+/* Whether any plane but the sums and the bins comes from the light of paths. */
+DEVICE bool has_extras(const FilmPlanes *film)
+{
+    return film->escapes || film->layers || film->squares;
+}
+
+/* Whether any plane is summed from what camera rays see, and not from their light. */
+DEVICE bool has_records(const FilmPlanes *film)
+{
+    return film->guides || film->mattes;
+}
 
 /* A rectangle of pixels, counted from the image's top left. */
 typedef struct {

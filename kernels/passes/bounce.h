@@ -66,8 +66,8 @@ DEVICE void push_shadow_ray(const Wave *wave, const Path *path, const ShadowRay 
     const ShadowQueue *queue = &wave->shadows;
     uint32_t slot = claim_slot(&wave->counts->shadows.value);
     uint32_t seed = features & (FEATURE_PASSABLE | FEATURE_SEE_THROUGH) ? ray->seed : 0;
-    stream_store(queue->origin + slot,
-                 vec4(ray->from.origin, bits_float(path->number * wave->settings.lanes + lane)));
+    lane += first_lane(wave, path->number, path->layer + 1, features);
+    stream_store(queue->origin + slot, vec4(ray->from.origin, bits_float(lane)));
     stream_store(queue->direction + slot, ray->reach);
     stream_store(queue->radiance + slot, vec4(ray->radiance, bits_float(seed)));
     if (features & FEATURE_SEE_THROUGH) {
@@ -99,6 +99,7 @@ DEVICE void queue_bounce(const Wave *wave, Path *path, ScatterSample scatter, De
                          WordPair receiver, float u_survival, uint32_t features)
 {
     path->bounces = min_word(path->bounces + 1, wave->settings.max_bounces);
+    path->layer++;
     path->origin = from.origin;
     path->interior = from.interior;
     path->direction = scatter.wi;

@@ -47,3 +47,22 @@ DEVICE void go_straight_on(Path *path, const Encounter *encounter)
     path->origin = from.origin;
     path->interior = from.interior;
 }
+
+/* The path that goes on along a perfectly smooth lobe, whose direction is in the shading basis. */
+DEVICE Path branch(const Path *path, const Encounter *encounter, const Shading *shading, Vec3 local,
+                   Vec3 weight)
+{
+    Vec3 direction = normalize(out_of_basis(shading->basis, local));
+    if ((dot(direction, shading->normal) > 0.0f) != (local.z > 0.0f)) {
+        direction = mirror_in_surface(shading, direction);
+    }
+    Departure from = depart(path, encounter, direction, true);
+    Path next = *path;
+    next.bounces++;
+    next.layer++;
+    next.origin = from.origin;
+    next.interior = from.interior;
+    next.direction = direction;
+    next.throughput = mul(path->throughput, weight);
+    return next;
+}

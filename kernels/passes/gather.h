@@ -9,6 +9,11 @@
 DEVICE void gather_distant_light(const Wave *wave, uint32_t slot, const Path *path,
                                  uint32_t features)
 {
+    if ((features & FEATURE_TRANSPARENT) && path->bounces == 0) {
+        /* Nothing more comes to the path's first lane, whose fourth number is what escapes. */
+        wave->radiance[first_lane(wave, path->number, 0, 0)].w = average(path->throughput);
+        return;
+    }
     const Lights *lights = &wave->scene.lights;
     if (lights->distant_count == 0) {
         return;

@@ -34,22 +34,31 @@ DEVICE Vec2 draw_film_place(const PathSettings *settings, Sampler sampler)
                : u;
 }
 
+/* The number of the round's fresh path `i`. */
+DEVICE uint32_t fresh_number(const Wave *wave, uint32_t i)
+{
+    return wave->counts->started - wave->counts->fresh + i;
+}
+
+DEVICE void start_path(const Wave *wave, uint32_t i, Ray ray, uint32_t features)
+{
+    const WaveCounts *counts = wave->counts;
+    Path path = fresh_path(fresh_number(wave, i), ray.origin, ray.direction);
+    path.interior = counts->camera_interior;
+    store_path(&wave->paths, counts->paths - counts->fresh + i, &path, features);
+}
+
 /* For each fresh path. */
 DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
 {
-    const WaveCounts *counts = wave->counts;
     const PathSettings *settings = &wave->settings;
-    uint32_t number = counts->started - counts->fresh + i;
-    uint32_t pixel = path_pixel(wave, number);
-    uint32_t row = pixel / settings->width;
-    uint32_t column = pixel % settings->width;
+    uint32_t number = fresh_number(wave, i);
+    Vec2 center = pixel_center(settings, path_pixel(wave, number).number);
     Sampler sampler = path_sampler(wave, number);
     Vec2 offset = sample_filter(settings->has_box_filter, draw_film_place(settings, sampler));
-    Vec2 film = vec2((float)column + 0.5f + offset.x, (float)row + 0.5f + offset.y);
-    Ray ray = camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS));
-    Path path = fresh_path(number, ray.origin, ray.direction);
-    path.interior = counts->camera_interior;
-    store_path(&wave->paths, counts->paths - counts->fresh + i, &path, features);
+    Vec2 film = vec2(center.x + offset.x, center.y + offset.y);
+    start_path(wave, i, camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS)),
+               features);
     for (uint32_t lane = 0; lane < settings->lanes; lane++) {
         stream_store(wave->radiance + number * settings->lanes + lane, vec4(splat(0.0f), 0.0f));
     }

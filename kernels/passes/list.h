@@ -37,7 +37,16 @@
     X(FILE_PHOTONS, (uint32_t)*wave->photons.stored_count, file_photon(&wave->photons, i)) \
     X(SPLAT_BY_PIXEL, wave->batch.pixel_count, splat_pixel(wave, i))                       \
     X(TOTAL_BINS, wave->batch.pixel_count, total_bins(wave, i))                            \
-    X(ACCUMULATE, wave->batch.pixel_count, accumulate_pixel(wave, i))
+    X(CLAMP, wave->counts->started, clamp_sample(wave, i))                                 \
+    X(ACCUMULATE, wave->batch.pixel_count, accumulate_pixel(wave, i))                      \
+    X(ACCUMULATE_EXTRAS, wave->batch.pixel_count, accumulate_extras(wave, i))              \
+    X(RECORD_SURFACE, wave->counts->paths, record_surface(wave, i, features))              \
+    X(ACCUMULATE_RECORDS, wave->batch.pixel_count, accumulate_records(wave, i))            \
+    X(GENERATE_CENTER, wave->counts->fresh, generate_center(wave, i, features))            \
+    X(RECORD_CENTER, wave->counts->paths, record_center(wave, i, features))                \
+    X(COUNT_SAMPLES, wave->batch.pixel_count, count_samples(wave, i))                      \
+    X(MEASURE_NOISE, wave->batch.pixel_count, measure_noise(wave, i))                      \
+    X(LIST_PIXELS, wave->batch.pixel_count, list_pixel(wave, i))
 
 #define AS_STEP_ID(name, ...) STEP_##name,
 typedef enum { BUILD_STEPS(AS_STEP_ID) } BuildStep;

@@ -15,12 +15,13 @@ typedef struct {
     Vec3 throughput;
     float pdf;
     float length;
+    uint32_t layer; /* its bounces, but for those that a shadow ray would not have counted */
     Interior interior;
 } Path;
 
 DEVICE Path fresh_path(uint32_t number, Vec3 origin, Vec3 direction)
 {
-    Path path = {number, 0, 0, origin, direction, {1.0f, 1.0f, 1.0f}, 0.0f, 0.0f, 0};
+    Path path = {number, 0, 0, origin, direction, {1.0f, 1.0f, 1.0f}, 0.0f, 0.0f, 0, 0};
     return path;
 }
 
@@ -58,15 +59,15 @@ DEVICE uint32_t step_dimension(uint32_t steps, StepDimension dimension)
     return CAMERA_DIMENSIONS + STEP_DIMENSIONS * steps + dimension;
 }
 
-DEVICE uint32_t path_pixel(const Wave *wave, uint32_t number)
+DEVICE Pixel path_pixel(const Wave *wave, uint32_t number)
 {
-    return wave->batch.first_pixel + number / wave->batch.sample_count;
+    return batch_pixel(wave, number / wave->batch.sample_count);
 }
 
 DEVICE Sampler path_sampler(const Wave *wave, uint32_t number)
 {
     uint32_t sample = wave->batch.first_sample + number % wave->batch.sample_count;
-    return sampler_for(wave->settings.seed, path_pixel(wave, number), sample);
+    return sampler_for(wave->settings.seed, path_pixel(wave, number).number, sample);
 }
 
 DEVICE uint32_t ray_seed(const Wave *wave, uint32_t number, uint32_t steps)
@@ -89,6 +90,7 @@ DEVICE Path load_path(const PathQueue *queue, uint32_t slot, uint32_t features)
                  xyz(throughput),
                  throughput.w,
                  features & FEATURE_TRANSIENT ? queue->length[slot] : 0.0f,
+                 features & FEATURE_LAYERS ? queue->layer[slot] : 0,
                  is_inside ? queue->interior[slot] : 0};
     return path;
 }
@@ -97,6 +99,9 @@ DEVICE void store_path(const PathQueue *queue, uint32_t slot, const Path *path, 
 {
     if (features & FEATURE_TRANSIENT) {
         queue->length[slot] = path->length;
+    }
+    if (features & FEATURE_LAYERS) {
+        queue->layer[slot] = path->layer;
     }
     uint32_t progress = path->bounces | path->steps << BOUNCE_BITS;
     if (path->interior != 0) {
@@ -177,11 +182,18 @@ DEVICE void add_to_lane(const Wave *wave, uint32_t lane, Vec3 radiance)
     stream_store(sum, vec4(add(xyz(stream_load(sum)), radiance), 0.0f));
 }
 
+/* The first of a path's lanes for light that has bounced this often. */
+DEVICE uint32_t first_lane(const Wave *wave, uint32_t number, uint32_t layer, uint32_t features)
+{
+    uint32_t skipped = features & FEATURE_LAYERS ? min_word(layer, LAYER_INDIRECT) : 0;
+    return number * wave->settings.lanes + skipped * wave->settings.shadow_lanes;
+}
+
 DEVICE void gather_light(const Wave *wave, const Path *path, Vec3 radiance, uint32_t features)
 {
-    add_to_lane(wave, path->number * wave->settings.lanes, radiance);
+    add_to_lane(wave, first_lane(wave, path->number, path->layer, features), radiance);
     if (features & FEATURE_TRANSIENT) {
-        add_to_bin(&wave->bins, path_pixel(wave, path->number), path->length, radiance);
+        add_to_bin(&wave->bins, path_pixel(wave, path->number).place, path->length, radiance);
     }
 }
 
@@ -189,7 +201,7 @@ DEVICE void gather_shadow_ray(const Wave *wave, uint32_t slot, uint32_t lane, Ve
 {
     add_to_lane(wave, lane, radiance);
     if (wave->scene.features & FEATURE_TRANSIENT) {
-        uint32_t pixel = path_pixel(wave, lane / wave->settings.lanes);
-        add_to_bin(&wave->bins, pixel, wave->shadows.length[slot], radiance);
+        uint32_t place = path_pixel(wave, lane / wave->settings.lanes).place;
+        add_to_bin(&wave->bins, place, wave->shadows.length[slot], radiance);
     }
 }

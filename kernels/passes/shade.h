@@ -42,7 +42,11 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
     if (is_window(&shading.bsdf) && dot(scatter.wi, shading.normal) < 0.0f) {
         scatter.wi = path->direction;
         scatter.pdf = path->pdf;
-        receiver = path->pdf > 0.0f ? receiver_left_behind(wave, slot, hit.t) : receiver;
+        if (path->pdf > 0.0f) {
+            /* The light that it finds belongs to the same layer as the light sample's. */
+            receiver = receiver_left_behind(wave, slot, hit.t);
+            path->layer--;
+        }
     } else if (is_spent) {
         return;
     } else if ((features & FEATURE_PHOTONS) && scatter.pdf > 0.0f && is_matte(&shading.bsdf)) {
@@ -99,7 +103,7 @@ DEVICE uint32_t shade_count(const Wave *wave, ShadeKind kind, uint32_t features)
 /* For each path in a kind's queue. */
 DEVICE void shade_path(const Wave *wave, uint32_t i, ShadeKind kind, uint32_t features)
 {
-    uint32_t slot = features & FEATURE_SORTING ? wave->sorted[kind * wave->capacity + i] : i;
+    uint32_t slot = features & FEATURE_SORTING ? wave->sorted[kind][i] : i;
     Path path = load_path(&wave->paths, slot, features);
     if (kind == SHADE_MISS) {
         path.length = INFINITY;

@@ -23,6 +23,9 @@ DEVICE bool fly(const Wave *wave, uint32_t slot, const Path *path, float limit)
 
 DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t features)
 {
+    if (!(features & FEATURE_SORTING)) {
+        return SHADE_DIFFUSE;
+    }
     const SceneView *scene = &wave->scene;
     const Primitive *primitive =
         geometry_of(scene, hit.instance, features)->primitives + hit.primitive;
@@ -65,7 +68,7 @@ DEVICE ShadeKind classify_path(const Wave *wave, uint32_t slot, uint32_t feature
     if (hit.primitive == NONE) {
         return SHADE_MISS;
     }
-    return features & FEATURE_SORTING ? kind_of_hit(wave, slot, hit, features) : SHADE_DIFFUSE;
+    return kind_of_hit(wave, slot, hit, features);
 }
 
 /* For each path of the round. */
@@ -74,5 +77,5 @@ DEVICE void sort_path(const Wave *wave, uint32_t slot, uint32_t features)
     ShadeKind kind = classify_path(wave, slot, features);
     uint32_t place =
         claim_slot_among(&wave->counts->sorted[0].value, kind, sizeof(Counter) / sizeof(uint32_t));
-    wave->sorted[kind * wave->capacity + place] = slot;
+    wave->sorted[kind][place] = slot;
 }

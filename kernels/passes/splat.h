@@ -3,12 +3,13 @@
 
 #include "kernels/passes/wave.h"
 
-/* Where a pixel's centre is on the camera's plane. */
+/* Where a pixel's centre is on the camera's plane. Here a pixel is known by its place in the film.
+ */
 DEVICE Vec2 splat_receiver(const Wave *wave, uint32_t pixel)
 {
-    uint32_t row = pixel / wave->settings.width;
-    uint32_t column = pixel % wave->settings.width;
-    return film_to_plane(&wave->settings.camera, vec2((float)column + 0.5f, (float)row + 0.5f));
+    const PathSettings *settings = &wave->settings;
+    return film_to_plane(&settings->camera,
+                         pixel_center(settings, pixel_at_place(settings, pixel)));
 }
 
 typedef struct {
@@ -56,6 +57,6 @@ DEVICE void total_bins(const Wave *wave, uint32_t i)
         for (uint32_t bin = 0; bin <= wave->bins.count; bin++) {
             total += bin_sums(&wave->bins, pixel, bin)[channel];
         }
-        wave->sums[3 * (size_t)pixel + channel] = (double)total / (double)wave->bins.per_unit;
+        wave->film.sums[3 * (size_t)pixel + channel] = (double)total / (double)wave->bins.per_unit;
     }
 }

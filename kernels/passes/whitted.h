@@ -35,7 +35,7 @@ DEVICE void light_directly(const Wave *wave, const Path *path, const Encounter *
     const Lights *lights = &scene->lights;
     Receiver receiver = receiver_at(encounter, shading);
     BounceDraw draw = draw_bounce(wave, path);
-    for (uint32_t lane = 0; lane < wave->settings.lanes; lane++) {
+    for (uint32_t lane = 0; lane < wave->settings.shadow_lanes; lane++) {
         uint32_t distant = lane - 1 - lights->point_count;
         LightSample light = no_light_sample();
         if (lane == 0) {
@@ -47,23 +47,6 @@ DEVICE void light_directly(const Wave *wave, const Path *path, const Encounter *
         }
         light_fully(wave, path, encounter, shading, light, lane, draw.shadow_seed, features);
     }
-}
-
-DEVICE Path branch(const Path *path, const Encounter *encounter, const Shading *shading, Vec3 local,
-                   Vec3 weight)
-{
-    Vec3 direction = normalize(out_of_basis(shading->basis, local));
-    if ((dot(direction, shading->normal) > 0.0f) != (local.z > 0.0f)) {
-        direction = mirror_in_surface(shading, direction);
-    }
-    Departure from = depart(path, encounter, direction, true);
-    Path next = *path;
-    next.bounces++;
-    next.origin = from.origin;
-    next.interior = from.interior;
-    next.direction = direction;
-    next.throughput = mul(path->throughput, weight);
-    return next;
 }
 
 /* False if this branch of the tree ends here. */
@@ -99,7 +82,9 @@ DEVICE bool whitted_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit
         shading_at(&wave->scene, &encounter, negate(path->direction), (BsdfKind)kind, features);
     Vec3 ambient = scale(wave->settings.ambient, diffuse_share(&shading.bsdf));
     if (greatest(ambient) > 0.0f) {
-        gather_light(wave, path, mul(mul(path->throughput, shading.bsdf.color), ambient), features);
+        Path lit = *path;
+        lit.layer = LAYER_INDIRECT;
+        gather_light(wave, &lit, mul(mul(path->throughput, shading.bsdf.color), ambient), features);
     }
     if (path->bounces == wave->settings.max_bounces) {
         return false;

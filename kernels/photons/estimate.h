@@ -104,5 +104,7 @@ DEVICE void gather_photons(const Wave *wave, const Path *path, const Encounter *
         from, vec4(sub(xyz(sum.witness), from.origin), 1.0f),
         mul(path->throughput, scale(light, wave->photons.unit_irradiance / PHOTON_SUM_SCALE)),
         noise};
-    push_shadow_ray(wave, path, &ray, 1, features);
+    Path lit = *path;
+    lit.layer = LAYER_INDIRECT;
+    push_shadow_ray(wave, &lit, &ray, 1, features);
 }

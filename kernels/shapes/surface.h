@@ -26,8 +26,10 @@ typedef struct ALIGNED(16) {
     uint32_t volume;      /* what it encloses; NO_VOLUME if nothing */
     uint32_t first_uv;
     uint32_t first_color; /* three a triangle, or one a sphere */
-    uint32_t own_space;   /* if it is textured: the map from the geometry's space to the shape's */
-    uint32_t unused[3];
+    uint32_t own_space;   /* where it is needed: the map from the geometry's space to the shape's */
+    uint32_t object_id;   /* for Cryptomatte, if the film has it */
+    uint32_t material_id;
+    uint32_t unused;
 } Surface;
 
 /* One placement of a geometry. Instance 0 is the world, whose space needs no transform. */

@@ -38,18 +38,20 @@ void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wav
 WAVE_PASSES(AS_PASS_KERNEL)
 
 constexpr uint32_t TEXTURED = FEATURE_TEXTURES | FEATURE_PASSABLE;
-constexpr uint32_t WITHOUT_PHOTONS = FEATURE_ALL & ~FEATURE_PHOTONS;
 
-/* Only the kernels that shade a surface gather photons, so only they come in both forms. */
-#define AS_VARIANTS(name, ...)                          \
-    {{WITHOUT_PHOTONS, name##_kernel<WITHOUT_PHOTONS>}, \
-     {FEATURE_ALL,                                      \
-      name##_kernel < shades_surface(PASS_##name) ? FEATURE_ALL : WITHOUT_PHOTONS > }},
-
-static constexpr bool shades_surface(Pass pass)
+/* Photons and layers would cost registers in the kernels that shade a surface, so those come in two
+ * forms. No other kernel gathers photons. */
+static constexpr uint32_t variant_of(Pass pass, bool is_full)
 {
-    return pass >= PASS_SHADE_DIFFUSE && pass <= PASS_SHADE_PRINCIPLED;
+    if (pass < PASS_SHADE_DIFFUSE || pass > PASS_SHADE_PRINCIPLED) {
+        return FEATURE_ALL & ~FEATURE_PHOTONS;
+    }
+    return is_full ? FEATURE_ALL : FEATURE_ALL & ~(FEATURE_PHOTONS | FEATURE_LAYERS);
 }
+
+#define AS_VARIANTS(name, ...)                                                        \
+    {{variant_of(PASS_##name, false), name##_kernel<variant_of(PASS_##name, false)>}, \
+     {FEATURE_ALL, name##_kernel<variant_of(PASS_##name, true)>}},
 
 /* Diffuse shading is the bulk of most scenes' work, so it has lean variants as well. */
 static Kernel choose_kernel(Pass pass, uint32_t features)

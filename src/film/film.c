@@ -50,7 +50,7 @@ static ItemCounts items_in_a_pixel(const FilmSettings *settings)
         .guides = settings->denoise || (aovs & (AOV_ALBEDO | AOV_NORMAL)) ? 6 : 0,
         .squares = (aovs & AOV_VARIANCE) != 0,
         .mattes = aovs & AOV_CRYPTOMATTE ? MATTE_KINDS : 0,
-        .centers = (aovs & (AOV_DEPTH | AOV_POSITION | AOV_UV)) != 0,
+        .centers = (aovs & AOV_ANY_CENTER) != 0,
         .tallies = settings->noise > 0.0f,
     };
 }

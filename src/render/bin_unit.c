@@ -1,10 +1,15 @@
 #include "src/render/bin_unit.h"
 
 #include "kernels/lights/distant_light.h"
+#include "src/render/device_film.h"
+#include "src/render/integrators.h"
 
 /* Of a sum's 64 bits, the mean gets the first number. The brightest emitter gets at most the
  * second, which leaves room for a million samples that look straight at it. */
 enum { MEAN_BITS = 22, BRIGHTEST_BITS = 43 };
+
+/* Of the thumbnail. */
+enum { SIDE = 32, SAMPLES = 8 };
 
 static double brightest_radiance(const Scene *scene)
 {
@@ -38,10 +43,56 @@ static double point_lit_radiance(const Scene *scene)
     return size > 0.0f ? (double)intensity / (double)square(size) : (double)intensity;
 }
 
-float bin_units_per_radiance(const Scene *scene, double mean)
+/* The mean is that of a thumbnail, which may have missed every light. */
+static float units_per_radiance(const Scene *scene, double mean)
 {
     double typical = mean > 0 ? mean : point_lit_radiance(scene);
     double exponent =
         fmin(MEAN_BITS - log2(typical), BRIGHTEST_BITS - log2(brightest_radiance(scene)));
     return (float)exp2(fmin(ceil(exponent), 127));
+}
+
+static PathSettings thumbnail_view(const Scene *scene)
+{
+    PathSettings view = scene->path;
+    Vec2 zoom = vec2((float)scene->film.width / SIDE, (float)scene->film.height / SIDE);
+    view.width = SIDE;
+    view.region = (Window){0, 0, SIDE, SIDE};
+    view.camera.center = vec2(view.camera.center.x / zoom.x, view.camera.center.y / zoom.y);
+    view.camera.pixel_size =
+        vec2(view.camera.pixel_size.x * zoom.x, view.camera.pixel_size.y * zoom.y);
+    return view;
+}
+
+static double mean_radiance(const Film *thumbnail)
+{
+    double mean = 0;
+    for (int i = 0; i < 3 * SIDE * SIDE; i++) {
+        mean += thumbnail->sums[i] / (3 * SIDE * SIDE * SAMPLES);
+    }
+    return mean;
+}
+
+bool choose_bin_unit(Device *device, WaveSet *set, const Scene *scene, float *per_unit,
+                     Error *error)
+{
+    FilmSettings settings = {.width = SIDE, .height = SIDE};
+    DeviceFilm thumbnail = {0};
+    if (!device_film_clear(&thumbnail, device, &settings, false, error)) {
+        return false;
+    }
+    PathSettings view = thumbnail_view(scene);
+    device_film_attach(&thumbnail, set, &view);
+    Batch work = {0, SIDE * SIDE, 0, SAMPLES};
+    if (view.integrator == INTEGRATOR_WHITTED) {
+        whitted_add_samples(device, set, work);
+    } else {
+        path_add_samples(device, set, work);
+    }
+    Film copy = film_create(&settings);
+    device_film_read(&thumbnail, device, &copy);
+    *per_unit = units_per_radiance(scene, mean_radiance(&copy));
+    film_free(&copy);
+    device_film_free(&thumbnail, device);
+    return true;
 }

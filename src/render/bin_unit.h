@@ -1,8 +1,10 @@
 /* The scale of a transient film's fixed-point sums. */
 #pragma once
 
+#include "src/render/waves.h"
 #include "src/scene/scene.h"
 
-/* What a radiance of 1 adds to a bin: a power of two. `mean` is that of a thumbnail of the picture,
- * which may have missed every light. */
-float bin_units_per_radiance(const Scene *scene, double mean);
+/* What a radiance of 1 adds to a bin: a power of two. It is found from a thumbnail of the whole
+ * picture, whatever the crop, for which it aims the waves at a film of its own. */
+bool choose_bin_unit(Device *device, WaveSet *set, const Scene *scene, float *per_unit,
+                     Error *error);

@@ -2,11 +2,6 @@
 
 #include <unistd.h>
 
-static size_t sum_bytes(uint32_t pixels)
-{
-    return 3 * sizeof(double) * pixels;
-}
-
 /* So that a length which is exactly where a bin begins falls into that bin. */
 static float inverse_rounded_up(double width)
 {
@@ -23,61 +18,123 @@ static bool check_room(Device *device, const FilmSettings *settings, size_t byte
         return true;
     }
     bool is_host = host_bytes < device_bytes;
+    Window region = film_region(settings);
+    char bins[32] = "";
+    if (settings->bins.count > 0) {
+        snprintf(bins, sizeof bins, " with %u bins", settings->bins.count);
+    }
     return device_finish(device, error) &&
            fail(error, STATUS_MACHINE,
-                "a film of %ux%u with %u bins needs %.1f GB, but %s has room for %.1f GB",
-                settings->width, settings->height, settings->bins.count, 1e-9 * (double)bytes,
+                "a film of %ux%u%s needs %.1f GB, but %s has room for %.1f GB", region.width,
+                region.height, bins, 1e-9 * (double)bytes,
                 is_host ? "this machine" : device_name(device),
                 1e-9 * (double)(is_host ? host_bytes : device_bytes));
+}
+
+/* It has the sizes of what it needs, and no memory yet. */
+static DeviceFilm measure_film(const FilmSettings *settings, bool needs_spare_bin)
+{
+    DeviceFilm film = {.buffers = film_buffers(&(Film){.settings = *settings})};
+    if (needs_spare_bin) {
+        film.buffers.items[FILM_BUFFER_bins].bytes = film_bin_bytes(settings);
+    }
+    uint32_t pixels = film_pixel_count(settings);
+    if (pixels < settings->width * settings->height || settings->noise > 0.0f) {
+        film.list_bytes = pixels * sizeof(Pixel);
+    }
+    return film;
+}
+
+static bool have_same_sizes(const DeviceFilm *a, const DeviceFilm *b)
+{
+    bool are_same = a->list_bytes == b->list_bytes;
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        are_same &= a->buffers.items[i].bytes == b->buffers.items[i].bytes;
+    }
+    return are_same;
+}
+
+static size_t total_bytes(const DeviceFilm *film)
+{
+    size_t bytes = film->list_bytes;
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        bytes += film->buffers.items[i].bytes;
+    }
+    return bytes;
+}
+
+#define AS_NAMED_PLANE(Type, name) .name = film->buffers.items[FILM_BUFFER_##name].data,
+
+static void allocate_film(DeviceFilm *film, Device *device)
+{
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        film->buffers.items[i].data = device_allocate(device, film->buffers.items[i].bytes);
+    }
+    film->planes = (FilmPlanes){FILM_PLANES(AS_NAMED_PLANE)};
+    film->pixels = device_allocate(device, film->list_bytes);
 }
 
 bool device_film_clear(DeviceFilm *film, Device *device, const FilmSettings *settings,
                        bool needs_spare_bin, Error *error)
 {
-    const BinSettings *bins = &settings->bins;
-    uint32_t pixels = film_pixel_count(settings);
-    size_t bin_bytes = bins->count > 0 || needs_spare_bin ? film_bin_bytes(settings) : 0;
-    if (pixels != film->pixels || bin_bytes != film->bin_bytes) {
+    DeviceFilm needed = measure_film(settings, needs_spare_bin);
+    if (!have_same_sizes(film, &needed)) {
         device_film_free(film, device);
-        if (!check_room(device, settings, sum_bytes(pixels) + bin_bytes, error)) {
+        if (!check_room(device, settings, total_bytes(&needed), error)) {
             return false;
         }
-        *film = (DeviceFilm){pixels,
-                             device_allocate(device, sum_bytes(pixels)),
-                             {.sums = device_allocate(device, bin_bytes)},
-                             bin_bytes};
+        *film = needed;
+        allocate_film(film, device);
     }
-    film->bins = (Bins){.sums = film->bins.sums,
+    const BinSettings *bins = &settings->bins;
+    film->bins = (Bins){.sums = film->planes.bins,
                         .count = bins->count,
                         .start = (float)bins->start,
                         .per_width = bins->count > 0 ? inverse_rounded_up(bins->width) : 0.0f,
                         .clamps = bins->clamps,
                         .unwarps = bins->unwarps};
-    device_zero(device, film->sums, sum_bytes(pixels));
-    device_zero(device, film->bins.sums, bin_bytes);
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        device_zero(device, film->buffers.items[i].data, film->buffers.items[i].bytes);
+    }
     return true;
 }
 
 void device_film_read(const DeviceFilm *film, Device *device, Film *copy)
 {
-    device_copy(device, copy->sums, film->sums, sum_bytes(film->pixels));
-    if (copy->bins) {
-        device_copy(device, copy->bins, film->bins.sums, film->bin_bytes);
-        copy->bin_unit = 1 / (double)film->bins.per_unit;
+    FilmBuffers host = film_buffers(copy);
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        device_copy(device, host.items[i].data, film->buffers.items[i].data, host.items[i].bytes);
     }
+    copy->bin_unit = copy->bins ? 1 / (double)film->bins.per_unit : 0;
 }
 
 void device_film_write(DeviceFilm *film, Device *device, const Film *copy)
 {
-    device_copy(device, film->sums, copy->sums, sum_bytes(film->pixels));
+    FilmBuffers host = film_buffers(copy);
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        device_copy(device, film->buffers.items[i].data, host.items[i].data, host.items[i].bytes);
+    }
     if (copy->bins) {
-        device_copy(device, film->bins.sums, copy->bins, film->bin_bytes);
+        film->bins.per_unit = (float)(1 / copy->bin_unit);
     }
 }
 
 void device_film_free(DeviceFilm *film, Device *device)
 {
-    device_release(device, film->sums);
-    device_release(device, film->bins.sums);
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        device_release(device, film->buffers.items[i].data);
+    }
+    device_release(device, film->pixels);
     *film = (DeviceFilm){0};
+}
+
+void device_film_attach(const DeviceFilm *film, WaveSet *set, const PathSettings *settings)
+{
+    for (int i = 0; i < set->count; i++) {
+        Wave *wave = &set->waves[i];
+        wave->settings = *settings;
+        wave->pixels = film->pixels;
+        wave->film = film->planes;
+        wave->bins = film->bins;
+    }
 }

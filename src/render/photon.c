@@ -64,6 +64,8 @@ static void send_photons(Device *device, WaveSet *set, uint32_t count, uint32_t 
     for (uint32_t first = 0; first < count; first += most) {
         Wave wave = set->waves[omp_get_thread_num()];
         wave.settings.seed = seed;
+        wave.scene.features &= ~(uint32_t)FEATURE_LAYERS;
+        wave.pixels = NULL;
         wave.batch = (Batch){NONE, 1, first, min_word(most, count - first)};
         trace_batch(device, &wave, PASS_EMIT_PHOTONS, scatter);
     }
@@ -99,6 +101,9 @@ void photon_add_samples(Device *device, WaveSet *set, const PhotonSettings *sett
         for (uint64_t part = 0; part < parts; part++) {
             build_map(device, set, photons,
                       hash_with(hash_with(camera.seed, sample), (uint32_t)part));
+            for (int i = 0; i < set->count; i++) {
+                set->waves[i].settings.ends_sample = part + 1 == parts;
+            }
             path_add_samples(device, set, (Batch){work.first_pixel, work.pixel_count, sample, 1});
         }
     }

@@ -5,6 +5,8 @@
 #include "src/render/device_film.h"
 #include "src/render/device_scene.h"
 #include "src/render/integrators.h"
+#include "src/render/pixel_list.h"
+#include "src/render/records.h"
 
 struct Renderer {
     Device *device;
@@ -12,6 +14,7 @@ struct Renderer {
     DeviceFilm film;
     WaveSet waves;
     uint32_t samples;
+    uint32_t listed; /* pixels that take the next sample */
     PhotonMap photon_map;
     PhotonSettings photons;
     SplatCloud cloud;
@@ -71,10 +74,19 @@ static void load_cloud(Renderer *renderer, const SplatPlan *plan)
     renderer->film.bins.per_unit = plan->per_unit;
 }
 
-static WaveNeeds needs_of(const Scene *scene, uint32_t pixels)
+static WaveNeeds needs_of(const Scene *scene, const DeviceFilm *film)
 {
     const PathSettings *path = &scene->path;
-    WaveNeeds needs = {.paths = (uint64_t)pixels * scene->film.samples, .lanes = path->lanes};
+    uint32_t pixels = film_pixel_count(&scene->film);
+    bool sorts = (scene->features & FEATURE_SORTING) && path->integrator != INTEGRATOR_WHITTED;
+    WaveNeeds needs = {
+        .paths = (uint64_t)pixels * scene->film.samples,
+        .lanes =
+            has_records(&film->planes) && path->lanes < RECORD_LANES ? RECORD_LANES : path->lanes,
+        .shadow_rays = path->shadow_lanes,
+        .features = scene->features,
+        .sorted_kinds = sorts ? scene->shade_kinds : 0,
+    };
     uint32_t glassy_kinds = 1u << SHADE_GLASS | 1u << SHADE_PRINCIPLED;
     if (path->integrator == INTEGRATOR_WHITTED && (scene->shade_kinds & glassy_kinds)) {
         needs.stack_depth = path->max_bounces;
@@ -86,20 +98,17 @@ static WaveNeeds needs_of(const Scene *scene, uint32_t pixels)
     return needs;
 }
 
-/* Gives every wave the scene, these settings and this film, and starts its counts afresh. */
-static void aim_waves(Renderer *renderer, const Scene *scene, const PathSettings *settings,
-                      const DeviceFilm *film)
+/* Gives every wave the scene and the film, and starts its counts afresh. */
+static void aim_waves(Renderer *renderer, const Scene *scene)
 {
-    waves_prepare(&renderer->waves, renderer->device, needs_of(scene, renderer->film.pixels));
+    waves_prepare(&renderer->waves, renderer->device, needs_of(scene, &renderer->film));
+    device_film_attach(&renderer->film, &renderer->waves, &scene->path);
     for (int i = 0; i < renderer->waves.count; i++) {
         Wave *wave = &renderer->waves.waves[i];
         wave->scene = renderer->scene.view;
-        wave->settings = *settings;
-        wave->sums = film->sums;
-        wave->bins = film->bins;
         wave->photons = renderer->photon_map;
         wave->cloud = renderer->cloud;
-        if ((scene->features & FEATURE_VOLUMES) && settings->integrator != INTEGRATOR_SPLAT) {
+        if ((scene->features & FEATURE_VOLUMES) && scene->path.integrator != INTEGRATOR_SPLAT) {
             device_run_pass(renderer->device, PASS_LOCATE_CAMERA, wave);
         }
     }
@@ -126,66 +135,50 @@ static void add_batch(Renderer *renderer, Batch work)
     }
 }
 
-/* Fixed point needs to know how bright the picture is, so a thumbnail is rendered first. */
-static bool choose_bin_unit(Renderer *renderer, const Scene *scene, Error *error)
-{
-    enum { SIDE = 32, SAMPLES = 8 };
-    FilmSettings settings = {.width = SIDE, .height = SIDE};
-    DeviceFilm thumbnail = {0};
-    if (!device_film_clear(&thumbnail, renderer->device, &settings, false, error)) {
-        return false;
-    }
-    PathSettings view = scene->path;
-    Vec2 zoom = vec2((float)scene->film.width / SIDE, (float)scene->film.height / SIDE);
-    view.width = SIDE;
-    view.camera.center = vec2(view.camera.center.x / zoom.x, view.camera.center.y / zoom.y);
-    view.camera.pixel_size =
-        vec2(view.camera.pixel_size.x * zoom.x, view.camera.pixel_size.y * zoom.y);
-    aim_waves(renderer, scene, &view, &thumbnail);
-    add_batch(renderer, (Batch){0, SIDE * SIDE, 0, SAMPLES});
-
-    Film copy = film_create(&settings);
-    device_film_read(&thumbnail, renderer->device, &copy);
-    double mean = 0;
-    for (int i = 0; i < 3 * SIDE * SIDE; i++) {
-        mean += copy.sums[i] / (3 * SIDE * SIDE * SAMPLES);
-    }
-    renderer->film.bins.per_unit = bin_units_per_radiance(scene, mean);
-    film_free(&copy);
-    device_film_free(&thumbnail, renderer->device);
-    return true;
-}
-
 bool renderer_load(Renderer *renderer, const Scene *scene, Error *error)
 {
+    Device *device = renderer->device;
+    WaveSet *waves = &renderer->waves;
     bool splats = scene->path.integrator == INTEGRATOR_SPLAT;
     release_integrator(renderer);
     renderer->samples = 0;
-    if (!device_film_clear(&renderer->film, renderer->device, &scene->film, splats, error)) {
+    if (!device_film_clear(&renderer->film, device, &scene->film, splats, error)) {
         return false;
     }
     if (splats) {
         load_cloud(renderer, &scene->splat);
     } else {
-        device_scene_load(&renderer->scene, renderer->device, scene);
+        device_scene_load(&renderer->scene, device, scene);
     }
     if (scene->path.integrator == INTEGRATOR_PHOTON) {
         load_photons(renderer, scene);
     }
-    if ((scene->features & FEATURE_TRANSIENT) && !choose_bin_unit(renderer, scene, error)) {
-        return false;
+    if (scene->features & FEATURE_TRANSIENT) {
+        aim_waves(renderer, scene);
+        if (!choose_bin_unit(device, waves, scene, &renderer->film.bins.per_unit, error)) {
+            return false;
+        }
     }
-    aim_waves(renderer, scene, &scene->path, &renderer->film);
+    aim_waves(renderer, scene);
     if (renderer->photon_map.source_interiors) {
-        device_run_pass(renderer->device, PASS_LOCATE_SOURCES, renderer->waves.waves);
+        device_run_pass(device, PASS_LOCATE_SOURCES, waves->waves);
     }
-    return device_finish(renderer->device, error);
+    renderer->listed = list_pixels(device, waves);
+    record_centers(device, waves, renderer->listed);
+    return device_finish(device, error);
 }
 
 bool renderer_add_samples(Renderer *renderer, uint32_t first, uint32_t end, Error *error)
 {
-    add_batch(renderer, (Batch){0, renderer->film.pixels, first, end - first});
-    renderer->samples += end - first;
+    while (first < end && !renderer_has_converged(renderer)) {
+        uint32_t stop = min_word(end, next_measurement(&renderer->waves, first));
+        Batch work = {0, renderer->listed, first, stop - first};
+        add_batch(renderer, work);
+        record_surfaces(renderer->device, &renderer->waves, work);
+        renderer->listed = finish_samples(renderer->device, &renderer->waves, work);
+        renderer->samples += work.sample_count;
+        first = stop;
+    }
     return device_finish(renderer->device, error);
 }
 
@@ -199,13 +192,16 @@ bool renderer_read_film(Renderer *renderer, Film *film, Error *error)
 bool renderer_restore_film(Renderer *renderer, const Film *film, Error *error)
 {
     device_film_write(&renderer->film, renderer->device, film);
+    PathSettings settings = renderer->waves.waves->settings;
+    device_film_attach(&renderer->film, &renderer->waves, &settings);
     renderer->samples = film->samples;
+    renderer->listed = list_pixels(renderer->device, &renderer->waves);
     return device_finish(renderer->device, error);
 }
 
 bool renderer_has_converged(const Renderer *renderer)
 {
-    return renderer->film.pixels == 0;
+    return renderer->listed == 0;
 }
 
 uint32_t renderer_samples(const Renderer *renderer)

@@ -5,7 +5,7 @@
 /* One thread adds up a pixel's samples, and must not be at it for long. */
 enum { MAX_BATCH_SAMPLES = 1 << 16 };
 
-void trace_batch(Device *device, Wave *wave, Pass start, Shader *shade)
+void trace_batch(Device *device, Wave *wave, Pass start, Stage *shade)
 {
     bool starts_at_once = wave->batch.pixel_count * wave->batch.sample_count <= wave->capacity;
     device_zero(device, &wave->counts->started, sizeof(uint32_t));
@@ -26,7 +26,7 @@ void trace_batch(Device *device, Wave *wave, Pass start, Shader *shade)
 }
 
 /* No two waves have the same pixel at once, so they need no locks. */
-static void share_pixels(Device *device, WaveSet *set, Batch work, Shader *shade)
+static void share_pixels(Device *device, WaveSet *set, Batch work, Rounds rounds)
 {
     uint32_t most_pixels = set->batch_paths / work.sample_count;
     uint32_t batches = (work.pixel_count + most_pixels - 1) / most_pixels;
@@ -34,22 +34,42 @@ static void share_pixels(Device *device, WaveSet *set, Batch work, Shader *shade
     for (uint32_t i = 0; i < batches; i++) {
         uint32_t first = (uint32_t)((uint64_t)work.pixel_count * i / batches);
         uint32_t end = (uint32_t)((uint64_t)work.pixel_count * (i + 1) / batches);
-        Wave *wave = &set->waves[omp_get_thread_num()];
-        wave->batch =
+        Wave wave = set->waves[omp_get_thread_num()];
+        wave.settings.lanes = rounds.lanes;
+        wave.batch =
             (Batch){work.first_pixel + first, end - first, work.first_sample, work.sample_count};
-        trace_batch(device, wave, PASS_GENERATE, shade);
-        device_run_pass(device, PASS_ACCUMULATE, wave);
+        trace_batch(device, &wave, rounds.start, rounds.shade);
+        if (rounds.finish) {
+            rounds.finish(device, &wave);
+        }
     }
 }
 
-void add_camera_samples(Device *device, WaveSet *set, Batch work, Shader *shade)
+void trace_pixels(Device *device, WaveSet *set, Batch work, Rounds rounds)
 {
     uint32_t most_samples = min_word(set->batch_paths, MAX_BATCH_SAMPLES);
     while (work.sample_count > 0) {
         Batch part = work;
         part.sample_count = min_word(work.sample_count, most_samples);
-        share_pixels(device, set, part, shade);
+        share_pixels(device, set, part, rounds);
         work.first_sample += part.sample_count;
         work.sample_count -= part.sample_count;
     }
+}
+
+static void accumulate(Device *device, const Wave *wave)
+{
+    if (wave->settings.clamp > 0.0f) {
+        device_run_pass(device, PASS_CLAMP, wave);
+    }
+    device_run_pass(device, PASS_ACCUMULATE, wave);
+    if (has_extras(&wave->film)) {
+        device_run_pass(device, PASS_ACCUMULATE_EXTRAS, wave);
+    }
+}
+
+void add_camera_samples(Device *device, WaveSet *set, Batch work, Stage *shade)
+{
+    trace_pixels(device, set, work,
+                 (Rounds){PASS_GENERATE, shade, accumulate, set->waves->settings.lanes});
 }

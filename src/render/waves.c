@@ -15,18 +15,19 @@ typedef struct {
 static void *carve(Carver *carver, size_t count, size_t item_size)
 {
     const size_t alignment = 256;
-    void *part = carver->base ? carver->base + carver->used : NULL;
+    void *part = carver->base && count > 0 ? carver->base + carver->used : NULL;
     carver->used += (count * item_size + alignment - 1) / alignment * alignment;
     return part;
 }
 
-#define CARVE_FIELD(Type, name) queue.name = carve(carver, capacity, sizeof(Type));
-#define DEFINE_CARVE(function, Queue, FIELDS)                \
-    static Queue function(Carver *carver, uint32_t capacity) \
-    {                                                        \
-        Queue queue;                                         \
-        FIELDS(CARVE_FIELD)                                  \
-        return queue;                                        \
+#define CARVE_FIELD(Type, name, needed_by) \
+    queue.name = carve(carver, (needed_by) & ~features ? 0 : capacity, sizeof(Type));
+#define DEFINE_CARVE(function, Queue, FIELDS)                                   \
+    static Queue function(Carver *carver, uint32_t capacity, uint32_t features) \
+    {                                                                           \
+        Queue queue;                                                            \
+        FIELDS(CARVE_FIELD)                                                     \
+        return queue;                                                           \
     }
 
 DEFINE_CARVE(carve_paths, PathQueue, PATH_FIELDS)
@@ -42,14 +43,18 @@ static size_t carve_waves(WaveSet *set, uint32_t capacity, void *memory)
         Wave *wave = &set->waves[i];
         wave->capacity = capacity;
         wave->counts = carve(&carver, 1, sizeof(WaveCounts));
-        wave->paths = carve_paths(&carver, capacity);
-        wave->survivors = carve_paths(&carver, capacity);
-        wave->hits = carve_hits(&carver, capacity);
-        wave->sorted = carve(&carver, (size_t)SHADE_KIND_COUNT * capacity, sizeof(uint32_t));
-        wave->shadows = carve_shadows(&carver, capacity * needs.lanes);
+        wave->paths = carve_paths(&carver, capacity, needs.features);
+        wave->survivors = carve_paths(&carver, capacity, needs.features);
+        wave->hits = carve_hits(&carver, capacity, needs.features);
+        for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
+            size_t slots = needs.sorted_kinds >> kind & 1u ? capacity : 0;
+            wave->sorted[kind] = carve(&carver, slots, sizeof(uint32_t));
+        }
+        wave->shadows = carve_shadows(&carver, capacity * needs.shadow_rays, needs.features);
         wave->radiance = carve(&carver, (size_t)set->batch_paths * needs.lanes, sizeof(Vec4));
         if (needs.stack_depth > 0) {
-            wave->stacks = carve_paths(&carver, set->batch_paths * needs.stack_depth);
+            wave->stacks =
+                carve_paths(&carver, set->batch_paths * needs.stack_depth, needs.features);
             wave->stack_heights = carve(&carver, set->batch_paths, sizeof(uint32_t));
         }
     }
@@ -71,7 +76,7 @@ static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
     set->waves = allocate((size_t)set->count, sizeof(Wave));
     set->batch_paths =
         share_of(tuning.batch_paths, needs.lanes + 4 * needs.stack_depth, needs.paths);
-    uint32_t capacity = share_of(tuning.wave_paths, needs.lanes, set->batch_paths);
+    uint32_t capacity = share_of(tuning.wave_paths, needs.shadow_rays, set->batch_paths);
     /* The driver needs some room of its own to launch kernels. */
     size_t room = device_free_bytes(device) / 4 * 3;
     while (capacity > FEWEST_PATHS && carve_waves(set, capacity, NULL) > room) {
@@ -82,10 +87,16 @@ static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
     carve_waves(set, capacity, set->memory);
 }
 
+static bool are_same(WaveNeeds a, WaveNeeds b)
+{
+    return a.paths == b.paths && a.lanes == b.lanes && a.shadow_rays == b.shadow_rays &&
+           a.stack_depth == b.stack_depth && a.features == b.features &&
+           a.sorted_kinds == b.sorted_kinds;
+}
+
 void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs)
 {
-    if (needs.paths != set->needs.paths || needs.lanes != set->needs.lanes ||
-        needs.stack_depth != set->needs.stack_depth) {
+    if (!are_same(needs, set->needs)) {
         waves_free(set, device);
         allocate_waves(set, device, needs);
     }

@@ -5,8 +5,11 @@
 
 typedef struct {
     uint64_t paths; /* in the whole render */
-    uint32_t lanes;
-    uint32_t stack_depth; /* for each path */
+    uint32_t lanes; /* for each path, as are the next two */
+    uint32_t shadow_rays;
+    uint32_t stack_depth;
+    uint32_t features;
+    uint32_t sorted_kinds; /* a bit for each ShadeKind that needs a queue */
 } WaveNeeds;
 
 /* One wave for a card, and one for each of a CPU's threads. A zeroed set is empty. */

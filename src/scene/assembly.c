@@ -2,6 +2,7 @@
 
 #include "src/scene/bake.h"
 #include "src/scene/model_size.h"
+#include "src/scene/names.h"
 #include "src/scene/survey.h"
 
 /* In an animation, a model with this many vertices keeps its own grid, so that it is built only
@@ -25,6 +26,7 @@ Heritage heritage_within(const Heritage *outer, const Heritage *inner)
     return (Heritage){inner->material ? inner->material : outer->material,
                       inner->medium ? inner->medium : outer->medium,
                       inner->emitter ? inner->emitter : outer->emitter,
+                      inner->namer ? inner->namer : outer->namer,
                       inner->is_hidden || outer->is_hidden};
 }
 
@@ -39,6 +41,7 @@ Context context_within(const Context *outer, const Context *inner)
 static Context context_of_node(const Node *node, const Context *outer)
 {
     Context own = {transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}};
+    own.heritage.namer = names_itself(node, outer->heritage.namer) ? node : NULL;
     if (node_type(node) == NODE_GROUP || node_type(node) == NODE_INSTANCE) {
         own.heritage.material = node_node(node, PROP_MATERIAL);
         own.heritage.medium = node_node(node, PROP_MEDIUM);

@@ -62,5 +62,9 @@ void compiler_free(Compiler *compiler)
     map_free(&compiler->unholed_by_material);
     map_free(&compiler->texture_by_origin);
     map_free(&compiler->volume_by_value);
+    for (int kind = 0; kind < MATTE_KINDS; kind++) {
+        array_free(&compiler->manifests[kind].names);
+        map_free(&compiler->manifests[kind].id_by_name);
+    }
     arena_free(&compiler->arena);
 }

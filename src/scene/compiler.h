@@ -23,6 +23,7 @@ typedef struct {
     const Node *material;
     const Node *medium;
     const Node *emitter; /* the group or instance that sets `emission` */
+    const Node *namer;   /* the node whose `name` it goes by, which may be the shape itself */
     size_t is_hidden;    /* as wide as the others, so that the whole can be a map's key */
 } Heritage;
 
@@ -71,6 +72,12 @@ typedef struct {
     const Node *node; /* NULL if a mesh file names it */
 } PendingImage;
 
+/* The names of one kind of matte, each once. */
+typedef struct {
+    ARRAY(const char *) names;
+    Map id_by_name;
+} Manifest;
+
 typedef struct {
     Document *document;
     SceneCache *cache;
@@ -99,6 +106,7 @@ typedef struct {
     ARRAY(PendingImage) pending_images;
     Parts fixtures; /* the lights and the camera, in the world */
     ARRAY(Transform) instance_transforms;
+    Manifest manifests[MATTE_KINDS];
 } Compiler;
 
 static inline const Mesh *mesh_of_part(const Part *part)

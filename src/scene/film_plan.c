@@ -1,6 +1,7 @@
 #include "src/scene/film_plan.h"
 
 #include "src/film/film.h"
+#include "src/scene/names.h"
 
 static BinSettings bin_settings(const Node *node)
 {
@@ -47,4 +48,46 @@ bool check_window(const FilmSettings *film, Error *error)
     }
     return fail(error, STATUS_BAD_COMMAND, "the crop %u,%u,%u,%u reaches outside the film of %ux%u",
                 window.x, window.y, window.width, window.height, film->width, film->height);
+}
+
+static bool check_splat(Compiler *compiler)
+{
+    const FilmSettings *film = &compiler->scene->film;
+    Property asked = film->aovs           ? PROP_AOVS
+                     : film->transparent  ? PROP_TRANSPARENT
+                     : film->noise > 0.0f ? PROP_NOISE
+                     : film->denoise      ? PROP_DENOISE
+                                          : PROP_NONE;
+    return !asked ||
+           fail_at_property(compiler, document_film(compiler->document), asked,
+                            "splat has no surfaces and no noise, so its film cannot have '%s'",
+                            property_name(asked));
+}
+
+/* Light that n samples have all missed may yet be found by about one in n. So the lower the noise
+ * is to be, the more samples it takes to believe that there is none. */
+static uint32_t fewest_samples(float noise)
+{
+    uint32_t samples = 16;
+    while (noise > 0.0f && (float)samples * noise < 0.25f && samples < 1u << 30) {
+        samples *= 2;
+    }
+    return samples;
+}
+
+bool plan_film(Compiler *compiler)
+{
+    Scene *scene = compiler->scene;
+    const FilmSettings *film = &scene->film;
+    bool has_layers = film->aovs & AOV_ANY_LAYER;
+    scene->features |= has_layers ? FEATURE_LAYERS : 0;
+    scene->features |= film->transparent ? FEATURE_TRANSPARENT : 0;
+    scene->path.region = film_region(film);
+    scene->path.lanes = scene->path.shadow_lanes * (has_layers ? LAYER_COUNT : 1);
+    scene->path.noise = film->noise;
+    scene->path.fewest_samples = fewest_samples(film->noise);
+    if (film->aovs & AOV_CRYPTOMATTE) {
+        describe_names(compiler);
+    }
+    return scene->path.integrator != INTEGRATOR_SPLAT || check_splat(compiler);
 }

@@ -87,6 +87,9 @@ static uint32_t dress_assembly(Placer *placer, const Usage *usage, const Context
 {
     Compiler *compiler = placer->compiler;
     Dress dress = {usage->assembly, context->heritage};
+    /* Instances that differ only in name share their surfaces, unless the names are wanted. */
+    dress.heritage.namer =
+        compiler->scene->film.aovs & AOV_CRYPTOMATTE ? dress.heritage.namer : NULL;
     uint32_t first = (uint32_t)compiler->scene->surfaces.count;
     if (!map_find(&placer->surfaces_by_dress, &dress, sizeof dress, &first)) {
         const BakedGeometry *geometry = compiler->scene->geometries.items[usage->geometry];

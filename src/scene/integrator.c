@@ -31,7 +31,8 @@ PathSettings integrator_settings(const Node *node, const FilmSettings *film, int
         .clamp = (float)node_number(node, PROP_CLAMP),
         .ambient = node_vec3(node, PROP_AMBIENT),
         .weight = 1.0f,
-        .lanes = 1,
+        .ends_sample = true,
+        .shadow_lanes = 1,
     };
 }
 
@@ -56,7 +57,8 @@ static void plan_whitted(Compiler *compiler, const Node *node)
         Medium *medium = &scene->volumes.items[i].medium;
         *medium = (Medium){.absorption = add(medium->absorption, medium->scattering)};
     }
-    scene->path.lanes = (uint32_t)(1 + scene->point_lights.count + scene->distant_lights.count);
+    scene->path.shadow_lanes =
+        (uint32_t)(1 + scene->point_lights.count + scene->distant_lights.count);
 }
 
 static bool check_bins(Compiler *compiler, const Node *node)

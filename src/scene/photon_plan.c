@@ -139,7 +139,7 @@ void plan_photons(Scene *scene, const Node *node)
     /* With no light or no bounce there are no photons, and the camera paths do it all. */
     if (plan->unit_power > 0.0f && scene->path.max_bounces > 0) {
         scene->features |= FEATURE_PHOTONS;
-        scene->path.lanes = 2;
+        scene->path.shadow_lanes = 2;
     } else {
         scene->path.integrator = INTEGRATOR_PATH;
     }

@@ -68,7 +68,7 @@ bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overr
     cache->frame++;
     add_outer_volume(&compiler);
     bool is_good = compile_shapes(&compiler) && compile_camera(&compiler) &&
-                   read_images(&compiler) && compile_integrator(&compiler);
+                   read_images(&compiler) && compile_integrator(&compiler) && plan_film(&compiler);
     complete_features(scene);
     compiler_free(&compiler);
     if (is_good) {

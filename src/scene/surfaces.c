@@ -5,6 +5,7 @@
 #include "src/scene/assembly.h"
 #include "src/scene/bake.h"
 #include "src/scene/materials.h"
+#include "src/scene/names.h"
 #include "src/scene/textures.h"
 #include "src/scene/volumes.h"
 
@@ -36,22 +37,24 @@ static bool has_own_colors(const Wearer *wearer)
             !wearer->heritage.material);
 }
 
-static void choose_material(Compiler *compiler, const Wearer *wearer, Surface *surface)
+/* Gives the material's name. */
+static const char *choose_material(Compiler *compiler, const Wearer *wearer, Surface *surface)
 {
     const Node *own = own_material(wearer);
-    bool is_tinted = false;
-    if (own) {
-        surface->material = material_of_node(compiler, own);
-    } else if (wearer->from_file && wearer->from_file->defined) {
-        surface->material = material_of_file(compiler, wearer->from_file);
-        is_tinted = wearer->from_file->tinted_by_vertices && has_own_colors(wearer);
-    } else if (has_own_colors(wearer) || !wearer->heritage.material) {
-        is_tinted = has_own_colors(wearer);
-        surface->material = plain_material(compiler, is_tinted);
-    } else {
-        surface->material = material_of_node(compiler, wearer->heritage.material);
+    const MeshMaterial *file = wearer->from_file;
+    if (!own && file && file->defined) {
+        surface->material = material_of_file(compiler, file);
+        surface->flags |= file->tinted_by_vertices && has_own_colors(wearer) ? SURFACE_TINTED : 0;
+        return file->name;
     }
-    surface->flags |= is_tinted ? SURFACE_TINTED : 0;
+    if (!own && (has_own_colors(wearer) || !wearer->heritage.material)) {
+        surface->material = plain_material(compiler, has_own_colors(wearer));
+        surface->flags |= has_own_colors(wearer) ? SURFACE_TINTED : 0;
+        return file ? file->name : node_type_name(NODE_DIFFUSE);
+    }
+    const Node *material = own ? own : wearer->heritage.material;
+    surface->material = material_of_node(compiler, material);
+    return material_name(material);
 }
 
 static ColorInput choose_emission(Compiler *compiler, const Wearer *wearer)
@@ -103,7 +106,12 @@ static Surface dress(Compiler *compiler, const Wearer *wearer)
                        .first_light = NONE,
                        .first_uv = run->first_uv,
                        .first_color = run->first_color};
-    choose_material(compiler, wearer, &surface);
+    const char *material = choose_material(compiler, wearer, &surface);
+    if (compiler->scene->film.aovs & AOV_CRYPTOMATTE) {
+        surface.object_id =
+            register_name(compiler, MATTE_OBJECT, object_name(node, wearer->heritage.namer));
+        surface.material_id = register_name(compiler, MATTE_MATERIAL, material);
+    }
     const Node *medium = node_node(node, PROP_MEDIUM);
     medium = medium ? medium : wearer->heritage.medium;
     /* A medium ends at its boundary's holes too. An emitter's stay holes, or they would shine. */
@@ -120,6 +128,8 @@ static Surface dress(Compiler *compiler, const Wearer *wearer)
     if (traits->is_textured || surface.emission.texture != NONE ||
         (surface.flags & SURFACE_TINTED)) {
         surface.flags |= SURFACE_TEXTURED;
+    }
+    if ((surface.flags & SURFACE_TEXTURED) || (compiler->scene->film.aovs & AOV_ANY_CENTER)) {
         surface.own_space = add_own_space(compiler->scene, wearer->part);
     }
     return surface;

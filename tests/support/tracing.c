@@ -16,7 +16,9 @@ typedef struct {
 static Load prepare(Device *device, const SceneView *scene, const Ray *rays, uint32_t count)
 {
     Load load = {{0}, allocate(count, sizeof(Vec4)), allocate(count, sizeof(Vec4)), count};
-    waves_prepare(&load.set, device, (WaveNeeds){.paths = count, .lanes = 1});
+    waves_prepare(
+        &load.set, device,
+        (WaveNeeds){.paths = count, .lanes = 1, .shadow_rays = 1, .features = scene->features});
     cr_assert_geq(load.set.waves->capacity, count);
     load.set.waves->scene = *scene;
     for (uint32_t i = 0; i < count; i++) {

@@ -1,0 +1,11 @@
+/* Fills the planes that say what camera rays see, if the film has them. They are the same under
+ * every integrator. */
+#pragma once
+
+#include "src/render/waves.h"
+
+/* Albedo, normals and mattes, from the batch's samples. */
+void record_surfaces(Device *device, WaveSet *set, Batch work);
+
+/* Depth, position and texture coordinates, for this many pixels. */
+void record_centers(Device *device, WaveSet *set, uint32_t pixel_count);

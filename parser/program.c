@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "parser/library.h"
 #include "parser/limits.h"
 #include "parser/parse.h"
 #include "parser/phrase.h"
@@ -88,7 +89,7 @@ static bool add_definition(Program *program, const char *text, Error *error)
 
 bool program_open(Program *program, const DocumentOptions *options, Error *error)
 {
-    *program = (Program){.options = *options};
+    *program = (Program){.options = *options, .library_folder = library_find_folder()};
     symbols_init(&program->symbols);
     diagnostics_init(&program->diagnostics, options->diagnostics ? options->diagnostics : stderr,
                      &program->sources);
@@ -121,6 +122,7 @@ void program_free(Program *program)
     for (size_t i = 0; i < program->found_paths.count; i++) {
         free(program->found_paths.items[i]);
     }
+    free(program->library_folder);
     array_free(&program->units);
     array_free(&program->definitions);
     array_free(&program->found_paths);
@@ -132,16 +134,25 @@ void program_free(Program *program)
     sources_free(&program->sources);
 }
 
-/* Folder 0 is the source's own; the rest are those of -I. */
+static size_t search_folder_count(const Program *program, const char *name)
+{
+    bool with_library = program->library_folder && library_may_hold(name);
+    return 1 + program->options.include_folder_count + with_library;
+}
+
+/* Folder 0 is the source's own, then come those of -I, and last the library's. */
 static const char *search_folder(const Program *program, uint32_t source, size_t index)
 {
+    if (index > program->options.include_folder_count) {
+        return program->library_folder;
+    }
     return index == 0 ? program->sources.items[source]->folder
                       : program->options.include_folders[index - 1];
 }
 
 static char *search(const Program *program, uint32_t source, const char *name)
 {
-    for (size_t i = 0; i <= program->options.include_folder_count; i++) {
+    for (size_t i = 0; i < search_folder_count(program, name); i++) {
         char *path = path_join(search_folder(program, source, i), name);
         struct stat status;
         if (stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) {
@@ -156,7 +167,7 @@ static void report_missing(Program *program, uint32_t source, const char *name, 
 {
     error_at(&program->diagnostics, place, "cannot find '%s'", name);
     bool is_absolute = name[0] == '/' || name[0] == '\\';
-    for (size_t i = 0; !is_absolute && i <= program->options.include_folder_count; i++) {
+    for (size_t i = 0; !is_absolute && i < search_folder_count(program, name); i++) {
         const char *folder = search_folder(program, source, i);
         hint_at(&program->diagnostics, place.span, "looked in %s",
                 folder[0] ? folder : "the current folder");

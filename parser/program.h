@@ -30,6 +30,7 @@ typedef struct {
     ARRAY(Definition) definitions;
     Map unit_by_inode;
     Map unit_by_path;
+    char *library_folder; /* NULL if there is none */
     ARRAY(char *) found_paths;
     Map found_by_name;
 } Program;

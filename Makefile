@@ -2,6 +2,9 @@
 # make deps    installs the system packages that are missing; `make deps test` is one command
 # make demo    renders an example
 # make test    runs the tests, which need no GPU
+# make test-package, make test-farm    test what is installed, and rendering under Slurm
+# make install, make uninstall         take PREFIX (/usr/local) and DESTDIR
+# make dist    builds a tarball that runs wherever it is unpacked
 # make bench   measures speed and error; see tests/bench/README.md
 # make lint    checks the sources, scripts and manual
 # make clean
@@ -147,16 +150,19 @@ test: $(BUILD)/render $(BUILD)/run-tests
 	@RENDER_TEST_PROGRAM=$(BUILD)/render $(BUILD)/run-tests
 
 include tests/bench/bench.mk
+include src/package/package.mk
+include tests/farm/farm.mk
 
 # Linting: build/lint/FILE.TOOL records that the tool has passed the file.
 
 find = $(sort $(shell find $(wildcard parser src kernels tests examples man) -name '$1'))
 C_FILES := $(call find,*.[ch])
 PYTHON_FILES := $(call find,*.py)
+SCRIPTS := $(wildcard .ci/* examples/slurm/*) $(call find,*.sh) $(call find,*.bash)
 LINTED := $(addsuffix .format,$(C_FILES) $(call find,*.cu) $(call find,*.cuh)) \
           $(addsuffix .tidy,$(C_FILES)) \
           $(addsuffix .mandoc,$(wildcard man/*.[1-9])) \
-          $(addsuffix .shellcheck,$(wildcard .ci/*) $(call find,*.sh)) \
+          $(addsuffix .shellcheck,$(SCRIPTS)) \
           $(addsuffix .ruff,$(PYTHON_FILES)) \
           $(addsuffix .mypy,$(filter-out %_test.py,$(PYTHON_FILES)))
 TIDY_FLAGS = -std=c11 -fopenmp $(CPU_FLAGS) $(PREPROCESS)
@@ -178,7 +184,7 @@ $(BUILD)/lint/%.mandoc: %
 	@touch $@
 
 $(BUILD)/lint/%.shellcheck: %
-	$(call step,shell,$<) shellcheck $<
+	$(call step,shell,$<) shellcheck --external-sources $<
 	@touch $@
 
 $(BUILD)/lint/%.ruff: %

@@ -1,0 +1,88 @@
+# make install, uninstall and dist.
+
+PREFIX ?= /usr/local
+# Only bash expands the ~ of PREFIX=~/.local.
+FULL_PREFIX = $(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)$(subst ^~,,^$(PREFIX)),$(PREFIX))
+# The recipes read it from the environment, where spaces and quotes do no harm.
+install uninstall: export DESTINATION = $(DESTDIR)$(FULL_PREFIX)
+
+# sudo's PATH often lacks nvcc, and the program would be rebuilt without its GPU code.
+ifeq ($(origin NVCC)$(NVCC),file)
+ifneq ($(and $(filter install dist,$(MAKECMDGOALS)),$(wildcard $(BUILD)/settings/cuda)),)
+$(error nvcc built $(BUILD)/, but is not on the PATH now; give NVCC=/path/to/nvcc, or NVCC= for none)
+endif
+endif
+
+# Each is SOURCE:PLACE. The program finds share/render/lib from its own folder: parser/library.c.
+into = $(foreach file,$(wildcard $2),$(file):$1/$(notdir $(file)))
+SCRIPT_FILES := $(call into,share/render/slurm,examples/slurm/*)
+DATA_FILES := $(call into,share/render/lib,examples/lib/*) \
+              $(call into,share/render/examples,examples/*.scn) \
+              $(call into,share/man/man1,man/*.1) \
+              $(call into,share/man/man5,man/*.5) \
+              man/bash/render.bash:share/bash-completion/completions/render \
+              man/vim/ftdetect.vim:share/vim/vimfiles/ftdetect/scn.vim \
+              $(BUILD)/scn.vim:share/vim/vimfiles/syntax/scn.vim
+source_of = $(firstword $(subst :, ,$1))
+place_of = $(lastword $(subst :, ,$1))
+copy_files = $(foreach pair,$2,@install -D -m $1 $(call source_of,$(pair)) \
+                               "$$DESTINATION/$(call place_of,$(pair))"$(newline))
+
+# Fills $DESTINATION, with $1 as the program.
+define install_files
+$(call copy_files,755,$1:bin/render $(SCRIPT_FILES))
+$(call copy_files,644,$(DATA_FILES))
+@ln -sf ../share/render/slurm/submit "$$DESTINATION/bin/render-submit"
+endef
+
+$(BUILD)/vim-names: $(BUILD)/man/vim/names.o $(BUILD)/librender.a
+	$(call step,link,$@) $(LINK) -o $@ $^ $(LIBS)
+
+$(BUILD)/scn.vim: man/vim/syntax.vim $(BUILD)/vim-names
+	$(call step,vim,$@) { cat $<; $(BUILD)/vim-names; } >$@
+
+install: $(BUILD)/render $(BUILD)/scn.vim
+	$(call install_files,$(BUILD)/render)
+	@printf 'Installed %s\n' "$$DESTINATION/bin/render"
+
+# Scenes that the user has added to the library stay.
+uninstall:
+	@rm -f $(foreach pair,bin/render bin/render-submit $(SCRIPT_FILES) $(DATA_FILES), \
+	                 "$$DESTINATION/$(call place_of,$(pair))")
+	@[ ! -d "$$DESTINATION/share/render" ] || find "$$DESTINATION/share/render" -type d -empty -delete
+
+# The tarball
+
+DIST_NAME := render-$(shell sed -n 's/.*RENDER_VERSION "render \(.*\)"/\1/p' src/base/version.h)
+DIST_TREE = $(BUILD)/dist/$(DIST_NAME)
+TARBALL = $(BUILD)/$(DIST_NAME)-linux-x86_64.tar.gz
+# Those that the program loads only when a scene needs them.
+LOADED_LIBRARIES = $(if $(ASSIMP),libassimp.so.$(ASSIMP)) \
+                   $$(objdump -p $(BUILD)/dist/render | sed -n 's/.*\(libOpenEXR\)Core/\1/p')
+# Where NVIDIA's installers, and its Python wheels, leave the terms for the runtime and CUB.
+CUDA_LICENSES = $(wildcard $(addprefix $(CUDA_LIBDIR)/../,EULA.txt \
+                                       dist-info/*cuda_runtime*/licenses/License.txt))
+
+# Unlike RUNPATH, RPATH also serves the libraries' own needs, and a cluster's LD_LIBRARY_PATH does
+# not override it. libgomp is linked in: its licence asks nothing of that, but sources for a copy.
+$(BUILD)/dist/render: $(BUILD)/src/main.o $(BUILD)/src/package/tarball/older_glibc.o \
+                      $(BUILD)/librender.a $(BUILD)/settings/link
+	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -l:libgomp.a $(LIBS) -s \
+	    -Wl,--wrap=hypot,--wrap=arc4random,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/render'
+
+dist: export DESTINATION = $(DIST_TREE)
+dist: $(BUILD)/dist/render $(BUILD)/scn.vim
+	@rm -rf $(DIST_TREE)
+	$(call install_files,$<)
+	@src/package/tarball/bundle.sh $(DIST_TREE) $(LOADED_LIBRARIES)
+	$(if $(NVCC),@cat $(or $(CUDA_LICENSES),$(error CUDA's licence is not found; give CUDA_LICENSES=FILE)) \
+	                  >$(DIST_TREE)/share/doc/render/licenses/cuda)
+	@tar -C $(BUILD)/dist --sort=name --owner=0 --group=0 --mode=a+rX -czf $(TARBALL) $(DIST_NAME)
+	@echo "The tarball is $(abspath $(TARBALL))$(if $(NVCC),,; it renders on the CPU only)"
+
+test-package: dist $(BUILD)/render
+	@.ci/install git openexr vim bash-completion man-db
+	@tests/package/check.sh $(TARBALL) $(BUILD)/render
+
+.PHONY: install uninstall dist test-package
+-include $(BUILD)/man/vim/names.d $(BUILD)/src/package/tarball/older_glibc.d

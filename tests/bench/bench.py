@@ -148,7 +148,10 @@ def parse_options() -> argparse.Namespace:
 def why_only_timed(settings: Row) -> str:
     if settings["integrator"] != "path":
         return f"only timed, as its integrator is `{settings['integrator']}`"
-    return "only timed, as it has bins" if settings["bins"] else ""
+    for feature in ("bins", "noise", "denoise", "transparent"):
+        if settings[feature]:
+            return f"only timed, as its film has `{feature}`"
+    return ""
 
 
 def plan(
@@ -158,7 +161,7 @@ def plan(
     enough = max(REFERENCE_FACTOR * samples, LEAST_REFERENCE_SAMPLES)
     return Trial(
         scene=scene.absolute(),
-        size=options.size or (settings["width"], settings["height"]),
+        size=(settings["width"], settings["height"]),
         samples=samples,
         reference_samples=options.reference_samples or enough,
         seeds=0 if why_only_timed(settings) else options.seeds,
@@ -173,19 +176,21 @@ def scene_rows(
 ) -> Iterator[Row]:
     say(f"{scene.stem}: render")
     command = [options.programs / "export-scene", scene.absolute()]
+    command += map(str, options.size or (0, 0))
     export = subprocess.check_output([*command, scratch] if variants else command)
     (scratch / "scene.json").write_bytes(export)
     settings = json.loads(export)
     trial = plan(options, scene, settings, scratch)
     ours = Ours(options.programs, options.device, scratch, trial)
-    row = ours.measure() | (ours.measure_scaling() if options.scaling else {})
     if reason := why_only_timed(settings):
-        yield row | {"notes": [reason]}
-        return
-    yield row
-    yield from mitsuba_rows(
-        Request(trial, scratch, options.splat, options.time_limit), variants
-    )
+        yield ours.measure() | {"notes": [reason]}
+    else:
+        yield ours.measure()
+        request = Request(trial, scratch, options.splat, options.time_limit)
+        yield from mitsuba_rows(request, variants)
+    if options.scaling:
+        say(f"{scene.stem}: render, scaling")
+        yield ours.measure_scaling()
 
 
 def guarded_rows(

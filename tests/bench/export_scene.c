@@ -1,9 +1,9 @@
 /* Compiles a scene and prints it as JSON, for the benchmark to give to another renderer.
  *
- *     export-scene SCENE [FOLDER]
+ *     export-scene SCENE WIDTH HEIGHT [FOLDER]
  *
- * Meshes go to FOLDER as PLY, and images as bare texels. Without it, only the settings are printed.
- * The records are those of kernels/, under the same names. Nothing is translated here. */
+ * A size of 0 0 keeps the film's. Meshes go to FOLDER as PLY, and images as bare texels. Without
+ * it, only the settings are printed. The records are those of kernels/: nothing is translated. */
 #include <stdio.h>
 
 #include "parser/document.h"
@@ -148,6 +148,9 @@ static void put_settings(Export *out)
     put_count(out, "samples", scene->film.samples);
     put_count(out, "bins", scene->film.bins.count);
     put_flag(out, "box_filter", scene->film.box_filter);
+    put_flag(out, "transparent", scene->film.transparent);
+    put_flag(out, "denoise", scene->film.denoise);
+    put_number(out, "noise", scene->film.noise);
 }
 
 static void put_camera(Export *out, const Camera *camera)
@@ -190,8 +193,8 @@ static void put_other_primitives(Export *out, const Primitive *primitives, size_
     for (size_t i = 0; i < count; i++) {
         PrimitiveVectors p = primitive_read(primitives + i);
         PrimitiveKind kind = tag_kind(p.tag);
-        bool can_be_hit = kind == PRIMITIVE_PLANE || !box_is_empty(primitive_bounds(p));
-        if (kind != PRIMITIVE_TRIANGLE && can_be_hit) {
+        bool is_other = kind < COUNT_OF(kinds) && kinds[kind];
+        if (is_other && (kind == PRIMITIVE_PLANE || !box_is_empty(primitive_bounds(p)))) {
             begin(out, NULL, '{');
             put_word(out, "kind", kinds[kind]);
             put_vectors(out, "vectors", p.a, p.b, p.c);
@@ -347,15 +350,18 @@ static void put_contents(Export *out)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2 && argc != 3) {
-        fputs("usage: export-scene SCENE [FOLDER]\n", stderr);
+    if (argc != 4 && argc != 5) {
+        fputs("usage: export-scene SCENE WIDTH HEIGHT [FOLDER]\n", stderr);
         return STATUS_BAD_COMMAND;
     }
-    Export out = {.folder = argv[2]};
+    Export out = {.folder = argv[4]};
+    SceneOverrides overrides = {.width = (uint32_t)strtoul(argv[2], NULL, 10),
+                                .height = (uint32_t)strtoul(argv[3], NULL, 10),
+                                .frame = 1};
     SceneCache *cache = scene_cache_create();
     Document *document = document_open(&(DocumentOptions){.path = argv[1]}, &out.error);
     if (document && document_evaluate(document, 1, &out.error) &&
-        scene_compile(&out.scene, document, &(SceneOverrides){.frame = 1}, cache, &out.error)) {
+        scene_compile(&out.scene, document, &overrides, cache, &out.error)) {
         begin(&out, NULL, '{');
         put_settings(&out);
         if (out.folder) {

@@ -91,6 +91,7 @@ class Ours:
             for used in (cpus[:1], cpus)
         )
         return {
+            "renderer": "render",
             "cores": len(cpus),
             "one_core_seconds": alone["seconds"]["render"],
             "all_cores_seconds": together["seconds"]["render"],

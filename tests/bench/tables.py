@@ -127,7 +127,7 @@ def report(rows: list[Row]) -> str:
         "; ".join(dict.fromkeys(row["description"] for row in timed)),
         figures_table(timed),
         remarks(rows),
-        scaling_table(timed),
+        scaling_table(rows),
         ratios_table(timed, "mitsuba"),
         ratios_table(timed, "mitsuba-splat"),
     ]

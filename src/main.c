@@ -8,6 +8,7 @@
 #include "src/base/version.h"
 #include "src/device/device.h"
 #include "src/job/job.h"
+#include "src/job/merge_job.h"
 #include "src/options.h"
 #include "src/options_table.h"
 
@@ -17,6 +18,8 @@ static bool act(const Options *options, Error *error)
     switch (options->action) {
     case ACTION_RENDER:
         return job_run(&options->request, error);
+    case ACTION_MERGE:
+        return merge_job_run(&options->request, error);
     case ACTION_DESCRIBE:
         return describe_nodes(stdout, options->described_node, error);
     case ACTION_LIST_DEVICES:

@@ -1,6 +1,7 @@
 #include "src/options.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <string.h>
 
 #include "src/base/memory.h"
@@ -9,6 +10,8 @@
 #include "src/options_table.h"
 
 #define SEE_HELP "; see 'render --help'"
+
+enum { USUAL_CHECKPOINT_SECONDS = 60 };
 
 /* getopt_long gives a letter as itself, and a long name as this plus its index in the table. */
 enum { FIRST_LONG_CODE = 256 };
@@ -80,6 +83,9 @@ static bool apply_option(Options *options, int code, const char *word, Error *er
     if (code == '?') {
         return fail(error, STATUS_BAD_COMMAND, "%s takes no value", spelling);
     }
+    if (!option_suits_merge(option)) {
+        snprintf(options->scene_option, sizeof options->scene_option, "%s", spelling);
+    }
     return option->apply(options, optarg) ||
            fail(error, STATUS_BAD_COMMAND, "%s takes %s, not '%s'", spelling, option->expected,
                 optarg);
@@ -111,12 +117,13 @@ static char *default_output(const char *scene)
 static bool complete_outputs(Options *options, Error *error)
 {
     Request *request = &options->request;
-    bool has_frames = request->frames.count > 0;
-    if (!has_frames) {
+    request->has_frames = request->frames.count > 0;
+    if (!request->has_frames) {
         frame_list_parse(&request->frames, "1");
     }
     for (size_t i = 0; i < request->outputs.count; i++) {
-        request->outputs.items[i] = output_name_parse(request->outputs.items[i].path, has_frames);
+        OutputName *name = &request->outputs.items[i];
+        *name = output_name_parse(name->path, request->has_frames);
     }
     if (request->outputs.count == 0) {
         options->default_output = default_output(request->scene);
@@ -135,6 +142,41 @@ static bool complete_outputs(Options *options, Error *error)
     return true;
 }
 
+static bool check_shard(const Request *request, Error *error)
+{
+    if (request->shard.count == 0) {
+        return true;
+    }
+    if (isfinite(request->time_limit)) {
+        return fail(error, STATUS_BAD_COMMAND,
+                    "a shard must take all of its samples, so --shard cannot go with --time-limit");
+    }
+    for (size_t i = 0; i < request->outputs.count; i++) {
+        if (path_has_suffix(request->outputs.items[i].path, ".exr")) {
+            return true;
+        }
+    }
+    return fail(error, STATUS_BAD_COMMAND, "only an EXR can be merged, so --shard needs one as -o");
+}
+
+static bool complete_merge(Options *options, int count, char **operands, Error *error)
+{
+    if (options->scene_option[0]) {
+        return fail(error, STATUS_BAD_COMMAND,
+                    "--merge renders nothing, so it does not take %s" SEE_HELP,
+                    options->scene_option);
+    }
+    if (count == 0 || options->request.outputs.count == 0) {
+        return fail(error, STATUS_BAD_COMMAND,
+                    "--merge needs %s, as in 'render --merge -o image.exr part1.exr part2.exr'",
+                    count == 0 ? "the shards" : "-o");
+    }
+    for (int i = 0; i < count; i++) {
+        array_push(&options->request.parts, operands[i]);
+    }
+    return complete_outputs(options, error);
+}
+
 static bool apply_operands(Options *options, int count, char **operands, Error *error)
 {
     if (options->action == ACTION_DESCRIBE) {
@@ -143,6 +185,9 @@ static bool apply_operands(Options *options, int count, char **operands, Error *
             return fail(error, STATUS_BAD_COMMAND, "--describe takes one node type at most");
         }
         options->described_node = count > 0 ? operands[0] : options->described_node;
+    }
+    if (options->action == ACTION_MERGE) {
+        return complete_merge(options, count, operands, error);
     }
     if (options->action != ACTION_RENDER) {
         return true;
@@ -156,12 +201,15 @@ static bool apply_operands(Options *options, int count, char **operands, Error *
                     operands[1]);
     }
     options->request.scene = operands[0];
-    return complete_outputs(options, error);
+    return complete_outputs(options, error) && check_shard(&options->request, error);
 }
 
 bool options_parse(Options *options, int argc, char **argv, Error *error)
 {
-    *options = (Options){.action = ACTION_RENDER, .log_level = LOG_NORMAL};
+    *options = (Options){
+        .action = ACTION_RENDER,
+        .log_level = LOG_NORMAL,
+        .request = {.time_limit = HUGE_VAL, .checkpoint_seconds = USUAL_CHECKPOINT_SECONDS}};
     return apply_options(options, argc, argv, error) &&
            apply_operands(options, argc - optind, argv + optind, error);
 }
@@ -172,5 +220,6 @@ void options_free(Options *options)
     array_free(&options->request.include_folders);
     array_free(&options->request.frames);
     array_free(&options->request.outputs);
+    array_free(&options->request.parts);
     free(options->default_output);
 }

@@ -9,6 +9,7 @@
 
 typedef enum {
     ACTION_RENDER,
+    ACTION_MERGE,
     ACTION_DESCRIBE,
     ACTION_LIST_DEVICES,
     ACTION_HELP,
@@ -19,8 +20,9 @@ typedef enum {
 typedef struct {
     Action action;
     LogLevel log_level;
-    Request request;            /* for ACTION_RENDER */
+    Request request;            /* for ACTION_RENDER and ACTION_MERGE */
     const char *described_node; /* for ACTION_DESCRIBE; NULL is all of them */
+    char scene_option[32];      /* one that was given and that a merge cannot take, or "" */
     char *default_output;
 } Options;
 

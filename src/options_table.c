@@ -8,7 +8,7 @@
 #include "src/base/text.h"
 #include "src/output/image.h"
 
-enum { LONGEST_SIDE = 32768, MOST_THREADS = 4096 };
+enum { MOST_THREADS = 4096 };
 
 static bool parse_decimal(const char *text, uint32_t least, uint32_t most, uint32_t *value)
 {
@@ -49,6 +49,33 @@ static bool set_seed(Options *options, const char *text)
 {
     options->request.overrides.has_seed = true;
     return parse_decimal(text, 0, UINT32_MAX, &options->request.overrides.seed);
+}
+
+static bool set_crop(Options *options, const char *text)
+{
+    Window *crop = &options->request.overrides.crop;
+    return read_decimal(&text, 0, LONGEST_SIDE, &crop->x) && read_character(&text, ',') &&
+           read_decimal(&text, 0, LONGEST_SIDE, &crop->y) && read_character(&text, ',') &&
+           read_decimal(&text, 1, LONGEST_SIDE, &crop->width) && read_character(&text, ',') &&
+           parse_decimal(text, 1, LONGEST_SIDE, &crop->height);
+}
+
+static bool set_shard(Options *options, const char *text)
+{
+    Shard *shard = &options->request.shard;
+    return read_decimal(&text, 1, INT32_MAX, &shard->index) && read_character(&text, '/') &&
+           parse_decimal(text, shard->index, INT32_MAX, &shard->count);
+}
+
+static bool set_time_limit(Options *options, const char *text)
+{
+    double *seconds = &options->request.time_limit;
+    return read_fraction(&text, seconds) && *text == '\0' && *seconds > 0;
+}
+
+static bool set_checkpoint(Options *options, const char *text)
+{
+    return read_fraction(&text, &options->request.checkpoint_seconds) && *text == '\0';
 }
 
 static bool set_frames(Options *options, const char *text)
@@ -124,6 +151,9 @@ static bool ask_to_describe(Options *options, const char *node)
     }
 
 DEFINE_SWITCH(ask_to_check, request.check_only, true)
+DEFINE_SWITCH(ask_to_resume, request.resumes, true)
+DEFINE_SWITCH(keep_checkpoint, request.keeps_checkpoint, true)
+DEFINE_SWITCH(ask_to_merge, action, ACTION_MERGE)
 DEFINE_SWITCH(ask_for_devices, action, ACTION_LIST_DEVICES)
 DEFINE_SWITCH(be_quiet, log_level, LOG_QUIET)
 DEFINE_SWITCH(be_verbose, log_level, LOG_VERBOSE)
@@ -143,12 +173,23 @@ const Option OPTIONS[] = {
      "a size such as 1920x1080, with sides from 1 to 32768"},
     {0, "seed", "N", "the noise pattern, instead of the film's", set_seed,
      "a whole number from 0 to 4294967295"},
+    {0, "crop", "X,Y,W,H", "render only this region, counted from the top left", set_crop,
+     "a region such as 100,50,640,360: left, top, width and height"},
     {'f', "frames", "LIST", "the frames to render: 7, 1-120, 1-120:2 or 1,5,9", set_frames,
      "frames such as 7, 1-120, 1-120:2 or 1,5,9"},
     {'d', "device", "NAME", "auto (the default), cpu, cuda or cuda:N", set_device,
      "auto, cpu, cuda or cuda:N"},
     {'j', "threads", "N", "CPU threads; by default, all that are available", set_threads,
      "a whole number from 1 to 4096"},
+    {0, "time-limit", "SECONDS", "finish each frame with the samples it has by then",
+     set_time_limit, "a number of seconds above 0, such as 90 or 0.5"},
+    {0, "checkpoint", "SECONDS", "how often to save OUTPUT.checkpoint (60); 0 is never",
+     set_checkpoint, "a number of seconds, such as 60 or 0.5"},
+    {0, "resume", NULL, "go on from the checkpoint, and skip finished frames", ask_to_resume, NULL},
+    {0, "keep-checkpoint", NULL, "leave a checkpoint, to add samples later", keep_checkpoint, NULL},
+    {0, "shard", "I/N", "render share I of N of the samples, for --merge", set_shard,
+     "a share such as 3/8, from 1/8 to 8/8"},
+    {0, "merge", NULL, "merge shards into the finished image", ask_to_merge, NULL},
     {0, "preview", "FILE", "keep this .exr or .png up to date while rendering", set_preview,
      AN_IMAGE},
     {0, "depfile", "FILE", "write make rules that name every file read", set_depfile, A_REPORT},
@@ -164,6 +205,13 @@ const Option OPTIONS[] = {
 };
 const size_t OPTION_COUNT = COUNT_OF(OPTIONS);
 
+bool option_suits_merge(const Option *option)
+{
+    return option->apply == ask_to_merge || option->apply == add_output ||
+           option->apply == set_device || option->apply == set_threads ||
+           option->apply == be_quiet || option->apply == be_verbose;
+}
+
 static void print_option(FILE *stream, const Option *option)
 {
     Text usage = {0};
@@ -178,13 +226,14 @@ static void print_option(FILE *stream, const Option *option)
     if (option->argument) {
         text_append(&usage, " %s", option->argument);
     }
-    fprintf(stream, "  %-22s %s\n", usage.items, option->help);
+    fprintf(stream, "  %-24s %s\n", usage.items, option->help);
     array_free(&usage);
 }
 
 void print_help(FILE *stream)
 {
     fputs("usage: render [options] scene.scn\n"
+          "       render --merge -o image.exr shard.exr...\n"
           "Renders scene.scn to scene.exr. The scene - is standard input.\n\n",
           stream);
     for (size_t i = 0; i < OPTION_COUNT; i++) {

@@ -19,4 +19,6 @@ typedef struct {
 extern const Option OPTIONS[];
 extern const size_t OPTION_COUNT;
 
+bool option_suits_merge(const Option *option);
+
 void print_help(FILE *stream);

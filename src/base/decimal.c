@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool read_decimal(const char **text, uint32_t least, uint32_t most, uint32_t *value)
 {
@@ -13,6 +14,16 @@ bool read_decimal(const char **text, uint32_t least, uint32_t most, uint32_t *va
     *text = end;
     *value = (uint32_t)number;
     return number >= least && number <= most;
+}
+
+bool read_fraction(const char **text, double *value)
+{
+    size_t length = strspn(*text, "0123456789.");
+    char *end = NULL;
+    *value = strtod(*text, &end);
+    bool is_plain = length > 0 && end == *text + length;
+    *text = end;
+    return is_plain;
 }
 
 bool read_character(const char **text, char expected)

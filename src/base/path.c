@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "src/base/memory.h"
 
@@ -28,6 +29,14 @@ char *path_join(const char *folder, const char *name)
         *c = *c == '\\' ? '/' : *c;
     }
     return path;
+}
+
+bool paths_name_one_file(const char *path, const char *other)
+{
+    struct stat a;
+    struct stat b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }
 
 bool path_has_suffix(const char *path, const char *suffix)

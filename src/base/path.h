@@ -13,5 +13,8 @@ char *path_folder(const char *path);
  * folders, and an absolute name ignores the folder. */
 char *path_join(const char *folder, const char *name);
 
+/* Whether both lead to the same file, which exists. */
+bool paths_name_one_file(const char *path, const char *other);
+
 /* Whether the path ends in `suffix`, such as ".obj", in any letter case. */
 bool path_has_suffix(const char *path, const char *suffix);

@@ -11,3 +11,8 @@ uint32_t next_batch(uint32_t samples, double seconds, uint32_t remaining)
     /* A few samples left over would cost a call of their own. */
     return remaining <= 1.5 * wanted ? remaining : (uint32_t)wanted;
 }
+
+uint32_t samples_in_time(uint32_t samples, double seconds, uint32_t remaining, double seconds_left)
+{
+    return seconds_left > 0 ? (uint32_t)fmin(ceil(samples * seconds_left / seconds), remaining) : 0;
+}

@@ -4,15 +4,17 @@
 #include <sys/stat.h>
 
 #include "src/base/clock.h"
+#include "src/base/memory.h"
+#include "src/base/path.h"
 
 static const char *keep(Frame *frame, const char *text)
 {
     return arena_text(&frame->strings, text, strlen(text));
 }
 
-Frame frame_begin(const Request *request, int number)
+Frame frame_begin(const Request *request, int number, InputHasher *hasher)
 {
-    Frame frame = {.number = number, .started = clock_seconds()};
+    Frame frame = {.number = number, .started = clock_seconds(), .hasher = hasher};
     frame.image.frame = number;
     frame.stats = (FrameStats){.frame = number, .device = "none", .device_description = ""};
     for (size_t i = 0; i < request->outputs.count; i++) {
@@ -20,6 +22,9 @@ Frame frame_begin(const Request *request, int number)
         array_push(&frame.outputs, keep(&frame, path));
         free(path);
     }
+    char *checkpoint = format_text("%s.checkpoint", frame.outputs.items[0]);
+    frame.checkpoint = keep(&frame, checkpoint);
+    free(checkpoint);
     return frame;
 }
 
@@ -49,18 +54,70 @@ static void record_params(Frame *frame, const Document *document)
     frame->image.param_count = count;
 }
 
+static void record_attributes(Frame *frame, const FilmAttributes *attributes)
+{
+    ImageParam *copies = arena_allocate(&frame->strings, attributes->count * sizeof *copies);
+    for (size_t i = 0; i < attributes->count; i++) {
+        const FilmAttribute *attribute = &attributes->items[i];
+        copies[i] = (ImageParam){keep(frame, attribute->name), keep(frame, attribute->value)};
+    }
+    frame->image.attributes = copies;
+    frame->image.attribute_count = attributes->count;
+}
+
+static void record_film(Frame *frame, const FilmSettings *film, Shard shard)
+{
+    frame->film = *film;
+    frame->sample_count = film->samples;
+    if (shard.count > 0) {
+        shard.samples = film->samples;
+        frame->first_sample = shard_first_sample(shard);
+        frame->sample_count = shard_sample_count(shard);
+    }
+    frame->image.fingerprint = (Fingerprint){.frame = frame->number,
+                                             .width = film->width,
+                                             .height = film->height,
+                                             .crop = film_window(film),
+                                             .seed = film->seed,
+                                             .shard = shard};
+}
+
 void frame_record_scene(Frame *frame, const Request *request, const Document *document,
                         const Scene *scene)
 {
     record_inputs(frame, request, document, scene);
     record_params(frame, document);
-    frame->film = scene->film;
+    record_attributes(frame, &scene->attributes);
+    record_film(frame, &scene->film, request->shard);
     memcpy(frame->image.world_to_camera, scene->world_to_camera, sizeof scene->world_to_camera);
     memcpy(frame->image.world_to_ndc, scene->world_to_ndc, sizeof scene->world_to_ndc);
     frame->image.has_world_to_ndc = scene->has_world_to_ndc;
     frame->stats.width = scene->film.width;
     frame->stats.height = scene->film.height;
     frame->stats.primitives = scene->placed_primitives;
+}
+
+const Fingerprint *frame_fingerprint(Frame *frame)
+{
+    if (frame->hasher) {
+        frame->image.fingerprint.inputs = input_hasher_wait(frame->hasher);
+        frame->hasher = NULL;
+    }
+    return &frame->image.fingerprint;
+}
+
+bool frame_check_shard(const Frame *frame, Error *error)
+{
+    Shard shard = frame->image.fingerprint.shard;
+    if (shard.count > 0 && frame->film.noise > 0) {
+        return fail(error, STATUS_BAD_COMMAND,
+                    "--shard cannot go with adaptive sampling, which needs all of a pixel's "
+                    "samples to judge it; set the film's 'noise' to 0");
+    }
+    return shard.count <= shard.samples ||
+           fail(error, STATUS_BAD_COMMAND,
+                "--shard asks for more shards (%u) than there are samples (%u)", shard.count,
+                shard.samples);
 }
 
 void frame_record_device(Frame *frame, const Device *device)
@@ -72,13 +129,6 @@ void frame_record_device(Frame *frame, const Device *device)
     frame->stats.device_description = device_description(device);
 }
 
-static bool is_file(const char *path, const struct stat *file)
-{
-    struct stat status;
-    return path && stat(path, &status) == 0 && status.st_dev == file->st_dev &&
-           status.st_ino == file->st_ino;
-}
-
 static bool check_not_input(const Frame *frame, const Request *request, const char *path,
                             Error *error)
 {
@@ -86,9 +136,9 @@ static bool check_not_input(const Frame *frame, const Request *request, const ch
     if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
         return true;
     }
-    bool is_input = is_file(request_scene_file(request), &file);
+    bool is_input = request_scene_file(request) && paths_name_one_file(request->scene, path);
     for (size_t i = 0; !is_input && i < frame->inputs.count; i++) {
-        is_input = is_file(frame->inputs.items[i], &file);
+        is_input = paths_name_one_file(frame->inputs.items[i], path);
     }
     return !is_input ||
            fail(error, STATUS_BAD_COMMAND, "will not write over '%s', which the scene reads", path);
@@ -101,7 +151,8 @@ bool frame_check_overwrites(const Frame *frame, const Request *request, Error *e
             return false;
         }
     }
-    return check_not_input(frame, request, request->preview, error) &&
+    return check_not_input(frame, request, frame->checkpoint, error) &&
+           check_not_input(frame, request, request->preview, error) &&
            check_not_input(frame, request, request->stats, error) &&
            check_not_input(frame, request, request->depfile, error);
 }

@@ -5,6 +5,7 @@
 #include "parser/document.h"
 #include "src/base/arena.h"
 #include "src/base/array.h"
+#include "src/job/input_hasher.h"
 #include "src/job/request.h"
 #include "src/output/image.h"
 #include "src/output/stats.h"
@@ -16,17 +17,31 @@ typedef struct {
     ARRAY(const char *) outputs;
     ARRAY(const char *) inputs; /* the files that it is made from, but for the scene's own */
     FilmSettings film;
-    Image image; /* without its film */
+    uint32_t first_sample; /* these two are the film's, or a shard's share of them */
+    uint32_t sample_count;
+    Image image;         /* without its film */
+    InputHasher *hasher; /* until the image's fingerprint is complete */
+
+    const char *checkpoint;
+    bool has_checkpoint;      /* there is one on the disk, or on its way there */
+    uint32_t samples_to_beat; /* of one that was not resumed, and is not to be replaced by less */
+
     FrameStats stats;
     Arena strings;
 } Frame;
 
 /* Starts the frame's clock, and names its outputs. */
-Frame frame_begin(const Request *request, int number);
+Frame frame_begin(const Request *request, int number, InputHasher *hasher);
 
 /* Copies what the outputs say of the scene. */
 void frame_record_scene(Frame *frame, const Request *request, const Document *document,
                         const Scene *scene);
+
+/* Waits, if need be, for the inputs to be hashed. */
+const Fingerprint *frame_fingerprint(Frame *frame);
+
+/* Refuses a shard that this film cannot have. */
+bool frame_check_shard(const Frame *frame, Error *error);
 
 /* Copies what they say of the device, which must outlive the frame. */
 void frame_record_device(Frame *frame, const Device *device);

@@ -3,8 +3,9 @@
  *     text -> nodes -> flat scene -> grids -> samples -> images
  *         parse    compile        build   sample     write
  *
- * Two things happen beside it, on threads: the device opens while the first frame is parsed and
- * compiled, and a frame's images are written while the next is rendered. */
+ * Three things happen beside it, on threads: the device opens while the first frame is parsed and
+ * compiled, a frame's inputs are hashed for its fingerprint, and its images are written while the
+ * next is rendered. */
 #include "src/job/job.h"
 
 #include <omp.h>
@@ -12,10 +13,11 @@
 #include "parser/document.h"
 #include "src/base/clock.h"
 #include "src/base/log.h"
-#include "src/job/batch.h"
 #include "src/job/frame.h"
 #include "src/job/progress.h"
 #include "src/job/reports.h"
+#include "src/job/resume.h"
+#include "src/job/sampling.h"
 #include "src/job/signals.h"
 #include "src/job/task.h"
 #include "src/job/writer.h"
@@ -24,12 +26,14 @@
 typedef struct {
     const Request *request;
     uint64_t frame_count;
+    uint64_t frames_skipped;
     bool is_first_frame;
     double started;
 
     /* These last from frame to frame, and keep whatever does not change. */
     Document *document;
     SceneCache *cache;
+    InputHasher hasher;
     Task device_opener;
     Device *device;
     Renderer *renderer;
@@ -54,7 +58,8 @@ static bool parse(Job *job, Error *error)
     }
     bool parsed = job->document && document_evaluate(job->document, job->frame.number, error);
     job->frame.stats.seconds.parse = clock_seconds() - job->frame.started;
-    return parsed;
+    return parsed &&
+           (request->check_only || input_hasher_start_nodes(&job->hasher, job->document, error));
 }
 
 static bool compile(Job *job, Error *error)
@@ -68,13 +73,14 @@ static bool compile(Job *job, Error *error)
     frame_record_scene(&job->frame, job->request, job->document, &job->scene);
     job->frame.stats.seconds.load = job->scene.load_seconds;
     job->frame.stats.seconds.build = clock_seconds() - started - job->scene.load_seconds;
-    return true;
+    return job->request->check_only || input_hasher_start_assets(&job->hasher, &job->scene, error);
 }
 
 /* Whatever would stop the results from being written is found before the long part. */
 static bool plan_outputs(Job *job, Error *error)
 {
-    if (!frame_check_overwrites(&job->frame, job->request, error) ||
+    if (!frame_check_shard(&job->frame, error) ||
+        !frame_check_overwrites(&job->frame, job->request, error) ||
         !reports_begin_frame(&job->reports, &job->frame, error)) {
         return false;
     }
@@ -103,7 +109,7 @@ static bool start_renderer(Job *job, Error *error)
 
 static bool build(Job *job, Error *error)
 {
-    if (job->is_first_frame && !start_renderer(job, error)) {
+    if (!job->renderer && !start_renderer(job, error)) {
         return false;
     }
     double started = clock_seconds();
@@ -115,31 +121,33 @@ static bool build(Job *job, Error *error)
 
 static bool sample(Job *job, Error *error)
 {
-    if (job->is_first_frame) {
+    if (job->progress.frame_count == 0) {
         FILE *stream = log_level() == LOG_QUIET ? NULL : stderr;
-        job->progress =
-            progress_start(stream, terminal_columns(stderr), job->frame_count, clock_seconds());
+        job->progress = progress_start(stream, terminal_columns(stderr),
+                                       job->frame_count - job->frames_skipped, clock_seconds());
     }
-    FrameStats *stats = &job->frame.stats;
-    uint32_t wanted = job->frame.film.samples;
-    for (uint32_t batch = FIRST_BATCH; batch > 0;) {
-        double started = clock_seconds();
-        if (!renderer_add_samples(job->renderer, stats->samples, stats->samples + batch, error)) {
-            return false;
-        }
-        double now = clock_seconds();
-        stats->seconds.render += now - started;
-        stats->samples += batch;
-        progress_update(&job->progress, job->frame.number, stats->samples, wanted, now);
+    return sample_frame(&(Sampling){job->request, &job->frame, job->device, job->renderer,
+                                    &job->writer, &job->progress},
+                        error);
+}
 
-        batch = next_batch(batch, now - started, wanted - stats->samples);
-        if (batch > 0 && !writer_poll(&job->writer, &job->frame, job->renderer, error)) {
-            return false;
-        }
+static bool render(Job *job, Error *error)
+{
+    Checkpoint checkpoint;
+    bool is_ready = resume_find_checkpoint(&checkpoint, &job->frame, job->request, error) &&
+                    writer_prepare(&job->writer, &job->frame, error) && build(job, error) &&
+                    resume_restore(&checkpoint, &job->frame, job->renderer, error);
+    checkpoint_close(&checkpoint);
+    return is_ready && sample(job, error);
+}
+
+static bool report_check(Job *job, Error *error)
+{
+    if (job->is_first_frame) {
+        scene_describe_meshes(&job->scene, stdout);
     }
-    stats->rays = renderer_rays(job->renderer);
-    stats->peak_device_bytes = device_peak_bytes(job->device);
-    return true;
+    job->frame.stats.seconds.total = clock_seconds() - job->frame.started;
+    return reports_finish_frame(&job->reports, &job->frame, error);
 }
 
 static bool run_frame(Job *job, Error *error)
@@ -148,14 +156,15 @@ static bool run_frame(Job *job, Error *error)
         return false;
     }
     if (job->request->check_only) {
-        if (job->is_first_frame) {
-            scene_describe_meshes(&job->scene, stdout);
-        }
-        job->frame.stats.seconds.total = clock_seconds() - job->frame.started;
-        return reports_finish_frame(&job->reports, &job->frame, error);
+        return report_check(job, error);
     }
-    return build(job, error) && sample(job, error) &&
-           writer_take_frame(&job->writer, &job->frame, job->renderer, error);
+    if (resume_skips_frame(&job->frame, job->request)) {
+        job->frames_skipped++;
+        progress_skip(&job->progress, 1, 1);
+        reports_skip_frame(&job->reports);
+        return true;
+    }
+    return render(job, error);
 }
 
 static bool run_frames(Job *job, Error *error)
@@ -163,9 +172,12 @@ static bool run_frames(Job *job, Error *error)
     bool succeeded = true;
     for (uint64_t i = 0; succeeded && i < job->frame_count; i++) {
         frame_free(&job->frame);
-        job->frame = frame_begin(job->request, frame_list_at(&job->request->frames, i));
+        job->frame =
+            frame_begin(job->request, frame_list_at(&job->request->frames, i), &job->hasher);
         job->is_first_frame = i == 0;
         succeeded = run_frame(job, error);
+        signals_yield();
+        input_hasher_wait(&job->hasher);
         scene_free(&job->scene);
         job->scene = (Scene){0};
     }
@@ -175,6 +187,12 @@ static bool run_frames(Job *job, Error *error)
 static void announce_result(const Job *job)
 {
     Duration duration = describe_duration(clock_seconds() - job->started);
+    if (job->frames_skipped > 0) {
+        log_info("wrote %ju of %ju frames in %s; the rest were finished already",
+                 (uintmax_t)(job->frame_count - job->frames_skipped), (uintmax_t)job->frame_count,
+                 duration.text);
+        return;
+    }
     if (job->frame_count > 1) {
         log_info("wrote %ju frames in %s", (uintmax_t)job->frame_count, duration.text);
         return;
@@ -195,6 +213,7 @@ static bool finish(Job *job, bool succeeded, Error *error)
     Error later;
     succeeded &= task_wait(&job->device_opener, succeeded ? error : &later);
     succeeded &= writer_finish(&job->writer, succeeded ? error : &later);
+    signals_yield();
     succeeded &= reports_save(&job->reports, succeeded ? error : &later);
     if (succeeded && !job->request->check_only) {
         announce_result(job);
@@ -205,6 +224,7 @@ static bool finish(Job *job, bool succeeded, Error *error)
 static void free_job(Job *job)
 {
     frame_free(&job->frame);
+    input_hasher_free(&job->hasher);
     task_free(&job->device_opener);
     writer_free(&job->writer);
     reports_free(&job->reports);
@@ -228,7 +248,7 @@ bool job_run(const Request *request, Error *error)
                .started = clock_seconds(),
                .cache = scene_cache_create(),
                .reports = {.request = request},
-               .writer = {.reports = &job.reports, .preview = request->preview}};
+               .writer = {.request = request, .reports = &job.reports}};
 
     job.writer.is_animation = job.frame_count > 1;
 

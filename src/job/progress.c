@@ -72,6 +72,12 @@ static void draw_bar(const Progress *progress, double fraction, const char *word
     array_free(&line);
 }
 
+void progress_skip(Progress *progress, uint32_t samples_done, uint32_t samples)
+{
+    progress->head_start += (double)samples_done / samples;
+    progress->frames_done += samples_done == samples;
+}
+
 void progress_update(Progress *progress, int frame, uint32_t samples_done, uint32_t samples,
                      double now)
 {
@@ -84,7 +90,9 @@ void progress_update(Progress *progress, int frame, uint32_t samples_done, uint3
     progress->next_report = now + interval(progress);
 
     Text words = {0};
-    double seconds_left = (now - progress->started) * (1 - fraction) / fraction;
+    double seconds_left = (now - progress->started) *
+                          ((double)progress->frame_count - frames_done) /
+                          (frames_done - progress->head_start);
     text_append(&words, "%d%%, %s left, ", (int)(100 * fraction),
                 describe_duration(seconds_left).text);
     if (progress->frame_count > 1) {

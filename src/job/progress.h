@@ -10,6 +10,7 @@ typedef struct {
     int columns;  /* 0 for a log */
     uint64_t frame_count;
     uint64_t frames_done;
+    double head_start; /* the frames, and parts of frames, that an earlier run did */
     double started;
     double next_report;
 } Progress;
@@ -19,6 +20,9 @@ int terminal_columns(FILE *stream);
 
 /* The stream must be line-buffered. Any other message written to it then replaces the bar. */
 Progress progress_start(FILE *stream, int columns, uint64_t frame_count, double now);
+
+/* Counts samples that were there already, and so say nothing of the pace. */
+void progress_skip(Progress *progress, uint32_t samples_done, uint32_t samples);
 
 /* Call it after each batch of samples, the last of a frame too. */
 void progress_update(Progress *progress, int frame, uint32_t samples_done, uint32_t samples,

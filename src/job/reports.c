@@ -70,6 +70,11 @@ bool reports_finish_frame(Reports *reports, const Frame *frame, Error *error)
     return written;
 }
 
+void reports_skip_frame(Reports *reports)
+{
+    reports->frames_finished++;
+}
+
 bool reports_save(const Reports *reports, Error *error)
 {
     return reports->frames_finished == 0 ||

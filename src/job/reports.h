@@ -24,6 +24,9 @@ bool reports_probe(const Reports *reports, Error *error);
 bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error);
 bool reports_finish_frame(Reports *reports, const Frame *frame, Error *error);
 
+/* For one that an earlier run finished: it keeps its rules, and has no stats. */
+void reports_skip_frame(Reports *reports);
+
 /* Leaves the old files alone if no frame was finished. */
 bool reports_save(const Reports *reports, Error *error);
 

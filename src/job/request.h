@@ -8,6 +8,7 @@
 #include "src/device/device.h"
 #include "src/job/frame_list.h"
 #include "src/job/output_name.h"
+#include "src/output/fingerprint.h"
 #include "src/scene/scene.h"
 
 typedef struct {
@@ -16,8 +17,15 @@ typedef struct {
     ARRAY(const char *) include_folders;
     SceneOverrides overrides; /* the job sets the frame */
     FrameList frames;         /* at least one */
+    bool has_frames;          /* they were asked for */
     DeviceChoice device;
     bool check_only;
+    double time_limit;         /* in seconds, for each frame; infinite for none */
+    double checkpoint_seconds; /* 0 is never */
+    bool keeps_checkpoint;
+    bool resumes;
+    Shard shard;               /* but for its samples */
+    ARRAY(const char *) parts; /* the shards to merge, in place of a scene */
     ARRAY(OutputName) outputs; /* at least one */
 
     /* Each is NULL unless asked for. For the last two, "-" is standard output. */

@@ -3,55 +3,59 @@
 #include <omp.h>
 
 #include "src/base/clock.h"
-#include "src/base/log.h"
+#include "src/output/staged_file.h"
 
 static const double PREVIEW_SECONDS = 2;
 /* Small teams waste the least time waiting for each other. */
 enum { THREADS_PER_SLOT = 2 };
 
+static bool has_checkpoints(const Request *request)
+{
+    return request->checkpoint_seconds > 0;
+}
+
 bool writer_probe(const Writer *writer, const Frame *frame, Error *error)
 {
+    const Request *request = writer->request;
     for (size_t i = 0; i < frame->outputs.count; i++) {
         if (!image_probe(frame->outputs.items[i], &frame->film, error)) {
             return false;
         }
     }
-    return !writer->preview || image_probe(writer->preview, &frame->film, error);
+    bool may_save = has_checkpoints(request) || request->keeps_checkpoint;
+    return (!may_save || staged_file_probe(frame->checkpoint, error)) &&
+           (!request->preview || image_probe(request->preview, &frame->film, error));
+}
+
+static bool is_denoised(const Writer *writer, const Frame *frame)
+{
+    return frame->film.denoise && writer->request->shard.count == 0;
+}
+
+bool writer_prepare(Writer *writer, const Frame *frame, Error *error)
+{
+    if (writer->denoiser || !is_denoised(writer, frame)) {
+        return true;
+    }
+    writer->denoiser = denoiser_open(error);
+    return writer->denoiser != NULL;
+}
+
+void writer_start_clock(Writer *writer)
+{
+    writer->next_checkpoint = clock_seconds() + writer->request->checkpoint_seconds;
 }
 
 static bool fetch_film(Film *film, const Frame *frame, Renderer *renderer, Error *error)
 {
-    const FilmSettings *held = &film->settings;
-    if (held->width != frame->film.width || held->height != frame->film.height ||
-        held->bins.count != frame->film.bins.count) {
+    if (!film_fits(film, &frame->film)) {
         film_free(film);
         *film = film_create(&frame->film);
     }
+    free(film->denoised);
+    film->denoised = NULL;
     film->settings = frame->film;
     return renderer_read_film(renderer, film, error);
-}
-
-static bool write_preview(void *argument, Error *error)
-{
-    WriterSlot *slot = argument;
-    return !slot->preview || image_write(slot->preview, &slot->image, error);
-}
-
-static bool write_frame(void *argument, Error *error)
-{
-    WriterSlot *slot = argument;
-    Frame *frame = &slot->frame;
-    double started = clock_seconds();
-    omp_set_num_threads(slot->threads);
-    for (size_t i = 0; i < frame->outputs.count; i++) {
-        if (!image_write(frame->outputs.items[i], &slot->image, error)) {
-            return false;
-        }
-        log_verbose("wrote %s", frame->outputs.items[i]);
-    }
-    frame->stats.seconds.write += clock_seconds() - started;
-    frame->stats.seconds.total = clock_seconds() - frame->started;
-    return write_preview(slot, error);
 }
 
 /* Waits for the oldest slot, and frees it. */
@@ -86,28 +90,59 @@ static WriterSlot *free_slot(Writer *writer)
     return slot;
 }
 
-static bool start_writing(Writer *writer, WriterSlot *slot, const Frame *frame, Error *error)
+static bool start_writing(Writer *writer, WriterSlot *slot, Frame *frame, Error *error)
 {
+    frame_fingerprint(frame);
+    slot->request = writer->request;
     slot->image = frame->image;
     slot->image.film = &slot->film;
-    slot->preview = writer->preview;
-    writer->next_preview = clock_seconds() + PREVIEW_SECONDS;
+    if (slot->preview) {
+        writer->next_preview = clock_seconds() + PREVIEW_SECONDS;
+    }
     writer->busy[writer->busy_count++] = slot;
-    return task_start(&slot->task, slot->has_frame ? write_frame : write_preview, slot, error);
+    return writer_slot_start(slot, error);
 }
 
-bool writer_poll(Writer *writer, const Frame *frame, Renderer *renderer, Error *error)
+/* No slot may be busy. */
+static bool write_unfinished(Writer *writer, Frame *frame, Renderer *renderer, bool previews,
+                             bool saves, Error *error)
 {
-    if (!collect(writer, MOST_WRITER_SLOTS, error)) {
-        return false;
-    }
-    if (!writer->preview || writer->busy_count > 0 || clock_seconds() < writer->next_preview) {
+    if (!previews && !saves) {
         return true;
     }
     WriterSlot *slot = free_slot(writer);
     slot->has_frame = false;
+    slot->preview = previews ? writer->request->preview : NULL;
+    slot->checkpoint = saves ? frame->checkpoint : NULL;
+    if (saves) {
+        frame->has_checkpoint = true;
+        writer_start_clock(writer);
+    }
     return fetch_film(&slot->film, frame, renderer, error) &&
            start_writing(writer, slot, frame, error);
+}
+
+static bool is_worth_saving(const Writer *writer, const Frame *frame)
+{
+    return has_checkpoints(writer->request) && frame->stats.samples > frame->samples_to_beat;
+}
+
+bool writer_poll(Writer *writer, Frame *frame, Renderer *renderer, Error *error)
+{
+    if (!collect(writer, MOST_WRITER_SLOTS, error)) {
+        return false;
+    }
+    double now = clock_seconds();
+    bool previews = writer->request->preview && now >= writer->next_preview;
+    bool saves = is_worth_saving(writer, frame) && now >= writer->next_checkpoint;
+    return writer->busy_count > 0 ||
+           write_unfinished(writer, frame, renderer, previews, saves, error);
+}
+
+bool writer_save_checkpoint(Writer *writer, Frame *frame, Renderer *renderer, Error *error)
+{
+    return collect(writer, 0, error) &&
+           write_unfinished(writer, frame, renderer, false, is_worth_saving(writer, frame), error);
 }
 
 /* A core is left to feed the device. Previews must come in order, and a film with bins is too large
@@ -115,7 +150,8 @@ bool writer_poll(Writer *writer, const Frame *frame, Renderer *renderer, Error *
 static int slot_count(const Writer *writer, const Frame *frame)
 {
     int count = (omp_get_max_threads() - 1) / THREADS_PER_SLOT;
-    if (!writer->is_animation || writer->preview || frame->film.bins.count > 0 || count < 1) {
+    if (!writer->is_animation || writer->request->preview || frame->film.bins.count > 0 ||
+        count < 1) {
         return 1;
     }
     return count < MOST_WRITER_SLOTS ? count : MOST_WRITER_SLOTS;
@@ -124,7 +160,8 @@ static int slot_count(const Writer *writer, const Frame *frame)
 bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Error *error)
 {
     int slots = slot_count(writer, frame);
-    if (!collect(writer, slots - 1, error)) {
+    /* A checkpoint on its way must land before it can be removed. */
+    if (!collect(writer, frame->has_checkpoint ? 0 : slots - 1, error)) {
         return false;
     }
     WriterSlot *slot = free_slot(writer);
@@ -132,6 +169,9 @@ bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Error *
     slot->frame = *frame;
     *frame = (Frame){0};
     slot->has_frame = true;
+    slot->preview = writer->request->preview;
+    slot->checkpoint = NULL;
+    slot->denoiser = is_denoised(writer, &slot->frame) ? writer->denoiser : NULL;
     slot->threads = omp_get_max_threads() / slots;
 
     double started = clock_seconds();
@@ -165,4 +205,5 @@ void writer_free(Writer *writer)
         film_free(&slot->film);
         task_free(&slot->task);
     }
+    denoiser_close(writer->denoiser);
 }

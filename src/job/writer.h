@@ -1,34 +1,26 @@
 /* Takes films from the renderer and writes them in the background, so that the device can go on.
- * Frames that come faster than they can be written are written side by side, and reported in order.
- * A failure to write is reported by a later call. */
+ * That takes in denoising, previews and checkpoints. Frames that come faster than they can be
+ * written are written side by side, and reported in order. A failure to write is reported by a
+ * later call. */
 #pragma once
 
 #include <stdbool.h>
 
 #include "src/job/frame.h"
 #include "src/job/reports.h"
-#include "src/job/task.h"
+#include "src/job/writer_slot.h"
 #include "src/render/renderer.h"
 
 enum { MOST_WRITER_SLOTS = 8 };
 
-/* One film on its way to its files. */
+/* Set `request`, `reports` and `is_animation`, and zero the rest. */
 typedef struct {
-    Task task;
-    Film film;
-    Image image;
-    Frame frame;
-    const char *preview;
-    int threads;
-    bool has_frame; /* not just a preview */
-} WriterSlot;
-
-/* Set `reports`, `preview` and `is_animation`, and zero the rest. */
-typedef struct {
+    const Request *request;
     Reports *reports;
-    const char *preview; /* NULL for none */
     bool is_animation;
-    double next_preview; /* as clock_seconds() tells it */
+    double next_preview; /* both as clock_seconds() tells it */
+    double next_checkpoint;
+    Denoiser *denoiser; /* once a frame needs it */
     WriterSlot slots[MOST_WRITER_SLOTS];
     WriterSlot *busy[MOST_WRITER_SLOTS]; /* the oldest first */
     int busy_count;
@@ -37,9 +29,18 @@ typedef struct {
 /* Finds out now whether this frame's images can be written later. */
 bool writer_probe(const Writer *writer, const Frame *frame, Error *error);
 
-/* Call it between batches of samples: it writes the preview when one is due, and never waits. The
- * frame must be kept until it is handed over or the writer has finished. */
-bool writer_poll(Writer *writer, const Frame *frame, Renderer *renderer, Error *error);
+/* Opens the denoiser, if this frame is the first to need it. */
+bool writer_prepare(Writer *writer, const Frame *frame, Error *error);
+
+/* Call it before a frame's first batch of samples. */
+void writer_start_clock(Writer *writer);
+
+/* Call it between batches: it writes the preview or the checkpoint when one is due, and never waits
+ * for the disk. The frame must be kept until it is handed over or the writer has finished. */
+bool writer_poll(Writer *writer, Frame *frame, Renderer *renderer, Error *error);
+
+/* Begins a checkpoint now, unless there are to be none. */
+bool writer_save_checkpoint(Writer *writer, Frame *frame, Renderer *renderer, Error *error);
 
 /* Takes a finished frame over, leaving it zeroed. */
 bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Error *error);

@@ -1,19 +1,20 @@
 #include "src/output/exr.h"
 
 #include <half.h>
-#include <openexr.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "src/base/memory.h"
 #include "src/base/version.h"
-#include "src/film/channels.h"
+#include "src/output/exr_input.h"
+#include "src/output/shard_file.h"
 
 enum { PART = 0, LONGEST_NAME = 255 };
 
 typedef struct {
     exr_context_t context;
     const Film *film;
+    Window window;
     Channel *channels; /* sorted by name, which is how a chunk holds them */
     size_t channel_count;
     _Atomic exr_result_t failure; /* the first, so that a run of calls is judged once, at its end */
@@ -24,14 +25,6 @@ static void check(Encoder *encoder, exr_result_t result)
     if (result != EXR_ERR_SUCCESS && encoder->failure == EXR_ERR_SUCCESS) {
         encoder->failure = result;
     }
-}
-
-/* Otherwise the library prints a message of its own beside ours. */
-static void stay_silent(exr_const_context_t context, exr_result_t code, const char *message)
-{
-    (void)context;
-    (void)code;
-    (void)message;
 }
 
 static int64_t write_bytes(exr_const_context_t context, void *file, const void *bytes,
@@ -49,19 +42,30 @@ static int compare_names(const void *a, const void *b)
     return strcmp(((const Channel *)a)->name, ((const Channel *)b)->name);
 }
 
-static void add_channels(Encoder *encoder)
+Channel *exr_sorted_channels(const FilmSettings *settings, size_t *count)
 {
-    const FilmSettings *settings = &encoder->film->settings;
-    encoder->channel_count = film_channel_count(settings);
-    encoder->channels = allocate(encoder->channel_count, sizeof(Channel));
-    for (size_t i = 0; i < encoder->channel_count; i++) {
-        Channel channel = film_channel(settings, i);
-        exr_pixel_type_t type = channel.is_half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT;
-        check(encoder, exr_add_channel(encoder->context, PART, channel.name, type,
-                                       EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
-        encoder->channels[i] = channel;
+    *count = film_channel_count(settings);
+    Channel *channels = allocate(*count, sizeof(Channel));
+    for (size_t i = 0; i < *count; i++) {
+        channels[i] = film_channel(settings, i);
     }
-    qsort(encoder->channels, encoder->channel_count, sizeof(Channel), compare_names);
+    qsort(channels, *count, sizeof(Channel), compare_names);
+    return channels;
+}
+
+static void add_channels(Encoder *encoder, const Image *image)
+{
+    FilmSettings settings = image->film->settings;
+    if (image->fingerprint.shard.count > 0) {
+        settings = shard_channel_settings(&settings);
+    }
+    encoder->channels = exr_sorted_channels(&settings, &encoder->channel_count);
+    for (size_t i = 0; i < encoder->channel_count; i++) {
+        const Channel *channel = &encoder->channels[i];
+        exr_pixel_type_t type = channel->is_half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT;
+        check(encoder, exr_add_channel(encoder->context, PART, channel->name, type,
+                                       EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+    }
 }
 
 static void add_matrix(Encoder *encoder, const char *name, const float numbers[16])
@@ -80,6 +84,32 @@ static void add_bins(Encoder *encoder, const BinSettings *bins)
     check(encoder,
           exr_attr_set_string(context, PART, "bins.overflow", bins->clamps ? "clamp" : "drop"));
     check(encoder, exr_attr_set_int(context, PART, "bins.unwarp", bins->unwarps));
+}
+
+/* What resuming and merging go by. */
+static void add_stamp(Encoder *encoder, const Image *image)
+{
+    exr_context_t context = encoder->context;
+    FingerprintText fingerprint = fingerprint_format(&image->fingerprint);
+    check(encoder, exr_attr_set_string(context, PART, "fingerprint", fingerprint.text));
+    if (image->has_converged) {
+        check(encoder, exr_attr_set_int(context, PART, "converged", 1));
+    }
+    if (image->fingerprint.shard.count > 0) {
+        char *film = shard_describe_film(image->film);
+        check(encoder, exr_attr_set_string(context, PART, SHARD_FILM_ATTRIBUTE, film));
+        free(film);
+    }
+}
+
+static void add_strings(Encoder *encoder, const char *prefix, const ImageParam *strings,
+                        size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char name[LONGEST_NAME + 1];
+        snprintf(name, sizeof name, "%s%s", prefix, strings[i].name);
+        check(encoder, exr_attr_set_string(encoder->context, PART, name, strings[i].value));
+    }
 }
 
 static void add_attributes(Encoder *encoder, const Image *image)
@@ -101,23 +131,34 @@ static void add_attributes(Encoder *encoder, const Image *image)
     if (image->has_world_to_ndc) {
         add_matrix(encoder, "worldToNDC", image->world_to_ndc);
     }
-    for (size_t i = 0; i < image->param_count; i++) {
-        char name[LONGEST_NAME + 1];
-        snprintf(name, sizeof name, "param.%s", image->params[i].name);
-        check(encoder, exr_attr_set_string(context, PART, name, image->params[i].value));
-    }
+    add_strings(encoder, "param.", image->params, image->param_count);
+    add_strings(encoder, "", image->attributes, image->attribute_count);
+    add_stamp(encoder, image);
+}
+
+exr_attr_box2i_t exr_box_of(Window window)
+{
+    exr_attr_box2i_t box;
+    box.min.x = (int32_t)window.x;
+    box.min.y = (int32_t)window.y;
+    box.max.x = (int32_t)(window.x + window.width - 1);
+    box.max.y = (int32_t)(window.y + window.height - 1);
+    return box;
 }
 
 static void write_header(Encoder *encoder, const Image *image)
 {
     exr_context_t context = encoder->context;
     const FilmSettings *settings = &image->film->settings;
+    exr_attr_box2i_t display = exr_box_of((Window){0, 0, settings->width, settings->height});
+    exr_attr_box2i_t data = exr_box_of(encoder->window);
+    exr_attr_v2f_t center = {0};
     int part = 0;
     check(encoder, exr_set_longname_support(context, true));
     check(encoder, exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part));
-    check(encoder, exr_initialize_required_attr_simple(context, PART, settings->width,
-                                                       settings->height, EXR_COMPRESSION_PIZ));
-    add_channels(encoder);
+    check(encoder, exr_initialize_required_attr(context, PART, &display, &data, 1, &center, 1,
+                                                EXR_LINEORDER_INCREASING_Y, EXR_COMPRESSION_PIZ));
+    add_channels(encoder, image);
     add_attributes(encoder, image);
     check(encoder, exr_write_header(context));
 }
@@ -139,7 +180,8 @@ static uint8_t *pack_values(uint8_t *packed, const float *values, size_t count, 
 static void pack_chunk(const Encoder *encoder, const exr_chunk_info_t *chunk, uint8_t *packed)
 {
     float *values = allocate(chunk->width, sizeof *values);
-    for (int y = chunk->start_y; y < chunk->start_y + chunk->height; y++) {
+    int first_row = chunk->start_y - (int)encoder->window.y;
+    for (int y = first_row; y < first_row + chunk->height; y++) {
         for (size_t i = 0; i < encoder->channel_count; i++) {
             film_develop_row(encoder->film, &encoder->channels[i], y, values);
             packed = pack_values(packed, values, chunk->width, encoder->channels[i].is_half);
@@ -170,14 +212,14 @@ static void compress_chunk(Encoder *encoder, int first_row, exr_encode_pipeline_
 
 static void write_chunks(Encoder *encoder)
 {
-    int height = (int)encoder->film->settings.height;
+    int height = (int)encoder->window.height;
     int32_t rows = 1;
     check(encoder, exr_get_scanlines_per_chunk(encoder->context, PART, &rows));
 
 #pragma omp parallel for ordered schedule(dynamic) if (height > rows)
     for (int y = 0; y < height; y += rows) {
         exr_encode_pipeline_t pipeline = EXR_ENCODE_PIPELINE_INITIALIZER;
-        compress_chunk(encoder, y, &pipeline);
+        compress_chunk(encoder, (int)encoder->window.y + y, &pipeline);
 #pragma omp ordered
         if (!encoder->failure) {
             check(encoder, pipeline.write_fn(&pipeline));
@@ -191,9 +233,9 @@ const char *encode_exr(StagedFile *file, const Image *image)
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = file;
     setup.write_fn = write_bytes;
-    setup.error_handler_fn = stay_silent;
+    setup.error_handler_fn = exr_stay_silent;
 
-    Encoder encoder = {.film = image->film};
+    Encoder encoder = {.film = image->film, .window = film_window(&image->film->settings)};
     check(&encoder, exr_start_write(&encoder.context, "image", EXR_WRITE_FILE_DIRECTLY, &setup));
     if (!encoder.failure) {
         write_header(&encoder, image);
@@ -202,4 +244,19 @@ const char *encode_exr(StagedFile *file, const Image *image)
     }
     free(encoder.channels);
     return encoder.failure ? exr_get_default_error_message(encoder.failure) : NULL;
+}
+
+bool read_exr_stamp(const char *path, ImageStamp *stamp)
+{
+    exr_context_t file = exr_input_open(path);
+    if (!file) {
+        return false;
+    }
+    stamp->samples = (uint32_t)exr_input_int(file, "samples", 0);
+    stamp->has_converged = exr_input_int(file, "converged", 0);
+    bool is_ours =
+        fingerprint_parse(&stamp->fingerprint, exr_input_text(file, "fingerprint", "")) &&
+        exr_input_is_whole(file, path);
+    exr_finish(&file);
+    return is_ours;
 }

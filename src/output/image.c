@@ -1,6 +1,7 @@
 #include "src/output/image.h"
 
 #include <stdint.h>
+#include <sys/stat.h>
 
 #include "src/base/memory.h"
 #include "src/base/path.h"
@@ -12,11 +13,12 @@ typedef struct {
     const char *suffix;
     uint64_t most_pixels;
     const char *(*encode)(StagedFile *file, const Image *image);
+    bool (*read_stamp)(const char *path, ImageStamp *stamp);
 } ImageFormat;
 
 static const ImageFormat FORMATS[] = {
-    {".exr", UINT64_MAX, encode_exr},
-    {".png", PNG_MOST_PIXELS, encode_png},
+    {".exr", UINT64_MAX, encode_exr, read_exr_stamp},
+    {".png", PNG_MOST_PIXELS, encode_png, read_png_stamp},
 };
 
 static const ImageFormat *find_format(const char *path)
@@ -37,10 +39,11 @@ bool image_name_is_known(const char *path)
 static bool check_size(const char *path, const FilmSettings *settings, Error *error)
 {
     uint64_t most = find_format(path)->most_pixels;
-    if ((uint64_t)settings->width * settings->height > most) {
+    Window window = film_window(settings);
+    if ((uint64_t)window.width * window.height > most) {
         return fail(error, STATUS_BAD_SCENE,
                     "%ux%u is too large for '%s', which holds %ju pixels at most; write an EXR",
-                    settings->width, settings->height, path, (uintmax_t)most);
+                    window.width, window.height, path, (uintmax_t)most);
     }
     return true;
 }
@@ -64,5 +67,15 @@ bool image_write(const char *path, const Image *image, Error *error)
         staged_file_discard(file);
         return fail(error, STATUS_MACHINE, "cannot write '%s': %s", path, fault);
     }
+    if (image->is_durable) {
+        staged_file_make_durable(file);
+    }
     return staged_file_commit(file, error);
+}
+
+bool image_read_stamp(const char *path, ImageStamp *stamp)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           find_format(path)->read_stamp(path, stamp);
 }

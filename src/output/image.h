@@ -6,6 +6,10 @@
 
 #include "src/base/error.h"
 #include "src/film/film.h"
+#include "src/output/fingerprint.h"
+
+/* The kind of device of a film whose samples come from more than one. */
+#define MIXED_DEVICES "mixed"
 
 typedef struct {
     const char *name;
@@ -22,7 +26,19 @@ typedef struct {
     float world_to_camera[16];
     float world_to_ndc[16];
     bool has_world_to_ndc;
+    const ImageParam *attributes; /* those of the film's channels */
+    size_t attribute_count;
+    Fingerprint fingerprint;
+    bool has_converged; /* adaptive sampling would take no more samples */
+    bool is_durable;    /* writing it waits for the disk */
 } Image;
+
+/* What an image of any format says of the render that it came from. */
+typedef struct {
+    Fingerprint fingerprint;
+    uint32_t samples;
+    bool has_converged;
+} ImageStamp;
 
 /* Whether the name ends as that of a format that can be written. */
 bool image_name_is_known(const char *path);
@@ -31,3 +47,6 @@ bool image_name_is_known(const char *path);
 bool image_probe(const char *path, const FilmSettings *settings, Error *error);
 
 bool image_write(const char *path, const Image *image, Error *error);
+
+/* False unless the file is a whole image that this program wrote. */
+bool image_read_stamp(const char *path, ImageStamp *stamp);

@@ -1,8 +1,12 @@
 #include "src/output/png.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stb_image_write.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
 
 #include "src/base/memory.h"
 #include "src/film/channels.h"
@@ -38,48 +42,130 @@ static uint8_t srgb_byte(double linear)
     return (uint8_t)lround(255 * encoded);
 }
 
+static int bytes_in_a_pixel(const Film *film)
+{
+    return film->settings.transparent ? 4 : 3;
+}
+
 static void develop_row(const Film *film, uint32_t y, uint8_t *bytes)
 {
-    size_t width = film->settings.width;
-    float *planes = allocate(3 * width, sizeof *planes);
-    for (int i = 0; i < 3; i++) {
+    size_t width = film_window(&film->settings).width;
+    int components = bytes_in_a_pixel(film);
+    float *planes = allocate(components * width, sizeof *planes);
+    for (int i = 0; i < components; i++) {
         Channel channel = film_channel(&film->settings, CHANNEL_R + i);
         channel.is_half = false; /* the exposure may bring any value into range */
         film_develop_row(film, &channel, y, planes + i * width);
     }
     double gain = exp2((double)film->settings.exposure);
-    for (size_t x = 0; x < width; x++) {
+    for (size_t x = 0; x < width; x++, bytes += components) {
+        double alpha = components == 4 ? (double)planes[CHANNEL_A * width + x] : 1;
+        double scale = alpha > 0 ? gain / alpha : 0;
         double color[3];
         for (int i = 0; i < 3; i++) {
-            color[i] = gain * (double)planes[i * width + x];
+            color[i] = scale * (double)planes[i * width + x];
         }
         if (film->settings.tonemap == TONEMAP_NEUTRAL) {
             tonemap_neutral(color);
         }
         for (int i = 0; i < 3; i++) {
-            bytes[3 * x + i] = srgb_byte(color[i]);
+            bytes[i] = srgb_byte(color[i]);
+        }
+        if (components == 4) {
+            bytes[CHANNEL_A] = (uint8_t)lround(255 * fmin(fmax(alpha, 0), 1));
         }
     }
     free(planes);
 }
 
-static void write_bytes(void *file, void *bytes, int size)
+/* The stamp is a text chunk, right after the signature and the header chunk. */
+enum { STAMP_OFFSET = 33, LONGEST_STAMP = 400 };
+static const char STAMP_START[] = "tEXtrender";
+#define STAMP_FORMAT "samples=%u converged=%d "
+
+static void write_big_endian(StagedFile *file, uint32_t number)
 {
-    staged_file_write(file, bytes, size);
+    uint32_t bytes = htobe32(number);
+    staged_file_write(file, &bytes, sizeof bytes);
+}
+
+static void write_stamp(StagedFile *file, const Image *image)
+{
+    char chunk[LONGEST_STAMP];
+    FingerprintText fingerprint = fingerprint_format(&image->fingerprint);
+    uint32_t size =
+        (uint32_t)snprintf(chunk, sizeof chunk, "%s%c" STAMP_FORMAT "%s", STAMP_START, '\0',
+                           image->film->samples, image->has_converged, fingerprint.text);
+    write_big_endian(file, size - 4); /* the type does not count */
+    staged_file_write(file, chunk, size);
+    write_big_endian(file, (uint32_t)crc32(0, (const uint8_t *)chunk, size));
+}
+
+typedef struct {
+    StagedFile *file;
+    const Image *image;
+} Destination;
+
+/* stb hands over the whole file at once. */
+static void write_stamped(void *argument, void *bytes, int size)
+{
+    const Destination *destination = argument;
+    staged_file_write(destination->file, bytes, STAMP_OFFSET);
+    write_stamp(destination->file, destination->image);
+    staged_file_write(destination->file, (uint8_t *)bytes + STAMP_OFFSET, size - STAMP_OFFSET);
 }
 
 const char *encode_png(StagedFile *file, const Image *image)
 {
-    int width = (int)image->film->settings.width;
-    int height = (int)image->film->settings.height;
-    size_t stride = 3 * (size_t)width;
-    uint8_t *bytes = allocate(height, stride);
+    Window window = film_window(&image->film->settings);
+    int components = bytes_in_a_pixel(image->film);
+    size_t stride = components * (size_t)window.width;
+    uint8_t *bytes = allocate(window.height, stride);
 
 #pragma omp parallel for
-    for (int y = 0; y < height; y++) {
+    for (uint32_t y = 0; y < window.height; y++) {
         develop_row(image->film, y, bytes + y * stride);
     }
-    bool encoded = stbi_write_png_to_func(write_bytes, file, width, height, 3, bytes, (int)stride);
+    bool encoded =
+        stbi_write_png_to_func(write_stamped, &(Destination){file, image}, (int)window.width,
+                               (int)window.height, components, bytes, (int)stride);
     free(bytes);
     return encoded ? NULL : "out of memory";
+}
+
+static bool read_at(FILE *file, long offset, int origin, void *bytes, size_t size)
+{
+    return fseek(file, offset, origin) == 0 && fread(bytes, size, 1, file) == 1;
+}
+
+static bool read_stamp(FILE *file, ImageStamp *stamp)
+{
+    char end[8];
+    uint32_t length = 0;
+    char chunk[LONGEST_STAMP] = "";
+    if (!read_at(file, -(long)sizeof end, SEEK_END, end, sizeof end) ||
+        memcmp(end, "IEND", 4) != 0 ||
+        !read_at(file, STAMP_OFFSET, SEEK_SET, &length, sizeof length) ||
+        be32toh(length) >= sizeof chunk - 4 ||
+        !read_at(file, 0, SEEK_CUR, chunk, be32toh(length) + 4) ||
+        strcmp(chunk, STAMP_START) != 0) {
+        return false;
+    }
+    const char *text = chunk + sizeof STAMP_START;
+    int has_converged = 0;
+    int used = 0;
+    sscanf(text, STAMP_FORMAT "%n", &stamp->samples, &has_converged, &used);
+    stamp->has_converged = has_converged;
+    return used > 0 && fingerprint_parse(&stamp->fingerprint, text + used);
+}
+
+bool read_png_stamp(const char *path, ImageStamp *stamp)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
+    bool is_ours = read_stamp(file, stamp);
+    fclose(file);
+    return is_ours;
 }

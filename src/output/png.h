@@ -1,4 +1,5 @@
-/* PNG, for a quick look: the film's colour, exposed and tone-mapped, as 8-bit sRGB. */
+/* PNG, for a quick look: the film's colour, exposed and tone-mapped, as 8-bit sRGB. That of a
+ * transparent film has straight alpha. */
 #pragma once
 
 #include "src/output/image.h"
@@ -9,3 +10,5 @@ enum { PNG_MOST_PIXELS = 16384 * 16384 };
 
 /* Gives NULL, or what went wrong. */
 const char *encode_png(StagedFile *file, const Image *image);
+
+bool read_png_stamp(const char *path, ImageStamp *stamp);

@@ -1,14 +1,17 @@
 #include "src/output/staged_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/queue.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "src/base/map.h"
 #include "src/base/memory.h"
 #include "src/base/path.h"
 
@@ -17,6 +20,8 @@ struct StagedFile {
     char *path;      /* as the user gave it */
     char *place;     /* with links followed */
     char *temporary; /* NULL if the stream goes straight to the place */
+    int lock;        /* the temporary file again, open and locked until it has been renamed */
+    bool is_durable;
     size_t offset;
     int failure; /* the errno of the first thing that went wrong */
     LIST_ENTRY(StagedFile) link;
@@ -68,20 +73,73 @@ static void check_place(StagedFile *file)
     }
 }
 
-static void open_temporary(StagedFile *file)
+static bool is_named(int descriptor, const char *path)
 {
-    /* Not mkstemp, which ignores the umask; not the process id, which machines may share. */
-    char *folder = path_folder(file->place);
-    file->temporary = format_text("%s.render-%08x%08x.tmp", folder, arc4random(), arc4random());
-    free(folder);
+    struct stat opened;
+    struct stat named;
+    return fstat(descriptor, &opened) == 0 && lstat(path, &named) == 0 &&
+           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
 
-    pthread_mutex_lock(&unfinished_lock);
-    file->stream = fopen(file->temporary, "wbx");
+/* Its writer holds a lock on a temporary file, so one without a lock was left by a SIGKILL. */
+static void remove_if_abandoned(const char *temporary)
+{
+    int descriptor = open(temporary, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) {
+        return;
+    }
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 && is_named(descriptor, temporary)) {
+        unlink(temporary);
+    }
+    close(descriptor);
+}
+
+/* False if another writer has this name. Not mkstemp, which ignores the umask. */
+static bool claim_temporary(StagedFile *file)
+{
+    remove_if_abandoned(file->temporary);
+    file->lock = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file->lock < 0) {
+        check(file, errno == EEXIST);
+        return false;
+    }
+    flock(file->lock, LOCK_EX);
+    if (!is_named(file->lock, file->temporary)) {
+        close(file->lock);
+        return false;
+    }
+    return true;
+}
+
+static void open_stream(StagedFile *file)
+{
+    int copy = dup(file->lock);
+    file->stream = copy < 0 ? NULL : fdopen(copy, "wb");
     check(file, file->stream != NULL);
     if (file->stream) {
         LIST_INSERT_HEAD(&unfinished, file, link);
+    } else {
+        unlink(file->temporary);
+        close(file->lock);
     }
-    pthread_mutex_unlock(&unfinished_lock);
+}
+
+/* The name follows from the place, so that the next run finds what a killed one has left. */
+static void open_temporary(StagedFile *file)
+{
+    const char *name = path_file_name(file->place);
+    char *folder = path_folder(file->place);
+    for (uint64_t attempt = 0; !file->stream && !file->failure; attempt++) {
+        free(file->temporary);
+        file->temporary = format_text("%s.render-%016jx.tmp", folder,
+                                      (uintmax_t)hash_bytes(attempt, name, strlen(name)));
+        pthread_mutex_lock(&unfinished_lock);
+        if (claim_temporary(file)) {
+            open_stream(file);
+        }
+        pthread_mutex_unlock(&unfinished_lock);
+    }
+    free(folder);
 }
 
 static void free_file(StagedFile *file)
@@ -130,21 +188,55 @@ void staged_file_seek(StagedFile *file, size_t offset)
     }
 }
 
-static void finish(StagedFile *file, bool keep)
+void staged_file_make_durable(StagedFile *file)
 {
-    check(file, fclose(file->stream) == 0);
-    if (!file->temporary) {
-        return;
+    file->is_durable = file->temporary != NULL;
+}
+
+/* Makes a rename last. Not every file system can, and the file is in place either way. */
+static void sync_folder(const char *path)
+{
+    char *folder = path_folder(path);
+    int descriptor = open(*folder ? folder : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
     }
+    free(folder);
+}
+
+static void settle_temporary(StagedFile *file, bool keep)
+{
     pthread_mutex_lock(&unfinished_lock);
+    /* Where locks do not reach from one machine to another, a second writer may have taken it. */
+    bool is_ours = is_named(file->lock, file->temporary);
+    if (!is_ours && !file->failure) {
+        file->failure = ESTALE;
+    }
     if (keep && !file->failure) {
         check(file, rename(file->temporary, file->place) == 0);
     }
-    if (!keep || file->failure) {
+    if (is_ours && (!keep || file->failure)) {
         unlink(file->temporary);
     }
     LIST_REMOVE(file, link);
     pthread_mutex_unlock(&unfinished_lock);
+    close(file->lock);
+}
+
+static void finish(StagedFile *file, bool keep)
+{
+    bool syncs = keep && file->is_durable && !file->failure;
+    check(file, fclose(file->stream) == 0);
+    if (syncs) {
+        check(file, fsync(file->lock) == 0);
+    }
+    if (file->temporary) {
+        settle_temporary(file, keep);
+    }
+    if (syncs) {
+        sync_folder(file->place);
+    }
 }
 
 bool staged_file_commit(StagedFile *file, Error *error)

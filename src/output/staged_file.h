@@ -1,6 +1,7 @@
 /* A file that appears whole or not at all. It is written under a hidden name beside its place and
  * then renamed, so make never takes half an image for a finished one, and a failure leaves the old
- * file alone. Any thread may stage files. */
+ * file alone. What a killed process leaves is removed by the next one to write or probe that place.
+ * Any thread may stage files. */
 #pragma once
 
 #include <stdbool.h>
@@ -17,6 +18,9 @@ StagedFile *staged_file_open(const char *path, Error *error);
 /* A failure of these two is remembered, and reported by the commit. */
 void staged_file_write(StagedFile *file, const void *bytes, size_t size);
 void staged_file_seek(StagedFile *file, size_t offset);
+
+/* Has the commit wait for the disk, so that the file would outlast a power cut. */
+void staged_file_make_durable(StagedFile *file);
 
 /* Each of these two ends the file and frees it. */
 bool staged_file_commit(StagedFile *file, Error *error);

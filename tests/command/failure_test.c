@@ -102,7 +102,7 @@ Test(failure, a_frame_that_cannot_be_written_ends_the_animation)
 
 /* The preview shows that sampling is under way. A shell has its background jobs ignore SIGINT, so
  * it is the sender that goes there. */
-Test(failure, a_signal_kills_the_render)
+Test(failure, a_signal_kills_a_render_that_has_no_checkpoints)
 {
     const int signals[] = {SIGINT, SIGTERM};
     scratch_write("a.scn", BALL_SCENE);
@@ -111,7 +111,7 @@ Test(failure, a_signal_kills_the_render)
             run_shell("rm -f look.exr\n"
                       "(while [ ! -e look.exr ] && kill -0 $$; do sleep 0.02; done\n"
                       " kill -%d $$) &\n"
-                      "exec \"$RENDER\" -d $DEVICE a.scn -o out/a.exr --preview look.exr " ENDLESS,
+                      "exec \"$RENDER\" -d $DEVICE a.scn -o out/a.exr --preview look.exr --checkpoint 0 " ENDLESS,
                       signals[i]);
         cr_assert_eq(run.status, 128 + signals[i], "exit %d: %s", run.status, run.err);
         expect_old_image_alone();

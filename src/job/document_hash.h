@@ -1,0 +1,13 @@
+/* Hashes of what a scene's text comes to. They are taken of the nodes and not of the text, so
+ * comments, line endings and the places of files do not change them. Checkpoints and shards store
+ * them: a later release must give the same. */
+#pragma once
+
+#include <stdint.h>
+
+#include "parser/document.h"
+
+/* Leaves out the film's size, samples and seed, which the command line may override. */
+uint64_t hash_nodes(const Document *document);
+
+uint64_t hash_params(const Document *document);

@@ -1,0 +1,221 @@
+/* Every header is checked first. The shards are then added one at a time, so that neither memory
+ * nor open files grow with their number, and in their own order, so that the order in which they
+ * were named does not change the image. */
+#include "src/job/merge_job.h"
+
+#include <omp.h>
+
+#include "src/base/log.h"
+#include "src/base/memory.h"
+#include "src/base/path.h"
+#include "src/base/text.h"
+#include "src/job/signals.h"
+#include "src/output/denoised_film.h"
+#include "src/output/merge.h"
+
+typedef struct {
+    uint32_t index;
+    const char *path;
+} Part;
+
+typedef struct {
+    const Request *request;
+    ShardFile first; /* the one that the others must agree with */
+    ARRAY(Part) parts;
+    ARRAY(char *) outputs;
+    bool has_warned;
+    Image image;
+    Denoiser *denoiser;
+    Film film;
+} Merge;
+
+static bool check_belongs(const Merge *merge, const ShardFile *shard, Error *error)
+{
+    const Fingerprint *found = &shard->image.fingerprint;
+    Fingerprint expected = merge->first.image.fingerprint;
+    if (found->shard.count == expected.shard.count) {
+        expected.shard.index = found->shard.index;
+    }
+    FingerprintText difference;
+    return fingerprint_matches(found, &expected, &difference) ||
+           fail(error, STATUS_BAD_SCENE, "'%s' does not belong with '%s': it was made %s",
+                shard->path, merge->first.path, difference.text);
+}
+
+static void note_maker(Merge *merge, const ShardFile *shard)
+{
+    const ShardFile *first = &merge->first;
+    bool has_same_device = strcmp(shard->image.device_kind, first->image.device_kind) == 0;
+    if (!has_same_device) {
+        merge->image.device_kind = MIXED_DEVICES;
+    }
+    if (!merge->has_warned && (!has_same_device || strcmp(shard->software, first->software) != 0)) {
+        log_warning("'%s' is from %s on %s, but '%s' is from %s on %s", shard->path,
+                    shard->software, shard->image.device_kind, first->path, first->software,
+                    first->image.device_kind);
+        merge->has_warned = true;
+    }
+}
+
+static bool list_part(Merge *merge, const char *path, Error *error)
+{
+    ShardFile shard;
+    bool is_good = shard_file_open(&shard, path, error) && check_belongs(merge, &shard, error);
+    if (is_good) {
+        note_maker(merge, &shard);
+        array_push(&merge->parts, (Part){shard.image.fingerprint.shard.index, path});
+    }
+    shard_file_close(&shard);
+    return is_good;
+}
+
+static int compare_parts(const void *a, const void *b)
+{
+    const Part *left = a;
+    const Part *right = b;
+    return left->index != right->index ? (int)left->index - (int)right->index
+                                       : strcmp(left->path, right->path);
+}
+
+static bool list_parts(Merge *merge, Error *error)
+{
+    const Request *request = merge->request;
+    if (!shard_file_open(&merge->first, request->parts.items[0], error)) {
+        return false;
+    }
+    merge->image = merge->first.image;
+    merge->image.fingerprint.shard = (Shard){0};
+    for (size_t i = 0; i < request->parts.count; i++) {
+        if (!list_part(merge, request->parts.items[i], error)) {
+            return false;
+        }
+    }
+    qsort(merge->parts.items, merge->parts.count, sizeof(Part), compare_parts);
+    return true;
+}
+
+static bool check_none_repeated(const Merge *merge, Error *error)
+{
+    for (size_t i = 1; i < merge->parts.count; i++) {
+        const Part *part = &merge->parts.items[i];
+        if (part->index == part[-1].index) {
+            return fail(error, STATUS_BAD_SCENE,
+                        "shard %u/%u is repeated: it is both '%s' and '%s'", part->index,
+                        merge->first.image.fingerprint.shard.count, part[-1].path, part->path);
+        }
+    }
+    return true;
+}
+
+static bool check_none_missing(const Merge *merge, Error *error)
+{
+    uint32_t count = merge->first.image.fingerprint.shard.count;
+    if (merge->parts.count == count) {
+        return true;
+    }
+    Text gaps = {0};
+    uint32_t next = 1;
+    for (size_t i = 0; i <= merge->parts.count; i++) {
+        uint32_t index = i < merge->parts.count ? merge->parts.items[i].index : count + 1;
+        if (index > next) {
+            text_append(&gaps, "%s%u/%u", gaps.count > 0 ? ", " : "", next, count);
+        }
+        if (index > next + 1) {
+            text_append(&gaps, "%s%u/%u", index > next + 2 ? " to " : ", ", index - 1, count);
+        }
+        next = index + 1;
+    }
+    bool is_one = merge->parts.count + 1 == count;
+    error_set(error, STATUS_BAD_SCENE, is_one ? "shard %s is missing" : "shards %s are missing",
+              gaps.items);
+    array_free(&gaps);
+    return false;
+}
+
+static bool check_not_a_part(const Merge *merge, const char *output, Error *error)
+{
+    for (size_t i = 0; i < merge->parts.count; i++) {
+        if (paths_name_one_file(output, merge->parts.items[i].path)) {
+            return fail(error, STATUS_BAD_COMMAND,
+                        "will not write over '%s', which is one of the shards", output);
+        }
+    }
+    return true;
+}
+
+static bool plan_outputs(Merge *merge, Error *error)
+{
+    const FilmSettings *settings = &merge->first.settings;
+    for (size_t i = 0; i < merge->request->outputs.count; i++) {
+        char *path = output_name_for_frame(&merge->request->outputs.items[i], merge->image.frame);
+        array_push(&merge->outputs, path);
+        if (!check_not_a_part(merge, path, error) || !image_probe(path, settings, error)) {
+            return false;
+        }
+    }
+    merge->denoiser = settings->denoise ? denoiser_open(error) : NULL;
+    return merge->denoiser || !settings->denoise;
+}
+
+static bool add_part(Merge *merge, const Part *part, Error *error)
+{
+    ShardFile shard;
+    bool is_added =
+        shard_file_open(&shard, part->path, error) && check_belongs(merge, &shard, error);
+    if (is_added && !merge->film.sums) {
+        merge->film = merge_begin(&shard);
+    }
+    is_added = is_added && merge_add(&merge->film, &shard, error);
+    shard_file_close(&shard);
+    return is_added;
+}
+
+static bool add_parts(Merge *merge, Error *error)
+{
+    for (size_t i = 0; i < merge->parts.count; i++) {
+        if (!add_part(merge, &merge->parts.items[i], error)) {
+            return false;
+        }
+    }
+    return !merge->denoiser || denoise_film(merge->denoiser, &merge->film, error);
+}
+
+static bool write_outputs(Merge *merge, Error *error)
+{
+    merge->image.film = &merge->film;
+    merge->image.is_durable = true; /* the shards may be deleted next */
+    for (size_t i = 0; i < merge->outputs.count; i++) {
+        if (!image_write(merge->outputs.items[i], &merge->image, error)) {
+            return false;
+        }
+        log_info("wrote %s, with the %u samples of %zu shard%s", merge->outputs.items[i],
+                 merge->film.samples, merge->parts.count, merge->parts.count == 1 ? "" : "s");
+    }
+    return true;
+}
+
+static void free_merge(Merge *merge)
+{
+    for (size_t i = 0; i < merge->outputs.count; i++) {
+        free(merge->outputs.items[i]);
+    }
+    array_free(&merge->outputs);
+    array_free(&merge->parts);
+    film_free(&merge->film);
+    denoiser_close(merge->denoiser);
+    shard_file_close(&merge->first);
+}
+
+bool merge_job_run(const Request *request, Error *error)
+{
+    if (request->device.threads > 0) {
+        omp_set_num_threads(request->device.threads);
+    }
+    Merge merge = {.request = request};
+    bool succeeded = signals_watch(error) && list_parts(&merge, error) &&
+                     check_none_repeated(&merge, error) && check_none_missing(&merge, error) &&
+                     plan_outputs(&merge, error) && add_parts(&merge, error) &&
+                     write_outputs(&merge, error);
+    free_merge(&merge);
+    return succeeded;
+}

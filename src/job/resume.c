@@ -1,0 +1,136 @@
+#include "src/job/resume.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "src/base/log.h"
+#include "src/base/version.h"
+
+static bool is_finished_image(const char *path, Frame *frame, const Request *request)
+{
+    ImageStamp stamp;
+    FingerprintText difference;
+    if (!image_read_stamp(path, &stamp) ||
+        !fingerprint_matches(&stamp.fingerprint, frame_fingerprint(frame), &difference)) {
+        return false;
+    }
+    bool may_stop_early = stamp.has_converged || isfinite(request->time_limit);
+    return stamp.samples == frame->sample_count ||
+           (may_stop_early && stamp.samples < frame->sample_count);
+}
+
+/* Whether the frame has a sound checkpoint of this very render, and of how many samples. */
+static uint32_t samples_saved(Frame *frame, FingerprintText *why_none)
+{
+    Checkpoint checkpoint;
+    Error error;
+    *why_none = (FingerprintText){""};
+    bool is_ours = checkpoint_open(&checkpoint, frame->checkpoint, &error) &&
+                   fingerprint_matches(&checkpoint.fingerprint, frame_fingerprint(frame), why_none);
+    uint32_t samples = is_ours ? checkpoint.samples : 0;
+    checkpoint_close(&checkpoint);
+    return samples;
+}
+
+bool resume_skips_frame(Frame *frame, const Request *request)
+{
+    if (!request->resumes || !request->has_frames) {
+        return false;
+    }
+    for (size_t i = 0; i < frame->outputs.count; i++) {
+        if (!is_finished_image(frame->outputs.items[i], frame, request)) {
+            return false;
+        }
+    }
+    FingerprintText unused;
+    uint32_t saved = samples_saved(frame, &unused);
+    if (saved > 0 && saved <= frame->sample_count && !request->keeps_checkpoint) {
+        unlink(frame->checkpoint);
+    }
+    log_verbose("frame %d is finished already", frame->number);
+    return true;
+}
+
+/* Someone who has only forgotten --resume can stop and add it, and lose nothing. */
+static void warn_of_checkpoint(Frame *frame)
+{
+    FingerprintText difference;
+    frame->samples_to_beat = samples_saved(frame, &difference);
+    if (frame->samples_to_beat > 0) {
+        log_warning("starting afresh, though --resume would go on from the %u samples in '%s'",
+                    frame->samples_to_beat, frame->checkpoint);
+    } else if (difference.text[0]) {
+        log_warning("discarding '%s', which was made %s", frame->checkpoint, difference.text);
+    } else {
+        log_warning("discarding '%s', which cannot be read", frame->checkpoint);
+    }
+}
+
+static bool check_resumable(const Checkpoint *checkpoint, Frame *frame, const Request *request,
+                            Error *error)
+{
+    Fingerprint expected = *frame_fingerprint(frame);
+    /* A param may be what sets the samples. If it changes anything else, the nodes show that. */
+    if (request->overrides.samples == 0 && frame->film.samples > checkpoint->planned_samples &&
+        expected.inputs.scene == checkpoint->fingerprint.inputs.scene) {
+        expected.inputs.params = checkpoint->fingerprint.inputs.params;
+    }
+    FingerprintText difference;
+    if (!fingerprint_matches(&checkpoint->fingerprint, &expected, &difference)) {
+        return fail(
+            error, STATUS_BAD_SCENE,
+            "cannot resume from '%s', which was made %s; leave out --resume to start afresh",
+            checkpoint->path, difference.text);
+    }
+    return checkpoint->samples <= frame->sample_count ||
+           fail(error, STATUS_BAD_SCENE,
+                "cannot resume from '%s', which has %u samples: more than the %u asked for",
+                checkpoint->path, checkpoint->samples, frame->sample_count);
+}
+
+bool resume_find_checkpoint(Checkpoint *checkpoint, Frame *frame, const Request *request,
+                            Error *error)
+{
+    *checkpoint = (Checkpoint){0};
+    frame->has_checkpoint = access(frame->checkpoint, F_OK) == 0;
+    if (!frame->has_checkpoint) {
+        return true;
+    }
+    if (!request->resumes) {
+        warn_of_checkpoint(frame);
+        return true;
+    }
+    return checkpoint_open(checkpoint, frame->checkpoint, error) &&
+           check_resumable(checkpoint, frame, request, error);
+}
+
+/* The samples are as good, but not the very same. */
+static void note_maker(const Checkpoint *checkpoint, Frame *frame)
+{
+    bool has_same_device = strcmp(checkpoint->device_kind, frame->image.device_kind) == 0;
+    if (!has_same_device || strcmp(checkpoint->software, RENDER_VERSION) != 0) {
+        log_warning("'%s' is from %s on %s, so the image may differ from an unbroken render's",
+                    checkpoint->path, checkpoint->software, checkpoint->device_kind);
+    }
+    if (!has_same_device) {
+        frame->image.device_kind = MIXED_DEVICES;
+    }
+}
+
+bool resume_restore(const Checkpoint *checkpoint, Frame *frame, Renderer *renderer, Error *error)
+{
+    if (checkpoint->samples == 0) {
+        return true;
+    }
+    Film film = film_create(&frame->film);
+    bool is_restored = checkpoint_read_film(checkpoint, &film, error) &&
+                       renderer_restore_film(renderer, &film, error);
+    film_free(&film);
+    if (is_restored) {
+        note_maker(checkpoint, frame);
+        log_info("resuming from '%s', at %u of %u samples", checkpoint->path, checkpoint->samples,
+                 frame->sample_count);
+        frame->stats.samples = checkpoint->samples;
+    }
+    return is_restored;
+}

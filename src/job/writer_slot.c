@@ -1,0 +1,115 @@
+#include "src/job/writer_slot.h"
+
+#include <errno.h>
+#include <omp.h>
+#include <unistd.h>
+
+#include "src/base/clock.h"
+#include "src/base/log.h"
+#include "src/job/signals.h"
+#include "src/output/checkpoint.h"
+#include "src/output/denoised_film.h"
+
+static bool save_checkpoint(const WriterSlot *slot, const char *path, Error *error)
+{
+    if (!checkpoint_write(path, &slot->image, error)) {
+        return false;
+    }
+    if (signals_are_pending()) {
+        log_info("saved %u samples in '%s', for --resume", slot->film.samples, path);
+    }
+    return true;
+}
+
+/* Without --frames, a run that was ended by a signal is resumed from its checkpoint alone. */
+static bool keeps_checkpoint(const WriterSlot *slot)
+{
+    const Request *request = slot->request;
+    return request->keeps_checkpoint ||
+           (signals_are_pending() && request->checkpoint_seconds > 0 && !request->has_frames &&
+            slot->film.samples > slot->frame.samples_to_beat);
+}
+
+static bool remove_checkpoint(const WriterSlot *slot, Error *error)
+{
+    const Frame *frame = &slot->frame;
+    return !frame->has_checkpoint || frame->samples_to_beat > slot->film.samples ||
+           unlink(frame->checkpoint) == 0 || errno == ENOENT ||
+           fail(error, STATUS_MACHINE, "cannot remove '%s': %s", frame->checkpoint,
+                strerror(errno));
+}
+
+static bool write_images(WriterSlot *slot, Error *error)
+{
+    const Frame *frame = &slot->frame;
+    if (slot->denoiser && !denoise_film(slot->denoiser, &slot->film, error)) {
+        return false;
+    }
+    /* Waiting for the disk would slow quick frames, which have no checkpoint to give up. */
+    Image image = slot->image;
+    image.is_durable = frame->has_checkpoint;
+    for (size_t i = 0; i < frame->outputs.count; i++) {
+        if (!image_write(frame->outputs.items[i], &image, error)) {
+            return false;
+        }
+        log_verbose("wrote %s", frame->outputs.items[i]);
+    }
+    return true;
+}
+
+/* A checkpoint that is to stay goes first, so that finished images always have theirs. */
+static bool write_frame(WriterSlot *slot, Error *error)
+{
+    Frame *frame = &slot->frame;
+    double started = clock_seconds();
+    omp_set_num_threads(slot->threads);
+    bool is_saved = keeps_checkpoint(slot);
+    if ((is_saved && !save_checkpoint(slot, frame->checkpoint, error)) ||
+        !write_images(slot, error)) {
+        return false;
+    }
+    frame->stats.seconds.write += clock_seconds() - started;
+    frame->stats.seconds.total = clock_seconds() - frame->started;
+    if (is_saved) {
+        return true;
+    }
+    return keeps_checkpoint(slot) ? save_checkpoint(slot, frame->checkpoint, error)
+                                  : remove_checkpoint(slot, error);
+}
+
+/* A preview has not all the samples that its fingerprint would promise a merge. */
+static bool write_preview(const WriterSlot *slot, Error *error)
+{
+    Image image = slot->image;
+    image.fingerprint.shard = slot->has_frame ? image.fingerprint.shard : (Shard){0};
+    return image_write(slot->preview, &image, error);
+}
+
+static bool holds_signals(const WriterSlot *slot)
+{
+    return slot->request->checkpoint_seconds > 0 && (slot->has_frame || slot->checkpoint);
+}
+
+static bool write_all(void *argument, Error *error)
+{
+    WriterSlot *slot = argument;
+    bool succeeded = slot->has_frame
+                         ? write_frame(slot, error)
+                         : !slot->checkpoint || save_checkpoint(slot, slot->checkpoint, error);
+    if (holds_signals(slot)) {
+        signals_release(succeeded ? NULL : error);
+    }
+    return succeeded && (!slot->preview || write_preview(slot, error));
+}
+
+bool writer_slot_start(WriterSlot *slot, Error *error)
+{
+    if (holds_signals(slot)) {
+        signals_hold();
+    }
+    bool is_started = task_start(&slot->task, write_all, slot, error);
+    if (!is_started && holds_signals(slot)) {
+        signals_release(error);
+    }
+    return is_started;
+}

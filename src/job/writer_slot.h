@@ -1,0 +1,22 @@
+/* One film on its way to its files, in an order that loses no samples wherever it is cut short. */
+#pragma once
+
+#include "src/job/frame.h"
+#include "src/job/task.h"
+#include "src/output/denoise.h"
+
+typedef struct {
+    Task task;
+    Film film;
+    Image image;
+    const Request *request;
+    bool has_frame; /* a finished one, in `frame`; else just a preview or a checkpoint */
+    Frame frame;
+    const char *preview; /* each is NULL unless it is to be written */
+    const char *checkpoint;
+    Denoiser *denoiser; /* NULL if the film stays as it is */
+    int threads;
+} WriterSlot;
+
+/* Starts its task. A signal waits for that, unless there are to be no checkpoints. */
+bool writer_slot_start(WriterSlot *slot, Error *error);

@@ -2,8 +2,8 @@
 
 # Prints a line for each spelling of each option, with the name of its argument: "-o FILE".
 _render_options() {
-    "$1" --help 2>/dev/null | awk -F '  +' '/^ +-/ {
-        count = split($2, words, /,? /)
+    "$1" --help 2>/dev/null | awk 'match($0, /^ +-[^ ]+( -[^ ]+)?( [[A-Z][^ ]*)?/) {
+        count = split(substr($0, 1, RLENGTH), words, /,? +/)
         argument = words[count] ~ /^-/ ? "" : words[count]
         for (i = 1; i <= count; i++) {
             if (words[i] ~ /^-/) {

@@ -17,7 +17,7 @@ write_scene() {
     cat >"$1" <<'END'
 param label = ""
 param slow_frame = 1
-film { size = 64; samples = frame == slow_frame ? 1200 : 4; precision = "float" }
+film { size = 64; samples = frame == slow_frame ? 8000 : 4; precision = "float" }
 sphere { center = [sin(frame) / 4, 0, 0]; radius = 0.3 }
 environment { color = 0.5 }
 plane { }
@@ -60,15 +60,16 @@ expect_completed() {
 # Slurm has started the task a second time, and it did not begin again from no samples.
 expect_resumed() {
     expect_equal "$(job_field "$1" RestartCnt)" 1
-    grep -q 'resuming .* [1-9][0-9]* of' "slurm-$1.out" || fail "$1 did not resume: $(<"slurm-$1.out")"
+    grep -q 'at [1-9][0-9]* of [0-9]* samples' "slurm-$1.out" || fail "$1 did not resume: $(<"slurm-$1.out")"
 }
 
 a_requeued_shard_resumes_and_the_merge_is_right() {
-    local merge array scene="-$odd.scn" options=(-d cpu -D "label=$odd" -D slow_frame=7 -I : -I '')
+    local merge array shards scene="-$odd.scn" options=(-d cpu -D "label=$odd" -D slow_frame=7 -I : -I '')
+    local command=("$submit" --shards 2 -f 7 --checkpoint 0.1 -o "$odd/##.exr" -o a.png "${options[@]}")
     mkdir "$odd"
     cd "$odd"
     write_scene "./$scene"
-    merge=$("$submit" --shards 2 -f 7 --checkpoint 0.1 -o "$odd/##.exr" -o a.png "${options[@]}" -- "$scene")
+    merge=$("${command[@]}" -- "$scene")
     array=$(job_field "$merge" Dependency | grep -o '[0-9]\+')
 
     await exists "$odd/##.exr.shards/frame7-2of2.exr.checkpoint"
@@ -81,6 +82,13 @@ a_requeued_shard_resumes_and_the_merge_is_right() {
     idiff -q -fail 1e-5 -warn 1e-5 whole.exr merged.exr || fail "the merged image differs"
     grep -qzF "$odd" merged.exr || fail "the param's value was changed"
     [[ -s a.png && ! -e pwned ]] || fail "these are the wrong files: $(ls)"
+
+    # The same command again only merges.
+    shards=$(stat -c '%i %y' "$odd"/*.shards/*)
+    rm "$odd/07.exr"
+    expect_completed "$("${command[@]}" -- "$scene")"
+    expect_equal "$(stat -c '%i %y' "$odd"/*.shards/*)" "$shards"
+    cmp "$odd/07.exr" merged.exr
 }
 
 # No checkpoint is due by the clock, so only Slurm's SIGTERM can have made one.

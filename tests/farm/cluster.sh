@@ -61,6 +61,7 @@ await() {
         "$@" && return
         sleep 0.1
     done
+    tail "$FARM"/*.log >&2
     echo "$0: the cluster did not start" >&2
     return 1
 }
@@ -85,7 +86,6 @@ start() {
     await node_is_idle
 }
 
-trap '(($? == 0)) || tail -n 15 "$FARM"/*.log >&2' EXIT
 write_settings
 start
 "$@"

@@ -84,6 +84,7 @@ completions() {
 }
 
 bash_completes_every_option_and_node() {
+    local option
     mkdir folder
     echo 'param count = 1' >a.scn
     touch a.exr
@@ -97,6 +98,11 @@ bash_completes_every_option_and_node() {
     expect_equal "$(completions '-o a')" "a.exr a.scn"
     expect_equal "$(completions '-I ')" "folder"
     expect_equal "$(completions '-s ')" ""
+    for option in $(completions -); do
+        if [[ $("$built" "$option" 2>&1) == *"needs a value"* ]]; then
+            [[ $(completions "$option a") != a.scn ]] || fail "a scene is offered for $option's value"
+        fi
+    done
 }
 
 # Prints the syntax group that each line of a scene starts with.

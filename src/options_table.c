@@ -226,7 +226,7 @@ static void print_option(FILE *stream, const Option *option)
     if (option->argument) {
         text_append(&usage, " %s", option->argument);
     }
-    fprintf(stream, "  %-24s %s\n", usage.items, option->help);
+    fprintf(stream, "  %-25s %s\n", usage.items, option->help);
     array_free(&usage);
 }
 

@@ -1,5 +1,6 @@
 /* Batches and progress, against a clock that the test sets. */
 #include <criterion/criterion.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "src/job/batch.h"
@@ -26,6 +27,14 @@ Test(batch, is_at_least_one_sample_and_at_most_the_rest)
     cr_assert_eq(next_batch(1, 0, 50), 50);
 }
 
+Test(batch, the_last_sample_in_a_time_limit_is_begun_before_it)
+{
+    cr_assert_eq(samples_in_time(8, 2, 1000, 1.1), 5);
+    cr_assert_eq(samples_in_time(8, 2, 1000, 0.01), 1);
+    cr_assert_eq(samples_in_time(8, 2, 1000, 0), 0);
+    cr_assert_eq(samples_in_time(8, 2, 1000, HUGE_VAL), 1000);
+}
+
 static FILE *open_log(void)
 {
     FILE *stream = fopen(scratch_path("log"), "w");
@@ -44,6 +53,16 @@ Test(progress, a_log_gets_a_plain_line_now_and_then)
     fclose(stream);
     cr_assert_str_eq(scratch_read("log", NULL), "render: 37%, 25 s left, frame 5, 15/20 samples\n"
                                                 "render: 75%, 10 s left, frame 6, 10/20 samples\n");
+}
+
+Test(progress, samples_that_were_resumed_do_not_count_for_the_pace)
+{
+    FILE *stream = open_log();
+    Progress progress = progress_start(stream, 0, 1, 0);
+    progress_skip(&progress, 50, 100);
+    progress_update(&progress, 1, 75, 100, 20);
+    fclose(stream);
+    cr_assert_str_eq(scratch_read("log", NULL), "render: 75%, 20 s left, 75/100 samples\n");
 }
 
 Test(progress, a_bar_stays_until_the_next_message_erases_it)

@@ -22,3 +22,17 @@
 /* A triangle whose material is in paint.mtl. */
 #define TRIANGLE_OBJ "mtllib paint.mtl\nusemtl red\nv 0 0 0\nv 7 0 0\nv 0 9 0\nf 1 2 3\n"
 #define PAINT_MTL "newmtl red\nKd 0.8 0.1 0.1\n"
+
+/* A film with every kind of channel. `mode` chooses among three integrators. */
+#define LAYERED_SCENE                                                                             \
+    "param mode = 0; param noise = 0; param precision = \"float\"\n"                              \
+    "film { size = [24, 40]; samples = 19; transparent = true; noise = noise\n"                   \
+    "  precision = precision; exposure = 1; tonemap = \"neutral\"\n"                              \
+    "  aovs = [\"albedo\", \"normal\", \"depth\", \"position\", \"uv\", \"emission\",\n"          \
+    "          \"direct\", \"indirect\", \"variance\", \"samples\", \"cryptomatte\"]\n"           \
+    "  if (mode != 2) { transient = bins { count = 3; width = 4 } } }\n"                          \
+    "if (mode == 1) { whitted { } }; if (mode == 2) { photon { photons = 500 } }\n"               \
+    "camera { position = [0, 1.5, 4.5] }\n"                                                       \
+    "sphere { name = \"ball\"; radius = 0.75; material = diffuse { color = [0.8, 0.4, 0.2] } }\n" \
+    "disk { name = \"floor\"; center = [0, -0.75, 0]; radius = 1.5 }\n"                           \
+    "sphere { center = [0.5, 1, 0]; radius = 0.3; emission = 9 }; point_light { position = 2 }\n"

@@ -162,6 +162,25 @@ Test(png, neutral_keeps_middle_tones_and_whitens_highlights)
     cr_assert_eq(png_pixel(4, 0, 0, 0, TONEMAP_NEUTRAL), 0xFD9696);
 }
 
+Test(png, has_straight_alpha_if_the_film_is_transparent)
+{
+    Film film = film_create(&(FilmSettings){2, 1, .transparent = true});
+    film.samples = 4;
+    film.sums[0] = 0.5;
+    film.escapes[0] = 3;
+    film.escapes[1] = 4;
+    write_film("a.png", &film);
+    film_free(&film);
+    int width = 0;
+    int height = 0;
+    int components = 0;
+    uint8_t *bytes = stbi_load(scratch_path("a.png"), &width, &height, &components, 0);
+    const uint8_t expected[] = {0xBC, 0, 0, 64, 0, 0, 0, 0};
+    cr_assert(bytes && width == 2 && components == 4);
+    cr_assert_arr_eq(bytes, expected, sizeof expected);
+    stbi_image_free(bytes);
+}
+
 Test(png, too_large_is_refused_before_rendering)
 {
     FilmSettings huge = {.width = 32768, .height = 32768};

@@ -91,3 +91,49 @@ Test(staged_file, a_signal_in_the_middle_of_a_write_leaves_only_the_old_file)
         cr_assert_str_eq(scratch_read("a", NULL), "old");
     }
 }
+
+Test(staged_file, what_sigkill_leaves_is_removed_by_the_next_to_come)
+{
+    const char *path = scratch_write("a", "old");
+    for (int i = 0; i < 3; i++) {
+        pid_t child = fork();
+        if (child == 0) {
+            staged_file_open(path, &error);
+            raise(SIGKILL);
+        }
+        cr_assert_eq(waitpid(child, NULL, 0), child);
+        cr_assert_eq(count_occurrences(scratch_list("."), ".tmp"), 1);
+    }
+    cr_assert(staged_file_probe(path, &error));
+    cr_assert_str_eq(scratch_list("."), "a");
+}
+
+static void hold_through_a_signal(const char *path)
+{
+    signal(SIGTERM, SIG_DFL);
+    signals_watch(&error);
+    signals_hold();
+    kill(getpid(), SIGTERM);
+    while (!signals_are_pending()) {
+        usleep(1000);
+    }
+    kill(getpid(), SIGTERM);
+    usleep(20000);
+    staged_file_save(path, "new", 3, &error);
+    signals_release(NULL);
+    signals_yield();
+}
+
+Test(staged_file, a_signal_and_its_echo_wait_for_a_hold)
+{
+    const char *path = scratch_write("a", "old");
+    pid_t child = fork();
+    if (child == 0) {
+        hold_through_a_signal(path);
+        _exit(1);
+    }
+    int status = 0;
+    cr_assert_eq(waitpid(child, &status, 0), child);
+    cr_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
+    cr_assert_str_eq(scratch_read("a", NULL), "new");
+}

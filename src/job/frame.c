@@ -12,6 +12,16 @@ static const char *keep(Frame *frame, const char *text)
     return arena_text(&frame->strings, text, strlen(text));
 }
 
+static const char *name_checkpoint(Frame *frame, const OutputName *output)
+{
+    char *image = output_name_for_frame(output, frame->number);
+    char *path = format_text("%s.checkpoint", image);
+    const char *kept = keep(frame, path);
+    free(path);
+    free(image);
+    return kept;
+}
+
 Frame frame_begin(const Request *request, int number, InputHasher *hasher)
 {
     Frame frame = {.number = number, .started = clock_seconds(), .hasher = hasher};
@@ -22,9 +32,7 @@ Frame frame_begin(const Request *request, int number, InputHasher *hasher)
         array_push(&frame.outputs, keep(&frame, path));
         free(path);
     }
-    char *checkpoint = format_text("%s.checkpoint", frame.outputs.items[0]);
-    frame.checkpoint = keep(&frame, checkpoint);
-    free(checkpoint);
+    frame.checkpoint = name_checkpoint(&frame, &request->outputs.items[0]);
     return frame;
 }
 

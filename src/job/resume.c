@@ -6,7 +6,7 @@
 #include "src/base/log.h"
 #include "src/base/version.h"
 
-static bool is_finished_image(const char *path, Frame *frame, const Request *request)
+static bool is_finished_image(const char *path, Frame *frame, bool takes_fewer)
 {
     ImageStamp stamp;
     FingerprintText difference;
@@ -14,12 +14,12 @@ static bool is_finished_image(const char *path, Frame *frame, const Request *req
         !fingerprint_matches(&stamp.fingerprint, frame_fingerprint(frame), &difference)) {
         return false;
     }
-    bool may_stop_early = stamp.has_converged || isfinite(request->time_limit);
+    bool may_stop_early = stamp.has_converged || takes_fewer;
     return stamp.samples == frame->sample_count ||
            (may_stop_early && stamp.samples < frame->sample_count);
 }
 
-/* Whether the frame has a sound checkpoint of this very render, and of how many samples. */
+/* The samples in the frame's checkpoint; 0 unless it is a sound one of this very render. */
 static uint32_t samples_saved(Frame *frame, FingerprintText *why_none)
 {
     Checkpoint checkpoint;
@@ -37,13 +37,14 @@ bool resume_skips_frame(Frame *frame, const Request *request)
     if (!request->resumes || !request->has_frames) {
         return false;
     }
+    FingerprintText unused;
+    uint32_t saved = samples_saved(frame, &unused);
+    bool takes_fewer = isfinite(request->time_limit) && saved == 0;
     for (size_t i = 0; i < frame->outputs.count; i++) {
-        if (!is_finished_image(frame->outputs.items[i], frame, request)) {
+        if (!is_finished_image(frame->outputs.items[i], frame, takes_fewer)) {
             return false;
         }
     }
-    FingerprintText unused;
-    uint32_t saved = samples_saved(frame, &unused);
     if (saved > 0 && saved <= frame->sample_count && !request->keeps_checkpoint) {
         unlink(frame->checkpoint);
     }

@@ -107,12 +107,12 @@ Test(failure, a_signal_kills_a_render_that_has_no_checkpoints)
     const int signals[] = {SIGINT, SIGTERM};
     scratch_write("a.scn", BALL_SCENE);
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        Run run =
-            run_shell("rm -f look.exr\n"
-                      "(while [ ! -e look.exr ] && kill -0 $$; do sleep 0.02; done\n"
-                      " kill -%d $$) &\n"
-                      "exec \"$RENDER\" -d $DEVICE a.scn -o out/a.exr --preview look.exr --checkpoint 0 " ENDLESS,
-                      signals[i]);
+        Run run = run_shell("rm -f look.exr\n"
+                            "(while [ ! -e look.exr ] && kill -0 $$; do sleep 0.02; done\n"
+                            " kill -%d $$) &\n"
+                            "exec \"$RENDER\" -d $DEVICE a.scn -o out/a.exr --preview look.exr "
+                            "--checkpoint 0 " ENDLESS,
+                            signals[i]);
         cr_assert_eq(run.status, 128 + signals[i], "exit %d: %s", run.status, run.err);
         expect_old_image_alone();
         cr_assert_str_eq(scratch_list("."), "a.scn look.exr out");

@@ -17,8 +17,6 @@ static uint64_t hash_of(const char *text)
     return hash;
 }
 
-#define SQUARE "mesh { positions = [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]]; "
-
 Test(node_hash, every_kind_of_value_counts_to_its_last_item)
 {
     static const char *const SCENES[] = {
@@ -41,8 +39,8 @@ Test(node_hash, every_kind_of_value_counts_to_its_last_item)
         "sphere { }; film { aovs = [\"uv\"] }",
         "points { positions = [[0, 0, 0], [1, 1, 1]] }",
         "points { positions = [[0, 0, 0], [1, 1, 2]] }",
-        SQUARE "faces = [[0, 1, 2], [0, 2, 3]] }",
-        SQUARE "faces = [[0, 1, 2], [0, 2, 1]] }",
+        "mesh { positions = [[i, i * i, 0] for i in range(4)]; faces = [[0, 1, 2], [0, 2, 3]] }",
+        "mesh { positions = [[i, i * i, 0] for i in range(4)]; faces = [[0, 1, 2], [0, 2, 1]] }",
         "mesh { file = \"a.obj\"; materials = [[\"a\", diffuse { }]] }",
         "mesh { file = \"a.obj\"; materials = [[\"b\", diffuse { }]] }",
         "mesh { file = \"a.obj\"; materials = [[\"b\", metal { }]] }",

@@ -243,7 +243,8 @@ Test(resume, a_frame_is_finished_only_with_all_its_outputs_and_samples)
     cr_assert_str_eq(scratch_list("f"), "1.exr 2.exr 3.exr 4.exr");
     cr_assert_str_eq(frames_rendered("-o 'f/#.exr' -o 'f/#.png'"), "1 2 3 4 ");
     cr_assert_str_eq(frames_rendered("-o 'f/#.exr' -s 3 --time-limit 9"), "");
-    cr_assert_str_eq(frames_rendered("-o 'f/#.exr' -s 3"), "1 2 3 4 ");
+    cr_assert_str_eq(frames_rendered("-o 'f/#.exr' -s 3 --keep-checkpoint"), "1 2 3 4 ");
+    cr_assert_str_eq(frames_rendered("-o 'f/#.exr' -s 4 --time-limit 9"), "1 2 3 4 ");
 
     scratch_write("a.scn", "film { size = 4; samples = 100000; noise = 0.1 }; environment { }");
     cr_assert_str_eq(frames_rendered("-o 'f/#.exr' -o 'f/#.png'"), "1 2 3 4 ");

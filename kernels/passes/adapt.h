@@ -35,10 +35,13 @@ DEVICE void measure_noise(const Wave *wave, uint32_t i)
     tally->is_clear = wave->film.escapes && wave->film.escapes[place] == tally->samples;
 }
 
-/* The mean variance within `radius` of a pixel of the region, which is made of whole tiles. */
-DEVICE float variance_around(const Wave *wave, uint32_t x, uint32_t y, uint32_t radius)
+/* The mean over a disk of pixels, as far as it lies in the tile. The region starts at a tile. */
+DEVICE float variance_around(const Wave *wave, uint32_t place)
 {
+    const uint32_t radius = 3;
     Window region = wave->settings.region;
+    uint32_t x = place % region.width;
+    uint32_t y = place / region.width;
     uint32_t left = x - min_word(x % TILE_SIDE, radius);
     uint32_t top = y - min_word(y % TILE_SIDE, radius);
     uint32_t right = min_word(min_word(x + radius, x | (TILE_SIDE - 1)), region.width - 1);
@@ -69,12 +72,10 @@ DEVICE bool has_seen_enough(const Wave *wave, uint32_t place)
 /* It reads only what the last measurement left, so it gives one answer until the next. */
 DEVICE bool is_noisy(const Wave *wave, uint32_t place)
 {
-    enum { NEAR = 1, FAR = 4 };
-    uint32_t x = place % wave->settings.region.width;
-    uint32_t y = place / wave->settings.region.width;
-    float allowed = square(wave->settings.noise) * (float)wave->film.tallies[place].judged_samples;
-    return !has_seen_enough(wave, place) || variance_around(wave, x, y, NEAR) > allowed ||
-           variance_around(wave, x, y, FAR) > allowed;
+    const Tally *tally = wave->film.tallies + place;
+    float allowed = square(wave->settings.noise) * (float)tally->judged_samples;
+    return !has_seen_enough(wave, place) || tally->variance > allowed ||
+           variance_around(wave, place) > allowed;
 }
 
 /* For each pixel of the region. No sum depends on the order of the list. */

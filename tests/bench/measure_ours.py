@@ -57,8 +57,11 @@ class Ours:
         )
 
     def quarter_image(self, samples: int, seed: int) -> Image:
-        width, height = size = self.trial.quarter_size
-        self.run(size, samples, f"--seed={seed}")
+        self.run(self.trial.quarter_size, samples, f"--seed={seed}")
+        return self.last_image(self.trial.quarter_size)
+
+    def last_image(self, size: Size) -> Image:
+        width, height = size
         texels = subprocess.check_output([self.programs / "exr-texels", self.output])
         return np.frombuffer(texels, np.float32).reshape(height, width, 4)[..., :3]
 

@@ -13,7 +13,7 @@
 static double relative_error(const Film *film, double level)
 {
     double sum = 0;
-    EACH_PIXEL(film, x, y)
+    EACH_PIXEL(film)
     {
         sum += pow(value_at(film, "R", x, y) / level - 1, 2);
     }

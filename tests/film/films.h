@@ -96,14 +96,15 @@ static inline double value_at(const Film *film, const char *name, uint32_t x, ui
     return 0;
 }
 
-#define EACH_PIXEL(film, x, y)                                    \
+/* Repeats a statement for every `x` and `y` of the window. */
+#define EACH_PIXEL(film)                                          \
     for (uint32_t y = 0; y < (film)->settings.window.height; y++) \
         for (uint32_t x = 0; x < (film)->settings.window.width; x++)
 
 static inline double mean_of(const Film *film, const char *name)
 {
     double sum = 0;
-    EACH_PIXEL(film, x, y)
+    EACH_PIXEL(film)
     {
         sum += value_at(film, name, x, y);
     }
@@ -122,7 +123,7 @@ static inline void expect_part_of(const Film *part, const Film *whole, const cha
     for (size_t i = 0; i < film_channel_count(&part->settings); i++) {
         Channel channel = film_channel(&part->settings, i);
         int unlike = 0;
-        EACH_PIXEL(part, x, y)
+        EACH_PIXEL(part)
         {
             unlike += channel_at(part, channel, x, y) !=
                       channel_at(whole, channel, window.x - outer.x + x, window.y - outer.y + y);

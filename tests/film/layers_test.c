@@ -25,7 +25,7 @@ Test(layers, are_what_each_further_bounce_adds)
         Film film =
             render_film(FILM("size = 12; samples = 4; " LAYERS) ROOM "%s bounces = 4 }", type);
         cr_expect_gt(mean_of(&film, "indirect.R"), 1e-3, "%s", type);
-        EACH_PIXEL(&film, x, y)
+        EACH_PIXEL(&film)
         {
             double emission = value_at(&film, "emission.R", x, y);
             double once = emission + value_at(&film, "direct.R", x, y);
@@ -42,7 +42,7 @@ Test(layers, are_clamped_together)
 {
     Film plain = render_film(FILM("size = 12; samples = 4") ROOM "path { clamp = 0.2 }");
     Film film = render_film(FILM("size = 12; samples = 4; " LAYERS) ROOM "path { clamp = 0.2 }");
-    EACH_PIXEL(&film, x, y)
+    EACH_PIXEL(&film)
     {
         double all = value_at(&film, "emission.G", x, y) + value_at(&film, "direct.G", x, y) +
                      value_at(&film, "indirect.G", x, y);

@@ -137,7 +137,7 @@ Test(cryptomatte, covers_just_what_the_image_does)
                     "camera { aperture = 0.3; focus = 2 }; environment { }\n"
                     "sphere { material = mix { a = invisible { }; b = glass { opacity = 0.7 } } }");
     cr_expect_gt(mean_of(&film, "A"), 0.05);
-    EACH_PIXEL(&film, x, y)
+    EACH_PIXEL(&film)
     {
         expect_near(value_at(&film, "CryptoObject00.g", x, y), value_at(&film, "A", x, y), 0);
     }

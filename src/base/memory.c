@@ -3,11 +3,24 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+size_t memory_capacity(void)
+{
+    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    struct rlimit allowed = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &allowed);
+    return allowed.rlim_cur < installed ? allowed.rlim_cur : installed;
+}
 
 static void *checked(void *memory)
 {
     if (!memory) {
-        fputs("render: error: out of memory\n", stderr);
+        fprintf(stderr,
+                "render: error: out of memory: the render needs more than the %.1f GB that this "
+                "process can have\n",
+                1e-9 * (double)memory_capacity());
         exit(STATUS_MACHINE);
     }
     return memory;

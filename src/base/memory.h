@@ -16,3 +16,6 @@ __attribute__((returns_nonnull)) void *reallocate(void *items, size_t count, siz
 
 /* A new string, formatted as by printf. Release it with free(). */
 __attribute__((returns_nonnull)) PRINTF_LIKE(1) char *format_text(const char *format, ...);
+
+/* The most that this process could hold: the machine's memory, or less under `ulimit -v`. */
+size_t memory_capacity(void);

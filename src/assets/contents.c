@@ -12,6 +12,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#define GZIP_MAGIC "\x1F\x8B"
+
 enum {
     ZLIB_BUFFER_BYTES = 128 << 10,
     MOST_BYTES_A_CALL = 1 << 30, /* gzread counts in an int */
@@ -43,10 +45,20 @@ static bool grow(Contents *contents, size_t capacity, Error *error)
     return true;
 }
 
-static bool check_stream(const Contents *contents, gzFile file, Error *error)
+/* From 1.3.2 on, zlib passes a file straight through unless four bytes of its header are right. */
+static int stream_code(const Contents *contents, gzFile file)
 {
     int code = Z_OK;
     gzerror(file, &code);
+    if (code == Z_OK && gzdirect(file) && strncmp(contents->bytes, GZIP_MAGIC, 2) == 0) {
+        return contents->size < 4 ? Z_BUF_ERROR : Z_DATA_ERROR;
+    }
+    return code;
+}
+
+static bool check_stream(const Contents *contents, gzFile file, Error *error)
+{
+    int code = stream_code(contents, file);
     if (code == Z_ERRNO) {
         return fail(error, STATUS_BAD_SCENE, "cannot read %s: %s", contents->path, strerror(errno));
     }
@@ -65,13 +77,17 @@ static bool read_stream(Contents *contents, gzFile file, size_t capacity, Error 
         }
         while (contents->size < capacity) {
             size_t room = capacity - contents->size;
-            int got = gzread(file, contents->bytes + contents->size,
-                             room < MOST_BYTES_A_CALL ? room : MOST_BYTES_A_CALL);
-            if (got <= 0) {
-                contents->bytes[contents->size] = '\0';
-                return check_stream(contents, file, error);
+            int wanted = room < MOST_BYTES_A_CALL ? (int)room : MOST_BYTES_A_CALL;
+            int got = gzread(file, contents->bytes + contents->size, wanted);
+            contents->size += got > 0 ? (size_t)got : 0;
+            contents->bytes[contents->size] = '\0';
+            /* After every read, since from zlib 1.3.2 on the next one clears the error. */
+            if (!check_stream(contents, file, error)) {
+                return false;
             }
-            contents->size += (size_t)got;
+            if (got < wanted) {
+                return true;
+            }
         }
     }
 }

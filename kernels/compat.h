@@ -34,14 +34,19 @@ DEVICE uint32_t claim_slot(uint32_t *length)
     return atomicAdd(length, 1u);
 }
 
-/* The same, where each thread has chosen one of several lengths that lie `stride` words apart. One
- * lane adds for all that chose alike, as the compiler arranges by itself for a single length. */
-DEVICE uint32_t claim_slot_among(uint32_t *lengths, uint32_t choice, uint32_t stride)
+/* The same for two neighbouring lengths, where each thread says which it wants. Waiting for these
+ * additions is much of a shading pass, so a warp makes only one. */
+DEVICE WordPair claim_slots(WordPair *lengths, bool wants_first, bool wants_second)
 {
-    uint32_t peers = __match_any_sync(__activemask(), choice);
-    uint32_t rank = __popc(peers & ((1u << threadIdx.x % 32) - 1u));
-    uint32_t first = rank == 0 ? atomicAdd(lengths + choice * stride, __popc(peers)) : 0;
-    return __shfl_sync(peers, first, __ffs(peers) - 1) + rank;
+    uint32_t lanes = __activemask();
+    uint32_t below = (1u << threadIdx.x % 32) - 1u;
+    uint32_t firsts = __ballot_sync(lanes, wants_first);
+    uint32_t seconds = __ballot_sync(lanes, wants_second);
+    unsigned long long both = (unsigned long long)__popc(seconds) << 32 | __popc(firsts);
+    both = (lanes & below) == 0 ? atomicAdd((unsigned long long *)lengths, both) : 0;
+    both = __shfl_sync(lanes, both, __ffs(lanes) - 1);
+    return WordPair{(uint32_t)both + __popc(firsts & below),
+                    (uint32_t)(both >> 32) + __popc(seconds & below)};
 }
 
 /* For a length that every wave adds to. */
@@ -149,9 +154,12 @@ DEVICE uint32_t claim_slot(uint32_t *length)
     return (*length)++;
 }
 
-DEVICE uint32_t claim_slot_among(uint32_t *lengths, uint32_t choice, uint32_t stride)
+DEVICE WordPair claim_slots(WordPair *lengths, bool wants_first, bool wants_second)
 {
-    return lengths[choice * stride]++;
+    WordPair slots = *lengths;
+    lengths->x += wants_first;
+    lengths->y += wants_second;
+    return slots;
 }
 
 DEVICE uint64_t claim_shared_slot(uint64_t *length)

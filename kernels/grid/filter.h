@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/materials/resolve.h"
+#include "kernels/shapes/shape.h"
 
 typedef struct ALIGNED(16) {
     uint32_t instance;
@@ -23,6 +24,13 @@ DEVICE bool is_solid_under_mask(const SceneView *scene, const Surface *surface, 
     return is_stopped(hit_noise(ray_seed, hit), opacity.value);
 }
 
+/* False only if the primitive is sure to stop the ray. */
+DEVICE bool may_pass(const SceneView *scene, Filter filter, uint32_t tag)
+{
+    uint32_t flags = read_word(&scene->surfaces[filter.first_surface + tag_surface(tag)].flags);
+    return (flags & (filter.ignored | SURFACE_CUT_OUT)) != 0;
+}
+
 DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint32_t id, Vec2 uv,
                       uint32_t features)
 {
@@ -38,4 +46,26 @@ DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint3
     return features & FEATURE_ELABORATE_CUT_OUTS
                ? is_solid_at(scene, surface, hit, filter.seed, features)
                : is_solid_under_mask(scene, surface, hit, filter.seed, features);
+}
+
+/* The first crossing of a primitive that stops the ray, if it is within t_max. The primitive was
+ * read with the probe's axes. */
+DEVICE Crossing test_primitive(const SceneView *scene, PrimitiveVectors p, uint32_t id,
+                               const Probe *probe, Filter filter, float t_max, uint32_t features)
+{
+    float after = 0.0f;
+    for (;;) {
+        Crossing crossing = primitive_cross(probe, p, after, features);
+        if (!(crossing.t > after && crossing.t <= t_max)) {
+            return no_crossing();
+        }
+        if (!(features & FEATURE_PASSABLE) ||
+            stops_ray(scene, filter, p.tag, id, crossing.uv, features)) {
+            return crossing;
+        }
+        if (!has_two_crossings(p, features)) {
+            return no_crossing();
+        }
+        after = crossing.t;
+    }
 }

@@ -35,15 +35,15 @@ enum {
     CELL_DIVIDED = 255,   /* as a count */
 };
 
-typedef struct {
+typedef struct ALIGNED(16) {
     const Cell *cells; /* the top grid's come first; NULL if there is nothing in the grid */
     const uint32_t *lists;
-    Vec3 corner; /* this point is (1, 1, 1) on the lattice */
-    float scale; /* lattice lengths in one of the geometry's */
-    Vec3 far;    /* the primitives lie between the padding and this point of the lattice */
     uint32_t top_shift;
     uint32_t top_width;
     uint32_t top_height;
+    float scale; /* lattice lengths in one of the geometry's */
+    Vec3 corner; /* this point is (1, 1, 1) on the lattice */
+    Vec3 far;    /* the primitives lie between the padding and this point of the lattice */
 } Grid;
 
 /* A run of a grid's lists. */

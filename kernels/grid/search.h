@@ -1,16 +1,26 @@
 /* The order in which a ray looks at the scene: the loose primitives, the world's grid, and then the
- * grid of each instance along its way. The search hands out visits, each to one grid; how a visit's
- * lists are tested is up to the back end. */
+ * instances in the order that it enters their casings. The search hands out visits, each to one
+ * grid; how a visit's lists are tested is up to the back end.
+ *
+ * Finding the next casing is a visit like any other, to a grid whose primitives are the casings. So
+ * a warp's lanes all run the same code whichever level they are on, and nothing need be remembered
+ * of the upper level but the last casing entered. */
 #pragma once
 
 #include "kernels/grid/filter.h"
 #include "kernels/grid/walk.h"
-#include "kernels/shapes/shape.h"
+#include "kernels/shapes/casing.h"
+
+/* Where a ray enters an instance's casing. */
+typedef struct ALIGNED(8) {
+    uint32_t instance;
+    float t;
+} Entry;
 
 /* What turns a visit's crossing into a hit. */
 typedef struct {
-    uint32_t instance;
-    float skipped; /* the visit's t starts where the ray has approached the grid */
+    uint32_t instance; /* NONE for a visit to the casings */
+    float skipped;     /* the visit's t starts where the ray has approached the grid */
 } VisitPlace;
 
 typedef struct {
@@ -22,39 +32,24 @@ typedef struct {
     VisitPlace place;
 } Visit;
 
-typedef enum { SEARCH_WORLD, SEARCH_FIRST_INSTANCE, SEARCH_INSTANCES, SEARCH_OVER } SearchStage;
+/* What the next visit is to. */
+typedef enum { SEARCH_WORLD, SEARCH_CASINGS, SEARCH_INSTANCE, SEARCH_OVER } SearchStage;
 
 typedef struct {
     Ray ray;
-    Hit hit; /* the nearest so far */
+    float skipped; /* how far the ray's origin has been moved up to the casings' grid */
+    Hit hit;       /* the nearest so far */
     SearchStage stage;
-    Walk walk; /* through the grid of instances, as are the fields below */
-    float skipped;
-    List leaf;
-    uint32_t next; /* within the leaf */
-    List seen;     /* what is left of the leaf before */
+    Entry entered; /* the last so far */
 } Search;
 
-/* The first crossing of a primitive that stops the ray, if it is within t_max. */
-DEVICE Crossing test_primitive(const SceneView *scene, const Primitive *primitives, uint32_t id,
-                               const Probe *probe, Filter filter, float t_max, uint32_t features)
+/* A casing's crossing, if the ray enters it after the last one and within t_max. */
+DEVICE Crossing test_casing(Primitive casing, uint32_t instance, const Probe *probe, Entry last,
+                            float t_max)
 {
-    PrimitiveVectors p = primitive_read_rotated(primitives + id, probe->last_axis);
-    float after = 0.0f;
-    for (;;) {
-        Crossing crossing = primitive_cross(probe, p, after, features);
-        if (!(crossing.t > after && crossing.t <= t_max)) {
-            return no_crossing();
-        }
-        if (!(features & FEATURE_PASSABLE) ||
-            stops_ray(scene, filter, p.tag, id, crossing.uv, features)) {
-            return crossing;
-        }
-        if (!has_two_crossings(p, features)) {
-            return no_crossing();
-        }
-        after = crossing.t;
-    }
+    float t = casing_entry(probe, casing);
+    bool is_later = t > last.t || (t == last.t && instance > last.instance);
+    return is_later && t <= t_max ? crossing_at(t, vec2(0.0f, 0.0f)) : no_crossing();
 }
 
 DEVICE Hit no_hit(float t_max)
@@ -70,8 +65,8 @@ DEVICE Hit hit_loose(const SceneView *scene, const Ray *ray, uint32_t features)
     Filter filter = {WORLD_INSTANCE, scene->first_world_surface, ray->ignored, ray->seed};
     for (uint32_t i = 0; i < scene->loose_count; i++) {
         uint32_t id = read_word(scene->loose + i);
-        Crossing crossing =
-            test_primitive(scene, scene->world.primitives, id, &probe, filter, hit.t, features);
+        PrimitiveVectors p = primitive_read_rotated(scene->world.primitives + id, probe.last_axis);
+        Crossing crossing = test_primitive(scene, p, id, &probe, filter, hit.t, features);
         if (crossing.t > 0.0f) {
             hit.t = crossing.t;
             hit.uv = crossing.uv;
@@ -81,120 +76,75 @@ DEVICE Hit hit_loose(const SceneView *scene, const Ray *ray, uint32_t features)
     return hit;
 }
 
-DEVICE void search_begin(const SceneView *scene, Search *search, Ray ray, uint32_t features)
+DEVICE SearchStage stage_after_world(const SceneView *scene, uint32_t features)
 {
-    search->ray = ray;
-    search->hit = hit_loose(scene, &ray, features);
-    search->stage = SEARCH_WORLD;
-    search->skipped = 0.0f;
+    return (features & FEATURE_INSTANCES) && scene->casings ? SEARCH_CASINGS : SEARCH_OVER;
 }
 
-/* False if the ray misses the instance's grid. */
-DEVICE bool visit_begin(const SceneView *scene, const Search *search, uint32_t instance,
-                        Visit *visit, uint32_t features)
+/* `loose` is what hit_loose gave. */
+DEVICE Search search_begin(const SceneView *scene, Ray ray, Hit loose, uint32_t features)
 {
+    SearchStage stage = scene->world.grid.cells ? SEARCH_WORLD : stage_after_world(scene, features);
+    Search search = {ray, 0.0f, loose, stage, {WORLD_INSTANCE, 0.0f}};
+    return search;
+}
+
+/* Takes the ray into the instance's space, and up to its casing. Gives the t that it skipped. */
+DEVICE float enter_instance(const SceneView *scene, Entry entry, Ray *ray)
+{
+    Matrix to_object = read_matrix(&scene->instances[entry.instance].to_object);
+    float skipped = entry.t * (1.0f - 8.0f * ULP);
+    ray->direction = map_vector(to_object, ray->direction);
+    ray->origin = add_scaled(point_to_object(to_object, ray->origin), ray->direction, skipped);
+    ray->t_max -= skipped;
+    return skipped;
+}
+
+/* The search must not be over. The visit's walk goes nowhere if the ray misses the grid. */
+DEVICE Visit next_visit(const SceneView *scene, Search *search, uint32_t features)
+{
+    SearchStage stage = features & FEATURE_INSTANCES ? search->stage : SEARCH_WORLD;
+    uint32_t instance = stage == SEARCH_INSTANCE ? search->entered.instance : WORLD_INSTANCE;
     Ray ray = search->ray;
     ray.t_max = search->hit.t - search->skipped;
-    if (has_own_space(instance, features)) {
-        Matrix to_object = read_matrix(&scene->instances[instance].to_object);
-        ray.origin = point_to_object(to_object, ray.origin);
-        ray.direction = map_vector(to_object, ray.direction);
+    float skipped = search->skipped;
+    if (stage == SEARCH_INSTANCE) {
+        skipped += enter_instance(scene, search->entered, &ray);
     }
-    visit->geometry = geometry_of(scene, instance, features);
-    visit->place.instance = instance;
-    visit->place.skipped = search->skipped + approach_grid(&visit->geometry->grid, &ray);
-    visit->walk = walk_begin(&visit->geometry->grid, &ray);
-    visit->probe = probe_along(ray.origin, ray.direction);
+    bool is_casings = stage == SEARCH_CASINGS;
+    Visit visit;
+    visit.geometry = is_casings ? scene->casings : geometry_of(scene, instance, features);
+    visit.place.instance = is_casings ? NONE : instance;
+    visit.place.skipped = skipped + approach_grid(&visit.geometry->grid, &ray);
+    visit.walk = walk_begin(&visit.geometry->grid, &ray, is_casings ? search->entered.t : 0.0f);
+    visit.probe = probe_along(ray.origin, ray.direction);
     Filter filter = {instance, first_surface_of(scene, instance, features), ray.ignored, ray.seed};
-    visit->filter = filter;
-    visit->t_max = ray.t_max;
-    return walk_goes_on(&visit->walk);
-}
-
-DEVICE void enter_instance_grid(const Grid *grid, Search *search)
-{
-    List empty = {0, 0};
-    search->ray.t_max = search->hit.t;
-    search->skipped = approach_grid(grid, &search->ray);
-    search->walk = walk_begin(grid, &search->ray);
-    search->leaf = empty;
-    search->next = 0;
-    search->stage = SEARCH_INSTANCES;
-}
-
-/* An instance lies in several leaves, but a ray crosses those one after another. So it has been
- * visited already if the leaf before listed it; both lists are sorted. */
-DEVICE bool was_seen(const Grid *grid, List *seen, uint32_t instance)
-{
-    for (; seen->count > 0; seen->first++, seen->count--) {
-        uint32_t other = read_word(grid->lists + seen->first);
-        if (other >= instance) {
-            return other == instance;
-        }
+    visit.filter = filter;
+    visit.t_max = ray.t_max;
+    /* The instances must see the very ray that met their casings. */
+    if (is_casings) {
+        search->ray.origin = ray.origin;
+        search->skipped = visit.place.skipped;
     }
-    return false;
+    search->stage = is_casings ? SEARCH_OVER : stage_after_world(scene, features);
+    return visit;
 }
 
-/* NONE when no instance is left that could be nearer than the hit. */
-DEVICE uint32_t next_instance(const Grid *grid, Search *search)
+DEVICE bool is_among_casings(VisitPlace place, uint32_t features)
 {
-    search->walk.t_end = minf(search->walk.t_end, search->hit.t - search->skipped);
-    for (;;) {
-        while (search->next < search->leaf.count) {
-            uint32_t instance = read_word(grid->lists + search->leaf.first + search->next);
-            search->next++;
-            if (!was_seen(grid, &search->seen, instance)) {
-                return instance;
-            }
-        }
-        if (!walk_goes_on(&search->walk)) {
-            return NONE;
-        }
-        search->seen = search->leaf;
-        search->leaf = walk_step(grid, &search->walk);
-        search->next = 0;
-    }
+    return (features & FEATURE_INSTANCES) && place.instance == NONE;
 }
 
-/* The instance to try next, or NONE. */
-DEVICE uint32_t search_advance(const SceneView *scene, Search *search, uint32_t features)
+/* Takes the nearest crossing of a visit that has ended with one. */
+DEVICE void search_record(Search *search, VisitPlace place, Crossing crossing, uint32_t id,
+                          uint32_t features)
 {
-    bool has_instances = (features & FEATURE_INSTANCES) && scene->instance_grid.cells;
-    if (search->stage == SEARCH_WORLD) {
-        search->stage = has_instances ? SEARCH_FIRST_INSTANCE : SEARCH_OVER;
-        if (scene->world.grid.cells) {
-            return WORLD_INSTANCE;
-        }
+    if (is_among_casings(place, features)) {
+        Entry entry = {id, crossing.t};
+        search->entered = entry;
+        search->stage = SEARCH_INSTANCE;
+    } else {
+        Hit hit = {place.skipped + crossing.t, crossing.uv, id, place.instance};
+        search->hit = hit;
     }
-    if (!has_instances || search->stage == SEARCH_OVER) {
-        return NONE;
-    }
-    if (search->stage == SEARCH_FIRST_INSTANCE) {
-        enter_instance_grid(&scene->instance_grid, search);
-    }
-    uint32_t instance = next_instance(&scene->instance_grid, search);
-    search->stage = instance == NONE ? SEARCH_OVER : SEARCH_INSTANCES;
-    return instance;
-}
-
-/* False when the search is over. */
-DEVICE bool search_next(const SceneView *scene, Search *search, Visit *visit, uint32_t features)
-{
-    do {
-        uint32_t instance = search_advance(scene, search, features);
-        if (instance == NONE) {
-            return false;
-        }
-        if (visit_begin(scene, search, instance, visit, features)) {
-            return true;
-        }
-    } while (features & FEATURE_INSTANCES);
-    return false;
-}
-
-/* Takes the nearest crossing of a visit that has ended. */
-DEVICE void search_record(Search *search, VisitPlace place, Crossing crossing, uint32_t primitive)
-{
-    Hit hit = {place.skipped + crossing.t, crossing.uv, primitive, place.instance};
-    search->hit = hit;
 }

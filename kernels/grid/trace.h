@@ -6,28 +6,39 @@
 
 typedef enum { FIND_NEAREST, FIND_ANY } TraceGoal;
 
+DEVICE Crossing test_listed(const SceneView *scene, const Search *search, const Visit *visit,
+                            uint32_t id, float t_max, uint32_t features)
+{
+    Primitive rows = read_rows(visit->geometry->primitives + id, visit->probe.last_axis);
+    if (is_among_casings(visit->place, features)) {
+        return test_casing(rows, id, &visit->probe, search->entered, t_max);
+    }
+    return test_primitive(scene, primitive_vectors(rows), id, &visit->probe, visit->filter, t_max,
+                          features);
+}
+
 /* Of equally near primitives the lowest id wins, so the order of the tests does not matter. */
 DEVICE void run_visit(const SceneView *scene, Search *search, Visit *visit, TraceGoal goal,
                       uint32_t features)
 {
-    const Geometry *geometry = visit->geometry;
+    const Grid *grid = &visit->geometry->grid;
+    bool takes_any = goal == FIND_ANY && !is_among_casings(visit->place, features);
     Crossing nearest = crossing_at(visit->t_max, vec2(0.0f, 0.0f));
     uint32_t nearest_id = NONE;
     while (walk_goes_on(&visit->walk)) {
-        List list = walk_step(&geometry->grid, &visit->walk);
+        List list = walk_step(grid, &visit->walk);
         for (uint32_t i = 0; i < list.count; i++) {
-            uint32_t id = read_word(geometry->grid.lists + list.first + i);
-            Crossing crossing = test_primitive(scene, geometry->primitives, id, &visit->probe,
-                                               visit->filter, nearest.t, features);
+            uint32_t id = read_word(grid->lists + list.first + i);
+            Crossing crossing = test_listed(scene, search, visit, id, nearest.t, features);
             if (crossing.t > 0.0f && (crossing.t < nearest.t || id < nearest_id)) {
                 nearest = crossing;
                 nearest_id = id;
-                visit->walk.t_end = goal == FIND_ANY ? -1.0f : minf(visit->walk.t_end, nearest.t);
+                visit->walk.t_end = takes_any ? -1.0f : minf(visit->walk.t_end, nearest.t);
             }
         }
     }
     if (nearest_id != NONE) {
-        search_record(search, visit->place, nearest, nearest_id);
+        search_record(search, visit->place, nearest, nearest_id, features);
     }
 }
 
@@ -38,10 +49,9 @@ DEVICE bool search_is_settled(const Search *search, TraceGoal goal)
 
 DEVICE Hit trace_ray(const SceneView *scene, Ray ray, TraceGoal goal, uint32_t features)
 {
-    Search search;
-    Visit visit;
-    search_begin(scene, &search, ray, features);
-    while (!search_is_settled(&search, goal) && search_next(scene, &search, &visit, features)) {
+    Search search = search_begin(scene, ray, hit_loose(scene, &ray, features), features);
+    while (!search_is_settled(&search, goal)) {
+        Visit visit = next_visit(scene, &search, features);
         run_visit(scene, &search, &visit, goal, features);
     }
     return search.hit;

@@ -23,11 +23,6 @@ DEVICE Vec3 lattice_speed(const Grid *grid, Vec3 direction)
     return max3(scale(abs3(direction), grid->scale), splat(1e-30f));
 }
 
-DEVICE Vec3 inverse3(Vec3 v)
-{
-    return vec3(quick_inverse(v.x), quick_inverse(v.y), quick_inverse(v.z));
-}
-
 /* How far a point is outside the primitives' box on each axis, on the lattice. */
 DEVICE Vec3 lattice_gap(const Grid *grid, Vec3 point)
 {
@@ -62,7 +57,7 @@ DEVICE Vec3 mirror_point(Vec3 p, Vec3 direction)
 }
 
 /* The ray must have approached the grid. */
-DEVICE Walk walk_begin(const Grid *grid, const Ray *ray)
+DEVICE Walk walk_begin(const Grid *grid, const Ray *ray, float t_start)
 {
     Vec3 speed = lattice_speed(grid, ray->direction);
     Walk walk;
@@ -77,7 +72,7 @@ DEVICE Walk walk_begin(const Grid *grid, const Ray *ray)
     Vec3 other = mirror_point(bounds.high, walk.direction);
     Vec3 near = min3(one, other);
     Vec3 far = max3(one, other);
-    walk.t = maxf(greatest(mul(sub(near, walk.origin), walk.inverse)), 0.0f);
+    walk.t = maxf(greatest(mul(sub(near, walk.origin), walk.inverse)), t_start);
     walk.t_end = minf(least(mul(sub(far, walk.origin), walk.inverse)), ray->t_max);
     walk.position = min3(max3(add_scaled(walk.origin, speed, walk.t), near), far);
     /* A ray with a NaN or an infinity in it goes nowhere. */

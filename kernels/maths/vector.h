@@ -80,6 +80,11 @@ DEVICE Vec3 lerp3(Vec3 a, Vec3 b, float t)
     return add_scaled(a, sub(b, a), t);
 }
 
+DEVICE Vec3 inverse3(Vec3 v)
+{
+    return vec3(quick_inverse(v.x), quick_inverse(v.y), quick_inverse(v.z));
+}
+
 DEVICE Vec3 abs3(Vec3 v)
 {
     return vec3(fabsf(v.x), fabsf(v.y), fabsf(v.z));

@@ -42,7 +42,19 @@ typedef struct {
     Vec4 reach; /* the direction, and t_max */
     Vec3 radiance;
     uint32_t seed;
+    uint32_t layer;
 } ShadowRay;
+
+DEVICE ShadowRay no_shadow_ray(void)
+{
+    ShadowRay ray = {{splat(0.0f), 0}, vec4(splat(0.0f), 0.0f), splat(0.0f), 0, 0};
+    return ray;
+}
+
+DEVICE bool carries_light(const ShadowRay *ray)
+{
+    return greatest(ray->radiance) > 0.0f;
+}
 
 DEVICE ShadowRay shadow_ray_to(const Path *path, const LightSample *light, ScatterValue scatter,
                                Departure from, uint32_t seed)
@@ -53,20 +65,16 @@ DEVICE ShadowRay shadow_ray_to(const Path *path, const LightSample *light, Scatt
                                        : vec4(sub(light->target, from.origin), 1.0f),
                      mul(mul(path->throughput, scatter.value),
                          scale(light->radiance, quick_divide(weight, light->pdf))),
-                     seed};
+                     seed, path->layer + 1};
     return ray;
 }
 
-DEVICE void push_shadow_ray(const Wave *wave, const Path *path, const ShadowRay *ray, uint32_t lane,
-                            uint32_t features)
+DEVICE void store_shadow_ray(const Wave *wave, uint32_t slot, const Path *path,
+                             const ShadowRay *ray, uint32_t lane, uint32_t features)
 {
-    if (!(greatest(ray->radiance) > 0.0f)) {
-        return;
-    }
     const ShadowQueue *queue = &wave->shadows;
-    uint32_t slot = claim_slot(&wave->counts->shadows.value);
     uint32_t seed = features & (FEATURE_PASSABLE | FEATURE_SEE_THROUGH) ? ray->seed : 0;
-    lane += first_lane(wave, path->number, path->layer + 1, features);
+    lane += first_lane(wave, path->number, ray->layer, features);
     stream_store(queue->origin + slot, vec4(ray->from.origin, bits_float(lane)));
     stream_store(queue->direction + slot, ray->reach);
     stream_store(queue->radiance + slot, vec4(ray->radiance, bits_float(seed)));
@@ -77,6 +85,14 @@ DEVICE void push_shadow_ray(const Wave *wave, const Path *path, const ShadowRay 
         float distance = ray->reach.w * length(xyz(ray->reach));
         queue->length[slot] =
             path->length + optical_length(&wave->scene, ray->from.interior, distance);
+    }
+}
+
+DEVICE void queue_shadow_ray(const Wave *wave, const Path *path, const ShadowRay *ray,
+                             uint32_t lane, uint32_t features)
+{
+    if (carries_light(ray)) {
+        store_shadow_ray(wave, claim_slot(&wave->counts->queued.y), path, ray, lane, features);
     }
 }
 
@@ -95,8 +111,9 @@ DEVICE float survival_chance(const SceneView *scene, const Path *path)
     return path->bounces <= spared_bounces ? 1.0f : minf(brightness * (1.0f / dim), 1.0f);
 }
 
-DEVICE void queue_bounce(const Wave *wave, Path *path, ScatterSample scatter, Departure from,
-                         WordPair receiver, float u_survival, uint32_t features)
+/* False if the path ends here. */
+DEVICE bool take_bounce(const Wave *wave, Path *path, ScatterSample scatter, Departure from,
+                        float u_survival)
 {
     path->bounces = min_word(path->bounces + 1, wave->settings.max_bounces);
     path->layer++;
@@ -106,8 +123,20 @@ DEVICE void queue_bounce(const Wave *wave, Path *path, ScatterSample scatter, De
     path->throughput = mul(path->throughput, scatter.weight);
     path->pdf = scatter.pdf;
     float chance = survival_chance(&wave->scene, path);
-    if (u_survival < chance) {
-        path->throughput = scale(path->throughput, quick_inverse(chance));
-        continue_path(wave, path, receiver, features);
+    path->throughput = scale(path->throughput, quick_inverse(chance));
+    return u_survival < chance;
+}
+
+/* Queues a bounce's shadow ray if it carries light, and the path if it goes on. */
+DEVICE void queue_bounce(const Wave *wave, Path *path, bool survives, WordPair receiver,
+                         const ShadowRay *shadow, uint32_t features)
+{
+    bool goes_on = survives && path->steps < MAX_STEPS;
+    WordPair slots = claim_slots(&wave->counts->queued, goes_on, carries_light(shadow));
+    if (carries_light(shadow)) {
+        store_shadow_ray(wave, slots.y, path, shadow, 0, features);
+    }
+    if (goes_on) {
+        store_survivor(wave, slots.x, path, receiver, features);
     }
 }

@@ -8,14 +8,18 @@ DEVICE void plan_round(const Wave *wave)
 {
     WaveCounts *counts = wave->counts;
     uint32_t waiting = wave->batch.pixel_count * wave->batch.sample_count - counts->started;
-    counts->rays += counts->paths + counts->shadows.value;
-    counts->fresh = min_word(waiting, wave->capacity - counts->survivors.value);
+    uint32_t survivors = counts->queued.x;
+    uint32_t shadows = counts->queued.y;
+    counts->rays += counts->paths + shadows;
+    counts->fresh = min_word(waiting, wave->capacity - survivors);
     counts->started += counts->fresh;
-    counts->paths = counts->survivors.value + counts->fresh;
-    counts->survivors.value = 0;
-    counts->shadows.value = 0;
-    counts->paths_taken.value = 0;
-    counts->shadows_taken.value = 0;
+    counts->paths = survivors + counts->fresh;
+    counts->queued.x = 0;
+    counts->queued.y = 0;
+    for (int stripe = 0; stripe < STRIPES; stripe++) {
+        counts->paths_taken[stripe].value = 0;
+        counts->shadows_taken[stripe].value = 0;
+    }
     for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
         counts->sorted[kind].value = 0;
     }
@@ -48,17 +52,22 @@ DEVICE void start_path(const Wave *wave, uint32_t i, Ray ray, uint32_t features)
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path, features);
 }
 
+DEVICE Ray first_ray(const Wave *wave, uint32_t number)
+{
+    const PathSettings *settings = &wave->settings;
+    Vec2 center = pixel_center(settings, path_pixel(wave, number).number);
+    Sampler sampler = path_sampler(wave, number);
+    Vec2 offset = sample_filter(settings->has_box_filter, draw_film_place(settings, sampler));
+    Vec2 film = vec2(center.x + offset.x, center.y + offset.y);
+    return camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS));
+}
+
 /* For each fresh path. */
 DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
 {
     const PathSettings *settings = &wave->settings;
     uint32_t number = fresh_number(wave, i);
-    Vec2 center = pixel_center(settings, path_pixel(wave, number).number);
-    Sampler sampler = path_sampler(wave, number);
-    Vec2 offset = sample_filter(settings->has_box_filter, draw_film_place(settings, sampler));
-    Vec2 film = vec2(center.x + offset.x, center.y + offset.y);
-    start_path(wave, i, camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS)),
-               features);
+    start_path(wave, i, first_ray(wave, number), features);
     for (uint32_t lane = 0; lane < settings->lanes; lane++) {
         stream_store(wave->radiance + number * settings->lanes + lane, vec4(splat(0.0f), 0.0f));
     }

@@ -21,7 +21,6 @@
     X(LOCATE_CAMERA, 1, locate_camera(wave))                                               \
     X(PLAN, 1, plan_round(wave))                                                           \
     X(GENERATE, wave->counts->fresh, generate_path(wave, i, features))                     \
-    X(SORT, wave->counts->paths, sort_path(wave, i, features))                             \
     SHADE_PASS(X, DIFFUSE)                                                                 \
     SHADE_PASS(X, METAL)                                                                   \
     SHADE_PASS(X, GLASS)                                                                   \
@@ -51,6 +50,6 @@
 #define AS_STEP_ID(name, ...) STEP_##name,
 typedef enum { BUILD_STEPS(AS_STEP_ID) } BuildStep;
 
-/* The last three are not in the list, since on a card their threads work together. */
+/* The last four are not in the list, since on a card their threads work together. */
 #define AS_PASS_ID(name, ...) PASS_##name,
-typedef enum { WAVE_PASSES(AS_PASS_ID) PASS_TRAVERSE, PASS_SHADOW, PASS_SPLAT } Pass;
+typedef enum { WAVE_PASSES(AS_PASS_ID) PASS_TRAVERSE, PASS_SHADOW, PASS_SORT, PASS_SPLAT } Pass;

@@ -113,14 +113,20 @@ DEVICE void store_path(const PathQueue *queue, uint32_t slot, const Path *path, 
     stream_store(queue->throughput + slot, vec4(path->throughput, path->pdf));
 }
 
-/* Queues the path for the next round, with the receiver of its last light sample. */
+/* `receiver` is that of the path's last light sample. */
+DEVICE void store_survivor(const Wave *wave, uint32_t slot, Path *path, WordPair receiver,
+                           uint32_t features)
+{
+    path->steps++;
+    store_path(&wave->survivors, slot, path, features);
+    wave->survivors.receiver[slot] = receiver;
+}
+
+/* Queues the path for the next round. */
 DEVICE void continue_path(const Wave *wave, Path *path, WordPair receiver, uint32_t features)
 {
     if (path->steps < MAX_STEPS) {
-        path->steps++;
-        uint32_t slot = claim_slot(&wave->counts->survivors.value);
-        store_path(&wave->survivors, slot, path, features);
-        wave->survivors.receiver[slot] = receiver;
+        store_survivor(wave, claim_slot(&wave->counts->queued.x), path, receiver, features);
     }
 }
 

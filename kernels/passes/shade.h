@@ -6,17 +6,18 @@
 #include "kernels/passes/gather.h"
 #include "kernels/photons/estimate.h"
 
-DEVICE void sample_direct_light(const Wave *wave, const Path *path, const Encounter *encounter,
-                                const Shading *shading, const BounceDraw *draw, uint32_t features)
+DEVICE ShadowRay sample_direct_light(const Wave *wave, const Path *path, const Encounter *encounter,
+                                     const Shading *shading, const BounceDraw *draw,
+                                     uint32_t features)
 {
     LightSample light =
         sample_lights(&wave->scene, receiver_at(encounter, shading), draw->light, features);
-    if (light.pdf > 0.0f) {
-        Departure from = depart(path, encounter, light.direction, bsdf_transmits(&shading->bsdf));
-        ShadowRay ray = shadow_ray_to(path, &light, shading_eval(shading, light.direction), from,
-                                      draw->shadow_seed);
-        push_shadow_ray(wave, path, &ray, 0, features);
+    if (!(light.pdf > 0.0f)) {
+        return no_shadow_ray();
     }
+    Departure from = depart(path, encounter, light.direction, bsdf_transmits(&shading->bsdf));
+    return shadow_ray_to(path, &light, shading_eval(shading, light.direction), from,
+                         draw->shadow_seed);
 }
 
 DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, BsdfKind kind,
@@ -31,8 +32,9 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
     }
     Shading shading = shading_at(&wave->scene, &encounter, negate(path->direction), kind, features);
     BounceDraw draw = draw_bounce(wave, path);
+    ShadowRay shadow = no_shadow_ray();
     if (!is_spent && !bsdf_is_smooth(&shading.bsdf)) {
-        sample_direct_light(wave, path, &encounter, &shading, &draw, features);
+        shadow = sample_direct_light(wave, path, &encounter, &shading, &draw, features);
         if (features & FEATURE_PHOTONS) {
             gather_photons(wave, path, &encounter, &shading, draw.shadow_seed, features);
         }
@@ -54,7 +56,8 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
         path->bounces = wave->settings.max_bounces;
     }
     Departure from = depart(path, &encounter, scatter.wi, bsdf_transmits(&shading.bsdf));
-    queue_bounce(wave, path, scatter, from, receiver, draw.survival, features);
+    bool survives = take_bounce(wave, path, scatter, from, draw.survival);
+    queue_bounce(wave, path, survives, receiver, &shadow, features);
 }
 
 /* An invisible surface, or a solid's where another solid owns the space. Shadow rays stop at the
@@ -83,15 +86,15 @@ DEVICE void shade_medium(const Wave *wave, Path *path, float distance, uint32_t 
     Receiver receiver = {from.origin, splat(0.0f)};
     BounceDraw draw = draw_bounce(wave, path);
     LightSample light = sample_lights(&wave->scene, receiver, draw.light, features);
+    ShadowRay shadow = no_shadow_ray();
     if (light.pdf > 0.0f) {
-        ShadowRay ray = shadow_ray_to(path, &light, phase_eval(anisotropy, wo, light.direction),
-                                      from, draw.shadow_seed);
-        push_shadow_ray(wave, path, &ray, 0, features);
+        shadow = shadow_ray_to(path, &light, phase_eval(anisotropy, wo, light.direction), from,
+                               draw.shadow_seed);
     }
     ScatterSample scatter = phase_sample(anisotropy, wo, draw.direction);
     scatter.wi = normalize(scatter.wi);
-    queue_bounce(wave, path, scatter, from, pack_receiver(receiver.normal), draw.survival,
-                 features);
+    bool survives = take_bounce(wave, path, scatter, from, draw.survival);
+    queue_bounce(wave, path, survives, pack_receiver(receiver.normal), &shadow, features);
 }
 
 /* A scene of diffuse surfaces alone is not sorted: the diffuse kernel takes every path. */

@@ -75,7 +75,5 @@ DEVICE ShadeKind classify_path(const Wave *wave, uint32_t slot, uint32_t feature
 DEVICE void sort_path(const Wave *wave, uint32_t slot, uint32_t features)
 {
     ShadeKind kind = classify_path(wave, slot, features);
-    uint32_t place =
-        claim_slot_among(&wave->counts->sorted[0].value, kind, sizeof(Counter) / sizeof(uint32_t));
-    wave->sorted[kind][place] = slot;
+    wave->sorted[kind][claim_slot(&wave->counts->sorted[kind].value)] = slot;
 }

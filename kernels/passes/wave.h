@@ -55,12 +55,14 @@ typedef struct ALIGNED(128) {
     uint32_t value;
 } Counter;
 
+/* The warps that trace a queue take their rays from this many stripes of it. */
+enum { STRIPES = 4 };
+
 /* The queues' lengths never leave the device. */
 typedef struct {
-    Counter survivors;   /* paths queued for the next round */
-    Counter shadows;     /* shadow rays of this round */
-    Counter paths_taken; /* by the warps that trace them */
-    Counter shadows_taken;
+    WordPair queued; /* x: paths for the next round; y: shadow rays of this one */
+    Counter paths_taken[STRIPES];
+    Counter shadows_taken[STRIPES];
     Counter sorted[SHADE_KIND_COUNT];
     Interior camera_interior;
     uint32_t paths; /* in this round; the last `fresh` of them are new */

@@ -23,7 +23,7 @@ DEVICE void light_fully(const Wave *wave, const Path *path, const Encounter *enc
         scatter.pdf = 0.0f;
         ShadowRay ray = shadow_ray_to(path, &light, scatter,
                                       depart(path, encounter, light.direction, true), seed);
-        push_shadow_ray(wave, path, &ray, lane, features);
+        queue_shadow_ray(wave, path, &ray, lane, features);
     }
 }
 

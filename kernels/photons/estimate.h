@@ -103,8 +103,6 @@ DEVICE void gather_photons(const Wave *wave, const Path *path, const Encounter *
     ShadowRay ray = {
         from, vec4(sub(xyz(sum.witness), from.origin), 1.0f),
         mul(path->throughput, scale(light, wave->photons.unit_irradiance / PHOTON_SUM_SCALE)),
-        noise};
-    Path lit = *path;
-    lit.layer = LAYER_INDIRECT;
-    push_shadow_ray(wave, &lit, &ray, 1, features);
+        noise, LAYER_INDIRECT};
+    queue_shadow_ray(wave, path, &ray, 1, features);
 }

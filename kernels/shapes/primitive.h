@@ -45,14 +45,27 @@ DEVICE Primitive primitive_pack(PrimitiveKind kind, uint32_t surface, Vec3 a, Ve
 }
 
 /* Reads it with the axes rotated so that `last_axis` becomes z. */
-DEVICE PrimitiveVectors primitive_read_rotated(const Primitive *primitive, uint32_t last_axis)
+DEVICE Primitive read_rows(const Primitive *primitive, uint32_t last_axis)
 {
-    Vec4 x = read_vec4(primitive->rows + (last_axis == 2 ? 0 : last_axis + 1));
-    Vec4 y = read_vec4(primitive->rows + (last_axis == 0 ? 2 : last_axis - 1));
-    Vec4 z = read_vec4(primitive->rows + last_axis);
+    Primitive rotated = {{read_vec4(primitive->rows + (last_axis == 2 ? 0 : last_axis + 1)),
+                          read_vec4(primitive->rows + (last_axis == 0 ? 2 : last_axis - 1)),
+                          read_vec4(primitive->rows + last_axis)}};
+    return rotated;
+}
+
+DEVICE PrimitiveVectors primitive_vectors(Primitive primitive)
+{
+    Vec4 x = primitive.rows[0];
+    Vec4 y = primitive.rows[1];
+    Vec4 z = primitive.rows[2];
     PrimitiveVectors vectors = {vec3(x.x, y.x, z.x), vec3(x.y, y.y, z.y), vec3(x.z, y.z, z.z),
                                 float_bits(z.w)};
     return vectors;
+}
+
+DEVICE PrimitiveVectors primitive_read_rotated(const Primitive *primitive, uint32_t last_axis)
+{
+    return primitive_vectors(read_rows(primitive, last_axis));
 }
 
 DEVICE PrimitiveVectors primitive_read(const Primitive *primitive)

@@ -127,11 +127,16 @@ bool device_has_seen_zero(Device *device, const uint32_t *count, uint32_t round)
     return has_failed(device) || device->backend->has_seen_zero(device, count, round);
 }
 
-bool device_finish(Device *device, Error *error)
+void device_wait(Device *device)
 {
     if (!has_failed(device)) {
         device->backend->finish(device);
     }
+}
+
+bool device_finish(Device *device, Error *error)
+{
+    device_wait(device);
     if (has_failed(device)) {
         *error = device->failure;
     }

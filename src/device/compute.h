@@ -50,5 +50,8 @@ void device_run_pass(Device *device, Pass pass, const Wave *wave);
  * Rounds are numbered from 0. */
 bool device_has_seen_zero(Device *device, const uint32_t *count, uint32_t round);
 
-/* Waits for all the work. False if any has failed. */
+/* Waits for all the work. The work of different waves is in no order until then. */
+void device_wait(Device *device);
+
+/* The same. False if any has failed. */
 bool device_finish(Device *device, Error *error);

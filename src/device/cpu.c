@@ -116,8 +116,13 @@ static void cpu_run_pass(Device *device, Pass pass, const Wave *wave)
         trace_queue(wave, wave->counts->paths, TRACE_PATHS);
         break;
     case PASS_SHADOW:
-        trace_queue(wave, wave->counts->shadows.value,
+        trace_queue(wave, wave->counts->queued.y,
                     features & FEATURE_SEE_THROUGH ? TRACE_DIMMED_SHADOWS : TRACE_SHADOWS);
+        break;
+    case PASS_SORT:
+        for (uint32_t slot = 0; slot < wave->counts->paths; slot++) {
+            sort_path(wave, slot, features);
+        }
         break;
     case PASS_SPLAT:
         cpu_run_pass(device, PASS_SPLAT_BY_PIXEL, wave);

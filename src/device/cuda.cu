@@ -1,8 +1,20 @@
-/* The CUDA back end: finding a card, its memory, and its one stream of work. */
+/* The CUDA back end: finding a card, its memory, and its streams of work. */
+#include <mutex>
+#include <omp.h>
+
 #include "src/device/cuda.cuh"
+
+/* The driver opens eight channels to the card unless told otherwise, at some 15 ms each. The
+ * environment may only be changed before there are other threads. */
+__attribute__((constructor)) static void ask_for_few_channels()
+{
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "3", 0);
+}
 
 bool cuda_check(Device *device, cudaError_t result, const char *call)
 {
+    static std::mutex failing;
+    std::lock_guard<std::mutex> lock(failing);
     if (result != cudaSuccess && device->failure.status == STATUS_OK) {
         error_set(&device->failure, STATUS_MACHINE, "%s failed: %s, in %.*s", device->name,
                   cudaGetErrorString(result), (int)strcspn(call, "("), call);
@@ -15,6 +27,12 @@ Card *use_card(Device *device)
     Card *card = (Card *)device->state;
     CHECK(device, cudaSetDevice(card->index));
     return card;
+}
+
+cudaStream_t use_stream(Device *device)
+{
+    Card *card = use_card(device);
+    return omp_in_parallel() ? card->drivers[omp_get_thread_num()].stream : cudaStreamLegacy;
 }
 
 static size_t cuda_free_bytes(Device *device)
@@ -32,7 +50,7 @@ static size_t cuda_free_bytes(Device *device)
 static void *cuda_allocate(Device *device, size_t bytes)
 {
     void *memory = nullptr;
-    cudaError_t result = cudaMallocAsync(&memory, bytes, use_card(device)->stream);
+    cudaError_t result = cudaMallocAsync(&memory, bytes, use_stream(device));
     /* The caller has better words for a full card. */
     if (result != cudaErrorMemoryAllocation) {
         cuda_check(device, result, "cudaMallocAsync");
@@ -42,24 +60,25 @@ static void *cuda_allocate(Device *device, size_t bytes)
 
 static void cuda_release(Device *device, void *memory)
 {
-    CHECK(device, cudaFreeAsync(memory, use_card(device)->stream));
+    CHECK(device, cudaFreeAsync(memory, use_stream(device)));
 }
 
 static void cuda_finish(Device *device)
 {
-    CHECK(device, cudaStreamSynchronize(use_card(device)->stream));
+    use_card(device);
+    CHECK(device, cudaDeviceSynchronize());
 }
 
 static void cuda_copy(Device *device, void *target, const void *source, size_t bytes)
 {
-    cudaStream_t stream = use_card(device)->stream;
+    cudaStream_t stream = use_stream(device);
     CHECK(device, cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream));
     cuda_finish(device);
 }
 
 static void cuda_zero(Device *device, void *memory, size_t bytes)
 {
-    CHECK(device, cudaMemsetAsync(memory, 0, bytes, use_card(device)->stream));
+    CHECK(device, cudaMemsetAsync(memory, 0, bytes, use_stream(device)));
 }
 
 /* A kernel follows the others without a pause, where a copy would hand over to another engine. */
@@ -70,31 +89,48 @@ static __global__ void copy_word(uint32_t *target, const uint32_t *source)
 
 static bool cuda_has_seen_zero(Device *device, const uint32_t *count, uint32_t round)
 {
-    Card *card = use_card(device);
+    Driver *driver = &use_card(device)->drivers[omp_get_thread_num()];
+    cudaStream_t stream = use_stream(device);
     uint32_t newest = round % (ROUNDS_AHEAD + 1);
-    copy_word<<<1, 1, 0, card->stream>>>(card->watched + newest, count);
+    copy_word<<<1, 1, 0, stream>>>(driver->watched + newest, count);
     CHECK(device, cudaGetLastError());
-    CHECK(device, cudaEventRecord(card->watched_events[newest], card->stream));
+    CHECK(device, cudaEventRecord(driver->watched_events[newest], stream));
     if (round < ROUNDS_AHEAD) {
         return false;
     }
     uint32_t oldest = (round - ROUNDS_AHEAD) % (ROUNDS_AHEAD + 1);
-    return !CHECK(device, cudaEventSynchronize(card->watched_events[oldest])) ||
-           card->watched[oldest] == 0;
+    return !CHECK(device, cudaEventSynchronize(driver->watched_events[oldest])) ||
+           driver->watched[oldest] == 0;
+}
+
+static void open_driver(Device *device, Driver *driver)
+{
+    CHECK(device, cudaStreamCreate(&driver->stream));
+    CHECK(device, cudaMallocHost(&driver->watched, (ROUNDS_AHEAD + 1) * sizeof(uint32_t)));
+    for (cudaEvent_t &event : driver->watched_events) {
+        CHECK(device, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    }
+}
+
+static void close_driver(Device *device, Driver *driver)
+{
+    for (cudaEvent_t event : driver->watched_events) {
+        if (event) {
+            CHECK(device, cudaEventDestroy(event));
+        }
+    }
+    if (driver->stream) {
+        CHECK(device, cudaStreamDestroy(driver->stream));
+    }
+    CHECK(device, cudaFreeHost(driver->watched));
 }
 
 static void cuda_close(Device *device)
 {
     Card *card = use_card(device);
-    for (cudaEvent_t event : card->watched_events) {
-        if (event) {
-            CHECK(device, cudaEventDestroy(event));
-        }
+    for (Driver &driver : card->drivers) {
+        close_driver(device, &driver);
     }
-    if (card->stream) {
-        CHECK(device, cudaStreamDestroy(card->stream));
-    }
-    CHECK(device, cudaFreeHost(card->watched));
     delete card;
 }
 
@@ -147,12 +183,13 @@ bool cuda_open(Device *device, int index, Error *error)
     device->state = card;
     snprintf(device->name, sizeof device->name, "cuda:%d", index);
     use_card(device);
+    /* The waves' threads may have only one processor between them. */
+    CHECK(device, cudaSetDeviceFlags(cudaDeviceScheduleYield));
 
     cudaDeviceProp properties = {};
     CHECK(device, cudaGetDeviceProperties(&properties, index));
     snprintf(device->description, sizeof device->description, "%s", properties.name);
     card->multiprocessors = properties.multiProcessorCount;
-    CHECK(device, cudaStreamCreateWithFlags(&card->stream, cudaStreamNonBlocking));
     card->shared_bytes = properties.sharedMemPerBlockOptin;
     /* The pool keeps some of what is released, so a frame's or a pass's buffers cost no system
      * call. */
@@ -160,9 +197,8 @@ bool cuda_open(Device *device, int index, Error *error)
     CHECK(device, cudaDeviceGetDefaultMemPool(&card->pool, index));
     CHECK(device,
           cudaMemPoolSetAttribute(card->pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
-    CHECK(device, cudaMallocHost(&card->watched, (ROUNDS_AHEAD + 1) * sizeof(uint32_t)));
-    for (cudaEvent_t &event : card->watched_events) {
-        CHECK(device, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    for (Driver &driver : card->drivers) {
+        open_driver(device, &driver);
     }
 
     cuda_load_build(device);
@@ -170,9 +206,9 @@ bool cuda_open(Device *device, int index, Error *error)
     cuda_load_tracing(device);
 
     /* Enough paths that a launch's tail is a small part of it, on a card of any size. */
-    device->tuning.waves = 1;
-    device->tuning.wave_paths = (uint32_t)card->multiprocessors * 24 * 1024;
-    device->tuning.batch_paths = 8 * device->tuning.wave_paths;
+    device->tuning.waves = WAVES;
+    device->tuning.wave_paths = (uint32_t)card->multiprocessors * 16 * 1024;
+    device->tuning.batch_paths = 4 * device->tuning.wave_paths;
     device->tuning.max_exit_code = 8;
     device->tuning.max_probes = 1024;
     return device_finish(device, error);

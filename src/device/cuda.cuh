@@ -8,14 +8,22 @@
 /* How many rounds the host queues ahead of the card. */
 constexpr uint32_t ROUNDS_AHEAD = 2;
 
+/* While one wave's launch drains, the other's fills the card. */
+constexpr int WAVES = 2;
+
+/* What one wave's host thread drives it with. */
+struct Driver {
+    cudaStream_t stream;
+    uint32_t *watched; /* host memory that the card writes: a count for each round in flight */
+    cudaEvent_t watched_events[ROUNDS_AHEAD + 1];
+};
+
 struct Card {
     int index;
     int multiprocessors;
     size_t shared_bytes; /* the most that a block can have */
-    cudaStream_t stream;
     cudaMemPool_t pool;
-    uint32_t *watched; /* host memory that the card writes: a count for each round in flight */
-    cudaEvent_t watched_events[ROUNDS_AHEAD + 1];
+    Driver drivers[WAVES];
 };
 
 /* Keeps the device's first failure. True if the call succeeded. */
@@ -26,12 +34,16 @@ bool cuda_check(Device *device, cudaError_t result, const char *call);
 /* Makes it the calling thread's card: it may have been opened on another. */
 Card *use_card(Device *device);
 
+/* The calling wave's stream. Outside the waves it is the default stream, which waits for theirs as
+ * they wait for it. */
+cudaStream_t use_stream(Device *device);
+
 void cuda_scan(Device *device, uint64_t *values, uint32_t count);
 bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits);
 void cuda_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
 void cuda_run_pass(Device *device, Pass pass, const Wave *wave);
 void cuda_trace(Device *device, Pass pass, const Wave *wave);
-
+void cuda_sort_paths(Device *device, const Wave *wave);
 void cuda_splat(Device *device, const Wave *wave);
 
 /* The driver loads a file's kernels when one of them is first wanted, which takes tens of

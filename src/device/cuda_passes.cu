@@ -15,7 +15,7 @@ void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wav
     Card *card = use_card(device);
     int blocks = 0;
     if (CHECK(device, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, 0))) {
-        kernel<<<blocks * card->multiprocessors, threads, 0, card->stream>>>(*wave);
+        kernel<<<blocks * card->multiprocessors, threads, 0, use_stream(device)>>>(*wave);
         CHECK(device, cudaGetLastError());
     }
 }
@@ -39,29 +39,33 @@ WAVE_PASSES(AS_PASS_KERNEL)
 
 constexpr uint32_t TEXTURED = FEATURE_TEXTURES | FEATURE_PASSABLE;
 
-/* Photons and layers would cost registers in the kernels that shade a surface, so those come in two
- * forms. No other kernel gathers photons. */
-static constexpr uint32_t variant_of(Pass pass, bool is_full)
+constexpr uint32_t PLAIN_SOLIDS =
+    FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_SORTING | FEATURE_VOLUMES | FEATURE_PASSABLE;
+constexpr uint32_t USUAL = FEATURE_ALL & ~(FEATURE_PHOTONS | FEATURE_LAYERS);
+
+/* Shading a surface is much of the work, and every feature costs it registers. So it comes in
+ * several forms. No other pass gathers photons. */
+static constexpr uint32_t variant_of(Pass pass, uint32_t wanted)
 {
-    if (pass < PASS_SHADE_DIFFUSE || pass > PASS_SHADE_PRINCIPLED) {
-        return FEATURE_ALL & ~FEATURE_PHOTONS;
-    }
-    return is_full ? FEATURE_ALL : FEATURE_ALL & ~(FEATURE_PHOTONS | FEATURE_LAYERS);
+    bool shades_surface = pass >= PASS_SHADE_DIFFUSE && pass <= PASS_SHADE_PRINCIPLED;
+    return shades_surface ? wanted : FEATURE_ALL & ~FEATURE_PHOTONS;
 }
 
-#define AS_VARIANTS(name, ...)                                                        \
-    {{variant_of(PASS_##name, false), name##_kernel<variant_of(PASS_##name, false)>}, \
-     {FEATURE_ALL, name##_kernel<variant_of(PASS_##name, true)>}},
+#define AS_VARIANT(name, features)                                 \
+    {                                                              \
+        features, name##_kernel<variant_of(PASS_##name, features)> \
+    }
+#define AS_VARIANTS(name, ...) \
+    {AS_VARIANT(name, PLAIN_SOLIDS), AS_VARIANT(name, USUAL), AS_VARIANT(name, FEATURE_ALL)},
 
-/* Diffuse shading is the bulk of most scenes' work, so it has lean variants as well. */
+/* Scenes of diffuse surfaces alone have leaner forms still. */
 static Kernel choose_kernel(Pass pass, uint32_t features)
 {
-    static const Variant general[][2] = {WAVE_PASSES(AS_VARIANTS)};
+    static const Variant general[][3] = {WAVE_PASSES(AS_VARIANTS)};
     static const Variant diffuse[] = {
-        {0, SHADE_DIFFUSE_kernel<0>},
-        {TEXTURED, SHADE_DIFFUSE_kernel<TEXTURED>},
-        general[PASS_SHADE_DIFFUSE][0],
-        general[PASS_SHADE_DIFFUSE][1],
+        AS_VARIANT(SHADE_DIFFUSE, 0),   AS_VARIANT(SHADE_DIFFUSE, TEXTURED),
+        general[PASS_SHADE_DIFFUSE][0], general[PASS_SHADE_DIFFUSE][1],
+        general[PASS_SHADE_DIFFUSE][2],
     };
     return first_variant_with(pass == PASS_SHADE_DIFFUSE ? diffuse : general[pass], features);
 }
@@ -70,6 +74,8 @@ void cuda_run_pass(Device *device, Pass pass, const Wave *wave)
 {
     if (pass == PASS_TRAVERSE || pass == PASS_SHADOW) {
         cuda_trace(device, pass, wave);
+    } else if (pass == PASS_SORT) {
+        cuda_sort_paths(device, wave);
     } else if (pass == PASS_SPLAT) {
         cuda_splat(device, wave);
     } else {

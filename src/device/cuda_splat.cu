@@ -105,7 +105,8 @@ void cuda_splat(Device *device, const Wave *wave)
                                        (int)card->shared_bytes));
     for (uint32_t first = 0; first <= wave->bins.count; first += most_bins) {
         BinWindow window = {first, std::min(most_bins, wave->bins.count + 1 - first)};
-        kernel<<<blocks, SPLAT_THREADS, window.count * bin_bytes, card->stream>>>(*wave, window);
+        kernel<<<blocks, SPLAT_THREADS, window.count * bin_bytes, use_stream(device)>>>(*wave,
+                                                                                        window);
         CHECK(device, cudaGetLastError());
     }
 }

@@ -2,6 +2,7 @@
 
 #include "src/base/map.h"
 #include "src/base/memory.h"
+#include "src/render/casings.h"
 #include "src/render/grid_build.h"
 #include "src/scene/albedo_tables.h"
 
@@ -16,8 +17,10 @@ static Geometry load_geometry(Device *device, const BakedGeometry *baked)
         .uvs = upload_array(device, &baked->uvs),
         .colors = upload_array(device, &baked->colors),
     };
-    GridContents contents = {geometry.primitives, baked->gridded.items,
-                             (uint32_t)baked->gridded.count, baked->grid_bounds};
+    GridContents contents = {.primitives = geometry.primitives,
+                             .members = baked->gridded.items,
+                             .member_count = (uint32_t)baked->gridded.count,
+                             .bounds = baked->grid_bounds};
     geometry.grid = grid_build(device, &contents);
     return geometry;
 }
@@ -131,25 +134,13 @@ static void load_textures(DeviceScene *resident, Device *device, const Scene *sc
     free(textures);
 }
 
-/* Every instance but the world, whose grid each ray visits anyway. */
-static Grid build_instance_grid(Device *device, const Scene *scene)
+static void load_casings(DeviceScene *resident, Device *device, const Scene *scene)
 {
-    uint32_t count = (uint32_t)scene->instances.count;
-    Primitive *boxes = allocate(count, sizeof *boxes);
-    uint32_t *members = allocate(count, sizeof *members);
-    GridContents contents = {.members = members, .bounds = box_empty()};
-    for (uint32_t i = WORLD_INSTANCE + 1; i < count; i++) {
-        Box box = scene->instance_bounds.items[i];
-        boxes[i] = primitive_pack(PRIMITIVE_BOUNDS, 0, box.low, box.high, splat(0.0f));
-        members[contents.member_count++] = i;
-        contents.bounds = box_union(contents.bounds, box);
+    if (scene->features & FEATURE_INSTANCES) {
+        resident->casings = casings_build(device, scene);
+        resident->view.casings =
+            upload_for_frame(resident, device, &resident->casings, sizeof resident->casings);
     }
-    contents.primitives = device_upload(device, boxes, count * sizeof *boxes);
-    Grid grid = grid_build(device, &contents);
-    device_release(device, contents.primitives);
-    free(boxes);
-    free(members);
-    return grid;
 }
 
 static void release_frame(DeviceScene *resident, Device *device)
@@ -157,7 +148,8 @@ static void release_frame(DeviceScene *resident, Device *device)
     while (resident->buffers.count > 0) {
         device_release(device, resident->buffers.items[--resident->buffers.count]);
     }
-    grid_release(device, &resident->view.instance_grid);
+    release_geometry(device, &resident->casings);
+    resident->casings = (Geometry){0};
     resident->view = (SceneView){0};
 }
 
@@ -167,6 +159,7 @@ void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene
 {
     release_frame(resident, device);
     load_geometries(resident, device, scene);
+    load_casings(resident, device, scene);
     load_textures(resident, device, scene);
     if ((scene->features & FEATURE_SORTING) && !resident->albedo_tables) {
         resident->albedo_tables =
@@ -174,7 +167,6 @@ void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene
     }
     SceneView *view = &resident->view;
     const BakedGeometry *world = scene->geometries.items[0];
-    view->instance_grid = build_instance_grid(device, scene);
     view->features = scene->features;
     view->first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
     view->loose = UPLOAD(&world->loose);

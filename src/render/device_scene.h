@@ -20,6 +20,7 @@ typedef struct {
     SceneView view;
     ARRAY(ResidentGeometry) geometries;
     ARRAY(ResidentImage) images;
+    Geometry casings;
     const float *albedo_tables;
     ARRAY(void *) buffers; /* the rest, which last for one frame */
 } DeviceScene;

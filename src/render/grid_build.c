@@ -6,8 +6,6 @@
 #include "src/base/log.h"
 #include "src/render/grid_layout.h"
 
-#define TOP_CELLS_PER_PRIMITIVE 0.12
-
 /* How finely each level's cells are divided. */
 static const float densities[] = {4.0f, 2.0f, 2.0f, 0.0f};
 
@@ -60,6 +58,13 @@ static uint64_t count_all_candidates(Builder *builder)
     return device_scan(builder->device, build->first_candidate, count);
 }
 
+/* A finer top grid saves tests and descents, for as long as it stays in the cache. */
+static double top_cell_count(uint32_t primitives)
+{
+    const double most_cached = 500e3;
+    return fmax(0.12 * primitives, fmin(primitives, most_cached));
+}
+
 /* Many large primitives would fill a fine grid many times over, so it is made coarser until they
  * are within the budget. Gives the number of candidates. */
 static uint64_t begin_top_level(Builder *builder, const GridContents *contents)
@@ -72,7 +77,7 @@ static uint64_t begin_top_level(Builder *builder, const GridContents *contents)
     device_copy(device, build->inherited.primitives, contents->members, bytes);
     build->blocks = device_allocate(device, sizeof(Block));
     build->block_count = 1;
-    double cells = TOP_CELLS_PER_PRIMITIVE * contents->member_count;
+    double cells = top_cell_count(contents->member_count);
     for (;;) {
         Block top = grid_lay_out(&build->grid, contents->bounds, cells);
         device_copy(device, build->blocks, &top, sizeof top);
@@ -191,8 +196,7 @@ Grid grid_build(Device *device, const GridContents *contents)
     device_release(device, build->first_candidate);
     grow_exit_boxes(&builder);
     device_release(device, build->blocks);
-    Error unused;
-    device_finish(device, &unused);
+    device_wait(device);
     log_verbose("built a grid of %u primitives in %.3f s: %u levels, %u cells, %u list entries",
                 contents->member_count, clock_seconds() - started, build->depth, build->first_cell,
                 build->list_words);

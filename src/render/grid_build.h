@@ -8,6 +8,7 @@ typedef struct {
     const uint32_t *members;     /* on the host: the ids of those that go in, in rising order */
     uint32_t member_count;
     Box bounds; /* of the members */
+
 } GridContents;
 
 /* With no members, the grid has no cells. */

@@ -30,7 +30,10 @@ static void share_pixels(Device *device, WaveSet *set, Batch work, Rounds rounds
 {
     uint32_t most_pixels = set->batch_paths / work.sample_count;
     uint32_t batches = (work.pixel_count + most_pixels - 1) / most_pixels;
-#pragma omp parallel for schedule(dynamic) num_threads(set->count)
+    /* So that no wave is left to take the last batch alone. */
+    uint32_t waves = batches > 1 ? (uint32_t)set->count : 1;
+    batches = min_word((batches + waves - 1) / waves * waves, work.pixel_count);
+#pragma omp parallel for schedule(dynamic) num_threads(waves)
     for (uint32_t i = 0; i < batches; i++) {
         uint32_t first = (uint32_t)((uint64_t)work.pixel_count * i / batches);
         uint32_t end = (uint32_t)((uint64_t)work.pixel_count * (i + 1) / batches);
@@ -43,6 +46,7 @@ static void share_pixels(Device *device, WaveSet *set, Batch work, Rounds rounds
             rounds.finish(device, &wave);
         }
     }
+    device_wait(device);
 }
 
 void trace_pixels(Device *device, WaveSet *set, Batch work, Rounds rounds)

@@ -19,8 +19,11 @@ $(BUILD)/exr-texels: $(BUILD)/tests/bench/exr_texels.o $(BUILD)/librender.a
 $(BUILD)/make-input: $(BUILD)/tests/bench/make_input.o
 	$(call step,link,$@) $(LINK) -o $@ $< -lm
 
-$(BUILD)/compare-splat: $(BUILD)/tests/bench/compare_splat.o $(BUILD)/librender.a
-	$(call step,link,$@) $(LINK) -o $@ $^ $(LIBS)
+$(BUILD)/compare-splat $(BUILD)/compare-fused: $(BUILD)/compare-%: \
+        $(BUILD)/tests/bench/compare_%.o $(BUILD)/tests/bench/comparison.o $(BUILD)/librender.a
+	$(call step,link,$@) $(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBS)
+
+$(BUILD)/compare-fused: $(BUILD)/tests/bench/fused.cu.o
 
 .PHONY: bench
 -include $(wildcard $(BUILD)/tests/bench/*.d)

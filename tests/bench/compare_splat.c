@@ -5,17 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "parser/document.h"
 #include "src/base/clock.h"
 #include "src/render/integrators.h"
-#include "src/render/renderer.h"
-
-typedef struct {
-    Device *device;
-    Renderer *renderer;
-    Scene scene;
-    Error error;
-} Bench;
+#include "tests/bench/comparison.h"
 
 /* The best of three runs, in seconds; negative after a failure. */
 static double time_pass(Bench *bench, Pass pass, Film *film)
@@ -60,24 +52,5 @@ static bool compare(Bench *bench)
 
 int main(int argc, char **argv)
 {
-    if (argc < 2) {
-        fputs("usage: compare-splat SCENE [name=value ...]\n", stderr);
-        return STATUS_BAD_COMMAND;
-    }
-    Bench bench = {0};
-    DocumentOptions options = {.path = argv[1],
-                               .definitions = (const char *const *)argv + 2,
-                               .definition_count = (size_t)argc - 2};
-    SceneCache *cache = scene_cache_create();
-    Document *document = document_open(&options, &bench.error);
-    bench.device = device_open((DeviceChoice){0}, &bench.error);
-    bench.renderer = renderer_create(bench.device);
-    bool succeeded =
-        document && bench.device && document_evaluate(document, 1, &bench.error) &&
-        scene_compile(&bench.scene, document, &(SceneOverrides){.frame = 1}, cache, &bench.error) &&
-        compare(&bench);
-    if (!succeeded) {
-        fprintf(stderr, "compare-splat: %s\n", bench.error.message);
-    }
-    return (int)bench.error.status;
+    return bench_main(argc, argv, compare);
 }

@@ -9,7 +9,7 @@
 #include "tests/support/exact_hit.h"
 #include "tests/support/tracing.h"
 
-enum { RAYS = 6000, RAYS_IN_DOUBLES = 420 };
+enum { RAYS = 6000, RAY_KINDS = 7, RAYS_IN_DOUBLES = 420 };
 
 #define PRELUDE                                                                      \
     "environment { }\n"                                                              \
@@ -36,6 +36,28 @@ static Grid one_leaf(Device *device, Grid grid, const uint32_t *members, uint32_
     return grid;
 }
 
+static const Geometry *casings_in_one_leaf(const Compiled *compiled, const Primitive *primitives)
+{
+    uint32_t count = (uint32_t)compiled->scene.instances.count;
+    uint32_t *members = allocate(count, sizeof *members);
+    for (uint32_t i = 1; i < count; i++) {
+        members[i - 1] = i;
+    }
+    Geometry casings = {.primitives = primitives};
+    casings.grid = one_leaf(compiled->device, compiled->resident.casings.grid, members, count - 1);
+    free(members);
+    return device_upload(compiled->device, &casings, sizeof casings);
+}
+
+/* Every ray starts inside all of these, and so visits every instance. */
+static const Geometry *endless_casings(const Compiled *compiled)
+{
+    size_t bytes = compiled->scene.instances.count * sizeof(Primitive);
+    Primitive *zeros = device_allocate(compiled->device, bytes);
+    device_zero(compiled->device, zeros, bytes);
+    return casings_in_one_leaf(compiled, zeros);
+}
+
 static SceneView brute_force_view(const Compiled *compiled)
 {
     const Scene *scene = &compiled->scene;
@@ -50,13 +72,9 @@ static SceneView brute_force_view(const Compiled *compiled)
     view.world = geometries[0];
     view.geometries =
         device_upload(compiled->device, geometries, scene->geometries.count * sizeof *geometries);
-    uint32_t instance_count = (uint32_t)scene->instances.count - 1;
-    uint32_t *instances = allocate(instance_count, sizeof *instances);
-    for (uint32_t i = 0; i < instance_count; i++) {
-        instances[i] = i + 1;
+    if (view.casings) {
+        view.casings = casings_in_one_leaf(compiled, compiled->resident.casings.primitives);
     }
-    view.instance_grid = one_leaf(compiled->device, view.instance_grid, instances, instance_count);
-    free(instances);
     free(geometries);
     return view;
 }
@@ -96,8 +114,9 @@ static Vec3 draw_axis(RayMaker *maker)
 /* A corner of the cells of some level. */
 static Vec3 draw_cell_corner(RayMaker *maker)
 {
-    const SceneView *view = &maker->compiled->resident.view;
-    const Grid *grid = view->instance_grid.cells ? &view->instance_grid : &view->world.grid;
+    const DeviceScene *resident = &maker->compiled->resident;
+    const Grid *grid =
+        resident->view.casings ? &resident->casings.grid : &resident->view.world.grid;
     float side =
         ldexpf(LATTICE_UNIT, (int)grid->top_shift - (int)(6.0f * draw(maker))) / grid->scale;
     Vec3 cells = scale(sub(draw_point(maker), grid->corner), 1.0f / side);
@@ -129,7 +148,7 @@ static Ray draw_ray(RayMaker *maker, uint32_t index)
     float size = greatest(box_size(maker->bounds));
     Vec3 origin = draw_point(maker);
     Vec3 direction = normalize(draw_vector(maker));
-    switch (index % 7) {
+    switch (index % RAY_KINDS) {
     case 1: /* along an axis, at a primitive */
         direction = draw_axis(maker);
         origin = add_scaled(draw_target(maker), direction, -0.3f * size);
@@ -180,6 +199,20 @@ static void expect_within_exact(const RayMaker *maker, Ray ray, Hit found, uint3
               index, t, range.earliest, range.latest);
 }
 
+/* Without casings a ray starts elsewhere and rounds otherwise, so only the rays that are aimed at
+ * no edge are sure to meet the same primitive. */
+static void expect_casings_to_hide_nothing(const Compiled *compiled, SceneView view,
+                                           const Ray *rays, const Hit *found)
+{
+    view.casings = endless_casings(compiled);
+    Hit *wanted = trace_nearest(compiled->device, &view, rays, RAYS);
+    for (uint32_t i = 0; i < RAYS; i += RAY_KINDS) {
+        cr_assert_eq(found[i].instance, wanted[i].instance, "ray %u", i);
+        cr_assert_eq(found[i].primitive, wanted[i].primitive, "ray %u", i);
+    }
+    free(wanted);
+}
+
 static void check_scene(const char *text)
 {
     Compiled compiled;
@@ -206,6 +239,9 @@ static void check_scene(const char *text)
         hits += found[i].primitive != NONE;
     }
     cr_assert(hits > RAYS / 20 && hits < RAYS, "%u hits prove little", hits);
+    if (brute_force.casings) {
+        expect_casings_to_hide_nothing(&compiled, brute_force, rays, found);
+    }
     free(rays);
     free(found);
     free(wanted);

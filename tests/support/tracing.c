@@ -68,7 +68,7 @@ static void blocked_of_some(Device *device, Load load, bool *blocked)
     device_copy(device, wave->shadows.origin, load.origins, bytes);
     device_copy(device, wave->shadows.direction, load.directions, bytes);
     device_copy(device, wave->shadows.radiance, light, bytes);
-    device_copy(device, &wave->counts->shadows.value, &load.count, sizeof load.count);
+    device_copy(device, &wave->counts->queued.y, &load.count, sizeof load.count);
     device_zero(device, wave->radiance, bytes);
     device_run_pass(device, PASS_SHADOW, wave);
     device_copy(device, light, wave->radiance, bytes);

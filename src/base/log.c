@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "src/base/printable.h"
+
 static LogLevel current_level = LOG_NORMAL;
 
 void log_set_level(LogLevel level)
@@ -14,17 +16,6 @@ void log_set_level(LogLevel level)
 LogLevel log_level(void)
 {
     return current_level;
-}
-
-void write_printable(FILE *stream, const char *text, size_t length)
-{
-    const unsigned char *bytes = (const unsigned char *)text;
-    for (size_t i = 0; i < length; i++) {
-        bool is_c0 = (bytes[i] < 0x20 && bytes[i] != '\t') || bytes[i] == 0x7F;
-        bool is_c1 = bytes[i] == 0xC2 && i + 1 < length && (bytes[i + 1] & 0xE0) == 0x80;
-        fputc(is_c0 || is_c1 ? '?' : bytes[i], stream);
-        i += is_c1; /* U+0080 to U+009F take two bytes */
-    }
 }
 
 bool flush_standard_output(Error *error)

@@ -17,9 +17,5 @@ PRINTF_LIKE(1) void log_warning(const char *format, ...);
 PRINTF_LIKE(1) void log_info(const char *format, ...);
 PRINTF_LIKE(1) void log_verbose(const char *format, ...);
 
-/* Writes text that came from a user's file, with '?' for each control character but the tab, so
- * that it cannot drive the terminal. */
-void write_printable(FILE *stream, const char *text, size_t length);
-
 /* Fails if anything that was printed to standard output has been lost. */
 bool flush_standard_output(Error *error);

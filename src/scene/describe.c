@@ -1,5 +1,5 @@
 /* What --check prints. */
-#include "src/base/log.h"
+#include "src/base/printable.h"
 #include "src/scene/model_size.h"
 
 static void print_name(const char *kind, const char *name, FILE *stream)

@@ -3,9 +3,9 @@
 
 #include "src/base/arena.h"
 #include "src/base/array.h"
-#include "src/base/log.h"
 #include "src/base/map.h"
 #include "src/base/path.h"
+#include "src/base/printable.h"
 
 Test(base, an_array_keeps_its_items_as_it_grows)
 {
@@ -62,12 +62,28 @@ Test(base, names_are_joined_to_folders)
     cr_expect_not(path_has_suffix("obj", ".obj"));
 }
 
-Test(base, control_characters_are_not_printed)
+static void expect_shown(const char *text, const char *expected)
 {
-    const char *text = "a\x1b[2J\tb\xc2\x9b\xc3\xa9";
     char shown[32] = {0};
     FILE *stream = fmemopen(shown, sizeof shown, "w");
     write_printable(stream, text, strlen(text));
     fclose(stream);
-    cr_assert_str_eq(shown, "a?[2J\tb?\xc3\xa9");
+    cr_expect_str_eq(shown, expected);
+}
+
+Test(base, control_characters_are_not_printed)
+{
+    expect_shown("a\x1b[2J\tb\xc2\x9b\x7f\r\n", "a?[2J\tb????");
+    expect_shown("é龍🙂", "é龍🙂");
+    expect_shown((char[]){'\xe2', '\x80', '\xae', 'x', '\0'}, "?x"); /* right to left */
+    cr_expect_eq(printable_size("龍x", 4), 3);
+    cr_expect_eq(printable_size("龍x", 2), 0);
+    cr_expect_eq(printable_size("\t", 1), 0);
+}
+
+Test(base, bytes_that_are_not_utf8_are_not_printed)
+{
+    expect_shown("\x9bJ \xe9t\xe9", "?J ?t?");
+    expect_shown("\xc0\x9b \xe0\x82\xa9", "?? ???");           /* longer than they need be */
+    expect_shown("\xed\xa0\x80 \xf4\x90\x80\x80", "??? ????"); /* no such characters */
 }

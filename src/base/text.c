@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void text_append(Text *text, const char *format, ...)
 {
@@ -15,4 +16,17 @@ void text_append(Text *text, const char *format, ...)
     vsnprintf(text->items + text->count, length + 1, format, arguments);
     va_end(arguments);
     text->count += length;
+}
+
+void text_append_json(Text *text, const char *string)
+{
+    text_append(text, "\"");
+    for (const unsigned char *next = (const unsigned char *)string; *next; next++) {
+        if (*next < ' ') {
+            text_append(text, "\\u%04x", *next);
+        } else {
+            text_append(text, "%s%c", strchr("\"\\", *next) ? "\\" : "", *next);
+        }
+    }
+    text_append(text, "\"");
 }

@@ -8,3 +8,6 @@
 typedef ARRAY(char) Text;
 
 PRINTF_LIKE(2) void text_append(Text *text, const char *format, ...);
+
+/* Appends UTF-8 as a JSON string, with its quotes. */
+void text_append_json(Text *text, const char *string);

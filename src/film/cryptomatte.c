@@ -59,26 +59,13 @@ MatteShare matte_ranked(const Matte *matte, int rank)
     return (MatteShare){0};
 }
 
-static void append_json_string(Text *text, const char *string)
-{
-    text_append(text, "\"");
-    for (const unsigned char *next = (const unsigned char *)string; *next; next++) {
-        if (*next < ' ') {
-            text_append(text, "\\u%04x", *next);
-        } else {
-            text_append(text, "%s%c", strchr("\"\\", *next) ? "\\" : "", *next);
-        }
-    }
-    text_append(text, "\"");
-}
-
 static char *manifest_of(const char *const *names, size_t count)
 {
     Text text = {0};
     text_append(&text, "{");
     for (size_t i = 0; i < count; i++) {
         text_append(&text, "%s", i > 0 ? "," : "");
-        append_json_string(&text, names[i]);
+        text_append_json(&text, names[i]);
         text_append(&text, ":\"%08x\"", matte_id(names[i]));
     }
     text_append(&text, "}");

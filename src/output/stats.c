@@ -2,15 +2,8 @@
 
 static void append_string(Text *json, const char *key, const char *value)
 {
-    text_append(json, ", \"%s\": \"", key);
-    for (const unsigned char *c = (const unsigned char *)value; *c; c++) {
-        if (*c < ' ' || *c == '"' || *c == '\\') {
-            text_append(json, "\\u%04x", *c);
-        } else {
-            text_append(json, "%c", *c);
-        }
-    }
-    text_append(json, "\"");
+    text_append(json, ", \"%s\": ", key);
+    text_append_json(json, value);
 }
 
 static void append_count(Text *json, const char *key, uintmax_t value)

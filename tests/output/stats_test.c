@@ -10,7 +10,7 @@ Test(stats, are_one_line_of_json_whatever_the_device_is_called)
     stats_append_json(&json, &stats);
     cr_assert_str_eq(json.items,
                      "{\"frame\": 3, \"device\": \"cuda:0\", "
-                     "\"device_description\": \"a \\u0022%s\\u0022\\u005c\\u000a\", "
+                     "\"device_description\": \"a \\\"%s\\\"\\\\\\u000a\", "
                      "\"width\": 4, \"height\": 2, \"samples\": 8, \"primitives\": 5, "
                      "\"rays\": 1099511627776, \"peak_device_bytes\": 99, "
                      "\"seconds\": {\"parse\": 1.000000, \"load\": 2.000000, \"open\": 3.000000, "

@@ -1,29 +1,72 @@
 #include "src/output/depfile.h"
 
+#include <ctype.h>
+#include <pwd.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "src/base/memory.h"
 #include "src/base/path.h"
 
 typedef enum { AS_TARGET, AS_PREREQUISITE } Role;
 
-/* No quoting hides ';' or '|' from make. What a backslash means depends on the rest of the name,
- * and a name that ends in ')' is a member of an archive. */
-static bool check_name(const char *name, Status status, Error *error)
+/* Make drops a leading "./" before it judges a name. */
+static const char *skip_own_folder(const char *name)
 {
-    const char *fault = strpbrk(name, ";|\\");
-    if (fault) {
-        return fail(error, status, "a depfile cannot name '%s': make misreads the '%c'", name,
-                    *fault);
+    while (strncmp(name, "./", 2) == 0) {
+        name += 1 + strspn(name + 1, "/");
     }
-    if (strpbrk(name, "\t\n\v\f\r")) {
-        return fail(error, status, "a depfile cannot name '%s': make misreads tabs and line breaks",
-                    name);
+    return name;
+}
+
+static bool is_like_a_special_target(const char *name)
+{
+    return name[0] == '.' && name[1 + strspn(name + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")] == '\0';
+}
+
+static bool starts_with_a_home_folder(const char *name)
+{
+    if (name[0] != '~') {
+        return false;
+    }
+    char *user = format_text("%.*s", (int)strcspn(name + 1, "/"), name + 1);
+    bool is_known = !*user || getpwnam(user);
+    free(user);
+    return is_known;
+}
+
+static bool has_control_character(const char *name)
+{
+    while (*name && !iscntrl((unsigned char)*name)) {
+        name++;
+    }
+    return *name != '\0';
+}
+
+/* What no quoting keeps make from misreading, or NULL. What a backslash means depends on the rest
+ * of the name, and a name that ends in ')' is a member of an archive. */
+static const char *find_fault(const char *name)
+{
+    if (strpbrk(name, ";|\\")) {
+        return "a ';', '|' or backslash";
+    }
+    if (has_control_character(name)) {
+        return "tabs, line breaks and other control characters";
     }
     if (path_has_suffix(name, ")") || path_has_suffix(name, " ") || path_has_suffix(name, "&")) {
-        return fail(error, status, "a depfile cannot name '%s': make misreads the last character",
-                    name);
+        return "the last character";
     }
-    return true;
+    if (is_like_a_special_target(skip_own_folder(name))) {
+        return "it as a special target";
+    }
+    return starts_with_a_home_folder(skip_own_folder(name)) ? "the '~' as a home folder" : NULL;
+}
+
+static bool check_name(const char *name, Status status, Error *error)
+{
+    const char *fault = find_fault(name);
+    return !fault ||
+           fail(error, status, "a depfile cannot name '%s': make misreads %s", name, fault);
 }
 
 static void append_name(Text *text, const char *name, Role role)

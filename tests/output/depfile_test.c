@@ -9,9 +9,10 @@
 #include "tests/support/scratch.h"
 
 static const char *const AWKWARD_NAMES[] = {
-    "a b.x",  " a.x",   "a#b.x",      "a$b.x", "$(a).x", "r=1.x",     "a:b.x",    "a:=b.x",
-    "a+=b.x", "100%.x", "%s%n.x",     "a*.x",  "a?.x",   "a[1].x",    "a (1).x",  "a'b\".x",
-    "a,b.x",  "a&b.x",  "сцена 龍.x", "~a.x",  "export", "include x", "r=1/a#.x",
+    "a b.x",     " a.x",     "a#b.x",     "a$b.x",  "$(a).x",     "r=1.x", "a:b.x",
+    "a:=b.x",    "a+=b.x",   "100%.x",    "%s%n.x", "a*.x",       "a?.x",  "a[1].x",
+    "a (1).x",   "a'b\".x",  "a,b.x",     "a&b.x",  "сцена 龍.x", "~a.x",  "export",
+    "include x", "r=1/a#.x", "a/.IGNORE", "a/~/b",  "define",     "-lm",   "\xe9t\xe9.x",
 };
 
 static void write_rule(const char *target, const char *input)
@@ -62,7 +63,8 @@ Test(depfile, make_reads_awkward_names)
 
 Test(depfile, refuses_names_that_make_cannot_read)
 {
-    const char *const names[] = {"a;b", "a|b", "a\\ b", "a\nb", "a\tb", "a(b)", "a ", "a&"};
+    const char *const names[] = {"a;b", "a|b",    "a\\ b",   "a\nb",      "a\tb", "a(b)",     "a ",
+                                 "a&",  "a\033b", ".IGNORE", ".//.POSIX", "~/a",  "./~root/a"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Depfile depfile = {0};
         Error error;

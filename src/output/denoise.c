@@ -15,9 +15,9 @@
     "; install it, as with `micromamba create -p DIR -c conda-forge openimagedenoise`, " \
     "and put DIR/lib first on LD_LIBRARY_PATH"
 
-/* The filter takes what lies past the edges for black, which makes a single row six times darker.
- */
-enum { SHORTEST_SIDE = 8 };
+/* The filter takes what lies past the edges for black, which leaves a strip along them. So it is
+ * given a margin that mirrors the image, unless there is too little to mirror. */
+enum { MARGIN = 16, SHORTEST_SIDE = 8 };
 
 /* The part of version 2's interface that is used, so that building needs no header. */
 typedef struct OidnDevice OidnDevice;
@@ -91,27 +91,65 @@ Denoiser *denoiser_open(Error *error)
     return NULL;
 }
 
+/* The place in the image that this place among the margins shows. */
+static size_t mirror(size_t place, size_t size)
+{
+    size_t folded = (place + 2 * size * MARGIN - MARGIN) % (2 * size);
+    return folded < size ? folded : 2 * size - 1 - folded;
+}
+
+static size_t with_margins(size_t size)
+{
+    return size + 2 * (size_t)MARGIN;
+}
+
+static float *add_margins(const NoisyImage *image, const float *pixels)
+{
+    size_t width = with_margins(image->width);
+    size_t height = with_margins(image->height);
+    float *framed = allocate(width * height, sizeof(float[3]));
+    for (size_t y = 0; y < height; y++) {
+        const float *row = pixels + 3 * mirror(y, image->height) * image->width;
+        for (size_t x = 0; x < width; x++) {
+            memcpy(framed + 3 * (y * width + x), row + 3 * mirror(x, image->width),
+                   sizeof(float[3]));
+        }
+    }
+    return framed;
+}
+
+static void remove_margins(const NoisyImage *image, const float *framed, float *pixels)
+{
+    for (size_t y = 0; y < image->height; y++) {
+        memcpy(pixels + 3 * y * image->width,
+               framed + 3 * ((y + MARGIN) * with_margins(image->width) + MARGIN),
+               sizeof(float[3]) * image->width);
+    }
+}
+
 static void filter_image(const Denoiser *denoiser, OidnFilter *filter, const NoisyImage *image,
                          float *denoised)
 {
+    float *color = add_margins(image, image->color);
+    float *albedo = add_margins(image, image->albedo);
+    float *normal = add_margins(image, image->normal);
     const struct {
         const char *name;
         const float *pixels;
-    } planes[] = {
-        {"color", image->color},
-        {"albedo", image->albedo},
-        {"normal", image->normal},
-        {"output", denoised},
-    };
+    } planes[] = {{"color", color}, {"albedo", albedo}, {"normal", normal}, {"output", color}};
     for (size_t i = 0; i < COUNT_OF(planes); i++) {
-        /* Strides of 0 mean that there is no padding. */
+        /* Strides of 0 mean that the rows and pixels lie side by side. */
         denoiser->oidnSetSharedFilterImage(filter, planes[i].name, planes[i].pixels,
-                                           OIDN_FORMAT_FLOAT3, image->width, image->height, 0, 0,
-                                           0);
+                                           OIDN_FORMAT_FLOAT3, with_margins(image->width),
+                                           with_margins(image->height), 0, 0, 0);
     }
     denoiser->oidnSetFilterBool(filter, "hdr", true);
     denoiser->oidnCommitFilter(filter);
     denoiser->oidnExecuteFilter(filter);
+    remove_margins(image, color, denoised);
+    free(color);
+    free(albedo);
+    free(normal);
 }
 
 bool denoiser_run(Denoiser *denoiser, const NoisyImage *image, float *denoised, Error *error)

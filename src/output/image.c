@@ -5,6 +5,7 @@
 
 #include "src/base/memory.h"
 #include "src/base/path.h"
+#include "src/output/denoise.h"
 #include "src/output/exr.h"
 #include "src/output/png.h"
 #include "src/output/staged_file.h"
@@ -40,7 +41,13 @@ static bool check_size(const char *path, const FilmSettings *settings, Error *er
 {
     uint64_t most = find_format(path)->most_pixels;
     Window window = film_window(settings);
-    if ((uint64_t)window.width * window.height > most) {
+    uint64_t pixels = (uint64_t)window.width * window.height;
+    if (settings->denoise && pixels > DENOISER_MOST_PIXELS) {
+        return fail(error, STATUS_BAD_SCENE,
+                    "%ux%u is too large for the denoiser, which takes %d pixels at most",
+                    window.width, window.height, DENOISER_MOST_PIXELS);
+    }
+    if (pixels > most) {
         return fail(error, STATUS_BAD_SCENE,
                     "%ux%u is too large for '%s', which holds %ju pixels at most; write an EXR",
                     window.width, window.height, path, (uintmax_t)most);

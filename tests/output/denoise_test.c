@@ -5,6 +5,7 @@
 #include <math.h>
 #include <omp.h>
 
+#include "src/base/memory.h"
 #include "tests/support/chi_square.h"
 #include "tests/support/command.h"
 #include "tests/support/denoiser.h"
@@ -70,6 +71,21 @@ Test(denoise, removes_noise_and_keeps_the_texture)
     cr_assert_lt(rms_error(denoised), 0.04 * (double)LIGHT, "%g", rms_error(denoised));
 }
 
+Test(denoise, leaves_no_strip_along_the_edges)
+{
+    require_denoiser();
+    for (int i = 0; i < VALUES; i++) {
+        albedo[i] = truth[i] = 0.5f;
+        noisy[i] = 0.45f + 0.1f * seeded_uniform(1, i / 3);
+    }
+    denoise(&IMAGE, denoised, 2);
+    double worst = 0;
+    for (int i = 0; i < VALUES; i++) {
+        worst = fmax(worst, fabs((double)(denoised[i] / truth[i]) - 1));
+    }
+    cr_assert_lt(worst, 0.03, "%g", worst);
+}
+
 Test(denoise, gives_the_same_bits_in_place_and_on_any_threads)
 {
     require_denoiser();
@@ -100,7 +116,10 @@ Test(denoise, reports_the_librarys_errors)
     require_denoiser();
     Error error = {0};
     Denoiser *denoiser = denoiser_open(&error);
-    cr_assert_not(denoiser_run(denoiser, &IMAGE, NULL, &error));
+    float *black = allocate((size_t)65537 * 8, sizeof(float[3]));
+    NoisyImage too_wide = {65537, 8, black, black, black};
+    cr_assert_not(denoiser_run(denoiser, &too_wide, black, &error));
+    free(black);
     cr_assert_eq(error.status, STATUS_MACHINE);
     cr_assert(contains(error.message, "cannot denoise: "), "%s", error.message);
     cr_assert(denoiser_run(denoiser, &IMAGE, denoised, &error), "%s", error.message);

@@ -22,6 +22,7 @@ typedef enum {
     AST_INDEX,         /* list, index */
     AST_COMPONENT,     /* vector, name */
     AST_NEGATE,        /* operand */
+    AST_PLUS,          /* operand */
     AST_NOT,           /* operand */
     AST_CONDITIONAL,   /* condition, if true, if false */
 

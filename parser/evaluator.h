@@ -204,7 +204,7 @@ Value apply_by_component(Evaluator *evaluator, Span span, const Formula *formula
                          const Value *operands);
 
 Value apply_operator(Evaluator *evaluator, const Ast *operation, Value left, Value right);
-Value negate(Evaluator *evaluator, Span span, Value operand);
+Value apply_sign(Evaluator *evaluator, const Ast *operation, Value operand);
 
 /* call.c: as a statement, a function that gives no value gives an empty list. */
 Value evaluate_call(Evaluator *evaluator, const Ast *call, bool as_statement);

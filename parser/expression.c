@@ -131,7 +131,8 @@ static Value evaluate_compound(Evaluator *evaluator, const Ast *ast)
     case AST_COMPONENT:
         return evaluate_component(evaluator, ast);
     case AST_NEGATE:
-        return negate(evaluator, ast->span, evaluate(evaluator, ast_part(ast, 0)));
+    case AST_PLUS:
+        return apply_sign(evaluator, ast, evaluate(evaluator, ast_part(ast, 0)));
     case AST_NOT:
         return bool_value(!evaluate_condition(evaluator, ast_part(ast, 0)));
     case AST_CONDITIONAL:

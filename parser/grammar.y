@@ -2,7 +2,7 @@
  *
  * Line breaks are white space and separators are optional, yet there are no conflicts, because a
  * statement always begins with a name or a keyword, and neither can continue an expression. So '(',
- * '[', '{' and '-' always belong to what precedes them. */
+ * '[', '{', '+' and '-' always belong to what precedes them. */
 
 %require "3.8"
 %define api.pure full
@@ -140,6 +140,7 @@ parameter
 expression
     : operand
     | '-' expression %prec '!'              { $$ = ast_negate(tree, @$, $2); }
+    | '+' expression %prec '!'              { $$ = ast_make(tree, AST_PLUS, @$, $2, 0, 0); }
     | '!' expression                        { $$ = ast_make(tree, AST_NOT, @$, $2, 0, 0); }
     | expression '*' expression             { $$ = BINARY(AST_MULTIPLY, @$, $1, $3); }
     | expression '/' expression             { $$ = BINARY(AST_DIVIDE, @$, $1, $3); }

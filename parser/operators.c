@@ -38,12 +38,16 @@ static double minus(const double *x)
     return -x[0];
 }
 
-static const Formula negation = {"-", minus, 1};
+static double plus(const double *x)
+{
+    return x[0];
+}
 
 static const Formula arithmetic[] = {
     [AST_ADD] = {"+", add, 2},           [AST_SUBTRACT] = {"-", subtract, 2},
     [AST_MULTIPLY] = {"*", multiply, 2}, [AST_DIVIDE] = {"/", divide, 2},
-    [AST_MODULO] = {"%", modulo, 2},
+    [AST_MODULO] = {"%", modulo, 2},     [AST_NEGATE] = {"-", minus, 1},
+    [AST_PLUS] = {"+", plus, 1},
 };
 
 __attribute__((noinline)) static _Noreturn void
@@ -121,9 +125,9 @@ Value apply_by_component(Evaluator *evaluator, Span span, const Formula *formula
                 : apply_to_numbers(evaluator, span, formula, operands);
 }
 
-Value negate(Evaluator *evaluator, Span span, Value operand)
+Value apply_sign(Evaluator *evaluator, const Ast *operation, Value operand)
 {
-    return apply_by_component(evaluator, span, &negation, &operand);
+    return apply_by_component(evaluator, operation->span, &arithmetic[operation->kind], &operand);
 }
 
 static Value join(Evaluator *evaluator, Span span, Value left, Value right)

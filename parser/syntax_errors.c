@@ -5,6 +5,9 @@
 #include "parser/grammar.h"
 #include "parser/phrase.h"
 
+#define LIST_ADVICE "a list stands in square brackets, as in [1, 2, 3]"
+#define DIGITS "0123456789"
+
 enum { LONGEST_QUOTE = 24 };
 
 bool check_encoding(Parser *parser)
@@ -49,6 +52,28 @@ static Span character_at(uint32_t offset)
     return (Span){offset, offset + 1};
 }
 
+/* A number has only one decimal mark, so a second, as in 1,2,3 or 0.5,1, shows that this is none. */
+static bool has_second_mark(const Source *source, uint32_t offset)
+{
+    const char *comma = source_at(source, offset);
+    const char *after = comma + 1 + strspn(comma + 1, DIGITS);
+    const char *before = comma - 1;
+    while (before > source->text && strchr(DIGITS, *before)) {
+        before--;
+    }
+    return *before == '.' || *after == '.' || (*after == ',' && strspn(after + 1, "-" DIGITS) > 0);
+}
+
+static void explain_comma_in_digits(Parser *parser, Span comma)
+{
+    if (has_second_mark(parser->input.source, comma.start)) {
+        parser_error(parser, comma, LIST_ADVICE ", and a number has no commas");
+        return;
+    }
+    parser_error(parser, comma, "this is a decimal comma; write a point, as in 0.5");
+    hint_at(parser->input.diagnostics, comma, "if these are two numbers, " LIST_ADVICE);
+}
+
 static bool explain_comma(Parser *parser, const Expected *expected)
 {
     const Token *comma = parser->token.kind == ',' ? &parser->token : &parser->previous;
@@ -58,13 +83,13 @@ static bool explain_comma(Parser *parser, const Expected *expected)
         return false;
     }
     if (source_has_decimal_comma(parser->input.source, comma->span.start)) {
-        parser_error(parser, comma->span, "this is a decimal comma; write a point, as in 0.5");
+        explain_comma_in_digits(parser, comma->span);
         return true;
     }
     if ((starts_number && expected->statement) ||
         (comma == &parser->token && (!open || open->kind == '(') && !expected->statement &&
          !expected->name)) {
-        parser_error(parser, comma->span, "a list stands in square brackets, as in [1, 2, 3]");
+        parser_error(parser, comma->span, LIST_ADVICE);
         return true;
     }
     return false;
@@ -107,6 +132,10 @@ static const char *name_slip(const Parser *parser, const Expected *expected)
     }
     if (token->kind == '{' && expected->value) {
         return "a '{' needs a node type before it; a list stands in square brackets";
+    }
+    if (token->kind == TOKEN_NUMBER && previous == TOKEN_NUMBER && !expects_mark(expected, ']') &&
+        !expects_mark(expected, ')')) {
+        return LIST_ADVICE;
     }
     if (token->kind == '}' && parser->open.count == 0 && expected->statement) {
         return "this '}' closes nothing";

@@ -26,6 +26,11 @@ void report_unknown_property(Diagnostics *diagnostics, Place place, NodeType typ
              did_you_mean(&suggestion).text);
     if (strcmp(name, "color") == 0 && field_of(type, PROP_MATERIAL)->kind != KIND_NONE) {
         hint_at(diagnostics, place.span, "write material = diffuse { color = ... }");
+    } else if (strcmp(name, "emission") == 0 && type == NODE_PLANE) {
+        hint_at(diagnostics, place.span,
+                "an endless plane cannot shine; use a large quad or disk, or an environment");
+    } else if (strcmp(name, "emission") == 0 && node_table[type].class == CLASS_MATERIAL) {
+        hint_at(diagnostics, place.span, "set 'emission' on the shape, not on its material");
     } else if (!suggestion.best && all.text[0]) {
         hint_at(diagnostics, place.span, "its properties are %s", all.text);
     }

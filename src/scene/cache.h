@@ -14,7 +14,7 @@ struct Asset {
     uint32_t id;          /* the same for every name of the file, and never given to another */
     const MeshMap *map;   /* of this frame, if the image is to be read through a model */
     uint32_t last_frame;  /* that asked for it */
-    uint32_t last_listed; /* the last frame whose scene has taken note of the image */
+    uint32_t last_listed; /* the last frame whose scene has taken note of it, or 0 */
     bool is_read;
     Error *error; /* NULL unless reading failed */
     Model model;

@@ -5,8 +5,8 @@
 
 typedef struct {
     const Node *node;
-    const Asset *asset; /* NULL if it is inline */
-    bool is_first;      /* of the nodes that name the file */
+    Asset *asset;  /* NULL if it is inline */
+    bool is_first; /* of the nodes that name the file */
 } ModelUse;
 
 typedef struct {
@@ -31,7 +31,7 @@ static uint32_t add_source(Survey *survey, ModelUse use, const Model *model, uin
     return index;
 }
 
-static const Asset *find_model_file(Compiler *compiler, const Node *node)
+static Asset *find_model_file(Compiler *compiler, const Node *node)
 {
     const char *path = document_find_file(compiler->document, node, PROP_FILE, compiler->error);
     return path ? cache_asset(compiler->cache, ASSET_MODEL, path) : NULL;
@@ -42,7 +42,7 @@ static uint32_t find_source(Survey *survey, const Node *node)
 {
     Compiler *compiler = survey->compiler;
     if (node_is_set(node, PROP_FILE)) {
-        const Asset *asset = find_model_file(compiler, node);
+        Asset *asset = find_model_file(compiler, node);
         return asset ? add_source(survey, (ModelUse){node, asset, false}, &asset->model, asset->id)
                      : NONE;
     }
@@ -130,7 +130,10 @@ static bool accept_use(Compiler *compiler, ModelUse use)
             return false;
         }
         array_push(&compiler->scene->meshes, use.asset);
-        warn_if_far_from_origin(compiler, use.node, source->model);
+        if (use.asset->last_listed == 0) {
+            warn_if_far_from_origin(compiler, use.node, source->model);
+        }
+        use.asset->last_listed = compiler->cache->frame;
     }
     if (use.is_first) {
         count_mesh_uses(compiler, source);

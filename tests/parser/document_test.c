@@ -193,3 +193,13 @@ Test(document, a_repeated_warning_is_shown_once)
                                       "      |             ^\n"
                                       "scene.scn: note: why\n");
 }
+
+Test(document, a_definition_that_lacks_its_brackets_is_told_so)
+{
+    const char *const definitions[] = {"v=1,2,3", "v=0.5,0.5,1", "v=1 2 3", "v=(1,2,3)"};
+    for (size_t i = 0; i < COUNT_OF(definitions); i++) {
+        const Outcome *outcome = evaluate_defining("param v = [0, 0, 1]", definitions[i]);
+        cr_expect_eq(outcome->error.status, STATUS_BAD_COMMAND);
+        expect_shown(outcome, "error: a list stands in square brackets");
+    }
+}

@@ -16,6 +16,12 @@ Test(expression, precedence_and_grouping)
     expect_value("false ? 1 : true ? 2 : 3, true ? 1 : 2 + 10, -[1, 2][1]", "2 1 -2");
 }
 
+Test(expression, a_plus_sign_changes_nothing)
+{
+    expect_value("+1, [-1, +1], 2 - +3, +[1, 2] * 2, -+-1", "1 [-1, 1] -1 [2, 4] 1");
+    expect_error("print(+\"a\")", "'+' works on numbers");
+}
+
 Test(expression, a_remainder_has_the_sign_of_the_divisor)
 {
     expect_value("7 % 3, -7 % 3, 7 % -3, -7 % -3, -6 % 3, 5.5 % 2", "1 2 -2 -1 0 1.5");

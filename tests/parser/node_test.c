@@ -166,3 +166,9 @@ Test(node, describe_shows_the_table)
     cr_expect(strstr(error.message, "did you mean 'sphere'?"));
     free(text);
 }
+
+Test(node, emission_in_the_wrong_place_gets_advice)
+{
+    expect_error("plane { emission = 1 }", "use a large quad or disk");
+    expect_error("box { material = diffuse { emission = 1 } }", "set 'emission' on the shape");
+}

@@ -8,6 +8,16 @@ Test(syntax, a_decimal_comma)
     expect_error("sphere { center = [0,5, 1, 2] }", "1:21: note: if this is a decimal comma");
 }
 
+Test(syntax, numbers_that_lack_their_brackets)
+{
+    expect_error("sphere { center = 1,2,3 }", "1:20: error: a list stands in square brackets");
+    expect_error("sphere { center = 1,2,-3 }", "error: a list stands in square brackets");
+    expect_error("sphere { center = 1 2 3 }", "error: a list stands in square brackets");
+    expect_error("image { scale = 0.5,1 }", "error: a list stands in square brackets");
+    expect_error("film { size = 640,480 }", "note: if these are two numbers, a list stands");
+    expect_error("photon { photons = 1,000,000 }", "a number has no commas");
+}
+
 Test(syntax, characters_from_a_word_processor)
 {
     expect_error("box { name = “a}b” }", "curly quotes");

@@ -70,3 +70,12 @@ Test(edges, what_would_be_lost_silently_gets_a_warning)
     cr_expect(contains(run.err, "'height' has no effect"), "%s", run.err);
     cr_expect(contains(run.err, "overflows every bin"), "%s", run.err);
 }
+
+Test(edges, a_file_far_from_the_origin_is_judged_once_in_an_animation)
+{
+    scratch_write("far.xyz", "500000 4000000 100\n500001 4000001 100\n");
+    scratch_write("a.scn", "if (frame == 1) { points { file = \"far.xyz\" } }\n"
+                           "else { points { file = \"far.xyz\" } }");
+    Run run = expect_success(run_render("--check a.scn -f 1-3 -o '#.exr'"));
+    cr_expect_eq(count_occurrences(run.err, "far from the origin"), 1, "%s", run.err);
+}

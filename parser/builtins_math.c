@@ -31,16 +31,22 @@ FORMULA(clamp, fmin(fmax(x[0], x[1]), x[2]))
 /* This form is exact at both ends. */
 FORMULA(lerp, (1 - x[2]) * x[0] + x[2] * x[1])
 
+/* The sine of a huge angle takes many times as long as that of a small one. */
+static int steps_if_huge(const double *x)
+{
+    return fabs(x[0]) > 1e8 ? 10 : 0;
+}
+
 static Value by_component(const BuiltinCall *call)
 {
-    Formula formula = {call->builtin->name, call->builtin->formula, call->count};
+    Formula formula = {call->builtin->name, call->builtin->formula, call->count, steps_if_huge};
     return apply_by_component(call->evaluator, call->ast->span, &formula, call->arguments);
 }
 
 /* Folds the arguments, or the items of the only one. */
 static Value fold(const BuiltinCall *call)
 {
-    Formula formula = {call->builtin->name, call->builtin->formula, 2};
+    Formula formula = {call->builtin->name, call->builtin->formula, 2, NULL};
     Value list = call->count > 1 ? list_value(call->arguments, call->count) : call->arguments[0];
     if (list.kind != VALUE_LIST || list.count == 0) {
         reject_argument(call, 0, "a list with something in it, as it stands alone");

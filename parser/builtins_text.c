@@ -5,22 +5,23 @@
 #include "parser/excerpt.h"
 
 /* Printing is charged dearly, so that a runaway loop ends before it fills a disk. */
-enum { WIDEST_PADDING = 100, STEPS_TO_PRINT = 500, STEPS_TO_PRINT_A_BYTE = 10 };
+enum { STEPS_TO_PRINT = 500, STEPS_TO_PRINT_A_BYTE = 10 };
+
+static Value padded(const BuiltinCall *call)
+{
+    double number = number_argument(call, 0);
+    double width = number_argument(call, 1);
+    if (width < 0 || width > WIDEST_PADDING || width != floor(width)) {
+        reject_argument(call, 1, phrase("a width from 0 to %d", WIDEST_PADDING).text);
+    }
+    return padded_number_text(call->evaluator, call->ast->span, number, (int)width);
+}
 
 static Value str(const BuiltinCall *call)
 {
     Span span = call->ast->span;
-    Value text = value_text(call->evaluator, span, call->arguments[0]);
-    char padded[WIDEST_PADDING + 1];
-    if (call->count == 2) {
-        double number = number_argument(call, 0);
-        double width = number_argument(call, 1);
-        if (width < 0 || width > WIDEST_PADDING || width != floor(width)) {
-            reject_argument(call, 1, phrase("a width from 0 to %d", WIDEST_PADDING).text);
-        }
-        text.count = (uint32_t)snprintf(padded, sizeof padded, "%0*.15g", (int)width, number);
-        text.text = padded;
-    }
+    Value text =
+        call->count == 2 ? padded(call) : value_text(call->evaluator, span, call->arguments[0]);
     text.text = memcpy(new_text(call->evaluator, span, text.count), text.text, text.count);
     return text;
 }

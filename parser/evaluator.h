@@ -197,6 +197,7 @@ typedef struct {
     const char *name;
     double (*apply)(const double *operands);
     size_t operand_count;
+    int (*extra_steps)(const double *operands); /* NULL if no operands make it slow */
 } Formula;
 
 /* Applies it to each component of any lists, with numbers standing for all of theirs. */

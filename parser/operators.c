@@ -33,6 +33,12 @@ static double modulo(const double *x)
     return (rest < 0) != (x[1] < 0) ? rest + x[1] : rest;
 }
 
+/* fmod works out its quotient one bit at a time. */
+static int modulo_steps(const double *x)
+{
+    return fabs(x[0]) > fabs(x[1]) && x[1] != 0 ? (ilogb(x[0]) - ilogb(x[1])) / 4 : 0;
+}
+
 static double minus(const double *x)
 {
     return -x[0];
@@ -44,10 +50,13 @@ static double plus(const double *x)
 }
 
 static const Formula arithmetic[] = {
-    [AST_ADD] = {"+", add, 2},           [AST_SUBTRACT] = {"-", subtract, 2},
-    [AST_MULTIPLY] = {"*", multiply, 2}, [AST_DIVIDE] = {"/", divide, 2},
-    [AST_MODULO] = {"%", modulo, 2},     [AST_NEGATE] = {"-", minus, 1},
-    [AST_PLUS] = {"+", plus, 1},
+    [AST_ADD] = {"+", add, 2, NULL},
+    [AST_SUBTRACT] = {"-", subtract, 2, NULL},
+    [AST_MULTIPLY] = {"*", multiply, 2, NULL},
+    [AST_DIVIDE] = {"/", divide, 2, NULL},
+    [AST_MODULO] = {"%", modulo, 2, modulo_steps},
+    [AST_NEGATE] = {"-", minus, 1, NULL},
+    [AST_PLUS] = {"+", plus, 1, NULL},
 };
 
 __attribute__((noinline)) static _Noreturn void
@@ -78,6 +87,9 @@ static Value apply_to_numbers(Evaluator *evaluator, Span span, const Formula *fo
     double numbers[MOST_OPERANDS] = {0};
     for (size_t i = 0; i < formula->operand_count; i++) {
         numbers[i] = operands[i].number;
+    }
+    if (formula->extra_steps) {
+        spend_steps(evaluator, span, formula->extra_steps(numbers));
     }
     double result = formula->apply(numbers);
     if (!isfinite(result)) {

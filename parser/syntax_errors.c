@@ -52,7 +52,8 @@ static Span character_at(uint32_t offset)
     return (Span){offset, offset + 1};
 }
 
-/* A number has only one decimal mark, so a second, as in 1,2,3 or 0.5,1, shows that this is none. */
+/* A number has only one decimal mark, so a second, as in 1,2,3 or 0.5,1, shows that this is none.
+ */
 static bool has_second_mark(const Source *source, uint32_t offset)
 {
     const char *comma = source_at(source, offset);

@@ -5,7 +5,7 @@
 
 #include "parser/evaluator.h"
 
-/* Formatting a number takes as long as this many steps. */
+/* Formatting a number takes as long as this many steps, and longer if its exponent is large. */
 enum { STEPS_TO_FORMAT = 40, LONGEST_QUOTE = 40 };
 
 static void *new_scratch(Evaluator *evaluator, Span span, size_t size)
@@ -122,6 +122,16 @@ static void write_word(Evaluator *evaluator, Span span, const char *word)
     write_bytes(evaluator, span, word, strlen(word));
 }
 
+static void write_number(Evaluator *evaluator, Span span, double number, int width)
+{
+    char digits[WIDEST_PADDING + 1];
+    int exponent = 0;
+    frexp(number, &exponent);
+    spend_steps(evaluator, span, STEPS_TO_FORMAT + abs(exponent) / 8);
+    snprintf(digits, sizeof digits, "%0*.15g", width, number);
+    write_word(evaluator, span, digits);
+}
+
 static void write_value(Evaluator *evaluator, Span span, Value value);
 
 static void write_list(Evaluator *evaluator, Span span, Value list)
@@ -141,12 +151,9 @@ static void write_list(Evaluator *evaluator, Span span, Value list)
 
 static void write_value(Evaluator *evaluator, Span span, Value value)
 {
-    char digits[32];
     switch (value.kind) {
     case VALUE_NUMBER:
-        spend_steps(evaluator, span, STEPS_TO_FORMAT);
-        snprintf(digits, sizeof digits, "%.15g", value.number);
-        write_word(evaluator, span, digits);
+        write_number(evaluator, span, value.number, 0);
         break;
     case VALUE_BOOL:
         write_word(evaluator, span, value.truth ? "true" : "false");
@@ -166,16 +173,28 @@ static void write_value(Evaluator *evaluator, Span span, Value value)
     }
 }
 
+static Value written_text(const Evaluator *evaluator, uint32_t origin)
+{
+    return (Value){
+        .kind = VALUE_STRING,
+        .origin = origin,
+        .count = (uint32_t)evaluator->text.count,
+        .text = evaluator->text.items,
+    };
+}
+
 Value value_text(Evaluator *evaluator, Span span, Value value)
 {
     evaluator->text.count = 0;
     write_value(evaluator, span, value);
-    return (Value){
-        .kind = VALUE_STRING,
-        .origin = value.origin,
-        .count = (uint32_t)evaluator->text.count,
-        .text = evaluator->text.items,
-    };
+    return written_text(evaluator, value.origin);
+}
+
+Value padded_number_text(Evaluator *evaluator, Span span, double number, int width)
+{
+    evaluator->text.count = 0;
+    write_number(evaluator, span, number, width);
+    return written_text(evaluator, 0);
 }
 
 Phrase value_words(Value value)

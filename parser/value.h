@@ -68,5 +68,10 @@ bool values_equal(Evaluator *evaluator, Span span, Value a, Value b);
 /* The value as `str` gives it, terminated. It lasts until the next call. */
 Value value_text(Evaluator *evaluator, Span span, Value value);
 
+enum { WIDEST_PADDING = 100 };
+
+/* Likewise, with zeros in front to fill the width. */
+Value padded_number_text(Evaluator *evaluator, Span span, double number, int width);
+
 /* For messages: "the number 3", "a list of 2 items", "a sphere". */
 Phrase value_words(Value value);

@@ -201,8 +201,7 @@ bool assemble_scene(Compiler *compiler, Assemblies *assemblies)
     for (size_t i = 0; i < assemblies->count; i++) {
         const Assembly *assembly = &assemblies->items[i];
         if (assembly->node && assembly->height >= MAX_NESTING) {
-            return fail_at(compiler, assembly->node,
-                           "groups and instances are nested more than %d deep", MAX_NESTING);
+            return fail_too_deep(compiler, assembly->node);
         }
     }
     return true;

@@ -42,6 +42,12 @@ bool check_reach(Compiler *compiler, const Node *node, Box bounds)
                    node_type_name(node_type(node)), (double)MAX_COORDINATE);
 }
 
+bool fail_too_deep(Compiler *compiler, const Node *node)
+{
+    return fail_at(compiler, node, "groups and instances are nested past the limit of %d levels",
+                   MAX_NESTING);
+}
+
 void compiler_free(Compiler *compiler)
 {
     for (size_t i = 0; i < compiler->inline_models.count; i++) {

@@ -3,16 +3,8 @@
 
 #include "parser/document.h"
 #include "src/scene/cache.h"
+#include "src/scene/limits.h"
 #include "src/scene/transform.h"
-
-/* The limits of a scene, as the manual gives them. */
-enum {
-    MAX_NESTING = 4000,                 /* of groups and instances */
-    MAX_PLACEMENTS = 50 * 1000 * 1000,  /* of instances and lights, with nesting multiplied out */
-    MAX_PRIMITIVES = 500 * 1000 * 1000, /* in one geometry */
-    MAX_EMITTERS = 100 * 1000 * 1000,   /* primitives that shine, as placed */
-};
-#define MAX_COORDINATE 1e12f
 
 /* A loop over fewer items is not worth waking the threads. */
 enum { WORTH_THREADS = 1 << 15 };
@@ -106,6 +98,8 @@ typedef struct {
     ARRAY(PendingImage) pending_images;
     Parts fixtures; /* the lights and the camera, in the world */
     ARRAY(Transform) instance_transforms;
+    const Node *largest_emitter; /* NULL if no shape emits */
+    uint32_t largest_emitter_size;
     Manifest manifests[MATTE_KINDS];
 } Compiler;
 
@@ -125,6 +119,9 @@ bool accept_asset(Compiler *compiler, const Node *node, const Asset *asset);
 
 /* Fails at the node if the box is too far out for floats to trace. */
 bool check_reach(Compiler *compiler, const Node *node, Box bounds);
+
+/* Reports that the node lies deeper than MAX_NESTING, and is false. */
+bool fail_too_deep(Compiler *compiler, const Node *node);
 
 void compiler_free(Compiler *compiler);
 

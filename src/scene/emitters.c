@@ -123,9 +123,10 @@ bool add_emitters(Compiler *compiler, LightList *list)
     Scene *scene = compiler->scene;
     uint64_t total = number_lights(scene);
     if (total > MAX_EMITTERS) {
-        return document_error(compiler->document, compiler->error, (Place){0},
-                              "%.0f primitives emit light, which is past the limit of %d",
-                              (double)total, MAX_EMITTERS);
+        return fail_at(compiler, compiler->largest_emitter,
+                       "this and the other shapes that emit come to %.0f primitives, which is past "
+                       "the limit of %d",
+                       (double)total, MAX_EMITTERS);
     }
     for (uint32_t i = 0; scene->lights.count < total; i++) {
         bool is_last = i + 1 == scene->instances.count;

@@ -14,18 +14,21 @@ typedef struct {
     uint32_t geometry; /* among the scene's; NONE until it is first instanced */
 } Usage;
 
+/* All that decides an instance's surfaces. */
+typedef struct {
+    const Usage *usage;
+    Heritage heritage;
+} Dress;
+
 typedef struct {
     Compiler *compiler;
     Usage *usages; /* beside the assemblies */
     Parts world;
+    ARRAY(Dress)
+    dresses; /* their surfaces are made last, once it is known that they are not too many */
     Map surfaces_by_dress;
+    size_t surface_count;
 } Placer;
-
-/* All that decides an instance's surfaces. */
-typedef struct {
-    const Assembly *assembly;
-    Heritage heritage;
-} Dress;
 
 static bool count_copies(Compiler *compiler, const Assemblies *assemblies, Usage *usages)
 {
@@ -85,16 +88,15 @@ static Instance make_instance(const Transform *to_world, uint32_t geometry, uint
 /* Gives the first of the surfaces that this context gives the assembly. */
 static uint32_t dress_assembly(Placer *placer, const Usage *usage, const Context *context)
 {
-    Compiler *compiler = placer->compiler;
-    Dress dress = {usage->assembly, context->heritage};
+    const Scene *scene = placer->compiler->scene;
+    Dress dress = {usage, context->heritage};
     /* Instances that differ only in name share their surfaces, unless the names are wanted. */
-    dress.heritage.namer =
-        compiler->scene->film.aovs & AOV_CRYPTOMATTE ? dress.heritage.namer : NULL;
-    uint32_t first = (uint32_t)compiler->scene->surfaces.count;
+    dress.heritage.namer = scene->film.aovs & AOV_CRYPTOMATTE ? dress.heritage.namer : NULL;
+    uint32_t first = (uint32_t)placer->surface_count;
     if (!map_find(&placer->surfaces_by_dress, &dress, sizeof dress, &first)) {
-        const BakedGeometry *geometry = compiler->scene->geometries.items[usage->geometry];
-        add_surfaces(compiler, geometry, &usage->assembly->shapes, &context->heritage);
+        array_push(&placer->dresses, dress);
         map_put(&placer->surfaces_by_dress, &dress, sizeof dress, first);
+        placer->surface_count += scene->geometries.items[usage->geometry]->runs.count;
     }
     return first;
 }
@@ -111,26 +113,28 @@ static bool add_instance(Placer *placer, Usage *usage, const Context *context)
     }
     uint32_t first_surface = dress_assembly(placer, usage, context);
     Box bounds = scene->geometries.items[usage->geometry]->bounds;
-    if (box_is_empty(bounds)) {
+    bool has_size = !box_is_empty(bounds) && !transform_is_collapse(&context->transform);
+    /* No ray meets what has no size, but splat needs only the centres of its points. */
+    if (!has_size && scene->path.integrator != INTEGRATOR_SPLAT) {
         return true;
     }
-    bounds = transform_box(&context->transform, bounds);
+    bounds = has_size ? transform_box(&context->transform, bounds) : box_empty();
     array_push(&scene->instances,
                make_instance(&context->transform, usage->geometry, first_surface));
     array_push(&scene->instance_bounds, bounds);
     array_push(&compiler->instance_transforms, context->transform);
     scene->features |= FEATURE_INSTANCES;
-    return check_reach(compiler, usage->assembly->node, bounds);
+    return !has_size || check_reach(compiler, usage->assembly->node, bounds);
 }
 
 static bool is_better_copied(const Usage *usage, const Context *context)
 {
     const Assembly *assembly = usage->assembly;
-    if (!transform_is_invertible(&context->transform)) {
-        return true;
-    }
     bool is_small = assembly->primitive_count <= TINY_ASSEMBLY ||
                     (double)assembly->primitive_count * usage->copies <= FEW_COPIED_PRIMITIVES;
+    if (!transform_is_invertible(&context->transform)) {
+        return is_small || !transform_is_collapse(&context->transform);
+    }
     return is_small && (!assembly->has_round || transform_is_similarity(&context->transform));
 }
 
@@ -145,6 +149,15 @@ static void copy_parts(Placer *placer, const Parts *parts, const Context *contex
     }
 }
 
+static bool check_surface_count(const Placer *placer, const Assembly *latest)
+{
+    return !latest->node || placer->surface_count + placer->world.count <= MAX_SURFACES ||
+           fail_at(
+               placer->compiler, latest->node,
+               "with every look that instances give this, the scene is past the limit of %d shapes",
+               MAX_SURFACES);
+}
+
 static bool place(Placer *placer, Usage *usage, const Context *context)
 {
     const Assembly *assembly = usage->assembly;
@@ -152,6 +165,9 @@ static bool place(Placer *placer, Usage *usage, const Context *context)
     if (assembly->shapes.count == 0 || is_better_copied(usage, context)) {
         copy_parts(placer, &assembly->shapes, context);
     } else if (!add_instance(placer, usage, context)) {
+        return false;
+    }
+    if (!check_surface_count(placer, assembly)) {
         return false;
     }
     for (size_t i = 0; i < assembly->placements.count; i++) {
@@ -175,31 +191,45 @@ static void reserve_world(Compiler *compiler)
     array_push(&compiler->instance_transforms, identity);
 }
 
+static bool add_all_surfaces(const Placer *placer)
+{
+    Compiler *compiler = placer->compiler;
+    Scene *scene = compiler->scene;
+    for (size_t i = 0; i < placer->dresses.count; i++) {
+        const Dress *dress = &placer->dresses.items[i];
+        add_surfaces(compiler, scene->geometries.items[dress->usage->geometry],
+                     &dress->usage->assembly->shapes, &dress->heritage);
+    }
+    scene->instances.items[WORLD_INSTANCE].first_surface = (uint32_t)scene->surfaces.count;
+    add_surfaces(compiler, scene->geometries.items[0], &placer->world, &(Heritage){0});
+    return !compiler->has_failed;
+}
+
 static bool finish_world(Compiler *compiler, const Parts *parts)
 {
     Scene *scene = compiler->scene;
     if (add_geometry(compiler, parts, true) == NONE) {
         return false;
     }
-    scene->instances.items[WORLD_INSTANCE].first_surface = (uint32_t)scene->surfaces.count;
     scene->instance_bounds.items[WORLD_INSTANCE] = scene->geometries.items[0]->bounds;
-    add_surfaces(compiler, scene->geometries.items[0], parts, &(Heritage){0});
-    return !compiler->has_failed;
+    return true;
 }
 
 bool place_assemblies(Compiler *compiler, Assemblies *assemblies)
 {
     size_t world = assemblies->count - 1;
-    Placer placer = {
-        compiler, allocate(assemblies->count, sizeof(Usage)), assemblies->items[world].shapes, {0}};
+    Placer placer = {.compiler = compiler,
+                     .usages = allocate(assemblies->count, sizeof(Usage)),
+                     .world = assemblies->items[world].shapes};
     assemblies->items[world].shapes = (Parts){0};
     Context none = context_none();
     reserve_world(compiler);
     bool is_good = count_copies(compiler, assemblies, placer.usages) &&
                    place(&placer, &placer.usages[world], &none) &&
-                   finish_world(compiler, &placer.world);
+                   finish_world(compiler, &placer.world) && add_all_surfaces(&placer);
     free(placer.usages);
     array_free(&placer.world);
+    array_free(&placer.dresses);
     map_free(&placer.surfaces_by_dress);
     return is_good;
 }

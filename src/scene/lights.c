@@ -157,7 +157,7 @@ bool compile_lights(Compiler *compiler)
 {
     LightList list = {0};
     bool is_good = add_emitters(compiler, &list);
-    bool has_light = compiler->scene->lights.count > 0;
+    bool has_light = compiler->largest_emitter != NULL;
     for (size_t i = 0; is_good && i < compiler->fixtures.count; i++) {
         const Part *part = &compiler->fixtures.items[i];
         if (node_class(part->node) == CLASS_LIGHT) {

@@ -5,8 +5,6 @@
  * times. */
 #define BRIGHTEST_AMOUNT 4194304.0
 
-enum { MAX_SPLAT_POINTS = 1000 * 1000 * 1000 };
-
 static bool is_cloud(const BakedGeometry *geometry, const PrimitiveRun *run)
 {
     PrimitiveVectors first = primitive_read(&geometry->primitives.items[run->first_primitive]);
@@ -29,25 +27,46 @@ static void add_cloud(Scene *scene, const BakedGeometry *geometry, const Primiti
     }
 }
 
+static const BakedGeometry *geometry_of_instance(const Scene *scene, size_t instance)
+{
+    return scene->geometries.items[scene->instances.items[instance].geometry];
+}
+
+static uint64_t count_points(const Scene *scene)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < scene->instances.count && count <= MAX_SPLAT_POINTS; i++) {
+        const BakedGeometry *geometry = geometry_of_instance(scene, i);
+        for (size_t j = 0; j < geometry->runs.count; j++) {
+            const PrimitiveRun *run = &geometry->runs.items[j];
+            count += is_cloud(geometry, run) ? run->primitive_count : 0;
+        }
+    }
+    return count;
+}
+
 static bool add_clouds(Compiler *compiler, const Node *node)
 {
     Scene *scene = compiler->scene;
+    uint64_t count = count_points(scene);
+    if (count == 0) {
+        return fail_at(compiler, node, "splat draws only 'points', and the scene has none");
+    }
+    if (count > MAX_SPLAT_POINTS) {
+        return fail_at(compiler, node, "the scene is past splat's limit of %d points",
+                       MAX_SPLAT_POINTS);
+    }
+    array_reserve(&scene->splat.points, count);
     for (size_t i = 0; i < scene->instances.count; i++) {
-        const BakedGeometry *geometry = scene->geometries.items[scene->instances.items[i].geometry];
+        const BakedGeometry *geometry = geometry_of_instance(scene, i);
         for (size_t j = 0; j < geometry->runs.count; j++) {
             const PrimitiveRun *run = &geometry->runs.items[j];
-            if (!is_cloud(geometry, run)) {
-                continue;
+            if (is_cloud(geometry, run)) {
+                add_cloud(scene, geometry, run, &compiler->instance_transforms.items[i]);
             }
-            if (scene->splat.points.count + run->primitive_count > MAX_SPLAT_POINTS) {
-                return fail_at(compiler, node, "the scene is past splat's limit of %d points",
-                               MAX_SPLAT_POINTS);
-            }
-            add_cloud(scene, geometry, run, &compiler->instance_transforms.items[i]);
         }
     }
-    return scene->splat.points.count > 0 ||
-           fail_at(compiler, node, "splat draws only 'points', and the scene has none");
+    return true;
 }
 
 /* The geometric mean of each point's root mean square distance from the pixels. A few stray points

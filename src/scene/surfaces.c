@@ -143,6 +143,14 @@ static void note_features(Scene *scene, const Surface *surface, const MaterialTr
     scene->features |= traits->lets_shadows_through ? FEATURE_SEE_THROUGH : 0;
 }
 
+static void note_emitter(Compiler *compiler, const Node *node, uint32_t primitive_count)
+{
+    if (primitive_count > compiler->largest_emitter_size) {
+        compiler->largest_emitter = node;
+        compiler->largest_emitter_size = primitive_count;
+    }
+}
+
 void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts,
                   const Heritage *outer)
 {
@@ -158,6 +166,7 @@ void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts
         if (greatest(surface.emission.value) > 0.0f) {
             surface.first_light = lights;
             lights += run->primitive_count;
+            note_emitter(compiler, part->node, run->primitive_count);
         }
         note_features(compiler->scene, &surface, &compiler->traits.items[surface.material]);
         array_push(&compiler->scene->surfaces, surface);

@@ -83,8 +83,7 @@ static bool survey_nodes(Survey *survey, NodeList nodes, int depth);
 static bool survey_node(Survey *survey, const Node *node, int depth)
 {
     if (depth > MAX_NESTING) {
-        return fail_at(survey->compiler, node, "groups and instances are nested more than %d deep",
-                       MAX_NESTING);
+        return fail_too_deep(survey->compiler, node);
     }
     switch (node_type(node)) {
     case NODE_MESH:

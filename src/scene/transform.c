@@ -183,6 +183,11 @@ bool transform_is_invertible(const Transform *t)
     return largest_stretch(&inverse) < 1e12 && largest_stretch(t) < 1e12;
 }
 
+bool transform_is_collapse(const Transform *t)
+{
+    return largest_stretch(t) == 0;
+}
+
 bool transform_is_similarity(const Transform *t)
 {
     double size = double3_dot(transform_row(t, 0), transform_row(t, 0));

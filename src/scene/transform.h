@@ -46,6 +46,9 @@ double transform_determinant(const Transform *t);
 /* Whether a ray can be taken into its space in floats. */
 bool transform_is_invertible(const Transform *t);
 
+/* Whether it takes everything to one point, as a scale of 0 does. */
+bool transform_is_collapse(const Transform *t);
+
 /* Whether it keeps a sphere round. */
 bool transform_is_similarity(const Transform *t);
 

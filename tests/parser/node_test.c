@@ -67,7 +67,7 @@ Test(node, unknown_names_are_errors_even_where_nothing_runs)
     expect_error("fn f() = shpere {}", "did you mean 'sphere'?");
     expect_error("sphere { if (false) { raduis = 1 } }", "did you mean 'radius'?");
     expect_error("sphere { color = 1 }", "write material = diffuse");
-    expect_error("plane { emission = 1 }", "its properties are point, normal");
+    expect_error("plane { width = 1 }", "its properties are point, normal");
     cr_expect_eq(count_errors(evaluate_text("cube {} sphere { a = 1; b = 2 }")), 3);
 }
 

@@ -1,5 +1,5 @@
-/* Depth that must work, and the limits beyond it. */
-#include "parser/evaluator.h"
+/* The limits of the language: depth that must work, and what lies beyond it. */
+#include "parser/builtins.h"
 #include "tests/parser/language.h"
 
 Test(limits, a_thousand_levels_work)
@@ -55,24 +55,38 @@ static bool is_stopped(Evaluator *evaluator)
     return false;
 }
 
-/* Runs the scene as if it had spent most of its steps already, so as not to take seconds. */
-static void expect_runaway(const char *text, const char *place)
+/* What a scene is taken to have used up already, so that its test takes no seconds or gigabytes. */
+typedef struct {
+    uint64_t steps;
+    uint32_t nodes;
+    size_t bytes;
+} Spent;
+
+static void expect_stopped(Spent spent, const char *text, const char *place, const char *words)
 {
     DocumentOptions options = scene_options(text);
     options.diagnostics = fopen("messages", "w");
     Program program;
-    Evaluation evaluation = {0};
+    Evaluation evaluation = {.arena.used = spent.bytes};
     cr_assert(program_open(&program, &options, &(Error){0}));
     Evaluator evaluator;
     evaluator_init(&evaluator, &program, &evaluation);
-    evaluator.steps = LIMIT_STEPS - 100000;
-    cr_expect(is_stopped(&evaluator));
+    evaluator.steps = spent.steps;
+    evaluator.nodes_made = spent.nodes;
+    bind_builtins(&evaluator, 1);
+    cr_expect(is_stopped(&evaluator), "%.200s", text);
     fclose(options.diagnostics);
-    cr_expect(strstr(scratch_read("messages", NULL), place));
-    cr_expect(strstr(scratch_read("messages", NULL), "steps; is a loop running away?"));
+    const char *messages = scratch_read("messages", NULL);
+    cr_expect(strstr(messages, place) && strstr(messages, words), "%.200s\n%s", text, messages);
     evaluator_free(&evaluator);
     evaluation_free(&evaluation);
     program_free(&program);
+}
+
+static void expect_runaway(const char *text, const char *place)
+{
+    expect_stopped((Spent){.steps = LIMIT_STEPS - 100000}, text, place,
+                   "steps; is a loop running away?");
 }
 
 Test(limits, runaway_loops_and_recursions_are_stopped)
@@ -80,4 +94,43 @@ Test(limits, runaway_loops_and_recursions_are_stopped)
     expect_runaway(nest("let a = [1, 2]\n", "for (i in a) {", 60, "", "}"), "scene.scn:2:");
     expect_runaway("\nfn f(n) = n == 0 ? 1 : f(n - 1) + f(n - 1)\nlet a = f(60)", "scene.scn:2:");
     expect_runaway(nest("let a = [] ", "let a = [a, a] ", 60, "\na", ""), "scene.scn:2:1");
+}
+
+Test(limits, arithmetic_that_is_slow_costs_more_steps)
+{
+    expect_runaway("let a = range(1, 1000) * 1e300\nlet b = a % 1e-300", "scene.scn:2:");
+    expect_runaway("let a = range(1, 10000) * 1e300\nlet b = sin(a)", "scene.scn:2:");
+    expect_runaway("\nfor (i in range(1000)) { let a = str(1e300, 5) }", "scene.scn:2:");
+}
+
+Test(limits, nodes_and_their_memory_are_counted)
+{
+    expect_stopped((Spent){.nodes = LIMIT_NODES - 1}, "box { }\nbox { }",
+                   "scene.scn:2:1:", "past the limit of 25000000 nodes");
+    expect_stopped((Spent){.bytes = (size_t)(LIMIT_VALUE_MIB - 4) << 20},
+                   "let a = range(1e5)\nlet b = range(1e6)",
+                   "scene.scn:2:9:", "past the limit of 3072 MiB");
+}
+
+Test(limits, one_node_placed_too_often_is_an_error)
+{
+    expect_error("let b = box { } let row = [b for i in range(5001)]\nfor (i in row) { row }",
+                 "2:18: error: the scene is past the limit of 25000000 nodes");
+}
+
+Test(limits, too_many_names_are_an_error)
+{
+    scratch_write("lets.scn", nest("", "let a = 1 ", 4000, "", ""));
+    expect_error(nest("", "include \"lets.scn\" ", 4000, "", ""),
+                 "past the limit of 10000000 names");
+}
+
+Test(limits, endless_text_is_an_error)
+{
+    expect_error("include \"/dev/zero\"", "text is past the limit of 1024 MiB");
+}
+
+Test(limits, a_number_past_single_precision_is_an_error)
+{
+    expect_error("sun { irradiance = 1e31 }", "within the limit of 1e+30");
 }

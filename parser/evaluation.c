@@ -1,8 +1,6 @@
 /* An evaluation from start to end. */
-#include <pthread.h>
-#include <string.h>
-
 #include "parser/builtins.h"
+#include "src/base/thread.h"
 
 /* Room for LIMIT_LEVELS, with the larger frames of a sanitized build. Only what is used is paid
  * for. */
@@ -32,14 +30,9 @@ static void *run_task(void *argument)
 /* A thread of its own gives the evaluator a stack of known size, whatever `ulimit -s` says. */
 static bool run_on_deep_stack(Task *task, Error *error)
 {
-    pthread_attr_t attributes;
     pthread_t thread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    int cause = pthread_create(&thread, &attributes, run_task, task);
-    pthread_attr_destroy(&attributes);
-    if (cause != 0) {
-        return fail(error, STATUS_MACHINE, "cannot start a thread: %s", strerror(cause));
+    if (!thread_start(&thread, STACK_SIZE, run_task, task, error)) {
+        return false;
     }
     pthread_join(thread, NULL);
     return task->finished || fail(error, task->evaluator.blame, "%s", "");

@@ -5,6 +5,7 @@
 
 #include "parser/describe.h"
 #include "src/base/log.h"
+#include "src/base/thread.h"
 #include "src/base/version.h"
 #include "src/device/device.h"
 #include "src/job/job.h"
@@ -39,6 +40,7 @@ int main(int argc, char **argv)
 {
     /* Whole lines keep the messages of `make -j` apart, and the progress bar needs a buffer. */
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    threads_spare_address_space();
 
     Options options;
     Error error = {0};

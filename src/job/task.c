@@ -1,7 +1,11 @@
 #include "src/job/task.h"
 
 #include <omp.h>
-#include <string.h>
+
+#include "src/base/thread.h"
+
+/* Hashing a document recurses as deep as its nodes are nested. */
+enum { STACK_BYTES = 16 << 20 };
 
 /* A signal can cut a wait short. */
 static void wait_for(sem_t *semaphore)
@@ -26,9 +30,8 @@ static bool start_thread(Task *task, Error *error)
 {
     sem_init(&task->go, 0, 0);
     sem_init(&task->finished, 0, 0);
-    int failure = pthread_create(&task->thread, NULL, run, task);
-    task->has_thread = !failure;
-    return !failure || fail(error, STATUS_MACHINE, "cannot start a thread: %s", strerror(failure));
+    task->has_thread = thread_start(&task->thread, STACK_BYTES, run, task, error);
+    return task->has_thread;
 }
 
 bool task_start(Task *task, TaskWork *work, void *argument, Error *error)

@@ -1,5 +1,6 @@
 #include "src/scene/camera.h"
 
+#include "src/base/memory.h"
 #include "src/base/text.h"
 
 #define DEFAULT_FOV 40.0
@@ -224,6 +225,19 @@ static void apply_lens(const Compiler *compiler, const Node *node, double stretc
     }
 }
 
+/* Pixels of no size, or of one past all floats, would put infinities in the rays or the header. */
+static bool check_pixel_size(Compiler *compiler, const Node *node)
+{
+    const Scene *scene = compiler->scene;
+    Vec2 size = scene->path.camera.pixel_size;
+    bool is_finite = isfinite(size.x) && isfinite(size.y);
+    for (size_t i = 0; i < COUNT_OF(scene->world_to_ndc); i++) {
+        is_finite &= isfinite(scene->world_to_ndc[i]) != 0;
+    }
+    return is_finite || fail_at(compiler, node, "the camera's view is too %s for floats to hold",
+                                maxf(size.x, size.y) > 1.0f ? "wide" : "narrow");
+}
+
 bool compile_camera(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
@@ -248,5 +262,5 @@ bool compile_camera(Compiler *compiler)
         apply_lens(compiler, node, view.stretch, &scene->path.camera);
     }
     describe_for_header(scene, &to_world);
-    return true;
+    return !node || check_pixel_size(compiler, node);
 }

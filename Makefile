@@ -100,7 +100,8 @@ $(BUILD)/librender.a: $(OBJECTS) $(BUILD)/settings/link
 	@rm -f $@
 	$(call step,ar,$@) $(AR) qcsT $@ $(OBJECTS)
 
-$(BUILD)/src/device/cpu%.o: private OPTIMIZE = -O3
+# Without traps to preserve, gcc may work out both sides of a choice rather than branch.
+$(BUILD)/src/device/cpu%.o: private OPTIMIZE = -O3 -fno-trapping-math
 
 $(BUILD)/%.o: %.c $(BUILD)/settings/c | $(GENERATED)
 	$(call step,cc,$<) $(COMPILE_C) $(OPTIMIZE) -MMD -MP -c -o $@ $<

@@ -123,7 +123,7 @@ DEVICE uint32_t exit_codes(const GridBuild *build, LatticePoint corner, uint32_t
 DEVICE void grow_exit_box(const GridBuild *build, uint32_t index)
 {
     Cell cell = build->cells[index];
-    if (cell_count(cell) != CELL_DIVIDED) {
+    if (!is_divided(cell)) {
         const Block *block = block_of_cell(build, index);
         LatticePoint corner = cell_corner(block, nth_cell(block->size, index - block->first_cell));
         cell.y |= exit_codes(build, corner, block->shift, leaf_list(&build->grid, cell));

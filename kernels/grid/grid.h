@@ -72,19 +72,37 @@ DEVICE uint32_t cell_count(Cell cell)
     return cell.y >> CELL_COUNT_SHIFT;
 }
 
-DEVICE Leaf find_leaf(const Grid *grid, LatticePoint p)
+DEVICE bool is_divided(Cell cell)
+{
+    return cell_count(cell) == CELL_DIVIDED;
+}
+
+/* top_cell and child_cell: the cell on the way to a point's leaf, which may yet be divided. */
+DEVICE Leaf top_cell(const Grid *grid, LatticePoint p)
 {
     uint32_t shift = grid->top_shift;
     uint32_t row = (p.z >> shift) * grid->top_height + (p.y >> shift);
-    Cell cell = read_pair(grid->cells + (row * grid->top_width + (p.x >> shift)));
-    while (cell_count(cell) == CELL_DIVIDED) {
-        uint32_t bits = cell.y & 7u;
-        uint32_t mask = (1u << bits) - 1u;
-        shift -= bits;
-        row = (p.z >> shift & mask) << bits | (p.y >> shift & mask);
-        cell = read_pair(grid->cells + (cell.x + (row << bits | (p.x >> shift & mask))));
+    Leaf top = {read_pair(grid->cells + (row * grid->top_width + (p.x >> shift))), shift};
+    return top;
+}
+
+DEVICE Leaf child_cell(const Grid *grid, Leaf parent, LatticePoint p)
+{
+    uint32_t bits = parent.cell.y & 7u;
+    uint32_t mask = (1u << bits) - 1u;
+    uint32_t shift = parent.shift - bits;
+    uint32_t row = (p.z >> shift & mask) << bits | (p.y >> shift & mask);
+    uint32_t index = parent.cell.x + (row << bits | (p.x >> shift & mask));
+    Leaf child = {read_pair(grid->cells + index), shift};
+    return child;
+}
+
+DEVICE Leaf find_leaf(const Grid *grid, LatticePoint p)
+{
+    Leaf leaf = top_cell(grid, p);
+    while (is_divided(leaf.cell)) {
+        leaf = child_cell(grid, leaf, p);
     }
-    Leaf leaf = {cell, shift};
     return leaf;
 }
 

@@ -1,5 +1,6 @@
-/* One ray, traced by one thread. This is how the CPU does it; a card shares each warp's primitive
- * tests among its lanes, in src/device/warp_trace.cu. */
+/* One ray, traced by one thread: the plain form, and the reference for the two that the passes use.
+ * src/device/warp_trace.cu shares a warp's tests among its lanes, and src/device/cpu_trace.c steps
+ * many rays together. */
 #pragma once
 
 #include "kernels/grid/search.h"
@@ -17,12 +18,24 @@ DEVICE Crossing test_listed(const SceneView *scene, const Search *search, const 
                           features);
 }
 
-/* Of equally near primitives the lowest id wins, so the order of the tests does not matter. */
+/* Of equally near primitives the lowest id wins, so the order of the tests does not matter. The
+ * crossing was tested with the nearest's t as its limit. */
+DEVICE bool is_nearer(Crossing crossing, uint32_t id, Crossing nearest, uint32_t nearest_id)
+{
+    return crossing.t > 0.0f && (crossing.t < nearest.t || id < nearest_id);
+}
+
+/* Whether the first crossing found ends the visit. Casings must be entered in order. */
+DEVICE bool takes_any(TraceGoal goal, VisitPlace place, uint32_t features)
+{
+    return goal == FIND_ANY && !is_among_casings(place, features);
+}
+
 DEVICE void run_visit(const SceneView *scene, Search *search, Visit *visit, TraceGoal goal,
                       uint32_t features)
 {
     const Grid *grid = &visit->geometry->grid;
-    bool takes_any = goal == FIND_ANY && !is_among_casings(visit->place, features);
+    bool one_is_enough = takes_any(goal, visit->place, features);
     Crossing nearest = crossing_at(visit->t_max, vec2(0.0f, 0.0f));
     uint32_t nearest_id = NONE;
     while (walk_goes_on(&visit->walk)) {
@@ -30,10 +43,10 @@ DEVICE void run_visit(const SceneView *scene, Search *search, Visit *visit, Trac
         for (uint32_t i = 0; i < list.count; i++) {
             uint32_t id = read_word(grid->lists + list.first + i);
             Crossing crossing = test_listed(scene, search, visit, id, nearest.t, features);
-            if (crossing.t > 0.0f && (crossing.t < nearest.t || id < nearest_id)) {
+            if (is_nearer(crossing, id, nearest, nearest_id)) {
                 nearest = crossing;
                 nearest_id = id;
-                visit->walk.t_end = takes_any ? -1.0f : minf(visit->walk.t_end, nearest.t);
+                visit->walk.t_end = one_is_enough ? -1.0f : minf(visit->walk.t_end, nearest.t);
             }
         }
     }

@@ -114,13 +114,3 @@ DEVICE bool finish_ray(const Wave *wave, uint32_t slot, Hit hit, TraceJob job, u
     }
     return false;
 }
-
-DEVICE void trace_queued(const Wave *wave, uint32_t slot, TraceJob job, uint32_t features)
-{
-    bool goes_on = true;
-    for (uint32_t part = 0; goes_on && part < MAX_SHADOW_CROSSINGS; part++) {
-        Ray ray = queued_ray(wave, slot, job, features);
-        Hit hit = trace_ray(&wave->scene, ray, goal_of(job), features);
-        goes_on = finish_ray(wave, slot, hit, job, features);
-    }
-}

@@ -48,7 +48,7 @@ DEVICE Crossing triangle_cross(const Probe *probe, Vec3 a, Vec3 b, Vec3 c)
     Vec3 to_c = sub(c, probe->origin);
     Vec3 weights = triangle_weights(shear_corner(probe, to_a), shear_corner(probe, to_b),
                                     shear_corner(probe, to_c));
-    if (least(weights) < 0.0f && greatest(weights) > 0.0f) {
+    if (minf(-least(weights), greatest(weights)) > 0.0f) {
         return no_crossing();
     }
     float total = weights.x + weights.y + weights.z;

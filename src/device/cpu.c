@@ -3,12 +3,13 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "kernels/grid/exit_box.h"
 #include "kernels/passes/all.h"
-#include "kernels/passes/trace.h"
 #include "src/device/backend.h"
+#include "src/device/cpu_trace.h"
 
 /* The system's own count of free pages leaves out its caches, which it would give up. */
 static size_t cpu_free_bytes(Device *device)
@@ -17,11 +18,17 @@ static size_t cpu_free_bytes(Device *device)
     return total > device->bytes_in_use ? total - device->bytes_in_use : 0;
 }
 
+/* Rays read all over a large grid, and with small pages most reads would miss the TLB. */
 static void *cpu_allocate(Device *device, size_t bytes)
 {
+    enum { HUGE_PAGE = 2 << 20 };
     (void)device;
     void *memory = NULL;
-    return posix_memalign(&memory, _Alignof(Counter), bytes) == 0 ? memory : NULL;
+    if (posix_memalign(&memory, bytes < HUGE_PAGE ? _Alignof(Counter) : HUGE_PAGE, bytes) != 0) {
+        return NULL;
+    }
+    madvise(memory, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
 }
 
 static void cpu_release(Device *device, void *memory)
@@ -93,13 +100,6 @@ static void cpu_run_step(Device *device, BuildStep step, const GridBuild *build,
     }
 }
 
-static void trace_queue(const Wave *wave, uint32_t count, TraceJob job)
-{
-    for (uint32_t slot = 0; slot < count; slot++) {
-        trace_queued(wave, slot, job, wave->scene.features);
-    }
-}
-
 #define AS_PASS_CASE(name, size, work)                       \
     case PASS_##name:                                        \
         for (uint32_t i = 0, count = size; i < count; i++) { \
@@ -113,11 +113,11 @@ static void cpu_run_pass(Device *device, Pass pass, const Wave *wave)
     uint32_t features = wave->scene.features;
     switch (pass) {
     case PASS_TRAVERSE:
-        trace_queue(wave, wave->counts->paths, TRACE_PATHS);
+        cpu_trace(wave, wave->counts->paths, TRACE_PATHS);
         break;
     case PASS_SHADOW:
-        trace_queue(wave, wave->counts->queued.y,
-                    features & FEATURE_SEE_THROUGH ? TRACE_DIMMED_SHADOWS : TRACE_SHADOWS);
+        cpu_trace(wave, wave->counts->queued.y,
+                  features & FEATURE_SEE_THROUGH ? TRACE_DIMMED_SHADOWS : TRACE_SHADOWS);
         break;
     case PASS_SORT:
         for (uint32_t slot = 0; slot < wave->counts->paths; slot++) {

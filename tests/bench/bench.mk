@@ -16,6 +16,9 @@ $(BUILD)/export-scene: $(addprefix $(BUILD)/tests/bench/,export_scene.o export_m
 $(BUILD)/exr-texels: $(BUILD)/tests/bench/exr_texels.o $(BUILD)/librender.a
 	$(call step,link,$@) $(LINK) -o $@ $^ $(LIBS)
 
+$(BUILD)/split-mesh: $(BUILD)/tests/bench/split_mesh.o $(BUILD)/librender.a
+	$(call step,link,$@) $(LINK) -o $@ $^ $(LIBS)
+
 $(BUILD)/make-input: $(BUILD)/tests/bench/make_input.o
 	$(call step,link,$@) $(LINK) -o $@ $< -lm
 

@@ -12,6 +12,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "src/base/memory.h"
+
 #define GZIP_MAGIC "\x1F\x8B"
 
 enum {
@@ -19,6 +21,8 @@ enum {
     MOST_BYTES_A_CALL = 1 << 30, /* gzread counts in an int */
     HUGE_PAGE_BYTES = 2 << 20,
     USUAL_EXPANSION = 6, /* of a gzipped mesh */
+    ABSURD_EXPANSION = 100,
+    ENOUGH_TO_JUDGE_BYTES = 128 << 20,
 };
 
 /* Touching fresh memory 4 KB at a time costs as much as reading the file into it. */
@@ -30,12 +34,24 @@ static void ask_for_huge_pages(char *bytes, size_t size)
     }
 }
 
+/* A gzip that has begun by unpacking far better than any mesh does is taken to go on so, which
+ * saves filling the memory to find out. */
+static double likely_final_size(const Contents *contents, gzFile file, size_t file_size)
+{
+    double size = (double)contents->size;
+    if (contents->size < ENOUGH_TO_JUDGE_BYTES || file_size == 0) { /* a pipe has no size */
+        return size;
+    }
+    double expansion = size / (double)gzoffset(file);
+    return expansion > ABSURD_EXPANSION ? expansion * (double)file_size : size;
+}
+
 /* A small gzip can unpack to any size, so running out is the file's fault. What is made of the
  * bytes needs room too, hence the half. */
-static bool grow(Contents *contents, size_t capacity, Error *error)
+static bool grow(Contents *contents, size_t capacity, double final_size, Error *error)
 {
-    size_t most = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 2;
-    char *bytes = contents->size < most ? realloc(contents->bytes, capacity + 1) : NULL;
+    bool may_fit = 2 * final_size < (double)memory_capacity();
+    char *bytes = may_fit ? realloc(contents->bytes, capacity + 1) : NULL;
     if (!bytes) {
         return fail(error, STATUS_BAD_SCENE, "%s: the contents are too large for the memory",
                     contents->path);
@@ -69,10 +85,11 @@ static bool check_stream(const Contents *contents, gzFile file, Error *error)
     return true;
 }
 
-static bool read_stream(Contents *contents, gzFile file, size_t capacity, Error *error)
+static bool read_stream(Contents *contents, gzFile file, size_t file_size, Error *error)
 {
-    for (;; capacity += capacity / 2) {
-        if (!grow(contents, capacity, error)) {
+    size_t expected = file_size * (gzdirect(file) ? 1 : USUAL_EXPANSION);
+    for (size_t capacity = expected + ZLIB_BUFFER_BYTES;; capacity += capacity / 2) {
+        if (!grow(contents, capacity, likely_final_size(contents, file, file_size), error)) {
             return false;
         }
         while (contents->size < capacity) {
@@ -101,8 +118,7 @@ bool contents_read(Contents *contents, const char *path, Error *error)
         return fail(error, STATUS_BAD_SCENE, "cannot read %s: %s", path, strerror(errno));
     }
     gzbuffer(file, ZLIB_BUFFER_BYTES);
-    size_t expected = (size_t)status.st_size * (gzdirect(file) ? 1 : USUAL_EXPANSION);
-    bool ok = read_stream(contents, file, expected + ZLIB_BUFFER_BYTES, error);
+    bool ok = read_stream(contents, file, (size_t)status.st_size, error);
     gzclose(file);
     if (!ok) {
         contents_free(contents);

@@ -167,8 +167,13 @@ static const struct aiScene *import(const AssimpInput *input, Error *error)
         return scene;
     }
     const char *reason = scene ? log.reason : assimp.aiGetErrorString();
-    error_set(error, STATUS_BAD_SCENE, "%s: the file is damaged or unusual: %.*s",
-              input->contents->path, (int)strcspn(reason, "\n"), reason);
+    if (strstr(reason, "bad_alloc")) {
+        error_set(error, STATUS_BAD_SCENE, "%s: the contents are too large for the memory",
+                  input->contents->path);
+    } else {
+        error_set(error, STATUS_BAD_SCENE, "%s: the file is damaged or unusual: %.*s",
+                  input->contents->path, (int)strcspn(reason, "\n"), reason);
+    }
     assimp_release(scene);
     return NULL;
 }

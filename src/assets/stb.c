@@ -12,17 +12,18 @@ typedef struct {
     const char *name;
     const char *signature;
     bool (*holds)(const Contents *contents, size_t width, size_t height);
+    bool (*is_sound)(const Contents *contents); /* may be NULL */
 } Format;
 
 /* By contents, since many a downloaded ".png" is a JPEG. Only TGA has no signature. */
 static const Format *find_format(const Contents *contents)
 {
     static const Format formats[] = {
-        {"PNG", "\x89PNG", png_holds},
-        {"JPEG", "\xFF\xD8\xFF", jpeg_holds},
-        {"HDR", "#?R", hdr_holds},
+        {"PNG", "\x89PNG", png_holds, png_is_sound},
+        {"JPEG", "\xFF\xD8\xFF", jpeg_holds, jpeg_is_sound},
+        {"HDR", "#?R", hdr_holds, NULL},
     };
-    static const Format tga = {"TGA", NULL, tga_holds};
+    static const Format tga = {"TGA", NULL, tga_holds, NULL};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (strncmp(contents->bytes, formats[i].signature, strlen(formats[i].signature)) == 0) {
             return &formats[i];
@@ -54,17 +55,35 @@ static void decode(Texels *texels, const stbi_uc *bytes, int size)
     texels->has_alpha = channels == 2 || channels == 4;
 }
 
+static bool fail_as_too_large(const Contents *contents, const Format *format, Error *error)
+{
+    return fail(error, STATUS_BAD_SCENE,
+                "%s: the %s image is too large for the memory, or for the limit of 2 GB",
+                contents->path, format->name);
+}
+
+static bool fail_as_damaged(const Contents *contents, const Format *format, Error *error)
+{
+    return fail(error, STATUS_BAD_SCENE, "%s: the %s image is cut off or damaged", contents->path,
+                format->name);
+}
+
 /* The library's other reasons are cryptic, and may be left over from probing another format. */
 static bool fail_to_decode(const Contents *contents, const Format *format, Error *error)
 {
     const char *reason = stbi_failure_reason();
     if (reason && (strcmp(reason, "outofmem") == 0 || strcmp(reason, "too large") == 0)) {
-        return fail(error, STATUS_BAD_SCENE,
-                    "%s: the %s image is too large for the memory, or for the limit of 2 GB",
-                    contents->path, format->name);
+        return fail_as_too_large(contents, format, error);
     }
-    return fail(error, STATUS_BAD_SCENE, "%s: the %s image is cut off or damaged", contents->path,
-                format->name);
+    return fail_as_damaged(contents, format, error);
+}
+
+/* The library widens 16-bit grey to four channels in a buffer whose size it counts, unchecked, in
+ * 32 bits. */
+static bool would_overflow(const Texels *texels, const stbi_uc *bytes, int size)
+{
+    return sizeof(uint16_t[4]) * texels->width * texels->height > UINT32_MAX &&
+           stbi_is_16_bit_from_memory(bytes, size);
 }
 
 bool stb_read(Texels *texels, const Contents *contents, Error *error)
@@ -73,6 +92,9 @@ bool stb_read(Texels *texels, const Contents *contents, Error *error)
     const Format *format = find_format(contents);
     if (!format) {
         return fail(error, STATUS_BAD_SCENE, "%s: not a PNG, JPEG, TGA, HDR or EXR image", path);
+    }
+    if (format->is_sound && !format->is_sound(contents)) {
+        return fail_as_damaged(contents, format, error);
     }
     const stbi_uc *bytes = (const stbi_uc *)contents->bytes;
     int width = 0;
@@ -91,6 +113,9 @@ bool stb_read(Texels *texels, const Contents *contents, Error *error)
         return fail(error, STATUS_BAD_SCENE,
                     "%s: byte %zu: the file is cut off before the end of its %d by %d pixels", path,
                     contents->size, width, height);
+    }
+    if (would_overflow(texels, bytes, (int)contents->size)) {
+        return fail_as_too_large(contents, format, error);
     }
     decode(texels, bytes, (int)contents->size);
     return texels->rgba || fail_to_decode(contents, format, error);

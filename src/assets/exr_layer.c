@@ -20,12 +20,16 @@ static int find_channel(const exr_attr_chlist_t *list, const char *sibling, cons
     return -1;
 }
 
-static bool is_subsampled(const exr_attr_chlist_t *list, const int *channels)
+static bool is_subsampled(const exr_attr_chlist_t *list, int channel)
 {
-    for (int i = 0; i < 4; i++) {
-        const exr_attr_chlist_entry_t *entry =
-            channels[i] >= 0 ? &list->entries[channels[i]] : NULL;
-        if (entry && (entry->x_sampling != 1 || entry->y_sampling != 1)) {
+    return channel >= 0 &&
+           (list->entries[channel].x_sampling != 1 || list->entries[channel].y_sampling != 1);
+}
+
+static bool has_subsampled_channel(const exr_attr_chlist_t *list)
+{
+    for (int i = 0; i < list->num_channels; i++) {
+        if (is_subsampled(list, i)) {
             return true;
         }
     }
@@ -49,7 +53,9 @@ static Rank describe_layer(const exr_attr_chlist_t *list, int channel, ExrLayer 
     if (layer->channels[1] < 0 && layer->channels[2] < 0) {
         layer->channels[1] = layer->channels[2] = layer->channels[0];
     }
-    layer->is_subsampled = is_subsampled(list, layer->channels);
+    for (int i = 0; i < 4; i++) {
+        layer->is_subsampled |= is_subsampled(list, layer->channels[i]);
+    }
     if (!has_color && luminance < 0) {
         return ANY_CHANNEL;
     }
@@ -81,6 +87,7 @@ bool exr_choose_layer(exr_const_context_t file, ExrLayer *layer)
             if (rank > best) {
                 best = rank;
                 *layer = candidate;
+                layer->has_chroma |= has_subsampled_channel(list);
             }
         }
     }

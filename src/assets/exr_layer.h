@@ -7,7 +7,7 @@
 typedef struct {
     int part;
     int channels[4]; /* of r, g, b and a: an index in the part's list, or -1; grey repeats one */
-    bool has_chroma; /* the colours are all Y, and RY and BY complete them */
+    bool has_chroma; /* RY and BY complete a Y, or some other channel is subsampled as they are */
     bool is_subsampled;
     bool is_main; /* the channels have the standard names, without a prefix */
 } ExrLayer;

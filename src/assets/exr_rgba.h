@@ -1,5 +1,6 @@
 /* OpenEXR's older RGBA interface, for what OpenEXRCore 3.1 cannot decode: DWA compression, and
- * luminance with chroma. It reads only the first part's main layer, and only as half floats. */
+ * luminance with chroma or other subsampled channels. It reads only the first part's main layer,
+ * and only as half floats. */
 #pragma once
 
 #include "src/assets/texels.h"

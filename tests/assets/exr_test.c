@@ -17,6 +17,7 @@ typedef struct {
     int tile_size;                 /* 0 for scan lines */
     const float *first_row;        /* NULL for the usual values */
     int declared_width;            /* 0 for the true one */
+    const char *thinned;           /* a channel with only every other column, or NULL */
 } Part;
 
 /* From 1 to 2 in steps that a half float holds exactly. */
@@ -58,12 +59,18 @@ static int channel_count(const Part *part)
     return count;
 }
 
+static int column_step(const Part *part, int channel)
+{
+    return part->thinned && strcmp(part->thinned, part->channels[channel]) == 0 ? 2 : 1;
+}
+
 static void put_channels(Bytes *file, const Part *part)
 {
     Bytes list = {0};
     for (int i = 0; i < channel_count(part); i++) {
         put_text(&list, part->channels[i]);
-        put(&list, (int32_t[]){part->is_half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT, 0, 1, 1}, 16);
+        int32_t type = part->is_half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT;
+        put(&list, (int32_t[]){type, 0, column_step(part, i), 1}, 16);
     }
     put_text(&list, "");
     put_attribute(file, "channels", "chlist", list.items, list.count);
@@ -127,7 +134,8 @@ static void put_chunk(Bytes *file, const Part *part, int index)
     Bytes data = {0};
     for (int y = top; y < top + chunk_height(part) && y < HEIGHT; y++) {
         for (int channel = 0; channel < channel_count(part); channel++) {
-            for (int x = left; x < left + chunk_width(part) && x < WIDTH; x++) {
+            for (int x = left; x < left + chunk_width(part) && x < WIDTH;
+                 x += column_step(part, channel)) {
                 put_value(&data, part, channel, x, y);
             }
         }
@@ -202,6 +210,9 @@ Test(exr_input, scan_lines_and_tiles_are_read_under_any_compression)
 Test(exr_input, other_channels_are_skipped)
 {
     Part part = {{"B", "G", "R", "Z"}, .is_half = true};
+    expect_channels(write_exr(&part, 1), 2, 1, 0, -1);
+    part.thinned = "Z";
+    part.compression = EXR_COMPRESSION_ZIP;
     expect_channels(write_exr(&part, 1), 2, 1, 0, -1);
 }
 

@@ -7,9 +7,10 @@
 #include "src/base/memory.h"
 #include "src/base/version.h"
 #include "src/output/exr_input.h"
+#include "src/output/exr_layout.h"
 #include "src/output/shard_file.h"
 
-enum { PART = 0, LONGEST_NAME = 255 };
+enum { PART = 0, LONGEST_NAME = 255, PIZ_ROWS = 32 };
 
 typedef struct {
     exr_context_t context;
@@ -37,29 +38,17 @@ static int64_t write_bytes(exr_const_context_t context, void *file, const void *
     return (int64_t)size;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(((const Channel *)a)->name, ((const Channel *)b)->name);
-}
-
-Channel *exr_sorted_channels(const FilmSettings *settings, size_t *count)
-{
-    *count = film_channel_count(settings);
-    Channel *channels = allocate(*count, sizeof(Channel));
-    for (size_t i = 0; i < *count; i++) {
-        channels[i] = film_channel(settings, i);
-    }
-    qsort(channels, *count, sizeof(Channel), compare_names);
-    return channels;
-}
-
-static void add_channels(Encoder *encoder, const Image *image)
+static void list_channels(Encoder *encoder, const Image *image)
 {
     FilmSettings settings = image->film->settings;
     if (image->fingerprint.shard.count > 0) {
         settings = shard_channel_settings(&settings);
     }
     encoder->channels = exr_sorted_channels(&settings, &encoder->channel_count);
+}
+
+static void add_channels(Encoder *encoder)
+{
     for (size_t i = 0; i < encoder->channel_count; i++) {
         const Channel *channel = &encoder->channels[i];
         exr_pixel_type_t type = channel->is_half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT;
@@ -136,14 +125,15 @@ static void add_attributes(Encoder *encoder, const Image *image)
     add_stamp(encoder, image);
 }
 
-exr_attr_box2i_t exr_box_of(Window window)
+/* PIZ counts a chunk's bits in an int, and overflows unchecked. ZIPS is slower, but has one row to
+ * a chunk and no such count. */
+static exr_compression_t choose_compression(const Encoder *encoder)
 {
-    exr_attr_box2i_t box;
-    box.min.x = (int32_t)window.x;
-    box.min.y = (int32_t)window.y;
-    box.max.x = (int32_t)(window.x + window.width - 1);
-    box.max.y = (int32_t)(window.y + window.height - 1);
-    return box;
+    size_t bytes = 0;
+    for (size_t i = 0; i < encoder->channel_count; i++) {
+        bytes += (size_t)PIZ_ROWS * encoder->window.width * (encoder->channels[i].is_half ? 2 : 4);
+    }
+    return bytes <= INT32_MAX / 8 ? EXR_COMPRESSION_PIZ : EXR_COMPRESSION_ZIPS;
 }
 
 static void write_header(Encoder *encoder, const Image *image)
@@ -156,9 +146,10 @@ static void write_header(Encoder *encoder, const Image *image)
     int part = 0;
     check(encoder, exr_set_longname_support(context, true));
     check(encoder, exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part));
-    check(encoder, exr_initialize_required_attr(context, PART, &display, &data, 1, &center, 1,
-                                                EXR_LINEORDER_INCREASING_Y, EXR_COMPRESSION_PIZ));
-    add_channels(encoder, image);
+    check(encoder,
+          exr_initialize_required_attr(context, PART, &display, &data, 1, &center, 1,
+                                       EXR_LINEORDER_INCREASING_Y, choose_compression(encoder)));
+    add_channels(encoder);
     add_attributes(encoder, image);
     check(encoder, exr_write_header(context));
 }
@@ -206,6 +197,10 @@ static void compress_chunk(Encoder *encoder, int first_row, exr_encode_pipeline_
     pipeline->packed_buffer = packed;
     pipeline->packed_bytes = chunk.unpacked_size;
     check(encoder, pipeline->compress_fn(pipeline));
+    /* A reader takes a chunk of its raw size for raw, which the library's ZIPS forgets. */
+    if (pipeline->compressed_bytes == chunk.unpacked_size) {
+        memcpy(pipeline->compressed_buffer, packed, chunk.unpacked_size);
+    }
     pipeline->packed_buffer = NULL;
     free(packed);
 }
@@ -238,6 +233,7 @@ const char *encode_exr(StagedFile *file, const Image *image)
     Encoder encoder = {.film = image->film, .window = film_window(&image->film->settings)};
     check(&encoder, exr_start_write(&encoder.context, "image", EXR_WRITE_FILE_DIRECTLY, &setup));
     if (!encoder.failure) {
+        list_channels(&encoder, image);
         write_header(&encoder, image);
         write_chunks(&encoder);
         check(&encoder, exr_finish(&encoder.context));

@@ -2,7 +2,6 @@
 
 #include <endian.h>
 #include <math.h>
-#include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,14 @@
 
 #include "src/base/memory.h"
 #include "src/film/channels.h"
+
+/* Compiled here with our allocator, since the shared library aborts when memory runs out. */
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBIW_MALLOC(size) reallocate(NULL, size, 1)
+#define STBIW_REALLOC(bytes, size) reallocate(bytes, size, 1)
+#define STBIW_FREE(bytes) free(bytes)
+#include <stb_image_write.h>
 
 /* Khronos PBR Neutral. It takes away the 4% that a dielectric's coat reflects, keeps colours as
  * they are up to a knee, and above it rolls the brightest component off towards white. */

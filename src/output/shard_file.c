@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "src/base/memory.h"
-#include "src/output/exr.h"
 #include "src/output/exr_input.h"
+#include "src/output/exr_layout.h"
 
 enum { VERSION = 1, PART = 0 };
 
@@ -101,6 +101,14 @@ static bool has_its_window(const ShardFile *shard)
     return memcmp(&found, &expected, sizeof found) == 0;
 }
 
+/* The compressions after PIZ lose precision, and the library misreads floats in some of them. */
+static bool is_lossless(const ShardFile *shard)
+{
+    exr_compression_t compression = EXR_COMPRESSION_LAST_TYPE;
+    exr_get_compression(shard->exr, PART, &compression);
+    return compression <= EXR_COMPRESSION_PIZ;
+}
+
 static bool read_channels(ShardFile *shard)
 {
     FilmSettings settings = shard_channel_settings(&shard->settings);
@@ -174,11 +182,10 @@ bool shard_file_open(ShardFile *shard, const char *path, Error *error)
     if (!read_settings(shard, error)) {
         return false;
     }
-    if (!has_its_window(shard) || !read_channels(shard) ||
+    if (!has_its_window(shard) || !is_lossless(shard) || !read_channels(shard) ||
         (shard->settings.bins.count > 0 && shard->bin_unit == 0)) {
         return fail(error, STATUS_BAD_SCENE,
-                    "'%s' has been altered: it lacks the size or float channels of its shard",
-                    path);
+                    "'%s' has been altered: it lacks the size or exact floats of its shard", path);
     }
     if (!exr_input_is_whole(shard->exr, path)) {
         return fail(error, STATUS_BAD_SCENE, "'%s' is cut off or damaged", path);

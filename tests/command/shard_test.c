@@ -126,6 +126,8 @@ Test(shard, a_wrong_set_is_refused_by_name)
         {"sed s/version=1/version=2/ p5.exr >x.exr", "x.exr", "'x.exr' is from a later release"},
         {"sed s/crop=0,0,4,4/crop=0,0,4,3/ p5.exr >x.exr", "x.exr", "'x.exr' has been altered"},
         {"sed s/albedo.R/albedo.S/ p5.exr >x.exr", "x.exr", "'x.exr' has been altered"},
+        {"sed 's/\\(compression.....\\)\\x04/\\1\\x06/' p5.exr >x.exr", "x.exr",
+         "'x.exr' has been altered"},
         {"sed s/transparent=1/transparent=0/ p5.exr >x.exr", "p[1-4].exr x.exr",
          "'x.exr' has other"},
         {":", "p?.exr none.exr", "cannot read 'none.exr'"},
@@ -141,6 +143,19 @@ Test(shard, a_wrong_set_is_refused_by_name)
     }
     expect_failure(run_render("--merge -o ./p2.exr p?.exr"), STATUS_BAD_COMMAND, "of the shards");
     expect_failure(run_render("a.scn --shard 1/2 -D noise=0.1"), STATUS_BAD_COMMAND, "adaptive");
+}
+
+Test(shard, an_emptied_chunk_is_refused)
+{
+    render_shards(1, "--size 4x40");
+    exr_context_t file = exr_input_open(scratch_path("p1.exr"));
+    exr_chunk_info_t chunk;
+    cr_assert_eq(exr_read_scanline_chunk_info(file, 0, 0, &chunk), EXR_ERR_SUCCESS);
+    exr_finish(&file);
+    Run run = run_shell("dd if=/dev/zero of=p1.exr bs=1 count=4 seek=%ju conv=notrunc\n"
+                        "render --merge -o out.exr p1.exr",
+                        (uintmax_t)chunk.data_offset - 4);
+    expect_failure(run, STATUS_BAD_SCENE, "the pixels of 'p1.exr' are damaged");
 }
 
 Test(shard, a_crop_is_the_data_window_and_has_the_pixels_of_the_whole)

@@ -1,10 +1,13 @@
 /* Films made by hand, written as EXR and PNG and read back. */
 #include <criterion/criterion.h>
+#include <criterion/redirect.h>
 #include <float.h>
 #include <math.h>
 #include <omp.h>
 #include <openexr.h>
 #include <stb_image.h>
+#include <stdio.h>
+#include <sys/resource.h>
 
 #include "src/base/version.h"
 #include "src/output/image.h"
@@ -67,6 +70,31 @@ Test(exr, is_lossless_where_compression_barely_pays)
             expect_round_trip(noisy_film(width, 1, false, levels));
         }
     }
+}
+
+static exr_compression_t compression_with_bins(uint32_t count)
+{
+    Film film = film_create(&(FilmSettings){1024, 2, .bins = {.count = count, .width = 1}});
+    film.samples = 1;
+    film.bin_unit = 0.5;
+    film.bins[3 * (count + 1) * 2047 + 3 * 5] = 7;
+    write_film("bins.exr", &film);
+    film_free(&film);
+    Picture bin = read_layer("bins.exr", "t0005");
+    cr_assert_eq(picture_at(&bin, 1023, 1, RED), 3.5f);
+
+    exr_context_t file = NULL;
+    exr_compression_t compression = EXR_COMPRESSION_NONE;
+    cr_assert_eq(exr_start_read(&file, scratch_path("bins.exr"), NULL), EXR_ERR_SUCCESS);
+    exr_get_compression(file, 0, &compression);
+    exr_finish(&file);
+    return compression;
+}
+
+Test(exr, is_not_piz_where_a_chunk_could_have_more_bits_than_an_int_counts)
+{
+    cr_assert_eq(compression_with_bins(681), EXR_COMPRESSION_PIZ);
+    cr_assert_eq(compression_with_bins(682), EXR_COMPRESSION_ZIPS);
 }
 
 Test(exr, is_the_same_file_on_any_number_of_threads)
@@ -180,6 +208,23 @@ Test(png, has_straight_alpha_if_the_film_is_transparent)
     cr_assert_arr_eq(bytes, expected, sizeof expected);
     stbi_image_free(bytes);
 }
+
+#ifndef __SANITIZE_ADDRESS__
+/* There is room for the pixels and their filtered copy, but not for what they compress to. */
+Test(png, running_out_of_memory_is_not_an_abort, .init = cr_redirect_stderr,
+     .exit_code = STATUS_MACHINE)
+{
+    omp_set_num_threads(1);
+    Film film = noisy_film(1024, 1024, false, 5);
+    FILE *sizes = fopen("/proc/self/statm", "r");
+    size_t pages = 0;
+    cr_assert(sizes && fscanf(sizes, "%zu", &pages) == 1);
+    fclose(sizes);
+    rlim_t most = pages * 4096 + (7 << 20);
+    cr_assert_eq(setrlimit(RLIMIT_AS, &(struct rlimit){most, most}), 0);
+    write_film("a.png", &film);
+}
+#endif
 
 Test(png, too_large_is_refused_before_rendering)
 {

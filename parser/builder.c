@@ -8,16 +8,6 @@
 
 enum { PLACEABLE = CLASS_FILM | CLASS_CAMERA | CLASS_INTEGRATOR | CLASS_SHAPE | CLASS_LIGHT };
 
-const Setting *open_setting(const Evaluator *evaluator, Property property)
-{
-    const OpenNode *node = evaluator->open_node;
-    if (!node || evaluator->settings.count == node->first_setting) {
-        return NULL;
-    }
-    return find_setting(evaluator->settings.items + node->first_setting,
-                        evaluator->settings.count - node->first_setting, property);
-}
-
 void set_property(Evaluator *evaluator, const Ast *statement)
 {
     const Symbol symbol = *symbol_for(evaluator, statement->symbol);
@@ -107,12 +97,17 @@ static const Node *finish_node(Evaluator *evaluator, Span span, const OpenNode *
     return node;
 }
 
+static void check_node_count(Evaluator *evaluator, Span span, size_t count)
+{
+    if (count > LIMIT_NODES) {
+        fail_at(evaluator, span, "the scene is past the limit of %d nodes", LIMIT_NODES);
+    }
+}
+
 const Node *build_node(Evaluator *evaluator, const Ast *node)
 {
     Span span = name_span(evaluator, node);
-    if (++evaluator->nodes_made > LIMIT_NODES) {
-        fail_at(evaluator, span, "the scene is past the limit of %d nodes", LIMIT_NODES);
-    }
+    check_node_count(evaluator, span, ++evaluator->nodes_made);
     const OpenNode *outer = evaluator->open_node;
     OpenNode open = {symbol_for(evaluator, node->symbol)->type, evaluator->settings.count};
     size_t first_child = evaluator->result->nodes.count;
@@ -161,9 +156,7 @@ static void place_node(Evaluator *evaluator, Span span, const Node *node)
     if (!(class & PLACEABLE) || (open && open->type != NODE_GROUP)) {
         fail_misplaced(evaluator, span, node);
     }
-    if (evaluator->result->nodes.count == LIMIT_NODES) {
-        fail_at(evaluator, span, "the scene is past the limit of %d nodes", LIMIT_NODES);
-    }
+    check_node_count(evaluator, span, evaluator->result->nodes.count + 1);
     if (!open && node->leads_to_setup) {
         offer_setup(evaluator, span, node);
     }

@@ -116,10 +116,7 @@ static void write_chain(Diagnostics *diagnostics, const Trace *trace)
 static bool is_repeat(Diagnostics *diagnostics, Span span, const char *message)
 {
     uint64_t key = hash_bytes(span.start, message, strlen(message));
-    uint32_t unused = 0;
-    bool seen = map_find(&diagnostics->warnings, &key, sizeof key, &unused);
-    map_put(&diagnostics->warnings, &key, sizeof key, 0);
-    return seen;
+    return !map_add(&diagnostics->warnings, &key, sizeof key);
 }
 
 static void show(Diagnostics *diagnostics, Severity severity, Place place, bool with_excerpt,

@@ -39,6 +39,16 @@ const char *keep_text(Evaluator *evaluator, Span span, Value string)
     return memcpy(keep(evaluator, span, string.count + 1), string.text, string.count);
 }
 
+const Setting *open_setting(const Evaluator *evaluator, Property property)
+{
+    const OpenNode *node = evaluator->open_node;
+    if (!node || evaluator->settings.count == node->first_setting) {
+        return NULL;
+    }
+    return find_setting(evaluator->settings.items + node->first_setting,
+                        evaluator->settings.count - node->first_setting, property);
+}
+
 void begin_visit(Evaluator *evaluator, const char *function, Span site)
 {
     if (evaluator->visit_count == LIMIT_DEPTH) {

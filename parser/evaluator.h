@@ -101,6 +101,9 @@ _Noreturn void fail_kind(Evaluator *evaluator, Span span, const char *subject, c
 /* Adds a note if the text holds what looks like a number with a decimal comma. */
 void hint_decimal_comma(Evaluator *evaluator, Span span);
 
+/* What the innermost open node has for the property so far, or NULL. */
+const Setting *open_setting(const Evaluator *evaluator, Property property);
+
 /* `function` is NULL for an include. */
 void begin_visit(Evaluator *evaluator, const char *function, Span site);
 void end_visit(Evaluator *evaluator);
@@ -217,9 +220,6 @@ void run_file(Evaluator *evaluator, const Unit *unit);
 /* builder.c */
 const Node *build_node(Evaluator *evaluator, const Ast *node);
 void set_property(Evaluator *evaluator, const Ast *statement);
-
-/* What the innermost open node has for the property so far, or NULL. */
-const Setting *open_setting(const Evaluator *evaluator, Property property);
 
 /* Adds a node, or a list of them, to the open group or else to the scene. */
 void place_value(Evaluator *evaluator, Span span, Value value);

@@ -9,19 +9,6 @@
 
 enum { LONGEST_LOOK_BACK = 200 };
 
-void parser_error(Parser *parser, Span span, const char *format, ...)
-{
-    if (parser->abandoned) {
-        return;
-    }
-    va_list arguments;
-    va_start(arguments, format);
-    Place place = {span, parser->input.trace};
-    report_list(parser->input.diagnostics, SEVERITY_ERROR, place, format, arguments);
-    va_end(arguments);
-    parser->error_count++;
-}
-
 static void scan(Parser *parser)
 {
     parser->previous = parser->token;

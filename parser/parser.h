@@ -53,6 +53,7 @@ int scan_token(void *scanner);
 /* parse.c: the grammar's source of tokens. */
 int parser_next_token(Parser *parser, Semantic *value, Span *span);
 
+/* syntax_errors.c: shows and counts an error, unless the parse has been abandoned. */
 PRINTF_LIKE(3) void parser_error(Parser *parser, Span span, const char *format, ...);
 
 /* syntax_errors.c: says why the newest token cannot stand where it does. */

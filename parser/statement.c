@@ -37,10 +37,7 @@ static void run_if(Evaluator *evaluator, const Ast *branch)
 
 static void list_file(Evaluator *evaluator, const Source *source)
 {
-    uint32_t unused = 0;
-    if (source->is_file &&
-        !map_find(&evaluator->files_run, &source->index, sizeof source->index, &unused)) {
-        map_put(&evaluator->files_run, &source->index, sizeof source->index, 0);
+    if (source->is_file && map_add(&evaluator->files_run, &source->index, sizeof source->index)) {
         array_push(&evaluator->result->files, source->name);
     }
 }

@@ -10,6 +10,19 @@
 
 enum { LONGEST_QUOTE = 24 };
 
+void parser_error(Parser *parser, Span span, const char *format, ...)
+{
+    if (parser->abandoned) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    Place place = {span, parser->input.trace};
+    report_list(parser->input.diagnostics, SEVERITY_ERROR, place, format, arguments);
+    va_end(arguments);
+    parser->error_count++;
+}
+
 bool check_encoding(Parser *parser)
 {
     const Source *source = parser->input.source;

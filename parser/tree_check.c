@@ -93,13 +93,11 @@ static void check_parameters(Checker *checker, const Ast *function)
 {
     Map seen = {0};
     for (const Ast *item = ast_next(ast_part(function, 1)); item; item = ast_next(item)) {
-        uint32_t unused = 0;
-        if (map_find(&seen, &item->symbol, sizeof item->symbol, &unused) && admit_error(checker)) {
+        if (!map_add(&seen, &item->symbol, sizeof item->symbol) && admit_error(checker)) {
             error_at(checker->input->diagnostics, name_place(checker, item),
                      "two parameters are named '%s'",
                      symbol_of(checker->input->symbols, item->symbol)->name);
         }
-        map_put(&seen, &item->symbol, sizeof item->symbol, 0);
     }
     map_free(&seen);
 }

@@ -1,6 +1,7 @@
 /* The command line in, an exit code out.
  *
  * setlocale is never called, so numbers are read and written the same way in every country. */
+#include <omp.h>
 #include <stdio.h>
 
 #include "parser/describe.h"
@@ -16,6 +17,9 @@
 static bool act(const Options *options, Error *error)
 {
     log_set_level(options->log_level);
+    if (options->request.device.threads > 0) {
+        omp_set_num_threads(options->request.device.threads);
+    }
     switch (options->action) {
     case ACTION_RENDER:
         return job_run(&options->request, error);

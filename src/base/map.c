@@ -87,6 +87,13 @@ void map_put(Map *map, const void *key, size_t key_size, uint32_t value)
     slot->value = value;
 }
 
+bool map_add(Map *map, const void *key, size_t key_size)
+{
+    size_t count = map->count;
+    map_put(map, key, key_size, 0);
+    return map->count > count;
+}
+
 void map_free(Map *map)
 {
     free(map->slots);

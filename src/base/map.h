@@ -22,6 +22,9 @@ bool map_find(const Map *map, const void *key, size_t key_size, uint32_t *value)
 /* Replaces the key's value if it has one. */
 void map_put(Map *map, const void *key, size_t key_size, uint32_t value);
 
+/* For a map that serves as a set. True if the key is new. */
+bool map_add(Map *map, const void *key, size_t key_size);
+
 void map_free(Map *map);
 
 /* A fast, non-cryptographic hash. Pass an earlier result as `seed` to go on from it. */

@@ -8,8 +8,6 @@
  * next is rendered. */
 #include "src/job/job.h"
 
-#include <omp.h>
-
 #include "parser/document.h"
 #include "src/base/clock.h"
 #include "src/base/log.h"
@@ -240,9 +238,6 @@ static void free_job(Job *job)
 
 bool job_run(const Request *request, Error *error)
 {
-    if (request->device.threads > 0) {
-        omp_set_num_threads(request->device.threads);
-    }
     Job job = {.request = request,
                .frame_count = frame_list_count(&request->frames),
                .started = clock_seconds(),

@@ -3,8 +3,6 @@
  * were named does not change the image. */
 #include "src/job/merge_job.h"
 
-#include <omp.h>
-
 #include "src/base/log.h"
 #include "src/base/memory.h"
 #include "src/base/path.h"
@@ -208,9 +206,6 @@ static void free_merge(Merge *merge)
 
 bool merge_job_run(const Request *request, Error *error)
 {
-    if (request->device.threads > 0) {
-        omp_set_num_threads(request->device.threads);
-    }
     Merge merge = {.request = request};
     bool succeeded = signals_watch(error) && list_parts(&merge, error) &&
                      check_none_repeated(&merge, error) && check_none_missing(&merge, error) &&

@@ -2,7 +2,6 @@
 
 #include "src/scene/bake.h"
 #include "src/scene/model_size.h"
-#include "src/scene/names.h"
 #include "src/scene/survey.h"
 
 /* In an animation, a model with this many vertices keeps its own grid, so that it is built only
@@ -16,40 +15,6 @@ typedef struct {
     bool is_animated;
 } Assembler;
 
-Context context_none(void)
-{
-    return (Context){.transform = transform_identity()};
-}
-
-Heritage heritage_within(const Heritage *outer, const Heritage *inner)
-{
-    return (Heritage){inner->material ? inner->material : outer->material,
-                      inner->medium ? inner->medium : outer->medium,
-                      inner->emitter ? inner->emitter : outer->emitter,
-                      inner->namer ? inner->namer : outer->namer,
-                      inner->is_hidden || outer->is_hidden};
-}
-
-Context context_within(const Context *outer, const Context *inner)
-{
-    return (Context){transform_compose(&outer->transform, &inner->transform),
-                     heritage_within(&outer->heritage, &inner->heritage)};
-}
-
-/* What a shape sets itself is not handed down: that outranks its file's, which a group's does not.
- */
-static Context context_of_node(const Node *node, const Context *outer)
-{
-    Context own = {transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}};
-    own.heritage.namer = names_itself(node, outer->heritage.namer) ? node : NULL;
-    if (node_type(node) == NODE_GROUP || node_type(node) == NODE_INSTANCE) {
-        own.heritage.material = node_node(node, PROP_MATERIAL);
-        own.heritage.medium = node_node(node, PROP_MEDIUM);
-        own.heritage.emitter = node_is_set(node, PROP_EMISSION) ? node : NULL;
-    }
-    return context_within(outer, &own);
-}
-
 /* A whole node, or one mesh of its model. */
 typedef struct {
     const Node *node;
@@ -60,11 +25,6 @@ static bool is_round(const Node *node)
 {
     NodeType type = node_type(node);
     return type == NODE_SPHERE || type == NODE_CYLINDER || type == NODE_POINTS;
-}
-
-static bool has_model(const Node *node)
-{
-    return node_type(node) == NODE_MESH || node_type(node) == NODE_POINTS;
 }
 
 static void add_shape(const Assembler *assembler, Assembly *assembly, Subject subject,

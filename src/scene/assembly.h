@@ -26,10 +26,3 @@ typedef ARRAY(Assembly) Assemblies;
 
 bool assemble_scene(Compiler *compiler, Assemblies *assemblies);
 void assemblies_free(Assemblies *assemblies);
-
-/* The context of something that has `inner` within a thing that has `outer`. */
-Context context_within(const Context *outer, const Context *inner);
-
-Context context_none(void);
-
-Heritage heritage_within(const Heritage *outer, const Heritage *inner);

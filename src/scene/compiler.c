@@ -4,9 +4,7 @@
 
 void note_asset_path(Compiler *compiler, const char *path)
 {
-    uint32_t unused = 0;
-    if (!map_find(&compiler->asset_paths, path, strlen(path), &unused)) {
-        map_put(&compiler->asset_paths, path, strlen(path), 0);
+    if (map_add(&compiler->asset_paths, path, strlen(path))) {
         array_push(&compiler->scene->asset_paths, path);
     }
 }

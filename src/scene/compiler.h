@@ -3,26 +3,11 @@
 
 #include "parser/document.h"
 #include "src/scene/cache.h"
+#include "src/scene/context.h"
 #include "src/scene/limits.h"
-#include "src/scene/transform.h"
 
 /* A loop over fewer items is not worth waking the threads. */
 enum { WORTH_THREADS = 1 << 15 };
-
-/* What the groups and instances around a node hand down to it. Each node is the nearest one's, or
- * NULL if none has any. */
-typedef struct {
-    const Node *material;
-    const Node *medium;
-    const Node *emitter; /* the group or instance that sets `emission` */
-    const Node *namer;   /* the node whose `name` it goes by, which may be the shape itself */
-    size_t is_hidden;    /* as wide as the others, so that the whole can be a map's key */
-} Heritage;
-
-typedef struct {
-    Transform transform;
-    Heritage heritage;
-} Context;
 
 /* The meshes of a mesh or points node, from its file or its lists. */
 typedef struct {

@@ -17,9 +17,7 @@ static void print_materials(const Model *model, FILE *stream)
         const Mesh *mesh = &model->meshes.items[i];
         for (size_t j = 0; j < mesh->materials.count; j++) {
             const char *name = mesh->materials.items[j].name;
-            uint32_t unused = 0;
-            if (!map_find(&printed, name, strlen(name), &unused)) {
-                map_put(&printed, name, strlen(name), 0);
+            if (map_add(&printed, name, strlen(name))) {
                 print_name("material", name, stream);
             }
         }

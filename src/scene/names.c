@@ -6,17 +6,6 @@
 #include "src/base/text.h"
 #include "src/film/cryptomatte.h"
 
-bool names_itself(const Node *node, const Node *outer)
-{
-    if (!node_is_set(node, PROP_NAME)) {
-        return false;
-    }
-    while (outer && outer != node) {
-        outer = node_node(outer, PROP_OF);
-    }
-    return !outer;
-}
-
 const char *object_name(const Node *shape, const Node *namer)
 {
     if (namer) {

@@ -3,10 +3,6 @@
 
 #include "src/scene/compiler.h"
 
-/* Whether a node has a name, and is not what an instance with a name places. `outer` is the nearest
- * node around it that has one, or NULL. */
-bool names_itself(const Node *node, const Node *outer);
-
 /* Of the node that names it, if there is one, and else of the shape's file or type. */
 const char *object_name(const Node *shape, const Node *namer);
 

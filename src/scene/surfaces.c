@@ -2,7 +2,6 @@
  * or instance around it. */
 #include "src/scene/surfaces.h"
 
-#include "src/scene/assembly.h"
 #include "src/scene/bake.h"
 #include "src/scene/materials.h"
 #include "src/scene/names.h"

@@ -170,6 +170,11 @@ bool survey_scene(Compiler *compiler)
     return is_good && accept_camera_file(compiler);
 }
 
+bool has_model(const Node *node)
+{
+    return node_type(node) == NODE_MESH || node_type(node) == NODE_POINTS;
+}
+
 ModelSource *source_of_node(const Compiler *compiler, const Node *node)
 {
     uint32_t index = 0;
@@ -179,7 +184,7 @@ ModelSource *source_of_node(const Compiler *compiler, const Node *node)
 
 uint32_t count_uses(const Compiler *compiler, const Node *node)
 {
-    if (node_type(node) == NODE_MESH || node_type(node) == NODE_POINTS) {
+    if (has_model(node)) {
         return source_of_node(compiler, node)->uses;
     }
     uint32_t uses = 0;

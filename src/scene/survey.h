@@ -12,3 +12,6 @@ ModelSource *source_of_node(const Compiler *compiler, const Node *node);
 /* How often a group, box, mesh or points is named. The last two count every node that has the same
  * model. */
 uint32_t count_uses(const Compiler *compiler, const Node *node);
+
+/* Whether it is a mesh or points, and so has a source. */
+bool has_model(const Node *node);

@@ -1,4 +1,4 @@
-#include "src/job/document_hash.h"
+#include "parser/document_hash.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "parser/builtins.h"
-#include "parser/excerpt.h"
+#include "src/base/printable.h"
 
 /* Printing is charged dearly, so that a runaway loop ends before it fills a disk. */
 enum { STEPS_TO_PRINT = 500, STEPS_TO_PRINT_A_BYTE = 10 };
@@ -36,7 +36,7 @@ static Value print(const BuiltinCall *call)
         Value text = value_text(evaluator, call->ast->span, call->arguments[i]);
         spend_steps(evaluator, call->ast->span, (uint64_t)text.count * STEPS_TO_PRINT_A_BYTE);
         fputs(i > 0 ? " " : "", stream);
-        write_harmless(stream, text.text, text.count);
+        write_printable(stream, text.text, text.count);
     }
     fputc('\n', stream);
     return list_value(call->arguments, 0);

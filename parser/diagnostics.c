@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "parser/excerpt.h"
+#include "src/base/printable.h"
 
 /* A long chain is shown by its two ends. */
 enum { CHAIN_END_LINKS = 3, MESSAGE_SIZE = 2048 };
@@ -55,13 +56,13 @@ static void write_message(const Diagnostics *diagnostics, Severity severity, Spa
     const char *name = (source ? source : diagnostics->sources->items[0])->name;
 
     fputs(bold, stream);
-    write_harmless(stream, name, strlen(name));
+    write_printable(stream, name, strlen(name));
     if (source) {
         fprintf(stream, ":%u:%u", source_line_number(source, span.start),
                 excerpt_column(source, span.start));
     }
     fprintf(stream, ": %s%s:%s ", color, severities[severity].label, reset);
-    write_harmless(stream, message, strlen(message));
+    write_printable(stream, message, strlen(message));
     fputc('\n', stream);
     if (source && with_excerpt) {
         excerpt_write(stream, source, span, color, reset);

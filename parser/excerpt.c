@@ -5,51 +5,10 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "src/base/printable.h"
+
 /* A generated file may be one enormous line, so only this many bytes around the caret are shown. */
 enum { BYTES_BEFORE = 120, BYTES_AFTER = 120, TAB_WIDTH = 4 };
-
-typedef struct {
-    size_t size; /* in bytes */
-    int cells;
-    bool harmless;
-} Glyph;
-
-/* These reorder the text around them. */
-static bool is_direction_control(wchar_t c)
-{
-    return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-}
-
-static Glyph read_glyph(const char *text, const char *end)
-{
-    if (*text >= ' ' && *text <= '~') {
-        return (Glyph){1, 1, true};
-    }
-    wchar_t c = 0;
-    size_t room = (size_t)(end - text);
-    size_t size = mbrtowc(&c, text, room, &(mbstate_t){0});
-    if (size == 0 || size > room) {
-        return (Glyph){1, 1, false};
-    }
-    bool harmless = wcwidth(c) >= 0 && !is_direction_control(c);
-    return (Glyph){size, harmless ? wcwidth(c) : 1, harmless};
-}
-
-/* Standard error has no buffer, so the text goes out in runs, not by the character. */
-void write_harmless(FILE *stream, const char *text, size_t length)
-{
-    const char *run = text;
-    for (const char *end = text + length; text < end;) {
-        Glyph glyph = read_glyph(text, end);
-        if (!glyph.harmless) {
-            fwrite(run, 1, (size_t)(text - run), stream);
-            fputc(*text == '\t' ? '\t' : '?', stream);
-            run = text + glyph.size;
-        }
-        text += glyph.size;
-    }
-    fwrite(run, 1, (size_t)(text - run), stream);
-}
 
 uint32_t excerpt_column(const Source *source, uint32_t offset)
 {
@@ -60,19 +19,27 @@ uint32_t excerpt_column(const Source *source, uint32_t offset)
     return column;
 }
 
+static int cells_of(const char *character, size_t size)
+{
+    wchar_t code = 0;
+    bool is_known = mbrtowc(&code, character, size, &(mbstate_t){0}) == size && wcwidth(code) >= 0;
+    return is_known ? wcwidth(code) : 1;
+}
+
 /* Writes text that begins in column `cell`, and gives the column after it. */
 static int write_cells(FILE *stream, const char *text, const char *end, int cell)
 {
     while (text < end) {
-        Glyph glyph = read_glyph(text, end);
-        if (*text == '\t') {
-            glyph.cells = TAB_WIDTH - cell % TAB_WIDTH;
-            fprintf(stream, "%*s", glyph.cells, "");
+        size_t size = printable_size(text, (size_t)(end - text));
+        if (size > 0) {
+            fwrite(text, 1, size, stream);
+            cell += cells_of(text, size);
+        } else if (*text == '\t') {
+            cell += fprintf(stream, "%*s", TAB_WIDTH - cell % TAB_WIDTH, "");
         } else {
-            write_harmless(stream, text, glyph.size);
+            cell += fprintf(stream, "?");
         }
-        cell += glyph.cells;
-        text += glyph.size;
+        text += size > 0 ? size : 1;
     }
     return cell;
 }

@@ -5,9 +5,6 @@
 
 #include "parser/source.h"
 
-/* Writes '?' for each control character but the tab, and for each byte that is not UTF-8. */
-void write_harmless(FILE *stream, const char *text, size_t length);
-
 /* The column, counted in characters from 1, that holds the offset. */
 uint32_t excerpt_column(const Source *source, uint32_t offset);
 

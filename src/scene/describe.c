@@ -1,12 +1,16 @@
 /* What --check prints. */
 #include "src/base/printable.h"
 #include "src/scene/model_size.h"
+#include "src/scene/names.h"
 
 static void print_name(const char *kind, const char *name, FILE *stream)
 {
     fprintf(stream, "    %s \"", kind);
+    Arena arena = {0};
+    name = name_in_utf8(&arena, name);
     write_printable(stream, name, strlen(name));
     fputs("\"\n", stream);
+    arena_free(&arena);
 }
 
 /* A model's meshes may share a material. */

@@ -1,13 +1,14 @@
 #include "src/scene/model_checks.h"
 
 #include "src/scene/model_size.h"
+#include "src/scene/names.h"
 
 static bool has_material(const Model *model, const char *name)
 {
     for (size_t i = 0; i < model->meshes.count; i++) {
         const Mesh *mesh = &model->meshes.items[i];
         for (size_t j = 0; j < mesh->materials.count; j++) {
-            if (strcmp(mesh->materials.items[j].name, name) == 0) {
+            if (name_matches(mesh->materials.items[j].name, name)) {
                 return true;
             }
         }

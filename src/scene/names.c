@@ -35,8 +35,7 @@ static bool is_utf8(const char *text)
     return left == 0;
 }
 
-/* A manifest is JSON, so a name in some older encoding is taken to be in Latin-1. */
-static const char *as_utf8(Arena *arena, const char *name)
+const char *name_in_utf8(Arena *arena, const char *name)
 {
     if (is_utf8(name)) {
         return name;
@@ -54,6 +53,19 @@ static const char *as_utf8(Arena *arena, const char *name)
     return converted;
 }
 
+bool name_matches(const char *in_file, const char *in_scene)
+{
+    if (strcmp(in_file, in_scene) == 0) {
+        return true;
+    }
+    /* Converting a name lengthens it, which spares most pairs the trouble. */
+    Arena arena = {0};
+    bool matches =
+        strlen(in_file) < strlen(in_scene) && strcmp(name_in_utf8(&arena, in_file), in_scene) == 0;
+    arena_free(&arena);
+    return matches;
+}
+
 uint32_t register_name(Compiler *compiler, int kind, const char *name)
 {
     Manifest *manifest = &compiler->manifests[kind];
@@ -61,7 +73,7 @@ uint32_t register_name(Compiler *compiler, int kind, const char *name)
     if (map_find(&manifest->id_by_name, name, strlen(name) + 1, &id)) {
         return id;
     }
-    const char *converted = as_utf8(&compiler->arena, name);
+    const char *converted = name_in_utf8(&compiler->arena, name);
     if (converted == name) {
         id = matte_id(name);
         array_push(&manifest->names, name);

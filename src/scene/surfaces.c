@@ -20,7 +20,7 @@ static const Node *own_material(const Wearer *wearer)
 {
     NamedNodes replacements = node_named_nodes(wearer->part->node, PROP_MATERIALS);
     for (size_t i = 0; wearer->from_file && i < replacements.count; i++) {
-        if (strcmp(replacements.items[i].name, wearer->from_file->name) == 0) {
+        if (name_matches(wearer->from_file->name, replacements.items[i].name)) {
             return replacements.items[i].node;
         }
     }

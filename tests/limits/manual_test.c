@@ -6,8 +6,10 @@
 #include "parser/limits.h"
 #include "parser/node_table.h"
 #include "src/assets/mesh_builder.h"
+#include "src/assets/model.h"
 #include "src/assets/texels.h"
 #include "src/base/memory.h"
+#include "src/output/fingerprint.h"
 #include "src/scene/limits.h"
 #include "tests/support/command.h"
 
@@ -29,12 +31,14 @@ Test(limits, the_manual_states_each)
         {"a coordinate", (double)MAX_COORDINATE},
         {"a side", TEXELS_MOST_SIDE},
         {"a side", field_of(NODE_FILM, PROP_SIZE)->range.high},
+        {"a side", LONGEST_SIDE},
         {"groups", MAX_NESTING},
         {"instances", MAX_PLACEMENTS},
         {"shapes", MAX_SURFACES},
         {"primitives stored", MAX_PRIMITIVES},
         {"primitives that emit", MAX_EMITTERS},
         {"points", MAX_SPLAT_POINTS},
+        {"nodes in a glTF", MODEL_MOST_DEPTH},
         {"corners", MESH_MOST_CORNERS},
         {"textures", MAX_TEXTURE_DEPTH},
         {"different glasses", MAX_VOLUMES - 1},

@@ -1,6 +1,7 @@
 /* The limits of a compiled scene. Each is named at its place, before the memory is taken. */
 #include <criterion/criterion.h>
 
+#include "src/base/text.h"
 #include "tests/support/command.h"
 #include "tests/support/picture.h"
 #include "tests/support/scratch.h"
@@ -32,6 +33,20 @@ Test(limits, groups_nested_too_deep)
 {
     expect_past_limit("fn deep(n) = n == 0 ?\nbox { } : group { deep(n - 1) } deep(4001)",
                       "a.scn:2:1:", "nested past the limit of 4000 levels");
+}
+
+Test(limits, nodes_of_a_gltf_file_nested_too_deep)
+{
+    Text text = {0};
+    text_append(&text,
+                "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": [");
+    for (int child = 1; child <= 1000; child++) {
+        text_append(&text, "{\"children\": [%d]}, ", child);
+    }
+    text_append(&text, "{}]}");
+    scratch_write("a.gltf", text.items);
+    array_free(&text);
+    expect_past_limit("mesh { file = \"a.gltf\" }", "a.scn:1:15:", "deeper than the limit of 1000");
 }
 
 Test(limits, too_many_instances)

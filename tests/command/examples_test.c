@@ -3,6 +3,7 @@
 
 #include "tests/command/scenes.h"
 #include "tests/support/command.h"
+#include "tests/support/picture.h"
 #include "tests/support/scratch.h"
 
 #define MAKE "make RENDER=\"$RENDER\" FLAGS=\"-q -d $DEVICE --size 4x4 -s 1\" "
@@ -58,6 +59,35 @@ Test(examples, the_sweep_and_the_turntable_follow_their_library)
     expect_remade(goals, "nothing", "");
     expect_remade(goals, "lib/studio.scn", ALL);
     cr_assert_not(scratch_files_equal("out/sweep/0.png", "out/sweep/1.png"));
+}
+
+Test(examples, the_gallery_follows_its_library)
+{
+    const char *goals = "gallery-renders GALLERY='fog water'";
+    expect_success(run_shell("cd \"$ROOT/examples\" && cp -r Makefile *.scn lib \"$OLDPWD\""));
+    expect_remade(goals, "nothing", "out/gallery/fog.png out/gallery/water.png");
+    expect_remade(goals, "lib/lathe.scn", "out/gallery/water.png");
+    cr_assert(scratch_exists("out/gallery/flight.exr"));
+}
+
+/* Only a front emits, so a face that is missing or turned inward would be dark. */
+#define GLOWING(shape, view)                                                         \
+    "include \"lib/sweep.scn\" film { size = 16; samples = 1 } path { bounces = 0 }" \
+    "camera { position = " view " } group { emission = 1; " shape " }"
+#define SLAB "extrude([[-1, -1], [1, -1], [1, 1], [-1, 1]], 2)"
+
+Test(examples, an_extruded_square_is_a_box_from_every_side)
+{
+    const char *scenes[][2] = {
+        {GLOWING(SLAB, "[3, 4, 5]"), GLOWING("box {}", "[3, 4, 5]")},
+        {GLOWING(SLAB, "-[3, 4, 5]"), GLOWING("box {}", "-[3, 4, 5]")},
+    };
+    for (int i = 0; i < 2; i++) {
+        Picture slab = render_picture(scenes[i][0], "");
+        Picture box = render_picture(scenes[i][1], "");
+        cr_assert_gt(picture_mean(&box, RED), 0.1);
+        cr_assert(pictures_equal(&slab, &box));
+    }
 }
 
 Test(examples, each_renders_without_a_warning)

@@ -68,9 +68,9 @@ void bind_name(Evaluator *evaluator, SymbolId name, Span span, Value value)
     if (evaluator->bindings.count == LIMIT_NAMES) {
         fail_at(evaluator, span, "the scene is past the limit of %d names at once", LIMIT_NAMES);
     }
-    Binding binding = {value, evaluator->frame, span, name, symbol->binding, evaluator->block};
-    symbol->binding = (uint32_t)evaluator->bindings.count;
-    array_push(&evaluator->bindings, binding);
+    Binding *binding = array_extend(&evaluator->bindings, 1);
+    *binding = (Binding){value, evaluator->frame, span, name, symbol->binding, evaluator->block};
+    symbol->binding = (uint32_t)evaluator->bindings.count - 1;
 }
 
 /* The chain and the frames both run from new to old, so one pass over each is enough.

@@ -1,8 +1,12 @@
 /* Holds man/scn.5 to the program: its examples run, and it leaves out nothing that the tables have.
  */
+#include <criterion/criterion.h>
+
 #include "parser/builtins.h"
-#include "tests/parser/language.h"
+#include "src/base/memory.h"
 #include "tests/support/command.h"
+#include "tests/support/picture.h"
+#include "tests/support/scratch.h"
 
 static const char *manual(void)
 {
@@ -16,11 +20,14 @@ static void run_example(const char *text)
     if (sscanf(text, "# %63[a-z/.]", name) == 1 && strstr(name, ".scn")) {
         scratch_write(name, text);
     }
-    cr_expect_gt(document_nodes(sound_document(text)).count, 0, "%s", text);
+    Picture picture = render_picture(text, "--size 4x4 -s 1");
+    cr_expect_eq(picture.width, 4, "%s", text);
 }
 
-Test(manual, every_example_evaluates)
+Test(manual, every_example_renders)
 {
+    scratch_write("statue.obj", "v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n");
+    expect_success(run_shell("echo 'sun { }' | render - --size 2x2 -o leaf.png"));
     int count = 0;
     for (const char *at = manual(); (at = strstr(at, "\n.Bd -literal")); count++) {
         const char *start = strchr(at + 1, '\n') + 1;

@@ -35,7 +35,7 @@ materials_QUALITY = -s 2048
 flight_QUALITY = -s 8192 --size 256x256 -D bin_count=20 -D span=2
 # The layers of that film which the gallery shows side by side.
 INSTANTS = t0005 t0007 t0009 t0011 t0015
-JPEG = -d uint8 --attrib jpeg:subsampling 4:4:4 --compression jpeg:85
+JPEG = -d uint8 --attrib jpeg:subsampling 4:4:4 --compression jpeg:82
 
 FFMPEG = ffmpeg -loglevel error -y -framerate 30
 # Players expect this pixel format, and it needs even sides.

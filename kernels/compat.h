@@ -29,6 +29,9 @@ typedef struct ALIGNED(8) {
 /* For long code with several callers, where a copy in each would flood the instruction cache. */
 #define DEVICE_CALL static __device__ __noinline__
 
+/* Before a short loop whose turns are independent: a CPU takes them all at once. */
+#define SIDE_BY_SIDE _Pragma("unroll")
+
 DEVICE uint32_t claim_slot(uint32_t *length)
 {
     return atomicAdd(length, 1u);
@@ -147,6 +150,7 @@ DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)
  */
 #define DEVICE static inline __attribute__((always_inline))
 #define DEVICE_CALL static inline
+#define SIDE_BY_SIDE _Pragma("GCC unroll 1")
 
 /* Each CPU thread has queues of its own. */
 DEVICE uint32_t claim_slot(uint32_t *length)

@@ -18,14 +18,22 @@ DEVICE BounceDraw draw_bounce(const Wave *wave, const Path *path)
 {
     Sampler sampler = path_sampler(wave, path->number);
     uint32_t steps = path->steps;
-    Vec2 choices = sample_pair(sampler, step_dimension(steps, DIMENSION_CHOICES));
+    /* The fourth pair is not used, but fills a CPU's register. */
+    float x[4];
+    float y[4];
+    SIDE_BY_SIDE
+    for (uint32_t which = 0; which < 4; which++) {
+        Vec2 pair = sample_pair(sampler, step_dimension(steps, (StepDimension)which));
+        x[which] = pair.x;
+        y[which] = pair.y;
+    }
     BounceDraw draw;
-    draw.light.choice = choices.x;
-    draw.light.point = sample_pair(sampler, step_dimension(steps, DIMENSION_LIGHT));
+    draw.light.choice = x[DIMENSION_CHOICES];
+    draw.light.point = vec2(x[DIMENSION_LIGHT], y[DIMENSION_LIGHT]);
     draw.light.noise = sample_bits(sampler, step_dimension(steps, DIMENSION_LIGHT_NOISE));
     draw.shadow_seed = sample_bits(sampler, step_dimension(steps, DIMENSION_SHADOW_SEED));
-    draw.lobe = choices.y;
-    draw.direction = sample_pair(sampler, step_dimension(steps, DIMENSION_SCATTER));
+    draw.lobe = y[DIMENSION_CHOICES];
+    draw.direction = vec2(x[DIMENSION_SCATTER], y[DIMENSION_SCATTER]);
     draw.survival = unit_float(sample_bits(sampler, step_dimension(steps, DIMENSION_SURVIVAL)));
     return draw;
 }

@@ -60,12 +60,12 @@ enum { STRIPES = 4 };
 
 /* The queues' lengths never leave the device. */
 typedef struct {
-    WordPair queued; /* x: paths for the next round; y: shadow rays of this one */
     Counter paths_taken[STRIPES];
     Counter shadows_taken[STRIPES];
     Counter sorted[SHADE_KIND_COUNT];
     Interior camera_interior;
-    uint32_t paths; /* in this round; the last `fresh` of them are new */
+    WordPair queued; /* x: paths for the next round; y: shadow rays of this one */
+    uint32_t paths;  /* in this round; the last `fresh` of them are new */
     uint32_t fresh;
     uint32_t started; /* of the batch's paths, with the fresh ones */
     uint32_t listed;  /* pixels */

@@ -38,28 +38,31 @@ DEVICE Vec3 triangle_weights(Vec2 a, Vec2 b, Vec2 c)
     return weights;
 }
 
-/* The depth comes from the triangle's plane, not from the weights, whose error grows with the
- * triangle's size: so its sign is right for any ray that has the contact's clearance. A grazing ray
- * can meet the plane anywhere, so the depth is kept between the corners'. */
-DEVICE Crossing triangle_cross(const Probe *probe, Vec3 a, Vec3 b, Vec3 c)
+/* For a ray that the weights put inside. The depth comes from the triangle's plane, not from the
+ * weights, whose error grows with the triangle's size: so its sign is right for any ray that has
+ * the contact's clearance. A grazing ray can meet the plane anywhere, so the depth is kept between
+ * the corners'. */
+DEVICE Crossing crossing_inside(const Probe *probe, Vec3 a, Vec3 b, Vec3 c, Vec3 weights)
 {
     Vec3 to_a = sub(a, probe->origin);
-    Vec3 to_b = sub(b, probe->origin);
-    Vec3 to_c = sub(c, probe->origin);
-    Vec3 weights = triangle_weights(shear_corner(probe, to_a), shear_corner(probe, to_b),
-                                    shear_corner(probe, to_c));
-    if (minf(-least(weights), greatest(weights)) > 0.0f) {
-        return no_crossing();
-    }
     float total = weights.x + weights.y + weights.z;
     float depth = plane_depth(probe, to_a, cross(sub(b, a), sub(c, a)));
     if (!(fabsf(total) > 1e-37f && depth * probe->t_per_z > 0.0f && fabsf(depth) < INFINITY)) {
         return no_crossing();
     }
-    Vec3 depths = vec3(to_a.z, to_b.z, to_c.z);
+    Vec3 depths = sub(vec3(a.z, b.z, c.z), splat(probe->origin.z));
     float share = quick_inverse(total);
     return crossing_at(clampf(depth, least(depths), greatest(depths)) * probe->t_per_z,
                        vec2(weights.y * share, weights.z * share));
+}
+
+DEVICE Crossing triangle_cross(const Probe *probe, Vec3 a, Vec3 b, Vec3 c)
+{
+    Vec3 weights = triangle_weights(shear_corner(probe, sub(a, probe->origin)),
+                                    shear_corner(probe, sub(b, probe->origin)),
+                                    shear_corner(probe, sub(c, probe->origin)));
+    bool is_outside = minf(-least(weights), greatest(weights)) > 0.0f;
+    return is_outside ? no_crossing() : crossing_inside(probe, a, b, c, weights);
 }
 
 DEVICE Contact triangle_contact(Vec3 a, Vec3 b, Vec3 c, Vec2 uv)

@@ -4,17 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "kernels/grid/exit_box.h"
 #include "kernels/passes/all.h"
+#include "src/base/memory.h"
 #include "src/device/backend.h"
 #include "src/device/cpu_trace.h"
 
 /* The system's own count of free pages leaves out its caches, which it would give up. */
 static size_t cpu_free_bytes(Device *device)
 {
-    size_t total = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t total = memory_capacity();
     return total > device->bytes_in_use ? total - device->bytes_in_use : 0;
 }
 
@@ -107,8 +107,7 @@ static void cpu_run_step(Device *device, BuildStep step, const GridBuild *build,
         }                                                    \
         break;
 
-/* A branch on the features costs a CPU next to nothing, so it needs no variants. */
-static void cpu_run_pass(Device *device, Pass pass, const Wave *wave)
+static void run_any_pass(Pass pass, const Wave *wave)
 {
     uint32_t features = wave->scene.features;
     switch (pass) {
@@ -125,9 +124,22 @@ static void cpu_run_pass(Device *device, Pass pass, const Wave *wave)
         }
         break;
     case PASS_SPLAT:
-        cpu_run_pass(device, PASS_SPLAT_BY_PIXEL, wave);
+        run_any_pass(PASS_SPLAT_BY_PIXEL, wave);
         break;
         WAVE_PASSES(AS_PASS_CASE)
+    }
+}
+
+/* Branches on the features matter only where shading is cheapest, so that alone has a lean form. */
+static void cpu_run_pass(Device *device, Pass pass, const Wave *wave)
+{
+    (void)device;
+    if (pass != PASS_SHADE_DIFFUSE || wave->scene.features != 0) {
+        run_any_pass(pass, wave);
+        return;
+    }
+    for (uint32_t i = 0, count = wave->counts->paths; i < count; i++) {
+        shade_path(wave, i, SHADE_DIFFUSE, 0);
     }
 }
 

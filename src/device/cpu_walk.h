@@ -45,20 +45,57 @@ DEVICE void leave_leaf(LaneWalk *walk, Leaf leaf)
     walk->t = t[0];
 }
 
-/* False if it is a triangle, and triangle_cross would find the probe outside its edges. */
-DEVICE bool may_cross(const Probe *probe, const Primitive *primitive)
+/* A probe with each number in every lane, and the rows of the first primitive that it may meet. */
+typedef struct {
+    Floats x, y, z;
+    Floats shear_x, shear_y;
+    const Vec4 *rows[3];
+} LaneProbe;
+
+DEVICE LaneProbe lane_probe(const Probe *probe, const Primitive *primitives)
 {
     static const uint8_t axes[] = {1, 2, 0, 1, 2};
     const uint8_t *axis = axes + probe->last_axis;
-    const Floats *rows = (const Floats *)primitive->rows;
-    /* The shuffle drops the tag, which as a float is so small that sums with it are slow. */
-    Floats x = next_lanes(rows[axis[0]]) - probe->origin.x;
-    Floats y = next_lanes(rows[axis[1]]) - probe->origin.y;
-    Floats z = next_lanes(rows[axis[2]]) - probe->origin.z;
-    x = fused_lanes(lanes_of(splat(probe->slope.x)), -z, x);
-    y = fused_lanes(lanes_of(splat(probe->slope.y)), -z, y);
-    Floats weights = x * next_lanes(y) - y * next_lanes(x);
-    int is_outside = (least_lane(weights) * greatest_lane(weights))[0] < 0.0f;
-    int is_triangle = tag_kind(float_bits(primitive->rows[0].w)) == PRIMITIVE_TRIANGLE;
-    return !(is_triangle & is_outside);
+    const Vec4 *rows = primitives->rows;
+    return (LaneProbe){
+        .x = lanes_of(splat(probe->origin.x)),
+        .y = lanes_of(splat(probe->origin.y)),
+        .z = lanes_of(splat(probe->origin.z)),
+        .shear_x = lanes_of(splat(-probe->slope.x)),
+        .shear_y = lanes_of(splat(-probe->slope.y)),
+        .rows = {rows + axis[0], rows + axis[1], rows + axis[2]},
+    };
+}
+
+DEVICE const Vec4 *row_of(const LaneProbe *probe, uint32_t id, int axis)
+{
+    return probe->rows[axis] + (size_t)id * 3;
+}
+
+/* As read_rows does. */
+DEVICE Primitive rows_of(const LaneProbe *probe, uint32_t id)
+{
+    return (Primitive){{*row_of(probe, id, 0), *row_of(probe, id, 1), *row_of(probe, id, 2)}};
+}
+
+/* The corners, starting at the second. This drops the tag, which as a float is so small that sums
+ * with it are slow. */
+DEVICE Floats corners_of(const LaneProbe *probe, uint32_t id, int axis)
+{
+    return next_lanes(*(const Floats *)row_of(probe, id, axis));
+}
+
+/* As triangle_weights does, but a tie is left as 0. */
+DEVICE Floats lane_weights(const LaneProbe *probe, uint32_t id)
+{
+    Floats z = corners_of(probe, id, 2) - probe->z;
+    Floats x = fused_lanes(probe->shear_x, z, corners_of(probe, id, 0) - probe->x);
+    Floats y = fused_lanes(probe->shear_y, z, corners_of(probe, id, 1) - probe->y);
+    return x * next_lanes(y) - y * next_lanes(x);
+}
+
+/* Above 0 only if the ray is inside all three edges, and below 0 only if it is outside one. */
+DEVICE float sureness(Floats weights)
+{
+    return (least_lane(weights) * greatest_lane(weights))[0];
 }

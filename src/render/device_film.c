@@ -1,6 +1,6 @@
 #include "src/render/device_film.h"
 
-#include <unistd.h>
+#include "src/base/memory.h"
 
 /* So that a length which is exactly where a bin begins falls into that bin. */
 static float inverse_rounded_up(double width)
@@ -12,7 +12,7 @@ static float inverse_rounded_up(double width)
 /* The film is copied to the host to be written, and on the CPU both copies are in one memory. */
 static bool check_room(Device *device, const FilmSettings *settings, size_t bytes, Error *error)
 {
-    size_t host_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 2;
+    size_t host_bytes = memory_capacity() / 2;
     size_t device_bytes = device_free_bytes(device);
     if (bytes <= device_bytes && bytes <= host_bytes) {
         return true;

@@ -1,4 +1,4 @@
-/* The CUDA back end: finding a card, its memory, and its streams of work. */
+/* The CUDA back end: finding a card, opening it, and its streams of work. */
 #include <mutex>
 #include <omp.h>
 
@@ -33,34 +33,6 @@ cudaStream_t use_stream(Device *device)
 {
     Card *card = use_card(device);
     return omp_in_parallel() ? card->drivers[omp_get_thread_num()].stream : cudaStreamLegacy;
-}
-
-static size_t cuda_free_bytes(Device *device)
-{
-    size_t free_bytes = 0;
-    size_t total_bytes = 0;
-    uint64_t pooled_bytes = 0;
-    cudaMemPool_t pool = use_card(device)->pool;
-    CHECK(device, cudaMemGetInfo(&free_bytes, &total_bytes));
-    CHECK(device, cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &pooled_bytes));
-    return free_bytes +
-           (pooled_bytes > device->bytes_in_use ? pooled_bytes - device->bytes_in_use : 0);
-}
-
-static void *cuda_allocate(Device *device, size_t bytes)
-{
-    void *memory = nullptr;
-    cudaError_t result = cudaMallocAsync(&memory, bytes, use_stream(device));
-    /* The caller has better words for a full card. */
-    if (result != cudaErrorMemoryAllocation) {
-        cuda_check(device, result, "cudaMallocAsync");
-    }
-    return result == cudaSuccess ? memory : nullptr;
-}
-
-static void cuda_release(Device *device, void *memory)
-{
-    CHECK(device, cudaFreeAsync(memory, use_stream(device)));
 }
 
 static void cuda_finish(Device *device)
@@ -159,7 +131,11 @@ CudaPresence cuda_find_cards(int *count, Error *error)
         error_set(error, STATUS_MACHINE, "the NVIDIA driver shows no card");
         return CUDA_ABSENT;
     }
-    error_set(error, STATUS_MACHINE, "%s", cudaGetErrorString(result));
+    /* CUDA reserves many gigabytes of addresses as it starts, and touches next to none. */
+    const char *hint = result == cudaErrorMemoryAllocation
+                           ? "; CUDA cannot start under `ulimit -v`, so lift it or use `-d cpu`"
+                           : "";
+    error_set(error, STATUS_MACHINE, "%s%s", cudaGetErrorString(result), hint);
     return result == cudaSuccess ? CUDA_READY : CUDA_BROKEN;
 }
 
@@ -172,6 +148,18 @@ void cuda_list_card(int index, FILE *stream)
                 card.minor, (double)card.totalGlobalMem * 1e-9);
     } else {
         fprintf(stream, "cuda:%-2d %s\n", index, cudaGetErrorString(result));
+    }
+}
+
+/* CUDA's own words for this do not say what to do. */
+static void check_code_fits(Device *device, const cudaDeviceProp &card)
+{
+    cudaFuncAttributes unused;
+    cudaError_t result = cudaFuncGetAttributes(&unused, copy_word);
+    if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorUnsupportedPtxVersion) {
+        error_set(&device->failure, STATUS_MACHINE,
+                  "this program has no code for %s (%s); build it with `make CUDA_ARCHS=%d%d`",
+                  device->name, card.name, card.major, card.minor);
     }
 }
 
@@ -191,16 +179,12 @@ bool cuda_open(Device *device, int index, Error *error)
     snprintf(device->description, sizeof device->description, "%s", properties.name);
     card->multiprocessors = properties.multiProcessorCount;
     card->shared_bytes = properties.sharedMemPerBlockOptin;
-    /* The pool keeps some of what is released, so a frame's or a pass's buffers cost no system
-     * call. */
-    uint64_t kept_bytes = 4ull << 30;
-    CHECK(device, cudaDeviceGetDefaultMemPool(&card->pool, index));
-    CHECK(device,
-          cudaMemPoolSetAttribute(card->pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
+    cuda_open_memory(device);
     for (Driver &driver : card->drivers) {
         open_driver(device, &driver);
     }
 
+    check_code_fits(device, properties);
     cuda_load_build(device);
     cuda_load_passes(device);
     cuda_load_tracing(device);

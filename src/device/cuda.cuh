@@ -22,7 +22,7 @@ struct Card {
     int index;
     int multiprocessors;
     size_t shared_bytes; /* the most that a block can have */
-    cudaMemPool_t pool;
+    cudaMemPool_t pool;  /* null if the card has none */
     Driver drivers[WAVES];
 };
 
@@ -37,6 +37,11 @@ Card *use_card(Device *device);
 /* The calling wave's stream. Outside the waves it is the default stream, which waits for theirs as
  * they wait for it. */
 cudaStream_t use_stream(Device *device);
+
+void cuda_open_memory(Device *device);
+size_t cuda_free_bytes(Device *device);
+void *cuda_allocate(Device *device, size_t bytes);
+void cuda_release(Device *device, void *memory);
 
 void cuda_scan(Device *device, uint64_t *values, uint32_t count);
 bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits);

@@ -34,26 +34,27 @@ static void release_geometry(Device *device, const Geometry *geometry)
     device_release(device, geometry->colors);
 }
 
-/* Fills in `geometries`, which is in the scene's order, with those that are resident already. The
- * others are released, before any new one needs the room. */
-static void keep_unchanged(DeviceScene *resident, Device *device, const Scene *scene,
-                           Geometry *geometries)
+/* `wanted` has only keys. It takes over what is resident under them, and replaces the old list. The
+ * rest is released, before anything new needs the room. */
+static void keep_only(Residents *residents, Device *device, Residents wanted)
 {
-    Map wanted = {0};
-    for (uint32_t i = 0; i < scene->geometries.count; i++) {
-        map_put(&wanted, &scene->geometries.items[i]->key, sizeof(uint64_t), i);
+    Map index_by_key = {0};
+    for (uint32_t i = 0; i < wanted.count; i++) {
+        map_put(&index_by_key, &wanted.items[i].key, sizeof(uint64_t), i);
     }
-    for (size_t i = 0; i < resident->geometries.count; i++) {
-        const ResidentGeometry *old = &resident->geometries.items[i];
+    for (size_t i = residents->count; i-- > 0;) {
+        const Resident *old = &residents->items[i];
         uint32_t index = 0;
-        if (map_find(&wanted, &old->key, sizeof old->key, &index)) {
-            geometries[index] = old->geometry;
+        if (map_find(&index_by_key, &old->key, sizeof old->key, &index)) {
+            wanted.items[index] = *old;
         } else {
             release_geometry(device, &old->geometry);
+            device_release(device, old->texels);
         }
     }
-    resident->geometries.count = 0;
-    map_free(&wanted);
+    map_free(&index_by_key);
+    array_free(residents);
+    *residents = wanted;
 }
 
 static void *upload_for_frame(DeviceScene *resident, Device *device, const void *items,
@@ -67,14 +68,18 @@ static void *upload_for_frame(DeviceScene *resident, Device *device, const void 
 static void load_geometries(DeviceScene *resident, Device *device, const Scene *scene)
 {
     size_t count = scene->geometries.count;
-    Geometry *geometries = allocate(count, sizeof *geometries);
-    keep_unchanged(resident, device, scene, geometries);
+    Residents wanted = {0};
     for (size_t i = 0; i < count; i++) {
-        const BakedGeometry *baked = scene->geometries.items[i];
-        if (!geometries[i].primitives) {
-            geometries[i] = load_geometry(device, baked);
+        array_push(&wanted, (Resident){.key = scene->geometries.items[i]->key});
+    }
+    keep_only(&resident->geometries, device, wanted);
+    Geometry *geometries = allocate(count, sizeof *geometries);
+    for (size_t i = 0; i < count; i++) {
+        Geometry *geometry = &resident->geometries.items[i].geometry;
+        if (!geometry->primitives) {
+            *geometry = load_geometry(device, scene->geometries.items[i]);
         }
-        array_push(&resident->geometries, (ResidentGeometry){baked->key, geometries[i]});
+        geometries[i] = *geometry;
     }
     resident->view.world = geometries[0];
     resident->view.geometries =
@@ -82,35 +87,19 @@ static void load_geometries(DeviceScene *resident, Device *device, const Scene *
     free(geometries);
 }
 
-/* Leaves the resident images in the order of the scene's. */
 static void load_images(DeviceScene *resident, Device *device, const Scene *scene)
 {
-    size_t count = scene->images.count;
-    ResidentImage *images = allocate(count, sizeof *images);
-    Map wanted = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        map_put(&wanted, &scene->images.items[i].key, sizeof(uint64_t), i);
+    Residents wanted = {0};
+    for (size_t i = 0; i < scene->images.count; i++) {
+        array_push(&wanted, (Resident){.key = scene->images.items[i].key});
     }
-    for (size_t i = 0; i < resident->images.count; i++) {
-        ResidentImage old = resident->images.items[i];
-        uint32_t index = 0;
-        if (map_find(&wanted, &old.key, sizeof old.key, &index)) {
-            images[index] = old;
-        } else {
-            device_release(device, old.texels);
-        }
-    }
-    resident->images.count = 0;
-    for (size_t i = 0; i < count; i++) {
+    keep_only(&resident->images, device, wanted);
+    for (size_t i = 0; i < scene->images.count; i++) {
         const SceneImage *image = &scene->images.items[i];
-        if (!images[i].texels) {
-            images[i] =
-                (ResidentImage){image->key, device_upload(device, image->texels, image->bytes)};
+        if (!resident->images.items[i].texels) {
+            resident->images.items[i].texels = device_upload(device, image->texels, image->bytes);
         }
-        array_push(&resident->images, images[i]);
     }
-    map_free(&wanted);
-    free(images);
 }
 
 static void load_textures(DeviceScene *resident, Device *device, const Scene *scene)
@@ -191,14 +180,8 @@ void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene
 void device_scene_free(DeviceScene *resident, Device *device)
 {
     release_frame(resident, device);
-    for (size_t i = resident->geometries.count; i-- > 0;) {
-        release_geometry(device, &resident->geometries.items[i].geometry);
-    }
-    for (size_t i = resident->images.count; i-- > 0;) {
-        device_release(device, resident->images.items[i].texels);
-    }
+    keep_only(&resident->images, device, (Residents){0});
+    keep_only(&resident->geometries, device, (Residents){0});
     device_release(device, resident->albedo_tables);
-    array_free(&resident->images);
-    array_free(&resident->geometries);
     array_free(&resident->buffers);
 }

@@ -5,21 +5,20 @@
 #include "src/device/compute.h"
 #include "src/scene/scene.h"
 
+/* A geometry or an image, which may stay from frame to frame. */
 typedef struct {
-    uint64_t key; /* of the baked geometry that it was made from */
+    uint64_t key; /* of what it was made from */
     Geometry geometry;
-} ResidentGeometry;
-
-typedef struct {
-    uint64_t key;
     const void *texels;
-} ResidentImage;
+} Resident;
+
+typedef ARRAY(Resident) Residents;
 
 /* A zeroed one is empty. */
 typedef struct {
     SceneView view;
-    ARRAY(ResidentGeometry) geometries;
-    ARRAY(ResidentImage) images;
+    Residents geometries; /* in the scene's order, as are the images */
+    Residents images;
     Geometry casings;
     const float *albedo_tables;
     ARRAY(void *) buffers; /* the rest, which last for one frame */

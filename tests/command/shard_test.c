@@ -209,7 +209,10 @@ Test(shard, only_the_render_and_the_merge_need_the_denoiser)
 {
     scratch_write("a.scn", DENOISED_SCENE);
     scratch_write("lib/libOpenImageDenoise.so.2", "in the way of any that is installed");
-    setenv("LD_LIBRARY_PATH", scratch_path("lib"), true);
+    const char *others = getenv("LD_LIBRARY_PATH");
+    char *folders = format_text("%s:%s", scratch_path("lib"), others ? others : "");
+    setenv("LD_LIBRARY_PATH", folders, true);
+    free(folders);
     Run run = expect_failure(run_render("a.scn"), STATUS_MACHINE, "Open Image Denoise");
     cr_assert_not(contains(run.err, "rendering on"));
     expect_success(run_render("a.scn --check"));

@@ -3,6 +3,7 @@
  * rays are also held against a test in doubles that shares no code with the kernels. */
 #include <criterion/criterion.h>
 
+#include "kernels/grid/trace.h"
 #include "src/base/memory.h"
 #include "tests/support/chi_square.h"
 #include "tests/support/compiled.h"
@@ -213,6 +214,23 @@ static void expect_casings_to_hide_nothing(const Compiled *compiled, SceneView v
     free(wanted);
 }
 
+/* The CPU's passes have a traversal of their own, which must find what the plain one does. */
+static void expect_as_plain_traversal(const char *text, const Ray *rays)
+{
+    Compiled compiled;
+    compile_on_cpu(&compiled, text);
+    const SceneView *view = &compiled.resident.view;
+    Hit *found = trace_nearest(compiled.device, view, rays, RAYS);
+    for (uint32_t i = 0; i < RAYS; i++) {
+        Ray ray = {rays[i].origin, rays[i].direction, INFINITY, 0, 0};
+        Hit wanted = trace_ray(view, ray, FIND_NEAREST, view->features);
+        expect_same_hit(found[i], wanted, i);
+        cr_assert(found[i].uv.x == wanted.uv.x && found[i].uv.y == wanted.uv.y, "ray %u", i);
+    }
+    free(found);
+    compiled_free(&compiled);
+}
+
 static void check_scene(const char *text)
 {
     Compiled compiled;
@@ -239,6 +257,7 @@ static void check_scene(const char *text)
         hits += found[i].primitive != NONE;
     }
     cr_assert(hits > RAYS / 20 && hits < RAYS, "%u hits prove little", hits);
+    expect_as_plain_traversal(text, rays);
     if (brute_force.casings) {
         expect_casings_to_hide_nothing(&compiled, brute_force, rays, found);
     }

@@ -54,3 +54,10 @@ Test(address_space, a_scene_within_the_limits_but_past_the_memory_says_so)
     expect_failure(run_shell("ulimit -v 600000; \"$RENDER\" --check a.scn"), STATUS_MACHINE,
                    "out of memory: the render needs more than the 0.6 GB");
 }
+
+Test(address_space, a_film_past_the_memory_is_refused_before_it_is_rendered)
+{
+    scratch_write("a.scn", "film { size = [12000, 12000] } environment { }");
+    expect_failure(run_shell("ulimit -v 4000000; \"$RENDER\" -d cpu a.scn"), STATUS_MACHINE,
+                   "a film of 12000x12000 needs");
+}

@@ -24,7 +24,7 @@ echoes_GAIN = 100
 
 GALLERY = forest nave chess pool lanterns water fog sphereflake materials
 forest_QUALITY = -s 512 -D cells=700
-nave_QUALITY = -s 3072
+nave_QUALITY = -s 6144
 chess_QUALITY = -s 2048
 pool_QUALITY = -s 1024
 lanterns_QUALITY = -s 512

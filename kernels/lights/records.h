@@ -36,6 +36,7 @@ typedef struct ALIGNED(16) {
     uint32_t parent;
     uint32_t below;     /* the first child; in a leaf, LIGHT_LEAF plus the light */
     float fixed_chance; /* of the first of two that look alike from everywhere; else 0 */
+    float spacing;      /* between its lights, as a share of its size */
 } LightNode;
 
 enum { LIGHT_ROOT = 1, LIGHT_LEAF = 1 << 30 };

@@ -46,11 +46,11 @@ DEVICE float emitting_cosine(const LightNode *node, float cos_spread, Vec3 offse
 }
 
 /* A guess at the irradiance from a node, which is 0 only if the truth is. Over lights that are
- * spread between two distances, 1 / d^2 averages to one over their product. The receiver's cosine
+ * spread between two distances, 1 / d^2 averages to one over their product; a point among them is
+ * taken to be no nearer to one than they are to each other. The receiver's cosine
  * is kept from vanishing, since shading normals and glossy lobes can make much of grazing light. */
 DEVICE float node_promise(const LightNode *node, Receiver receiver)
 {
-    const float least_share = 0.003f; /* of the farthest distance, for a point among the lights */
     const float least_cosine = 0.02f;
     Vec4 middle = read_vec4((const Vec4 *)&node->center);
     Vec4 extent = read_vec4((const Vec4 *)&node->half_size);
@@ -58,7 +58,7 @@ DEVICE float node_promise(const LightNode *node, Receiver receiver)
     Vec3 half_size = xyz(extent);
     float farthest = maxf(length(add(abs3(offset), half_size)), 1e-15f);
     float nearest =
-        maxf(length(max3(sub(abs3(offset), half_size), splat(0.0f))), least_share * farthest);
+        maxf(length(max3(sub(abs3(offset), half_size), splat(0.0f))), node->spacing * farthest);
     float per_distance = quick_inverse_sqrt(nearest * farthest);
     float promise = extent.w * square(per_distance);
     if (middle.w > -1.0f) {

@@ -143,6 +143,13 @@ static LightNode make_node(const LightBounds *all, uint32_t parent)
     return node;
 }
 
+/* As if they stood in a row. The box around a few lights is mostly empty, and were a point in it
+ * taken to be close to one, they would starve all the others of samples. */
+static float spacing_of(uint32_t count)
+{
+    return clampf(1.0f / (float)count, 0.003f, 0.25f);
+}
+
 /* Two lights with the same bounds, such as the halves of a quad, need not be weighed at each point.
  */
 static float fixed_chance(const LightBounds *a, const LightBounds *b)
@@ -172,6 +179,7 @@ static void build_node(Scene *scene, LightBounds *lights, uint32_t count, Slot s
     }
     LightNode *node = &scene->light_tree.items[slot.node];
     *node = make_node(&all, slot.parent);
+    node->spacing = spacing_of(count);
     if (count == 1) {
         node->below = LIGHT_LEAF + lights->light;
         scene->lights.items[lights->light].node = slot.node;

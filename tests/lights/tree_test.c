@@ -143,3 +143,32 @@ Test(light_tree, ten_thousand_lights_are_as_quiet_as_the_few_that_matter)
     cr_expect_lt(expect_irradiance(&lit, irradiance), 2);
     compiled_free(&lit.compiled);
 }
+
+/* The variance of choosing one of some equal point lights, over the square of their sum. */
+static double variance_of_choice(const LitPoint *lit)
+{
+    const Lights *lights = &lit->scene->lights;
+    double sum = 0;
+    double second_moment = 0;
+    for (size_t i = 0; i < lit->compiled.scene.lights.count; i++) {
+        Vec3 offset = sub(lights->points[lights->placed[i].index].position, lit->receiver.position);
+        double irradiance = 1 / (double)dot(offset, offset);
+        sum += irradiance;
+        second_moment += irradiance * irradiance / probability_of(lit, i);
+    }
+    return second_moment / (sum * sum) - 1;
+}
+
+/* Choosing blindly among six can give 5. */
+Test(light_tree, a_point_in_the_gap_between_a_few_lights_does_not_starve_the_others)
+{
+    LitPoint lit;
+    light_point(&lit,
+                SCATTER "for (i in range(6)) { point_light { position = 9 * spread(i, 1) } }");
+    for (uint32_t i = 0; i < 3000; i += 3) {
+        lit.receiver = seeded_receiver(i);
+        double variance = variance_of_choice(&lit);
+        cr_assert_lt(variance, 2, "%g at point %u", variance, i);
+    }
+    compiled_free(&lit.compiled);
+}

@@ -124,6 +124,10 @@ each_task_asks_for_one_gpu_and_the_merge_for_none() {
     expect_part "$(scontrol show job "$array")" --device=cuda
     merge=$("$submit" a.scn --shards 2 -o a.exr --slurm --hold --slurm --gres=gpu:2 --merge-slurm -c2)
     expect_equal "$(job_field "$merge" tres-per-node) $(job_field "$merge" cpus-per-task)" "N/A 2"
+    merge=$("$submit" a.scn --shards 2 -o a.exr --slurm --hold --slurm --gpus=2 --slurm --cpus-per-gpu=1)
+    array=$(job_field "$merge" Dependency | grep -o '[0-9]\+')
+    expect_equal "$(job_field "$array" tres-per-job) $(job_field "$array" tres-per-node)" "gres:gpu:2 N/A"
+    expect_equal "$(job_field "$merge" tres-per-job)" N/A
     scancel --me
     await queue_is_empty
 }
@@ -135,6 +139,20 @@ a_failed_shard_cancels_the_merge() {
     await queue_is_empty
     expect_equal "$(job_field "$merge" State)" CANCELLED
     expect_part "$(cat slurm-*_1.out)" "a.scn:1:1: error"
+}
+
+# --clusters needs Slurm's database, so stand-ins take the array, refuse the merge and keep notes.
+the_merge_and_its_undoing_go_to_the_arrays_cluster() {
+    write_scene a.scn
+    cat >sbatch <<'END'
+#!/bin/sh
+case $* in *--array*) echo '7;far' ;; *) echo "$*" >merge && exit 1 ;; esac
+END
+    printf '#!/bin/sh\necho "$*" >cancelled\n' >scancel
+    chmod +x sbatch scancel
+    PATH=$PWD:$PATH expect_failure 3 "" "$submit" a.scn --shards 2 -o a.exr --slurm -Mnear,far
+    expect_part "$(<merge)" "--clusters=far --dependency=afterok:7 "
+    expect_equal "$(<cancelled)" "--clusters=far 7"
 }
 
 slips_leave_nothing_in_the_queue() {
@@ -158,5 +176,6 @@ slips_leave_nothing_in_the_queue() {
 
 run_checks "$FARM" slips_leave_nothing_in_the_queue each_task_asks_for_one_gpu_and_the_merge_for_none \
     tasks_share_out_the_frames a_failed_shard_cancels_the_merge \
+    the_merge_and_its_undoing_go_to_the_arrays_cluster \
     a_requeued_shard_resumes_and_the_merge_is_right \
     a_preempted_task_skips_its_finished_frames_and_resumes

@@ -1,4 +1,5 @@
 /* FBX: axes, units, materials, and files that lie. */
+#include "src/base/text.h"
 #include "tests/assets/models.h"
 
 #ifdef ASSIMP_MAJOR
@@ -68,6 +69,50 @@ Test(fbx, damaged_text_is_refused)
     expect_model_refusal(write_fbx("-9", "}\n"), STATUS_BAD_SCENE, "index out of range");
     expect_model_refusal(scratch_write("a.fbx", "\nVertices: *999999999 {\n}\n"), STATUS_BAD_SCENE,
                          ":2: an array promises");
+}
+
+/* Puts the quad at the end of a chain of models, in which each link is given `repeats` times. */
+static const char *write_chain(int length, int repeats)
+{
+    Text text = {0};
+    text_append(&text,
+                "FBXHeaderExtension: {\n FBXVersion: 7400\n}\nObjects: {\n"
+                " Geometry: 9999, \"Geometry::a\", \"Mesh\" {\n Vertices: *9 {\n"
+                " a: 0,0,0,1,0,0,1,1,0\n }\n PolygonVertexIndex: *3 {\n a: 0,1,-3\n }\n }\n");
+    for (int i = 1; i <= length; i++) {
+        text_append(&text, " Model: %d, \"Model::m%d\", \"Mesh\" {\n Version: 232\n }\n", i, i);
+    }
+    text_append(&text, "}\nConnections: {\n C: \"OO\",9999,%d\n", length);
+    for (int i = 0; i < length * repeats; i++) {
+        text_append(&text, " C: \"OO\", %d, %d\n", i / repeats + 1, i / repeats);
+    }
+    text_append(&text, "}\n");
+    const char *path = scratch_write("a.fbx", text.items);
+    array_free(&text);
+    return path;
+}
+
+Test(fbx, models_nest_1000_deep_and_do_not_multiply_without_end)
+{
+    Model model = read_model(write_chain(1000, 1));
+    cr_expect_eq(model.placements.count, 1);
+    model_free(&model);
+    expect_model_refusal(write_chain(1001, 1), STATUS_BAD_SCENE, "deeper than the limit of 1000");
+    expect_model_refusal(write_chain(60, 2), STATUS_BAD_SCENE, "more copies than the limit");
+}
+
+#define ID(low) "L" low "\0\0\0\0\0\0\0"
+#define LINK(end, child, parent) end "\0\0\0\3\0\0\0\x19\0\0\0\1CS\2\0\0\0OO" ID(child) ID(parent)
+
+Test(fbx, a_model_that_contains_itself_is_refused)
+{
+    expect_model_refusal(write_fbx("-4", " C: \"OO\",2,3\n C: \"OO\",3,2\n}\n"), STATUS_BAD_SCENE,
+                         "contains itself");
+    const char bytes[] = "Kaydara FBX Binary  \0\x1A\0\xE8\x1C\0\0"
+                         "\x36\0\0\0\1\0\0\0\x09\0\0\0\5Model" ID("\7") LINK("\x5D", "\7", "\0")
+                             LINK("\x84", "\7", "\7") "\0\0\0\0\0\0\0\0\0\0\0\0\0";
+    expect_model_refusal(scratch_write_bytes("a.fbx", bytes, sizeof bytes), STATUS_BAD_SCENE,
+                         "contains itself");
 }
 
 Test(fbx, damaged_binary_is_refused_at_its_offset)

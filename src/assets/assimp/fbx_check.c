@@ -1,8 +1,10 @@
-/* Walks the records of a binary FBX, or the braces of a text one, without interpreting them. */
+/* Walks the records of a binary FBX, or the braces of a text one, and notes the links
+ * between its models. */
 #include "src/assets/assimp/fbx_check.h"
 
 #include <stdlib.h>
 
+#include "src/assets/assimp/fbx_tree.h"
 #include "src/assets/cursor.h"
 
 #define SIGNATURE "Kaydara FBX Binary"
@@ -19,6 +21,7 @@ enum {
 typedef struct {
     const Contents *contents;
     Error *error;
+    FbxTree *tree;
     size_t at;
     size_t field_size; /* of a record's offsets and counts */
 } Walker;
@@ -86,6 +89,25 @@ static bool check_property(Walker *walker)
                        : skip(walker, sizes[known - types]);
 }
 
+/* A model starts with its id, and a link between objects with the string "OO" and their two. The
+ * walker has just passed the properties, which follow the name. */
+static void note_record(const Walker *walker, Word name)
+{
+    static const char LINK_START[] = "S\2\0\0\0OOL";
+    enum { CHILD_AT = sizeof LINK_START - 1, PARENT_AT = CHILD_AT + sizeof(uint64_t) + 1 };
+    const char *properties = name.start + name.length;
+    size_t size = (size_t)(walker->contents->bytes + walker->at - properties);
+    if (word_is(name, "Model") && size > 0 && properties[0] == 'L') {
+        map_add(&walker->tree->models, properties + 1, sizeof(uint64_t));
+    }
+    if (word_is(name, "C") && size >= PARENT_AT + sizeof(uint64_t) &&
+        memcmp(properties, LINK_START, CHILD_AT) == 0) {
+        FbxLink *link = array_extend(&walker->tree->links, 1);
+        memcpy(&link->child, properties + CHILD_AT, sizeof link->child);
+        memcpy(&link->parent, properties + PARENT_AT, sizeof link->parent);
+    }
+}
+
 /* Sets `end` to where the record ends, or to 0 for the empty one that closes a list. */
 static bool check_record(Walker *walker, int depth, uint64_t *end)
 {
@@ -99,8 +121,12 @@ static bool check_record(Walker *walker, int depth, uint64_t *end)
               read_field(walker, walker->field_size, &property_count) &&
               skip(walker, walker->field_size) && read_field(walker, 1, &name_length) &&
               skip(walker, name_length);
+    const char *name_end = walker->contents->bytes + walker->at;
     for (uint64_t i = 0; ok && i < property_count; i++) {
         ok = check_property(walker);
+    }
+    if (ok) {
+        note_record(walker, (Word){name_end - name_length, name_length});
     }
     for (uint64_t child_end = 1; ok && walker->at < *end && child_end != 0;) {
         ok = check_record(walker, depth + 1, &child_end);
@@ -110,9 +136,9 @@ static bool check_record(Walker *walker, int depth, uint64_t *end)
                                 "a record does not end where it says, so the file is damaged"));
 }
 
-static bool check_binary(const Contents *contents, Error *error)
+static bool check_binary(const Contents *contents, FbxTree *tree, Error *error)
 {
-    Walker walker = {.contents = contents, .error = error};
+    Walker walker = {.contents = contents, .error = error, .tree = tree};
     bool ok = skip(&walker, HEADER_BYTES);
     walker.field_size =
         ok && contents_u32(contents, VERSION_OFFSET) >= FIRST_64_BIT_VERSION ? 8 : 4;
@@ -122,8 +148,27 @@ static bool check_binary(const Contents *contents, Error *error)
     return ok;
 }
 
+static const char *skip_separators(const char *at)
+{
+    return at + strspn(at, " \t\r\n,");
+}
+
+/* These are written `Model: id` and `C: "OO", child, parent`. */
+static void note_text(FbxTree *tree, const char *at)
+{
+    if (strncmp(at, "Model:", 6) == 0) {
+        map_add(&tree->models, &(uint64_t){strtoull(at + 6, NULL, 10)}, sizeof(uint64_t));
+    }
+    if (strncmp(at, "C:", 2) == 0 && strncmp(skip_separators(at + 2), "\"OO\"", 4) == 0) {
+        char *end = NULL;
+        FbxLink *link = array_extend(&tree->links, 1);
+        link->child = strtoull(skip_separators(skip_separators(at + 2) + 4), &end, 10);
+        link->parent = strtoull(skip_separators(end), NULL, 10);
+    }
+}
+
 /* An array is written "*count { a: values }", and a comment starts with ';'. */
-static bool check_text(const Contents *contents, Error *error)
+static bool check_text(const Contents *contents, FbxTree *tree, Error *error)
 {
     Cursor cursor = {contents, contents->bytes, error};
     int depth = 0;
@@ -133,6 +178,9 @@ static bool check_text(const Contents *contents, Error *error)
         is_quoted ^= c == '"';
         if (is_quoted) {
             continue;
+        }
+        if (c == 'M' || c == 'C') {
+            note_text(tree, cursor.at);
         }
         cursor.at += c == ';' ? strcspn(cursor.at + 1, "\r\n") : 0;
         depth += (c == '{') - (c == '}');
@@ -152,5 +200,9 @@ static bool check_text(const Contents *contents, Error *error)
 bool fbx_check(const Contents *contents, Error *error)
 {
     bool is_binary = strncmp(contents->bytes, SIGNATURE, strlen(SIGNATURE)) == 0;
-    return is_binary ? check_binary(contents, error) : check_text(contents, error);
+    FbxTree tree = {0};
+    bool ok = is_binary ? check_binary(contents, &tree, error) : check_text(contents, &tree, error);
+    const char *fault = ok ? fbx_tree_fault(&tree) : NULL;
+    fbx_tree_free(&tree);
+    return fault ? fail(error, STATUS_BAD_SCENE, "%s: %s", contents->path, fault) : ok;
 }

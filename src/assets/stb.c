@@ -78,12 +78,13 @@ static bool fail_to_decode(const Contents *contents, const Format *format, Error
     return fail_as_damaged(contents, format, error);
 }
 
-/* The library widens 16-bit grey to four channels in a buffer whose size it counts, unchecked, in
- * 32 bits. */
-static bool would_overflow(const Texels *texels, const stbi_uc *bytes, int size)
+/* The library finds that 8-bit texels pass its limit only after unpacking them. It widens 16-bit
+ * grey to four channels in a buffer whose size it counts, unchecked, in 32 bits. */
+static bool is_too_large(const Texels *texels, const stbi_uc *bytes, int size)
 {
-    return sizeof(uint16_t[4]) * texels->width * texels->height > UINT32_MAX &&
-           stbi_is_16_bit_from_memory(bytes, size);
+    size_t count = (size_t)texels->width * texels->height;
+    size_t texel_size = stbi_is_16_bit_from_memory(bytes, size) ? 8 : 4;
+    return count > INT_MAX / 4 || count * texel_size > memory_capacity();
 }
 
 bool stb_read(Texels *texels, const Contents *contents, Error *error)
@@ -114,7 +115,7 @@ bool stb_read(Texels *texels, const Contents *contents, Error *error)
                     "%s: byte %zu: the file is cut off before the end of its %d by %d pixels", path,
                     contents->size, width, height);
     }
-    if (would_overflow(texels, bytes, (int)contents->size)) {
+    if (is_too_large(texels, bytes, (int)contents->size)) {
         return fail_as_too_large(contents, format, error);
     }
     decode(texels, bytes, (int)contents->size);

@@ -93,9 +93,7 @@ static void append_prerequisite(Text *text, const char *name)
 
 static void append_empty_rule(Depfile *depfile, const char *input)
 {
-    uint32_t unused = 0;
-    if (!map_find(&depfile->inputs, input, strlen(input), &unused)) {
-        map_put(&depfile->inputs, input, strlen(input), unused);
+    if (map_add(&depfile->inputs, input, strlen(input))) {
         append_name(&depfile->text, input, AS_TARGET);
         text_append(&depfile->text, ":\n");
     }

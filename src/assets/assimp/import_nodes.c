@@ -91,9 +91,7 @@ bool import_scene(Import *import)
 void import_warn(Import *import, const char *problem, const char *name)
 {
     char *message = format_text("%s: %s '%s'", import->path, problem, name);
-    uint32_t unused = 0;
-    if (!map_find(&import->warnings, message, strlen(message), &unused)) {
-        map_put(&import->warnings, message, strlen(message), 0);
+    if (map_add(&import->warnings, message, strlen(message))) {
         log_warning("%s", message);
     }
     free(message);

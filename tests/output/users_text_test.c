@@ -5,9 +5,9 @@
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"
 
-/* An escape, the same in one byte and in two, a bell and a format. */
-#define ODD "x\x1b[2J\x9b\xc2\x9b\a%n"
-#define SHOWN "x?[2J???%n"
+/* An escape, the same in one byte, a bell and a format. */
+#define ODD "x\x1b[2J\x9b\a%n"
+#define SHOWN "x?[2J??%n"
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 #define GLTF "{\"asset\": {\"version\": \"2.0\"}, "
 

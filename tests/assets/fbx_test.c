@@ -67,6 +67,10 @@ Test(fbx, damaged_text_is_refused)
 {
     expect_model_refusal(write_fbx("-4", ""), STATUS_BAD_SCENE, "the file is cut off");
     expect_model_refusal(write_fbx("-9", "}\n"), STATUS_BAD_SCENE, "index out of range");
+    expect_model_refusal(write_fbx("-4", "}\nVideo: {\n Content: , \"AAAA\",\n\"A_AA\"\n}\n"),
+                         STATUS_BAD_SCENE, "it is not base64");
+    expect_model_refusal(write_fbx("-4", "}\nVideo: {\n Content: , \"AAAA\"\n A_AA_A\n}\n"),
+                         STATUS_BAD_SCENE, "it is not base64");
     expect_model_refusal(scratch_write("a.fbx", "\nVertices: *999999999 {\n}\n"), STATUS_BAD_SCENE,
                          ":2: an array promises");
 }

@@ -1,5 +1,6 @@
 /* glTF and GLB, held to the specification. The documents here have ' for JSON's quotes. */
 #include "tests/assets/models.h"
+#include "tests/support/command.h"
 
 #ifdef ASSIMP_MAJOR
 
@@ -242,6 +243,22 @@ Test(gltf, damaged_glbs_are_refused_at_their_offset)
     glb.header[3] = UINT32_MAX;
     expect_model_refusal(scratch_write_bytes("a.glb", &glb, sizeof glb), STATUS_BAD_SCENE,
                          "byte 12: the JSON chunk promises");
+}
+
+Test(gltf, what_assimp_would_misread_is_refused)
+{
+    static const char *const CHANGES[][2] = {
+        {"s/\"count\":1,//", "needs a count"},
+        {"s/\"count\":1,/\"count\":1.0,/", "'count' must be written as a whole number"},
+        {"s/\"byteOffset\":48/\"byteOffset\":\"48\"/", "'byteOffset' must be written"},
+        {"s/\"scene\":0,/\"images\":[{\"mimeType\":\"png\"}],/", "media type"},
+        {"s/\"scene\":0,/\"images\":[{\"uri\":\"data:png;base64,AA\\/A\"}],/", "media type"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CHANGES); i++) {
+        expect_success(
+            run_shell("sed '%s' \"$ROOT/tests/fuzz/seeds/sparse.gltf\" >a.gltf", CHANGES[i][0]));
+        expect_model_refusal(scratch_path("a.gltf"), STATUS_BAD_SCENE, CHANGES[i][1]);
+    }
 }
 
 #endif

@@ -167,6 +167,25 @@ static void note_text(FbxTree *tree, const char *at)
     }
 }
 
+/* An embedded file is `Content:` and strings of base64. assimp frees one twice if they are not. */
+static bool is_damaged_content(const char *at)
+{
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    if (strncmp(at, "Content:", 8) != 0) {
+        return false;
+    }
+    for (at = skip_separators(at + 8); *at == '"'; at = skip_separators(at + 1)) {
+        size_t digits = strspn(at + 1, DIGITS);
+        size_t padding = strspn(at + 1 + digits, "=");
+        at += 1 + digits + padding;
+        if (*at != '"' || padding > 2 || (padding > 0 && (digits + padding) % 4 != 0)) {
+            return *at != '\0'; /* that it is cut off is found later */
+        }
+    }
+    bool is_key_next = at[strcspn(at, ":\",\r\n")] == ':';
+    return !is_key_next && *at != '}' && *at != ';' && *at != '\0';
+}
+
 /* An array is written "*count { a: values }", and a comment starts with ';'. */
 static bool check_text(const Contents *contents, FbxTree *tree, Error *error)
 {
@@ -181,6 +200,9 @@ static bool check_text(const Contents *contents, FbxTree *tree, Error *error)
         }
         if (c == 'M' || c == 'C') {
             note_text(tree, cursor.at);
+        }
+        if (c == 'C' && is_damaged_content(cursor.at)) {
+            return cursor_fail(&cursor, "an embedded file is damaged: it is not base64");
         }
         cursor.at += c == ';' ? strcspn(cursor.at + 1, "\r\n") : 0;
         depth += (c == '{') - (c == '}');

@@ -17,6 +17,25 @@ static double size_member(const Json *object, const char *key)
     return size >= 0 && size <= UINT32_MAX && size == floor(size) ? size : (double)NAN;
 }
 
+/* assimp passes over a size that is written as 12.0 or "12", and goes on with another. */
+static bool check_sizes(const Gltf *gltf, const Json *json)
+{
+    const char *const keys[] = {"count", "byteOffset", "byteLength", "byteStride", "componentType"};
+    const char *key = json->key ? json->key : "";
+    bool is_read_rightly = json->is_digits || (json->kind == JSON_NUMBER && json->number == 0);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (strcmp(key, keys[i]) == 0 && !is_read_rightly) {
+            return gltf_fail(gltf, json, "'%s' must be written as a whole number", key);
+        }
+    }
+    for (size_t i = 0; strcmp(key, "extras") != 0 && i < json->children.count; i++) {
+        if (!check_sizes(gltf, &json->children.items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool check_reference(const Gltf *gltf, const Json *index, const char *list,
                             const Json **item)
 {
@@ -88,6 +107,9 @@ static bool check_sparse(const Gltf *gltf, const Json *accessor, size_t element_
     }
     const Json *indices = json_member(sparse, "indices");
     double count = size_member(sparse, "count");
+    if (!(count >= 1)) {
+        return gltf_fail(gltf, sparse, "a sparse accessor needs a count of at least 1");
+    }
     if (gltf_component_size(indices) == 0) {
         return gltf_fail(gltf, sparse, "a sparse accessor's indices have no known type");
     }
@@ -219,6 +241,21 @@ static bool check_scene(const Gltf *gltf)
     return ok;
 }
 
+/* assimp takes it for granted that a media type has a '/'. */
+static bool check_image(const Gltf *gltf, const Json *image)
+{
+    const char *uri = json_string(image, "uri", "");
+    const char *types[] = {json_string(image, "mimeType", ""),
+                           strncmp(uri, "data:", 5) == 0 ? uri + 5 : ""};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        size_t length = i == 0 ? strlen(types[i]) : strcspn(types[i], ";,");
+        if (length > 0 && !memchr(types[i], '/', length)) {
+            return gltf_fail(gltf, image, "an image's media type must be such as image/png");
+        }
+    }
+    return true;
+}
+
 /* Without a material's extension the picture is plainer; without another it could be anything. */
 static bool check_required_extension(const Gltf *gltf, const Json *name)
 {
@@ -238,6 +275,9 @@ bool gltf_check(const Gltf *gltf)
 {
     return check_each(gltf, json_member(&gltf->root, "extensionsRequired"),
                       check_required_extension) &&
+           check_each(gltf, json_member(&gltf->root, "buffers"), check_sizes) &&
+           check_each(gltf, json_member(&gltf->root, "bufferViews"), check_sizes) &&
+           check_each(gltf, json_member(&gltf->root, "accessors"), check_sizes) &&
            check_each(gltf, json_member(&gltf->root, "bufferViews"), check_view) &&
-           check_scene(gltf);
+           check_each(gltf, json_member(&gltf->root, "images"), check_image) && check_scene(gltf);
 }

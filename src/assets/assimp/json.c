@@ -141,6 +141,7 @@ static bool parse_value(Parser *parser, Json *value, int depth)
     const char *end = scan_number(parser->at, '.', &value->number);
     if (end) {
         value->kind = JSON_NUMBER;
+        value->is_digits = parser->at + strspn(parser->at, "0123456789") == end;
         parser->at = end;
         return true;
     }

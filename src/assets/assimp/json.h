@@ -25,6 +25,7 @@ typedef struct Json {
     char *key;     /* NULL outside an object */
     char *string;
     double number;
+    bool is_digits; /* the number has no sign, point or exponent */
     ARRAY(struct Json) children;
 } Json;
 

@@ -93,6 +93,8 @@ static bool parse_string(Parser *parser, char **string)
     while (out && parser->at < end) {
         if (*parser->at == '\\') {
             out = put_escape(parser, out);
+        } else if ((unsigned char)*parser->at < ' ') {
+            out = NULL;
         } else {
             *out++ = *parser->at++;
         }

@@ -163,7 +163,8 @@ static const struct aiScene *import(const AssimpInput *input, Error *error)
     assimp.aiAttachLogStream(&stream);
     const struct aiScene *scene = run_importer(input);
     assimp.aiDetachLogStream(&stream);
-    if (scene && !log.has_dropped_part) {
+    /* A file that its own importer declines goes to any other that knows a word in it. */
+    if (scene && scene->mRootNode && !log.has_dropped_part) {
         return scene;
     }
     const char *reason = scene ? log.reason : assimp.aiGetErrorString();

@@ -251,6 +251,8 @@ Test(gltf, what_assimp_would_misread_is_refused)
         {"s/\"count\":1,//", "needs a count"},
         {"s/\"count\":1,/\"count\":1.0,/", "'count' must be written as a whole number"},
         {"s/\"byteOffset\":48/\"byteOffset\":\"48\"/", "'byteOffset' must be written"},
+        {"s/\"scene\":0/\"materials\":[{\"a\":{\"KHR_texture_transform\":{\"scale\":[2]}}}]/",
+         "two numbers"},
         {"s/orthographic/ortho\\tgraphic/", "not well formed"},
         {"s/\"scene\":0,/\"images\":[{\"mimeType\":\"png\"}],/", "media type"},
         {"s/\"scene\":0,/\"images\":[{\"uri\":\"data:png;base64,AA\\/A\"}],/", "media type"},

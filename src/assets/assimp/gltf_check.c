@@ -256,6 +256,24 @@ static bool check_image(const Gltf *gltf, const Json *image)
     return true;
 }
 
+static bool is_absent_or_a_pair(const Json *json)
+{
+    return !json || (json->kind == JSON_ARRAY && json_count(json) == 2 &&
+                     json->children.items[0].kind == JSON_NUMBER &&
+                     json->children.items[1].kind == JSON_NUMBER);
+}
+
+/* assimp reads both numbers of a pair unchecked, wherever in a material it stands. */
+static bool check_texture_transforms(const Gltf *gltf, const Json *json)
+{
+    const Json *transform = json_member(json, "KHR_texture_transform");
+    if (!is_absent_or_a_pair(json_member(transform, "offset")) ||
+        !is_absent_or_a_pair(json_member(transform, "scale"))) {
+        return gltf_fail(gltf, transform, "a texture's offset and scale must each be two numbers");
+    }
+    return check_each(gltf, json, check_texture_transforms);
+}
+
 /* Without a material's extension the picture is plainer; without another it could be anything. */
 static bool check_required_extension(const Gltf *gltf, const Json *name)
 {
@@ -279,5 +297,7 @@ bool gltf_check(const Gltf *gltf)
            check_each(gltf, json_member(&gltf->root, "bufferViews"), check_sizes) &&
            check_each(gltf, json_member(&gltf->root, "accessors"), check_sizes) &&
            check_each(gltf, json_member(&gltf->root, "bufferViews"), check_view) &&
-           check_each(gltf, json_member(&gltf->root, "images"), check_image) && check_scene(gltf);
+           check_each(gltf, json_member(&gltf->root, "images"), check_image) &&
+           check_each(gltf, json_member(&gltf->root, "materials"), check_texture_transforms) &&
+           check_scene(gltf);
 }

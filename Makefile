@@ -2,10 +2,12 @@
 # make deps    installs the system packages that are missing; `make deps test` is one command
 # make demo    renders an example
 # make test    runs the tests, which need no GPU
+# make test-sanitized                  runs them under ASan and UBSan
 # make test-package, make test-farm    test what is installed, and rendering under Slurm
 # make install, make uninstall         take PREFIX (/usr/local) and DESTDIR
 # make dist    builds a tarball that runs wherever it is unpacked
 # make bench   measures speed and error; see tests/bench/README.md
+# make fuzz    feeds the readers damaged files; see tests/fuzz/README.md
 # make lint    checks the sources, scripts and manual
 # make clean
 #
@@ -120,7 +122,8 @@ $(BUILD)/%.c $(BUILD)/%.h: %.l | libraries
 
 # The materials' tables take seconds to compute, so a program does that here, not at start-up.
 $(BUILD)/albedo_tables.o: src/scene/albedo_tables/generate.c $(BUILD)/settings/c
-	$(call step,tables,$<) $(COMPILE_C) -O2 -MMD -MP -MT $@ -MF $(@:.o=.d) -o $(@:.o=) $< -lm
+	$(call step,tables,$<) $(COMPILE_C) -O2 -fno-sanitize=all -MMD -MP -MT $@ -MF $(@:.o=.d) \
+	    -o $(@:.o=) $< -lm
 	@$(@:.o=) >$(@:.o=.c)
 	@$(COMPILE_C) -c -o $@ $(@:.o=.c)
 
@@ -153,6 +156,7 @@ test: $(BUILD)/render $(BUILD)/run-tests
 include tests/bench/bench.mk
 include src/package/package.mk
 include tests/farm/farm.mk
+include tests/fuzz/fuzz.mk
 
 # Linting: build/lint/FILE.TOOL records that the tool has passed the file.
 

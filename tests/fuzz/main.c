@@ -1,0 +1,84 @@
+/* libFuzzer's way in, and the two functions that fuzz.mk has the linker replace. */
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "src/assets/contents.h"
+#include "src/base/memory.h"
+#include "tests/fuzz/fuzz.h"
+
+typedef struct {
+    const char *name;
+    void (*fuzz)(const Input *input);
+} Format;
+
+static const Format formats[] = {
+    {"scn", fuzz_scene},  {"obj", fuzz_model}, {"mtl", fuzz_material_library},
+    {"ply", fuzz_model},  {"stl", fuzz_model}, {"xyz", fuzz_model},
+    {"gltf", fuzz_model}, {"fbx", fuzz_model}, {"checkpoint", fuzz_checkpoint},
+};
+
+static const Format *format;
+static Input current;
+
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+char *scratch_path_join(const char *folder, const char *name) __asm__("__wrap_path_join");
+bool read_input_or_file(Contents *contents, const char *path,
+                        Error *error) __asm__("__wrap_contents_read");
+bool read_file(Contents *contents, const char *path, Error *error) __asm__("__real_contents_read");
+
+/* Whatever file an input names, it gets one in the scratch folder. */
+char *scratch_path_join(const char *folder, const char *name)
+{
+    (void)folder;
+    bool may_leave = strchr(name, '/') || strcmp(name, "..") == 0;
+    return format_text("%s", may_leave ? "missing" : name);
+}
+
+/* The input comes from memory, without a spare byte, so that ASan sees any read past its end. */
+bool read_input_or_file(Contents *contents, const char *path, Error *error)
+{
+    if (strcmp(path, current.name) != 0) {
+        return read_file(contents, path, error);
+    }
+    *contents = (Contents){path, allocate(current.size + 1, 1), current.size};
+    memcpy(contents->bytes, current.bytes, current.size);
+    return true;
+}
+
+void input_save(const Input *input)
+{
+    /* Truncating a file instead would make ext4 flush it. */
+    remove(input->name);
+    FILE *file = fopen(input->name, "wb");
+    assert(file);
+    fwrite(input->bytes, 1, input->size, file);
+    fclose(file);
+}
+
+/* libFuzzer leaves options that start with two dashes to us. */
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    char name[16] = "";
+    if (*argc > 1) {
+        sscanf((*argv)[1], "--format=%15s", name);
+    }
+    for (format = formats; format < formats + COUNT_OF(formats); format++) {
+        if (strcmp(name, format->name) == 0) {
+            current = (Input){.name = format_text("input.%s", name), .bytes = (const uint8_t *)""};
+            input_save(&current); /* so that a search finds it */
+            return 0;
+        }
+    }
+    fputs("usage: fuzzer --format=FORMAT [libFuzzer's options]\n", stderr);
+    exit(STATUS_BAD_COMMAND);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    current.bytes = bytes;
+    current.size = size;
+    format->fuzz(&current);
+    return 0;
+}

@@ -1,0 +1,105 @@
+/* A mesh file is refused by name, or else gives all that mesh.h and model.h promise. */
+#include "src/assets/model.h"
+
+#include <assert.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/fuzz/fuzz.h"
+
+static void check_finite(const float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        assert(isfinite(values[i]));
+    }
+}
+
+static void check_attribute(const Mesh *mesh, const MeshAttribute *attribute, size_t width)
+{
+    if (!attribute->values) {
+        return;
+    }
+    check_finite(attribute->values, attribute->count * width);
+    assert(attribute->indices || attribute->count >= mesh->positions.count);
+    for (size_t i = 0; attribute->indices && i < 3 * (size_t)mesh->triangle_count; i++) {
+        uint32_t index = attribute->indices[i];
+        assert(index < attribute->count || (index == MESH_NONE && attribute != &mesh->positions));
+    }
+}
+
+static void check_material(const MeshMaterial *material)
+{
+    const float fractions[] = {material->color[0],    material->color[1],
+                               material->color[2],    material->opacity,
+                               material->roughness,   material->metallic,
+                               material->clearcoat,   material->clearcoat_roughness,
+                               material->transmission};
+    for (size_t i = 0; i < sizeof fractions / sizeof *fractions; i++) {
+        assert(fractions[i] >= 0 && fractions[i] <= 1);
+    }
+    assert(material->name && material->ior > 0);
+    check_finite(material->emission, 3);
+    check_finite((float[]){material->ior, material->bump_height, material->normal_scale}, 3);
+    check_finite(material->color_map.scale, 2);
+    check_finite(material->color_map.offset, 2);
+}
+
+static void check_mesh(const Mesh *mesh)
+{
+    assert(mesh->positions.count > 0 && (mesh->triangle_count == 0 || mesh->positions.indices));
+    check_attribute(mesh, &mesh->positions, 3);
+    check_attribute(mesh, &mesh->normals, 3);
+    check_attribute(mesh, &mesh->uvs, 2);
+    check_attribute(mesh, &mesh->colors, 3);
+    for (size_t i = 0; mesh->triangle_materials && i < mesh->triangle_count; i++) {
+        uint32_t index = mesh->triangle_materials[i];
+        assert(index < mesh->materials.count || index == MESH_NONE);
+    }
+    for (size_t i = 0; i < mesh->materials.count; i++) {
+        check_material(&mesh->materials.items[i]);
+    }
+}
+
+static void check_placement(const Model *model, const ModelPlacement *placement)
+{
+    assert(placement->mesh < model->meshes.count && placement->name);
+    for (int i = 0; i < 12; i++) {
+        assert(isfinite(placement->transform[i / 4][i % 4]));
+    }
+}
+
+/* The input, or another that it names. */
+static bool starts_with_a_file(char *message)
+{
+    message[strcspn(message, ":")] = '\0';
+    return access(message, F_OK) == 0;
+}
+
+static void read_and_check(const char *path)
+{
+    Model model;
+    Error error = {0};
+    if (!model_read(&model, path, &error)) {
+        assert(error.status == STATUS_BAD_SCENE && starts_with_a_file(error.message));
+        return;
+    }
+    for (size_t i = 0; i < model.meshes.count; i++) {
+        check_mesh(&model.meshes.items[i]);
+    }
+    for (size_t i = 0; i < model.placements.count; i++) {
+        check_placement(&model, &model.placements.items[i]);
+    }
+    model_free(&model);
+}
+
+void fuzz_model(const Input *input)
+{
+    read_and_check(input->name);
+}
+
+void fuzz_material_library(const Input *input)
+{
+    (void)input; /* main.c serves it as the library that this file names */
+    read_and_check("uses_input.obj");
+}

@@ -1,0 +1,33 @@
+#!/bin/sh
+# run.sh FOLDER FORMAT [OPTION...]: runs FOLDER/fuzzer, with libFuzzer's options, in FOLDER/FORMAT.
+set -eu
+root=$(realpath "$(dirname "$0")/../..")
+folder=$(realpath "$1")
+format=$2
+shift 2
+
+mkdir -p "$folder/$format/corpus"
+cd "$folder/$format"
+# Every seed is there for an input to name, and those of this format start the corpus.
+cp "$root"/tests/fuzz/seeds/* "$root"/tests/output/version1/*.checkpoint .
+cp ./*."$format" corpus
+case $format in
+scn) sources="parser/*.[cly]" ;;
+gltf) sources="src/assets/assimp/gltf*.c" && cp ./*.glb corpus ;;
+checkpoint) sources=src/output/checkpoint.c ;;
+fbx) sources="src/assets/assimp/fbx*.c" ;;
+*) sources="src/assets/$format*.c" ;;
+esac
+# The words that the reader knows.
+# shellcheck disable=SC2086
+(cd "$root" && grep -ohE '"[-A-Za-z0-9_]+"' $sources) | sort -u >dictionary
+
+if OMP_NUM_THREADS=1 \
+    ../fuzzer --format="$format" -dict=dictionary -max_len=4096 -timeout=10 -close_fd_mask=2 \
+    "$@" corpus >log 2>&1; then
+    echo "$format: $(tail -n 1 log)"
+else
+    tail -n 60 log
+    echo "$format: the input and the log are in $PWD"
+    exit 1
+fi

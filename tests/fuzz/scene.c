@@ -1,0 +1,47 @@
+/* A scene is parsed, evaluated and compiled, as far as it is sound. */
+#include "src/scene/scene.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "parser/document.h"
+#include "tests/fuzz/fuzz.h"
+
+static bool compile_frame(Document *document, SceneCache *cache, int frame, Error *error)
+{
+    Scene scene = {0};
+    bool is_good = document_evaluate(document, frame, error) &&
+                   scene_compile(&scene, document, &(SceneOverrides){.frame = frame}, cache, error);
+    scene_free(&scene);
+    return is_good;
+}
+
+/* A second frame reuses what the first has cached. */
+static bool compile(Document *document, Error *error)
+{
+    SceneCache *cache = scene_cache_create();
+    bool is_good = compile_frame(document, cache, 1, error) &&
+                   (!document_reads_frame(document) || compile_frame(document, cache, 2, error));
+    scene_cache_free(cache);
+    return is_good;
+}
+
+void fuzz_scene(const Input *input)
+{
+    input_save(input);
+    char *shown = NULL;
+    size_t length = 0;
+    DocumentOptions options = {.path = input->name, .diagnostics = open_memstream(&shown, &length)};
+    Error error = {0};
+    Document *document = document_open(&options, &error);
+    bool is_good = document && compile(document, &error);
+    document_close(document);
+    fclose(options.diagnostics);
+
+    assert(is_good || error.status != STATUS_OK);
+    assert(is_good || error.message[0] || strstr(shown, "error: "));
+    for (size_t i = 0; i < length; i++) {
+        assert((unsigned char)shown[i] >= ' ' || shown[i] == '\n' || shown[i] == '\t');
+    }
+    free(shown);
+}

@@ -4,7 +4,8 @@
  *
  * Finding the next casing is a visit like any other, to a grid whose primitives are the casings. So
  * a warp's lanes all run the same code whichever level they are on, and nothing need be remembered
- * of the upper level but the last casing entered. */
+ * of the upper level but the last casing entered. The price is n squared tests where n casings
+ * overlap. */
 #pragma once
 
 #include "kernels/grid/filter.h"

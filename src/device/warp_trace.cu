@@ -1,4 +1,4 @@
-/* Tracing on a card: the one piece that the CPU does differently.
+/* Tracing on a card.
  *
  * Each lane walks a ray of its own for a few steps, and then the warp tests all their lists
  * together. Lanes whose walks have ended move on once there are enough of them to be worth the

@@ -45,7 +45,7 @@ static void keep_only(Residents *residents, Device *device, Residents wanted)
     for (size_t i = residents->count; i-- > 0;) {
         const Resident *old = &residents->items[i];
         uint32_t index = 0;
-        if (map_find(&index_by_key, &old->key, sizeof old->key, &index)) {
+        if (wanted.count > 0 && map_find(&index_by_key, &old->key, sizeof old->key, &index)) {
             wanted.items[index] = *old;
         } else {
             release_geometry(device, &old->geometry);

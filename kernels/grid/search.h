@@ -5,7 +5,7 @@
  * Finding the next casing is a visit like any other, to a grid whose primitives are the casings. So
  * a warp's lanes all run the same code whichever level they are on, and nothing need be remembered
  * of the upper level but the last casing entered. The price is n squared tests where n casings
- * overlap. */
+ * overlap, so a crowd of instances shares one: see src/render/crowds.h. */
 #pragma once
 
 #include "kernels/grid/filter.h"
@@ -109,8 +109,11 @@ DEVICE Visit next_visit(const SceneView *scene, Search *search, uint32_t feature
     Ray ray = search->ray;
     ray.t_max = search->hit.t - search->skipped;
     float skipped = search->skipped;
+    int32_t crowd_step = 0;
     if (stage == SEARCH_INSTANCE) {
         skipped += enter_instance(scene, search->entered, &ray);
+        crowd_step = scene->instances[instance].crowd_step;
+        search->entered.instance += (uint32_t)crowd_step;
     }
     bool is_casings = stage == SEARCH_CASINGS;
     Visit visit;
@@ -127,7 +130,8 @@ DEVICE Visit next_visit(const SceneView *scene, Search *search, uint32_t feature
         search->ray.origin = ray.origin;
         search->skipped = visit.place.skipped;
     }
-    search->stage = is_casings ? SEARCH_OVER : stage_after_world(scene, features);
+    SearchStage after = crowd_step < 0 ? SEARCH_INSTANCE : stage_after_world(scene, features);
+    search->stage = is_casings ? SEARCH_OVER : after;
     return visit;
 }
 

@@ -38,7 +38,8 @@ typedef struct ALIGNED(16) {
     uint32_t geometry;
     uint32_t first_surface;
     uint32_t first_light;
-    uint32_t unused;
+    /* Among instances that share a casing: down to the next, or from the last up to the first. */
+    int32_t crowd_step;
     Matrix to_world;
 } Instance;
 

@@ -2,6 +2,7 @@
 
 #include "kernels/shapes/casing.h"
 #include "src/base/memory.h"
+#include "src/render/crowds.h"
 #include "src/render/grid_build.h"
 
 typedef struct {
@@ -65,28 +66,77 @@ static float rounding_margin(const Scene *scene)
     return maxf(16.0f * ULP * greatest(box_size(all)), 1e-30f);
 }
 
-Geometry casings_build(Device *device, const Scene *scene)
+static TurnedBox *box_instances(const Scene *scene, Instance *instances, float margin)
+{
+    uint32_t count = (uint32_t)scene->instances.count;
+    TurnedBox *boxes = allocate(count, sizeof *boxes);
+    Extent *extents = allocate(count, sizeof *extents);
+    for (uint32_t i = WORLD_INSTANCE + 1; i < count; i++) {
+        Box own_bounds = scene->geometries.items[instances[i].geometry]->bounds;
+        boxes[i] = turn_box(instances[i].to_world, own_bounds, margin);
+        extents[i] = (Extent){boxes[i].center, boxes[i].half_size};
+    }
+    link_crowds(instances, extents, count);
+    free(extents);
+    return boxes;
+}
+
+/* Marks the members that follow the leader, which need no casings of their own. */
+static TurnedBox box_crowd(const Instance *instances, const TurnedBox *boxes, uint32_t leader,
+                           float margin, bool *follows)
+{
+    Box all = upright_bounds(boxes[leader], margin);
+    for (uint32_t i = leader; instances[i].crowd_step < 0;) {
+        i += (uint32_t)instances[i].crowd_step;
+        all = box_union(all, upright_bounds(boxes[i], margin));
+        follows[i] = true;
+    }
+    return turn_box(instances[WORLD_INSTANCE].to_world, all, margin);
+}
+
+/* Gives the casings' numbers in rising order, and widens each leader's box to hold its crowd. */
+static uint32_t list_casings(const Instance *instances, TurnedBox *boxes, uint32_t count,
+                             float margin, uint32_t *members)
+{
+    bool *follows = allocate(count, sizeof *follows);
+    for (uint32_t i = count - 1; i > WORLD_INSTANCE; i--) {
+        if (instances[i].crowd_step < 0 && !follows[i]) {
+            boxes[i] = box_crowd(instances, boxes, i, margin, follows);
+        }
+    }
+    uint32_t member_count = 0;
+    for (uint32_t i = WORLD_INSTANCE + 1; i < count; i++) {
+        if (!follows[i]) {
+            members[member_count++] = i;
+        }
+    }
+    free(follows);
+    return member_count;
+}
+
+Geometry casings_build(Device *device, const Scene *scene, Instance *instances)
 {
     uint32_t count = (uint32_t)scene->instances.count;
     float margin = rounding_margin(scene);
+    TurnedBox *boxes = box_instances(scene, instances, margin);
     Primitive *casings = allocate(count, sizeof *casings);
     Primitive *listed = allocate(count, sizeof *listed);
     uint32_t *members = allocate(count, sizeof *members);
     GridContents contents = {.members = members, .bounds = box_empty()};
-    for (uint32_t i = WORLD_INSTANCE + 1; i < count; i++) {
-        const Instance *instance = &scene->instances.items[i];
-        Box own_bounds = scene->geometries.items[instance->geometry]->bounds;
-        TurnedBox box = turn_box(instance->to_world, own_bounds, margin);
+    contents.member_count = list_casings(instances, boxes, count, margin, members);
+    for (uint32_t member = 0; member < contents.member_count; member++) {
+        uint32_t i = members[member];
+        TurnedBox box = boxes[i];
         Box bounds = upright_bounds(box, margin);
         casings[i] = casing_of(box);
         listed[i] = primitive_pack(PRIMITIVE_BOUNDS, 0, bounds.low, bounds.high, splat(0.0f));
-        members[contents.member_count++] = i;
         contents.bounds = box_union(contents.bounds, bounds);
     }
     contents.primitives = device_upload(device, listed, count * sizeof *listed);
     Geometry geometry = {.grid = grid_build(device, &contents)};
     device_release(device, contents.primitives);
     geometry.primitives = device_upload(device, casings, count * sizeof *casings);
+    free(boxes);
     free(casings);
     free(listed);
     free(members);

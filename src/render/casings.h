@@ -4,5 +4,6 @@
 #include "src/device/compute.h"
 #include "src/scene/scene.h"
 
-/* A casing has its instance's number. The world has none, since every ray visits it anyway. */
-Geometry casings_build(Device *device, const Scene *scene);
+/* A casing has its instance's number. The world has none, since every ray visits it anyway. The
+ * crowds are linked in `instances`, which is a copy of the scene's. */
+Geometry casings_build(Device *device, const Scene *scene, Instance *instances);

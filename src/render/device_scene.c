@@ -123,13 +123,17 @@ static void load_textures(DeviceScene *resident, Device *device, const Scene *sc
     free(textures);
 }
 
-static void load_casings(DeviceScene *resident, Device *device, const Scene *scene)
+static void load_instances(DeviceScene *resident, Device *device, const Scene *scene)
 {
+    size_t bytes = array_bytes(&scene->instances);
+    Instance *instances = memcpy(allocate(bytes, 1), scene->instances.items, bytes);
     if (scene->features & FEATURE_INSTANCES) {
-        resident->casings = casings_build(device, scene);
+        resident->casings = casings_build(device, scene, instances);
         resident->view.casings =
             upload_for_frame(resident, device, &resident->casings, sizeof resident->casings);
     }
+    resident->view.instances = upload_for_frame(resident, device, instances, bytes);
+    free(instances);
 }
 
 static void release_frame(DeviceScene *resident, Device *device)
@@ -148,7 +152,7 @@ void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene
 {
     release_frame(resident, device);
     load_geometries(resident, device, scene);
-    load_casings(resident, device, scene);
+    load_instances(resident, device, scene);
     load_textures(resident, device, scene);
     if ((scene->features & FEATURE_SORTING) && !resident->albedo_tables) {
         resident->albedo_tables =
@@ -160,7 +164,6 @@ void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene
     view->first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
     view->loose = UPLOAD(&world->loose);
     view->loose_count = (uint32_t)world->loose.count;
-    view->instances = UPLOAD(&scene->instances);
     view->surfaces = UPLOAD(&scene->surfaces);
     view->own_spaces = UPLOAD(&scene->own_spaces);
     view->materials = UPLOAD(&scene->materials);

@@ -179,6 +179,20 @@ static Ray draw_ray(RayMaker *maker, uint32_t index)
     return (Ray){.origin = origin, .direction = direction, .t_max = 2.0f * size * draw(maker)};
 }
 
+static Ray *draw_rays(RayMaker *maker)
+{
+    const Scene *scene = &maker->compiled->scene;
+    maker->bounds = scene->geometries.items[0]->grid_bounds;
+    for (size_t i = 1; i < scene->instance_bounds.count; i++) {
+        maker->bounds = box_union(maker->bounds, scene->instance_bounds.items[i]);
+    }
+    Ray *rays = allocate(RAYS, sizeof *rays);
+    for (uint32_t i = 0; i < RAYS; i++) {
+        rays[i] = draw_ray(maker, i);
+    }
+    return rays;
+}
+
 static void expect_same_hit(Hit found, Hit wanted, uint32_t ray)
 {
     bool is_same = found.primitive == wanted.primitive && found.instance == wanted.instance &&
@@ -206,6 +220,8 @@ static void expect_casings_to_hide_nothing(const Compiled *compiled, SceneView v
                                            const Ray *rays, const Hit *found)
 {
     view.casings = endless_casings(compiled);
+    view.instances = device_upload(compiled->device, compiled->scene.instances.items,
+                                   compiled->scene.instances.count * sizeof(Instance));
     Hit *wanted = trace_nearest(compiled->device, &view, rays, RAYS);
     for (uint32_t i = 0; i < RAYS; i += RAY_KINDS) {
         cr_assert_eq(found[i].instance, wanted[i].instance, "ray %u", i);
@@ -235,14 +251,8 @@ static void check_scene(const char *text)
 {
     Compiled compiled;
     compile_on_test_device(&compiled, text);
-    RayMaker maker = {&compiled, compiled.scene.geometries.items[0]->grid_bounds, 0};
-    for (size_t i = 1; i < compiled.scene.instance_bounds.count; i++) {
-        maker.bounds = box_union(maker.bounds, compiled.scene.instance_bounds.items[i]);
-    }
-    Ray *rays = allocate(RAYS, sizeof *rays);
-    for (uint32_t i = 0; i < RAYS; i++) {
-        rays[i] = draw_ray(&maker, i);
-    }
+    RayMaker maker = {.compiled = &compiled};
+    Ray *rays = draw_rays(&maker);
     SceneView brute_force = brute_force_view(&compiled);
     Hit *found = trace_nearest(compiled.device, &compiled.resident.view, rays, RAYS);
     Hit *wanted = trace_nearest(compiled.device, &brute_force, rays, RAYS);
@@ -329,6 +339,39 @@ Test(grid, overlapping_and_mirrored_instances)
         "        scale = [i % 2 == 0 ? -0.4 : 0.3, 0.1 + random(i), 0.5]\n"
         "    }\n"
         "}");
+}
+
+/* Two heaps and some strays take turns, so that each crowd's numbers lie among the others'. */
+Test(grid, crowds_of_instances_hide_nothing)
+{
+    Compiled compiled;
+    compile_on_test_device(
+        &compiled,
+        PRELUDE "let thing = soup(concat([shard(i, 0.02) for i in range(100)], [shard(0, 0.3)]))\n"
+                "for (i in range(300)) {\n"
+                "    let place = i % 3 == 0 ? point(i, 6) : 0.3 * (i % 3) + 0.01 * point(i, 6)\n"
+                "    instance { of = thing; rotate = 180 * point(i, 5); translate = place }\n"
+                "}");
+    const SceneView *view = &compiled.resident.view;
+    Instance instances[301];
+    cr_assert_eq(compiled.scene.instances.count, COUNT_OF(instances));
+    device_copy(compiled.device, instances, view->instances, sizeof instances);
+    int crowded = 0;
+    for (size_t i = 0; i < COUNT_OF(instances); i++) {
+        crowded += instances[i].crowd_step != 0;
+    }
+    cr_assert(crowded >= 200 && crowded < 300, "%d are in crowds", crowded);
+
+    RayMaker maker = {.compiled = &compiled};
+    Ray *rays = draw_rays(&maker);
+    Hit *found = trace_nearest(compiled.device, view, rays, RAYS);
+    expect_casings_to_hide_nothing(&compiled, *view, rays, found);
+    for (uint32_t i = 0; i < RAYS_IN_DOUBLES; i++) {
+        expect_within_exact(&maker, rays[i], found[i], i);
+    }
+    free(rays);
+    free(found);
+    compiled_free(&compiled);
 }
 
 Test(grid, any_scale_and_any_place)

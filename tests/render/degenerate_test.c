@@ -157,6 +157,17 @@ Test(degenerate, a_million_coincident_triangles_look_like_one)
     cr_assert_float_eq(picture_mean(&picture, RED), 0.5, 1e-5);
 }
 
+Test(degenerate, twenty_thousand_instances_on_one_spot_look_like_one)
+{
+    Picture picture =
+        render_picture("film { size = 2; samples = 1; precision = \"float\" }; camera { }\n"
+                       "sun { direction = [0, 0, -1]; irradiance = pi }\n"
+                       "let m = mesh { " TRIANGLE "; faces = [[0, 1, 2] for i in range(100)] }\n"
+                       "for (i in range(20000)) { instance { of = m } }",
+                       "");
+    cr_assert_float_eq(picture_mean(&picture, RED), 0.5, 1e-5);
+}
+
 Test(degenerate, coincident_points_instances_and_holes)
 {
     expect_mean(

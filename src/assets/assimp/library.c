@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "src/assets/assimp/crash_guard.h"
 #include "src/base/memory.h"
 
 /* Only the major version whose headers were compiled has the same structs. */
@@ -161,7 +162,9 @@ static const struct aiScene *import(const AssimpInput *input, Error *error)
     Log log = {0};
     const struct aiLogStream stream = {watch_log, (char *)&log};
     assimp.aiAttachLogStream(&stream);
+    crash_guard_begin(input->contents->path);
     const struct aiScene *scene = run_importer(input);
+    crash_guard_end();
     assimp.aiDetachLogStream(&stream);
     /* A file that its own importer declines goes to any other that knows a word in it. */
     if (scene && scene->mRootNode && !log.has_dropped_part) {

@@ -11,9 +11,7 @@ typedef struct {
     Vec3 half_size;
 } TurnedBox;
 
-/* Square axes, even for a sheared instance, so that a margin on each face is one in every
- * direction.
- */
+/* Square axes, even for a sheared instance, so that a face's margin is one in every direction. */
 static Basis axes_along(Matrix m)
 {
     Vec3 z = normalize_any(map_vector(m, vec3(0.0f, 0.0f, 1.0f)));

@@ -72,11 +72,13 @@ DEVICE float transmission_gain(const Bsdf *bsdf, const Surface *surface)
     return refracts && (surface->flags & SURFACE_PATCHY) ? square(bsdf->eta) : 1.0f;
 }
 
+/* Not for a crossing, which is the one kind of encounter that may have no material. */
 DEVICE Shading shading_at(const SceneView *scene, const Encounter *encounter, Vec3 wo,
                           BsdfKind kind, uint32_t features)
 {
     const Material *material = encounter->material;
     Vec3 shading_normal = encounter->point.shading_normal;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
     if ((features & FEATURE_TEXTURES) && (material->normal_map != NONE || material->bump != NONE)) {
         shading_normal = relief_normal(scene, material, encounter->point.surface, encounter->hit,
                                        encounter->spot, shading_normal);

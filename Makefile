@@ -60,10 +60,12 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # Of OpenEXR, only the C library: loading the C++ ones would slow every start.
 LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -lstb -lz -lm
 
-SOURCES := $(filter-out src/main.c,$(wildcard parser/*.c src/*.c src/*/*.c))
-SOURCES += $(if $(ASSIMP),$(wildcard src/assets/assimp/*.c))
-GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/*.y)) \
-             $(patsubst %.l,$(BUILD)/%.c,$(wildcard parser/*.l))
+files_in = $(sort $(shell find $1 -name '$2'))
+NOT_IN_LIBRARY = src/cli/main.c src/package/% src/compile/shading/albedo_tables/% \
+                 $(if $(ASSIMP),,src/import/assimp/% src/import/gltf/% src/import/fbx/%)
+SOURCES := $(filter-out $(NOT_IN_LIBRARY),$(call files_in,parser src,*.c))
+GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/syntax/*.y)) \
+             $(patsubst %.l,$(BUILD)/%.c,$(wildcard parser/syntax/*.l))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o) $(BUILD)/albedo_tables.o
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/*/*_test.c tests/support/*.c))
 
@@ -76,7 +78,7 @@ COMPILE_CUDA = $(NVCC) -std=c++17 --fmad=false --threads 0 -I. -DHAVE_CUDA -Xcom
                $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
                -gencode arch=compute_$(PTX_ARCH),code=compute_$(PTX_ARCH) \
                $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) $(NVCCFLAGS)
-OBJECTS += $(patsubst %,$(BUILD)/%.o,$(wildcard src/device/*.cu))
+OBJECTS += $(patsubst %,$(BUILD)/%.o,$(wildcard src/device/cuda/*.cu))
 # The static runtime looks for the driver as it runs, so one binary works with or without one.
 CUDA_LIBDIR := $(dir $(realpath $(shell command -v $(NVCC))))../lib64
 LIBS += -L$(CUDA_LIBDIR) -lcudart_static -l:libstdc++.a -ldl -lrt
@@ -91,7 +93,7 @@ endef
 
 # Building
 
-$(BUILD)/render: $(BUILD)/src/main.o $(BUILD)/librender.a $(BUILD)/settings/link
+$(BUILD)/render: $(BUILD)/src/cli/main.o $(BUILD)/librender.a $(BUILD)/settings/link
 	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) $(LIBS)
 	$(if $(NVCC),,@echo "Built without nvcc: $@ renders on the CPU only.")
 
@@ -103,7 +105,7 @@ $(BUILD)/librender.a: $(OBJECTS) $(BUILD)/settings/link
 	$(call step,ar,$@) $(AR) qcsT $@ $(OBJECTS)
 
 # Without traps to preserve, gcc may work out both sides of a choice rather than branch.
-$(BUILD)/src/device/cpu%.o: private OPTIMIZE = -O3 -fno-trapping-math
+$(BUILD)/src/device/cpu/%.o: private OPTIMIZE = -O3 -fno-trapping-math
 
 $(BUILD)/%.o: %.c $(BUILD)/settings/c | $(GENERATED)
 	$(call step,cc,$<) $(COMPILE_C) $(OPTIMIZE) -MMD -MP -c -o $@ $<
@@ -121,7 +123,7 @@ $(BUILD)/%.c $(BUILD)/%.h: %.l | libraries
 	$(call step,flex,$<) flex --header-file=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
 
 # The materials' tables take seconds to compute, so a program does that here, not at start-up.
-$(BUILD)/albedo_tables.o: src/scene/albedo_tables/generate.c $(BUILD)/settings/c
+$(BUILD)/albedo_tables.o: src/compile/shading/albedo_tables/generate.c $(BUILD)/settings/c
 	$(call step,tables,$<) $(COMPILE_C) -O2 -fno-sanitize=all -MMD -MP -MT $@ -MF $(@:.o=.d) \
 	    -o $(@:.o=) $< -lm
 	@$(@:.o=) >$(@:.o=.c)
@@ -160,7 +162,7 @@ include tests/fuzz/fuzz.mk
 
 # Linting: build/lint/FILE.TOOL records that the tool has passed the file.
 
-find = $(sort $(shell find $(wildcard parser src kernels tests examples man) -name '$1'))
+find = $(call files_in,parser src kernels tests examples man,$1)
 C_FILES := $(call find,*.[ch])
 PYTHON_FILES := $(call find,*.py)
 SCRIPTS := $(wildcard .ci/* examples/slurm/*) $(call find,*.sh) $(call find,*.bash)
@@ -202,7 +204,7 @@ $(BUILD)/lint/%.mypy: %
 
 .PHONY: libraries deps clean demo test lint
 .DELETE_ON_ERROR:
--include $(patsubst %.o,%.d,$(OBJECTS) $(TEST_OBJECTS) $(BUILD)/src/main.o)
+-include $(patsubst %.o,%.d,$(OBJECTS) $(TEST_OBJECTS) $(BUILD)/src/cli/main.o)
 -include $(C_FILES:%=$(BUILD)/lint/%.tidy.d)
 
 endif

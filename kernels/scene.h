@@ -2,12 +2,12 @@
 #pragma once
 
 #include "kernels/features.h"
+#include "kernels/geometry/primitive.h"
+#include "kernels/geometry/surface.h"
 #include "kernels/grid/grid.h"
-#include "kernels/lights/records.h"
-#include "kernels/materials/material.h"
-#include "kernels/media/volume.h"
-#include "kernels/shapes/primitive.h"
-#include "kernels/shapes/surface.h"
+#include "kernels/light/records.h"
+#include "kernels/material/material.h"
+#include "kernels/medium/volume.h"
 
 /* Primitives in one space, with their grid. Each has buffers of its own, so that it can outlive a
  * frame. */

@@ -1,9 +1,9 @@
 /* A document: a program, and its latest evaluation. */
 #include "parser/document.h"
 
-#include "parser/evaluation.h"
-#include "parser/node_layout.h"
+#include "parser/eval/evaluation.h"
 #include "src/base/memory.h"
+#include "src/description/node_layout.h"
 
 struct Document {
     Program program;

@@ -8,8 +8,8 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#include "parser/node.h"
 #include "src/base/error.h"
+#include "src/description/node.h"
 
 typedef struct Document Document;
 

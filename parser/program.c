@@ -6,11 +6,11 @@
 #include <sys/stat.h>
 
 #include "parser/library.h"
-#include "parser/limits.h"
-#include "parser/parse.h"
-#include "parser/phrase.h"
+#include "parser/syntax/parse.h"
 #include "src/base/memory.h"
 #include "src/base/path.h"
+#include "src/description/limits.h"
+#include "src/diagnostics/phrase.h"
 
 /* Tells one file from another, by whatever path it is reached. */
 typedef struct {

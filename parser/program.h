@@ -1,9 +1,9 @@
 /* What a document keeps from frame to frame: its sources, their trees, and the files found. */
 #pragma once
 
-#include "parser/ast.h"
-#include "parser/diagnostics.h"
 #include "parser/document.h"
+#include "parser/syntax/ast.h"
+#include "src/diagnostics/diagnostics.h"
 
 /* A source, parsed. */
 typedef struct {

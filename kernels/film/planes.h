@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/film/matte.h"
-#include "kernels/maths/vector.h"
+#include "kernels/math/vector.h"
 
 /* Light by how often it has bounced. */
 typedef enum { LAYER_EMISSION, LAYER_DIRECT, LAYER_INDIRECT, LAYER_COUNT } Layer;

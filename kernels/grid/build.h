@@ -1,4 +1,4 @@
-/* The steps that build a grid, a level at a time; src/render/grid_build.c gives their order. Each
+/* The steps that build a grid, a level at a time; src/render/grid/build.c gives their order. Each
  * function is one thread's share of a step. Nothing is atomic, so the grid is always the same. */
 #pragma once
 

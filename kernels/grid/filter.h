@@ -1,8 +1,8 @@
 /* Which surfaces a ray passes through: hidden ones, and cut-out parts. */
 #pragma once
 
-#include "kernels/materials/resolve.h"
-#include "kernels/shapes/shape.h"
+#include "kernels/geometry/shape.h"
+#include "kernels/material/resolve.h"
 
 typedef struct ALIGNED(16) {
     uint32_t instance;

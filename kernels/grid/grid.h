@@ -10,7 +10,7 @@
  * idea is from Perard-Gayot et al., "GPU Ray Tracing using Irregular Grids", 2017. */
 #pragma once
 
-#include "kernels/maths/box.h"
+#include "kernels/math/box.h"
 
 enum {
     LATTICE_BITS = 23,

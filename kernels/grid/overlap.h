@@ -1,8 +1,8 @@
 /* Whether a primitive touches a cell. Lengths are on the lattice, counted from its corner. */
 #pragma once
 
+#include "kernels/geometry/primitive.h"
 #include "kernels/grid/grid.h"
-#include "kernels/shapes/primitive.h"
 
 /* Cells count as this much larger, which covers the rounding in the walk and in the tests. */
 #define CELL_MARGIN (4.0f * LATTICE_UNIT)

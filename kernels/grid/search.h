@@ -5,12 +5,12 @@
  * Finding the next casing is a visit like any other, to a grid whose primitives are the casings. So
  * a warp's lanes all run the same code whichever level they are on, and nothing need be remembered
  * of the upper level but the last casing entered. The price is n squared tests where n casings
- * overlap, so a crowd of instances shares one: see src/render/crowds.h. */
+ * overlap, so a crowd of instances shares one: see src/render/grid/overlap_groups.h. */
 #pragma once
 
+#include "kernels/geometry/obb.h"
 #include "kernels/grid/filter.h"
 #include "kernels/grid/walk.h"
-#include "kernels/shapes/casing.h"
 
 /* Where a ray enters an instance's casing. */
 typedef struct ALIGNED(8) {

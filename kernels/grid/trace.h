@@ -1,6 +1,6 @@
 /* One ray, traced by one thread: the plain form, and the reference for the two that the passes use.
- * src/device/warp_trace.cu shares a warp's tests among its lanes, and src/device/cpu_trace.c steps
- * many rays together. */
+ * src/device/cuda/warp_trace.cu shares a warp's tests among its lanes, and src/device/cpu/trace.c
+ * steps many rays together. */
 #pragma once
 
 #include "kernels/grid/search.h"

@@ -5,8 +5,8 @@
  * whatever rounding does. */
 #pragma once
 
+#include "kernels/geometry/ray.h"
 #include "kernels/grid/grid.h"
-#include "kernels/shapes/ray.h"
 
 typedef struct {
     Vec3 origin;    /* on the mirrored lattice, as is the position */

@@ -1,7 +1,7 @@
 /* Maps from the unit square to other shapes. Directions are around +Z. */
 #pragma once
 
-#include "kernels/maths/vector.h"
+#include "kernels/math/vector.h"
 
 /* A point on the unit circle, for u in [0, 1). */
 DEVICE Vec2 sample_circle(float u)

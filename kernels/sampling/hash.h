@@ -1,7 +1,7 @@
 /* White noise from integers. */
 #pragma once
 
-#include "kernels/maths/scalar.h"
+#include "kernels/math/scalar.h"
 
 /* A permutation in which each input bit flips about half of the output's. The multipliers are from
  * Wellons's search for low-bias hashes. */

@@ -6,7 +6,7 @@
  * total. Burley, "Practical Hash-based Owen Scrambling", 2020. */
 #pragma once
 
-#include "kernels/maths/vector.h"
+#include "kernels/math/vector.h"
 #include "kernels/sampling/hash.h"
 
 typedef struct {

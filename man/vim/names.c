@@ -1,8 +1,8 @@
 /* Prints the end of syntax.vim: the names of the node types, properties and built-in functions. */
 #include <stdio.h>
 
-#include "parser/builtins.h"
-#include "parser/node_table.h"
+#include "parser/builtins/builtins.h"
+#include "src/description/node_table.h"
 
 static void print_rule(const char *group, const char *name, const char *follower)
 {

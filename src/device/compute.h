@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 #include "kernels/grid/build.h"
-#include "kernels/passes/list.h"
-#include "kernels/passes/wave.h"
+#include "kernels/wavefront/passes.h"
+#include "kernels/wavefront/wave.h"
 #include "src/device/device.h"
 
 /* How a device likes its work cut up. */

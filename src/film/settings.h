@@ -6,7 +6,7 @@
 
 #include "kernels/film/planes.h"
 
-/* In the order of the choices of `aovs` in parser/node_table.c. */
+/* In the order of the choices of `aovs` in src/description/node_table.c. */
 enum {
     AOV_ALBEDO = 1 << 0,
     AOV_NORMAL = 1 << 1,

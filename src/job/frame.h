@@ -5,11 +5,11 @@
 #include "parser/document.h"
 #include "src/base/arena.h"
 #include "src/base/array.h"
+#include "src/compile/scene.h"
 #include "src/job/input_hasher.h"
 #include "src/job/request.h"
 #include "src/output/image.h"
 #include "src/output/stats.h"
-#include "src/scene/scene.h"
 
 typedef struct {
     int number;

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "parser/document_hash.h"
 #include "src/base/memory.h"
+#include "src/description/hash.h"
 
 /* A file is hashed in pieces, so that threads can share one. Stored hashes depend on their size. */
 enum { PIECE_BYTES = 1 << 16, PIECES_PER_TASK = 64, MOST_THREADS = 4 };

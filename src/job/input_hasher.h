@@ -6,9 +6,9 @@
 
 #include "parser/document.h"
 #include "src/base/map.h"
+#include "src/compile/scene.h"
 #include "src/job/task.h"
-#include "src/output/fingerprint.h"
-#include "src/scene/scene.h"
+#include "src/output/stored/fingerprint.h"
 
 /* A zeroed one is idle. */
 typedef struct {

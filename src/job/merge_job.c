@@ -7,9 +7,9 @@
 #include "src/base/memory.h"
 #include "src/base/path.h"
 #include "src/base/text.h"
-#include "src/job/signals.h"
-#include "src/output/denoised_film.h"
-#include "src/output/merge.h"
+#include "src/cli/signals.h"
+#include "src/film/denoised_film.h"
+#include "src/output/stored/merge.h"
 
 typedef struct {
     uint32_t index;

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "src/base/array.h"
+#include "src/compile/scene.h"
 #include "src/device/device.h"
 #include "src/job/frame_list.h"
 #include "src/job/output_name.h"
-#include "src/output/fingerprint.h"
-#include "src/scene/scene.h"
+#include "src/output/stored/fingerprint.h"
 
 typedef struct {
     const char *scene; /* "-" is standard input */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/job/frame.h"
-#include "src/output/checkpoint.h"
+#include "src/output/stored/checkpoint.h"
 #include "src/render/renderer.h"
 
 /* Whether --resume with --frames may pass over the frame, since all its images are there already.

@@ -2,8 +2,8 @@
 
 #include "src/base/clock.h"
 #include "src/base/log.h"
+#include "src/cli/signals.h"
 #include "src/job/batch.h"
-#include "src/job/signals.h"
 
 static bool add_batch(const Sampling *sampling, uint32_t batch, double *seconds, Error *error)
 {

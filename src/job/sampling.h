@@ -1,7 +1,7 @@
 /* The long part of a frame: samples in batches, with progress, previews and checkpoints between. */
 #pragma once
 
-#include "src/job/progress.h"
+#include "src/cli/progress.h"
 #include "src/job/writer.h"
 
 typedef struct {

@@ -6,9 +6,9 @@
 
 #include "src/base/clock.h"
 #include "src/base/log.h"
-#include "src/job/signals.h"
-#include "src/output/checkpoint.h"
-#include "src/output/denoised_film.h"
+#include "src/cli/signals.h"
+#include "src/film/denoised_film.h"
+#include "src/output/stored/checkpoint.h"
 
 static bool save_checkpoint(const WriterSlot *slot, const char *path, Error *error)
 {

@@ -1,9 +1,9 @@
 /* One film on its way to its files, in an order that loses no samples wherever it is cut short. */
 #pragma once
 
+#include "src/film/denoise.h"
 #include "src/job/frame.h"
 #include "src/job/task.h"
-#include "src/output/denoise.h"
 
 typedef struct {
     Task task;

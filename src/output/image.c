@@ -5,8 +5,8 @@
 
 #include "src/base/memory.h"
 #include "src/base/path.h"
-#include "src/output/denoise.h"
-#include "src/output/exr.h"
+#include "src/film/denoise.h"
+#include "src/output/exr/exr.h"
 #include "src/output/png.h"
 #include "src/output/staged_file.h"
 

@@ -6,7 +6,7 @@
 
 #include "src/base/error.h"
 #include "src/film/film.h"
-#include "src/output/fingerprint.h"
+#include "src/output/stored/fingerprint.h"
 
 /* The kind of device of a film whose samples come from more than one. */
 #define MIXED_DEVICES "mixed"

@@ -65,7 +65,7 @@ CUDA_LICENSES = $(wildcard $(addprefix $(CUDA_LIBDIR)/../,EULA.txt \
 
 # Unlike RUNPATH, RPATH also serves the libraries' own needs, and a cluster's LD_LIBRARY_PATH does
 # not override it. libgomp is linked in: its licence asks nothing of that, but sources for a copy.
-$(BUILD)/dist/render: $(BUILD)/src/main.o $(BUILD)/src/package/tarball/older_glibc.o \
+$(BUILD)/dist/render: $(BUILD)/src/cli/main.o $(BUILD)/src/package/tarball/older_glibc.o \
                       $(BUILD)/librender.a $(BUILD)/settings/link
 	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -l:libgomp.a $(LIBS) -s \
 	    -Wl,--wrap=hypot,--wrap=arc4random,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/render'

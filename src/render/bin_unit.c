@@ -1,8 +1,8 @@
 #include "src/render/bin_unit.h"
 
-#include "kernels/lights/distant_light.h"
+#include "kernels/light/distant_light.h"
 #include "src/render/device_film.h"
-#include "src/render/integrators.h"
+#include "src/render/integrators/integrators.h"
 
 /* Of a sum's 64 bits, the mean gets the first number. The brightest emitter gets at most the
  * second, which leaves room for a million samples that look straight at it. */

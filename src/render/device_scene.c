@@ -2,9 +2,9 @@
 
 #include "src/base/map.h"
 #include "src/base/memory.h"
-#include "src/render/casings.h"
-#include "src/render/grid_build.h"
-#include "src/scene/albedo_tables.h"
+#include "src/compile/shading/albedo_tables.h"
+#include "src/render/grid/build.h"
+#include "src/render/grid/instance_grid.h"
 
 #define array_bytes(array) ((array)->count * sizeof *(array)->items)
 #define upload_array(device, array) device_upload(device, (array)->items, array_bytes(array))

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "src/base/array.h"
+#include "src/compile/scene.h"
 #include "src/device/compute.h"
-#include "src/scene/scene.h"
 
 /* A geometry or an image, which may stay from frame to frame. */
 typedef struct {

@@ -4,9 +4,9 @@
 #include "src/render/bin_unit.h"
 #include "src/render/device_film.h"
 #include "src/render/device_scene.h"
-#include "src/render/integrators.h"
+#include "src/render/integrators/aovs.h"
+#include "src/render/integrators/integrators.h"
 #include "src/render/pixel_list.h"
-#include "src/render/records.h"
 
 struct Renderer {
     Device *device;

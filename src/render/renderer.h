@@ -5,10 +5,10 @@
 #include <stdint.h>
 
 #include "src/base/error.h"
+#include "src/compile/scene.h"
 #include "src/device/device.h"
 #include "src/film/film.h"
 #include "src/render/waves.h"
-#include "src/scene/scene.h"
 
 typedef struct Renderer Renderer;
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "src/base/clock.h"
-#include "src/render/integrators.h"
+#include "src/render/integrators/integrators.h"
 #include "tests/bench/comparison.h"
 
 /* The best of three runs, in seconds; negative after a failure. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "kernels/maths/octahedral.h"
+#include "kernels/math/octahedral.h"
 #include "src/base/map.h"
 
 typedef struct {

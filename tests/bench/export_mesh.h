@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/base/text.h"
-#include "src/scene/geometry.h"
+#include "src/compile/geometry/geometry.h"
 
 /* Appends the run's triangles as a binary PLY, and gives their number. Corners that are alike
  * become one vertex again, since the other renderer's speed depends on that. */

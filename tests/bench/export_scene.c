@@ -8,8 +8,8 @@
 
 #include "parser/document.h"
 #include "src/base/memory.h"
+#include "src/compile/scene.h"
 #include "src/output/staged_file.h"
-#include "src/scene/scene.h"
 #include "tests/bench/export_mesh.h"
 
 typedef struct {

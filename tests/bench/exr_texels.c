@@ -3,7 +3,7 @@
  *     exr-texels IMAGE.exr >FILE */
 #include <stdio.h>
 
-#include "src/assets/texels.h"
+#include "src/import/image/texels.h"
 
 int main(int argc, char **argv)
 {

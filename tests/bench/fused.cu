@@ -1,9 +1,9 @@
 /* Each thread keeps its path in registers from the camera to its end, and then takes another. The
  * tracing and shading are the passes' own, and so are the random numbers. */
-#include "kernels/passes/generate.h"
-#include "kernels/passes/shade.h"
-#include "src/device/cuda.cuh"
-#include "src/device/warp_pairs.cuh"
+#include "kernels/integrators/path_tracer.h"
+#include "kernels/wavefront/generate.h"
+#include "src/device/cuda/cuda.cuh"
+#include "src/device/cuda/warp_pairs.cuh"
 
 extern "C" {
 #include "tests/bench/fused.h"

@@ -5,7 +5,7 @@ from typing import Any
 
 from mitsuba_plugin import Plugin, Record, dr, mi, np, plugin, refuse, transform
 
-# As in sample_filter, in kernels/camera.h.
+# As in sample_filter, in kernels/camera/camera.h.
 SIGMA = 0.5
 MASS_WITHIN_CUT = 1 - math.exp(-(3**2) / 2)
 

@@ -5,8 +5,8 @@
  * Cutting each side in three makes nine triangles, and the one at the first corner is halved. */
 #include <stdio.h>
 
-#include "kernels/maths/vector.h"
-#include "src/assets/mesh.h"
+#include "kernels/math/vector.h"
+#include "src/import/mesh/mesh.h"
 
 enum { STL_TITLE_BYTES = 80, PIECES = 10 };
 

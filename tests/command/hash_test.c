@@ -1,9 +1,9 @@
 /* What changes the hash of a scene's nodes, and what does not. */
 #include <criterion/criterion.h>
 
-#include "parser/document_hash.h"
 #include "src/base/memory.h"
 #include "src/base/text.h"
+#include "src/description/hash.h"
 #include "tests/support/scratch.h"
 
 static uint64_t hash_of(const char *text)

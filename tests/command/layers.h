@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "src/base/arena.h"
-#include "src/output/exr_input.h"
+#include "src/output/exr/input.h"
 #include "tests/support/scratch.h"
 
 /* It lasts as long as the test. */

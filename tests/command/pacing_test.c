@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "src/cli/progress.h"
 #include "src/job/batch.h"
-#include "src/job/progress.h"
 #include "tests/support/scratch.h"
 
 Test(batch, a_fast_card_is_soon_given_a_quarter_of_a_second_at_a_time)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "src/base/memory.h"
-#include "src/output/checkpoint.h"
+#include "src/output/stored/checkpoint.h"
 #include "tests/command/scenes.h"
 #include "tests/support/chi_square.h"
 #include "tests/support/command.h"

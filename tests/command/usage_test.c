@@ -4,7 +4,7 @@
 
 #include "src/base/memory.h"
 #include "src/base/version.h"
-#include "src/options_table.h"
+#include "src/cli/options_table.h"
 #include "tests/command/scenes.h"
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"

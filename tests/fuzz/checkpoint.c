@@ -1,5 +1,5 @@
 /* A checkpoint is parsed as it comes, and again with the checksum that its bytes should have. */
-#include "src/output/checkpoint.h"
+#include "src/output/stored/checkpoint.h"
 
 #include <assert.h>
 #include <stdlib.h>

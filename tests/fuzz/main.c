@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/assets/contents.h"
 #include "src/base/memory.h"
+#include "src/import/contents.h"
 #include "tests/fuzz/fuzz.h"
 
 typedef struct {

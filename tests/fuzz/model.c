@@ -1,5 +1,5 @@
 /* A mesh file is refused by name, or else gives all that mesh.h and model.h promise. */
-#include "src/assets/model.h"
+#include "src/import/model.h"
 
 #include <assert.h>
 #include <math.h>

@@ -12,11 +12,11 @@ cd "$folder/$format"
 cp "$root"/tests/fuzz/seeds/* "$root"/tests/output/version1/*.checkpoint .
 cp ./*."$format" corpus
 case $format in
-scn) sources="parser/*.[cly]" ;;
-gltf) sources="src/assets/assimp/gltf*.c" && cp ./*.glb corpus ;;
-checkpoint) sources=src/output/checkpoint.c ;;
-fbx) sources="src/assets/assimp/fbx*.c" ;;
-*) sources="src/assets/$format*.c" ;;
+scn) sources="parser/*/*.[cly] src/description/*.c" ;;
+gltf) sources="src/import/gltf/*.c" && cp ./*.glb corpus ;;
+checkpoint) sources=src/output/stored/checkpoint.c ;;
+fbx) sources="src/import/fbx/*.c" ;;
+*) sources=$(cd "$root" && find src/import/mesh -name "$format*.c") ;;
 esac
 # The words that the reader knows.
 # shellcheck disable=SC2086

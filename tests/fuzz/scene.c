@@ -1,5 +1,5 @@
 /* A scene is parsed, evaluated and compiled, as far as it is sound. */
-#include "src/scene/scene.h"
+#include "src/compile/scene.h"
 
 #include <assert.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * milliseconds, and the fuzzer's short inputs can reach the code that enforces each one. */
 #pragma once
 
-#include "parser/limits.h"
+#include "src/description/limits.h"
 
 #define LIMIT_DEPTH 64
 #define LIMIT_LEVELS 500

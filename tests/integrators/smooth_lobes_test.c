@@ -1,7 +1,7 @@
 /* The lobes that Whitted's tracer follows are those that a path would take by chance. */
 #include <criterion/criterion.h>
 
-#include "kernels/materials/smooth.h"
+#include "kernels/bsdf/delta_lobes.h"
 #include "tests/materials/specimens.h"
 
 static SmoothLobes sampled_lobes(const Bsdf *bsdf, Vec3 wo)

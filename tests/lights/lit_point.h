@@ -5,7 +5,7 @@
 #include <criterion/criterion.h>
 
 #include "kernels/grid/trace.h"
-#include "kernels/lights/lights.h"
+#include "kernels/light/lights.h"
 #include "src/base/memory.h"
 #include "tests/support/chi_square.h"
 #include "tests/support/compiled.h"

@@ -1,6 +1,6 @@
 /* A shading normal that leans 53 degrees from the surface's, so that much of what a material
  * scatters must be folded back to the right side. */
-#include "kernels/materials/shading.h"
+#include "kernels/material/shading.h"
 #include "tests/lights/lit_point.h"
 
 /* From above, and grazing from the side that the normal leans to and from the other. */

@@ -1,6 +1,6 @@
 /* Under `ulimit -v` of 4 GB, a render starts and a runaway scene ends in a message. A sanitizer and
  * CUDA's driver each reserve more addresses than that, so this is for the plain CPU back end. */
-#include "parser/phrase.h"
+#include "src/diagnostics/phrase.h"
 #include "tests/parser/language.h"
 #include "tests/support/command.h"
 

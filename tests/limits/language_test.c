@@ -1,5 +1,5 @@
 /* The limits of the language: depth that must work, and what lies beyond it. */
-#include "parser/builtins.h"
+#include "parser/builtins/builtins.h"
 #include "tests/parser/language.h"
 
 Test(limits, a_thousand_levels_work)

@@ -1,16 +1,16 @@
 /* Holds the table of limits in man/scn.5 to the program's own figures. */
 #include <criterion/criterion.h>
 
-#include "kernels/media/volume.h"
-#include "kernels/textures/texture.h"
-#include "parser/limits.h"
-#include "parser/node_table.h"
-#include "src/assets/mesh_builder.h"
-#include "src/assets/model.h"
-#include "src/assets/texels.h"
+#include "kernels/medium/volume.h"
+#include "kernels/texture/texture.h"
 #include "src/base/memory.h"
-#include "src/output/fingerprint.h"
-#include "src/scene/limits.h"
+#include "src/compile/limits.h"
+#include "src/description/limits.h"
+#include "src/description/node_table.h"
+#include "src/import/image/texels.h"
+#include "src/import/mesh/mesh_builder.h"
+#include "src/import/model.h"
+#include "src/output/stored/fingerprint.h"
 #include "tests/support/command.h"
 
 Test(limits, the_manual_states_each)

@@ -1,7 +1,7 @@
 /* The chi-square test itself: it must pass a right sampler and catch slightly wrong ones. */
 #include <criterion/criterion.h>
 
-#include "kernels/maths/basis.h"
+#include "kernels/math/frame.h"
 #include "kernels/sampling/distributions.h"
 #include "tests/support/chi_square.h"
 

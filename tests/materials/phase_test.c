@@ -1,7 +1,7 @@
 /* The phase function of media. */
 #include <criterion/criterion.h>
 
-#include "kernels/materials/phase.h"
+#include "kernels/medium/phase.h"
 #include "src/base/memory.h"
 #include "tests/support/chi_square.h"
 

@@ -3,10 +3,10 @@
 
 #include <stdio.h>
 
-#include "kernels/materials/bsdf.h"
+#include "kernels/bsdf/bsdf.h"
 #include "kernels/sampling/hash.h"
 #include "src/base/memory.h"
-#include "src/scene/albedo_tables.h"
+#include "src/compile/shading/albedo_tables.h"
 #include "tests/support/chi_square.h"
 
 static const Bsdf SPECIMENS[] = {

@@ -1,4 +1,4 @@
-#include "src/output/denoise.h"
+#include "src/film/denoise.h"
 
 #include <criterion/criterion.h>
 #include <dirent.h>

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "src/base/memory.h"
-#include "src/job/signals.h"
+#include "src/cli/signals.h"
 #include "src/output/staged_file.h"
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"

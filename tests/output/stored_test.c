@@ -3,7 +3,7 @@
 #include <zlib.h>
 
 #include "src/film/cryptomatte.h"
-#include "src/output/checkpoint.h"
+#include "src/output/stored/checkpoint.h"
 #include "tests/command/layers.h"
 #include "tests/support/command.h"
 

@@ -123,7 +123,7 @@ vim_knows_every_word_of_the_language() {
         "$built" --describe "$node" | sed -n 's/^  \([a-z_0-9]\+\).*/\1 = 1/p'
     done <nodes >properties
     expect_equal "$(vim_groups <properties)" scnProperty
-    expect_equal "$(sed -n 's/^"\([a-z]\+\)" .*/\1/p' "$root/parser/scanner.l" | vim_groups)" \
+    expect_equal "$(sed -n 's/^"\([a-z]\+\)" .*/\1/p' "$root/parser/syntax/scanner.l" | vim_groups)" \
         "scnStatement scnRepeat scnConditional scnInclude scnBoolean"
     expect_equal "$(printf '%s\n' 'sqrt(2)' 'size == 1' '.5' '"#"' '# "' '/*' 'sun {} */' 'sun' | vim_groups)" \
         "scnFunction plain scnNumber scnString scnComment plain"

@@ -2,7 +2,7 @@
  */
 #include <criterion/criterion.h>
 
-#include "parser/builtins.h"
+#include "parser/builtins/builtins.h"
 #include "src/base/memory.h"
 #include "tests/support/command.h"
 #include "tests/support/picture.h"

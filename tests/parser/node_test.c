@@ -1,6 +1,6 @@
 /* Nodes: their accessors, the table's checks, and --describe. */
-#include "parser/describe.h"
-#include "parser/evaluator.h"
+#include "parser/eval/evaluator.h"
+#include "src/description/describe.h"
 #include "tests/parser/language.h"
 
 Test(node, accessors_give_the_value_or_the_default)

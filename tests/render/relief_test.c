@@ -1,5 +1,5 @@
 /* Normal maps, bump maps and smooth meshes. */
-#include "kernels/textures/noise.h"
+#include "kernels/texture/noise.h"
 #include "tests/render/pngs.h"
 #include "tests/render/readings.h"
 

@@ -2,7 +2,7 @@
  * same bins. One more bin takes the draws that gave no direction, or one outside the cone. */
 #include "tests/support/chi_square.h"
 
-#include "kernels/maths/basis.h"
+#include "kernels/math/frame.h"
 #include "kernels/sampling/hash.h"
 
 enum { RINGS = 16, SECTORS = 32, MISSED = RINGS * SECTORS, BIN_COUNT };

@@ -1,7 +1,7 @@
 /* Pearson's chi-square test that sampled directions follow the density claimed for them. */
 #pragma once
 
-#include "kernels/maths/vector.h"
+#include "kernels/math/vector.h"
 
 /* A correct sampler falls below this once in a hundred thousand tests. */
 #define CHI_SQUARE_SIGNIFICANCE 1e-5

@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "src/output/denoise.h"
+#include "src/film/denoise.h"
 
 void require_denoiser(void)
 {

@@ -1,6 +1,6 @@
 #include "tests/support/exact_hit.h"
 
-#include "src/scene/transform.h"
+#include "src/compile/transform.h"
 
 /* In the instance's space, with a direction of unit length. */
 typedef struct {

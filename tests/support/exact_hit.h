@@ -2,7 +2,7 @@
  * of the kernels' tests. Floats may differ from it only near an edge, so it gives a range. */
 #pragma once
 
-#include "src/scene/scene.h"
+#include "src/compile/scene.h"
 
 typedef struct {
     double earliest; /* no hit comes before this t; infinite if none can */

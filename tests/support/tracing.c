@@ -2,7 +2,7 @@
 
 #include <criterion/criterion.h>
 
-#include "kernels/passes/path.h"
+#include "kernels/wavefront/path.h"
 #include "src/base/memory.h"
 #include "src/render/waves.h"
 

@@ -1,0 +1,112 @@
+/* Tables of how much light one bounce on a GGX surface returns or loses, from which the materials
+ * balance their energy. src/compile/shading/albedo_tables/generate.c fills them as the program is
+ * built.
+ *
+ * A curve holds a value for each cosine, then their mean over the hemisphere. A sheet holds a curve
+ * for each roughness, and a table a sheet for each index. The axes are the square roots of the
+ * cosine, of alpha and of the index's contrast, which spreads out the fast changes near zero. */
+#pragma once
+
+#include "kernels/math/vector.h"
+
+enum {
+    ALBEDO_STEPS = 32, /* entries along each axis, at equal steps from 0 to 1 */
+    ALBEDO_CURVE = ALBEDO_STEPS + 1,
+    ALBEDO_SHEET = ALBEDO_STEPS * ALBEDO_CURVE,
+    ALBEDO_TABLE = ALBEDO_STEPS * ALBEDO_SHEET,
+
+    /* Where each starts. "Lost" light has met a second facet. */
+    ALBEDO_COAT_REFLECTED = 0,
+    ALBEDO_LOST_ENTERING = ALBEDO_TABLE,
+    ALBEDO_LOST_LEAVING = 2 * ALBEDO_TABLE,
+    ALBEDO_LOST_BY_MIRROR = 3 * ALBEDO_TABLE, /* a single sheet */
+    ALBEDO_FLOAT_COUNT = ALBEDO_LOST_BY_MIRROR + ALBEDO_SHEET
+};
+
+/* A place between two entries. */
+typedef struct {
+    int below;
+    float fraction;
+} AlbedoStep;
+
+/* A blend of neighbouring curves. Blending is linear, so its mean is the blend of their means. */
+typedef struct {
+    const float *first;
+    float roughness_fraction;
+    float index_fraction;
+    bool has_index;
+} AlbedoCurve;
+
+/* From 0 where the indices match towards 1, and the same from both sides. */
+DEVICE float index_contrast(float eta)
+{
+    return quick_divide(fabsf(eta - 1.0f), eta + 1.0f);
+}
+
+DEVICE AlbedoStep albedo_step(float coordinate)
+{
+    float position = clampf(coordinate, 0.0f, 1.0f) * (float)(ALBEDO_STEPS - 1);
+    int below = (int)minf(position, (float)(ALBEDO_STEPS - 2));
+    AlbedoStep step = {below, position - (float)below};
+    return step;
+}
+
+DEVICE AlbedoCurve albedo_in_sheet(const float *sheet, float roughness)
+{
+    AlbedoStep step = albedo_step(roughness);
+    AlbedoCurve curve = {sheet + step.below * ALBEDO_CURVE, step.fraction, 0.0f, false};
+    return curve;
+}
+
+DEVICE AlbedoCurve albedo_in_table(const float *table, float roughness, float eta)
+{
+    AlbedoStep step = albedo_step(quick_sqrt(index_contrast(eta)));
+    AlbedoCurve curve = albedo_in_sheet(table + step.below * ALBEDO_SHEET, roughness);
+    curve.index_fraction = step.fraction;
+    curve.has_index = true;
+    return curve;
+}
+
+DEVICE float albedo_entry(AlbedoCurve curve, int entry)
+{
+    const float *lower = curve.first + entry;
+    float value = lerpf(lower[0], lower[ALBEDO_CURVE], curve.roughness_fraction);
+    if (!curve.has_index) {
+        return value;
+    }
+    const float *upper = lower + ALBEDO_SHEET;
+    float upper_value = lerpf(upper[0], upper[ALBEDO_CURVE], curve.roughness_fraction);
+    return lerpf(value, upper_value, curve.index_fraction);
+}
+
+DEVICE float albedo_at(AlbedoCurve curve, float cosine)
+{
+    AlbedoStep step = albedo_step(quick_sqrt(fabsf(cosine)));
+    return lerpf(albedo_entry(curve, step.below), albedo_entry(curve, step.below + 1),
+                 step.fraction);
+}
+
+/* Over the hemisphere, weighted by the cosine. */
+DEVICE float albedo_mean(AlbedoCurve curve)
+{
+    return albedo_entry(curve, ALBEDO_STEPS);
+}
+
+/* A diffuse lobe that takes the share `at_o` of the light from wo and hands it out in proportion
+ * to the same curve at wi, whose mean is `mean`. It is reciprocal, and includes the cosine.
+ * Kelemen and Szirmay-Kalos, "A Microfacet Based Coupled Specular-Matte BRDF Model with Importance
+ * Sampling", 2001; Kulla and Conty, "Revisiting Physically Based Shading at Imageworks", 2017. */
+DEVICE float balancing_lobe(float at_o, float at_i, float mean, Vec3 wi)
+{
+    return at_o * quick_divide(at_i, maxf(mean, 1e-20f)) * fabsf(wi.z) * INV_PI;
+}
+
+/* What is left after one or more bounces off `color`, if each is followed by another with
+ * probability `again`: a geometric series, which for white is 1. */
+DEVICE Vec3 interreflected(Vec3 color, float again)
+{
+    Vec3 escaped = scale(color, maxf(1.0f - again, ULP));
+    Vec3 ended = add(escaped, sub(splat(1.0f), color));
+    return vec3(quick_divide(escaped.x, ended.x), quick_divide(escaped.y, ended.y),
+                quick_divide(escaped.z, ended.z));
+}

@@ -1,0 +1,56 @@
+/* The reflection from a clear layer. Whatever it does not reflect at the first facet goes on to
+ * what lies beneath, so it needs no lobe for lost light. */
+#pragma once
+
+#include "kernels/bsdf/albedo.h"
+#include "kernels/bsdf/fresnel.h"
+#include "kernels/bsdf/lobe.h"
+
+typedef struct {
+    float roughness;
+    float ior;
+    AlbedoCurve reflected;
+} Coat;
+
+/* A coat less dense than its surroundings is given the inverse index. That reflects as much head
+ * on, but has no critical angle, whose sharp edge the tables could not follow. */
+DEVICE Coat make_coat(const float *tables, float roughness, float ior)
+{
+    Coat coat;
+    coat.roughness = ggx_is_smooth(roughness) ? 0.0f : roughness;
+    coat.ior = ior < 1.0f ? quick_inverse(ior) : ior;
+    coat.reflected = albedo_in_table(tables + ALBEDO_COAT_REFLECTED, coat.roughness, ior);
+    return coat;
+}
+
+/* The share of the light from one direction that is reflected, in any direction. */
+DEVICE float coat_reflectance(Coat coat, float cosine)
+{
+    float reflectance = ggx_is_smooth(coat.roughness) ? fresnel_dielectric(fabsf(cosine), coat.ior)
+                                                      : albedo_at(coat.reflected, cosine);
+    return minf(reflectance, 1.0f);
+}
+
+/* How often to sample the coat, above something of this albedo. */
+DEVICE float coat_probability(float reflectance, float albedo)
+{
+    float total = fmaf(1.0f - reflectance, albedo, reflectance);
+    return minf(quick_divide(reflectance, maxf(total, 1e-20f)), 1.0f);
+}
+
+DEVICE ScatterValue coat_eval(Coat coat, Vec3 wo, Vec3 wi)
+{
+    if (ggx_is_smooth(coat.roughness) || wi.z <= 0.0f) {
+        return no_scatter();
+    }
+    FacetValue facet = glossy_eval(coat.roughness, wo, wi);
+    float value = facet.value * fresnel_dielectric(facet.cosine, coat.ior);
+    return scatter_value(splat(value), facet.pdf);
+}
+
+/* `weight` is what the coat reflects over the probability of having chosen it. */
+DEVICE Proposal coat_propose(Coat coat, Vec3 wo, float weight, Vec2 u)
+{
+    return ggx_is_smooth(coat.roughness) ? propose_mirror(wo, splat(weight))
+                                         : propose_glossy(coat.roughness, wo, u);
+}

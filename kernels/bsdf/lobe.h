@@ -1,0 +1,92 @@
+/* A material is a sum of lobes. To sample it is to choose a lobe, which proposes a direction. A
+ * smooth lobe knows its weight. Any rough lobe might have proposed a rough one's direction, so that
+ * is weighed afterwards, by evaluating them all. */
+#pragma once
+
+#include "kernels/bsdf/ggx.h"
+#include "kernels/bsdf/scatter.h"
+
+typedef struct {
+    Vec3 wi;
+    Vec3 weight; /* unless is_rough */
+    bool is_rough;
+} Proposal;
+
+DEVICE ScatterValue scatter_value(Vec3 value, float pdf)
+{
+    ScatterValue result = {value, pdf};
+    return result;
+}
+
+DEVICE ScatterValue no_scatter(void)
+{
+    return scatter_value(splat(0.0f), 0.0f);
+}
+
+/* Adds a part that scatters `share` of the light, and is chosen with `probability`. */
+DEVICE ScatterValue add_part(ScatterValue sum, ScatterValue part, float share, float probability)
+{
+    return scatter_value(add_scaled(sum.value, part.value, share),
+                         fmaf(part.pdf, probability, sum.pdf));
+}
+
+DEVICE Vec3 other_side(Vec3 w)
+{
+    return vec3(w.x, w.y, -w.z);
+}
+
+DEVICE Proposal propose_smooth(Vec3 wi, Vec3 weight)
+{
+    Proposal proposal = {wi, weight, false};
+    return proposal;
+}
+
+DEVICE Proposal propose_mirror(Vec3 wo, Vec3 weight)
+{
+    return propose_smooth(vec3(-wo.x, -wo.y, wo.z), weight);
+}
+
+/* A facet can send light to the wrong side of the surface, where the path ends. */
+DEVICE Proposal propose_rough(Vec3 wi, bool is_on_its_side)
+{
+    Proposal proposal = {wi, splat(0.0f), is_on_its_side};
+    return proposal;
+}
+
+/* A polished surface loses light only near the horizon, and so returns it there. Sampling that by
+ * the cosine alone would give weights in the thousands, so this share of the samples graze. */
+DEVICE float grazing_probability(float roughness)
+{
+    return maxf(fmaf(-2.0f, roughness, 1.0f), 0.0f);
+}
+
+/* For the lobe that returns light which has met several facets. */
+DEVICE Proposal propose_returned(float roughness, Vec2 u)
+{
+    bool grazes = choose(&u.x, grazing_probability(roughness));
+    float height = grazes ? square(1.0f - u.x) : quick_sqrt(1.0f - u.x);
+    float sine = sine_from_cosine(height);
+    Vec2 around = sample_circle(u.y);
+    return propose_rough(vec3(sine * around.x, sine * around.y, height), true);
+}
+
+DEVICE float returned_pdf(float roughness, Vec3 wi)
+{
+    float height = fabsf(wi.z);
+    float grazing = 0.25f * quick_inverse_sqrt(maxf(height, 1e-20f));
+    return INV_PI * lerpf(height, grazing, grazing_probability(roughness));
+}
+
+/* A GGX lobe that only reflects. */
+DEVICE Proposal propose_glossy(float roughness, Vec3 wo, Vec2 u)
+{
+    float alpha = ggx_alpha(roughness);
+    Vec3 wi = reflect(wo, ggx_sample_normal(alpha, wo, ggx_reflection_reach(alpha, wo), u));
+    return propose_rough(wi, wi.z > 0.0f);
+}
+
+DEVICE FacetValue glossy_eval(float roughness, Vec3 wo, Vec3 wi)
+{
+    float alpha = ggx_alpha(roughness);
+    return ggx_reflection(alpha, wo, wi, ggx_reflection_reach(alpha, wo));
+}

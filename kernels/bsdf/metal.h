@@ -1,0 +1,56 @@
+/* A conductor. Light that meets more than one facet comes back in a diffuse lobe, coloured again by
+ * each bounce. Reciprocal. */
+#pragma once
+
+#include "kernels/bsdf/albedo.h"
+#include "kernels/bsdf/fresnel.h"
+#include "kernels/bsdf/lobe.h"
+#include "kernels/bsdf/parameters.h"
+
+DEVICE Vec3 metal_fresnel(const Bsdf *bsdf, float cosine)
+{
+    return bsdf->exact_fresnel ? fresnel_conductor(cosine, bsdf->conductor_eta, bsdf->conductor_k)
+                               : fresnel_schlick(cosine, bsdf->color);
+}
+
+DEVICE AlbedoCurve mirror_loss(const Bsdf *bsdf)
+{
+    return albedo_in_sheet(bsdf->tables + ALBEDO_LOST_BY_MIRROR, bsdf->roughness);
+}
+
+/* The colour of two or more bounces, if each is followed by another with probability `again`. */
+DEVICE Vec3 metal_interreflected_color(const Bsdf *bsdf, float again)
+{
+    Vec3 head_on = bsdf->exact_fresnel
+                       ? fresnel_conductor_head_on(bsdf->conductor_eta, bsdf->conductor_k)
+                       : bsdf->color;
+    Vec3 mean = fresnel_schlick_mean(head_on);
+    return mul(mean, interreflected(mean, again));
+}
+
+DEVICE ScatterValue metal_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+{
+    if (ggx_is_smooth(bsdf->roughness) || wi.z <= 0.0f) {
+        return no_scatter();
+    }
+    AlbedoCurve loss = mirror_loss(bsdf);
+    float lost = albedo_at(loss, wo.z);
+    float mean_lost = albedo_mean(loss);
+    float returned = balancing_lobe(lost, albedo_at(loss, wi.z), mean_lost, wi);
+    FacetValue facet = glossy_eval(bsdf->roughness, wo, wi);
+    Vec3 value = scale(metal_fresnel(bsdf, facet.cosine), facet.value);
+    value = add_scaled(value, metal_interreflected_color(bsdf, mean_lost), returned);
+    float pdf = fmaf(1.0f - lost, facet.pdf, lost * returned_pdf(bsdf->roughness, wi));
+    return scatter_value(value, pdf);
+}
+
+DEVICE Proposal metal_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+{
+    if (ggx_is_smooth(bsdf->roughness)) {
+        return propose_mirror(wo, metal_fresnel(bsdf, wo.z));
+    }
+    if (u_lobe < albedo_at(mirror_loss(bsdf), wo.z)) {
+        return propose_returned(bsdf->roughness, u);
+    }
+    return propose_glossy(bsdf->roughness, wo, u);
+}

@@ -1,0 +1,120 @@
+/* The metallic-roughness material of glTF 2.0, with its extensions for ior, transmission and
+ * clearcoat. The body is a blend of metal, solid glass and coated diffuse, each of which keeps its
+ * energy, so the blend does too. Unlike plastic's, the diffuse colour is taken as it is given.
+ *
+ * The body is reciprocal. The clearcoat is not: it dims the body by what it reflects on the
+ * camera's side alone, as in glTF, which is what keeps white white over any body. */
+#pragma once
+
+#include "kernels/bsdf/glass.h"
+#include "kernels/bsdf/metal.h"
+#include "kernels/bsdf/plastic.h"
+
+#define CLEARCOAT_IOR 1.5f
+
+DEVICE float principled_glass_share(const Bsdf *bsdf)
+{
+    return (1.0f - bsdf->metallic) * bsdf->transmission;
+}
+
+DEVICE float principled_diffuse_share(const Bsdf *bsdf)
+{
+    return (1.0f - bsdf->metallic) * (1.0f - bsdf->transmission);
+}
+
+DEVICE bool principled_is_smooth(const Bsdf *bsdf)
+{
+    return principled_diffuse_share(bsdf) == 0.0f &&
+           (bsdf->metallic == 0.0f || ggx_is_smooth(bsdf->roughness)) &&
+           (principled_glass_share(bsdf) == 0.0f || glass_is_smooth(bsdf)) &&
+           (bsdf->clearcoat == 0.0f || ggx_is_smooth(bsdf->clearcoat_roughness));
+}
+
+/* Its metal is always coloured by Schlick's formula. */
+DEVICE Bsdf principled_metal(const Bsdf *bsdf)
+{
+    Bsdf metal = *bsdf;
+    metal.exact_fresnel = false;
+    return metal;
+}
+
+DEVICE ScatterValue principled_body_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+{
+    ScatterValue sum = no_scatter();
+    if (bsdf->metallic > 0.0f) {
+        Bsdf metal = principled_metal(bsdf);
+        sum = add_part(sum, metal_eval(&metal, wo, wi), bsdf->metallic, bsdf->metallic);
+    }
+    float glass = principled_glass_share(bsdf);
+    if (glass > 0.0f) {
+        sum = add_part(sum, glass_eval(bsdf, wo, wi), glass, glass);
+    }
+    float diffuse = principled_diffuse_share(bsdf);
+    if (diffuse > 0.0f) {
+        Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
+        sum = add_part(sum, coated_diffuse_eval(coat, bsdf->color, wo, wi), diffuse, diffuse);
+    }
+    return sum;
+}
+
+DEVICE Proposal principled_body_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+{
+    if (choose(&u_lobe, bsdf->metallic)) {
+        Bsdf metal = principled_metal(bsdf);
+        return metal_propose(&metal, wo, u_lobe, u);
+    }
+    if (choose(&u_lobe, bsdf->transmission)) {
+        return glass_propose(bsdf, wo, u_lobe, u);
+    }
+    Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
+    return coated_diffuse_propose(coat, bsdf->color, wo, u_lobe, u);
+}
+
+DEVICE Coat make_clearcoat(const Bsdf *bsdf)
+{
+    return make_coat(bsdf->tables, bsdf->clearcoat_roughness, CLEARCOAT_IOR);
+}
+
+DEVICE float clearcoat_reflectance(const Bsdf *bsdf, Vec3 w)
+{
+    return bsdf->clearcoat > 0.0f ? bsdf->clearcoat * coat_reflectance(make_clearcoat(bsdf), w.z)
+                                  : 0.0f;
+}
+
+/* The body's albedo is a guess, which must not be zero: even a black body reflects. */
+DEVICE float clearcoat_probability(const Bsdf *bsdf, Vec3 wo)
+{
+    float albedo = lerpf(average(bsdf->color), 1.0f, 0.1f);
+    return coat_probability(clearcoat_reflectance(bsdf, wo), albedo);
+}
+
+/* A path from a light goes towards the camera, so the camera's side is then wi's. */
+DEVICE float clearcoat_transmittance(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+{
+    return 1.0f - clearcoat_reflectance(bsdf, bsdf->importance ? wi : wo);
+}
+
+DEVICE ScatterValue principled_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+{
+    ScatterValue body = principled_body_eval(bsdf, wo, wi);
+    if (bsdf->clearcoat == 0.0f) {
+        return body;
+    }
+    float probability = clearcoat_probability(bsdf, wo);
+    ScatterValue sum =
+        add_part(no_scatter(), body, clearcoat_transmittance(bsdf, wo, wi), 1.0f - probability);
+    return add_part(sum, coat_eval(make_clearcoat(bsdf), wo, wi), bsdf->clearcoat, probability);
+}
+
+DEVICE Proposal principled_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+{
+    float probability = clearcoat_probability(bsdf, wo);
+    if (choose(&u_lobe, probability)) {
+        float weight = quick_divide(clearcoat_reflectance(bsdf, wo), probability);
+        return coat_propose(make_clearcoat(bsdf), wo, weight, u);
+    }
+    Proposal proposal = principled_body_propose(bsdf, wo, u_lobe, u);
+    float weight = quick_divide(clearcoat_transmittance(bsdf, wo, proposal.wi), 1.0f - probability);
+    proposal.weight = scale(proposal.weight, weight);
+    return proposal;
+}

@@ -1,0 +1,16 @@
+/* What every material answers with. Directions are in the shading frame, where the normal is +Z.
+ * Both point away from the surface: `wo` back along the path, with wo.z > 0, and `wi` onward. */
+#pragma once
+
+#include "kernels/math/vector.h"
+
+typedef struct {
+    Vec3 value; /* the BSDF times |wi.z| */
+    float pdf;  /* of sampling wi, per solid angle */
+} ScatterValue;
+
+typedef struct {
+    Vec3 wi;
+    Vec3 weight; /* value / pdf; zero if the path ends here */
+    float pdf;   /* 0 for a perfectly smooth lobe, which no light sample can find */
+} ScatterSample;

@@ -1,0 +1,67 @@
+/* A sheet of glass with no thickness, such as a window. Its two faces undo each other's refraction,
+ * so the transmitted lobe is the reflected one turned over. Together they scatter like white metal,
+ * and their energy is balanced like its. Reciprocal. */
+#pragma once
+
+#include "kernels/bsdf/metal.h"
+
+DEVICE float thin_glass_reflectance(const Bsdf *bsdf, float cosine)
+{
+    return minf(sheet_reflectance(fresnel_dielectric(cosine, bsdf->ior)), 1.0f);
+}
+
+/* What passes straight through a smooth sheet, from either side. */
+DEVICE Vec3 thin_glass_transmittance(const Bsdf *bsdf, float cosine)
+{
+    return scale(bsdf->color, 1.0f - thin_glass_reflectance(bsdf, fabsf(cosine)));
+}
+
+/* For light that has met several facets, and so has no one angle: 45 degrees stands for them. */
+DEVICE float thin_glass_diffuse_reflectance(const Bsdf *bsdf)
+{
+    return thin_glass_reflectance(bsdf, 0.70710678f);
+}
+
+DEVICE ScatterValue thin_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+{
+    if (ggx_is_smooth(bsdf->roughness) || wi.z == 0.0f) {
+        return no_scatter();
+    }
+    bool reflects = wi.z > 0.0f;
+    FacetValue facet = glossy_eval(bsdf->roughness, wo, reflects ? wi : other_side(wi));
+    float facet_share = thin_glass_reflectance(bsdf, facet.cosine);
+    float diffuse_share = thin_glass_diffuse_reflectance(bsdf);
+    if (!reflects) {
+        facet_share = 1.0f - facet_share;
+        diffuse_share = 1.0f - diffuse_share;
+    }
+    AlbedoCurve loss = mirror_loss(bsdf);
+    float lost = albedo_at(loss, wo.z);
+    float returned = balancing_lobe(lost, albedo_at(loss, wi.z), albedo_mean(loss), wi);
+    float value = fmaf(facet_share, facet.value, diffuse_share * returned);
+    float pdf = fmaf(1.0f - lost, facet_share * facet.pdf,
+                     lost * diffuse_share * returned_pdf(bsdf->roughness, wi));
+    return scatter_value(reflects ? splat(value) : scale(bsdf->color, value), pdf);
+}
+
+DEVICE Proposal thin_glass_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+{
+    if (ggx_is_smooth(bsdf->roughness)) {
+        return u_lobe < thin_glass_reflectance(bsdf, wo.z)
+                   ? propose_mirror(wo, splat(1.0f))
+                   : propose_smooth(negate(wo), bsdf->color);
+    }
+    Proposal proposal;
+    float reflectance;
+    if (choose(&u_lobe, albedo_at(mirror_loss(bsdf), wo.z))) {
+        proposal = propose_returned(bsdf->roughness, u);
+        reflectance = thin_glass_diffuse_reflectance(bsdf);
+    } else {
+        proposal = propose_glossy(bsdf->roughness, wo, u);
+        reflectance = thin_glass_reflectance(bsdf, 0.5f * length(add(wo, proposal.wi)));
+    }
+    if (u_lobe >= reflectance) {
+        proposal.wi = other_side(proposal.wi);
+    }
+    return proposal;
+}

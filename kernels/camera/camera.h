@@ -1,0 +1,68 @@
+/* From a place on the film to a ray. */
+#pragma once
+
+#include "kernels/geometry/ray.h"
+#include "kernels/geometry/surface.h"
+#include "kernels/math/frame.h"
+#include "kernels/math/spherical.h"
+#include "kernels/sampling/distributions.h"
+
+typedef enum {
+    PROJECTION_PERSPECTIVE,
+    PROJECTION_ORTHOGRAPHIC,
+    PROJECTION_EQUIRECTANGULAR
+} Projection;
+
+typedef struct {
+    uint32_t projection;
+    Vec3 position;
+    Basis axes;      /* right, up and backward */
+    Vec2 center;     /* where the axis meets the film, in pixels */
+    Vec2 pixel_size; /* at a distance of 1; in a panorama, as angles */
+    float aperture;  /* the lens's radius */
+    float focus;     /* along the axis */
+} Camera;
+
+/* An offset from the pixel's centre, drawn in proportion to the filter, so that each sample belongs
+ * to one pixel and all weigh the same. The Gaussian has a sigma of 0.5 and is cut at three. */
+DEVICE Vec2 sample_filter(bool is_box, Vec2 u)
+{
+    if (is_box) {
+        return vec2(u.x - 0.5f, u.y - 0.5f);
+    }
+    const float mass_within_cut = 0.988891f;
+    float radius = 0.5f * safe_sqrt(-2.0f * logf(fmaf(-mass_within_cut, u.x, 1.0f)));
+    Vec2 around = sample_circle(u.y);
+    return vec2(radius * around.x, radius * around.y);
+}
+
+/* From pixels, counted from the top left, to lengths right of the axis and above it. */
+DEVICE Vec2 film_to_plane(const Camera *camera, Vec2 film)
+{
+    return vec2((film.x - camera->center.x) * camera->pixel_size.x,
+                (camera->center.y - film.y) * camera->pixel_size.y);
+}
+
+/* A thin lens bends all of a pixel's rays to one point of
+ * the plane in focus. */
+DEVICE Ray camera_ray(const Camera *camera, Vec2 film, Vec2 u_lens)
+{
+    Vec2 plane = film_to_plane(camera, film);
+    Vec3 origin = splat(0.0f);
+    Vec3 direction = vec3(plane.x, plane.y, -1.0f);
+    if (camera->projection == PROJECTION_ORTHOGRAPHIC) {
+        origin = vec3(plane.x, plane.y, 0.0f);
+        direction = vec3(0.0f, 0.0f, -1.0f);
+    } else if (camera->projection == PROJECTION_EQUIRECTANGULAR) {
+        direction = direction_at(plane.x, plane.y);
+    }
+    if (camera->aperture > 0.0f) {
+        Vec2 disk = sample_disk(u_lens);
+        Vec3 on_lens = vec3(disk.x * camera->aperture, disk.y * camera->aperture, 0.0f);
+        origin = add(origin, on_lens);
+        direction = add_scaled(direction, on_lens, -quick_inverse(camera->focus));
+    }
+    Ray ray = {add(camera->position, out_of_basis(camera->axes, origin)),
+               normalize(out_of_basis(camera->axes, direction)), INFINITY, SURFACE_HIDDEN, 0};
+    return ray;
+}

@@ -1,0 +1,53 @@
+/* Spheres. A crossing's uv is the octahedral code of the direction from the centre. */
+#pragma once
+
+#include "kernels/geometry/ray.h"
+#include "kernels/math/octahedral.h"
+
+/* Where `start + depth direction` is at the radius from the origin. */
+typedef struct {
+    bool exist;
+    float near_depth; /* the one nearer to 0 */
+    float far_depth;
+    Vec3 near_point;
+    Vec3 far_point;
+} Roots;
+
+/* The discriminant comes from the ray's closest approach, and the near root from the far one, so
+ * neither cancels. Haines et al., "Precision Improvements for Ray/Sphere Intersection", 2019. */
+DEVICE Roots round_roots(Vec3 start, Vec3 direction, float radius)
+{
+    float per_length_squared = quick_inverse(dot(direction, direction));
+    float middle = -dot(start, direction) * per_length_squared;
+    Vec3 closest = add_scaled(start, direction, middle);
+    float room = fmaf(radius, radius, -dot(closest, closest));
+    float half_chord = copysignf(safe_sqrt(room * per_length_squared), middle);
+    float outside = fmaf(-radius, radius, dot(start, start));
+    Roots roots = {room > 0.0f, quick_divide(outside * per_length_squared, middle + half_chord),
+                   middle + half_chord, add_scaled(closest, direction, -half_chord),
+                   add_scaled(closest, direction, half_chord)};
+    return roots;
+}
+
+/* Gives the first crossing that is past `after`. */
+DEVICE Crossing sphere_cross(const Probe *probe, Vec3 center, float radius, float after)
+{
+    Roots roots = round_roots(sub(probe->origin, center), probe_direction(probe), radius);
+    bool takes_near = roots.near_depth * probe->t_per_z > after;
+    float t = (takes_near ? roots.near_depth : roots.far_depth) * probe->t_per_z;
+    if (!(roots.exist && t > after)) {
+        return no_crossing();
+    }
+    Vec3 point = takes_near ? roots.near_point : roots.far_point;
+    return crossing_at(t, octahedral_encode(unrotate_axes(point, probe->last_axis)));
+}
+
+DEVICE Contact sphere_contact(Vec3 center, float radius, Vec2 uv)
+{
+    Contact contact;
+    contact.normal = octahedral_decode(uv);
+    contact.position = add_scaled(center, contact.normal, radius);
+    float rounding = dot(abs3(contact.normal), abs3(contact.position));
+    contact.clearance = ULP * fmaf(8.0f, radius, 2.0f * rounding);
+    return contact;
+}

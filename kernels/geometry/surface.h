@@ -1,0 +1,54 @@
+/* How primitives are dressed and placed. */
+#pragma once
+
+#include "kernels/math/matrix.h"
+#include "kernels/texture/texture.h"
+
+enum {
+    SURFACE_HIDDEN = 1 << 0,   /* from camera rays */
+    SURFACE_CUT_OUT = 1 << 1,  /* its material is not everywhere opaque */
+    SURFACE_MIRRORED = 1 << 2, /* a mirroring transform has reversed its corners' order */
+    SURFACE_QUADS = 1 << 3,    /* each pair of its triangles covers the texture once */
+    SURFACE_TINTED = 1 << 4,   /* its vertex colours multiply its material's */
+    SURFACE_TEXTURED = 1 << 5, /* its material or emission varies from place to place */
+    SURFACE_PATCHY = 1 << 6,   /* a solid that paths enter and leave through unlike materials */
+};
+
+/* A run of primitives that come from one shape and share a material. Each `first_` index is NONE if
+ * the run has no such thing. */
+typedef struct ALIGNED(16) {
+    uint32_t flags;
+    uint32_t material;
+    uint32_t first_primitive;
+    uint32_t first_normal; /* in the geometry's arrays, which have three a triangle */
+    ColorInput emission;
+    uint32_t first_light; /* one a primitive, counted from the instance's */
+    uint32_t volume;      /* what it encloses; NO_VOLUME if nothing */
+    uint32_t first_uv;
+    uint32_t first_color; /* three a triangle, or one a sphere */
+    uint32_t own_space;   /* where it is needed: the map from the geometry's space to the shape's */
+    uint32_t object_id;   /* for Cryptomatte, if the film has it */
+    uint32_t material_id;
+    uint32_t unused;
+} Surface;
+
+/* One placement of a geometry. Instance 0 is the world, whose space needs no transform. */
+typedef struct ALIGNED(16) {
+    Matrix to_object; /* its translation is the object's origin in the world, subtracted first */
+    uint32_t geometry;
+    uint32_t first_surface;
+    uint32_t first_light;
+    /* Among instances that share a casing: down to the next, or from the last up to the first. */
+    int32_t crowd_step;
+    Matrix to_world;
+} Instance;
+
+static_assert(sizeof(Surface) == 64 && sizeof(Instance) == 112, "both compilers must agree");
+
+enum { WORLD_INSTANCE = 0 };
+
+/* Subtracting first keeps a point accurate near an instance that is far from the world's origin. */
+DEVICE Vec3 point_to_object(Matrix to_object, Vec3 point)
+{
+    return map_vector(to_object, sub(point, matrix_translation(to_object)));
+}

@@ -1,0 +1,67 @@
+/* A cylinder without its caps, between two points. `spoke` is a radius, square to the axis. A
+ * crossing's u is a code for the direction from the axis, and its v runs from 0 to 1 along it. */
+#pragma once
+
+#include "kernels/geometry/sphere.h"
+#include "kernels/math/frame.h"
+
+/* x is along the spoke, and z along the axis. */
+DEVICE Basis tube_basis(Vec3 from, Vec3 to, Vec3 spoke)
+{
+    Basis basis;
+    basis.z = normalize(sub(to, from));
+    basis.y = normalize(cross(basis.z, spoke));
+    basis.x = cross(basis.y, basis.z);
+    return basis;
+}
+
+/* The way round a diamond, from -2 to 2: as good as an angle, without the arc tangent. */
+DEVICE float diamond_encode(Vec2 v)
+{
+    return copysignf(1.0f - quick_divide(v.x, fabsf(v.x) + fabsf(v.y)), v.y);
+}
+
+DEVICE Vec3 diamond_decode(float code)
+{
+    float x = 1.0f - fabsf(code);
+    return normalize(vec3(x, copysignf(1.0f - fabsf(x), code), 0.0f));
+}
+
+DEVICE Crossing tube_root(float t, float after, Vec3 across, float height)
+{
+    bool is_on_tube = t > after && height >= 0.0f && height <= 1.0f;
+    return is_on_tube ? crossing_at(t, vec2(diamond_encode(vec2(across.x, across.y)), height))
+                      : no_crossing();
+}
+
+/* As for a sphere, but seen along the axis. Gives the first crossing that is past `after`. */
+DEVICE Crossing tube_cross(const Probe *probe, Vec3 from, Vec3 to, Vec3 spoke, float after)
+{
+    Basis basis = tube_basis(from, to, spoke);
+    Vec3 start = into_basis(basis, sub(probe->origin, from));
+    Vec3 direction = into_basis(basis, probe_direction(probe));
+    Roots roots = round_roots(vec3(start.x, start.y, 0.0f), vec3(direction.x, direction.y, 0.0f),
+                              length(spoke));
+    if (!roots.exist) {
+        return no_crossing();
+    }
+    float per_length = quick_inverse(length(sub(to, from)));
+    Crossing near = tube_root(roots.near_depth * probe->t_per_z, after, roots.near_point,
+                              fmaf(direction.z, roots.near_depth, start.z) * per_length);
+    Crossing far = tube_root(roots.far_depth * probe->t_per_z, after, roots.far_point,
+                             fmaf(direction.z, roots.far_depth, start.z) * per_length);
+    return near.t > 0.0f ? near : far;
+}
+
+/* A slanting axis is itself rounded, which matters more the farther along it the point is. */
+DEVICE Contact tube_contact(Vec3 from, Vec3 to, Vec3 spoke, Vec2 uv)
+{
+    float radius = length(spoke);
+    Vec3 along = scale(sub(to, from), uv.y);
+    Contact contact;
+    contact.normal = out_of_basis(tube_basis(from, to, spoke), diamond_decode(uv.x));
+    contact.position = add(from, add_scaled(along, contact.normal, radius));
+    float rounding = dot(abs3(contact.normal), abs3(contact.position));
+    contact.clearance = ULP * (16.0f * radius + 6.0f * length(along) + 2.0f * rounding);
+    return contact;
+}

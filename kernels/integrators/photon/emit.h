@@ -1,0 +1,175 @@
+/* Starts photons at the lights, each light getting its share by its power. */
+#pragma once
+
+#include "kernels/light/lights.h"
+#include "kernels/wavefront/locate.h"
+#include "kernels/wavefront/path.h"
+
+/* What a photon has been through. It takes the place of a camera path's pdf. */
+enum {
+    PHOTON_SCATTERED = 1 << 0,   /* so a shadow ray would not find it */
+    PHOTON_STILL_SHARP = 1 << 1, /* from a sharp light, and not yet off anything rough */
+    PHOTON_HEAVY = 1 << 2 /* one of the few that passed the target by, and likewise not yet */
+};
+
+typedef struct {
+    Vec3 origin;
+    Vec3 direction;
+    Vec3 power; /* divided by the density of this ray */
+    uint32_t history;
+} Emission;
+
+DEVICE Emission emit_from_point(const PointLight *light, Vec2 u)
+{
+    bool is_spot = light->cos_edge >= -1.0f;
+    float versine = is_spot ? 1.0f - light->cos_edge : 2.0f;
+    Vec3 direction = sample_cone(u, versine);
+    direction = is_spot ? out_of_basis(basis_around(light->direction), direction) : direction;
+    Emission emission = {
+        light->position, direction,
+        scale(light->intensity, spot_falloff(light, direction) * 2.0f * PI * versine),
+        PHOTON_STILL_SHARP};
+    return emission;
+}
+
+/* A point that is uniform over the light's primitive. */
+DEVICE Hit point_on_light(const SceneView *scene, const Light *light, Vec2 u, float *area)
+{
+    const Geometry *geometry = geometry_of(scene, light->instance, scene->features);
+    PrimitiveVectors p = primitive_read(geometry->primitives + light->index);
+    Vec2 uv = sample_by_area(p, u, scene->features);
+    /* A linear map M stretches an area with the normal n by |det M| |inverse(M)^T n|. */
+    const Instance *instance = scene->instances + light->instance;
+    Vec3 gradient =
+        map_transposed(instance->to_object, primitive_contact(p, uv, scene->features).normal);
+    *area = primitive_area(p, scene->features) * fabsf(determinant(instance->to_world)) *
+            length(gradient);
+    Hit hit = {0.0f, uv, light->index, light->instance};
+    return hit;
+}
+
+DEVICE Emission emit_from_surface(const SceneView *scene, const Light *light, LightDraw draw,
+                                  Vec2 u)
+{
+    float area = 0.0f;
+    Hit hit = point_on_light(scene, light, draw.point, &area);
+    SurfacePoint point = surface_point(scene, hit, scene->features);
+    Spot spot = spot_of_hit(scene, point.surface, hit, scene->features);
+    bool is_there = !(point.surface->flags & SURFACE_CUT_OUT) ||
+                    is_solid_at(scene, point.surface, hit, draw.noise, scene->features);
+    Vec3 radiance = color_at(scene, point.surface->emission, &spot, scene->features);
+    Vec3 normal = point.contact.normal;
+    Emission emission = {leave_contact(point.contact, normal),
+                         out_of_basis(basis_around(normal), sample_cosine_hemisphere(u)),
+                         scale(radiance, is_there ? PI * area : 0.0f), 0};
+    return emission;
+}
+
+/* A point across the light's way, and in z the area that it stands for. Outside the disk, half of
+ * the photons stay near it, where a floor throws most light onto the subject. The others give each
+ * doubling of the radius an equal share, so that those from afar are not too bright. */
+DEVICE Vec3 sample_target(const PhotonTarget *target, Vec2 u)
+{
+    float span = 1.0f - target->radius / target->reach;
+    float spread = logf(target->reach / target->radius);
+    float outer_share = 0.5f * span;
+    float ratio = 0.0f;
+    float density = 0.0f; /* in units of the disk's area */
+    if (choose(&u.x, 1.0f - outer_share)) {
+        ratio = sqrtf(u.x);
+        density = 1.0f - outer_share;
+    } else {
+        bool is_near = choose(&u.x, 0.5f);
+        ratio = is_near ? 1.0f / (1.0f - span * u.x) : expf(spread * u.x);
+        density = 0.25f * outer_share * (1.0f / (span * ratio) + 1.0f / spread) / square(ratio);
+    }
+    float radius = target->radius * ratio;
+    float area = PI * square(target->radius) / density;
+    Vec2 around = sample_circle(u.y);
+    return vec3(radius * around.x, radius * around.y, area);
+}
+
+/* How far toward the light a point must go to be past everything, endless planes too. */
+DEVICE float distance_to_clear(const SceneView *scene, const PhotonTarget *target, Vec3 point,
+                               Vec3 toward)
+{
+    float distance = target->clear_distance;
+    Probe probe = probe_along(point, toward);
+    for (uint32_t i = 0; i < scene->loose_count; i++) {
+        PrimitiveVectors p =
+            primitive_read_rotated(scene->world.primitives + scene->loose[i], probe.last_axis);
+        if (tag_kind(p.tag) == PRIMITIVE_PLANE) {
+            distance = maxf(1.01f * plane_cross(&probe, p.a, p.b, p.c).t, distance);
+        }
+    }
+    return distance;
+}
+
+DEVICE Emission emit_from_afar(const SceneView *scene, const PhotonTarget *target,
+                               const DistantLight *light, Vec2 u_place, Vec2 u_direction)
+{
+    Receiver anywhere = {target->center, splat(0.0f)};
+    LightSample sample = distant_sample(scene, light, anywhere, u_direction, scene->features);
+    Vec3 across = sample_target(target, u_place);
+    bool is_outside = square(across.x) + square(across.y) > square(target->radius);
+    Vec3 point = add(target->center,
+                     out_of_basis(basis_around(sample.direction), vec3(across.x, across.y, 0.0f)));
+    Emission emission = {add_scaled(point, sample.direction,
+                                    distance_to_clear(scene, target, point, sample.direction)),
+                         negate(sample.direction),
+                         scale(sample.radiance, sample.pdf > 0.0f ? across.z / sample.pdf : 0.0f),
+                         (sample.is_sharp ? (uint32_t)PHOTON_STILL_SHARP : 0u) |
+                             (is_outside ? (uint32_t)PHOTON_HEAVY : 0u)};
+    return emission;
+}
+
+DEVICE Emission emit_from_source(const Wave *wave, uint32_t source, LightDraw draw,
+                                 Vec2 u_direction)
+{
+    const SceneView *scene = &wave->scene;
+    const PhotonMap *map = &wave->photons;
+    if (source >= map->placed_count) {
+        return emit_from_afar(scene, &map->target,
+                              scene->lights.distant + (source - map->placed_count), draw.point,
+                              u_direction);
+    }
+    const Light *light = scene->lights.placed + source;
+    return light->kind == LIGHT_POINT
+               ? emit_from_point(scene->lights.points + light->index, u_direction)
+               : emit_from_surface(scene, light, draw, u_direction);
+}
+
+/* For each fresh photon. It starts with one bounce on its count, so that it is no camera ray. */
+DEVICE void emit_photon(const Wave *wave, uint32_t i)
+{
+    const WaveCounts *counts = wave->counts;
+    const PhotonMap *map = &wave->photons;
+    uint32_t number = counts->started - counts->fresh + i;
+    Sampler sampler = path_sampler(wave, number);
+    LightDraw draw;
+    draw.choice = sample_pair(sampler, step_dimension(0, DIMENSION_CHOICES)).x;
+    draw.point = sample_pair(sampler, step_dimension(0, DIMENSION_LIGHT));
+    draw.noise = sample_bits(sampler, step_dimension(0, DIMENSION_LIGHT_NOISE));
+    float unused = 0.0f;
+    uint32_t source =
+        invert_distribution(map->source_chances, map->source_count, draw.choice, &unused);
+    float chance = map->source_chances[source + 1] - map->source_chances[source];
+    Emission emission = emit_from_source(
+        wave, source, draw, sample_pair(sampler, step_dimension(0, DIMENSION_SCATTER)));
+    Path path = fresh_path(number, emission.origin, normalize(emission.direction));
+    path.bounces = 1;
+    path.steps = 1;
+    path.throughput = scale(emission.power, map->per_unit_power / chance);
+    path.pdf = (float)emission.history;
+    path.interior =
+        map->source_interiors && source < map->placed_count ? map->source_interiors[source] : 0;
+    store_path(&wave->paths, counts->paths - counts->fresh + i, &path, 0);
+}
+
+/* For each placed light. */
+DEVICE void locate_source(const Wave *wave, uint32_t source)
+{
+    LightDraw middle = {0.0f, {0.4f, 0.4f}, 0};
+    Vec3 position = emit_from_source(wave, source, middle, middle.point).origin;
+    wave->photons.source_interiors[source] = interior_at(&wave->scene, position);
+}

@@ -1,0 +1,113 @@
+/* Emitting primitives. A point is chosen in the geometry's own space: on a sphere by the solid
+ * angle that it fills, and on the others by area. */
+#pragma once
+
+#include "kernels/geometry/interaction.h"
+#include "kernels/light/sample.h"
+#include "kernels/material/resolve.h"
+#include "kernels/math/frame.h"
+#include "kernels/sampling/distributions.h"
+
+/* 1 - cos(the sphere's angular radius), without cancelling; 0 from inside, where it gives no light.
+ */
+DEVICE float sphere_versine(Vec3 to_center, float radius)
+{
+    float sine_squared = quick_divide(square(radius), dot(to_center, to_center));
+    return sine_squared < 1.0f ? quick_divide(sine_squared, 1.0f + quick_sqrt(1.0f - sine_squared))
+                               : 0.0f;
+}
+
+/* The uv of the point that a uniform direction within the sphere's outline meets. The angle at the
+ * centre is the angle of incidence less the angle at the eye, by the law of sines. */
+DEVICE Vec2 sample_sphere_outline(Vec3 to_center, float radius, Vec2 u)
+{
+    Vec3 look = sample_cone(u, sphere_versine(to_center, radius));
+    float stretch = quick_divide(length(to_center), radius);
+    float sine_squared = fmaf(look.x, look.x, square(look.y));
+    float cos_incidence = safe_sqrt(fmaf(-sine_squared, square(stretch), 1.0f));
+    float sideways = fmaf(stretch, look.z, -cos_incidence);
+    float backward = fmaf(cos_incidence, look.z, stretch * sine_squared);
+    Vec3 normal = vec3(look.x * sideways, look.y * sideways, -backward);
+    return octahedral_encode(out_of_basis(basis_around(normalize(to_center)), normal));
+}
+
+/* A uv that is uniform over the primitive. */
+DEVICE Vec2 sample_by_area(PrimitiveVectors p, Vec2 u, uint32_t features)
+{
+    switch (kind_of(p, features)) {
+    case PRIMITIVE_SPHERE:
+        return octahedral_encode(sample_cone(u, 2.0f));
+    case PRIMITIVE_DISK:
+        return sample_disk(u);
+    case PRIMITIVE_TUBE:
+        return vec2(diamond_encode(sample_circle(u.x)), u.y);
+    default:
+        return sample_triangle(u);
+    }
+}
+
+DEVICE Vec3 receiver_in_object(const SceneView *scene, uint32_t instance, Receiver receiver,
+                               uint32_t features)
+{
+    if (!has_own_space(instance, features)) {
+        return receiver.position;
+    }
+    return point_to_object(read_matrix(&scene->instances[instance].to_object), receiver.position);
+}
+
+/* The density, per solid angle, with which surface_light_sample gives the hit's point. */
+DEVICE float surface_light_pdf(const SceneView *scene, Hit hit, Receiver receiver, Vec3 direction,
+                               uint32_t features)
+{
+    const Geometry *geometry = geometry_of(scene, hit.instance, features);
+    PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+    Vec3 from = receiver_in_object(scene, hit.instance, receiver, features);
+    float pdf;
+    if (kind_of(p, features) == PRIMITIVE_SPHERE) {
+        pdf = cone_pdf(sphere_versine(sub(p.a, from), p.b.x));
+    } else {
+        Contact contact = primitive_contact(p, hit.uv, features);
+        Vec3 offset = sub(contact.position, from);
+        float cosine = fabsf(dot(contact.normal, normalize(offset)));
+        pdf = quick_divide(dot(offset, offset), primitive_area(p, features) * cosine);
+    }
+    if (has_own_space(hit.instance, features)) {
+        /* A linear map M widens the solid angle around a direction w by |det M| / |M w|^3. */
+        Matrix to_object = read_matrix(&scene->instances[hit.instance].to_object);
+        float shrink = quick_inverse(length(map_vector(to_object, direction)));
+        pdf *= fabsf(determinant(to_object)) * shrink * shrink * shrink;
+    }
+    return pdf < INFINITY ? pdf : 0.0f;
+}
+
+DEVICE LightSample surface_light_sample(const SceneView *scene, const Light *light,
+                                        Receiver receiver, LightDraw draw, uint32_t features)
+{
+    Hit hit = {0.0f, {0.0f, 0.0f}, light->index, light->instance};
+    const Geometry *geometry = geometry_of(scene, hit.instance, features);
+    PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+    if (kind_of(p, features) == PRIMITIVE_SPHERE) {
+        Vec3 from = receiver_in_object(scene, hit.instance, receiver, features);
+        hit.uv = sample_sphere_outline(sub(p.a, from), p.b.x, draw.point);
+    } else {
+        hit.uv = sample_by_area(p, draw.point, features);
+    }
+    SurfacePoint point = surface_point(scene, hit, features);
+    Contact contact = point.contact;
+    Vec3 offset = sub(contact.position, receiver.position);
+    LightSample sample = no_light_sample();
+    if (dot(offset, contact.normal) < 0.0f) {
+        sample.direction = normalize(offset);
+        Spot spot = spot_of_hit(scene, point.surface, hit, features);
+        bool is_there = !(features & FEATURE_PASSABLE) ||
+                        !(point.surface->flags & SURFACE_CUT_OUT) ||
+                        is_solid_at(scene, point.surface, hit, draw.noise, features);
+        sample.radiance =
+            is_there ? color_at(scene, point.surface->emission, &spot, features) : splat(0.0f);
+        sample.pdf = surface_light_pdf(scene, hit, receiver, sample.direction, features);
+        /* The shadow ray's own rounding grows with its length. */
+        float clearance = fmaf(8.0f * ULP, greatest(abs3(offset)), 2.0f * contact.clearance);
+        sample.target = add_scaled(contact.position, contact.normal, clearance);
+    }
+    return sample;
+}

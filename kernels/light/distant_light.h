@@ -1,0 +1,96 @@
+/* Suns and skies. */
+#pragma once
+
+#include "kernels/light/environment_map.h"
+#include "kernels/light/sample.h"
+#include "kernels/math/frame.h"
+#include "kernels/sampling/distributions.h"
+#include "kernels/scene.h"
+
+/* A disc of this radiance gives the sun's irradiance to a surface that faces it. */
+DEVICE Vec3 sun_radiance(const DistantLight *sun)
+{
+    return scale(sun->color, quick_inverse(PI * sun->versine * (2.0f - sun->versine)));
+}
+
+DEVICE bool looks_at_sun(const DistantLight *sun, Vec3 direction)
+{
+    Vec3 chord = sub(direction, sun->toward);
+    return dot(chord, chord) < 2.0f * sun->versine;
+}
+
+/* An even sky is sampled by the receiver's cosine. */
+DEVICE float sky_pdf(Receiver receiver, Vec3 direction)
+{
+    return has_one_side(receiver) ? maxf(dot(receiver.normal, direction), 0.0f) * INV_PI
+                                  : cone_pdf(2.0f);
+}
+
+DEVICE bool has_map(const DistantLight *light, uint32_t features)
+{
+    return (features & FEATURE_TEXTURES) && light->kind == DISTANT_MAP;
+}
+
+/* What a ray that leaves the scene sees of a light. */
+typedef struct {
+    Vec3 radiance;
+    float pdf; /* with which distant_sample gives its direction */
+} DistantView;
+
+DEVICE DistantView distant_view(const SceneView *scene, const DistantLight *light,
+                                Receiver receiver, Vec3 direction, uint32_t features)
+{
+    DistantView view = {splat(0.0f), 0.0f};
+    if (has_map(light, features)) {
+        Vec3 local = into_basis(light->map.axes, direction);
+        Vec2 uv = globe_uv(local);
+        view.radiance =
+            mul(light->color, sky_map_radiance(scene->textures, &light->map, uv, local));
+        view.pdf = sky_map_pdf(scene->lights.tables, &light->map, uv, local);
+    } else if (light->kind == DISTANT_SKY) {
+        view.radiance = light->color;
+        view.pdf = sky_pdf(receiver, direction);
+    } else if (looks_at_sun(light, direction)) {
+        view.radiance = sun_radiance(light);
+        view.pdf = cone_pdf(light->versine);
+    }
+    return view;
+}
+
+DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *light,
+                                  Receiver receiver, Vec2 u, uint32_t features)
+{
+    LightSample sample = no_light_sample();
+    sample.is_distant = true;
+    sample.radiance = light->color;
+    if (has_map(light, features)) {
+        SkyMapSample spot = sky_map_sample(scene->lights.tables, &light->map, u);
+        Vec3 texel = sky_map_radiance(scene->textures, &light->map, spot.uv, spot.direction);
+        sample.direction = out_of_basis(light->map.axes, spot.direction);
+        sample.radiance = mul(light->color, texel);
+        sample.pdf = spot.pdf;
+    } else if (light->kind == DISTANT_SKY) {
+        sample.direction = has_one_side(receiver) ? out_of_basis(basis_around(receiver.normal),
+                                                                 sample_cosine_hemisphere(u))
+                                                  : sample_cone(u, 2.0f);
+        sample.pdf = sky_pdf(receiver, sample.direction);
+    } else if (light->versine > 0.0f) {
+        sample.direction =
+            out_of_basis(basis_around(light->toward), sample_cone(u, light->versine));
+        sample.radiance = sun_radiance(light);
+        sample.pdf = cone_pdf(light->versine);
+    } else {
+        sample.direction = light->toward;
+        sample.pdf = 1.0f;
+        sample.is_sharp = true;
+    }
+    return sample;
+}
+
+DEVICE float distant_weight(const DistantLight *light, Receiver receiver)
+{
+    float sine_squared = light->versine * (2.0f - light->versine);
+    float height = dot(receiver.normal, light->toward);
+    bool has_set = light->kind == DISTANT_SUN && height < 0.0f && square(height) >= sine_squared;
+    return has_set ? light->weight_when_set : light->weight;
+}

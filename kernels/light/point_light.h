@@ -1,0 +1,35 @@
+/* Lights without size: points and spots. */
+#pragma once
+
+#include "kernels/light/records.h"
+#include "kernels/light/sample.h"
+
+DEVICE float spot_falloff(const PointLight *light, Vec3 outward)
+{
+    float cosine = dot(light->direction, outward);
+    if (cosine >= light->cos_core) {
+        return 1.0f;
+    }
+    float x = maxf(quick_divide(cosine - light->cos_edge, light->cos_core - light->cos_edge), 0.0f);
+    return x * x * (3.0f - 2.0f * x);
+}
+
+DEVICE LightSample point_light_sample(const PointLight *light, Receiver receiver)
+{
+    LightSample sample = no_light_sample();
+    Vec3 offset = sub(light->position, receiver.position);
+    float distance_squared = dot(offset, offset);
+    if (distance_squared > 1e-30f) {
+        float per_distance = quick_inverse_sqrt(distance_squared);
+        sample.direction = scale(offset, per_distance);
+        float falloff = spot_falloff(light, negate(sample.direction));
+        sample.radiance = scale(light->intensity, falloff * square(per_distance));
+        sample.pdf = 1.0f;
+        sample.is_sharp = true;
+        /* A light may sit exactly on a surface, which must not shadow it. Rounding grows both
+         * with the ray's length and with the light's distance from the origin. */
+        float shortfall = 64.0f * ULP * fmaf(greatest(abs3(light->position)), per_distance, 1.0f);
+        sample.target = add_scaled(light->position, offset, -minf(shortfall, 0.5f));
+    }
+    return sample;
+}

@@ -1,0 +1,76 @@
+/* The scene's lights, as they are stored. */
+#pragma once
+
+#include "kernels/math/frame.h"
+
+typedef enum {
+    LIGHT_SURFACE, /* one emitting primitive */
+    LIGHT_POINT,
+} LightKind;
+
+/* A light that has a place. */
+typedef struct ALIGNED(16) {
+    uint32_t kind;
+    uint32_t instance;
+    uint32_t index; /* of the primitive, or among the point lights */
+    uint32_t node;  /* its leaf in the tree; NONE if it gives no light */
+} Light;
+
+typedef struct {
+    Vec3 position;
+    Vec3 intensity;
+    Vec3 direction;
+    float cos_edge; /* of a spot's cone; below -1 for a light that shines all ways */
+    float cos_core; /* within this it is at full strength */
+} PointLight;
+
+/* What some lights amount to from afar. A node's two children lie side by side, the first at an
+ * even index; the root is at 1. */
+typedef struct ALIGNED(16) {
+    Vec3 center;
+    float cos_spread; /* every normal is within this angle of the axis; -1 if they shine all ways */
+    Vec3 half_size;
+    float intensity; /* the sum of each light's greatest */
+    Vec3 axis;
+    float cos_beam; /* no light leaves at a larger angle to its normal; 0 for a surface */
+    uint32_t parent;
+    uint32_t below;     /* the first child; in a leaf, LIGHT_LEAF plus the light */
+    float fixed_chance; /* of the first of two that look alike from everywhere; else 0 */
+    float spacing;      /* between its lights, as a share of its size */
+} LightNode;
+
+enum { LIGHT_ROOT = 1, LIGHT_LEAF = 1 << 30 };
+
+typedef enum { DISTANT_SUN, DISTANT_SKY, DISTANT_MAP } DistantKind;
+
+/* A sky with a texture, and the tables that sample it: one cumulative distribution over its rows,
+ * then one along each row. Each runs from 0 to 1, and so has one more entry than there are cells.
+ */
+typedef struct {
+    Basis axes; /* the map's, in the world */
+    uint32_t texture;
+    uint32_t width;
+    uint32_t height;
+    uint32_t first_entry; /* among the lights' tables */
+} SkyMap;
+
+/* A light that is the same from everywhere. */
+typedef struct {
+    uint32_t kind;
+    Vec3 color;            /* a sun's irradiance, or a sky's radiance, which its map multiplies */
+    Vec3 toward;           /* the sun */
+    float versine;         /* 1 - cos(the sun's angular radius); 0 makes it sharp */
+    float weight;          /* its claim on the light samples */
+    float weight_when_set; /* a sun's, where it is below the receiver's horizon */
+    SkyMap map;
+} DistantLight;
+
+typedef struct {
+    const Light *placed;
+    const PointLight *points;
+    const LightNode *tree; /* NULL if no placed light shines */
+    const DistantLight *distant;
+    const float *tables;
+    uint32_t point_count;
+    uint32_t distant_count;
+} Lights;

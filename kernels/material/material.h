@@ -1,0 +1,46 @@
+/* A material as the scene describes it. */
+#pragma once
+
+#include "kernels/bsdf/parameters.h"
+#include "kernels/texture/texture.h"
+
+/* What can happen to a path's ray. Each has a queue and a kernel of its own, so that a warp's lanes
+ * do the same work. The first five are the BsdfKinds. */
+typedef enum {
+    SHADE_DIFFUSE = BSDF_DIFFUSE,
+    SHADE_METAL = BSDF_METAL,
+    SHADE_GLASS = BSDF_GLASS,
+    SHADE_PLASTIC = BSDF_PLASTIC,
+    SHADE_PRINCIPLED = BSDF_PRINCIPLED,
+    SHADE_CROSSING, /* it goes straight on, through a boundary that is no surface */
+    SHADE_MEDIUM,   /* it scatters before it gets to a surface */
+    SHADE_MISS,
+    SHADE_KIND_COUNT
+} ShadeKind;
+
+enum { MATERIAL_INVISIBLE = SHADE_CROSSING, MATERIAL_MIX = SHADE_KIND_COUNT };
+
+enum { MATERIAL_THIN = 1 << 0, MATERIAL_EXACT_FRESNEL = 1 << 1 };
+
+typedef struct ALIGNED(16) {
+    ColorInput color;
+    uint32_t kind; /* a BsdfKind, or one of the two above */
+    uint32_t flags;
+    uint32_t normal_map; /* a texture or NONE, as is the bump */
+    uint32_t bump;
+    NumberInput roughness;
+    NumberInput metallic;
+    NumberInput opacity;
+    NumberInput amount; /* of a mix's second part */
+    uint32_t parts[2];
+    float ior;
+    float transmission;
+    float clearcoat;
+    float clearcoat_roughness;
+    float normal_scale;
+    float bump_height;
+    Vec3 conductor_eta;
+    Vec3 conductor_k;
+} Material;
+
+static_assert(sizeof(Material) == 128, "both compilers must agree");

@@ -1,0 +1,94 @@
+/* Looks up an image. A card's texture units would filter with 8-bit weights, and unlike the CPU, so
+ * the filter is written out. */
+#pragma once
+
+#include "kernels/texture/texture.h"
+
+/* The curve's power of 2.4 is the square, times a polynomial in the square root that is within 5e-5
+ * of the rest and exact for white. That is cheaper than powf, or than a table on a card. */
+DEVICE float srgb_to_linear(float encoded)
+{
+    float base = fmaf(encoded - 1.0f, 1.0f / 1.055f, 1.0f);
+    float d = quick_sqrt(base) - 1.0f;
+    float rest = fmaf(fmaf(fmaf(0.08810165f, d, 0.06819225f), d, 0.06893444f), d, -0.07337522f);
+    rest = fmaf(fmaf(rest, d, 0.80038923f), d, 1.0f);
+    return encoded <= 0.04045f ? encoded * (1.0f / 12.92f) : square(base) * rest;
+}
+
+DEVICE Vec4 read_texel(const Texture *image, size_t index)
+{
+    if (image->texel_kind == TEXEL_8_BIT) {
+        uint32_t bytes = read_word((const uint32_t *)image->texels + index);
+        Vec3 rgb =
+            vec3((float)(bytes & 255u), (float)(bytes >> 8 & 255u), (float)(bytes >> 16 & 255u));
+        return vec4(scale(rgb, 1.0f / 255.0f), (float)(bytes >> 24) * (1.0f / 255.0f));
+    }
+    if (image->texel_kind == TEXEL_16_BIT) {
+        WordPair words = read_pair((const WordPair *)image->texels + index);
+        Vec3 rgb =
+            vec3((float)(words.x & 65535u), (float)(words.x >> 16), (float)(words.y & 65535u));
+        return vec4(scale(rgb, 1.0f / 65535.0f), (float)(words.y >> 16) * (1.0f / 65535.0f));
+    }
+    return read_vec4((const Vec4 *)image->texels + index);
+}
+
+/* Texels are decoded before they are blended, as light would be. */
+DEVICE Vec3 linear_texel(const Texture *image, uint32_t column, uint32_t row)
+{
+    Vec4 texel = read_texel(image, (size_t)row * image->width + column);
+    Vec3 value = xyz(texel);
+    if (image->channel != NONE) {
+        value = splat(image->channel == 3 ? texel.w : component(value, image->channel));
+    }
+    if (image->flags & IMAGE_SRGB) {
+        return vec3(srgb_to_linear(value.x), srgb_to_linear(value.y), srgb_to_linear(value.z));
+    }
+    return value;
+}
+
+/* The two texels that a coordinate lies between. */
+typedef struct {
+    uint32_t before;
+    uint32_t after;
+    float blend; /* of the second */
+} TexelSpan;
+
+DEVICE TexelSpan texel_span(float coordinate, uint32_t size, bool clamps, bool is_nearest)
+{
+    float within = clampf(clamps ? coordinate : coordinate - floorf(coordinate), 0.0f, BELOW_ONE);
+    float place = within * (float)size;
+    if (is_nearest) {
+        uint32_t nearest = min_word((uint32_t)place, size - 1);
+        TexelSpan span = {nearest, nearest, 0.0f};
+        return span;
+    }
+    uint32_t after = (uint32_t)(place + 0.5f);
+    TexelSpan span = {after == 0 ? (clamps ? 0 : size - 1) : after - 1,
+                      after == size ? (clamps ? size - 1 : 0) : after, place + 0.5f - (float)after};
+    return span;
+}
+
+DEVICE float zigzag(float coordinate)
+{
+    return fabsf(coordinate - 2.0f * rintf(0.5f * coordinate));
+}
+
+DEVICE Vec3 linear_row(const Texture *image, TexelSpan x, uint32_t row_from_bottom)
+{
+    uint32_t row = image->height - 1 - row_from_bottom;
+    return lerp3(linear_texel(image, x.before, row), linear_texel(image, x.after, row), x.blend);
+}
+
+DEVICE Vec3 image_at(const Texture *texture, Vec2 uv)
+{
+    Texture image = *texture;
+    uv = vec2(fmaf(uv.x, image.scale.x, image.offset.x), fmaf(uv.y, image.scale.y, image.offset.y));
+    if (image.flags & IMAGE_MIRROR) {
+        uv = vec2(zigzag(uv.x), zigzag(uv.y));
+    }
+    bool is_nearest = image.flags & IMAGE_NEAREST;
+    TexelSpan x = texel_span(uv.x, image.width, image.flags & IMAGE_CLAMP_U, is_nearest);
+    TexelSpan y = texel_span(uv.y, image.height, image.flags & IMAGE_CLAMP_V, is_nearest);
+    Vec3 value = lerp3(linear_row(&image, x, y.before), linear_row(&image, x, y.after), y.blend);
+    return image.cutoff > 0.0f ? splat(value.x >= image.cutoff ? 1.0f : 0.0f) : value;
+}

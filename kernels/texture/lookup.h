@@ -1,0 +1,49 @@
+/* The value of any texture. */
+#pragma once
+
+#include "kernels/texture/image.h"
+#include "kernels/texture/noise.h"
+
+/* How much of `b` a checker or a noise takes. */
+DEVICE float pattern_blend(const Texture *pattern, const Spot *spot)
+{
+    if (pattern->kind == TEXTURE_NOISE) {
+        return fractal_noise(scale(spot->position, pattern->scale.x), pattern->octaves);
+    }
+    float squares = floorf(spot->uv.x * pattern->scale.x) + floorf(spot->uv.y * pattern->scale.y);
+    return squares == 2.0f * floorf(0.5f * squares) ? 0.0f : 1.0f;
+}
+
+/* Patterns may hold other textures. They only ever blend them, so the value is a weighted sum of
+ * the leaves, and a list of the terms still to be added stands in for recursion. */
+DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, Spot spot)
+{
+    ColorInput terms[MAX_TEXTURE_DEPTH + 1] = {{{1.0f, 1.0f, 1.0f}, index}};
+    Vec3 sum = splat(0.0f);
+    for (int count = 1; count > 0;) {
+        ColorInput term = terms[--count];
+        const Texture *texture = term.texture == NONE ? NULL : textures + term.texture;
+        if (!texture || greatest(abs3(term.value)) == 0.0f) {
+            sum = add(sum, term.value);
+        } else if (texture->kind == TEXTURE_IMAGE) {
+            sum = add(sum, mul(term.value, image_at(texture, spot.uv)));
+        } else if (texture->kind == TEXTURE_VERTEX_COLOR) {
+            sum = add(sum, mul(term.value, spot.color));
+        } else {
+            float blend = pattern_blend(texture, &spot);
+            terms[count].value = scale(mul(term.value, texture->a.value), 1.0f - blend);
+            terms[count++].texture = texture->a.texture;
+            terms[count].value = scale(mul(term.value, texture->b.value), blend);
+            terms[count++].texture = texture->b.texture;
+        }
+    }
+    return sum;
+}
+
+DEVICE_CALL Vec3 texture_at(const Texture *textures, uint32_t index, Spot spot)
+{
+    if (textures[index].kind == TEXTURE_IMAGE) {
+        return image_at(textures + index, spot.uv);
+    }
+    return pattern_at(textures, index, spot);
+}

@@ -1,0 +1,77 @@
+/* Opens a round, and starts new paths at the camera. */
+#pragma once
+
+#include "kernels/wavefront/path.h"
+
+/* One thread: the survivors are this round's paths, and fresh ones get the rest of the queue. */
+DEVICE void plan_round(const Wave *wave)
+{
+    WaveCounts *counts = wave->counts;
+    uint32_t waiting = wave->batch.pixel_count * wave->batch.sample_count - counts->started;
+    uint32_t survivors = counts->queued.x;
+    uint32_t shadows = counts->queued.y;
+    counts->rays += counts->paths + shadows;
+    counts->fresh = min_word(waiting, wave->capacity - survivors);
+    counts->started += counts->fresh;
+    counts->paths = survivors + counts->fresh;
+    counts->queued.x = 0;
+    counts->queued.y = 0;
+    for (int stripe = 0; stripe < STRIPES; stripe++) {
+        counts->paths_taken[stripe].value = 0;
+        counts->shadows_taken[stripe].value = 0;
+    }
+    for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
+        counts->sorted[kind].value = 0;
+    }
+}
+
+/* Whitted's tracer must be free of noise, so all its pixels have one pattern, from the centre out.
+ */
+DEVICE Vec2 draw_film_place(const PathSettings *settings, Sampler sampler)
+{
+    if (settings->integrator != INTEGRATOR_WHITTED) {
+        return sample_pair(sampler, DIMENSION_FILM);
+    }
+    Vec2 u = plain_sobol_pair(sampler);
+    return settings->has_box_filter
+               ? vec2(u.x + (u.x < 0.5f ? 0.5f : -0.5f), u.y + (u.y < 0.5f ? 0.5f : -0.5f))
+               : u;
+}
+
+/* The number of the round's fresh path `i`. */
+DEVICE uint32_t fresh_number(const Wave *wave, uint32_t i)
+{
+    return wave->counts->started - wave->counts->fresh + i;
+}
+
+DEVICE void start_path(const Wave *wave, uint32_t i, Ray ray, uint32_t features)
+{
+    const WaveCounts *counts = wave->counts;
+    Path path = fresh_path(fresh_number(wave, i), ray.origin, ray.direction);
+    path.interior = counts->camera_interior;
+    store_path(&wave->paths, counts->paths - counts->fresh + i, &path, features);
+}
+
+DEVICE Ray first_ray(const Wave *wave, uint32_t number)
+{
+    const PathSettings *settings = &wave->settings;
+    Vec2 center = pixel_center(settings, path_pixel(wave, number).number);
+    Sampler sampler = path_sampler(wave, number);
+    Vec2 offset = sample_filter(settings->has_box_filter, draw_film_place(settings, sampler));
+    Vec2 film = vec2(center.x + offset.x, center.y + offset.y);
+    return camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS));
+}
+
+/* For each fresh path. */
+DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
+{
+    const PathSettings *settings = &wave->settings;
+    uint32_t number = fresh_number(wave, i);
+    start_path(wave, i, first_ray(wave, number), features);
+    for (uint32_t lane = 0; lane < settings->lanes; lane++) {
+        stream_store(wave->radiance + number * settings->lanes + lane, vec4(splat(0.0f), 0.0f));
+    }
+    if (wave->stack_heights) {
+        wave->stack_heights[number] = 0;
+    }
+}

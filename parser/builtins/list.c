@@ -1,0 +1,79 @@
+/* Built-in functions of lists. */
+#include <string.h>
+
+#include "parser/builtins/builtins.h"
+
+static Value len(const BuiltinCall *call)
+{
+    Value value = call->arguments[0];
+    if (value.kind == VALUE_LIST) {
+        return number_value(value.count);
+    }
+    if (value.kind != VALUE_STRING) {
+        reject_argument(call, 0, "a list or a string");
+    }
+    spend_steps(call->evaluator, call->ast->span, value.count / 4);
+    uint32_t characters = 0;
+    for (uint32_t i = 0; i < value.count; i++) {
+        characters += !is_utf8_continuation(value.text[i]);
+    }
+    return number_value(characters);
+}
+
+/* An item that is no list stays as it is. */
+static Value splice(const BuiltinCall *call, const Value *parts, uint32_t part_count)
+{
+    spend_steps(call->evaluator, call->ast->span, part_count);
+    double total = 0;
+    for (uint32_t i = 0; i < part_count; i++) {
+        total += parts[i].kind == VALUE_LIST ? parts[i].count : 1;
+    }
+    Value *items = new_items(call->evaluator, call->ast->span, total);
+    size_t count = 0;
+    for (uint32_t i = 0; i < part_count; i++) {
+        Value part = parts[i].kind == VALUE_LIST ? parts[i] : list_value(&parts[i], 1);
+        memcpy(items + count, part.items, part.count * sizeof *items);
+        count += part.count;
+    }
+    return list_value(items, count);
+}
+
+static Value concat(const BuiltinCall *call)
+{
+    for (uint32_t i = 0; i < call->count; i++) {
+        list_argument(call, i);
+    }
+    return splice(call, call->arguments, call->count);
+}
+
+static Value flatten(const BuiltinCall *call)
+{
+    Value lists = list_argument(call, 0);
+    return splice(call, lists.items, lists.count);
+}
+
+static Value range(const BuiltinCall *call)
+{
+    double start = call->count > 1 ? number_argument(call, 0) : 0;
+    double end = number_argument(call, call->count > 1 ? 1 : 0);
+    double step = call->count > 2 ? number_argument(call, 2) : 1;
+    if (step == 0) {
+        reject_argument(call, 2, "a step other than 0");
+    }
+    /* 2.1 / 0.7 is a hair over 3, which must not let the end itself in. */
+    double steps = (end - start) / step;
+    double count = fmax(0, steps < LIMIT_ITEMS ? ceil(steps * (1 - 1e-12)) : ceil(steps));
+    Value *items = new_items(call->evaluator, call->ast->span, count);
+    for (size_t i = 0; i < (size_t)count; i++) {
+        items[i] = number_value(start + (double)i * step);
+    }
+    return list_value(items, (size_t)count);
+}
+
+const Builtin list_builtins[] = {
+    {"len", "list", 1, 1, len, NULL},
+    {"concat", "list, ...", 1, ANY_NUMBER, concat, NULL},
+    {"flatten", "lists", 1, 1, flatten, NULL},
+    {"range", "end) or range(start, end, step", 1, 3, range, NULL},
+    {0},
+};

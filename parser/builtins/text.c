@@ -1,0 +1,49 @@
+/* Built-in functions that turn values into text. */
+#include <string.h>
+
+#include "parser/builtins/builtins.h"
+#include "src/base/printable.h"
+
+/* Printing is charged dearly, so that a runaway loop ends before it fills a disk. */
+enum { STEPS_TO_PRINT = 500, STEPS_TO_PRINT_A_BYTE = 10 };
+
+static Value padded(const BuiltinCall *call)
+{
+    double number = number_argument(call, 0);
+    double width = number_argument(call, 1);
+    if (width < 0 || width > WIDEST_PADDING || width != floor(width)) {
+        reject_argument(call, 1, phrase("a width from 0 to %d", WIDEST_PADDING).text);
+    }
+    return padded_number_text(call->evaluator, call->ast->span, number, (int)width);
+}
+
+static Value str(const BuiltinCall *call)
+{
+    Span span = call->ast->span;
+    Value text =
+        call->count == 2 ? padded(call) : value_text(call->evaluator, span, call->arguments[0]);
+    text.text = memcpy(new_text(call->evaluator, span, text.count), text.text, text.count);
+    return text;
+}
+
+/* It gives an empty list, so as a statement it adds nothing. */
+static Value print(const BuiltinCall *call)
+{
+    Evaluator *evaluator = call->evaluator;
+    FILE *stream = diagnostics_of(evaluator)->stream;
+    spend_steps(evaluator, call->ast->span, STEPS_TO_PRINT);
+    for (uint32_t i = 0; i < call->count; i++) {
+        Value text = value_text(evaluator, call->ast->span, call->arguments[i]);
+        spend_steps(evaluator, call->ast->span, (uint64_t)text.count * STEPS_TO_PRINT_A_BYTE);
+        fputs(i > 0 ? " " : "", stream);
+        write_printable(stream, text.text, text.count);
+    }
+    fputc('\n', stream);
+    return list_value(call->arguments, 0);
+}
+
+const Builtin text_builtins[] = {
+    {"str", "value) or str(number, width", 1, 2, str, NULL},
+    {"print", "value, ...", 0, ANY_NUMBER, print, NULL},
+    {0},
+};

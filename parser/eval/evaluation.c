@@ -1,0 +1,79 @@
+/* An evaluation from start to end. */
+#include "parser/builtins/builtins.h"
+#include "src/base/thread.h"
+
+/* Room for LIMIT_LEVELS, with the larger frames of a sanitized build. Only what is used is paid
+ * for. */
+enum { STACK_SIZE = 192 << 20 };
+
+typedef struct {
+    Evaluator evaluator;
+    int frame;
+    bool finished;
+} Task;
+
+static void *run_task(void *argument)
+{
+    Task *task = argument;
+    Evaluator *evaluator = &task->evaluator;
+    uselocale(diagnostics_of(evaluator)->locale);
+    Scope everything = open_scope(evaluator);
+    if (setjmp(evaluator->escape) == 0) {
+        bind_builtins(evaluator, task->frame);
+        run_file(evaluator, evaluator->program->units.items[0]);
+        task->finished = true;
+    }
+    close_scope(evaluator, everything);
+    return NULL;
+}
+
+/* A thread of its own gives the evaluator a stack of known size, whatever `ulimit -s` says. */
+static bool run_on_deep_stack(Task *task, Error *error)
+{
+    pthread_t thread;
+    if (!thread_start(&thread, STACK_SIZE, run_task, task, error)) {
+        return false;
+    }
+    pthread_join(thread, NULL);
+    return task->finished || fail(error, task->evaluator.blame, "%s", "");
+}
+
+static bool check_definitions_used(const Program *program, const Evaluation *evaluation,
+                                   Error *error)
+{
+    for (size_t i = 0; i < program->definitions.count; i++) {
+        const Definition *definition = &program->definitions.items[i];
+        if (definition->used) {
+            continue;
+        }
+        Suggestion suggestion = {.written = symbol_of(&program->symbols, definition->name)->name};
+        Phrase all = {0};
+        for (size_t j = 0; j < evaluation->params.count; j++) {
+            const char *name = evaluation->params.items[j].name;
+            suggestion_consider(&suggestion, name);
+            phrase_append(&all, "%s%s", j == 0 ? "; it has " : ", ", name);
+        }
+        return fail(error, STATUS_BAD_COMMAND, "-D %s: the scene has no param '%s'%s",
+                    definition->text, suggestion.written,
+                    suggestion.best ? did_you_mean(&suggestion).text : all.text);
+    }
+    return true;
+}
+
+bool evaluate_program(Program *program, int frame, Evaluation *evaluation, Error *error)
+{
+    Task task = {.frame = frame};
+    evaluator_init(&task.evaluator, program, evaluation);
+    bool finished = run_on_deep_stack(&task, error);
+    evaluator_free(&task.evaluator);
+    return finished && check_definitions_used(program, evaluation, error);
+}
+
+void evaluation_free(Evaluation *evaluation)
+{
+    arena_free(&evaluation->arena);
+    array_free(&evaluation->nodes);
+    array_free(&evaluation->files);
+    array_free(&evaluation->params);
+    *evaluation = (Evaluation){0};
+}

@@ -1,8 +1,0 @@
-/* The checks on a finished node that involve more than one property. */
-#pragma once
-
-#include "parser/diagnostics.h"
-#include "parser/node.h"
-
-/* Shows the first rule that the node breaks, if any. */
-bool check_node_rules(Diagnostics *diagnostics, const Node *node);

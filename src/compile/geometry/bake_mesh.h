@@ -1,0 +1,11 @@
+/* Turns a mesh into triangles, a run for each of its materials. */
+#pragma once
+
+#include "src/compile/compiler.h"
+
+typedef enum { SMOOTH_AS_GIVEN, SMOOTH_ALL, SMOOTH_NONE } Smoothing;
+
+Smoothing smoothing_of(const Node *node);
+
+/* `whole` describes all of the part's triangles as one run. */
+void bake_mesh(BakedGeometry *geometry, const Part *part, PrimitiveRun whole);

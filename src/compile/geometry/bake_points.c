@@ -1,0 +1,47 @@
+#include "src/compile/geometry/bake_points.h"
+
+#include "src/compile/geometry/bake_shape.h"
+#include "src/compile/models/spacing.h"
+
+/* Spheres on a square grid close up at 0.71 of their spacing. */
+#define RADIUS_PER_SPACING 0.75
+
+static double radius_of(const Part *part)
+{
+    if (node_is_set(part->node, PROP_RADIUS)) {
+        return node_number(part->node, PROP_RADIUS);
+    }
+    const MeshAttribute *points = &mesh_of_part(part)->positions;
+    float spacing = median_spacing((const Vec3 *)points->values, points->count);
+    return spacing > 0.0f ? RADIUS_PER_SPACING * (double)spacing : 1;
+}
+
+static Vec3 color_of(const Mesh *mesh, VectorList given, size_t point)
+{
+    if (given.count > 0) {
+        const double *color = given.numbers + (given.count > 1 ? 3 * point : 0);
+        return rounded((Double3){color[0], color[1], color[2]});
+    }
+    bool has_own = !mesh->colors.indices && point < mesh->colors.count;
+    return has_own ? ((const Vec3 *)mesh->colors.values)[point] : splat(1.0f);
+}
+
+void bake_points(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
+{
+    const Mesh *mesh = mesh_of_part(part);
+    const Vec3 *points = (const Vec3 *)mesh->positions.values;
+    const Transform *transform = &part->context.transform;
+    VectorList given = node_vectors(part->node, PROP_COLORS);
+    Vec3 radius = splat((float)(radius_of(part) * round_stretch(transform)));
+    uint32_t surface = (uint32_t)geometry->runs.count;
+    run.first_color = (uint32_t)geometry->colors.count;
+    Primitive *spheres = array_extend(&geometry->primitives, run.primitive_count);
+    Vec3 *colors = array_extend(&geometry->colors, run.primitive_count);
+#pragma omp parallel for if (run.primitive_count > WORTH_THREADS)
+    for (size_t i = 0; i < run.primitive_count; i++) {
+        Vec3 center = rounded(transform_point(transform, widened(points[i])));
+        spheres[i] = primitive_pack(PRIMITIVE_SPHERE, surface, center, radius, splat(0.0f));
+        colors[i] = color_of(mesh, given, i);
+    }
+    array_push(&geometry->runs, run);
+}

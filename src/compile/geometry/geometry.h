@@ -1,0 +1,32 @@
+/* Shapes baked into the primitives of one space. A geometry says nothing of materials, so it serves
+ * every instance and every frame that has the same shapes. */
+#pragma once
+
+#include "kernels/geometry/primitive.h"
+#include "src/base/array.h"
+
+/* The primitives that will make one surface. */
+typedef struct {
+    uint32_t part;          /* the shape that they come from */
+    uint32_t file_material; /* among its mesh's; NONE if it has none */
+    uint32_t first_primitive;
+    uint32_t primitive_count;
+    uint32_t first_normal; /* as in a Surface */
+    uint32_t first_uv;
+    uint32_t first_color;
+    bool is_mirrored;
+} PrimitiveRun;
+
+typedef struct {
+    uint64_t key; /* a hash of all that it was made from */
+    ARRAY(Primitive) primitives;
+    ARRAY(uint32_t) normals;
+    ARRAY(Vec2) uvs;
+    ARRAY(Vec3) colors;
+    ARRAY(PrimitiveRun) runs;
+    ARRAY(uint32_t) gridded; /* the primitives that go in its grid */
+    ARRAY(uint32_t) loose;   /* those that every ray tests; only the world has any */
+    Box grid_bounds;
+    Box bounds; /* of all that is finite */
+    bool has_curved;
+} BakedGeometry;

@@ -1,0 +1,128 @@
+#include "src/compile/lights/environment_map.h"
+
+#include "kernels/light/environment_map.h"
+#include "src/base/memory.h"
+
+/* A larger image has several texels to a cell. A sky that is no image gets the second width. */
+enum { MAX_TABLE_WIDTH = 2048, PATTERN_TABLE_WIDTH = 256 };
+
+/* The mean of lookups that are as far apart as the texels. */
+static float cell_brightness(const Texture *textures, const SkyMap *map, uint32_t column,
+                             uint32_t row, uint32_t looks)
+{
+    float sum = 0.0f;
+    for (uint32_t y = row * looks; y < (row + 1) * looks; y++) {
+        for (uint32_t x = column * looks; x < (column + 1) * looks; x++) {
+            Vec2 uv = vec2(((float)x + 0.5f) / (float)(map->width * looks),
+                           ((float)y + 0.5f) / (float)(map->height * looks));
+            bool is_solid = textures[map->texture].kind != TEXTURE_IMAGE;
+            Vec3 direction = is_solid ? globe_direction(uv) : splat(0.0f);
+            sum += average(sky_map_radiance(textures, map, uv, direction)) / (float)(looks * looks);
+        }
+    }
+    return sum;
+}
+
+/* Filtering spills an eighth of a texel's light into each neighbour, along each axis. A sun's halo
+ * would be all noise if the tables did not follow. */
+static double spilled_brightness(const float *cells, const SkyMap *map, uint32_t column,
+                                 uint32_t row)
+{
+    static const double shares[3] = {0.125, 0.75, 0.125};
+    uint32_t rows[3] = {row > 0 ? row - 1 : 0, row, min_word(row + 1, map->height - 1)};
+    uint32_t columns[3] = {(column > 0 ? column : map->width) - 1, column,
+                           column + 1 < map->width ? column + 1 : 0};
+    double sum = 0;
+    for (int y = 0; y < 3; y++) {
+        for (int x = 0; x < 3; x++) {
+            sum += shares[y] * shares[x] * (double)cells[(size_t)rows[y] * map->width + columns[x]];
+        }
+    }
+    return sum;
+}
+
+/* Writes count + 1 entries, from exactly 0 to exactly 1, and gives the weights' sum. */
+static double accumulate(const double *weights, uint32_t count, float *entries)
+{
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        total += weights[i];
+    }
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        entries[i] = (float)(total > 0 ? sum / total : (double)i / count);
+        sum += weights[i];
+    }
+    entries[count] = 1.0f;
+    return total;
+}
+
+static void fill_tables(SkyTables *tables, const SkyMap *map, const float *cells)
+{
+    tables->entries.count = 0;
+    float *entries =
+        array_extend(&tables->entries, map->height + 1 + (size_t)map->height * (map->width + 1));
+    double *row_weights = allocate(map->height, sizeof *row_weights);
+#pragma omp parallel for
+    for (uint32_t row = 0; row < map->height; row++) {
+        double weights[MAX_TABLE_WIDTH];
+        for (uint32_t column = 0; column < map->width; column++) {
+            weights[column] = spilled_brightness(cells, map, column, row);
+        }
+        double share_of_sphere =
+            (cos(M_PI * row / map->height) - cos(M_PI * (row + 1) / map->height)) / 2;
+        float *row_entries = entries + map->height + 1 + (size_t)row * (map->width + 1);
+        row_weights[row] = share_of_sphere * accumulate(weights, map->width, row_entries);
+    }
+    tables->average = (float)(accumulate(row_weights, map->height, entries) / map->width);
+    free(row_weights);
+}
+
+static void make_tables(SkyTables *tables, const Texture *textures, SkyMap map)
+{
+    const Texture *texture = textures + map.texture;
+    bool is_image = texture->kind == TEXTURE_IMAGE;
+    uint32_t width = is_image ? texture->width : PATTERN_TABLE_WIDTH;
+    uint32_t height = is_image ? texture->height : PATTERN_TABLE_WIDTH / 2;
+    uint32_t looks = ((width > height ? width : height) + MAX_TABLE_WIDTH - 1) / MAX_TABLE_WIDTH;
+    tables->width = map.width = (width + looks - 1) / looks;
+    tables->height = map.height = (height + looks - 1) / looks;
+    float *cells = allocate((size_t)map.width * map.height, sizeof *cells);
+#pragma omp parallel for
+    for (uint32_t row = 0; row < map.height; row++) {
+        for (uint32_t column = 0; column < map.width; column++) {
+            cells[(size_t)row * map.width + column] =
+                cell_brightness(textures, &map, column, row, looks);
+        }
+    }
+    fill_tables(tables, &map, cells);
+    free(cells);
+}
+
+/* An image's tables are kept for the next frame; 0 stands for any other texture. */
+static uint64_t key_of(const Scene *scene, const Texture *texture)
+{
+    for (size_t i = 0; i < scene->images.count; i++) {
+        if (scene->images.items[i].texels == texture->texels) {
+            return hash_bytes(scene->images.items[i].key, texture, offsetof(Texture, texels));
+        }
+    }
+    return 0;
+}
+
+float add_sky_tables(Compiler *compiler, SkyMap *map)
+{
+    Scene *scene = compiler->scene;
+    SkyTables *tables = &compiler->cache->last_sky;
+    uint64_t key = key_of(scene, &scene->textures.items[map->texture]);
+    if (key == 0 || key != tables->key) {
+        make_tables(tables, scene->textures.items, *map);
+        tables->key = key;
+    }
+    map->width = tables->width;
+    map->height = tables->height;
+    map->first_entry = (uint32_t)scene->light_tables.count;
+    memcpy(array_extend(&scene->light_tables, tables->entries.count), tables->entries.items,
+           tables->entries.count * sizeof(float));
+    return tables->average;
+}

@@ -1,0 +1,16 @@
+/* Makes the scene's textures, each once for each way that it is used. */
+#pragma once
+
+#include "src/compile/compiler.h"
+
+/* Each gives an index among the scene's textures, or NONE for no node or no map. A failure sets the
+ * compiler's `has_failed`. */
+uint32_t texture_of_node(Compiler *compiler, const Node *node, TextureUse use);
+uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, float cutoff);
+
+/* A property that is a constant or a texture. */
+ColorInput color_input(Compiler *compiler, const Node *node, Property property, TextureUse use);
+NumberInput number_input(Compiler *compiler, const Node *node, Property property, TextureUse use);
+
+/* Reads the images that textures have asked for since the last call, and completes those. */
+bool read_images(Compiler *compiler);

@@ -1,0 +1,266 @@
+#include "src/compile/view/camera.h"
+
+#include "src/base/memory.h"
+#include "src/base/text.h"
+
+#define DEFAULT_FOV 40.0
+
+/* The share of the picture that the default camera fills. */
+#define FRAMING 0.9
+
+typedef struct {
+    Double3 position;
+    Double3 forward; /* as long as the way to what it looks at */
+    Double3 up;
+} Pose;
+
+typedef struct {
+    Pose pose;
+    Projection projection;
+    double stretch; /* by the groups around it, of its lengths */
+    double height;  /* of the view, at a distance of 1 if it is a perspective */
+} View;
+
+static double tan_half(double degrees)
+{
+    return tan(degrees * (M_PI / 360));
+}
+
+static Pose framing_pose(const Scene *scene)
+{
+    Box bounds = box_empty();
+    for (size_t i = 0; i < scene->instance_bounds.count; i++) {
+        bounds = box_union(bounds, scene->instance_bounds.items[i]);
+    }
+    if (box_is_empty(bounds)) {
+        return (Pose){{0, 1, 5}, {0, 0, -1}, {0, 1, 0}};
+    }
+    Double3 size = widened(box_size(bounds));
+    double aspect = (double)scene->film.width / scene->film.height;
+    double half_height = 0.5 * fmax(fmax(size.y, size.x / aspect), 0.01 * size.z) / FRAMING;
+    Double3 position = widened(box_center(bounds));
+    position.z += 0.5 * size.z + half_height / tan_half(DEFAULT_FOV);
+    return (Pose){position, {0, 0, -1}, {0, 1, 0}};
+}
+
+static bool are_parallel(Double3 a, Double3 b)
+{
+    return double3_length(double3_cross(double3_normalize(a), double3_normalize(b))) < 1e-9;
+}
+
+static Transform camera_context(const Compiler *compiler, const Node *node)
+{
+    for (size_t i = 0; i < compiler->fixtures.count; i++) {
+        if (compiler->fixtures.items[i].node == node) {
+            return compiler->fixtures.items[i].context.transform;
+        }
+    }
+    return transform_identity();
+}
+
+static Pose pose_of_transform(const Transform *t)
+{
+    return (Pose){transform_column(t, 3), double3_add((Double3){0}, transform_column(t, 2), -1),
+                  transform_column(t, 1)};
+}
+
+static bool aim_at_target(Compiler *compiler, const Node *node, Pose *pose)
+{
+    pose->position = node_double3(node, PROP_POSITION);
+    pose->forward = double3_add(node_double3(node, PROP_LOOK_AT), pose->position, -1);
+    pose->up = node_double3(node, PROP_UP);
+    if (double3_length(pose->forward) == 0 && !node_is_set(node, PROP_LOOK_AT)) {
+        pose->forward = (Double3){0, 0, -1};
+    }
+    if (double3_length(pose->forward) == 0) {
+        return fail_at_property(compiler, node, PROP_LOOK_AT,
+                                "the camera looks at its own position, so it has no direction");
+    }
+    if (are_parallel(pose->forward, pose->up)) {
+        if (node_is_set(node, PROP_UP)) {
+            return fail_at_property(compiler, node, PROP_UP,
+                                    "'up' lies along the line of sight; it must point to one side");
+        }
+        pose->up = (Double3){0, 0, -1};
+    }
+    return true;
+}
+
+static bool fail_no_such_camera(Compiler *compiler, const Node *node)
+{
+    const Model *model = compiler->camera_model;
+    if (model->cameras.count == 0) {
+        return fail_at_property(compiler, node, PROP_FILE, "this file has no camera");
+    }
+    Text names = {0};
+    for (size_t i = 0; i < model->cameras.count; i++) {
+        const ModelCamera *camera = &model->cameras.items[i];
+        text_append(&names, "%s\"%s\"", i > 0 ? ", " : "",
+                    camera->name[0] ? camera->name : camera->node_name);
+    }
+    fail_at_property(compiler, node, PROP_NAME, "the file has no camera of this name; it has %s",
+                     names.items);
+    array_free(&names);
+    return false;
+}
+
+static bool view_from_file(Compiler *compiler, const Node *node, View *view)
+{
+    const char *name = node_string(node, PROP_NAME);
+    for (size_t i = 0; i < compiler->camera_model->cameras.count; i++) {
+        const ModelCamera *camera = &compiler->camera_model->cameras.items[i];
+        if (!name || strcmp(name, camera->name) == 0 || strcmp(name, camera->node_name) == 0) {
+            Transform to_world;
+            memcpy(to_world.m, camera->to_world, sizeof to_world.m);
+            view->pose = pose_of_transform(&to_world);
+            view->projection =
+                camera->is_orthographic ? PROJECTION_ORTHOGRAPHIC : PROJECTION_PERSPECTIVE;
+            view->height = camera->is_orthographic ? camera->height : 2 * tan_half(camera->fov);
+            return true;
+        }
+    }
+    return fail_no_such_camera(compiler, node);
+}
+
+/* Not an error, since a scene may choose its projection by a param. */
+static void warn_unless_used(Compiler *compiler, const Node *node, Property property,
+                             int projection, const char *projection_name)
+{
+    if (node_is_set(node, property) && node_choice(node, PROP_PROJECTION) != projection) {
+        document_warning(compiler->document, node_property_place(node, property),
+                         "'%s' has no effect unless the projection is \"%s\"",
+                         property_name(property), projection_name);
+    }
+}
+
+static bool view_of_node(Compiler *compiler, const Node *node, View *view)
+{
+    if (node_is_set(node, PROP_FILE)) {
+        return view_from_file(compiler, node, view);
+    }
+    warn_unless_used(compiler, node, PROP_FOV, CHOICE_PROJECTION_PERSPECTIVE, "perspective");
+    warn_unless_used(compiler, node, PROP_HEIGHT, CHOICE_PROJECTION_ORTHOGRAPHIC, "orthographic");
+    switch (node_choice(node, PROP_PROJECTION)) {
+    case CHOICE_PROJECTION_ORTHOGRAPHIC:
+        *view =
+            (View){.projection = PROJECTION_ORTHOGRAPHIC, .height = node_number(node, PROP_HEIGHT)};
+        break;
+    case CHOICE_PROJECTION_EQUIRECTANGULAR:
+        *view = (View){.projection = PROJECTION_EQUIRECTANGULAR, .height = M_PI};
+        break;
+    default:
+        view->height = 2 * tan_half(node_number(node, PROP_FOV));
+        break;
+    }
+    if (!node_is_set(node, PROP_MATRIX)) {
+        return aim_at_target(compiler, node, &view->pose);
+    }
+    Transform to_world = transform_of_node(node);
+    view->pose = pose_of_transform(&to_world);
+    return transform_determinant(&to_world) > 0 ||
+           fail_at_property(compiler, node, PROP_MATRIX,
+                            "a camera's matrix must not mirror or flatten");
+}
+
+static bool move_with_groups(Compiler *compiler, const Node *node, View *view)
+{
+    Transform context = camera_context(compiler, node);
+    Pose *pose = &view->pose;
+    view->stretch = cbrt(fabs(transform_determinant(&context)));
+    view->height *= view->projection == PROJECTION_ORTHOGRAPHIC ? view->stretch : 1;
+    *pose = (Pose){transform_point(&context, pose->position),
+                   transform_vector(&context, pose->forward), transform_vector(&context, pose->up)};
+    if (are_parallel(pose->forward, pose->up)) {
+        return fail_at(compiler, node, "the group around the camera flattens its view");
+    }
+    Vec3 place = rounded(pose->position);
+    return check_reach(compiler, node, box_between(place, place));
+}
+
+static Transform camera_to_world(const Pose *pose)
+{
+    Double3 back = double3_add((Double3){0}, double3_normalize(pose->forward), -1);
+    Double3 right = double3_normalize(double3_cross(pose->up, back));
+    return transform_from_axes(right, double3_cross(back, right), back, pose->position);
+}
+
+/* OpenEXR's camera looks along +Z, and its matrices multiply row vectors. Its NDC run from (0, 0)
+ * at the top left to (1, 1); their z is left as the distance along the axis. */
+static void describe_for_header(Scene *scene, const Transform *to_world)
+{
+    const Camera *camera = &scene->path.camera;
+    Transform to_camera = transform_inverse(to_world);
+    float width = (float)scene->film.width;
+    float height = (float)scene->film.height;
+    for (int row = 0; row < 4; row++) {
+        float *seen = scene->world_to_camera + 4 * row;
+        seen[0] = (float)to_camera.m[0][row];
+        seen[1] = (float)to_camera.m[1][row];
+        seen[2] = (float)-to_camera.m[2][row];
+        seen[3] = row == 3 ? 1.0f : 0.0f;
+        float w = camera->projection == PROJECTION_PERSPECTIVE ? seen[2] : seen[3];
+        float *ndc = scene->world_to_ndc + 4 * row;
+        ndc[0] = (camera->center.x * w + seen[0] / camera->pixel_size.x) / width;
+        ndc[1] = (camera->center.y * w - seen[1] / camera->pixel_size.y) / height;
+        ndc[2] = seen[2];
+        ndc[3] = w;
+    }
+    scene->has_world_to_ndc = camera->projection != PROJECTION_EQUIRECTANGULAR;
+}
+
+/* Intrinsics are in pixels of the scene's own film, so --size keeps the view. */
+static void apply_lens(const Compiler *compiler, const Node *node, double stretch, Camera *camera)
+{
+    camera->aperture = (float)(stretch * node_number(node, PROP_APERTURE));
+    if (node_is_set(node, PROP_FOCUS)) {
+        camera->focus = (float)(stretch * node_number(node, PROP_FOCUS));
+    }
+    if (node_is_set(node, PROP_INTRINSICS)) {
+        const double *k = node_numbers(node, PROP_INTRINSICS);
+        const double *size = node_numbers(document_film(compiler->document), PROP_SIZE);
+        double zoom = compiler->scene->film.height / size[1];
+        camera->pixel_size = vec2((float)(1 / (k[0] * zoom)), (float)(1 / (k[1] * zoom)));
+        camera->center.x += (float)((k[2] - size[0] / 2) * zoom);
+        camera->center.y = (float)(k[3] * zoom);
+    }
+}
+
+/* Pixels of no size, or of one past all floats, would put infinities in the rays or the header. */
+static bool check_pixel_size(Compiler *compiler, const Node *node)
+{
+    const Scene *scene = compiler->scene;
+    Vec2 size = scene->path.camera.pixel_size;
+    bool is_finite = isfinite(size.x) && isfinite(size.y);
+    for (size_t i = 0; i < COUNT_OF(scene->world_to_ndc); i++) {
+        is_finite &= isfinite(scene->world_to_ndc[i]) != 0;
+    }
+    return is_finite || fail_at(compiler, node, "the camera's view is too %s for floats to hold",
+                                maxf(size.x, size.y) > 1.0f ? "wide" : "narrow");
+}
+
+bool compile_camera(Compiler *compiler)
+{
+    Scene *scene = compiler->scene;
+    const Node *node = document_camera(compiler->document);
+    View view = {framing_pose(scene), PROJECTION_PERSPECTIVE, 1, 2 * tan_half(DEFAULT_FOV)};
+    if (node && !(view_of_node(compiler, node, &view) && move_with_groups(compiler, node, &view))) {
+        return false;
+    }
+    float width = (float)scene->film.width;
+    float pixel_height = (float)(view.height / scene->film.height);
+    bool is_panorama = view.projection == PROJECTION_EQUIRECTANGULAR;
+    Transform to_world = camera_to_world(&view.pose);
+    scene->path.camera = (Camera){
+        .projection = view.projection,
+        .position = rounded(view.pose.position),
+        .axes = transform_basis(&to_world),
+        .center = vec2(0.5f * width, 0.5f * (float)scene->film.height),
+        .pixel_size = vec2(is_panorama ? 2.0f * PI / width : pixel_height, pixel_height),
+        .focus = (float)double3_length(view.pose.forward),
+    };
+    if (node) {
+        apply_lens(compiler, node, view.stretch, &scene->path.camera);
+    }
+    describe_for_header(scene, &to_world);
+    return !node || check_pixel_size(compiler, node);
+}

@@ -1,0 +1,93 @@
+#include "src/compile/view/film_plan.h"
+
+#include "src/compile/shading/names.h"
+#include "src/film/film.h"
+
+static BinSettings bin_settings(const Node *node)
+{
+    if (!node) {
+        return (BinSettings){0};
+    }
+    return (BinSettings){(uint32_t)node_integer(node, PROP_COUNT), node_number(node, PROP_START),
+                         node_number(node, PROP_WIDTH),
+                         node_choice(node, PROP_OVERFLOW) == CHOICE_OVERFLOW_CLAMP,
+                         node_bool(node, PROP_UNWARP)};
+}
+
+FilmSettings film_settings(const Node *node, const SceneOverrides *overrides)
+{
+    const double *size = node_numbers(node, PROP_SIZE);
+    uint32_t samples = (uint32_t)node_integer(node, PROP_SAMPLES);
+    FilmSettings settings = {
+        .width = overrides->width ? overrides->width : (uint32_t)size[0],
+        .height = overrides->width ? overrides->height : (uint32_t)size[1],
+        .samples = overrides->samples ? overrides->samples : samples,
+        .seed = overrides->has_seed ? overrides->seed : (uint32_t)node_integer(node, PROP_SEED),
+        .box_filter = node_choice(node, PROP_FILTER) == CHOICE_FILTER_BOX,
+        .full_float = node_choice(node, PROP_PRECISION) == CHOICE_PRECISION_FLOAT,
+        .exposure = (float)node_number(node, PROP_EXPOSURE),
+        .tonemap = node_choice(node, PROP_TONEMAP) == CHOICE_TONEMAP_NEUTRAL ? TONEMAP_NEUTRAL
+                                                                             : TONEMAP_NONE,
+        .bins = bin_settings(node_node(node, PROP_TRANSIENT)),
+        .window = overrides->crop,
+        .aovs = node_choices(node, PROP_AOVS),
+        .transparent = node_bool(node, PROP_TRANSPARENT),
+        .denoise = node_bool(node, PROP_DENOISE),
+        .noise = (float)node_number(node, PROP_NOISE),
+    };
+    settings.window = film_window(&settings);
+    return settings;
+}
+
+bool check_window(const FilmSettings *film, Error *error)
+{
+    Window window = film->window;
+    if ((uint64_t)window.x + window.width <= film->width &&
+        (uint64_t)window.y + window.height <= film->height) {
+        return true;
+    }
+    return fail(error, STATUS_BAD_COMMAND, "the crop %u,%u,%u,%u reaches outside the film of %ux%u",
+                window.x, window.y, window.width, window.height, film->width, film->height);
+}
+
+static bool check_splat(Compiler *compiler)
+{
+    const FilmSettings *film = &compiler->scene->film;
+    Property asked = film->aovs           ? PROP_AOVS
+                     : film->transparent  ? PROP_TRANSPARENT
+                     : film->noise > 0.0f ? PROP_NOISE
+                     : film->denoise      ? PROP_DENOISE
+                                          : PROP_NONE;
+    return !asked ||
+           fail_at_property(compiler, document_film(compiler->document), asked,
+                            "splat has no surfaces and no noise, so its film cannot have '%s'",
+                            property_name(asked));
+}
+
+/* Light that n samples have all missed may yet be found by about one in n. So the lower the noise
+ * is to be, the more samples it takes to believe that there is none. */
+static uint32_t fewest_samples(float noise)
+{
+    uint32_t samples = 16;
+    while (noise > 0.0f && (float)samples * noise < 0.25f && samples < 1u << 30) {
+        samples *= 2;
+    }
+    return samples;
+}
+
+bool plan_film(Compiler *compiler)
+{
+    Scene *scene = compiler->scene;
+    const FilmSettings *film = &scene->film;
+    bool has_layers = film->aovs & AOV_ANY_LAYER;
+    scene->features |= has_layers ? FEATURE_LAYERS : 0;
+    scene->features |= film->transparent ? FEATURE_TRANSPARENT : 0;
+    scene->path.region = film_region(film);
+    scene->path.lanes = scene->path.shadow_lanes * (has_layers ? LAYER_COUNT : 1);
+    scene->path.noise = film->noise;
+    scene->path.fewest_samples = fewest_samples(film->noise);
+    if (film->aovs & AOV_CRYPTOMATTE) {
+        describe_names(compiler);
+    }
+    return scene->path.integrator != INTEGRATOR_SPLAT || check_splat(compiler);
+}

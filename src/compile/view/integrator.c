@@ -1,0 +1,107 @@
+#include "src/compile/view/integrator.h"
+
+#include "src/compile/lights/lights.h"
+#include "src/compile/view/photon_plan.h"
+#include "src/compile/view/splat_plan.h"
+
+static Integrator integrator_of(const Node *node)
+{
+    switch (node_type(node)) {
+    case NODE_WHITTED:
+        return INTEGRATOR_WHITTED;
+    case NODE_PHOTON:
+        return INTEGRATOR_PHOTON;
+    case NODE_SPLAT:
+        return INTEGRATOR_SPLAT;
+    default:
+        return INTEGRATOR_PATH;
+    }
+}
+
+PathSettings integrator_settings(const Node *node, const FilmSettings *film, int frame)
+{
+    /* A preview's little noise should not crawl from frame to frame. */
+    uint32_t noise_frame = node_type(node) == NODE_WHITTED ? 0 : (uint32_t)frame;
+    return (PathSettings){
+        .integrator = integrator_of(node),
+        .width = film->width,
+        .seed = hash_with(hash_word(film->seed), noise_frame),
+        .has_box_filter = film->box_filter,
+        .max_bounces = (uint32_t)node_integer(node, PROP_BOUNCES),
+        .clamp = (float)node_number(node, PROP_CLAMP),
+        .ambient = node_vec3(node, PROP_AMBIENT),
+        .weight = 1.0f,
+        .ends_sample = true,
+        .shadow_lanes = 1,
+    };
+}
+
+static bool has_scattering(const Scene *scene)
+{
+    for (size_t i = 0; i < scene->volumes.count; i++) {
+        if (greatest(scene->volumes.items[i].medium.scattering) > 0.0f) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void plan_whitted(Compiler *compiler, const Node *node)
+{
+    Scene *scene = compiler->scene;
+    if (has_scattering(scene)) {
+        document_warning(compiler->document, node_place(node),
+                         "under whitted a medium only dims the light; path shows what it scatters");
+    }
+    for (size_t i = 0; i < scene->volumes.count; i++) {
+        Medium *medium = &scene->volumes.items[i].medium;
+        *medium = (Medium){.absorption = add(medium->absorption, medium->scattering)};
+    }
+    scene->path.shadow_lanes =
+        (uint32_t)(1 + scene->point_lights.count + scene->distant_lights.count);
+}
+
+static bool check_bins(Compiler *compiler, const Node *node)
+{
+    if (node_type(node) == NODE_PHOTON) {
+        return fail_at(compiler, node, "photon cannot fill a transient film; use path or whitted");
+    }
+    if (node_number(node, PROP_CLAMP) > 0) {
+        return fail_at_property(
+            compiler, node, PROP_CLAMP,
+            "'clamp' scales whole samples, so it cannot go with a transient film");
+    }
+    compiler->scene->features |= FEATURE_TRANSIENT;
+    return true;
+}
+
+bool compile_integrator(Compiler *compiler)
+{
+    const Node *node = document_integrator(compiler->document);
+    if (node_type(node) == NODE_SPLAT) {
+        return plan_splat(compiler, node);
+    }
+    if ((compiler->scene->film.bins.count > 0 && !check_bins(compiler, node)) ||
+        !compile_lights(compiler)) {
+        return false;
+    }
+    const BinSettings *bins = &compiler->scene->film.bins;
+    if (bins->count > 0 && !bins->clamps && compiler->scene->lights.count == 0) {
+        document_warning(
+            compiler->document,
+            node_property_place(document_film(compiler->document), PROP_TRANSIENT),
+            "light from a sun or a sky overflows every bin, and the scene has no other");
+    }
+    if (node_type(node) == NODE_WHITTED) {
+        plan_whitted(compiler, node);
+    }
+    if (node_type(node) == NODE_PHOTON && has_scattering(compiler->scene)) {
+        return fail_at(compiler, node,
+                       "photon cannot render a medium that scatters; use path, or "
+                       "give the medium only 'absorption'");
+    }
+    if (node_type(node) == NODE_PHOTON) {
+        plan_photons(compiler->scene, node);
+    }
+    return true;
+}

@@ -1,0 +1,10 @@
+/* What each integrator needs of a scene, and what it cannot do with one. */
+#pragma once
+
+#include "src/compile/compiler.h"
+
+/* All but the camera, and what depends on the lights. */
+PathSettings integrator_settings(const Node *node, const FilmSettings *film, int frame);
+
+/* Compiles the lights, unless the integrator has no use for any, and all else that it needs. */
+bool compile_integrator(Compiler *compiler);

@@ -1,0 +1,146 @@
+#include "src/compile/view/photon_plan.h"
+
+#include "kernels/medium/distance.h"
+#include "src/base/memory.h"
+
+/* Something this many times larger than the smallest thing in a tiny scene is its backdrop. */
+#define BACKDROP_RATIO 10.0f
+
+/* An endless floor is lit out to this many times the target's radius. */
+#define FLOOR_REACH 1000.0f
+
+/* About this many photons land within the first radius in a closed room. */
+#define PHOTONS_PER_GATHER 20.0
+
+static Box loose_bounds(const BakedGeometry *world, size_t i)
+{
+    return primitive_bounds(primitive_read(&world->primitives.items[world->loose.items[i]]));
+}
+
+/* The things in the scene, without the vast or distant ones that its grid leaves out. */
+static Box subject_bounds(const Scene *scene)
+{
+    const BakedGeometry *world = scene->geometries.items[0];
+    Box bounds = world->gridded.count > 0 ? world->grid_bounds : box_empty();
+    for (size_t i = WORLD_INSTANCE + 1; i < scene->instance_bounds.count; i++) {
+        bounds = box_union(bounds, scene->instance_bounds.items[i]);
+    }
+    float size = box_is_empty(bounds) ? INFINITY : greatest(box_size(bounds));
+    for (size_t i = 0; world->gridded.count == 0 && i < world->loose.count; i++) {
+        Box box = loose_bounds(world, i);
+        size = box_is_empty(box) ? size : minf(size, greatest(box_size(box)));
+    }
+    for (size_t i = 0; world->gridded.count == 0 && i < world->loose.count; i++) {
+        Box box = loose_bounds(world, i);
+        bounds = greatest(box_size(box)) <= BACKDROP_RATIO * size ? box_union(bounds, box) : bounds;
+    }
+    return bounds;
+}
+
+/* Among planes alone, the camera's distance from them gives the scale. */
+static Box camera_surroundings(const Scene *scene)
+{
+    const BakedGeometry *world = scene->geometries.items[0];
+    Vec3 position = scene->path.camera.position;
+    float distance = 0.0f;
+    for (size_t i = 0; i < world->loose.count; i++) {
+        PrimitiveVectors p = primitive_read(&world->primitives.items[world->loose.items[i]]);
+        distance = maxf(fabsf(dot(sub(position, p.a), normalize_any(cross(p.b, p.c)))), distance);
+    }
+    return box_padded(box_between(position, position), distance > 0.0f ? 2.0f * distance : 1.0f);
+}
+
+static PhotonTarget choose_target(const Scene *scene)
+{
+    Box subject = subject_bounds(scene);
+    subject = box_is_empty(subject) ? camera_surroundings(scene) : subject;
+    Box all = box_union(subject, scene->instance_bounds.items[WORLD_INSTANCE]);
+    PhotonTarget target = {.center = box_center(subject),
+                           .radius = 0.5f * length(box_size(subject))};
+    target.clear_distance =
+        1.01f * length(max3(sub(all.high, target.center), sub(target.center, all.low)));
+    target.reach = target.clear_distance;
+    const BakedGeometry *world = scene->geometries.items[0];
+    for (size_t i = 0; i < world->loose.count; i++) {
+        bool is_endless = box_is_empty(loose_bounds(world, i));
+        target.reach = maxf(target.reach, is_endless ? FLOOR_REACH * target.radius : 0.0f);
+    }
+    return target;
+}
+
+static double placed_power(const Scene *scene, const Light *light)
+{
+    if (light->node == NONE) {
+        return 0;
+    }
+    const LightNode *leaf = &scene->light_tree.items[light->node];
+    float spread = leaf->cos_spread > -1.0f ? 1.0f - square(leaf->cos_beam) : 4.0f;
+    return M_PI * (double)(leaf->intensity * spread);
+}
+
+/* No light from afar gets through a medium that fills all space. */
+static double distant_power(const Scene *scene, const DistantLight *light)
+{
+    float irradiance = light->kind == DISTANT_SUN   ? average(light->color)
+                       : light->kind == DISTANT_SKY ? 4.0f * PI * average(light->color)
+                                                    : 4.0f * light->weight;
+    bool arrives = is_clear(&scene->volumes.items[NO_VOLUME].medium);
+    return arrives ? M_PI * (double)(square(scene->photons.target.radius) * irradiance) : 0;
+}
+
+/* Photons are added up in fixed point, in units of this over their number. Where the two kinds of
+ * light are far apart in power, it lies between them, so that both stay within range. */
+static double power_between(double placed, double distant)
+{
+    return placed > 0 && distant > 0 ? 2 * sqrt(placed * distant) : placed + distant;
+}
+
+/* A sky can dwarf a lamp in power and still matter less, so where there are both kinds, neither
+ * gets less than a tenth of the photons. */
+static void share_photons(Scene *scene)
+{
+    size_t placed = scene->lights.count;
+    size_t count = placed + scene->distant_lights.count;
+    double *powers = allocate(count, sizeof *powers);
+    double totals[2] = {0};
+    for (size_t i = 0; i < count; i++) {
+        powers[i] = i < placed ? placed_power(scene, &scene->lights.items[i])
+                               : distant_power(scene, &scene->distant_lights.items[i - placed]);
+        totals[i >= placed] += powers[i];
+    }
+    double total = totals[0] + totals[1];
+    double placed_share =
+        totals[0] > 0 && totals[1] > 0 ? fmin(fmax(totals[0] / total, 0.1), 0.9) : totals[0] > 0;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        array_push(&scene->photons.source_chances, (float)sum);
+        sum += powers[i] > 0 ? powers[i] / totals[i >= placed] *
+                                   (i < placed ? placed_share : 1 - placed_share)
+                             : 0;
+    }
+    for (size_t i = count; i-- > 0 && powers[i] == 0;) {
+        scene->photons.source_chances.items[i] = 1.0f;
+    }
+    array_push(&scene->photons.source_chances, 1.0f);
+    scene->photons.unit_power = (float)power_between(totals[0], totals[1]);
+    free(powers);
+}
+
+void plan_photons(Scene *scene, const Node *node)
+{
+    PhotonPlan *plan = &scene->photons;
+    plan->count = (uint64_t)node_integer(node, PROP_PHOTONS);
+    plan->target = choose_target(scene);
+    double share_of_target = fmin(sqrt(PHOTONS_PER_GATHER / (double)plan->count), 0.05);
+    plan->first_radius = node_is_set(node, PROP_RADIUS)
+                             ? (float)node_number(node, PROP_RADIUS)
+                             : (float)share_of_target * plan->target.radius;
+    share_photons(scene);
+    /* With no light or no bounce there are no photons, and the camera paths do it all. */
+    if (plan->unit_power > 0.0f && scene->path.max_bounces > 0) {
+        scene->features |= FEATURE_PHOTONS;
+        scene->path.shadow_lanes = 2;
+    } else {
+        scene->path.integrator = INTEGRATOR_PATH;
+    }
+}

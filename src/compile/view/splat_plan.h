@@ -1,0 +1,7 @@
+/* Lists the points of every `points` shape as the splat pass wants them. */
+#pragma once
+
+#include "src/compile/compiler.h"
+
+/* The instances and the camera must be complete. */
+bool plan_splat(Compiler *compiler, const Node *node);

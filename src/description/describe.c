@@ -1,0 +1,96 @@
+/* `render --describe`, written from the node table. */
+#include "src/description/describe.h"
+
+#include <locale.h>
+#include <string.h>
+
+#include "src/description/node_table.h"
+
+static void list_types(FILE *stream)
+{
+    for (NodeType type = 0; type < NODE_TYPE_COUNT; type++) {
+        const TypeInfo *info = &node_table[type];
+        fprintf(stream, "%-14s%-15s%s\n", info->name, class_words(info->class).text, info->doc);
+    }
+    fputs("\n`render --describe TYPE` lists a type's properties.\n", stream);
+}
+
+static Phrase default_numbers(const Field *field)
+{
+    const KindInfo *kind = &kind_table[field->kind];
+    bool one_will_do = kind->spreads;
+    Phrase list = {0};
+    for (uint32_t i = 0; i < kind->width; i++) {
+        one_will_do = one_will_do && field->fallback[i] == field->fallback[0];
+        phrase_append(&list, "%s%.15g", i > 0 ? ", " : "", field->fallback[i]);
+    }
+    return one_will_do ? phrase("%.15g", field->fallback[0]) : phrase("[%s]", list.text);
+}
+
+static Phrase default_words(const Field *field)
+{
+    if (field->unset) {
+        return phrase(" (default: %s)", field->unset);
+    }
+    switch (field->kind) {
+    case KIND_BOOL:
+        return phrase(" = %s", field->fallback[0] != 0 ? "true" : "false");
+    case KIND_CHOICE:
+        return phrase(" = \"%s\"", field->choices[(int)field->fallback[0]]);
+    case KIND_CHOICE_LIST:
+    case KIND_NAMED_NODES:
+        return phrase(" = []");
+    default:
+        return phrase(" = %s", default_numbers(field).text);
+    }
+}
+
+static void describe_field(FILE *stream, Property property, const Field *field)
+{
+    fprintf(stream, "\n  %s%s\n      %s\n      takes %s", property_name(property),
+            default_words(field).text, field->doc, field_words(field).text);
+    if (field->range.kind != RANGE_ANY) {
+        fprintf(stream, ", %s", range_words(field->range).text);
+    }
+    for (size_t i = 0; i < MOST_EXCLUDED && field->excludes[i]; i++) {
+        fprintf(stream, "%s%s", i == 0 ? "; excludes " : ", ", property_name(field->excludes[i]));
+    }
+    if (field->needs) {
+        fprintf(stream, "; needs %s", property_name(field->needs));
+    }
+    fputc('\n', stream);
+}
+
+static void describe_type(FILE *stream, NodeType type)
+{
+    /* The defaults must read as a scene would have them, with decimal points. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    locale_t users_locale = uselocale(plain);
+    fprintf(stream, "%s: %s\n", node_table[type].name, node_table[type].doc);
+    const Property *required = node_table[type].required;
+    for (size_t i = 0; i < MOST_REQUIRED && required[i]; i++) {
+        fprintf(stream, "It needs %s.\n", requirement_words(type, required[i]).text);
+    }
+    for (Property property = PROP_NONE + 1; property < PROPERTY_COUNT; property++) {
+        if (field_of(type, property)->kind != KIND_NONE) {
+            describe_field(stream, property, field_of(type, property));
+        }
+    }
+    uselocale(users_locale);
+    freelocale(plain);
+}
+
+bool describe_nodes(FILE *stream, const char *type_name, Error *error)
+{
+    if (!type_name) {
+        list_types(stream);
+        return true;
+    }
+    for (NodeType type = 0; type < NODE_TYPE_COUNT; type++) {
+        if (strcmp(type_name, node_table[type].name) == 0) {
+            describe_type(stream, type);
+            return true;
+        }
+    }
+    return fail(error, STATUS_BAD_COMMAND, "%s", unknown_type_message(type_name).text);
+}

@@ -1,0 +1,249 @@
+/* Checked nodes: what a scene evaluates to.
+ *
+ * A node has passed every check of the table in node_table.c, and never changes. One that is named
+ * once and used many times is one pointer. It lives until its document is evaluated again.
+ *
+ * An accessor gives the value that the scene set, or else the table's default. A property that the
+ * node's type lacks reads as unset, and as zero. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "src/diagnostics/place.h"
+
+typedef enum {
+    NODE_FILM,
+    NODE_BINS,
+    NODE_CAMERA,
+    NODE_PATH,
+    NODE_WHITTED,
+    NODE_PHOTON,
+    NODE_SPLAT,
+    NODE_SPHERE,
+    NODE_BOX,
+    NODE_PLANE,
+    NODE_QUAD,
+    NODE_DISK,
+    NODE_CYLINDER,
+    NODE_MESH,
+    NODE_POINTS,
+    NODE_GROUP,
+    NODE_INSTANCE,
+    NODE_POINT_LIGHT,
+    NODE_SPOT_LIGHT,
+    NODE_SUN,
+    NODE_ENVIRONMENT,
+    NODE_DIFFUSE,
+    NODE_METAL,
+    NODE_GLASS,
+    NODE_PLASTIC,
+    NODE_PRINCIPLED,
+    NODE_MIX,
+    NODE_INVISIBLE,
+    NODE_MEDIUM,
+    NODE_IMAGE,
+    NODE_CHECKER,
+    NODE_NOISE,
+    NODE_VERTEX_COLOR,
+    NODE_TYPE_COUNT
+} NodeType;
+
+/* What a type is for. These are bits, so that a property can accept several. */
+typedef enum {
+    CLASS_FILM = 1 << 0,
+    CLASS_CAMERA = 1 << 1,
+    CLASS_INTEGRATOR = 1 << 2,
+    CLASS_SHAPE = 1 << 3, /* groups and instances too */
+    CLASS_LIGHT = 1 << 4,
+    CLASS_MATERIAL = 1 << 5,
+    CLASS_TEXTURE = 1 << 6,
+    CLASS_MEDIUM = 1 << 7,
+    CLASS_BINS = 1 << 8,
+} NodeClass;
+
+/* Every property name, once. `render --describe` lists a type's properties in this order. */
+#define PROPERTIES(X)                             \
+    X(SIZE, "size")                               \
+    X(SAMPLES, "samples")                         \
+    X(FILTER, "filter")                           \
+    X(SEED, "seed")                               \
+    X(TRANSPARENT, "transparent")                 \
+    X(AOVS, "aovs")                               \
+    X(NOISE, "noise")                             \
+    X(DENOISE, "denoise")                         \
+    X(PRECISION, "precision")                     \
+    X(EXPOSURE, "exposure")                       \
+    X(TONEMAP, "tonemap")                         \
+    X(TRANSIENT, "transient")                     \
+    X(COUNT, "count")                             \
+    X(START, "start")                             \
+    X(WIDTH, "width")                             \
+    X(OVERFLOW, "overflow")                       \
+    X(UNWARP, "unwarp")                           \
+    X(POSITION, "position")                       \
+    X(LOOK_AT, "look_at")                         \
+    X(UP, "up")                                   \
+    X(PROJECTION, "projection")                   \
+    X(FOV, "fov")                                 \
+    X(HEIGHT, "height")                           \
+    X(APERTURE, "aperture")                       \
+    X(FOCUS, "focus")                             \
+    X(INTRINSICS, "intrinsics")                   \
+    X(BOUNCES, "bounces")                         \
+    X(CLAMP, "clamp")                             \
+    X(AMBIENT, "ambient")                         \
+    X(PHOTONS, "photons")                         \
+    X(FALLOFF, "falloff")                         \
+    X(CENTER, "center")                           \
+    X(FROM, "from")                               \
+    X(TO, "to")                                   \
+    X(RADIUS, "radius")                           \
+    X(CAPPED, "capped")                           \
+    X(MIN, "min")                                 \
+    X(MAX, "max")                                 \
+    X(POINT, "point")                             \
+    X(NORMAL, "normal")                           \
+    X(CORNER, "corner")                           \
+    X(U, "u")                                     \
+    X(V, "v")                                     \
+    X(FILE, "file")                               \
+    X(POSITIONS, "positions")                     \
+    X(FACES, "faces")                             \
+    X(NORMALS, "normals")                         \
+    X(UVS, "uvs")                                 \
+    X(SMOOTH, "smooth")                           \
+    X(COLORS, "colors")                           \
+    X(MATERIALS, "materials")                     \
+    X(FIT, "fit")                                 \
+    X(OF, "of")                                   \
+    X(INTENSITY, "intensity")                     \
+    X(DIRECTION, "direction")                     \
+    X(IRRADIANCE, "irradiance")                   \
+    X(ANGLE, "angle")                             \
+    X(BLEND, "blend")                             \
+    X(A, "a")                                     \
+    X(B, "b")                                     \
+    X(AMOUNT, "amount")                           \
+    X(COLOR, "color")                             \
+    X(STRENGTH, "strength")                       \
+    X(ETA, "eta")                                 \
+    X(K, "k")                                     \
+    X(METALLIC, "metallic")                       \
+    X(ROUGHNESS, "roughness")                     \
+    X(IOR, "ior")                                 \
+    X(THIN, "thin")                               \
+    X(PRIORITY, "priority")                       \
+    X(TRANSMISSION, "transmission")               \
+    X(CLEARCOAT, "clearcoat")                     \
+    X(CLEARCOAT_ROUGHNESS, "clearcoat_roughness") \
+    X(OPACITY, "opacity")                         \
+    X(NORMAL_MAP, "normal_map")                   \
+    X(BUMP, "bump")                               \
+    X(BUMP_HEIGHT, "bump_height")                 \
+    X(ABSORPTION, "absorption")                   \
+    X(SCATTERING, "scattering")                   \
+    X(ANISOTROPY, "anisotropy")                   \
+    X(MATERIAL, "material")                       \
+    X(EMISSION, "emission")                       \
+    X(MEDIUM, "medium")                           \
+    X(SCALE, "scale")                             \
+    X(OFFSET, "offset")                           \
+    X(OCTAVES, "octaves")                         \
+    X(CHANNEL, "channel")                         \
+    X(WRAP, "wrap")                               \
+    X(ENCODING, "encoding")                       \
+    X(ROTATE, "rotate")                           \
+    X(TRANSLATE, "translate")                     \
+    X(MATRIX, "matrix")                           \
+    X(NAME, "name")                               \
+    X(VISIBLE, "visible")
+
+#define AS_PROPERTY_ID(id, name) PROP_##id,
+typedef enum { PROP_NONE, PROPERTIES(AS_PROPERTY_ID) PROPERTY_COUNT } Property;
+
+/* What node_choice gives. */
+enum { CHOICE_FILTER_GAUSSIAN, CHOICE_FILTER_BOX };
+enum { CHOICE_PRECISION_HALF, CHOICE_PRECISION_FLOAT };
+enum { CHOICE_TONEMAP_NONE, CHOICE_TONEMAP_NEUTRAL };
+enum {
+    CHOICE_PROJECTION_PERSPECTIVE,
+    CHOICE_PROJECTION_ORTHOGRAPHIC,
+    CHOICE_PROJECTION_EQUIRECTANGULAR
+};
+enum { CHOICE_OVERFLOW_DROP, CHOICE_OVERFLOW_CLAMP };
+enum { CHOICE_FILTER_LINEAR, CHOICE_FILTER_NEAREST };
+enum { CHOICE_WRAP_REPEAT, CHOICE_WRAP_CLAMP };
+enum { CHOICE_ENCODING_AUTO, CHOICE_ENCODING_SRGB, CHOICE_ENCODING_LINEAR };
+
+typedef struct Node Node;
+
+typedef struct {
+    const Node *const *items;
+    size_t count;
+} NodeList;
+
+typedef struct {
+    const double *numbers; /* vector after vector: three numbers each, or two for `uvs` */
+    size_t count;          /* of vectors */
+} VectorList;
+
+/* List i is indices[starts[i]] up to, but without, indices[starts[i + 1]]. */
+typedef struct {
+    const uint32_t *starts;
+    const uint32_t *indices;
+    size_t count; /* of lists */
+} IndexLists;
+
+typedef struct {
+    const char *name;
+    const Node *node;
+} NamedNode;
+
+typedef struct {
+    const NamedNode *items;
+    size_t count;
+} NamedNodes;
+
+NodeType node_type(const Node *node);
+NodeClass node_class(const Node *node);
+const char *node_type_name(NodeType type);
+const char *property_name(Property property);
+
+bool node_is_set(const Node *node, Property property);
+
+double node_number(const Node *node, Property property);
+int64_t node_integer(const Node *node, Property property);
+bool node_bool(const Node *node, Property property);
+void node_vector(const Node *node, Property property, double vector[3]);
+
+/* As many numbers as the table says: 2 for `size`, 16 for `matrix`. */
+const double *node_numbers(const Node *node, Property property);
+
+/* NULL if unset. For a file, this is the name as written; see document_find_file. */
+const char *node_string(const Node *node, Property property);
+
+int node_choice(const Node *node, Property property);
+
+/* For a list of choices: bit i is set if choice i is in it. */
+uint32_t node_choices(const Node *node, Property property);
+
+/* NULL if unset, or if a property that may be a texture holds plain numbers. While it holds a
+ * texture, node_number and node_vector give the default. */
+const Node *node_node(const Node *node, Property property);
+
+/* Each of these is empty if unset. */
+VectorList node_vectors(const Node *node, Property property);
+IndexLists node_index_lists(const Node *node, Property property);
+NamedNodes node_named_nodes(const Node *node, Property property);
+
+/* A group's shapes, groups, instances and lights, in order. Any camera, film or integrator that was
+ * written in the group is among them, whether or not it is the one that the document chose. */
+NodeList node_children(const Node *node);
+
+/* The type's name, where the node was written. */
+Place node_place(const Node *node);
+
+/* The property's value, or the node's place if it is unset. */
+Place node_property_place(const Node *node, Property property);

@@ -1,0 +1,158 @@
+/* Exclusive and required properties, from the table; and the few rules that relate values. */
+#include "src/description/node_rules.h"
+
+#include "src/description/node_layout.h"
+#include "src/description/node_table.h"
+
+/* The first of the properties that the field excludes that is set, or PROP_NONE. */
+static Property excluded_but_set(const Node *node, const Field *field)
+{
+    for (size_t i = 0; i < MOST_EXCLUDED && field->excludes[i]; i++) {
+        if (node_is_set(node, field->excludes[i])) {
+            return field->excludes[i];
+        }
+    }
+    return PROP_NONE;
+}
+
+static bool check_company(Diagnostics *diagnostics, const Node *node, Property property)
+{
+    const Field *field = field_of(node->type, property);
+    Property rival = excluded_but_set(node, field);
+    if (rival) {
+        error_at(diagnostics, node_property_place(node, property),
+                 "'%s' cannot be set together with '%s'", property_name(property),
+                 property_name(rival));
+        note_at(diagnostics, node_property_place(node, rival).span, "'%s' is set here",
+                property_name(rival));
+        return false;
+    }
+    if (field->needs && !node_is_set(node, field->needs)) {
+        error_at(diagnostics, node_property_place(node, property), "'%s' needs '%s' as well",
+                 property_name(property), property_name(field->needs));
+        return false;
+    }
+    return true;
+}
+
+static bool check_required(Diagnostics *diagnostics, const Node *node)
+{
+    const Property *required = node_table[node->type].required;
+    for (size_t i = 0; i < MOST_REQUIRED && required[i]; i++) {
+        const Field *field = field_of(node->type, required[i]);
+        if (!node_is_set(node, required[i]) && !excluded_but_set(node, field)) {
+            error_at(diagnostics, node->place, "%s needs %s", node_type_name(node->type),
+                     requirement_words(node->type, required[i]).text);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_box(Diagnostics *diagnostics, const Node *box)
+{
+    const double *low = node_numbers(box, PROP_MIN);
+    const double *high = node_numbers(box, PROP_MAX);
+    Property blamed = node_is_set(box, PROP_MAX) ? PROP_MAX : PROP_MIN;
+    for (int axis = 0; axis < 3; axis++) {
+        if (low[axis] > high[axis]) {
+            error_at(diagnostics, node_property_place(box, blamed),
+                     "along %c, the box's 'max' (%.15g) is below its 'min' (%.15g)", "XYZ"[axis],
+                     high[axis], low[axis]);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_one_for_each_position(Diagnostics *diagnostics, const Node *node,
+                                        Property property)
+{
+    size_t positions = node_vectors(node, PROP_POSITIONS).count;
+    size_t count = node_vectors(node, property).count;
+    if (node_is_set(node, property) && count != positions) {
+        error_at(diagnostics, node_property_place(node, property),
+                 "'%s' needs one item for each of the %zu positions, but has %zu",
+                 property_name(property), positions, count);
+        return false;
+    }
+    return true;
+}
+
+static bool check_mesh(Diagnostics *diagnostics, const Node *mesh)
+{
+    size_t positions = node_vectors(mesh, PROP_POSITIONS).count;
+    IndexLists faces = node_index_lists(mesh, PROP_FACES);
+    for (size_t face = 0; face < faces.count; face++) {
+        for (uint32_t i = faces.starts[face]; i < faces.starts[face + 1]; i++) {
+            if (faces.indices[i] >= positions) {
+                error_at(diagnostics, node_property_place(mesh, PROP_FACES),
+                         "faces[%zu] has the index %u, but the positions count from 0 to %zu", face,
+                         faces.indices[i], positions - 1);
+                return false;
+            }
+        }
+    }
+    return check_one_for_each_position(diagnostics, mesh, PROP_NORMALS) &&
+           check_one_for_each_position(diagnostics, mesh, PROP_UVS);
+}
+
+static bool check_cylinder(Diagnostics *diagnostics, const Node *cylinder)
+{
+    const double *from = node_numbers(cylinder, PROP_FROM);
+    const double *to = node_numbers(cylinder, PROP_TO);
+    if (from[0] == to[0] && from[1] == to[1] && from[2] == to[2]) {
+        error_at(diagnostics, node_property_place(cylinder, PROP_TO),
+                 "the cylinder's 'from' and 'to' are the same point, so it has no axis");
+        return false;
+    }
+    return true;
+}
+
+static bool check_camera(Diagnostics *diagnostics, const Node *camera)
+{
+    const double *focal_lengths = node_numbers(camera, PROP_INTRINSICS);
+    int projection = node_choice(camera, PROP_PROJECTION);
+    if (node_is_set(camera, PROP_INTRINSICS) && (projection != CHOICE_PROJECTION_PERSPECTIVE ||
+                                                 focal_lengths[0] <= 0 || focal_lengths[1] <= 0)) {
+        error_at(diagnostics, node_property_place(camera, PROP_INTRINSICS),
+                 "'intrinsics' needs a perspective projection, and an fx and fy above 0");
+        return false;
+    }
+    if (projection == CHOICE_PROJECTION_EQUIRECTANGULAR && node_number(camera, PROP_APERTURE) > 0) {
+        error_at(diagnostics, node_property_place(camera, PROP_APERTURE),
+                 "an equirectangular camera has no lens, so its 'aperture' must be 0");
+        return false;
+    }
+    bool has_target = !node_is_set(camera, PROP_MATRIX) && !node_is_set(camera, PROP_FILE);
+    if (node_number(camera, PROP_APERTURE) > 0 && !has_target && !node_is_set(camera, PROP_FOCUS)) {
+        error_at(diagnostics, node_property_place(camera, PROP_APERTURE),
+                 "this camera has no 'look_at' to focus on, so 'aperture' needs 'focus' as well");
+        return false;
+    }
+    return true;
+}
+
+bool check_node_rules(Diagnostics *diagnostics, const Node *node)
+{
+    for (size_t i = 0; i < node->setting_count; i++) {
+        if (!check_company(diagnostics, node, node->settings[i].property)) {
+            return false;
+        }
+    }
+    if (!check_required(diagnostics, node)) {
+        return false;
+    }
+    switch (node->type) {
+    case NODE_BOX:
+        return check_box(diagnostics, node);
+    case NODE_CAMERA:
+        return check_camera(diagnostics, node);
+    case NODE_CYLINDER:
+        return check_cylinder(diagnostics, node);
+    case NODE_MESH:
+        return check_mesh(diagnostics, node);
+    default:
+        return true;
+    }
+}

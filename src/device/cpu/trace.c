@@ -1,0 +1,269 @@
+/* Finds what kernels/grid/trace.h finds, to the bit, in the way that suits a CPU.
+ *
+ * One ray alone keeps a core waiting: each read depends on the last, and no branch can be
+ * predicted. So a crew of rays takes each stage of a step together, in loops whose turns are
+ * independent. Where only some rays need a stage, every ray is written to its list and the list's
+ * length grows by 0 or 1, which takes no branch. */
+#include "src/device/cpu/trace.h"
+
+#include "src/device/cpu/walk.h"
+
+enum { CREW_SIZE = 48, MOST_TESTS = 256 };
+
+typedef struct {
+    LaneWalk walk;
+    LaneProbe probe;
+    LatticePoint point;
+    Leaf leaf;
+    List list; /* what is left to test of the leaf's */
+    Visit visit;
+    Crossing nearest; /* in this visit */
+    uint32_t nearest_id;
+    Search search;
+    uint32_t slot;
+    uint32_t parts; /* of a dimmed shadow ray, so far */
+} Tracer;
+
+typedef struct {
+    Tracer *items[CREW_SIZE];
+    size_t count;
+} Tracers;
+
+typedef struct {
+    Floats weights; /* if it is of a triangle */
+    Tracer *tracer;
+    uint32_t id;
+    float sureness;
+} Test;
+
+typedef struct {
+    const Wave *wave;
+    TraceJob job;
+    uint32_t next_slot;
+    uint32_t slot_count;
+} Crew;
+
+DEVICE void add_if(Tracers *tracers, Tracer *tracer, bool is_wanted)
+{
+    tracers->items[tracers->count] = tracer;
+    tracers->count += is_wanted;
+}
+
+DEVICE const Grid *grid_of(const Tracer *tracer)
+{
+    return &tracer->visit.geometry->grid;
+}
+
+DEVICE void begin_search(const Crew *crew, Tracer *tracer, uint32_t features)
+{
+    const SceneView *scene = &crew->wave->scene;
+    Ray ray = queued_ray(crew->wave, tracer->slot, crew->job, features);
+    Hit loose = no_hit(ray.t_max);
+    if (scene->loose_count > 0) {
+        loose = hit_loose(scene, &ray, features);
+    }
+    tracer->search = search_begin(scene, ray, loose, features);
+}
+
+/* Hands in a settled search. False if the queue has no ray left to take its place. */
+DEVICE bool take_next_ray(Crew *crew, Tracer *tracer, uint32_t features)
+{
+    bool goes_on = tracer->slot != NONE &&
+                   finish_ray(crew->wave, tracer->slot, tracer->search.hit, crew->job, features) &&
+                   ++tracer->parts < MAX_SHADOW_CROSSINGS;
+    if (!goes_on) {
+        if (crew->next_slot == crew->slot_count) {
+            return false;
+        }
+        tracer->slot = crew->next_slot++;
+        tracer->parts = 0;
+    }
+    begin_search(crew, tracer, features);
+    return true;
+}
+
+/* For a tracer whose walk has ended. False if there is nothing more for it to do. */
+DEVICE bool begin_visit(Crew *crew, Tracer *tracer, uint32_t features)
+{
+    if (tracer->nearest_id != NONE) {
+        search_record(&tracer->search, tracer->visit.place, tracer->nearest, tracer->nearest_id,
+                      features);
+    }
+    for (;;) {
+        while (search_is_settled(&tracer->search, goal_of(crew->job))) {
+            if (!take_next_ray(crew, tracer, features)) {
+                return false;
+            }
+        }
+        Visit visit = next_visit(&crew->wave->scene, &tracer->search, features);
+        if (walk_goes_on(&visit.walk)) {
+            tracer->visit = visit;
+            tracer->walk = lane_walk(&visit.walk);
+            tracer->probe = lane_probe(&visit.probe, visit.geometry->primitives);
+            tracer->nearest.t = visit.t_max;
+            tracer->nearest_id = NONE;
+            return true;
+        }
+    }
+}
+
+DEVICE void renew_walks(Crew *crew, Tracers *tracers, uint32_t features)
+{
+    Tracers ended;
+    ended.count = 0;
+    size_t count = tracers->count;
+    tracers->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Tracer *tracer = tracers->items[i];
+        bool goes_on = tracer->walk.t < tracer->walk.t_end;
+        add_if(tracers, tracer, goes_on);
+        add_if(&ended, tracer, !goes_on);
+    }
+    for (size_t i = 0; i < ended.count; i++) {
+        add_if(tracers, ended.items[i], begin_visit(crew, ended.items[i], features));
+    }
+}
+
+DEVICE void find_leaves(const Tracers *tracers)
+{
+    Tracers divided;
+    divided.count = 0;
+    for (size_t i = 0; i < tracers->count; i++) {
+        Tracer *tracer = tracers->items[i];
+        tracer->point = lane_point(&tracer->walk);
+        tracer->leaf = top_cell(grid_of(tracer), tracer->point);
+        add_if(&divided, tracer, is_divided(tracer->leaf.cell));
+    }
+    while (divided.count > 0) {
+        size_t count = divided.count;
+        divided.count = 0;
+        for (size_t i = 0; i < count; i++) {
+            Tracer *tracer = divided.items[i];
+            tracer->leaf = child_cell(grid_of(tracer), tracer->leaf, tracer->point);
+            add_if(&divided, tracer, is_divided(tracer->leaf.cell));
+        }
+    }
+}
+
+DEVICE Crossing finish_test(const Crew *crew, const Test *test, uint32_t features)
+{
+    const Tracer *tracer = test->tracer;
+    const Visit *visit = &tracer->visit;
+    const SceneView *scene = &crew->wave->scene;
+    if (!(test->sureness > 0.0f)) {
+        return test_listed(scene, &tracer->search, visit, test->id, tracer->nearest.t, features);
+    }
+    PrimitiveVectors p = primitive_vectors(rows_of(&tracer->probe, test->id));
+    Vec3 weights = vec3(test->weights[0], test->weights[1], test->weights[2]);
+    Crossing crossing = crossing_inside(&visit->probe, p.a, p.b, p.c, weights);
+    bool counts = crossing.t > 0.0f && crossing.t <= tracer->nearest.t &&
+                  (!(features & FEATURE_PASSABLE) ||
+                   stops_ray(scene, visit->filter, p.tag, test->id, crossing.uv, features));
+    return counts ? crossing : no_crossing();
+}
+
+DEVICE void keep_if_nearer(const Crew *crew, Tracer *tracer, Crossing crossing, uint32_t id,
+                           uint32_t features)
+{
+    if (is_nearer(crossing, id, tracer->nearest, tracer->nearest_id)) {
+        tracer->nearest = crossing;
+        tracer->nearest_id = id;
+        bool is_enough = takes_any(goal_of(crew->job), tracer->visit.place, features);
+        tracer->walk.t_end = is_enough ? -1.0f : minf(tracer->walk.t_end, crossing.t);
+    }
+}
+
+DEVICE bool is_of_triangle(const Test *test, uint32_t features)
+{
+    PrimitiveVectors p = {.tag = float_bits(row_of(&test->tracer->probe, test->id, 2)->w)};
+    bool is_casing = is_among_casings(test->tracer->visit.place, features);
+    return !is_casing && kind_of(p, features) == PRIMITIVE_TRIANGLE;
+}
+
+/* Most tests are of a triangle that the ray passes by, and are dropped before the rest go on. */
+DEVICE void run_tests(const Crew *crew, Test *tests, size_t count, uint32_t features)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        Test test = tests[i];
+        test.weights = lane_weights(&test.tracer->probe, test.id);
+        test.sureness = is_of_triangle(&test, features) ? sureness(test.weights) : 0.0f;
+        tests[kept] = test;
+        kept += !(test.sureness < 0.0f) & (test.id != test.tracer->nearest_id);
+    }
+    for (size_t i = 0; i < kept; i++) {
+        keep_if_nearer(crew, tests[i].tracer, finish_test(crew, &tests[i], features), tests[i].id,
+                       features);
+    }
+}
+
+/* Moves as much of the tracer's list as there is room for, and asks for its primitives. */
+DEVICE size_t list_tests(Tracer *tracer, Test *tests, size_t room)
+{
+    uint32_t count = min_word(tracer->list.count, (uint32_t)room);
+    const uint32_t *ids = grid_of(tracer)->lists + tracer->list.first;
+    const Primitive *primitives = tracer->visit.geometry->primitives;
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(primitives[ids[i]].rows);
+        __builtin_prefetch(primitives[ids[i]].rows + 2);
+        tests[i].tracer = tracer;
+        tests[i].id = ids[i];
+    }
+    tracer->list.first += count;
+    tracer->list.count -= count;
+    return count;
+}
+
+DEVICE void test_lists(const Crew *crew, const Tracers *tracers, uint32_t features)
+{
+    Test tests[MOST_TESTS];
+    for (size_t i = 0; i < tracers->count;) {
+        size_t count = 0;
+        while (i < tracers->count && count < MOST_TESTS) {
+            count += list_tests(tracers->items[i], tests + count, MOST_TESTS - count);
+            i += tracers->items[i]->list.count == 0;
+        }
+        run_tests(crew, tests, count, features);
+    }
+}
+
+DEVICE void step_together(const Crew *crew, const Tracers *tracers, uint32_t features)
+{
+    find_leaves(tracers);
+    Tracers listed;
+    listed.count = 0;
+    for (size_t i = 0; i < tracers->count; i++) {
+        Tracer *tracer = tracers->items[i];
+        leave_leaf(&tracer->walk, tracer->leaf);
+        tracer->list = leaf_list(grid_of(tracer), tracer->leaf.cell);
+        __builtin_prefetch(grid_of(tracer)->lists + tracer->list.first);
+        add_if(&listed, tracer, tracer->list.count > 0);
+    }
+    test_lists(crew, &listed, features);
+}
+
+DEVICE void trace_queue(Crew crew, uint32_t features)
+{
+    Tracer members[CREW_SIZE];
+    Tracers tracers = {.count = min_word(crew.slot_count, CREW_SIZE)};
+    for (size_t i = 0; i < tracers.count; i++) {
+        members[i] = (Tracer){.nearest_id = NONE, .search.stage = SEARCH_OVER, .slot = NONE};
+        tracers.items[i] = &members[i];
+    }
+    do {
+        renew_walks(&crew, &tracers, features);
+        step_together(&crew, &tracers, features);
+    } while (tracers.count > 0);
+}
+
+/* Plain triangles get code of their own, without the tests for all else. */
+void cpu_trace(const Wave *wave, uint32_t count, TraceJob job)
+{
+    Crew crew = {wave, job, 0, count};
+    uint32_t features = wave->scene.features;
+    if (features & (FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_PASSABLE)) {
+        trace_queue(crew, features);
+    } else {
+        trace_queue(crew, 0);
+    }
+}

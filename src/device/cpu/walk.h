@@ -1,0 +1,101 @@
+/* The inner steps of kernels/grid/walk.h and kernels/geometry/triangle.h, with the same rounding,
+ * but in vector registers and without a branch. */
+#pragma once
+
+#include "kernels/grid/search.h"
+#include "src/device/cpu/simd.h"
+
+typedef struct {
+    Floats origin, speed, inverse, position;
+    Words is_mirrored;
+    float t;
+    float t_end;
+} LaneWalk;
+
+DEVICE LaneWalk lane_walk(const Walk *walk)
+{
+    return (LaneWalk){
+        .origin = lanes_of(walk->origin),
+        .speed = lanes_of(abs3(walk->direction)),
+        .inverse = lanes_of(walk->inverse),
+        .position = lanes_of(walk->position),
+        .is_mirrored = lanes_of(walk->direction) < 0.0f,
+        .t = walk->t,
+        .t_end = walk->t_end,
+    };
+}
+
+DEVICE LatticePoint lane_point(const LaneWalk *walk)
+{
+    Words point = ((Words)walk->position ^ walk->is_mirrored) & LATTICE_MASK;
+    return (LatticePoint){point[0], point[1], point[2]};
+}
+
+/* Moves past the leaf's exit box, as walk_step does. */
+DEVICE void leave_leaf(LaneWalk *walk, Leaf leaf)
+{
+    Words code_shifts = (Words){0, 8, 16, 16} + (walk->is_mirrored & 4);
+    Words codes = (int32_t)leaf.cell.y >> code_shifts & 15;
+    Floats distances = (Floats)((codes << 22) + (int32_t)float_bits(exit_distance(0, leaf.shift)));
+    Floats faces = (Floats)((Words)walk->position & (int32_t)(~0u << leaf.shift)) + distances;
+    Floats times = (faces - walk->origin) * walk->inverse;
+    Floats t = least_lane(times);
+    Floats along = greater_lanes(fused_lanes(walk->speed, t, walk->origin), walk->position);
+    walk->position = pick(times == t, faces, along);
+    walk->t = t[0];
+}
+
+/* A probe with each number in every lane, and the rows of the first primitive that it may meet. */
+typedef struct {
+    Floats x, y, z;
+    Floats shear_x, shear_y;
+    const Vec4 *rows[3];
+} LaneProbe;
+
+DEVICE LaneProbe lane_probe(const Probe *probe, const Primitive *primitives)
+{
+    static const uint8_t axes[] = {1, 2, 0, 1, 2};
+    const uint8_t *axis = axes + probe->last_axis;
+    const Vec4 *rows = primitives->rows;
+    return (LaneProbe){
+        .x = lanes_of(splat(probe->origin.x)),
+        .y = lanes_of(splat(probe->origin.y)),
+        .z = lanes_of(splat(probe->origin.z)),
+        .shear_x = lanes_of(splat(-probe->slope.x)),
+        .shear_y = lanes_of(splat(-probe->slope.y)),
+        .rows = {rows + axis[0], rows + axis[1], rows + axis[2]},
+    };
+}
+
+DEVICE const Vec4 *row_of(const LaneProbe *probe, uint32_t id, int axis)
+{
+    return probe->rows[axis] + (size_t)id * 3;
+}
+
+/* As read_rows does. */
+DEVICE Primitive rows_of(const LaneProbe *probe, uint32_t id)
+{
+    return (Primitive){{*row_of(probe, id, 0), *row_of(probe, id, 1), *row_of(probe, id, 2)}};
+}
+
+/* The corners, starting at the second. This drops the tag, which as a float is so small that sums
+ * with it are slow. */
+DEVICE Floats corners_of(const LaneProbe *probe, uint32_t id, int axis)
+{
+    return next_lanes(*(const Floats *)row_of(probe, id, axis));
+}
+
+/* As triangle_weights does, but a tie is left as 0. */
+DEVICE Floats lane_weights(const LaneProbe *probe, uint32_t id)
+{
+    Floats z = corners_of(probe, id, 2) - probe->z;
+    Floats x = fused_lanes(probe->shear_x, z, corners_of(probe, id, 0) - probe->x);
+    Floats y = fused_lanes(probe->shear_y, z, corners_of(probe, id, 1) - probe->y);
+    return x * next_lanes(y) - y * next_lanes(x);
+}
+
+/* Above 0 only if the ray is inside all three edges, and below 0 only if it is outside one. */
+DEVICE float sureness(Floats weights)
+{
+    return (least_lane(weights) * greatest_lane(weights))[0];
+}

@@ -1,6 +1,0 @@
-/* The CPU's traversal. */
-#pragma once
-
-#include "kernels/passes/trace.h"
-
-void cpu_trace(const Wave *wave, uint32_t count, TraceJob job);

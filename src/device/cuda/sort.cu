@@ -1,0 +1,53 @@
+/* Queues paths by kind on a card. There is so little else to the pass that it would wait on the
+ * queues' lengths, so a block counts its paths in shared memory and adds to each length once. */
+#include "kernels/wavefront/sort.h"
+#include "src/device/cuda/cuda.cuh"
+#include "src/device/cuda/warp.cuh"
+
+constexpr uint32_t SORT_THREADS = 512;
+
+/* Gives the count before this thread's turn. One lane adds for all that chose alike. */
+DEVICE uint32_t count_among(uint32_t *counts, uint32_t choice)
+{
+    uint32_t peers = __match_any_sync(__activemask(), choice);
+    uint32_t rank = count_lanes_below(peers);
+    uint32_t first = rank == 0 ? atomicAdd(counts + choice, __popc(peers)) : 0;
+    return __shfl_sync(peers, first, __ffs(peers) - 1) + rank;
+}
+
+static __global__ void __launch_bounds__(SORT_THREADS, 2)
+    sort_kernel(const __grid_constant__ Wave wave)
+{
+    __shared__ uint32_t counts[SHADE_KIND_COUNT];
+    __shared__ uint32_t firsts[SHADE_KIND_COUNT];
+    uint32_t paths = wave.counts->paths;
+    uint32_t thread = threadIdx.x;
+    bool keeps_count = thread < SHADE_KIND_COUNT;
+    if (keeps_count) {
+        counts[thread] = 0;
+    }
+    __syncthreads();
+    for (uint32_t first = blockIdx.x * blockDim.x; first < paths; first += gridDim.x * blockDim.x) {
+        uint32_t slot = first + thread;
+        ShadeKind kind = SHADE_MISS;
+        uint32_t rank = 0;
+        if (slot < paths) {
+            kind = classify_path(&wave, slot, wave.scene.features);
+            rank = count_among(counts, kind);
+        }
+        __syncthreads();
+        if (keeps_count && counts[thread] > 0) {
+            firsts[thread] = atomicAdd(&wave.counts->sorted[thread].value, counts[thread]);
+            counts[thread] = 0;
+        }
+        __syncthreads();
+        if (slot < paths) {
+            wave.sorted[kind][firsts[kind] + rank] = slot;
+        }
+    }
+}
+
+void cuda_sort_paths(Device *device, const Wave *wave)
+{
+    launch_resident(device, sort_kernel, SORT_THREADS, wave);
+}

@@ -1,0 +1,33 @@
+/* assimp, loaded when a file first needs it, since loading it takes longer than a small render. */
+#pragma once
+
+#include <assimp/scene.h>
+
+#include "src/import/contents.h"
+
+/* A file that assimp may open, and the name by which it will ask. */
+typedef struct {
+    const char *name;
+    const char *path;
+} AssimpFile;
+
+typedef struct {
+    const Contents *contents;
+    const char *suffix; /* picks the importer */
+    const AssimpFile *files;
+    size_t file_count;
+} AssimpInput;
+
+/* Gives NULL if it fails. Imports run one at a time, since assimp has one error message for all. */
+const struct aiScene *assimp_import(const AssimpInput *input, Error *error);
+
+void assimp_release(const struct aiScene *scene);
+
+/* Each of these ends in the three arguments that an AI_MATKEY macro stands for. The first two leave
+ * the result as it is if the material lacks the key. */
+bool assimp_floats(const struct aiMaterial *material, float *values, unsigned count,
+                   const char *key, unsigned type, unsigned index);
+bool assimp_string(const struct aiMaterial *material, struct aiString *string, const char *key,
+                   unsigned type, unsigned index);
+int assimp_integer(const struct aiMaterial *material, int fallback, const char *key, unsigned type,
+                   unsigned index);

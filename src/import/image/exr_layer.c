@@ -1,0 +1,95 @@
+/* Finds the picture among an EXR's channels by their names. */
+#include "src/import/image/exr_layer.h"
+
+#include <string.h>
+
+typedef enum { NO_LAYER, ANY_CHANNEL, NAMED_LAYER, MAIN_LAYER } Rank;
+
+/* The channel in the same layer as `sibling` that is called `name`, or -1. */
+static int find_channel(const exr_attr_chlist_t *list, const char *sibling, const char *name)
+{
+    const char *dot = strrchr(sibling, '.');
+    size_t prefix_length = dot ? (size_t)(dot + 1 - sibling) : 0;
+    for (int i = 0; i < list->num_channels; i++) {
+        const char *full_name = list->entries[i].name.str;
+        if (strncmp(full_name, sibling, prefix_length) == 0 &&
+            strcmp(full_name + prefix_length, name) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+static bool is_subsampled(const exr_attr_chlist_t *list, int channel)
+{
+    return channel >= 0 &&
+           (list->entries[channel].x_sampling != 1 || list->entries[channel].y_sampling != 1);
+}
+
+static bool has_subsampled_channel(const exr_attr_chlist_t *list)
+{
+    for (int i = 0; i < list->num_channels; i++) {
+        if (is_subsampled(list, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Rank describe_layer(const exr_attr_chlist_t *list, int channel, ExrLayer *layer)
+{
+    static const char *const names[] = {"R", "G", "B", "A"};
+    const char *sibling = list->entries[channel].name.str;
+    for (int i = 0; i < 4; i++) {
+        layer->channels[i] = find_channel(list, sibling, names[i]);
+    }
+    /* Beside an X, a Y is a vector's component. */
+    int luminance = find_channel(list, sibling, "X") < 0 ? find_channel(list, sibling, "Y") : -1;
+    bool has_color = layer->channels[0] >= 0 || layer->channels[1] >= 0 || layer->channels[2] >= 0;
+    if (!has_color) {
+        layer->channels[0] = luminance >= 0 ? luminance : channel;
+        layer->has_chroma = find_channel(list, sibling, "RY") >= 0;
+    }
+    if (layer->channels[1] < 0 && layer->channels[2] < 0) {
+        layer->channels[1] = layer->channels[2] = layer->channels[0];
+    }
+    for (int i = 0; i < 4; i++) {
+        layer->is_subsampled |= is_subsampled(list, layer->channels[i]);
+    }
+    if (!has_color && luminance < 0) {
+        return ANY_CHANNEL;
+    }
+    layer->is_main = !strchr(sibling, '.');
+    return layer->is_main ? MAIN_LAYER : NAMED_LAYER;
+}
+
+static const exr_attr_chlist_t *flat_channels(exr_const_context_t file, int part)
+{
+    exr_storage_t storage = EXR_STORAGE_LAST_TYPE;
+    const exr_attr_chlist_t *list = NULL;
+    exr_get_storage(file, part, &storage);
+    if (storage == EXR_STORAGE_SCANLINE || storage == EXR_STORAGE_TILED) {
+        exr_get_channels(file, part, &list);
+    }
+    return list;
+}
+
+bool exr_choose_layer(exr_const_context_t file, ExrLayer *layer)
+{
+    int part_count = 0;
+    exr_get_count(file, &part_count);
+    Rank best = NO_LAYER;
+    for (int part = 0; part < part_count; part++) {
+        const exr_attr_chlist_t *list = flat_channels(file, part);
+        for (int channel = 0; list && channel < list->num_channels; channel++) {
+            ExrLayer candidate = {.part = part};
+            Rank rank = describe_layer(list, channel, &candidate);
+            if (rank > best) {
+                best = rank;
+                *layer = candidate;
+                layer->has_chroma |= has_subsampled_channel(list);
+            }
+        }
+    }
+    return best != NO_LAYER;
+}

@@ -1,0 +1,82 @@
+/* Picks an image's reader, and makes its values safe to render with. */
+#include "src/import/image/texels.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "src/base/path.h"
+#include "src/import/image/texels_formats.h"
+
+#define LARGEST_HALF 65504.0f
+
+/* An infinite texel is most often a sun that overflowed a half float. It becomes the brightest
+ * value rather than a huge one, which would drown the rest and overflow any sum. */
+static void repair_floats(float *values, size_t count)
+{
+    float brightest = LARGEST_HALF;
+    bool has_infinity = false;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = values[i] > 0 ? values[i] : 0;
+        has_infinity |= values[i] == INFINITY;
+        brightest = values[i] > brightest && values[i] < INFINITY ? values[i] : brightest;
+    }
+    for (size_t i = 0; has_infinity && i < count; i++) {
+        values[i] = values[i] < brightest ? values[i] : brightest;
+    }
+}
+
+static bool read_by_suffix(Texels *texels, const char *path, Error *error)
+{
+    if (path_has_suffix(path, ".exr")) {
+        return exr_read(texels, path, error);
+    }
+    Contents contents;
+    bool ok = contents_read(&contents, path, error) && stb_read(texels, &contents, error);
+    contents_free(&contents);
+    return ok;
+}
+
+static bool finish(Texels *texels, bool was_read)
+{
+    if (!was_read) {
+        texels_free(texels);
+        return false;
+    }
+    if (texels->format == TEXELS_FLOAT) {
+        repair_floats(texels->rgba, 4 * (size_t)texels->width * texels->height);
+    }
+    return true;
+}
+
+bool texels_read(Texels *texels, const char *path, Error *error)
+{
+    *texels = (Texels){0};
+    return finish(texels, read_by_suffix(texels, path, error));
+}
+
+bool texels_decode(Texels *texels, const char *bytes, size_t size, const char *name, Error *error)
+{
+    *texels = (Texels){0};
+    const Contents contents = {name, (char *)bytes, size};
+    return finish(texels, stb_read(texels, &contents, error));
+}
+
+bool texels_set_size(Texels *texels, int64_t width, int64_t height, const char *path, Error *error)
+{
+    if (width < 1 || height < 1 || width > TEXELS_MOST_SIDE || height > TEXELS_MOST_SIDE) {
+        return fail(error, STATUS_BAD_SCENE,
+                    "%s: the image is %" PRId64 " by %" PRId64
+                    " pixels; the limit is 1 to %d a side",
+                    path, width, height, TEXELS_MOST_SIDE);
+    }
+    texels->width = (uint32_t)width;
+    texels->height = (uint32_t)height;
+    return true;
+}
+
+void texels_free(Texels *texels)
+{
+    free(texels->rgba);
+    *texels = (Texels){0};
+}

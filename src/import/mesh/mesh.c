@@ -1,0 +1,117 @@
+/* Picks a mesh's reader by the file's name, and owns the parts of a Mesh. */
+#include "src/import/mesh/mesh.h"
+
+#include "src/base/memory.h"
+#include "src/base/path.h"
+#include "src/import/mesh/mesh_formats.h"
+
+typedef struct {
+    const char *suffix;
+    bool (*read)(Mesh *mesh, const Contents *contents, Error *error);
+} Format;
+
+static const Format formats[] = {
+    {".obj", obj_read}, {".obj.gz", obj_read}, {".ply", ply_read}, {".ply.gz", ply_read},
+    {".stl", stl_read}, {".stl.gz", stl_read}, {".xyz", xyz_read}, {".xyz.gz", xyz_read},
+    {".pts", xyz_read}, {".pts.gz", xyz_read}, {".asc", xyz_read}, {".csv", xyz_read},
+    {".txt", xyz_read},
+};
+
+static bool read_by_suffix(Mesh *mesh, const Contents *contents, Error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (path_has_suffix(contents->path, formats[i].suffix)) {
+            return formats[i].read(mesh, contents, error);
+        }
+    }
+    return fail(error, STATUS_BAD_SCENE,
+                "%s: unknown mesh format; the name must end in .obj, .ply, .stl or .xyz (or in "
+                "those and .gz), or in .gltf, .glb or .fbx",
+                contents->path);
+}
+
+bool mesh_read(Mesh *mesh, const char *path, Error *error)
+{
+    *mesh = (Mesh){0};
+    Contents contents;
+    if (!contents_read(&contents, path, error)) {
+        return false;
+    }
+    bool ok = read_by_suffix(mesh, &contents, error);
+    contents_free(&contents);
+    if (ok && mesh->positions.count == 0) {
+        ok = fail(error, STATUS_BAD_SCENE, "%s: the file has no faces and no points", path);
+    }
+    if (!ok) {
+        mesh_free(mesh);
+    }
+    return ok;
+}
+
+uint32_t mesh_add_material(Mesh *mesh, char *name)
+{
+    const MeshMap no_map = {.scale = {1, 1}, .channel = -1};
+    MeshMaterial material = {
+        .name = name,
+        .kind = MESH_DIFFUSE,
+        .color = {0.8f, 0.8f, 0.8f},
+        .opacity = 1,
+        .roughness = 0.5f,
+        .ior = 1.5f,
+        .bump_height = 0.01f,
+        .normal_scale = 1,
+        .color_map = no_map,
+        .emission_map = no_map,
+        .opacity_map = no_map,
+        .roughness_map = no_map,
+        .metallic_map = no_map,
+        .normal_map = no_map,
+        .bump_map = no_map,
+    };
+    array_push(&mesh->materials, material);
+    return (uint32_t)(mesh->materials.count - 1);
+}
+
+static void free_attribute(MeshAttribute *attribute)
+{
+    free(attribute->values);
+    free(attribute->indices);
+}
+
+static void free_material(MeshMaterial *material)
+{
+    free(material->name);
+    free(material->color_map.path);
+    free(material->emission_map.path);
+    free(material->opacity_map.path);
+    free(material->roughness_map.path);
+    free(material->metallic_map.path);
+    free(material->normal_map.path);
+    free(material->bump_map.path);
+}
+
+void mesh_free(Mesh *mesh)
+{
+    free_attribute(&mesh->positions);
+    free_attribute(&mesh->normals);
+    free_attribute(&mesh->uvs);
+    free_attribute(&mesh->colors);
+    free(mesh->triangle_materials);
+    for (size_t i = 0; i < mesh->materials.count; i++) {
+        free_material(&mesh->materials.items[i]);
+    }
+    array_free(&mesh->materials);
+    for (size_t i = 0; i < mesh->companions.count; i++) {
+        free(mesh->companions.items[i]);
+    }
+    array_free(&mesh->companions);
+    *mesh = (Mesh){0};
+}
+
+bool mesh_map_read(Texels *texels, const MeshMap *map, Error *error)
+{
+    if (map->embedded) {
+        return texels_decode(texels, map->embedded, map->embedded_size, map->path, error);
+    }
+    return texels_read(texels, map->path, error);
+}

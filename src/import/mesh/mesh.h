@@ -1,0 +1,83 @@
+/* A triangle mesh as a file describes it: plain arrays that know nothing of scenes or devices. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "src/base/array.h"
+#include "src/base/error.h"
+#include "src/import/image/texels.h"
+
+#define MESH_NONE UINT32_MAX
+
+/* Values that the triangles' corners refer to. Each attribute has indices of its own, as in OBJ,
+ * so that a seam in the texture does not split the surface. */
+typedef struct {
+    float *values;     /* NULL if the mesh lacks this attribute */
+    uint32_t count;    /* of vectors, not of floats */
+    uint32_t *indices; /* three a triangle, MESH_NONE at a corner that has no value; NULL means
+                          the same as the positions' */
+} MeshAttribute;
+
+/* An image that a material names. */
+typedef struct {
+    char *path; /* ready to open, or a label unique to an embedded image; NULL if there is none */
+    float scale[2];
+    float offset[2];
+    bool clamp;
+    int channel; /* 0 to 3 for r, g, b, a; -1 if the file does not say */
+    bool mirror; /* every other repeat is flipped */
+    bool nearest;
+    const char *embedded; /* the image's undecoded bytes, which its Model owns; or NULL */
+    size_t embedded_size;
+} MeshMap;
+
+typedef enum { MESH_DIFFUSE, MESH_GLASS, MESH_PRINCIPLED } MeshMaterialKind;
+
+/* Colours are linear. A map multiplies the value beside it. */
+typedef struct {
+    char *name;
+    bool defined; /* false if faces use the name but no library describes it */
+    MeshMaterialKind kind;
+    float color[3];
+    float emission[3];
+    float opacity;
+    float roughness;
+    float metallic;
+    float ior;
+    float clearcoat;
+    float clearcoat_roughness;
+    float bump_height;
+    float transmission;
+    bool thin;               /* what transmits is a sheet, not the boundary of a solid */
+    float alpha_cutoff;      /* if above 0, an opacity below it is 0, and any other is 1 */
+    float normal_scale;      /* multiplies the normal map's x and y */
+    bool tinted_by_vertices; /* the mesh's colours multiply `color` */
+    MeshMap color_map;
+    MeshMap emission_map;
+    MeshMap opacity_map;
+    MeshMap roughness_map;
+    MeshMap metallic_map;
+    MeshMap normal_map;
+    MeshMap bump_map;
+} MeshMaterial;
+
+typedef struct {
+    uint32_t triangle_count;       /* 0 for a cloud of points, which has no indices */
+    MeshAttribute positions;       /* x, y, z; finite; counter-clockwise is the front */
+    MeshAttribute normals;         /* x, y, z; finite, but of any length */
+    MeshAttribute uvs;             /* u, v; (0, 0) is the bottom left */
+    MeshAttribute colors;          /* linear r, g, b */
+    uint32_t *triangle_materials;  /* an index or MESH_NONE for each triangle; or NULL */
+    ARRAY(MeshMaterial) materials; /* with those that a library defines and no face uses */
+    ARRAY(char *) companions;      /* other files that were read, such as an OBJ's MTL */
+} Mesh;
+
+/* Reads an OBJ, PLY, STL or XYZ file. The error names the file, and the line or byte offset.
+ * Safe to call from several threads at once. */
+bool mesh_read(Mesh *mesh, const char *path, Error *error);
+
+void mesh_free(Mesh *mesh);
+
+/* Reads a map's image, be it a file or embedded. Safe to call from several threads at once. */
+bool mesh_map_read(Texels *texels, const MeshMap *map, Error *error);

@@ -1,0 +1,14 @@
+/* One reader for each mesh format. A new one is declared here and listed in mesh.c. Each fills a
+ * zeroed mesh, which the caller releases if it fails. */
+#pragma once
+
+#include "src/import/contents.h"
+#include "src/import/mesh/mesh.h"
+
+bool obj_read(Mesh *mesh, const Contents *contents, Error *error);
+bool ply_read(Mesh *mesh, const Contents *contents, Error *error);
+bool stl_read(Mesh *mesh, const Contents *contents, Error *error);
+bool xyz_read(Mesh *mesh, const Contents *contents, Error *error);
+
+/* Appends a material with default values and no maps, and gives its index. It takes over `name`. */
+uint32_t mesh_add_material(Mesh *mesh, char *name);

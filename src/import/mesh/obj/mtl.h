@@ -1,0 +1,25 @@
+/* The materials of an OBJ: the names that its faces use, and the MTL libraries that define them. */
+#pragma once
+
+#include "src/base/map.h"
+#include "src/import/cursor.h"
+#include "src/import/mesh/mesh.h"
+
+/* Starts zeroed, but for the mesh. */
+typedef struct {
+    Mesh *mesh;
+    Map indices;    /* from a name to its place in the mesh's materials */
+    Map files_seen; /* libraries that were read, and names that were not found */
+    bool lacks_library;
+} MaterialSet;
+
+/* The index of a material, which is added as undefined if it is new. No name gives MESH_NONE. */
+uint32_t mtl_material(MaterialSet *set, Word name);
+
+/* Reads the libraries that the rest of an OBJ's line names. A missing one is a warning. */
+bool mtl_read_libraries(MaterialSet *set, Cursor *obj);
+
+/* Gives one warning if the libraries were all found, yet leave a material undefined. */
+void mtl_warn_of_undefined(const MaterialSet *set, const char *obj_path);
+
+void mtl_free(MaterialSet *set);

@@ -1,0 +1,85 @@
+/* Picks a model's reader by the file's name, and owns the parts of a Model. */
+#include "src/import/model.h"
+
+#include "src/base/memory.h"
+#include "src/base/path.h"
+#include "src/import/model_formats.h"
+
+static bool read_one_mesh(Model *model, const char *path, Error *error)
+{
+    Mesh mesh;
+    if (!mesh_read(&mesh, path, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < mesh.companions.count; i++) {
+        array_push(&model->companions, format_text("%s", mesh.companions.items[i]));
+    }
+    ModelPlacement placement = {
+        .transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}},
+        .name = allocate(1, 1),
+    };
+    array_push(&model->meshes, mesh);
+    array_push(&model->placements, placement);
+    return true;
+}
+
+static bool read_hierarchy(Model *model, const char *path, Error *error)
+{
+#ifdef ASSIMP_MAJOR
+    Contents contents;
+    if (!contents_read(&contents, path, error)) {
+        return false;
+    }
+    bool ok = path_has_suffix(path, ".fbx") ? fbx_read(model, &contents, error)
+                                            : gltf_read(model, &contents, error);
+    contents_free(&contents);
+    return ok;
+#else
+    (void)model;
+    return fail(
+        error, STATUS_MACHINE,
+        "%s: this build cannot read glTF or FBX; install assimp (libassimp-dev) and build again",
+        path);
+#endif
+}
+
+bool model_read(Model *model, const char *path, Error *error)
+{
+    *model = (Model){0};
+    bool has_hierarchy = path_has_suffix(path, ".gltf") || path_has_suffix(path, ".glb") ||
+                         path_has_suffix(path, ".fbx");
+    bool ok =
+        has_hierarchy ? read_hierarchy(model, path, error) : read_one_mesh(model, path, error);
+    if (ok && model->placements.count == 0 && model->cameras.count == 0) {
+        ok = fail(error, STATUS_BAD_SCENE, "%s: the file has no faces, points or cameras", path);
+    }
+    if (!ok) {
+        model_free(model);
+    }
+    return ok;
+}
+
+void model_free(Model *model)
+{
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        mesh_free(&model->meshes.items[i]);
+    }
+    for (size_t i = 0; i < model->placements.count; i++) {
+        free(model->placements.items[i].name);
+    }
+    for (size_t i = 0; i < model->cameras.count; i++) {
+        free(model->cameras.items[i].name);
+        free(model->cameras.items[i].node_name);
+    }
+    for (size_t i = 0; i < model->companions.count; i++) {
+        free(model->companions.items[i]);
+    }
+    for (size_t i = 0; i < model->images.count; i++) {
+        free(model->images.items[i]);
+    }
+    array_free(&model->meshes);
+    array_free(&model->placements);
+    array_free(&model->cameras);
+    array_free(&model->companions);
+    array_free(&model->images);
+}

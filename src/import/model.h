@@ -1,0 +1,36 @@
+/* What any mesh file holds: meshes, where they stand, and cameras. */
+#pragma once
+
+#include "src/import/mesh/mesh.h"
+
+enum { MODEL_MOST_DEPTH = 1000 }; /* of nodes within nodes */
+
+typedef struct {
+    uint32_t mesh;
+    double transform[3][4]; /* from the mesh to the model; finite, and it may mirror */
+    char *name;             /* its node's; "" if that has none */
+} ModelPlacement;
+
+typedef struct {
+    char *name; /* "" if it has none */
+    char *node_name;
+    bool is_orthographic;
+    double fov;            /* vertical, in degrees */
+    double height;         /* of the whole view, if orthographic */
+    double to_world[3][4]; /* looking down -Z with +Y up; turns and moves, but never scales */
+} ModelCamera;
+
+/* +Y is up and the unit is a metre, if the format says what its own are. */
+typedef struct {
+    ARRAY(Mesh) meshes; /* each is stored once, and placed at least once */
+    ARRAY(ModelPlacement) placements;
+    ARRAY(ModelCamera) cameras; /* in the order of a walk through the nodes */
+    ARRAY(char *) companions;   /* other files that were read, such as an MTL or a glTF's buffers */
+    ARRAY(char *) images;       /* the bytes that embedded MeshMaps point to, or NULL if unused */
+} Model;
+
+/* Reads glTF, GLB, FBX, or what mesh_read does, which gives one mesh, placed once as it is. There
+ * is at least one placement or camera. Safe to call from several threads at once. */
+bool model_read(Model *model, const char *path, Error *error);
+
+void model_free(Model *model);

@@ -1,0 +1,14 @@
+/* Finds instances that are heaped on one spot, as when a loop forgets to move them. Entering n
+ * overlapping casings in order takes n squared tests, so a crowd shares one casing, and a ray that
+ * enters it visits every member. */
+#pragma once
+
+#include "kernels/geometry/surface.h"
+
+typedef struct {
+    Vec3 center;
+    Vec3 half_size;
+} Extent;
+
+/* Sets the crowd_step of those in a crowd. Both arrays start with the world, which is in none. */
+void link_crowds(Instance *instances, const Extent *extents, uint32_t count);

@@ -1,0 +1,35 @@
+/* Adds every point to every pixel. */
+#include <omp.h>
+
+#include "src/render/integrators/integrators.h"
+
+/* A launch takes this many pairs of a point and a pixel for each path that the device would hold.
+ */
+enum { PAIRS_PER_PATH = 8192, FEWEST_POINTS = 1024 };
+
+static void splat_some_pixels(Device *device, Wave *wave, Batch work, uint32_t most_points,
+                              Pass pass)
+{
+    for (uint32_t first = 0; first < work.sample_count; first += most_points) {
+        wave->batch = (Batch){work.first_pixel, work.pixel_count, work.first_sample + first,
+                              min_word(most_points, work.sample_count - first)};
+        device_run_pass(device, pass, wave);
+    }
+    device_run_pass(device, PASS_TOTAL_BINS, wave);
+}
+
+void splat_add_points(Device *device, WaveSet *set, Batch work, Pass pass)
+{
+    /* A card is only full with some thousands of pixels; fewer take as long. */
+    uint32_t paths = device_tuning(device).wave_paths;
+    uint32_t most_pixels = min_word(work.pixel_count, paths / 8);
+    double pairs = (double)paths * PAIRS_PER_PATH;
+    uint32_t most_points = (uint32_t)fmax(pairs / fmax(most_pixels, paths / 512.0), FEWEST_POINTS);
+#pragma omp parallel for schedule(dynamic) num_threads(set->count)
+    for (uint32_t first = 0; first < work.pixel_count; first += most_pixels) {
+        Batch some = work;
+        some.first_pixel += first;
+        some.pixel_count = min_word(most_pixels, work.pixel_count - first);
+        splat_some_pixels(device, &set->waves[omp_get_thread_num()], some, most_points, pass);
+    }
+}

@@ -1,7 +1,0 @@
-/* Turns a point cloud into spheres. */
-#pragma once
-
-#include "src/scene/compiler.h"
-
-/* Appends the part's primitives, and their run. */
-void bake_points(BakedGeometry *geometry, const Part *part, PrimitiveRun run);

@@ -1,7 +1,0 @@
-/* Gathers the scene's lights: its light nodes, and every primitive that emits. */
-#pragma once
-
-#include "src/scene/compiler.h"
-
-/* The instances and surfaces must be complete. */
-bool compile_lights(Compiler *compiler);

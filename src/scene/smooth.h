@@ -1,7 +1,0 @@
-/* Normals for a mesh that has none. */
-#pragma once
-
-#include "src/assets/mesh.h"
-
-/* Three floats for each position, not of unit length. Release them with free(). */
-float *smooth_normals(const Mesh *mesh);

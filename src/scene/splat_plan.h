@@ -1,7 +1,0 @@
-/* Lists the points of every `points` shape as the splat pass wants them. */
-#pragma once
-
-#include "src/scene/compiler.h"
-
-/* The instances and the camera must be complete. */
-bool plan_splat(Compiler *compiler, const Node *node);

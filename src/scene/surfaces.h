@@ -1,9 +1,0 @@
-/* Dresses a geometry's runs in materials, emission and media. */
-#pragma once
-
-#include "src/scene/compiler.h"
-
-/* Appends a surface for each run. `outer` comes from the instance. A failure sets the compiler's
- * `has_failed`. */
-void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts,
-                  const Heritage *outer);

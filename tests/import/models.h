@@ -1,0 +1,50 @@
+/* What the tests of model_read share. */
+#pragma once
+
+#include "src/import/model.h"
+#include "tests/import/meshes.h"
+
+static inline Model read_model(const char *path)
+{
+    Model model;
+    Error error;
+    cr_assert(model_read(&model, path, &error), "%s", error.message);
+    return model;
+}
+
+static inline void expect_model_refusal(const char *path, Status status,
+                                        const char *part_of_message)
+{
+    Model model;
+    Error error;
+    cr_assert_not(model_read(&model, path, &error), "no error with '%s'", part_of_message);
+    cr_expect_eq(error.status, status);
+    cr_expect(strstr(error.message, path), "'%s' lacks the path", error.message);
+    cr_expect(strstr(error.message, part_of_message), "'%s' lacks '%s'", error.message,
+              part_of_message);
+    cr_expect_null(model.meshes.items);
+}
+
+static inline void check_transform(double actual[3][4], const double expected[12], int line)
+{
+    for (int i = 0; i < 12; i++) {
+        cr_expect(fabs(actual[i / 4][i % 4] - expected[i]) < 1e-5,
+                  "line %d: entry %d is %g, not %g", line, i, actual[i / 4][i % 4], expected[i]);
+    }
+}
+
+#define expect_transform(actual, ...) check_transform(actual, (double[12]){__VA_ARGS__}, __LINE__)
+
+/* A PNG of one texel, whose channels are 10, 20, 30 and 40. */
+#define TEXEL_BASE64                                                                               \
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR4nGPgEpHTAAAAzQBlapmEQgAAAABJRU5ErkJg" \
+    "gg=="
+
+static inline void expect_the_texel(const MeshMap *map)
+{
+    Texels texels;
+    Error error;
+    cr_assert(mesh_map_read(&texels, map, &error), "%s", error.message);
+    cr_expect_arr_eq(texels.rgba, ((uint8_t[]){10, 20, 30, 40}), 4);
+    texels_free(&texels);
+}

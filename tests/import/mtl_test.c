@@ -1,0 +1,181 @@
+/* An OBJ's materials: finding libraries and images, and what their statements become. */
+#include <criterion/criterion.h>
+#include <criterion/redirect.h>
+
+#include "tests/import/meshes.h"
+
+static const char *write_library(const char *statements)
+{
+    char *library = format_text("newmtl m\n%s\n", statements);
+    scratch_write("a.mtl", library);
+    free(library);
+    return scratch_write("a.obj", "mtllib a.mtl\n" TRIANGLE_VERTICES "usemtl m\nf 1 2 3\n");
+}
+
+/* The material, without the strings that the mesh owns. */
+static MeshMaterial convert(const char *statements)
+{
+    Mesh mesh = read_mesh(write_library(statements));
+    MeshMaterial material = mesh.materials.items[0];
+    mesh_free(&mesh);
+    cr_assert(material.defined);
+    return material;
+}
+
+Test(mtl, illum_and_ks_pick_the_kind)
+{
+    cr_expect_eq(convert("Kd 1 0 0").kind, MESH_DIFFUSE);
+    cr_expect_eq(convert("Ks 1 1 1\nillum 1").kind, MESH_DIFFUSE);
+    cr_expect_eq(convert("Ks 0 0 0\nillum 2\nPr 0.5").kind, MESH_DIFFUSE);
+    cr_expect_eq(convert("Ks 0 0 0\nillum 7").kind, MESH_DIFFUSE);
+    cr_expect_eq(convert("illum 4\nTf 1 1 1\nNi 1.00").kind, MESH_DIFFUSE);
+    cr_expect_eq(convert("Ks 1\nillum 4").kind, MESH_GLASS);
+    cr_expect_eq(convert("Ks 1\nillum 6").kind, MESH_GLASS);
+    cr_expect_eq(convert("Ni 1.33\nillum 7").kind, MESH_GLASS);
+    cr_expect_eq(convert("Ks 1\nillum 9").kind, MESH_GLASS);
+    cr_expect_eq(convert("Ks 0.5").kind, MESH_PRINCIPLED);
+    cr_expect_eq(convert("Pm 1").kind, MESH_PRINCIPLED);
+}
+
+Test(mtl, phong_values_become_physical_ones)
+{
+    MeshMaterial m = convert("\tkd 0.1 0.2 3\nKs 0.5\nNs 198\nNi 1\nKe 17 12 4\nd 0.25 # faint");
+    expect_floats(m.color, 0.1f, 0.2f, 1);
+    expect_floats(m.emission, 17, 12, 4);
+    expect_floats(&m.roughness, sqrtf(0.1f));
+    cr_expect_eq(m.ior, 1.5f);
+    cr_expect_eq(m.opacity, 0.25f);
+    cr_expect_eq(m.metallic, 0);
+    cr_expect_eq(convert("Tr 0.25").opacity, 0.75f);
+    cr_expect_eq(convert("d 1\nTr 1").opacity, 1);
+}
+
+Test(mtl, pbr_keys_win_over_phong)
+{
+    MeshMaterial m = convert("Pr 0.2\nKs 1\nNs 10\nPm 0.3\nPc 0.5\nPcr 0.6\nNi 1.45");
+    cr_expect_eq(m.roughness, 0.2f);
+    cr_expect_eq(m.metallic, 0.3f);
+    cr_expect_eq(m.clearcoat, 0.5f);
+    cr_expect_eq(m.clearcoat_roughness, 0.6f);
+    cr_expect_eq(m.ior, 1.45f);
+}
+
+Test(mtl, glass_and_mirrors_do_not_take_the_diffuse_color)
+{
+    MeshMaterial glass = convert("Kd 0 0 0\nKs 1 1 1\nTf 1 0.5 0.25\nNi 1.33\nillum 7");
+    expect_floats(glass.color, 1, 0.5f, 0.25f);
+    cr_expect_eq(glass.ior, 1.33f);
+    cr_expect_eq(glass.roughness, 0);
+    MeshMaterial mirror = convert("Kd 0.01\nKs 0.9 0.8 0.7\nillum 5");
+    expect_floats(mirror.color, 0.9f, 0.8f, 0.7f);
+    cr_expect_eq(mirror.metallic, 1);
+}
+
+Test(mtl, maps_have_options_and_names_with_spaces)
+{
+    const char *wood = scratch_write("old wood #2.png", "");
+    const char *one = scratch_write("1.png", "");
+    Mesh mesh = read_mesh(write_library("Kd 0 0 0\n"
+                                        "map_Kd -s 2 3 1 -blendu off -o 0.5 old wood #2.png \n"
+                                        "map_d -clamp on -imfchan m -mm 0 1 \"1.png\" # mask\n"
+                                        "map_Bump -s 4 1.png -bm 3\nnorm 1.png\nmap_Pr 1.png"));
+    const MeshMaterial *m = &mesh.materials.items[0];
+    cr_expect_str_eq(m->color_map.path, wood);
+    expect_floats(m->color, 1, 1, 1);
+    expect_floats(m->color_map.scale, 2, 3);
+    expect_floats(m->color_map.offset, 0.5f, 0);
+    cr_expect(!m->color_map.clamp && m->color_map.channel == -1);
+    cr_expect_str_eq(m->opacity_map.path, one);
+    cr_expect(m->opacity_map.clamp && m->opacity_map.channel == 3);
+    cr_expect_str_eq(m->bump_map.path, one);
+    expect_floats(m->bump_map.scale, 4, 1);
+    expect_floats(&m->bump_height, 0.03f);
+    cr_expect_str_eq(m->normal_map.path, one);
+    cr_expect_str_eq(m->roughness_map.path, one);
+    cr_expect_eq(m->roughness, 1);
+    mesh_free(&mesh);
+}
+
+Test(mtl, a_bump_from_blender_is_a_normal_map)
+{
+    const char *image = scratch_write("n.png", "");
+    const char *obj = write_library("");
+    scratch_write("a.mtl", "# Blender 4.0.2 MTL File: 'None'\nnewmtl m\nmap_Bump -bm 1 n.png\n");
+    Mesh mesh = read_mesh(obj);
+    cr_expect_str_eq(mesh.materials.items[0].normal_map.path, image);
+    cr_expect_null(mesh.materials.items[0].bump_map.path);
+    mesh_free(&mesh);
+}
+
+Test(mtl, names_from_windows_are_found)
+{
+    const char *image = scratch_write("Maps/Wood.PNG", "");
+    Mesh mesh = read_mesh(write_library("map_Kd maps\\wood.png\n"
+                                        "map_Ke C:\\My Models\\Chair\\MAPS\\WOOD.png"));
+    cr_expect_str_eq(mesh.materials.items[0].color_map.path, image);
+    cr_expect_str_eq(mesh.materials.items[0].emission_map.path, image);
+    mesh_free(&mesh);
+}
+
+Test(mtl, faces_get_their_materials_from_any_library)
+{
+    const char *first = scratch_write("my first.mtl", "newmtl dark red\r\nKd 0.5 0 0\r\n");
+    scratch_write("lib/b.mtl", "newmtl dark red\nKd 1\nnewmtl blue\nKd 0 0 1\nmap_Ke e.png");
+    const char *image = scratch_write("lib/e.png", "");
+    Mesh mesh = read_mesh(scratch_write(
+        "a.obj", TRIANGLE_VERTICES "f 1 2 3\nusemtl blue\nf 1 2 3 3\nusemtl dark red \nf 1 2 3\n"
+                                   "usemtl\nf 1 2 3\nmtllib my first.mtl lib\\b.mtl\n"
+                                   "mtllib my first.mtl\n"));
+    expect_indices(mesh.triangle_materials, MESH_NONE, 0, 0, 1, MESH_NONE);
+    cr_assert_eq(mesh.materials.count, 2);
+    cr_expect_str_eq(mesh.materials.items[0].emission_map.path, image);
+    cr_expect_str_eq(mesh.materials.items[1].name, "dark red");
+    expect_floats(mesh.materials.items[1].color, 0.5f, 0, 0);
+    cr_assert_eq(mesh.companions.count, 2);
+    cr_expect_str_eq(mesh.companions.items[0], first);
+    mesh_free(&mesh);
+}
+
+static void expect_one_warning(const char *file, const char *rest)
+{
+    char *expected = format_text("render: warning: %s%s\n", scratch_path(file), rest);
+    cr_expect_stderr_eq_str(expected);
+    free(expected);
+}
+
+Test(mtl, a_missing_library_is_one_warning, .init = cr_redirect_stderr)
+{
+    Mesh mesh = read_mesh(scratch_write("a.obj", "mtllib not here.mtl\nmtllib not here.mtl\n"
+                                                 "usemtl m\n" TRIANGLE_VERTICES "f 1 2 3\n"));
+    cr_expect_not(mesh.materials.items[0].defined);
+    expect_one_warning("a.obj", ":1: cannot find the material library 'not here.mtl'");
+    mesh_free(&mesh);
+}
+
+Test(mtl, a_missing_image_is_one_warning, .init = cr_redirect_stderr)
+{
+    Mesh mesh = read_mesh(write_library("map_Kd gone.png\nmap_Ke gone.png"));
+    cr_expect_null(mesh.materials.items[0].color_map.path);
+    expect_floats(mesh.materials.items[0].emission, 0, 0, 0);
+    expect_one_warning("a.mtl", ":2: cannot find the image 'gone.png'");
+    mesh_free(&mesh);
+}
+
+Test(mtl, a_material_that_no_library_has_is_a_warning, .init = cr_redirect_stderr)
+{
+    const char *obj = write_library("");
+    scratch_write("a.mtl", "newmtl other\n");
+    Mesh mesh = read_mesh(obj);
+    cr_expect_not(mesh.materials.items[mesh.triangle_materials[0]].defined);
+    expect_one_warning("a.obj", ": no library defines the material 'm'");
+    mesh_free(&mesh);
+}
+
+Test(mtl, a_decimal_comma_is_refused_at_its_line)
+{
+    Mesh mesh;
+    Error error;
+    cr_assert_not(mesh_read(&mesh, write_library("Kd 1 0,5 0"), &error));
+    cr_expect_eq(error.status, STATUS_BAD_SCENE);
+    cr_expect(strstr(error.message, "a.mtl:2: '0,5' has a decimal comma"), "%s", error.message);
+}

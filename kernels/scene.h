@@ -25,7 +25,7 @@ typedef struct {
     uint32_t loose_count;
     uint32_t first_world_surface;
     uint32_t features;
-    const Geometry *casings; /* around the instances, with their grid; NULL if there are none */
+    const Geometry *obbs; /* around the instances, with their grid; NULL if there are none */
     const Geometry *geometries;
     const Instance *instances;
     const Surface *surfaces;

@@ -106,7 +106,7 @@ DEVICE float balancing_lobe(float at_o, float at_i, float mean, Vec3 wi)
 DEVICE Vec3 interreflected(Vec3 color, float again)
 {
     Vec3 escaped = scale(color, maxf(1.0f - again, ULP));
-    Vec3 ended = add(escaped, sub(splat(1.0f), color));
+    Vec3 ended = add(escaped, sub(broadcast(1.0f), color));
     return vec3(quick_divide(escaped.x, ended.x), quick_divide(escaped.y, ended.y),
                 quick_divide(escaped.z, ended.z));
 }

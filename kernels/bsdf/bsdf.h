@@ -7,15 +7,15 @@
 #include "kernels/bsdf/thin_glass.h"
 
 /* Whether every lobe is perfectly smooth, so that sampling a light would be in vain. */
-DEVICE bool bsdf_is_smooth(const Bsdf *bsdf)
+DEVICE bool bsdf_is_delta(const Bsdf *bsdf)
 {
     switch (bsdf->kind) {
     case BSDF_METAL:
-        return ggx_is_smooth(bsdf->roughness);
+        return ggx_is_delta(bsdf->roughness);
     case BSDF_GLASS:
-        return bsdf->thin ? ggx_is_smooth(bsdf->roughness) : glass_is_smooth(bsdf);
+        return bsdf->thin ? ggx_is_delta(bsdf->roughness) : glass_is_delta(bsdf);
     case BSDF_PRINCIPLED:
-        return principled_is_smooth(bsdf);
+        return principled_is_delta(bsdf);
     default:
         return false;
     }
@@ -28,7 +28,7 @@ DEVICE bool bsdf_transmits(const Bsdf *bsdf)
 }
 
 /* The sum of the lobes that are not perfectly smooth. */
-DEVICE ScatterValue bsdf_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+DEVICE BsdfEval bsdf_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
     switch (bsdf->kind) {
     case BSDF_METAL:
@@ -44,32 +44,32 @@ DEVICE ScatterValue bsdf_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     }
 }
 
-DEVICE Proposal bsdf_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+DEVICE LobeSample bsdf_sample_lobe(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
     switch (bsdf->kind) {
     case BSDF_METAL:
-        return metal_propose(bsdf, wo, u_lobe, u);
+        return metal_sample(bsdf, wo, u_lobe, u);
     case BSDF_GLASS:
-        return bsdf->thin ? thin_glass_propose(bsdf, wo, u_lobe, u)
-                          : glass_propose(bsdf, wo, u_lobe, u);
+        return bsdf->thin ? thin_glass_sample(bsdf, wo, u_lobe, u)
+                          : glass_sample(bsdf, wo, u_lobe, u);
     case BSDF_PLASTIC:
-        return plastic_propose(bsdf, wo, u_lobe, u);
+        return plastic_sample(bsdf, wo, u_lobe, u);
     default:
-        return principled_propose(bsdf, wo, u_lobe, u);
+        return principled_sample(bsdf, wo, u_lobe, u);
     }
 }
 
 /* The random numbers are in [0, 1). Unless a smooth lobe is chosen, the pdf and weight are those
  * that bsdf_eval gives. */
-DEVICE ScatterSample bsdf_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+DEVICE BsdfSample bsdf_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
     if (bsdf->kind == BSDF_DIFFUSE) {
         return diffuse_sample(bsdf->color, u);
     }
-    Proposal proposal = bsdf_propose(bsdf, wo, u_lobe, u);
-    ScatterSample sample = {proposal.wi, proposal.weight, 0.0f};
-    if (proposal.is_rough) {
-        ScatterValue all = bsdf_eval(bsdf, wo, proposal.wi);
+    LobeSample sampled = bsdf_sample_lobe(bsdf, wo, u_lobe, u);
+    BsdfSample sample = {sampled.wi, sampled.weight, 0.0f};
+    if (sampled.is_rough) {
+        BsdfEval all = bsdf_eval(bsdf, wo, sampled.wi);
         /* Rounding can put a direction just outside the lobe that proposed it. */
         if (all.pdf > 1e-20f) {
             sample.weight = scale(all.value, quick_inverse(all.pdf));

@@ -17,7 +17,7 @@ typedef struct {
 DEVICE Coat make_coat(const float *tables, float roughness, float ior)
 {
     Coat coat;
-    coat.roughness = ggx_is_smooth(roughness) ? 0.0f : roughness;
+    coat.roughness = ggx_is_delta(roughness) ? 0.0f : roughness;
     coat.ior = ior < 1.0f ? quick_inverse(ior) : ior;
     coat.reflected = albedo_in_table(tables + ALBEDO_COAT_REFLECTED, coat.roughness, ior);
     return coat;
@@ -26,8 +26,8 @@ DEVICE Coat make_coat(const float *tables, float roughness, float ior)
 /* The share of the light from one direction that is reflected, in any direction. */
 DEVICE float coat_reflectance(Coat coat, float cosine)
 {
-    float reflectance = ggx_is_smooth(coat.roughness) ? fresnel_dielectric(fabsf(cosine), coat.ior)
-                                                      : albedo_at(coat.reflected, cosine);
+    float reflectance = ggx_is_delta(coat.roughness) ? fresnel_dielectric(fabsf(cosine), coat.ior)
+                                                     : albedo_at(coat.reflected, cosine);
     return minf(reflectance, 1.0f);
 }
 
@@ -38,19 +38,19 @@ DEVICE float coat_probability(float reflectance, float albedo)
     return minf(quick_divide(reflectance, maxf(total, 1e-20f)), 1.0f);
 }
 
-DEVICE ScatterValue coat_eval(Coat coat, Vec3 wo, Vec3 wi)
+DEVICE BsdfEval coat_eval(Coat coat, Vec3 wo, Vec3 wi)
 {
-    if (ggx_is_smooth(coat.roughness) || wi.z <= 0.0f) {
+    if (ggx_is_delta(coat.roughness) || wi.z <= 0.0f) {
         return no_scatter();
     }
     FacetValue facet = glossy_eval(coat.roughness, wo, wi);
     float value = facet.value * fresnel_dielectric(facet.cosine, coat.ior);
-    return scatter_value(splat(value), facet.pdf);
+    return scatter_value(broadcast(value), facet.pdf);
 }
 
 /* `weight` is what the coat reflects over the probability of having chosen it. */
-DEVICE Proposal coat_propose(Coat coat, Vec3 wo, float weight, Vec2 u)
+DEVICE LobeSample coat_sample(Coat coat, Vec3 wo, float weight, Vec2 u)
 {
-    return ggx_is_smooth(coat.roughness) ? propose_mirror(wo, splat(weight))
-                                         : propose_glossy(coat.roughness, wo, u);
+    return ggx_is_delta(coat.roughness) ? sample_mirror(wo, broadcast(weight))
+                                        : sample_glossy(coat.roughness, wo, u);
 }

@@ -4,16 +4,16 @@
 #include "kernels/bsdf/scatter.h"
 #include "kernels/sampling/distributions.h"
 
-DEVICE ScatterValue diffuse_eval(Vec3 color, Vec3 wi)
+DEVICE BsdfEval diffuse_eval(Vec3 color, Vec3 wi)
 {
     float pdf = maxf(wi.z, 0.0f) * INV_PI;
-    ScatterValue result = {scale(color, pdf), pdf};
+    BsdfEval result = {scale(color, pdf), pdf};
     return result;
 }
 
-DEVICE ScatterSample diffuse_sample(Vec3 color, Vec2 u)
+DEVICE BsdfSample diffuse_sample(Vec3 color, Vec2 u)
 {
     Vec3 wi = sample_cosine_hemisphere(u);
-    ScatterSample sample = {wi, color, wi.z * INV_PI};
+    BsdfSample sample = {wi, color, wi.z * INV_PI};
     return sample;
 }

@@ -40,13 +40,13 @@ DEVICE float sheet_reflectance(float face_reflectance)
 DEVICE Vec3 fresnel_schlick(float cosine, Vec3 head_on)
 {
     float slant = maxf(1.0f - cosine, 0.0f);
-    return lerp3(head_on, splat(1.0f), slant * square(square(slant)));
+    return lerp3(head_on, broadcast(1.0f), slant * square(square(slant)));
 }
 
 /* Over the hemisphere, weighted by the cosine. */
 DEVICE Vec3 fresnel_schlick_mean(Vec3 head_on)
 {
-    return lerp3(head_on, splat(1.0f), 1.0f / 21.0f);
+    return lerp3(head_on, broadcast(1.0f), 1.0f / 21.0f);
 }
 
 /* (sum - part) / (sum + part), for part <= sum; 1 if both are zero. */
@@ -80,7 +80,7 @@ DEVICE Vec3 fresnel_conductor(float cosine, Vec3 eta, Vec3 k)
 /* The same at normal incidence, where it needs no square roots. */
 DEVICE Vec3 fresnel_conductor_head_on(Vec3 eta, Vec3 k)
 {
-    Vec3 sum = add(add(mul(eta, eta), mul(k, k)), splat(1.0f));
+    Vec3 sum = add(add(mul(eta, eta), mul(k, k)), broadcast(1.0f));
     return vec3(reflected_ratio(sum.x, 2.0f * eta.x), reflected_ratio(sum.y, 2.0f * eta.y),
                 reflected_ratio(sum.z, 2.0f * eta.z));
 }

@@ -20,7 +20,7 @@ DEVICE float ggx_alpha(float roughness)
 
 /* Narrower lobes are taken to be perfectly smooth. They are below a pixel's width, and close to
  * the rounding error of a direction. */
-DEVICE bool ggx_is_smooth(float roughness)
+DEVICE bool ggx_is_delta(float roughness)
 {
     return roughness < 0.01f;
 }

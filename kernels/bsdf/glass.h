@@ -15,10 +15,10 @@ typedef struct {
 } GlassLoss;
 
 /* The refracted lobe narrows with the contrast, and where the indices match it has no width. */
-DEVICE bool glass_is_smooth(const Bsdf *bsdf)
+DEVICE bool glass_is_delta(const Bsdf *bsdf)
 {
     float width = ggx_alpha(bsdf->roughness) * index_contrast(bsdf->eta);
-    return ggx_is_smooth(bsdf->roughness) || width < 4e-6f;
+    return ggx_is_delta(bsdf->roughness) || width < 4e-6f;
 }
 
 /* Radiance is concentrated on entering a denser medium, and importance is not. Veach,
@@ -43,9 +43,9 @@ DEVICE GlassLoss glass_loss(const Bsdf *bsdf)
     return loss;
 }
 
-DEVICE ScatterValue glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+DEVICE BsdfEval glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
-    if (glass_is_smooth(bsdf) || wi.z == 0.0f) {
+    if (glass_is_delta(bsdf) || wi.z == 0.0f) {
         return no_scatter();
     }
     bool reflects = wi.z > 0.0f;
@@ -64,34 +64,34 @@ DEVICE ScatterValue glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     float value =
         fmaf(facet_share, facet.value, reflects ? returned : returned * square(bsdf->eta));
     float pdf = fmaf(1.0f - lost, facet_share * facet.pdf,
-                     lost * side_share * returned_pdf(bsdf->roughness, wi));
-    return scatter_value(reflects ? splat(value) : scale(glass_tint(bsdf), value), pdf);
+                     lost * side_share * multiscatter_pdf(bsdf->roughness, wi));
+    return scatter_value(reflects ? broadcast(value) : scale(glass_tint(bsdf), value), pdf);
 }
 
-DEVICE Proposal smooth_glass_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe)
+DEVICE LobeSample delta_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe)
 {
     if (u_lobe < fresnel_dielectric(wo.z, bsdf->eta)) {
-        return propose_mirror(wo, splat(1.0f));
+        return sample_mirror(wo, broadcast(1.0f));
     }
     Vec3 bent = vec3(wo.x, wo.y, refracted_depth(wo.z, bsdf->eta));
-    return propose_smooth(scale(bent, -quick_inverse(bsdf->eta)), glass_tint(bsdf));
+    return delta_lobe_sample(scale(bent, -quick_inverse(bsdf->eta)), glass_tint(bsdf));
 }
 
-DEVICE Proposal glass_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+DEVICE LobeSample glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
-    if (glass_is_smooth(bsdf)) {
-        return smooth_glass_propose(bsdf, wo, u_lobe);
+    if (glass_is_delta(bsdf)) {
+        return delta_glass_sample(bsdf, wo, u_lobe);
     }
     GlassLoss loss = glass_loss(bsdf);
     if (choose(&u_lobe, albedo_at(loss.here, wo.z))) {
-        Vec3 wi = propose_returned(bsdf->roughness, u).wi;
-        return propose_rough(u_lobe < loss.share_beyond ? other_side(wi) : wi, true);
+        Vec3 wi = sample_multiscatter(bsdf->roughness, u).wi;
+        return rough_lobe_sample(u_lobe < loss.share_beyond ? other_side(wi) : wi, true);
     }
     Vec3 normal = ggx_sample_normal(ggx_alpha(bsdf->roughness), wo, 1.0f, u);
     if (u_lobe < fresnel_dielectric(dot(wo, normal), bsdf->eta)) {
         Vec3 wi = reflect(wo, normal);
-        return propose_rough(wi, wi.z > 0.0f);
+        return rough_lobe_sample(wi, wi.z > 0.0f);
     }
     Vec3 wi = refract(wo, normal, bsdf->eta);
-    return propose_rough(wi, wi.z < 0.0f);
+    return rough_lobe_sample(wi, wi.z < 0.0f);
 }

@@ -10,21 +10,21 @@ typedef struct {
     Vec3 wi;
     Vec3 weight; /* unless is_rough */
     bool is_rough;
-} Proposal;
+} LobeSample;
 
-DEVICE ScatterValue scatter_value(Vec3 value, float pdf)
+DEVICE BsdfEval scatter_value(Vec3 value, float pdf)
 {
-    ScatterValue result = {value, pdf};
+    BsdfEval result = {value, pdf};
     return result;
 }
 
-DEVICE ScatterValue no_scatter(void)
+DEVICE BsdfEval no_scatter(void)
 {
-    return scatter_value(splat(0.0f), 0.0f);
+    return scatter_value(broadcast(0.0f), 0.0f);
 }
 
 /* Adds a part that scatters `share` of the light, and is chosen with `probability`. */
-DEVICE ScatterValue add_part(ScatterValue sum, ScatterValue part, float share, float probability)
+DEVICE BsdfEval add_part(BsdfEval sum, BsdfEval part, float share, float probability)
 {
     return scatter_value(add_scaled(sum.value, part.value, share),
                          fmaf(part.pdf, probability, sum.pdf));
@@ -35,22 +35,22 @@ DEVICE Vec3 other_side(Vec3 w)
     return vec3(w.x, w.y, -w.z);
 }
 
-DEVICE Proposal propose_smooth(Vec3 wi, Vec3 weight)
+DEVICE LobeSample delta_lobe_sample(Vec3 wi, Vec3 weight)
 {
-    Proposal proposal = {wi, weight, false};
-    return proposal;
+    LobeSample sampled = {wi, weight, false};
+    return sampled;
 }
 
-DEVICE Proposal propose_mirror(Vec3 wo, Vec3 weight)
+DEVICE LobeSample sample_mirror(Vec3 wo, Vec3 weight)
 {
-    return propose_smooth(vec3(-wo.x, -wo.y, wo.z), weight);
+    return delta_lobe_sample(vec3(-wo.x, -wo.y, wo.z), weight);
 }
 
 /* A facet can send light to the wrong side of the surface, where the path ends. */
-DEVICE Proposal propose_rough(Vec3 wi, bool is_on_its_side)
+DEVICE LobeSample rough_lobe_sample(Vec3 wi, bool is_on_its_side)
 {
-    Proposal proposal = {wi, splat(0.0f), is_on_its_side};
-    return proposal;
+    LobeSample sampled = {wi, broadcast(0.0f), is_on_its_side};
+    return sampled;
 }
 
 /* A polished surface loses light only near the horizon, and so returns it there. Sampling that by
@@ -61,16 +61,16 @@ DEVICE float grazing_probability(float roughness)
 }
 
 /* For the lobe that returns light which has met several facets. */
-DEVICE Proposal propose_returned(float roughness, Vec2 u)
+DEVICE LobeSample sample_multiscatter(float roughness, Vec2 u)
 {
     bool grazes = choose(&u.x, grazing_probability(roughness));
     float height = grazes ? square(1.0f - u.x) : quick_sqrt(1.0f - u.x);
     float sine = sine_from_cosine(height);
     Vec2 around = sample_circle(u.y);
-    return propose_rough(vec3(sine * around.x, sine * around.y, height), true);
+    return rough_lobe_sample(vec3(sine * around.x, sine * around.y, height), true);
 }
 
-DEVICE float returned_pdf(float roughness, Vec3 wi)
+DEVICE float multiscatter_pdf(float roughness, Vec3 wi)
 {
     float height = fabsf(wi.z);
     float grazing = 0.25f * quick_inverse_sqrt(maxf(height, 1e-20f));
@@ -78,11 +78,11 @@ DEVICE float returned_pdf(float roughness, Vec3 wi)
 }
 
 /* A GGX lobe that only reflects. */
-DEVICE Proposal propose_glossy(float roughness, Vec3 wo, Vec2 u)
+DEVICE LobeSample sample_glossy(float roughness, Vec3 wo, Vec2 u)
 {
     float alpha = ggx_alpha(roughness);
     Vec3 wi = reflect(wo, ggx_sample_normal(alpha, wo, ggx_reflection_reach(alpha, wo), u));
-    return propose_rough(wi, wi.z > 0.0f);
+    return rough_lobe_sample(wi, wi.z > 0.0f);
 }
 
 DEVICE FacetValue glossy_eval(float roughness, Vec3 wo, Vec3 wi)

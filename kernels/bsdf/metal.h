@@ -28,9 +28,9 @@ DEVICE Vec3 metal_interreflected_color(const Bsdf *bsdf, float again)
     return mul(mean, interreflected(mean, again));
 }
 
-DEVICE ScatterValue metal_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+DEVICE BsdfEval metal_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
-    if (ggx_is_smooth(bsdf->roughness) || wi.z <= 0.0f) {
+    if (ggx_is_delta(bsdf->roughness) || wi.z <= 0.0f) {
         return no_scatter();
     }
     AlbedoCurve loss = mirror_loss(bsdf);
@@ -40,17 +40,17 @@ DEVICE ScatterValue metal_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     FacetValue facet = glossy_eval(bsdf->roughness, wo, wi);
     Vec3 value = scale(metal_fresnel(bsdf, facet.cosine), facet.value);
     value = add_scaled(value, metal_interreflected_color(bsdf, mean_lost), returned);
-    float pdf = fmaf(1.0f - lost, facet.pdf, lost * returned_pdf(bsdf->roughness, wi));
+    float pdf = fmaf(1.0f - lost, facet.pdf, lost * multiscatter_pdf(bsdf->roughness, wi));
     return scatter_value(value, pdf);
 }
 
-DEVICE Proposal metal_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+DEVICE LobeSample metal_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
-    if (ggx_is_smooth(bsdf->roughness)) {
-        return propose_mirror(wo, metal_fresnel(bsdf, wo.z));
+    if (ggx_is_delta(bsdf->roughness)) {
+        return sample_mirror(wo, metal_fresnel(bsdf, wo.z));
     }
     if (u_lobe < albedo_at(mirror_loss(bsdf), wo.z)) {
-        return propose_returned(bsdf->roughness, u);
+        return sample_multiscatter(bsdf->roughness, u);
     }
-    return propose_glossy(bsdf->roughness, wo, u);
+    return sample_glossy(bsdf->roughness, wo, u);
 }

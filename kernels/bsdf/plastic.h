@@ -6,7 +6,7 @@
 #include "kernels/bsdf/parameters.h"
 
 /* The base scatters `albedo` of the light that the coat lets in. */
-DEVICE ScatterValue coated_diffuse_eval(Coat coat, Vec3 albedo, Vec3 wo, Vec3 wi)
+DEVICE BsdfEval coated_diffuse_eval(Coat coat, Vec3 albedo, Vec3 wo, Vec3 wi)
 {
     if (wi.z <= 0.0f) {
         return no_scatter();
@@ -15,18 +15,18 @@ DEVICE ScatterValue coated_diffuse_eval(Coat coat, Vec3 albedo, Vec3 wo, Vec3 wi
     float base = balancing_lobe(1.0f - reflectance, 1.0f - coat_reflectance(coat, wi.z),
                                 1.0f - albedo_mean(coat.reflected), wi);
     float probability = coat_probability(reflectance, average(albedo));
-    ScatterValue sum = scatter_value(scale(albedo, base), (1.0f - probability) * wi.z * INV_PI);
+    BsdfEval sum = scatter_value(scale(albedo, base), (1.0f - probability) * wi.z * INV_PI);
     return add_part(sum, coat_eval(coat, wo, wi), 1.0f, probability);
 }
 
-DEVICE Proposal coated_diffuse_propose(Coat coat, Vec3 albedo, Vec3 wo, float u_lobe, Vec2 u)
+DEVICE LobeSample coated_diffuse_sample(Coat coat, Vec3 albedo, Vec3 wo, float u_lobe, Vec2 u)
 {
     float reflectance = coat_reflectance(coat, wo.z);
     float probability = coat_probability(reflectance, average(albedo));
     if (u_lobe < probability) {
-        return coat_propose(coat, wo, quick_divide(reflectance, probability), u);
+        return coat_sample(coat, wo, quick_divide(reflectance, probability), u);
     }
-    return propose_rough(sample_cosine_hemisphere(u), true);
+    return rough_lobe_sample(sample_cosine_hemisphere(u), true);
 }
 
 /* By reciprocity, diffuse light leaves the coat 1 / ior^2 times as easily as it enters. */
@@ -36,14 +36,14 @@ DEVICE Vec3 plastic_albedo(Coat coat, Vec3 color)
     return interreflected(color, 1.0f - escaping);
 }
 
-DEVICE ScatterValue plastic_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+DEVICE BsdfEval plastic_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
     Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
     return coated_diffuse_eval(coat, plastic_albedo(coat, bsdf->color), wo, wi);
 }
 
-DEVICE Proposal plastic_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+DEVICE LobeSample plastic_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
     Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
-    return coated_diffuse_propose(coat, plastic_albedo(coat, bsdf->color), wo, u_lobe, u);
+    return coated_diffuse_sample(coat, plastic_albedo(coat, bsdf->color), wo, u_lobe, u);
 }

@@ -22,12 +22,12 @@ DEVICE float principled_diffuse_share(const Bsdf *bsdf)
     return (1.0f - bsdf->metallic) * (1.0f - bsdf->transmission);
 }
 
-DEVICE bool principled_is_smooth(const Bsdf *bsdf)
+DEVICE bool principled_is_delta(const Bsdf *bsdf)
 {
     return principled_diffuse_share(bsdf) == 0.0f &&
-           (bsdf->metallic == 0.0f || ggx_is_smooth(bsdf->roughness)) &&
-           (principled_glass_share(bsdf) == 0.0f || glass_is_smooth(bsdf)) &&
-           (bsdf->clearcoat == 0.0f || ggx_is_smooth(bsdf->clearcoat_roughness));
+           (bsdf->metallic == 0.0f || ggx_is_delta(bsdf->roughness)) &&
+           (principled_glass_share(bsdf) == 0.0f || glass_is_delta(bsdf)) &&
+           (bsdf->clearcoat == 0.0f || ggx_is_delta(bsdf->clearcoat_roughness));
 }
 
 /* Its metal is always coloured by Schlick's formula. */
@@ -38,9 +38,9 @@ DEVICE Bsdf principled_metal(const Bsdf *bsdf)
     return metal;
 }
 
-DEVICE ScatterValue principled_body_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+DEVICE BsdfEval principled_body_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
-    ScatterValue sum = no_scatter();
+    BsdfEval sum = no_scatter();
     if (bsdf->metallic > 0.0f) {
         Bsdf metal = principled_metal(bsdf);
         sum = add_part(sum, metal_eval(&metal, wo, wi), bsdf->metallic, bsdf->metallic);
@@ -57,17 +57,17 @@ DEVICE ScatterValue principled_body_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     return sum;
 }
 
-DEVICE Proposal principled_body_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+DEVICE LobeSample principled_body_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
     if (choose(&u_lobe, bsdf->metallic)) {
         Bsdf metal = principled_metal(bsdf);
-        return metal_propose(&metal, wo, u_lobe, u);
+        return metal_sample(&metal, wo, u_lobe, u);
     }
     if (choose(&u_lobe, bsdf->transmission)) {
-        return glass_propose(bsdf, wo, u_lobe, u);
+        return glass_sample(bsdf, wo, u_lobe, u);
     }
     Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
-    return coated_diffuse_propose(coat, bsdf->color, wo, u_lobe, u);
+    return coated_diffuse_sample(coat, bsdf->color, wo, u_lobe, u);
 }
 
 DEVICE Coat make_clearcoat(const Bsdf *bsdf)
@@ -94,27 +94,27 @@ DEVICE float clearcoat_transmittance(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     return 1.0f - clearcoat_reflectance(bsdf, bsdf->importance ? wi : wo);
 }
 
-DEVICE ScatterValue principled_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+DEVICE BsdfEval principled_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
-    ScatterValue body = principled_body_eval(bsdf, wo, wi);
+    BsdfEval body = principled_body_eval(bsdf, wo, wi);
     if (bsdf->clearcoat == 0.0f) {
         return body;
     }
     float probability = clearcoat_probability(bsdf, wo);
-    ScatterValue sum =
+    BsdfEval sum =
         add_part(no_scatter(), body, clearcoat_transmittance(bsdf, wo, wi), 1.0f - probability);
     return add_part(sum, coat_eval(make_clearcoat(bsdf), wo, wi), bsdf->clearcoat, probability);
 }
 
-DEVICE Proposal principled_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+DEVICE LobeSample principled_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
     float probability = clearcoat_probability(bsdf, wo);
     if (choose(&u_lobe, probability)) {
         float weight = quick_divide(clearcoat_reflectance(bsdf, wo), probability);
-        return coat_propose(make_clearcoat(bsdf), wo, weight, u);
+        return coat_sample(make_clearcoat(bsdf), wo, weight, u);
     }
-    Proposal proposal = principled_body_propose(bsdf, wo, u_lobe, u);
-    float weight = quick_divide(clearcoat_transmittance(bsdf, wo, proposal.wi), 1.0f - probability);
-    proposal.weight = scale(proposal.weight, weight);
-    return proposal;
+    LobeSample sampled = principled_body_sample(bsdf, wo, u_lobe, u);
+    float weight = quick_divide(clearcoat_transmittance(bsdf, wo, sampled.wi), 1.0f - probability);
+    sampled.weight = scale(sampled.weight, weight);
+    return sampled;
 }

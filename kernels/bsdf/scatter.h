@@ -7,10 +7,10 @@
 typedef struct {
     Vec3 value; /* the BSDF times |wi.z| */
     float pdf;  /* of sampling wi, per solid angle */
-} ScatterValue;
+} BsdfEval;
 
 typedef struct {
     Vec3 wi;
     Vec3 weight; /* value / pdf; zero if the path ends here */
     float pdf;   /* 0 for a perfectly smooth lobe, which no light sample can find */
-} ScatterSample;
+} BsdfSample;

@@ -22,9 +22,9 @@ DEVICE float thin_glass_diffuse_reflectance(const Bsdf *bsdf)
     return thin_glass_reflectance(bsdf, 0.70710678f);
 }
 
-DEVICE ScatterValue thin_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+DEVICE BsdfEval thin_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
-    if (ggx_is_smooth(bsdf->roughness) || wi.z == 0.0f) {
+    if (ggx_is_delta(bsdf->roughness) || wi.z == 0.0f) {
         return no_scatter();
     }
     bool reflects = wi.z > 0.0f;
@@ -40,28 +40,28 @@ DEVICE ScatterValue thin_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     float returned = balancing_lobe(lost, albedo_at(loss, wi.z), albedo_mean(loss), wi);
     float value = fmaf(facet_share, facet.value, diffuse_share * returned);
     float pdf = fmaf(1.0f - lost, facet_share * facet.pdf,
-                     lost * diffuse_share * returned_pdf(bsdf->roughness, wi));
-    return scatter_value(reflects ? splat(value) : scale(bsdf->color, value), pdf);
+                     lost * diffuse_share * multiscatter_pdf(bsdf->roughness, wi));
+    return scatter_value(reflects ? broadcast(value) : scale(bsdf->color, value), pdf);
 }
 
-DEVICE Proposal thin_glass_propose(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+DEVICE LobeSample thin_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
-    if (ggx_is_smooth(bsdf->roughness)) {
+    if (ggx_is_delta(bsdf->roughness)) {
         return u_lobe < thin_glass_reflectance(bsdf, wo.z)
-                   ? propose_mirror(wo, splat(1.0f))
-                   : propose_smooth(negate(wo), bsdf->color);
+                   ? sample_mirror(wo, broadcast(1.0f))
+                   : delta_lobe_sample(negate(wo), bsdf->color);
     }
-    Proposal proposal;
+    LobeSample sampled;
     float reflectance;
     if (choose(&u_lobe, albedo_at(mirror_loss(bsdf), wo.z))) {
-        proposal = propose_returned(bsdf->roughness, u);
+        sampled = sample_multiscatter(bsdf->roughness, u);
         reflectance = thin_glass_diffuse_reflectance(bsdf);
     } else {
-        proposal = propose_glossy(bsdf->roughness, wo, u);
-        reflectance = thin_glass_reflectance(bsdf, 0.5f * length(add(wo, proposal.wi)));
+        sampled = sample_glossy(bsdf->roughness, wo, u);
+        reflectance = thin_glass_reflectance(bsdf, 0.5f * length(add(wo, sampled.wi)));
     }
     if (u_lobe >= reflectance) {
-        proposal.wi = other_side(proposal.wi);
+        sampled.wi = other_side(sampled.wi);
     }
-    return proposal;
+    return sampled;
 }

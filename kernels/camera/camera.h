@@ -3,7 +3,7 @@
 
 #include "kernels/geometry/ray.h"
 #include "kernels/geometry/surface.h"
-#include "kernels/math/frame.h"
+#include "kernels/math/basis.h"
 #include "kernels/math/spherical.h"
 #include "kernels/sampling/distributions.h"
 
@@ -48,7 +48,7 @@ DEVICE Vec2 film_to_plane(const Camera *camera, Vec2 film)
 DEVICE Ray camera_ray(const Camera *camera, Vec2 film, Vec2 u_lens)
 {
     Vec2 plane = film_to_plane(camera, film);
-    Vec3 origin = splat(0.0f);
+    Vec3 origin = broadcast(0.0f);
     Vec3 direction = vec3(plane.x, plane.y, -1.0f);
     if (camera->projection == PROJECTION_ORTHOGRAPHIC) {
         origin = vec3(plane.x, plane.y, 0.0f);
@@ -62,7 +62,7 @@ DEVICE Ray camera_ray(const Camera *camera, Vec2 film, Vec2 u_lens)
         origin = add(origin, on_lens);
         direction = add_scaled(direction, on_lens, -quick_inverse(camera->focus));
     }
-    Ray ray = {add(camera->position, out_of_basis(camera->axes, origin)),
-               normalize(out_of_basis(camera->axes, direction)), INFINITY, SURFACE_HIDDEN, 0};
+    Ray ray = {add(camera->position, from_local(camera->axes, origin)),
+               normalize(from_local(camera->axes, direction)), INFINITY, SURFACE_HIDDEN, 0};
     return ray;
 }

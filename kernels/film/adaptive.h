@@ -22,11 +22,11 @@ DEVICE void measure_noise(const Wave *wave, uint32_t i)
     const double *sums = wave->film.sums + 3 * place;
     Vec3 mean = vec3((float)(sums[0] / tally->samples), (float)(sums[1] / tally->samples),
                      (float)(sums[2] / tally->samples));
-    if (tally->judged_samples > 0 && greatest(mean) > 0.0f) {
+    if (tally->judged_samples > 0 && max_component(mean) > 0.0f) {
         /* Adding m samples to n moves their mean with a variance of m / (n (n + m)) of one's. */
         float weight = (float)tally->judged_samples * (float)tally->samples /
                        (float)(tally->samples - tally->judged_samples);
-        Vec3 shift = scale(sub(mean, tally->judged_mean), 1.0f / maxf(greatest(mean), 1e-30f));
+        Vec3 shift = scale(sub(mean, tally->judged_mean), 1.0f / maxf(max_component(mean), 1e-30f));
         float variance = weight * average(mul(shift, shift));
         tally->variance = tally->variance > 0.0f ? 0.5f * (tally->variance + variance) : variance;
     }
@@ -64,7 +64,7 @@ DEVICE bool has_seen_enough(const Wave *wave, uint32_t place)
 {
     enum { PATIENCE = 16 };
     const Tally *tally = wave->film.tallies + place;
-    bool is_black = greatest(tally->judged_mean) == 0.0f;
+    bool is_black = max_component(tally->judged_mean) == 0.0f;
     uint32_t patience = is_black && !tally->is_clear ? PATIENCE : 1;
     return tally->judged_samples / patience >= wave->settings.fewest_samples;
 }

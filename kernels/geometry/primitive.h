@@ -76,7 +76,7 @@ DEVICE PrimitiveVectors primitive_read(const Primitive *primitive)
 /* The box around two centres, with this reach along each axis. */
 DEVICE Box round_bounds(Vec3 one, Vec3 other, Vec3 reach)
 {
-    if (greatest(reach) == 0.0f) {
+    if (max_component(reach) == 0.0f) {
         return box_empty();
     }
     Vec3 safe = add_scaled(reach, add(reach, max3(abs3(one), abs3(other))), 4.0f * ULP);
@@ -94,7 +94,7 @@ DEVICE Box primitive_bounds(PrimitiveVectors p)
 {
     switch (tag_kind(p.tag)) {
     case PRIMITIVE_TRIANGLE:
-        if (greatest(abs3(cross(sub(p.b, p.a), sub(p.c, p.a)))) == 0.0f) {
+        if (max_component(abs3(cross(sub(p.b, p.a), sub(p.c, p.a)))) == 0.0f) {
             return box_empty();
         }
         return box_between(min3(p.a, min3(p.b, p.c)), max3(p.a, max3(p.b, p.c)));

@@ -27,7 +27,7 @@ typedef struct {
     uint32_t last_axis; /* the one that became z */
     Vec2 slope;
     float t_per_z;
-} Probe;
+} ShearedRay;
 
 DEVICE Vec3 rotate_axes(Vec3 v, uint32_t last_axis)
 {
@@ -39,41 +39,42 @@ DEVICE Vec3 unrotate_axes(Vec3 v, uint32_t last_axis)
     return rotate_axes(v, last_axis == 2 ? 2 : 1 - last_axis);
 }
 
-DEVICE Probe probe_along(Vec3 origin, Vec3 direction)
+DEVICE ShearedRay shear_ray(Vec3 origin, Vec3 direction)
 {
     Vec3 size = abs3(direction);
     uint32_t axis = size.z >= maxf(size.x, size.y) ? 2 : size.x > size.y ? 0 : 1;
     Vec3 d = rotate_axes(direction, axis);
     float t_per_z = quick_inverse(d.z);
-    Probe probe = {rotate_axes(origin, axis), axis, vec2(d.x * t_per_z, d.y * t_per_z), t_per_z};
-    return probe;
+    ShearedRay sheared = {rotate_axes(origin, axis), axis, vec2(d.x * t_per_z, d.y * t_per_z),
+                          t_per_z};
+    return sheared;
 }
 
-DEVICE Vec3 probe_direction(const Probe *probe)
+DEVICE Vec3 sheared_direction(const ShearedRay *sheared)
 {
-    return vec3(probe->slope.x, probe->slope.y, 1.0f);
+    return vec3(sheared->slope.x, sheared->slope.y, 1.0f);
 }
 
 /* Where a probe meets a primitive. A miss has a t that is not above 0. */
 typedef struct {
     float t;
     Vec2 uv;
-} Crossing;
+} Intersection;
 
-DEVICE Crossing crossing_at(float t, Vec2 uv)
+DEVICE Intersection intersection_at(float t, Vec2 uv)
 {
-    Crossing crossing = {t, uv};
-    return crossing;
+    Intersection intersection = {t, uv};
+    return intersection;
 }
 
-DEVICE Crossing no_crossing(void)
+DEVICE Intersection no_intersection(void)
 {
-    return crossing_at(-1.0f, vec2(0.0f, 0.0f));
+    return intersection_at(-1.0f, vec2(0.0f, 0.0f));
 }
 
 /* A point on a primitive, in its geometry's space. */
 typedef struct {
     Vec3 position;
-    Vec3 normal;     /* of unit length, to the front */
-    float clearance; /* a ray that starts this far along the normal cannot hit the point again */
-} Contact;
+    Vec3 normal;       /* of unit length, to the front */
+    float error_bound; /* a ray that starts this far along the normal cannot hit the point again */
+} HitPoint;

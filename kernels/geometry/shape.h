@@ -11,7 +11,7 @@ DEVICE PrimitiveKind kind_of(PrimitiveVectors p, uint32_t features)
     return features & FEATURE_CURVED ? tag_kind(p.tag) : PRIMITIVE_TRIANGLE;
 }
 
-DEVICE bool has_two_crossings(PrimitiveVectors p, uint32_t features)
+DEVICE bool is_quadric(PrimitiveVectors p, uint32_t features)
 {
     return kind_of(p, features) == PRIMITIVE_SPHERE || kind_of(p, features) == PRIMITIVE_TUBE;
 }
@@ -19,39 +19,40 @@ DEVICE bool has_two_crossings(PrimitiveVectors p, uint32_t features)
 /* The order of its vectors gives its front, so a mirror reverses that. */
 DEVICE bool is_flat(PrimitiveVectors p, uint32_t features)
 {
-    return !has_two_crossings(p, features);
+    return !is_quadric(p, features);
 }
 
 /* For a primitive that was read with the probe's axes. One with two crossings gives the first that
  * is past `after`. */
-DEVICE Crossing primitive_cross(const Probe *probe, PrimitiveVectors p, float after,
-                                uint32_t features)
+DEVICE Intersection intersect_primitive(const ShearedRay *sheared, PrimitiveVectors p, float after,
+                                        uint32_t features)
 {
     PrimitiveKind kind = kind_of(p, features);
     if (kind == PRIMITIVE_TRIANGLE) {
-        return triangle_cross(probe, p.a, p.b, p.c);
+        return intersect_triangle(sheared, p.a, p.b, p.c);
     }
     if (kind == PRIMITIVE_SPHERE) {
-        return sphere_cross(probe, p.a, p.b.x, after);
+        return intersect_sphere(sheared, p.a, p.b.x, after);
     }
     if (kind == PRIMITIVE_TUBE) {
-        return tube_cross(probe, p.a, p.b, p.c, after);
+        return intersect_tube(sheared, p.a, p.b, p.c, after);
     }
-    Crossing crossing = plane_cross(probe, p.a, p.b, p.c);
-    return kind == PRIMITIVE_PLANE || is_on_disk(crossing.uv) ? crossing : no_crossing();
+    Intersection intersection = intersect_plane(sheared, p.a, p.b, p.c);
+    return kind == PRIMITIVE_PLANE || is_on_disk(intersection.uv) ? intersection
+                                                                  : no_intersection();
 }
 
-DEVICE Contact primitive_contact(PrimitiveVectors p, Vec2 uv, uint32_t features)
+DEVICE HitPoint primitive_hit_point(PrimitiveVectors p, Vec2 uv, uint32_t features)
 {
     switch (kind_of(p, features)) {
     case PRIMITIVE_TRIANGLE:
-        return triangle_contact(p.a, p.b, p.c, uv);
+        return triangle_hit_point(p.a, p.b, p.c, uv);
     case PRIMITIVE_SPHERE:
-        return sphere_contact(p.a, p.b.x, uv);
+        return sphere_hit_point(p.a, p.b.x, uv);
     case PRIMITIVE_TUBE:
-        return tube_contact(p.a, p.b, p.c, uv);
+        return tube_hit_point(p.a, p.b, p.c, uv);
     default:
-        return plane_contact(p.a, p.b, p.c, uv);
+        return plane_hit_point(p.a, p.b, p.c, uv);
     }
 }
 

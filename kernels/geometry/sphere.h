@@ -30,24 +30,25 @@ DEVICE Roots round_roots(Vec3 start, Vec3 direction, float radius)
 }
 
 /* Gives the first crossing that is past `after`. */
-DEVICE Crossing sphere_cross(const Probe *probe, Vec3 center, float radius, float after)
+DEVICE Intersection intersect_sphere(const ShearedRay *sheared, Vec3 center, float radius,
+                                     float after)
 {
-    Roots roots = round_roots(sub(probe->origin, center), probe_direction(probe), radius);
-    bool takes_near = roots.near_depth * probe->t_per_z > after;
-    float t = (takes_near ? roots.near_depth : roots.far_depth) * probe->t_per_z;
+    Roots roots = round_roots(sub(sheared->origin, center), sheared_direction(sheared), radius);
+    bool takes_near = roots.near_depth * sheared->t_per_z > after;
+    float t = (takes_near ? roots.near_depth : roots.far_depth) * sheared->t_per_z;
     if (!(roots.exist && t > after)) {
-        return no_crossing();
+        return no_intersection();
     }
     Vec3 point = takes_near ? roots.near_point : roots.far_point;
-    return crossing_at(t, octahedral_encode(unrotate_axes(point, probe->last_axis)));
+    return intersection_at(t, octahedral_encode(unrotate_axes(point, sheared->last_axis)));
 }
 
-DEVICE Contact sphere_contact(Vec3 center, float radius, Vec2 uv)
+DEVICE HitPoint sphere_hit_point(Vec3 center, float radius, Vec2 uv)
 {
-    Contact contact;
+    HitPoint contact;
     contact.normal = octahedral_decode(uv);
     contact.position = add_scaled(center, contact.normal, radius);
     float rounding = dot(abs3(contact.normal), abs3(contact.position));
-    contact.clearance = ULP * fmaf(8.0f, radius, 2.0f * rounding);
+    contact.error_bound = ULP * fmaf(8.0f, radius, 2.0f * rounding);
     return contact;
 }

@@ -39,7 +39,7 @@ typedef struct ALIGNED(16) {
     uint32_t first_surface;
     uint32_t first_light;
     /* Among instances that share a casing: down to the next, or from the last up to the first. */
-    int32_t crowd_step;
+    int32_t overlap_step;
     Matrix to_world;
 } Instance;
 

@@ -5,10 +5,10 @@
 
 #include "kernels/geometry/plane.h"
 
-DEVICE Vec2 shear_corner(const Probe *probe, Vec3 offset)
+DEVICE Vec2 shear_corner(const ShearedRay *sheared, Vec3 offset)
 {
-    return vec2(fmaf(-probe->slope.x, offset.z, offset.x),
-                fmaf(-probe->slope.y, offset.z, offset.y));
+    return vec2(fmaf(-sheared->slope.x, offset.z, offset.x),
+                fmaf(-sheared->slope.y, offset.z, offset.y));
 }
 
 /* Triangles that share an edge must get exactly opposite values, or rays slip between them. So both
@@ -30,7 +30,7 @@ DEVICE float edge_side_in_a_tie(Vec2 a, Vec2 b)
 DEVICE Vec3 triangle_weights(Vec2 a, Vec2 b, Vec2 c)
 {
     Vec3 weights = vec3(edge_side(b, c), edge_side(c, a), edge_side(a, b));
-    if (least(abs3(weights)) == 0.0f) {
+    if (min_component(abs3(weights)) == 0.0f) {
         weights.x = weights.x == 0.0f ? edge_side_in_a_tie(b, c) : weights.x;
         weights.y = weights.y == 0.0f ? edge_side_in_a_tie(c, a) : weights.y;
         weights.z = weights.z == 0.0f ? edge_side_in_a_tie(a, b) : weights.z;
@@ -42,30 +42,32 @@ DEVICE Vec3 triangle_weights(Vec2 a, Vec2 b, Vec2 c)
  * weights, whose error grows with the triangle's size: so its sign is right for any ray that has
  * the contact's clearance. A grazing ray can meet the plane anywhere, so the depth is kept between
  * the corners'. */
-DEVICE Crossing crossing_inside(const Probe *probe, Vec3 a, Vec3 b, Vec3 c, Vec3 weights)
+DEVICE Intersection triangle_intersection(const ShearedRay *sheared, Vec3 a, Vec3 b, Vec3 c,
+                                          Vec3 weights)
 {
-    Vec3 to_a = sub(a, probe->origin);
+    Vec3 to_a = sub(a, sheared->origin);
     float total = weights.x + weights.y + weights.z;
-    float depth = plane_depth(probe, to_a, cross(sub(b, a), sub(c, a)));
-    if (!(fabsf(total) > 1e-37f && depth * probe->t_per_z > 0.0f && fabsf(depth) < INFINITY)) {
-        return no_crossing();
+    float depth = plane_depth(sheared, to_a, cross(sub(b, a), sub(c, a)));
+    if (!(fabsf(total) > 1e-37f && depth * sheared->t_per_z > 0.0f && fabsf(depth) < INFINITY)) {
+        return no_intersection();
     }
-    Vec3 depths = sub(vec3(a.z, b.z, c.z), splat(probe->origin.z));
+    Vec3 depths = sub(vec3(a.z, b.z, c.z), broadcast(sheared->origin.z));
     float share = quick_inverse(total);
-    return crossing_at(clampf(depth, least(depths), greatest(depths)) * probe->t_per_z,
-                       vec2(weights.y * share, weights.z * share));
+    return intersection_at(clampf(depth, min_component(depths), max_component(depths)) *
+                               sheared->t_per_z,
+                           vec2(weights.y * share, weights.z * share));
 }
 
-DEVICE Crossing triangle_cross(const Probe *probe, Vec3 a, Vec3 b, Vec3 c)
+DEVICE Intersection intersect_triangle(const ShearedRay *sheared, Vec3 a, Vec3 b, Vec3 c)
 {
-    Vec3 weights = triangle_weights(shear_corner(probe, sub(a, probe->origin)),
-                                    shear_corner(probe, sub(b, probe->origin)),
-                                    shear_corner(probe, sub(c, probe->origin)));
-    bool is_outside = minf(-least(weights), greatest(weights)) > 0.0f;
-    return is_outside ? no_crossing() : crossing_inside(probe, a, b, c, weights);
+    Vec3 weights = triangle_weights(shear_corner(sheared, sub(a, sheared->origin)),
+                                    shear_corner(sheared, sub(b, sheared->origin)),
+                                    shear_corner(sheared, sub(c, sheared->origin)));
+    bool is_outside = minf(-min_component(weights), max_component(weights)) > 0.0f;
+    return is_outside ? no_intersection() : triangle_intersection(sheared, a, b, c, weights);
 }
 
-DEVICE Contact triangle_contact(Vec3 a, Vec3 b, Vec3 c, Vec2 uv)
+DEVICE HitPoint triangle_hit_point(Vec3 a, Vec3 b, Vec3 c, Vec2 uv)
 {
-    return plane_contact(a, sub(b, a), sub(c, a), uv);
+    return plane_hit_point(a, sub(b, a), sub(c, a), uv);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/geometry/sphere.h"
-#include "kernels/math/frame.h"
+#include "kernels/math/basis.h"
 
 /* x is along the spoke, and z along the axis. */
 DEVICE Basis tube_basis(Vec3 from, Vec3 to, Vec3 spoke)
@@ -27,41 +27,42 @@ DEVICE Vec3 diamond_decode(float code)
     return normalize(vec3(x, copysignf(1.0f - fabsf(x), code), 0.0f));
 }
 
-DEVICE Crossing tube_root(float t, float after, Vec3 across, float height)
+DEVICE Intersection tube_root(float t, float after, Vec3 across, float height)
 {
     bool is_on_tube = t > after && height >= 0.0f && height <= 1.0f;
-    return is_on_tube ? crossing_at(t, vec2(diamond_encode(vec2(across.x, across.y)), height))
-                      : no_crossing();
+    return is_on_tube ? intersection_at(t, vec2(diamond_encode(vec2(across.x, across.y)), height))
+                      : no_intersection();
 }
 
 /* As for a sphere, but seen along the axis. Gives the first crossing that is past `after`. */
-DEVICE Crossing tube_cross(const Probe *probe, Vec3 from, Vec3 to, Vec3 spoke, float after)
+DEVICE Intersection intersect_tube(const ShearedRay *sheared, Vec3 from, Vec3 to, Vec3 spoke,
+                                   float after)
 {
     Basis basis = tube_basis(from, to, spoke);
-    Vec3 start = into_basis(basis, sub(probe->origin, from));
-    Vec3 direction = into_basis(basis, probe_direction(probe));
+    Vec3 start = to_local(basis, sub(sheared->origin, from));
+    Vec3 direction = to_local(basis, sheared_direction(sheared));
     Roots roots = round_roots(vec3(start.x, start.y, 0.0f), vec3(direction.x, direction.y, 0.0f),
                               length(spoke));
     if (!roots.exist) {
-        return no_crossing();
+        return no_intersection();
     }
     float per_length = quick_inverse(length(sub(to, from)));
-    Crossing near = tube_root(roots.near_depth * probe->t_per_z, after, roots.near_point,
-                              fmaf(direction.z, roots.near_depth, start.z) * per_length);
-    Crossing far = tube_root(roots.far_depth * probe->t_per_z, after, roots.far_point,
-                             fmaf(direction.z, roots.far_depth, start.z) * per_length);
+    Intersection near = tube_root(roots.near_depth * sheared->t_per_z, after, roots.near_point,
+                                  fmaf(direction.z, roots.near_depth, start.z) * per_length);
+    Intersection far = tube_root(roots.far_depth * sheared->t_per_z, after, roots.far_point,
+                                 fmaf(direction.z, roots.far_depth, start.z) * per_length);
     return near.t > 0.0f ? near : far;
 }
 
 /* A slanting axis is itself rounded, which matters more the farther along it the point is. */
-DEVICE Contact tube_contact(Vec3 from, Vec3 to, Vec3 spoke, Vec2 uv)
+DEVICE HitPoint tube_hit_point(Vec3 from, Vec3 to, Vec3 spoke, Vec2 uv)
 {
     float radius = length(spoke);
     Vec3 along = scale(sub(to, from), uv.y);
-    Contact contact;
-    contact.normal = out_of_basis(tube_basis(from, to, spoke), diamond_decode(uv.x));
+    HitPoint contact;
+    contact.normal = from_local(tube_basis(from, to, spoke), diamond_decode(uv.x));
     contact.position = add(from, add_scaled(along, contact.normal, radius));
     float rounding = dot(abs3(contact.normal), abs3(contact.position));
-    contact.clearance = ULP * (16.0f * radius + 6.0f * length(along) + 2.0f * rounding);
+    contact.error_bound = ULP * (16.0f * radius + 6.0f * length(along) + 2.0f * rounding);
     return contact;
 }

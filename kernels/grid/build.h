@@ -46,7 +46,7 @@ typedef struct {
     /* The exit boxes. */
     Cell *finished_cells;
     uint32_t max_exit_code;
-    uint32_t max_probes;
+    uint32_t max_exit_lookups;
 } GridBuild;
 
 enum {
@@ -90,7 +90,7 @@ DEVICE LatticePoint cell_holding(const Block *block, Vec3 p)
 DEVICE CellRange candidate_cells(const Grid *grid, const Block *block, PrimitiveVectors p)
 {
     Box bounds = primitive_bounds(p);
-    Vec3 margin = splat(CELL_MARGIN);
+    Vec3 margin = broadcast(CELL_MARGIN);
     LatticePoint low = cell_holding(block, sub(from_grid_corner(grid, bounds.low), margin));
     LatticePoint high = cell_holding(block, add(from_grid_corner(grid, bounds.high), margin));
     CellRange range = {low, {high.x - low.x + 1, high.y - low.y + 1, high.z - low.z + 1}};
@@ -157,7 +157,7 @@ DEVICE void place_candidate(const GridBuild *build, uint32_t candidate)
 
     LatticePoint corner = cell_corner(block, cell);
     float side = (float)(1u << block->shift) * LATTICE_UNIT;
-    Vec3 center = add_scaled(splat(0.5f * side),
+    Vec3 center = add_scaled(broadcast(0.5f * side),
                              vec3((float)corner.x, (float)corner.y, (float)corner.z), LATTICE_UNIT);
     uint32_t within_block = (cell.z * block->size.y + cell.y) * block->size.x + cell.x;
     uint32_t place = block->first_cell - build->first_cell + within_block;

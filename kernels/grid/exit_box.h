@@ -88,7 +88,7 @@ DEVICE bool move_face(const GridBuild *build, LatticeBox *box, uint32_t face, in
     LatticePoint low = clip_point(&build->grid, slab.low);
     LatticePoint high = clip_point(&build->grid, slab.high);
     bool is_outside = low.x == high.x || low.y == high.y || low.z == high.z;
-    if (!is_outside && !slab_adds_nothing(&build->grid, low, high, list, build->max_probes)) {
+    if (!is_outside && !slab_adds_nothing(&build->grid, low, high, list, build->max_exit_lookups)) {
         return false;
     }
     *moving = plane;

@@ -50,22 +50,23 @@ DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint3
 
 /* The first crossing of a primitive that stops the ray, if it is within t_max. The primitive was
  * read with the probe's axes. */
-DEVICE Crossing test_primitive(const SceneView *scene, PrimitiveVectors p, uint32_t id,
-                               const Probe *probe, Filter filter, float t_max, uint32_t features)
+DEVICE Intersection test_primitive(const SceneView *scene, PrimitiveVectors p, uint32_t id,
+                                   const ShearedRay *sheared, Filter filter, float t_max,
+                                   uint32_t features)
 {
     float after = 0.0f;
     for (;;) {
-        Crossing crossing = primitive_cross(probe, p, after, features);
-        if (!(crossing.t > after && crossing.t <= t_max)) {
-            return no_crossing();
+        Intersection intersection = intersect_primitive(sheared, p, after, features);
+        if (!(intersection.t > after && intersection.t <= t_max)) {
+            return no_intersection();
         }
         if (!(features & FEATURE_PASSABLE) ||
-            stops_ray(scene, filter, p.tag, id, crossing.uv, features)) {
-            return crossing;
+            stops_ray(scene, filter, p.tag, id, intersection.uv, features)) {
+            return intersection;
         }
-        if (!has_two_crossings(p, features)) {
-            return no_crossing();
+        if (!is_quadric(p, features)) {
+            return no_intersection();
         }
-        after = crossing.t;
+        after = intersection.t;
     }
 }

@@ -59,12 +59,12 @@ typedef struct {
 
 DEVICE Box lattice_bounds(const Grid *grid)
 {
-    return box_between(splat(1.0f + 0.75f * LATTICE_PADDING * LATTICE_UNIT), grid->far);
+    return box_between(broadcast(1.0f + 0.75f * LATTICE_PADDING * LATTICE_UNIT), grid->far);
 }
 
 DEVICE Vec3 to_lattice(const Grid *grid, Vec3 point)
 {
-    return add_scaled(splat(1.0f), sub(point, grid->corner), grid->scale);
+    return add_scaled(broadcast(1.0f), sub(point, grid->corner), grid->scale);
 }
 
 DEVICE uint32_t cell_count(Cell cell)

@@ -40,8 +40,8 @@ DEVICE bool triangle_touches_cube(Vec3 a, Vec3 b, Vec3 c, float half_side)
 /* Only the shell counts: a cube that is wholly inside does not touch it. */
 DEVICE bool sphere_touches_cube(Vec3 center, float radius, float half_side)
 {
-    Vec3 nearest = max3(sub(abs3(center), splat(half_side)), splat(0.0f));
-    Vec3 farthest = add(abs3(center), splat(half_side));
+    Vec3 nearest = max3(sub(abs3(center), broadcast(half_side)), broadcast(0.0f));
+    Vec3 farthest = add(abs3(center), broadcast(half_side));
     return length(nearest) <= radius && length(farthest) >= radius;
 }
 

@@ -27,14 +27,14 @@ typedef struct {
 typedef struct {
     const Geometry *geometry;
     Walk walk;
-    Probe probe;
+    ShearedRay sheared;
     Filter filter;
     float t_max;
     VisitPlace place;
 } Visit;
 
 /* What the next visit is to. */
-typedef enum { SEARCH_WORLD, SEARCH_CASINGS, SEARCH_INSTANCE, SEARCH_OVER } SearchStage;
+typedef enum { SEARCH_WORLD, SEARCH_OBBS, SEARCH_INSTANCE, SEARCH_OVER } SearchStage;
 
 typedef struct {
     Ray ray;
@@ -45,12 +45,12 @@ typedef struct {
 } Search;
 
 /* A casing's crossing, if the ray enters it after the last one and within t_max. */
-DEVICE Crossing test_casing(Primitive casing, uint32_t instance, const Probe *probe, Entry last,
-                            float t_max)
+DEVICE Intersection test_obb(Primitive obb, uint32_t instance, const ShearedRay *sheared,
+                             Entry last, float t_max)
 {
-    float t = casing_entry(probe, casing);
+    float t = intersect_obb(sheared, obb);
     bool is_later = t > last.t || (t == last.t && instance > last.instance);
-    return is_later && t <= t_max ? crossing_at(t, vec2(0.0f, 0.0f)) : no_crossing();
+    return is_later && t <= t_max ? intersection_at(t, vec2(0.0f, 0.0f)) : no_intersection();
 }
 
 DEVICE Hit no_hit(float t_max)
@@ -62,15 +62,16 @@ DEVICE Hit no_hit(float t_max)
 DEVICE Hit hit_loose(const SceneView *scene, const Ray *ray, uint32_t features)
 {
     Hit hit = no_hit(ray->t_max);
-    Probe probe = probe_along(ray->origin, ray->direction);
+    ShearedRay sheared = shear_ray(ray->origin, ray->direction);
     Filter filter = {WORLD_INSTANCE, scene->first_world_surface, ray->ignored, ray->seed};
     for (uint32_t i = 0; i < scene->loose_count; i++) {
         uint32_t id = read_word(scene->loose + i);
-        PrimitiveVectors p = primitive_read_rotated(scene->world.primitives + id, probe.last_axis);
-        Crossing crossing = test_primitive(scene, p, id, &probe, filter, hit.t, features);
-        if (crossing.t > 0.0f) {
-            hit.t = crossing.t;
-            hit.uv = crossing.uv;
+        PrimitiveVectors p =
+            primitive_read_rotated(scene->world.primitives + id, sheared.last_axis);
+        Intersection intersection = test_primitive(scene, p, id, &sheared, filter, hit.t, features);
+        if (intersection.t > 0.0f) {
+            hit.t = intersection.t;
+            hit.uv = intersection.uv;
             hit.primitive = id;
         }
     }
@@ -79,7 +80,7 @@ DEVICE Hit hit_loose(const SceneView *scene, const Ray *ray, uint32_t features)
 
 DEVICE SearchStage stage_after_world(const SceneView *scene, uint32_t features)
 {
-    return (features & FEATURE_INSTANCES) && scene->casings ? SEARCH_CASINGS : SEARCH_OVER;
+    return (features & FEATURE_INSTANCES) && scene->obbs ? SEARCH_OBBS : SEARCH_OVER;
 }
 
 /* `loose` is what hit_loose gave. */
@@ -109,47 +110,47 @@ DEVICE Visit next_visit(const SceneView *scene, Search *search, uint32_t feature
     Ray ray = search->ray;
     ray.t_max = search->hit.t - search->skipped;
     float skipped = search->skipped;
-    int32_t crowd_step = 0;
+    int32_t overlap_step = 0;
     if (stage == SEARCH_INSTANCE) {
         skipped += enter_instance(scene, search->entered, &ray);
-        crowd_step = scene->instances[instance].crowd_step;
-        search->entered.instance += (uint32_t)crowd_step;
+        overlap_step = scene->instances[instance].overlap_step;
+        search->entered.instance += (uint32_t)overlap_step;
     }
-    bool is_casings = stage == SEARCH_CASINGS;
+    bool is_obbs = stage == SEARCH_OBBS;
     Visit visit;
-    visit.geometry = is_casings ? scene->casings : geometry_of(scene, instance, features);
-    visit.place.instance = is_casings ? NONE : instance;
+    visit.geometry = is_obbs ? scene->obbs : geometry_of(scene, instance, features);
+    visit.place.instance = is_obbs ? NONE : instance;
     visit.place.skipped = skipped + approach_grid(&visit.geometry->grid, &ray);
-    visit.walk = walk_begin(&visit.geometry->grid, &ray, is_casings ? search->entered.t : 0.0f);
-    visit.probe = probe_along(ray.origin, ray.direction);
+    visit.walk = walk_begin(&visit.geometry->grid, &ray, is_obbs ? search->entered.t : 0.0f);
+    visit.sheared = shear_ray(ray.origin, ray.direction);
     Filter filter = {instance, first_surface_of(scene, instance, features), ray.ignored, ray.seed};
     visit.filter = filter;
     visit.t_max = ray.t_max;
     /* The instances must see the very ray that met their casings. */
-    if (is_casings) {
+    if (is_obbs) {
         search->ray.origin = ray.origin;
         search->skipped = visit.place.skipped;
     }
-    SearchStage after = crowd_step < 0 ? SEARCH_INSTANCE : stage_after_world(scene, features);
-    search->stage = is_casings ? SEARCH_OVER : after;
+    SearchStage after = overlap_step < 0 ? SEARCH_INSTANCE : stage_after_world(scene, features);
+    search->stage = is_obbs ? SEARCH_OVER : after;
     return visit;
 }
 
-DEVICE bool is_among_casings(VisitPlace place, uint32_t features)
+DEVICE bool is_among_obbs(VisitPlace place, uint32_t features)
 {
     return (features & FEATURE_INSTANCES) && place.instance == NONE;
 }
 
 /* Takes the nearest crossing of a visit that has ended with one. */
-DEVICE void search_record(Search *search, VisitPlace place, Crossing crossing, uint32_t id,
+DEVICE void search_record(Search *search, VisitPlace place, Intersection intersection, uint32_t id,
                           uint32_t features)
 {
-    if (is_among_casings(place, features)) {
-        Entry entry = {id, crossing.t};
+    if (is_among_obbs(place, features)) {
+        Entry entry = {id, intersection.t};
         search->entered = entry;
         search->stage = SEARCH_INSTANCE;
     } else {
-        Hit hit = {place.skipped + crossing.t, crossing.uv, id, place.instance};
+        Hit hit = {place.skipped + intersection.t, intersection.uv, id, place.instance};
         search->hit = hit;
     }
 }

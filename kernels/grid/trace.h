@@ -7,28 +7,29 @@
 
 typedef enum { FIND_NEAREST, FIND_ANY } TraceGoal;
 
-DEVICE Crossing test_listed(const SceneView *scene, const Search *search, const Visit *visit,
-                            uint32_t id, float t_max, uint32_t features)
+DEVICE Intersection test_listed(const SceneView *scene, const Search *search, const Visit *visit,
+                                uint32_t id, float t_max, uint32_t features)
 {
-    Primitive rows = read_rows(visit->geometry->primitives + id, visit->probe.last_axis);
-    if (is_among_casings(visit->place, features)) {
-        return test_casing(rows, id, &visit->probe, search->entered, t_max);
+    Primitive rows = read_rows(visit->geometry->primitives + id, visit->sheared.last_axis);
+    if (is_among_obbs(visit->place, features)) {
+        return test_obb(rows, id, &visit->sheared, search->entered, t_max);
     }
-    return test_primitive(scene, primitive_vectors(rows), id, &visit->probe, visit->filter, t_max,
+    return test_primitive(scene, primitive_vectors(rows), id, &visit->sheared, visit->filter, t_max,
                           features);
 }
 
 /* Of equally near primitives the lowest id wins, so the order of the tests does not matter. The
  * crossing was tested with the nearest's t as its limit. */
-DEVICE bool is_nearer(Crossing crossing, uint32_t id, Crossing nearest, uint32_t nearest_id)
+DEVICE bool is_nearer(Intersection intersection, uint32_t id, Intersection nearest,
+                      uint32_t nearest_id)
 {
-    return crossing.t > 0.0f && (crossing.t < nearest.t || id < nearest_id);
+    return intersection.t > 0.0f && (intersection.t < nearest.t || id < nearest_id);
 }
 
 /* Whether the first crossing found ends the visit. Casings must be entered in order. */
 DEVICE bool takes_any(TraceGoal goal, VisitPlace place, uint32_t features)
 {
-    return goal == FIND_ANY && !is_among_casings(place, features);
+    return goal == FIND_ANY && !is_among_obbs(place, features);
 }
 
 DEVICE void run_visit(const SceneView *scene, Search *search, Visit *visit, TraceGoal goal,
@@ -36,15 +37,15 @@ DEVICE void run_visit(const SceneView *scene, Search *search, Visit *visit, Trac
 {
     const Grid *grid = &visit->geometry->grid;
     bool one_is_enough = takes_any(goal, visit->place, features);
-    Crossing nearest = crossing_at(visit->t_max, vec2(0.0f, 0.0f));
+    Intersection nearest = intersection_at(visit->t_max, vec2(0.0f, 0.0f));
     uint32_t nearest_id = NONE;
     while (walk_goes_on(&visit->walk)) {
         List list = walk_step(grid, &visit->walk);
         for (uint32_t i = 0; i < list.count; i++) {
             uint32_t id = read_word(grid->lists + list.first + i);
-            Crossing crossing = test_listed(scene, search, visit, id, nearest.t, features);
-            if (is_nearer(crossing, id, nearest, nearest_id)) {
-                nearest = crossing;
+            Intersection intersection = test_listed(scene, search, visit, id, nearest.t, features);
+            if (is_nearer(intersection, id, nearest, nearest_id)) {
+                nearest = intersection;
                 nearest_id = id;
                 visit->walk.t_end = one_is_enough ? -1.0f : minf(visit->walk.t_end, nearest.t);
             }

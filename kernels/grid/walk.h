@@ -20,7 +20,7 @@ typedef struct {
 /* Never 0, so that its inverse is finite. */
 DEVICE Vec3 lattice_speed(const Grid *grid, Vec3 direction)
 {
-    return max3(scale(abs3(direction), grid->scale), splat(1e-30f));
+    return max3(scale(abs3(direction), grid->scale), broadcast(1e-30f));
 }
 
 /* How far a point is outside the primitives' box on each axis, on the lattice. */
@@ -38,14 +38,15 @@ DEVICE float approach_grid(const Grid *grid, Ray *ray)
     float skipped = 0.0f;
     Vec3 gap = lattice_gap(grid, ray->origin);
     /* Each move stops short by its own rounding error, a millionth of the way. */
-    for (int move = 0; move < 3 && greatest(gap) > 0.125f; move++) {
-        Vec3 times = mul(sub(gap, splat(0.0625f)), inverse3(lattice_speed(grid, ray->direction)));
-        float t = greatest(times) * (1.0f - 8.0f * ULP);
+    for (int move = 0; move < 3 && max_component(gap) > 0.125f; move++) {
+        Vec3 times =
+            mul(sub(gap, broadcast(0.0625f)), inverse3(lattice_speed(grid, ray->direction)));
+        float t = max_component(times) * (1.0f - 8.0f * ULP);
         ray->origin = add_scaled(ray->origin, ray->direction, t);
         skipped += t;
         gap = lattice_gap(grid, ray->origin);
     }
-    ray->t_max = greatest(gap) <= 0.125f ? ray->t_max - skipped : -1.0f;
+    ray->t_max = max_component(gap) <= 0.125f ? ray->t_max - skipped : -1.0f;
     return skipped;
 }
 
@@ -72,8 +73,8 @@ DEVICE Walk walk_begin(const Grid *grid, const Ray *ray, float t_start)
     Vec3 other = mirror_point(bounds.high, walk.direction);
     Vec3 near = min3(one, other);
     Vec3 far = max3(one, other);
-    walk.t = maxf(greatest(mul(sub(near, walk.origin), walk.inverse)), t_start);
-    walk.t_end = minf(least(mul(sub(far, walk.origin), walk.inverse)), ray->t_max);
+    walk.t = maxf(max_component(mul(sub(near, walk.origin), walk.inverse)), t_start);
+    walk.t_end = minf(min_component(mul(sub(far, walk.origin), walk.inverse)), ray->t_max);
     walk.position = min3(max3(add_scaled(walk.origin, speed, walk.t), near), far);
     /* A ray with a NaN or an infinity in it goes nowhere. */
     float checksum = dot(walk.origin, walk.inverse) + dot(ray->direction, walk.inverse);
@@ -109,7 +110,7 @@ DEVICE List walk_step(const Grid *grid, Walk *walk)
     Vec3 face = vec3(exit_face(leaf, 0, p.x, d.x), exit_face(leaf, 1, p.y, d.y),
                      exit_face(leaf, 2, p.z, d.z));
     Vec3 times = mul(sub(face, walk->origin), walk->inverse);
-    float t = least(times);
+    float t = min_component(times);
     Vec3 along = max3(add_scaled(walk->origin, abs3(d), t), p);
     walk->position = vec3(times.x == t ? face.x : along.x, times.y == t ? face.y : along.y,
                           times.z == t ? face.z : along.z);

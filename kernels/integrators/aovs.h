@@ -14,7 +14,7 @@ enum { MAX_GUIDE_BOUNCES = 8 };
 /* A ray that has met a surface which shows. */
 typedef struct {
     Path path;
-    Encounter encounter;
+    SurfaceInteraction interaction;
     BsdfKind kind;
 } Sighting;
 
@@ -27,10 +27,10 @@ DEVICE bool sight_surface(const Wave *wave, uint32_t slot, Sighting *sighting, u
     }
     ShadeKind kind = kind_of_hit(wave, slot, hit, features);
     sighting->path = load_path(&wave->paths, slot, features);
-    sighting->encounter = meet_surface(wave, slot, &sighting->path, hit, features);
-    if (kind == SHADE_CROSSING) {
-        go_straight_on(&sighting->path, &sighting->encounter);
-        continue_path(wave, &sighting->path, pack_receiver(splat(0.0f)), features);
+    sighting->interaction = interaction_at_hit(wave, slot, &sighting->path, hit, features);
+    if (kind == SHADE_NULL_BOUNDARY) {
+        go_straight_on(&sighting->path, &sighting->interaction);
+        continue_path(wave, &sighting->path, pack_light_context(broadcast(0.0f)), features);
         return false;
     }
     sighting->kind = (BsdfKind)kind;
@@ -46,13 +46,13 @@ DEVICE Vec3 albedo_of(const Bsdf *bsdf)
 DEVICE void look_beyond(const Wave *wave, const Sighting *sighting, const Shading *shading,
                         uint32_t features)
 {
-    SmoothLobes lobes = smooth_lobes(&shading->bsdf, shading->wo);
+    DeltaLobes lobes = delta_lobes(&shading->bsdf, shading->wo);
     Vec3 mirrored = vec3(-shading->wo.x, -shading->wo.y, shading->wo.z);
-    bool passes = greatest(lobes.passed) > greatest(lobes.reflected);
+    bool passes = max_component(lobes.passed) > max_component(lobes.reflected);
     Path next =
-        branch(&sighting->path, &sighting->encounter, shading, passes ? lobes.through : mirrored,
+        branch(&sighting->path, &sighting->interaction, shading, passes ? lobes.through : mirrored,
                passes ? shading->bsdf.color : lobes.reflected);
-    continue_path(wave, &next, pack_receiver(splat(0.0f)), features);
+    continue_path(wave, &next, pack_light_context(broadcast(0.0f)), features);
 }
 
 /* For each path of the round. Its first lane takes the albedo and the object, and its second the
@@ -64,20 +64,20 @@ DEVICE void record_surface(const Wave *wave, uint32_t slot, uint32_t features)
         return;
     }
     const Path *path = &sighting.path;
-    Vec4 *record = wave->radiance + (size_t)path->number * RECORD_LANES;
+    Vec4 *record = wave->radiance + (size_t)path->number * AOV_ACCUMULATORS;
     if (path->bounces == 0) {
-        record[0].w = bits_float(sighting.encounter.point.surface->object_id);
-        record[1].w = bits_float(sighting.encounter.point.surface->material_id);
+        record[0].w = bits_float(sighting.interaction.point.surface->object_id);
+        record[1].w = bits_float(sighting.interaction.point.surface->material_id);
     }
     if (!wave->film.guides) {
         return;
     }
-    Shading shading = shading_at(&wave->scene, &sighting.encounter, negate(path->direction),
+    Shading shading = shading_at(&wave->scene, &sighting.interaction, negate(path->direction),
                                  sighting.kind, features);
     Vec3 albedo = mul(path->throughput, albedo_of(&shading.bsdf));
-    record[0] = vec4(min3(albedo, splat(1.0f)), record[0].w);
+    record[0] = vec4(min3(albedo, broadcast(1.0f)), record[0].w);
     record[1] = vec4(shading.basis.z, record[1].w);
-    if (bsdf_is_smooth(&shading.bsdf) &&
+    if (bsdf_is_delta(&shading.bsdf) &&
         path->bounces < min_word(wave->settings.max_bounces, MAX_GUIDE_BOUNCES)) {
         look_beyond(wave, &sighting, &shading, features);
     }
@@ -88,7 +88,7 @@ DEVICE void accumulate_records(const Wave *wave, uint32_t i)
 {
     const FilmPlanes *film = &wave->film;
     size_t place = batch_pixel(wave, i).place;
-    const Vec4 *record = wave->radiance + (size_t)i * wave->batch.sample_count * RECORD_LANES;
+    const Vec4 *record = wave->radiance + (size_t)i * wave->batch.sample_count * AOV_ACCUMULATORS;
     for (uint32_t sample = 0; sample < wave->batch.sample_count; sample++) {
         if (film->guides) {
             add_to_sums(film->guides + 6 * place, xyz(record[0]));
@@ -99,7 +99,7 @@ DEVICE void accumulate_records(const Wave *wave, uint32_t i)
             matte_add(mattes + MATTE_OBJECT, float_bits(record[0].w), 1);
             matte_add(mattes + MATTE_MATERIAL, float_bits(record[1].w), 1);
         }
-        record += RECORD_LANES;
+        record += AOV_ACCUMULATORS;
     }
 }
 
@@ -130,9 +130,9 @@ DEVICE void record_center(const Wave *wave, uint32_t slot, uint32_t features)
     if (!sight_surface(wave, slot, &sighting, features)) {
         return;
     }
-    const SurfacePoint *point = &sighting.encounter.point;
+    const SurfacePoint *point = &sighting.interaction.point;
     Vec3 position = point->contact.position;
-    Vec2 uv = patch_of_hit(&wave->scene, point->surface, sighting.encounter.hit, features).uv;
+    Vec2 uv = patch_of_hit(&wave->scene, point->surface, sighting.interaction.hit, features).uv;
     PixelCenter center = {depth_of(&wave->settings.camera, position),
                           {position.x, position.y, position.z},
                           {uv.x, uv.y}};

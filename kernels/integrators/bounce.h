@@ -38,15 +38,17 @@ DEVICE BounceDraw draw_bounce(const Wave *wave, const Path *path)
     return draw;
 }
 
-DEVICE Receiver receiver_at(const Encounter *encounter, const Shading *shading)
+DEVICE LightSampleContext light_context_at(const SurfaceInteraction *interaction,
+                                           const Shading *shading)
 {
-    Receiver receiver = {leave_contact(encounter->point.contact, shading->normal),
-                         bsdf_transmits(&shading->bsdf) ? splat(0.0f) : shading->normal};
+    LightSampleContext receiver = {offset_ray_origin(interaction->point.contact, shading->normal),
+                                   bsdf_transmits(&shading->bsdf) ? broadcast(0.0f)
+                                                                  : shading->normal};
     return receiver;
 }
 
 typedef struct {
-    Departure from;
+    RayOrigin from;
     Vec4 reach; /* the direction, and t_max */
     Vec3 radiance;
     uint32_t seed;
@@ -55,19 +57,19 @@ typedef struct {
 
 DEVICE ShadowRay no_shadow_ray(void)
 {
-    ShadowRay ray = {{splat(0.0f), 0}, vec4(splat(0.0f), 0.0f), splat(0.0f), 0, 0};
+    ShadowRay ray = {{broadcast(0.0f), 0}, vec4(broadcast(0.0f), 0.0f), broadcast(0.0f), 0, 0};
     return ray;
 }
 
 DEVICE bool carries_light(const ShadowRay *ray)
 {
-    return greatest(ray->radiance) > 0.0f;
+    return max_component(ray->radiance) > 0.0f;
 }
 
-DEVICE ShadowRay shadow_ray_to(const Path *path, const LightSample *light, ScatterValue scatter,
-                               Departure from, uint32_t seed)
+DEVICE ShadowRay shadow_ray_to(const Path *path, const LightSample *light, BsdfEval scatter,
+                               RayOrigin from, uint32_t seed)
 {
-    float weight = light->is_sharp ? 1.0f : mis_weight(light->pdf, scatter.pdf);
+    float weight = light->is_delta ? 1.0f : mis_weight(light->pdf, scatter.pdf);
     ShadowRay ray = {from,
                      light->is_distant ? vec4(light->direction, INFINITY)
                                        : vec4(sub(light->target, from.origin), 1.0f),
@@ -78,41 +80,42 @@ DEVICE ShadowRay shadow_ray_to(const Path *path, const LightSample *light, Scatt
 }
 
 DEVICE void store_shadow_ray(const Wave *wave, uint32_t slot, const Path *path,
-                             const ShadowRay *ray, uint32_t lane, uint32_t features)
+                             const ShadowRay *ray, uint32_t accumulator, uint32_t features)
 {
     const ShadowQueue *queue = &wave->shadows;
     uint32_t seed = features & (FEATURE_PASSABLE | FEATURE_SEE_THROUGH) ? ray->seed : 0;
-    lane += first_lane(wave, path->number, ray->layer, features);
-    stream_store(queue->origin + slot, vec4(ray->from.origin, bits_float(lane)));
+    accumulator += first_accumulator(wave, path->number, ray->layer, features);
+    stream_store(queue->origin + slot, vec4(ray->from.origin, bits_float(accumulator)));
     stream_store(queue->direction + slot, ray->reach);
     stream_store(queue->radiance + slot, vec4(ray->radiance, bits_float(seed)));
     if (features & FEATURE_SEE_THROUGH) {
-        queue->interior[slot] = ray->from.interior;
+        queue->volume_stack[slot] = ray->from.volume_stack;
     }
     if (features & FEATURE_TRANSIENT) {
         float distance = ray->reach.w * length(xyz(ray->reach));
         queue->length[slot] =
-            path->length + optical_length(&wave->scene, ray->from.interior, distance);
+            path->length + optical_length(&wave->scene, ray->from.volume_stack, distance);
     }
 }
 
 DEVICE void queue_shadow_ray(const Wave *wave, const Path *path, const ShadowRay *ray,
-                             uint32_t lane, uint32_t features)
+                             uint32_t accumulator, uint32_t features)
 {
     if (carries_light(ray)) {
-        store_shadow_ray(wave, claim_slot(&wave->counts->queued.y), path, ray, lane, features);
+        store_shadow_ray(wave, claim_slot(&wave->counts->queued.y), path, ray, accumulator,
+                         features);
     }
 }
 
 /* Russian roulette. The first bounce carries most of the light, so it is spared; after that, a
  * path that has grown dim is ended by chance, and brightened if it survives. */
-DEVICE float survival_chance(const SceneView *scene, const Path *path)
+DEVICE float survival_probability(const SceneView *scene, const Path *path)
 {
     const uint32_t spared_bounces = 1;
     const float dim = 0.25f;
     /* What a path loses on its way into a solid, it gets back on its way out. */
-    float brightness = greatest(path->throughput) *
-                       square(ior_around(scene->volumes, path->interior, NO_VOLUME, true));
+    float brightness = max_component(path->throughput) *
+                       square(ior_around(scene->volumes, path->volume_stack, NO_VOLUME, true));
     if (!(brightness > 0.0f)) {
         return 0.0f;
     }
@@ -120,17 +123,17 @@ DEVICE float survival_chance(const SceneView *scene, const Path *path)
 }
 
 /* False if the path ends here. */
-DEVICE bool take_bounce(const Wave *wave, Path *path, ScatterSample scatter, Departure from,
+DEVICE bool take_bounce(const Wave *wave, Path *path, BsdfSample scatter, RayOrigin from,
                         float u_survival)
 {
     path->bounces = min_word(path->bounces + 1, wave->settings.max_bounces);
     path->layer++;
     path->origin = from.origin;
-    path->interior = from.interior;
+    path->volume_stack = from.volume_stack;
     path->direction = scatter.wi;
     path->throughput = mul(path->throughput, scatter.weight);
     path->pdf = scatter.pdf;
-    float chance = survival_chance(&wave->scene, path);
+    float chance = survival_probability(&wave->scene, path);
     path->throughput = scale(path->throughput, quick_inverse(chance));
     return u_survival < chance;
 }

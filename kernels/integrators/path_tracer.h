@@ -6,16 +6,16 @@
 #include "kernels/integrators/photon/estimate.h"
 #include "kernels/medium/phase.h"
 
-DEVICE ShadowRay sample_direct_light(const Wave *wave, const Path *path, const Encounter *encounter,
-                                     const Shading *shading, const BounceDraw *draw,
-                                     uint32_t features)
+DEVICE ShadowRay sample_direct_light(const Wave *wave, const Path *path,
+                                     const SurfaceInteraction *interaction, const Shading *shading,
+                                     const BounceDraw *draw, uint32_t features)
 {
     LightSample light =
-        sample_lights(&wave->scene, receiver_at(encounter, shading), draw->light, features);
+        sample_lights(&wave->scene, light_context_at(interaction, shading), draw->light, features);
     if (!(light.pdf > 0.0f)) {
         return no_shadow_ray();
     }
-    Departure from = depart(path, encounter, light.direction, bsdf_transmits(&shading->bsdf));
+    RayOrigin from = spawn_ray(path, interaction, light.direction, bsdf_transmits(&shading->bsdf));
     return shadow_ray_to(path, &light, shading_eval(shading, light.direction), from,
                          draw->shadow_seed);
 }
@@ -23,30 +23,31 @@ DEVICE ShadowRay sample_direct_light(const Wave *wave, const Path *path, const E
 DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, BsdfKind kind,
                           uint32_t features)
 {
-    Encounter encounter = meet_surface(wave, slot, path, hit, features);
-    gather_emission(wave, slot, path, &encounter, features);
+    SurfaceInteraction interaction = interaction_at_hit(wave, slot, path, hit, features);
+    gather_emission(wave, slot, path, &interaction, features);
     /* The last light sample saw through windows, so the ray that shares its light must as well. */
     bool is_spent = path->bounces == wave->settings.max_bounces;
     if (is_spent && !(kind == BSDF_GLASS && path->pdf > 0.0f)) {
         return;
     }
-    Shading shading = shading_at(&wave->scene, &encounter, negate(path->direction), kind, features);
+    Shading shading =
+        shading_at(&wave->scene, &interaction, negate(path->direction), kind, features);
     BounceDraw draw = draw_bounce(wave, path);
     ShadowRay shadow = no_shadow_ray();
-    if (!is_spent && !bsdf_is_smooth(&shading.bsdf)) {
-        shadow = sample_direct_light(wave, path, &encounter, &shading, &draw, features);
+    if (!is_spent && !bsdf_is_delta(&shading.bsdf)) {
+        shadow = sample_direct_light(wave, path, &interaction, &shading, &draw, features);
         if (features & FEATURE_PHOTONS) {
-            gather_photons(wave, path, &encounter, &shading, draw.shadow_seed, features);
+            gather_photons(wave, path, &interaction, &shading, draw.shadow_seed, features);
         }
     }
-    ScatterSample scatter = shading_sample(&shading, draw.lobe, draw.direction);
-    WordPair receiver = pack_receiver(receiver_at(&encounter, &shading).normal);
+    BsdfSample scatter = shading_sample(&shading, draw.lobe, draw.direction);
+    WordPair receiver = pack_light_context(light_context_at(&interaction, &shading).normal);
     if (is_window(&shading.bsdf) && dot(scatter.wi, shading.normal) < 0.0f) {
         scatter.wi = path->direction;
         scatter.pdf = path->pdf;
         if (path->pdf > 0.0f) {
             /* The light that it finds belongs to the same layer as the light sample's. */
-            receiver = receiver_left_behind(wave, slot, hit.t);
+            receiver = light_context_left_behind(wave, slot, hit.t);
             path->layer--;
         }
     } else if (is_spent) {
@@ -55,22 +56,23 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
         /* The photons have brought all but the direct light, so the next ray is the last. */
         path->bounces = wave->settings.max_bounces;
     }
-    Departure from = depart(path, &encounter, scatter.wi, bsdf_transmits(&shading.bsdf));
+    RayOrigin from = spawn_ray(path, &interaction, scatter.wi, bsdf_transmits(&shading.bsdf));
     bool survives = take_bounce(wave, path, scatter, from, draw.survival);
     queue_bounce(wave, path, survives, receiver, &shadow, features);
 }
 
 /* An invisible surface, or a solid's where another solid owns the space. Shadow rays stop at the
  * second kind, so past it the path has the light to itself. */
-DEVICE void shade_crossing(const Wave *wave, uint32_t slot, Path *path, Hit hit, uint32_t features)
+DEVICE void shade_null_boundary(const Wave *wave, uint32_t slot, Path *path, Hit hit,
+                                uint32_t features)
 {
-    Encounter encounter = meet_surface(wave, slot, path, hit, features);
-    gather_emission(wave, slot, path, &encounter, features);
-    go_straight_on(path, &encounter);
-    path->pdf = encounter.material ? path->pdf : 0.0f;
-    WordPair receiver =
-        path->pdf > 0.0f ? receiver_left_behind(wave, slot, hit.t) : pack_receiver(splat(0.0f));
-    if (greatest(path->throughput) > 0.0f) {
+    SurfaceInteraction interaction = interaction_at_hit(wave, slot, path, hit, features);
+    gather_emission(wave, slot, path, &interaction, features);
+    go_straight_on(path, &interaction);
+    path->pdf = interaction.material ? path->pdf : 0.0f;
+    WordPair receiver = path->pdf > 0.0f ? light_context_left_behind(wave, slot, hit.t)
+                                         : pack_light_context(broadcast(0.0f));
+    if (max_component(path->throughput) > 0.0f) {
         continue_path(wave, path, receiver, features);
     }
 }
@@ -82,8 +84,8 @@ DEVICE void shade_medium(const Wave *wave, Path *path, float distance, uint32_t 
     }
     float anisotropy = medium_around(&wave->scene, path)->anisotropy;
     Vec3 wo = negate(path->direction);
-    Departure from = {add_scaled(path->origin, path->direction, distance), path->interior};
-    Receiver receiver = {from.origin, splat(0.0f)};
+    RayOrigin from = {add_scaled(path->origin, path->direction, distance), path->volume_stack};
+    LightSampleContext receiver = {from.origin, broadcast(0.0f)};
     BounceDraw draw = draw_bounce(wave, path);
     LightSample light = sample_lights(&wave->scene, receiver, draw.light, features);
     ShadowRay shadow = no_shadow_ray();
@@ -91,10 +93,10 @@ DEVICE void shade_medium(const Wave *wave, Path *path, float distance, uint32_t 
         shadow = shadow_ray_to(path, &light, phase_eval(anisotropy, wo, light.direction), from,
                                draw.shadow_seed);
     }
-    ScatterSample scatter = phase_sample(anisotropy, wo, draw.direction);
+    BsdfSample scatter = phase_sample(anisotropy, wo, draw.direction);
     scatter.wi = normalize(scatter.wi);
     bool survives = take_bounce(wave, path, scatter, from, draw.survival);
-    queue_bounce(wave, path, survives, pack_receiver(receiver.normal), &shadow, features);
+    queue_bounce(wave, path, survives, pack_light_context(receiver.normal), &shadow, features);
 }
 
 /* A scene of diffuse surfaces alone is not sorted: the diffuse kernel takes every path. */
@@ -117,8 +119,8 @@ DEVICE void shade_path(const Wave *wave, uint32_t i, ShadeKind kind, uint32_t fe
     travel(wave, &path, hit.t, features);
     if (kind == SHADE_MEDIUM) {
         shade_medium(wave, &path, hit.t, features);
-    } else if (kind == SHADE_CROSSING) {
-        shade_crossing(wave, slot, &path, hit, features);
+    } else if (kind == SHADE_NULL_BOUNDARY) {
+        shade_null_boundary(wave, slot, &path, hit, features);
     } else if (kind == SHADE_DIFFUSE && hit.primitive == NONE) {
         gather_distant_light(wave, slot, &path, features);
     } else {

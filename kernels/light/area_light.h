@@ -5,7 +5,7 @@
 #include "kernels/geometry/interaction.h"
 #include "kernels/light/sample.h"
 #include "kernels/material/resolve.h"
-#include "kernels/math/frame.h"
+#include "kernels/math/basis.h"
 #include "kernels/sampling/distributions.h"
 
 /* 1 - cos(the sphere's angular radius), without cancelling; 0 from inside, where it gives no light.
@@ -28,7 +28,7 @@ DEVICE Vec2 sample_sphere_outline(Vec3 to_center, float radius, Vec2 u)
     float sideways = fmaf(stretch, look.z, -cos_incidence);
     float backward = fmaf(cos_incidence, look.z, stretch * sine_squared);
     Vec3 normal = vec3(look.x * sideways, look.y * sideways, -backward);
-    return octahedral_encode(out_of_basis(basis_around(normalize(to_center)), normal));
+    return octahedral_encode(from_local(basis_from_normal(normalize(to_center)), normal));
 }
 
 /* A uv that is uniform over the primitive. */
@@ -46,8 +46,8 @@ DEVICE Vec2 sample_by_area(PrimitiveVectors p, Vec2 u, uint32_t features)
     }
 }
 
-DEVICE Vec3 receiver_in_object(const SceneView *scene, uint32_t instance, Receiver receiver,
-                               uint32_t features)
+DEVICE Vec3 light_context_in_object(const SceneView *scene, uint32_t instance,
+                                    LightSampleContext receiver, uint32_t features)
 {
     if (!has_own_space(instance, features)) {
         return receiver.position;
@@ -55,18 +55,18 @@ DEVICE Vec3 receiver_in_object(const SceneView *scene, uint32_t instance, Receiv
     return point_to_object(read_matrix(&scene->instances[instance].to_object), receiver.position);
 }
 
-/* The density, per solid angle, with which surface_light_sample gives the hit's point. */
-DEVICE float surface_light_pdf(const SceneView *scene, Hit hit, Receiver receiver, Vec3 direction,
-                               uint32_t features)
+/* The density, per solid angle, with which area_light_sample gives the hit's point. */
+DEVICE float area_light_pdf(const SceneView *scene, Hit hit, LightSampleContext receiver,
+                            Vec3 direction, uint32_t features)
 {
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
-    Vec3 from = receiver_in_object(scene, hit.instance, receiver, features);
+    Vec3 from = light_context_in_object(scene, hit.instance, receiver, features);
     float pdf;
     if (kind_of(p, features) == PRIMITIVE_SPHERE) {
         pdf = cone_pdf(sphere_versine(sub(p.a, from), p.b.x));
     } else {
-        Contact contact = primitive_contact(p, hit.uv, features);
+        HitPoint contact = primitive_hit_point(p, hit.uv, features);
         Vec3 offset = sub(contact.position, from);
         float cosine = fabsf(dot(contact.normal, normalize(offset)));
         pdf = quick_divide(dot(offset, offset), primitive_area(p, features) * cosine);
@@ -80,34 +80,35 @@ DEVICE float surface_light_pdf(const SceneView *scene, Hit hit, Receiver receive
     return pdf < INFINITY ? pdf : 0.0f;
 }
 
-DEVICE LightSample surface_light_sample(const SceneView *scene, const Light *light,
-                                        Receiver receiver, LightDraw draw, uint32_t features)
+DEVICE LightSample area_light_sample(const SceneView *scene, const Light *light,
+                                     LightSampleContext receiver, LightDraw draw, uint32_t features)
 {
     Hit hit = {0.0f, {0.0f, 0.0f}, light->index, light->instance};
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
     if (kind_of(p, features) == PRIMITIVE_SPHERE) {
-        Vec3 from = receiver_in_object(scene, hit.instance, receiver, features);
+        Vec3 from = light_context_in_object(scene, hit.instance, receiver, features);
         hit.uv = sample_sphere_outline(sub(p.a, from), p.b.x, draw.point);
     } else {
         hit.uv = sample_by_area(p, draw.point, features);
     }
     SurfacePoint point = surface_point(scene, hit, features);
-    Contact contact = point.contact;
+    HitPoint contact = point.contact;
     Vec3 offset = sub(contact.position, receiver.position);
     LightSample sample = no_light_sample();
     if (dot(offset, contact.normal) < 0.0f) {
         sample.direction = normalize(offset);
-        Spot spot = spot_of_hit(scene, point.surface, hit, features);
+        TextureContext spot = texture_context_at(scene, point.surface, hit, features);
         bool is_there = !(features & FEATURE_PASSABLE) ||
                         !(point.surface->flags & SURFACE_CUT_OUT) ||
                         is_solid_at(scene, point.surface, hit, draw.noise, features);
         sample.radiance =
-            is_there ? color_at(scene, point.surface->emission, &spot, features) : splat(0.0f);
-        sample.pdf = surface_light_pdf(scene, hit, receiver, sample.direction, features);
+            is_there ? color_at(scene, point.surface->emission, &spot, features) : broadcast(0.0f);
+        sample.pdf = area_light_pdf(scene, hit, receiver, sample.direction, features);
         /* The shadow ray's own rounding grows with its length. */
-        float clearance = fmaf(8.0f * ULP, greatest(abs3(offset)), 2.0f * contact.clearance);
-        sample.target = add_scaled(contact.position, contact.normal, clearance);
+        float error_bound =
+            fmaf(8.0f * ULP, max_component(abs3(offset)), 2.0f * contact.error_bound);
+        sample.target = add_scaled(contact.position, contact.normal, error_bound);
     }
     return sample;
 }

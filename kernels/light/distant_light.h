@@ -3,7 +3,7 @@
 
 #include "kernels/light/environment_map.h"
 #include "kernels/light/sample.h"
-#include "kernels/math/frame.h"
+#include "kernels/math/basis.h"
 #include "kernels/sampling/distributions.h"
 #include "kernels/scene.h"
 
@@ -20,7 +20,7 @@ DEVICE bool looks_at_sun(const DistantLight *sun, Vec3 direction)
 }
 
 /* An even sky is sampled by the receiver's cosine. */
-DEVICE float sky_pdf(Receiver receiver, Vec3 direction)
+DEVICE float sky_pdf(LightSampleContext receiver, Vec3 direction)
 {
     return has_one_side(receiver) ? maxf(dot(receiver.normal, direction), 0.0f) * INV_PI
                                   : cone_pdf(2.0f);
@@ -38,15 +38,15 @@ typedef struct {
 } DistantView;
 
 DEVICE DistantView distant_view(const SceneView *scene, const DistantLight *light,
-                                Receiver receiver, Vec3 direction, uint32_t features)
+                                LightSampleContext receiver, Vec3 direction, uint32_t features)
 {
-    DistantView view = {splat(0.0f), 0.0f};
+    DistantView view = {broadcast(0.0f), 0.0f};
     if (has_map(light, features)) {
-        Vec3 local = into_basis(light->map.axes, direction);
-        Vec2 uv = globe_uv(local);
+        Vec3 local = to_local(light->map.axes, direction);
+        Vec2 uv = equirectangular_uv(local);
         view.radiance =
-            mul(light->color, sky_map_radiance(scene->textures, &light->map, uv, local));
-        view.pdf = sky_map_pdf(scene->lights.tables, &light->map, uv, local);
+            mul(light->color, environment_map_radiance(scene->textures, &light->map, uv, local));
+        view.pdf = environment_map_pdf(scene->lights.tables, &light->map, uv, local);
     } else if (light->kind == DISTANT_SKY) {
         view.radiance = light->color;
         view.pdf = sky_pdf(receiver, direction);
@@ -58,36 +58,37 @@ DEVICE DistantView distant_view(const SceneView *scene, const DistantLight *ligh
 }
 
 DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *light,
-                                  Receiver receiver, Vec2 u, uint32_t features)
+                                  LightSampleContext receiver, Vec2 u, uint32_t features)
 {
     LightSample sample = no_light_sample();
     sample.is_distant = true;
     sample.radiance = light->color;
     if (has_map(light, features)) {
-        SkyMapSample spot = sky_map_sample(scene->lights.tables, &light->map, u);
-        Vec3 texel = sky_map_radiance(scene->textures, &light->map, spot.uv, spot.direction);
-        sample.direction = out_of_basis(light->map.axes, spot.direction);
+        EnvironmentMapSample spot = environment_map_sample(scene->lights.tables, &light->map, u);
+        Vec3 texel =
+            environment_map_radiance(scene->textures, &light->map, spot.uv, spot.direction);
+        sample.direction = from_local(light->map.axes, spot.direction);
         sample.radiance = mul(light->color, texel);
         sample.pdf = spot.pdf;
     } else if (light->kind == DISTANT_SKY) {
-        sample.direction = has_one_side(receiver) ? out_of_basis(basis_around(receiver.normal),
-                                                                 sample_cosine_hemisphere(u))
+        sample.direction = has_one_side(receiver) ? from_local(basis_from_normal(receiver.normal),
+                                                               sample_cosine_hemisphere(u))
                                                   : sample_cone(u, 2.0f);
         sample.pdf = sky_pdf(receiver, sample.direction);
     } else if (light->versine > 0.0f) {
         sample.direction =
-            out_of_basis(basis_around(light->toward), sample_cone(u, light->versine));
+            from_local(basis_from_normal(light->toward), sample_cone(u, light->versine));
         sample.radiance = sun_radiance(light);
         sample.pdf = cone_pdf(light->versine);
     } else {
         sample.direction = light->toward;
         sample.pdf = 1.0f;
-        sample.is_sharp = true;
+        sample.is_delta = true;
     }
     return sample;
 }
 
-DEVICE float distant_weight(const DistantLight *light, Receiver receiver)
+DEVICE float distant_weight(const DistantLight *light, LightSampleContext receiver)
 {
     float sine_squared = light->versine * (2.0f - light->versine);
     float height = dot(receiver.normal, light->toward);

@@ -6,30 +6,33 @@
 #include "kernels/texture/lookup.h"
 
 /* `direction` is in the map's own axes. */
-DEVICE Vec3 sky_map_radiance(const Texture *textures, const SkyMap *map, Vec2 uv, Vec3 direction)
+DEVICE Vec3 environment_map_radiance(const Texture *textures, const EnvironmentMap *map, Vec2 uv,
+                                     Vec3 direction)
 {
-    Spot spot = {uv, direction, splat(1.0f)};
+    TextureContext spot = {uv, direction, broadcast(1.0f)};
     return texture_at(textures, map->texture, spot);
 }
 
-DEVICE const float *sky_map_row(const float *tables, const SkyMap *map, uint32_t row)
+DEVICE const float *environment_map_row(const float *tables, const EnvironmentMap *map,
+                                        uint32_t row)
 {
     return tables + map->first_entry + (map->height + 1) + row * (map->width + 1);
 }
 
 /* Densities are taken from the tables as they were rounded, so they are exactly those of the
  * samples. A row's cells get smaller toward the poles. */
-DEVICE float sky_cell_pdf(const float *tables, const SkyMap *map, uint32_t column, uint32_t row,
-                          Vec3 direction)
+DEVICE float sky_cell_pdf(const float *tables, const EnvironmentMap *map, uint32_t column,
+                          uint32_t row, Vec3 direction)
 {
     const float *rows = tables + map->first_entry;
-    const float *columns = sky_map_row(tables, map, row);
+    const float *columns = environment_map_row(tables, map, row);
     float chance = (rows[row + 1] - rows[row]) * (columns[column + 1] - columns[column]);
     float cells_per_area = (float)map->width * (float)map->height * (0.5f * INV_PI * INV_PI);
     return quick_divide(chance * cells_per_area, maxf(cos_latitude(direction), 1e-7f));
 }
 
-DEVICE float sky_map_pdf(const float *tables, const SkyMap *map, Vec2 uv, Vec3 direction)
+DEVICE float environment_map_pdf(const float *tables, const EnvironmentMap *map, Vec2 uv,
+                                 Vec3 direction)
 {
     uint32_t column = min_word((uint32_t)maxf(uv.x * (float)map->width, 0.0f), map->width - 1);
     uint32_t row = min_word((uint32_t)maxf(uv.y * (float)map->height, 0.0f), map->height - 1);
@@ -37,7 +40,7 @@ DEVICE float sky_map_pdf(const float *tables, const SkyMap *map, Vec2 uv, Vec3 d
 }
 
 /* The cell whose part of the distribution holds u. `place` gets u's place along all the cells. */
-DEVICE uint32_t invert_distribution(const float *entries, uint32_t cells, float u, float *place)
+DEVICE uint32_t invert_cdf(const float *entries, uint32_t cells, float u, float *place)
 {
     uint32_t low = 0;
     for (uint32_t span = cells; span > 1;) {
@@ -54,15 +57,16 @@ typedef struct {
     Vec2 uv;
     Vec3 direction; /* in the map's own axes */
     float pdf;
-} SkyMapSample;
+} EnvironmentMapSample;
 
-DEVICE SkyMapSample sky_map_sample(const float *tables, const SkyMap *map, Vec2 u)
+DEVICE EnvironmentMapSample environment_map_sample(const float *tables, const EnvironmentMap *map,
+                                                   Vec2 u)
 {
-    SkyMapSample sample;
-    uint32_t row = invert_distribution(tables + map->first_entry, map->height, u.y, &sample.uv.y);
+    EnvironmentMapSample sample;
+    uint32_t row = invert_cdf(tables + map->first_entry, map->height, u.y, &sample.uv.y);
     uint32_t column =
-        invert_distribution(sky_map_row(tables, map, row), map->width, u.x, &sample.uv.x);
-    sample.direction = globe_direction(sample.uv);
+        invert_cdf(environment_map_row(tables, map, row), map->width, u.x, &sample.uv.x);
+    sample.direction = equirectangular_direction(sample.uv);
     sample.pdf = sky_cell_pdf(tables, map, column, row, sample.direction);
     return sample;
 }

@@ -13,7 +13,7 @@ typedef struct {
     float distant_total; /* of the weights */
 } LightShares;
 
-DEVICE LightShares light_shares(const Lights *lights, Receiver receiver)
+DEVICE LightShares light_shares(const Lights *lights, LightSampleContext receiver)
 {
     LightShares shares = {0.0f, 0.0f};
     for (uint32_t i = 0; i < lights->distant_count; i++) {
@@ -25,14 +25,16 @@ DEVICE LightShares light_shares(const Lights *lights, Receiver receiver)
     return shares;
 }
 
-DEVICE float distant_probability(LightShares shares, const DistantLight *light, Receiver receiver)
+DEVICE float distant_probability(LightShares shares, const DistantLight *light,
+                                 LightSampleContext receiver)
 {
     float weight = distant_weight(light, receiver);
     return weight > 0.0f ? shares.distant_chance * quick_divide(weight, shares.distant_total)
                          : 0.0f;
 }
 
-DEVICE const DistantLight *choose_distant(const Lights *lights, Receiver receiver, float pick)
+DEVICE const DistantLight *choose_distant(const Lights *lights, LightSampleContext receiver,
+                                          float pick)
 {
     const DistantLight *chosen = lights->distant;
     for (uint32_t i = 0; i < lights->distant_count && pick >= 0.0f; i++) {
@@ -43,8 +45,8 @@ DEVICE const DistantLight *choose_distant(const Lights *lights, Receiver receive
     return chosen;
 }
 
-DEVICE LightSample sample_lights(const SceneView *scene, Receiver receiver, LightDraw draw,
-                                 uint32_t features)
+DEVICE LightSample sample_lights(const SceneView *scene, LightSampleContext receiver,
+                                 LightDraw draw, uint32_t features)
 {
     const Lights *lights = &scene->lights;
     LightShares shares = light_shares(lights, receiver);
@@ -62,15 +64,15 @@ DEVICE LightSample sample_lights(const SceneView *scene, Receiver receiver, Ligh
         const Light *light = lights->placed + choice.light;
         sample = light->kind == LIGHT_POINT
                      ? point_light_sample(lights->points + light->index, receiver)
-                     : surface_light_sample(scene, light, receiver, draw, features);
+                     : area_light_sample(scene, light, receiver, draw, features);
         sample.pdf *= choice.probability * (1.0f - shares.distant_chance);
     }
     return sample;
 }
 
 /* The density with which sample_lights gives a hit on an emitting surface. */
-DEVICE float emitter_pdf(const SceneView *scene, Hit hit, const Surface *surface, Receiver receiver,
-                         Vec3 direction, uint32_t features)
+DEVICE float emitter_pdf(const SceneView *scene, Hit hit, const Surface *surface,
+                         LightSampleContext receiver, Vec3 direction, uint32_t features)
 {
     const Lights *lights = &scene->lights;
     uint32_t light = scene->instances[hit.instance].first_light + surface->first_light +
@@ -81,5 +83,5 @@ DEVICE float emitter_pdf(const SceneView *scene, Hit hit, const Surface *surface
     }
     return (1.0f - light_shares(lights, receiver).distant_chance) *
            tree_probability(lights->tree, receiver, node) *
-           surface_light_pdf(scene, hit, receiver, direction, features);
+           area_light_pdf(scene, hit, receiver, direction, features);
 }

@@ -14,7 +14,7 @@ DEVICE float spot_falloff(const PointLight *light, Vec3 outward)
     return x * x * (3.0f - 2.0f * x);
 }
 
-DEVICE LightSample point_light_sample(const PointLight *light, Receiver receiver)
+DEVICE LightSample point_light_sample(const PointLight *light, LightSampleContext receiver)
 {
     LightSample sample = no_light_sample();
     Vec3 offset = sub(light->position, receiver.position);
@@ -25,10 +25,11 @@ DEVICE LightSample point_light_sample(const PointLight *light, Receiver receiver
         float falloff = spot_falloff(light, negate(sample.direction));
         sample.radiance = scale(light->intensity, falloff * square(per_distance));
         sample.pdf = 1.0f;
-        sample.is_sharp = true;
+        sample.is_delta = true;
         /* A light may sit exactly on a surface, which must not shadow it. Rounding grows both
          * with the ray's length and with the light's distance from the origin. */
-        float shortfall = 64.0f * ULP * fmaf(greatest(abs3(light->position)), per_distance, 1.0f);
+        float shortfall =
+            64.0f * ULP * fmaf(max_component(abs3(light->position)), per_distance, 1.0f);
         sample.target = add_scaled(light->position, offset, -minf(shortfall, 0.5f));
     }
     return sample;

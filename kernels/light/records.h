@@ -1,7 +1,7 @@
 /* The scene's lights, as they are stored. */
 #pragma once
 
-#include "kernels/math/frame.h"
+#include "kernels/math/basis.h"
 
 typedef enum {
     LIGHT_SURFACE, /* one emitting primitive */
@@ -52,7 +52,7 @@ typedef struct {
     uint32_t width;
     uint32_t height;
     uint32_t first_entry; /* among the lights' tables */
-} SkyMap;
+} EnvironmentMap;
 
 /* A light that is the same from everywhere. */
 typedef struct {
@@ -62,7 +62,7 @@ typedef struct {
     float versine;         /* 1 - cos(the sun's angular radius); 0 makes it sharp */
     float weight;          /* its claim on the light samples */
     float weight_when_set; /* a sun's, where it is below the receiver's horizon */
-    SkyMap map;
+    EnvironmentMap map;
 } DistantLight;
 
 typedef struct {

@@ -7,7 +7,7 @@
 typedef struct {
     Vec3 position;
     Vec3 normal; /* only light from this side counts; zero if all does */
-} Receiver;
+} LightSampleContext;
 
 /* The random numbers of a light sample. */
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     Vec3 direction; /* toward the light, of unit length */
     Vec3 radiance;  /* for a sharp light, the irradiance */
     float pdf; /* per solid angle, or for a sharp light a probability; 0 if there is no sample */
-    bool is_sharp; /* a point or a direction, which no scattered ray can find */
+    bool is_delta; /* a point or a direction, which no scattered ray can find */
     bool is_distant;
     Vec3 target; /* where the shadow ray ends, unless the light is distant */
 } LightSample;
@@ -32,7 +32,7 @@ DEVICE LightSample no_light_sample(void)
     return sample;
 }
 
-DEVICE bool has_one_side(Receiver receiver)
+DEVICE bool has_one_side(LightSampleContext receiver)
 {
     return dot(receiver.normal, receiver.normal) > 0.0f;
 }

@@ -49,7 +49,7 @@ DEVICE float emitting_cosine(const LightNode *node, float cos_spread, Vec3 offse
  * spread between two distances, 1 / d^2 averages to one over their product; a point among them is
  * taken to be no nearer to one than they are to each other. The receiver's cosine
  * is kept from vanishing, since shading normals and glossy lobes can make much of grazing light. */
-DEVICE float node_promise(const LightNode *node, Receiver receiver)
+DEVICE float node_importance(const LightNode *node, LightSampleContext receiver)
 {
     const float least_cosine = 0.02f;
     Vec4 middle = read_vec4((const Vec4 *)&node->center);
@@ -58,29 +58,29 @@ DEVICE float node_promise(const LightNode *node, Receiver receiver)
     Vec3 half_size = xyz(extent);
     float farthest = maxf(length(add(abs3(offset), half_size)), 1e-15f);
     float nearest =
-        maxf(length(max3(sub(abs3(offset), half_size), splat(0.0f))), node->spacing * farthest);
+        maxf(length(max3(sub(abs3(offset), half_size), broadcast(0.0f))), node->spacing * farthest);
     float per_distance = quick_inverse_sqrt(nearest * farthest);
-    float promise = extent.w * square(per_distance);
+    float importance = extent.w * square(per_distance);
     if (middle.w > -1.0f) {
-        promise *= emitting_cosine(node, middle.w, offset, half_size);
+        importance *= emitting_cosine(node, middle.w, offset, half_size);
     }
     if (has_one_side(receiver)) {
         float height = dot(receiver.normal, offset) + dot(abs3(receiver.normal), half_size);
-        promise *= height > 0.0f ? minf(fmaf(height, per_distance, least_cosine), 1.0f) : 0.0f;
+        importance *= height > 0.0f ? minf(fmaf(height, per_distance, least_cosine), 1.0f) : 0.0f;
     }
-    return minf(promise, 1e37f);
+    return minf(importance, 1e37f);
 }
 
 /* The probability of going to the first of two siblings; negative if neither promises light.
  * One that promises any keeps a chance that floats and the random numbers can resolve. */
-DEVICE float first_child_chance(const LightNode *siblings, Receiver receiver)
+DEVICE float first_child_probability(const LightNode *siblings, LightSampleContext receiver)
 {
     const float least_chance = 1e-4f;
     if (siblings->fixed_chance > 0.0f) {
         return siblings->fixed_chance;
     }
-    float first = node_promise(siblings, receiver);
-    float second = node_promise(siblings + 1, receiver);
+    float first = node_importance(siblings, receiver);
+    float second = node_importance(siblings + 1, receiver);
     if (first > 0.0f && second > 0.0f) {
         return clampf(quick_divide(first, first + second), least_chance, 1.0f - least_chance);
     }
@@ -93,13 +93,14 @@ typedef struct {
 } LightChoice;
 
 /* Each choice uses up some of u's 24 bits, so in a deep tree `noise` takes over from it. */
-DEVICE LightChoice tree_choose(const LightNode *tree, Receiver receiver, float u, uint32_t noise)
+DEVICE LightChoice tree_choose(const LightNode *tree, LightSampleContext receiver, float u,
+                               uint32_t noise)
 {
     LightChoice choice = {NONE, 1.0f};
     uint32_t node = LIGHT_ROOT;
     while (tree[node].below < LIGHT_LEAF) {
         uint32_t first = tree[node].below;
-        float chance = first_child_chance(tree + first, receiver);
+        float chance = first_child_probability(tree + first, receiver);
         if (chance < 0.0f) {
             return choice;
         }
@@ -113,11 +114,11 @@ DEVICE LightChoice tree_choose(const LightNode *tree, Receiver receiver, float u
 }
 
 /* The probability that tree_choose ends at this leaf. */
-DEVICE float tree_probability(const LightNode *tree, Receiver receiver, uint32_t node)
+DEVICE float tree_probability(const LightNode *tree, LightSampleContext receiver, uint32_t node)
 {
     float probability = 1.0f;
     for (; node != LIGHT_ROOT; node = tree[node].parent) {
-        float chance = first_child_chance(tree + (node & ~1u), receiver);
+        float chance = first_child_probability(tree + (node & ~1u), receiver);
         probability *= chance < 0.0f ? 0.0f : node % 2 == 0 ? chance : 1.0f - chance;
     }
     return probability;

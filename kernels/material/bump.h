@@ -9,11 +9,11 @@ DEVICE Vec3 mapped_normal(Vec3 normal, const Patch *world, Vec3 texel, float str
 {
     Basis basis;
     basis.z = normal;
-    basis.x = normalize_any(add_scaled(world->along_u, normal, -dot(normal, world->along_u)));
-    basis.y = facing(cross(normal, basis.x), world->along_v);
-    Vec3 tilt = add_scaled(splat(-1.0f), texel, 2.0f);
+    basis.x = normalize_any(add_scaled(world->dpdu, normal, -dot(normal, world->dpdu)));
+    basis.y = facing(cross(normal, basis.x), world->dpdv);
+    Vec3 tilt = add_scaled(broadcast(-1.0f), texel, 2.0f);
     return normalize(
-        out_of_basis(basis, vec3(tilt.x * strength, tilt.y * strength, maxf(tilt.z, 1e-3f))));
+        from_local(basis, vec3(tilt.x * strength, tilt.y * strength, maxf(tilt.z, 1e-3f))));
 }
 
 /* The step in u and in v over which a height's slope is taken: half a texel of an image, a small
@@ -22,8 +22,7 @@ DEVICE Vec2 bump_steps(const Texture *texture, const Patch *own)
 {
     if (texture->kind == TEXTURE_NOISE) {
         float step = quick_divide(0.1f, fabsf(texture->scale.x) * (float)(1u << texture->octaves));
-        return vec2(quick_divide(step, length(own->along_u)),
-                    quick_divide(step, length(own->along_v)));
+        return vec2(quick_divide(step, length(own->dpdu)), quick_divide(step, length(own->dpdv)));
     }
     bool is_image = texture->kind == TEXTURE_IMAGE;
     return vec2(
@@ -31,10 +30,10 @@ DEVICE Vec2 bump_steps(const Texture *texture, const Patch *own)
         quick_divide(0.5f, fabsf(texture->scale.y) * (is_image ? (float)texture->height : 25.0f)));
 }
 
-DEVICE float height_slope(const Texture *textures, uint32_t bump, Spot spot, Vec2 along,
+DEVICE float height_slope(const Texture *textures, uint32_t bump, TextureContext spot, Vec2 along,
                           Vec3 own_along, float step)
 {
-    Spot before = spot;
+    TextureContext before = spot;
     before.uv = vec2(fmaf(along.x, -step, spot.uv.x), fmaf(along.y, -step, spot.uv.y));
     before.position = add_scaled(spot.position, own_along, -step);
     spot.uv = vec2(fmaf(along.x, step, spot.uv.x), fmaf(along.y, step, spot.uv.y));
@@ -47,35 +46,35 @@ DEVICE float height_slope(const Texture *textures, uint32_t bump, Spot spot, Vec
  * Unparametrized Surfaces on the GPU", 2010. */
 DEVICE Vec3 bumped_normal(Vec3 normal, const Patch *world, Vec2 slopes)
 {
-    Vec3 across_u = cross(world->along_v, normal);
-    Vec3 across_v = cross(normal, world->along_u);
+    Vec3 across_u = cross(world->dpdv, normal);
+    Vec3 across_v = cross(normal, world->dpdu);
     Vec3 gradient = add_scaled(scale(across_u, slopes.x), across_v, slopes.y);
-    return normalize(add_scaled(normal, gradient, -quick_inverse(dot(world->along_u, across_u))));
+    return normalize(add_scaled(normal, gradient, -quick_inverse(dot(world->dpdu, across_u))));
 }
 
 DEVICE Patch mapped_patch(Patch patch, const Matrix *map)
 {
-    patch.along_u = map_vector(read_matrix(map), patch.along_u);
-    patch.along_v = map_vector(read_matrix(map), patch.along_v);
+    patch.dpdu = map_vector(read_matrix(map), patch.dpdu);
+    patch.dpdv = map_vector(read_matrix(map), patch.dpdv);
     return patch;
 }
 
 /* A noise needs no texture coordinates, so where they are degenerate any two tangents serve. */
 DEVICE Patch patch_for_noise(const SceneView *scene, Hit hit, Patch patch)
 {
-    if (!(dot(patch.along_u, patch.along_u) < INFINITY)) {
+    if (!(dot(patch.dpdu, patch.dpdu) < INFINITY)) {
         const Geometry *geometry = geometry_of(scene, hit.instance, scene->features);
         PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
-        Basis basis = basis_around(primitive_contact(p, hit.uv, scene->features).normal);
-        patch.along_u = basis.x;
-        patch.along_v = basis.y;
+        Basis basis = basis_from_normal(primitive_hit_point(p, hit.uv, scene->features).normal);
+        patch.dpdu = basis.x;
+        patch.dpdv = basis.y;
     }
     return patch;
 }
 
 /* Where the texture coordinates are degenerate, other maps leave the normal as it is. */
-DEVICE_CALL Vec3 relief_normal(const SceneView *scene, const Material *material,
-                               const Surface *surface, Hit hit, Spot spot, Vec3 plain)
+DEVICE_CALL Vec3 perturbed_normal(const SceneView *scene, const Material *material,
+                                  const Surface *surface, Hit hit, TextureContext spot, Vec3 plain)
 {
     Patch patch = patch_of_hit(scene, surface, hit, scene->features);
     if (material->bump != NONE && scene->textures[material->bump].kind == TEXTURE_NOISE) {
@@ -90,12 +89,12 @@ DEVICE_CALL Vec3 relief_normal(const SceneView *scene, const Material *material,
     if (material->bump != NONE) {
         Patch own = mapped_patch(patch, scene->own_spaces + surface->own_space);
         Vec2 steps = bump_steps(scene->textures + material->bump, &own);
-        float along_u = height_slope(scene->textures, material->bump, spot, vec2(1.0f, 0.0f),
-                                     own.along_u, steps.x);
-        float along_v = height_slope(scene->textures, material->bump, spot, vec2(0.0f, 1.0f),
-                                     own.along_v, steps.y);
-        normal = bumped_normal(
-            normal, &world, vec2(along_u * material->bump_height, along_v * material->bump_height));
+        float dpdu = height_slope(scene->textures, material->bump, spot, vec2(1.0f, 0.0f), own.dpdu,
+                                  steps.x);
+        float dpdv = height_slope(scene->textures, material->bump, spot, vec2(0.0f, 1.0f), own.dpdv,
+                                  steps.y);
+        normal = bumped_normal(normal, &world,
+                               vec2(dpdu * material->bump_height, dpdv * material->bump_height));
     }
     return dot(normal, normal) > 0.5f ? normal : plain;
 }

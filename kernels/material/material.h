@@ -12,13 +12,13 @@ typedef enum {
     SHADE_GLASS = BSDF_GLASS,
     SHADE_PLASTIC = BSDF_PLASTIC,
     SHADE_PRINCIPLED = BSDF_PRINCIPLED,
-    SHADE_CROSSING, /* it goes straight on, through a boundary that is no surface */
-    SHADE_MEDIUM,   /* it scatters before it gets to a surface */
+    SHADE_NULL_BOUNDARY, /* it goes straight on, through a boundary that is no surface */
+    SHADE_MEDIUM,        /* it scatters before it gets to a surface */
     SHADE_MISS,
     SHADE_KIND_COUNT
 } ShadeKind;
 
-enum { MATERIAL_INVISIBLE = SHADE_CROSSING, MATERIAL_MIX = SHADE_KIND_COUNT };
+enum { MATERIAL_INVISIBLE = SHADE_NULL_BOUNDARY, MATERIAL_MIX = SHADE_KIND_COUNT };
 
 enum { MATERIAL_THIN = 1 << 0, MATERIAL_EXACT_FRESNEL = 1 << 1 };
 

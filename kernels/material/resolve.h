@@ -22,7 +22,7 @@ DEVICE bool is_stopped(uint32_t noise, float opacity)
 typedef enum { IGNORING_OPACITY, HEEDING_OPACITY } OpacityRule;
 
 /* NONE if the surface is not there. */
-DEVICE uint32_t resolve_material(const SceneView *scene, uint32_t index, const Spot *spot,
+DEVICE uint32_t resolve_material(const SceneView *scene, uint32_t index, const TextureContext *spot,
                                  uint32_t noise, OpacityRule rule, uint32_t features)
 {
     for (;; noise = hash_with(noise, 0)) {
@@ -44,7 +44,7 @@ DEVICE_CALL bool is_solid_at(const SceneView *scene, const Surface *surface, Hit
                              uint32_t ray_seed, uint32_t features)
 {
     features = (features | FEATURE_TEXTURES) & scene->features;
-    Spot spot = spot_of_hit(scene, surface, hit, features);
+    TextureContext spot = texture_context_at(scene, surface, hit, features);
     return resolve_material(scene, surface->material, &spot, hit_noise(ray_seed, hit),
                             HEEDING_OPACITY, features) != NONE;
 }
@@ -56,7 +56,7 @@ DEVICE uint32_t material_of_hit(const SceneView *scene, const Surface *surface, 
     if (scene->materials[surface->material].kind != MATERIAL_MIX) {
         return surface->material;
     }
-    Spot spot = spot_of_hit(scene, surface, hit, features);
+    TextureContext spot = texture_context_at(scene, surface, hit, features);
     return resolve_material(scene, surface->material, &spot, hit_noise(ray_seed, hit),
                             IGNORING_OPACITY, features);
 }

@@ -21,24 +21,24 @@ typedef struct {
 typedef struct {
     Hit hit;
     SurfacePoint point;
-    Spot spot;
+    TextureContext spot;
     const Material *material;
     bool is_entering;  /* it was hit from the front */
     float outside_ior; /* of what fills the space around the shape */
-} Encounter;
+} SurfaceInteraction;
 
-DEVICE Bsdf bsdf_of(const SceneView *scene, const Encounter *encounter, BsdfKind kind,
+DEVICE Bsdf bsdf_of(const SceneView *scene, const SurfaceInteraction *interaction, BsdfKind kind,
                     uint32_t features)
 {
-    const Material *material = encounter->material;
-    const Spot *spot = &encounter->spot;
+    const Material *material = interaction->material;
+    const TextureContext *spot = &interaction->spot;
     Vec3 color = color_at(scene, material->color, spot, features);
-    if ((features & FEATURE_TEXTURES) && (encounter->point.surface->flags & SURFACE_TINTED)) {
+    if ((features & FEATURE_TEXTURES) && (interaction->point.surface->flags & SURFACE_TINTED)) {
         color = mul(color, spot->color);
     }
     Bsdf bsdf;
     bsdf.kind = kind;
-    bsdf.color = min3(max3(color, splat(0.0f)), splat(1.0f));
+    bsdf.color = min3(max3(color, broadcast(0.0f)), broadcast(1.0f));
     bsdf.roughness =
         kind == BSDF_DIFFUSE ? 1.0f : share_at(scene, material->roughness, spot, features);
     bsdf.metallic =
@@ -48,8 +48,8 @@ DEVICE Bsdf bsdf_of(const SceneView *scene, const Encounter *encounter, BsdfKind
     bsdf.clearcoat_roughness = material->clearcoat_roughness;
     bsdf.conductor_eta = material->conductor_eta;
     bsdf.conductor_k = material->conductor_k;
-    bsdf.ior = material->ior / encounter->outside_ior;
-    bsdf.eta = encounter->is_entering ? bsdf.ior : encounter->outside_ior / material->ior;
+    bsdf.ior = material->ior / interaction->outside_ior;
+    bsdf.eta = interaction->is_entering ? bsdf.ior : interaction->outside_ior / material->ior;
     bsdf.exact_fresnel = material->flags & MATERIAL_EXACT_FRESNEL;
     bsdf.thin = material->flags & MATERIAL_THIN;
     bsdf.importance = false;
@@ -73,27 +73,27 @@ DEVICE float transmission_gain(const Bsdf *bsdf, const Surface *surface)
 }
 
 /* Not for a crossing, which is the one kind of encounter that may have no material. */
-DEVICE Shading shading_at(const SceneView *scene, const Encounter *encounter, Vec3 wo,
+DEVICE Shading shading_at(const SceneView *scene, const SurfaceInteraction *interaction, Vec3 wo,
                           BsdfKind kind, uint32_t features)
 {
-    const Material *material = encounter->material;
-    Vec3 shading_normal = encounter->point.shading_normal;
+    const Material *material = interaction->material;
+    Vec3 shading_normal = interaction->point.shading_normal;
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
     if ((features & FEATURE_TEXTURES) && (material->normal_map != NONE || material->bump != NONE)) {
-        shading_normal = relief_normal(scene, material, encounter->point.surface, encounter->hit,
-                                       encounter->spot, shading_normal);
+        shading_normal = perturbed_normal(scene, material, interaction->point.surface,
+                                          interaction->hit, interaction->spot, shading_normal);
     }
     Shading shading;
-    shading.bsdf = bsdf_of(scene, encounter, kind, features);
-    shading.gain = transmission_gain(&shading.bsdf, encounter->point.surface);
-    shading.normal = facing(encounter->point.contact.normal, wo);
+    shading.bsdf = bsdf_of(scene, interaction, kind, features);
+    shading.gain = transmission_gain(&shading.bsdf, interaction->point.surface);
+    shading.normal = facing(interaction->point.contact.normal, wo);
     shading_normal = facing(shading_normal, shading.normal);
-    shading.is_tilted = greatest(abs3(sub(shading_normal, shading.normal))) > 0.0f;
+    shading.is_tilted = max_component(abs3(sub(shading_normal, shading.normal))) > 0.0f;
     if (kind != BSDF_DIFFUSE) {
         shading_normal = normal_that_sees(shading_normal, shading.normal, wo);
     }
-    shading.basis = basis_around(shading_normal);
-    shading.wo = into_basis(shading.basis, wo);
+    shading.basis = basis_from_normal(shading_normal);
+    shading.wo = to_local(shading.basis, wo);
     shading.wo.z = maxf(shading.wo.z, 1e-6f);
     return shading;
 }
@@ -101,7 +101,7 @@ DEVICE Shading shading_at(const SceneView *scene, const Encounter *encounter, Ve
 /* Smooth thin glass, which shadow rays pass straight through. */
 DEVICE bool is_window(const Bsdf *bsdf)
 {
-    return bsdf->kind == BSDF_GLASS && bsdf->thin && bsdf_is_smooth(bsdf);
+    return bsdf->kind == BSDF_GLASS && bsdf->thin && bsdf_is_delta(bsdf);
 }
 
 DEVICE Vec3 mirror_in_surface(const Shading *shading, Vec3 direction)
@@ -110,19 +110,19 @@ DEVICE Vec3 mirror_in_surface(const Shading *shading, Vec3 direction)
 }
 
 /* What the material sends toward `direction`, if it means that for this side of the surface. */
-DEVICE ScatterValue eval_for_side(const Shading *shading, Vec3 direction, bool is_reflection)
+DEVICE BsdfEval eval_for_side(const Shading *shading, Vec3 direction, bool is_reflection)
 {
-    Vec3 wi = into_basis(shading->basis, direction);
-    ScatterValue nothing = {splat(0.0f), 0.0f};
+    Vec3 wi = to_local(shading->basis, direction);
+    BsdfEval nothing = {broadcast(0.0f), 0.0f};
     return (wi.z > 0.0f) == is_reflection ? bsdf_eval(&shading->bsdf, shading->wo, wi) : nothing;
 }
 
-DEVICE ScatterValue shading_eval(const Shading *shading, Vec3 wi)
+DEVICE BsdfEval shading_eval(const Shading *shading, Vec3 wi)
 {
     bool is_reflection = dot(wi, shading->normal) > 0.0f;
-    ScatterValue sum = eval_for_side(shading, wi, is_reflection);
+    BsdfEval sum = eval_for_side(shading, wi, is_reflection);
     if (shading->is_tilted) {
-        ScatterValue twin = eval_for_side(shading, mirror_in_surface(shading, wi), is_reflection);
+        BsdfEval twin = eval_for_side(shading, mirror_in_surface(shading, wi), is_reflection);
         sum.value = add(sum.value, twin.value);
         sum.pdf += twin.pdf;
     }
@@ -131,11 +131,11 @@ DEVICE ScatterValue shading_eval(const Shading *shading, Vec3 wi)
 }
 
 /* The weight is that of the direction as it was drawn; the pdf counts its mirror image too. */
-DEVICE ScatterSample shading_sample(const Shading *shading, float u_lobe, Vec2 u)
+DEVICE BsdfSample shading_sample(const Shading *shading, float u_lobe, Vec2 u)
 {
-    ScatterSample sample = bsdf_sample(&shading->bsdf, shading->wo, u_lobe, u);
+    BsdfSample sample = bsdf_sample(&shading->bsdf, shading->wo, u_lobe, u);
     bool is_reflection = sample.wi.z > 0.0f;
-    Vec3 drawn = normalize(out_of_basis(shading->basis, sample.wi));
+    Vec3 drawn = normalize(from_local(shading->basis, sample.wi));
     Vec3 twin = mirror_in_surface(shading, drawn);
     sample.wi = (dot(drawn, shading->normal) > 0.0f) == is_reflection ? drawn : twin;
     sample.weight = scale(sample.weight, is_reflection ? 1.0f : shading->gain);

@@ -15,7 +15,7 @@ DEVICE Box box_between(Vec3 low, Vec3 high)
 
 DEVICE Box box_empty(void)
 {
-    return box_between(splat(INFINITY), splat(-INFINITY));
+    return box_between(broadcast(INFINITY), broadcast(-INFINITY));
 }
 
 DEVICE bool box_is_empty(Box box)
@@ -30,7 +30,7 @@ DEVICE Box box_union(Box a, Box b)
 
 DEVICE Box box_padded(Box box, float margin)
 {
-    return box_between(sub(box.low, splat(margin)), add(box.high, splat(margin)));
+    return box_between(sub(box.low, broadcast(margin)), add(box.high, broadcast(margin)));
 }
 
 DEVICE Vec3 box_center(Box box)
@@ -46,5 +46,5 @@ DEVICE Vec3 box_size(Box box)
 /* The size of its largest coordinate. */
 DEVICE float box_reach(Box box)
 {
-    return greatest(max3(abs3(box.low), abs3(box.high)));
+    return max_component(max3(abs3(box.low), abs3(box.high)));
 }

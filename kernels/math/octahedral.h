@@ -28,7 +28,7 @@ DEVICE Vec3 octahedral_decode(Vec2 p)
 /* Sixteen bits a coordinate, with the axes exact. The zero vector, and only it, packs to 0. */
 DEVICE uint32_t pack_direction(Vec3 v)
 {
-    if (!(greatest(abs3(v)) > 0.0f)) {
+    if (!(max_component(abs3(v)) > 0.0f)) {
         return 0;
     }
     Vec2 p = octahedral_encode(v);
@@ -38,7 +38,7 @@ DEVICE uint32_t pack_direction(Vec3 v)
 DEVICE Vec3 unpack_direction(uint32_t bits)
 {
     if (bits == 0) {
-        return splat(0.0f);
+        return broadcast(0.0f);
     }
     float x = (float)(bits & 0xFFFFu) - 32768.0f;
     float y = (float)(bits >> 16) - 32768.0f;

@@ -16,13 +16,13 @@ DEVICE float cos_latitude(Vec3 direction)
 }
 
 /* On a map of the whole globe, with longitude 0 in the middle and the south pole at v = 0. */
-DEVICE Vec2 globe_uv(Vec3 direction)
+DEVICE Vec2 equirectangular_uv(Vec3 direction)
 {
     return vec2(fmaf(atan2f(direction.x, -direction.z), 0.5f * INV_PI, 0.5f),
                 fmaf(atan2f(direction.y, cos_latitude(direction)), INV_PI, 0.5f));
 }
 
-DEVICE Vec3 globe_direction(Vec2 uv)
+DEVICE Vec3 equirectangular_direction(Vec2 uv)
 {
     return direction_at((uv.x - 0.5f) * (2.0f * PI), (uv.y - 0.5f) * PI);
 }

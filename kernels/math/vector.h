@@ -23,7 +23,7 @@ DEVICE Vec3 vec3(float x, float y, float z)
     return v;
 }
 
-DEVICE Vec3 splat(float x)
+DEVICE Vec3 broadcast(float x)
 {
     return vec3(x, x, x);
 }
@@ -100,12 +100,12 @@ DEVICE Vec3 max3(Vec3 a, Vec3 b)
     return vec3(maxf(a.x, b.x), maxf(a.y, b.y), maxf(a.z, b.z));
 }
 
-DEVICE float least(Vec3 v)
+DEVICE float min_component(Vec3 v)
 {
     return minf(minf(v.x, v.y), v.z);
 }
 
-DEVICE float greatest(Vec3 v)
+DEVICE float max_component(Vec3 v)
 {
     return maxf(maxf(v.x, v.y), v.z);
 }
@@ -142,12 +142,12 @@ DEVICE Vec3 normalize(Vec3 v)
  */
 DEVICE Vec3 normalize_any(Vec3 v)
 {
-    return normalize(scale(v, quick_inverse(greatest(abs3(v)))));
+    return normalize(scale(v, quick_inverse(max_component(abs3(v)))));
 }
 
 DEVICE float length_any(Vec3 v)
 {
-    return greatest(abs3(v)) > 0.0f ? dot(v, normalize_any(v)) : 0.0f;
+    return max_component(abs3(v)) > 0.0f ? dot(v, normalize_any(v)) : 0.0f;
 }
 
 /* v, or its opposite, whichever is on the side that `side` points to. */

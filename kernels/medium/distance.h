@@ -5,7 +5,7 @@
 
 DEVICE bool is_clear(const Medium *medium)
 {
-    return greatest(add(medium->absorption, medium->scattering)) == 0.0f;
+    return max_component(add(medium->absorption, medium->scattering)) == 0.0f;
 }
 
 /* exp(-coefficient distance), even for no coefficient and an infinite distance. */
@@ -24,17 +24,17 @@ typedef struct {
     bool scatters;  /* before it has gone the whole way */
     float distance; /* that it goes */
     Vec3 weight;
-} Flight;
+} DistanceSample;
 
 /* The distance is drawn from the scattering alone, so a medium that only absorbs adds no noise. The
  * colour that it is drawn for is chosen by the path's throughput, and the weight is divided by the
  * density over all three, so no colour's weight can run away. */
-DEVICE Flight sample_flight(const Medium *medium, Vec3 throughput, float limit, Vec2 u)
+DEVICE DistanceSample sample_distance(const Medium *medium, Vec3 throughput, float limit, Vec2 u)
 {
     Vec3 chances = scale(throughput, quick_inverse(3.0f * average(throughput)));
     uint32_t channel = u.x < chances.x ? 0 : u.x < chances.x + chances.y ? 1 : 2;
     float distance = quick_divide(-logf(1.0f - u.y), component(medium->scattering, channel));
-    Flight flight;
+    DistanceSample flight;
     flight.scatters = distance < limit;
     flight.distance = flight.scatters ? distance : limit;
     Vec3 density = fade(medium->scattering, flight.distance);

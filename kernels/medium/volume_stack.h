@@ -6,39 +6,40 @@
 #include "kernels/medium/volume.h"
 
 /* Up to six volumes, packed with the latest in the lowest bits. A seventh pushes out the first. */
-__extension__ typedef unsigned __int128 Interior;
+__extension__ typedef unsigned __int128 VolumeStack;
 
-enum { INTERIOR_BITS = 6 * VOLUME_BITS };
+enum { VOLUME_INDEX_BITS = 6 * VOLUME_BITS };
 
-DEVICE uint32_t latest_volume(Interior interior)
+DEVICE uint32_t latest_volume(VolumeStack volume_stack)
 {
-    return (uint32_t)interior & (MAX_VOLUMES - 1u);
+    return (uint32_t)volume_stack & (MAX_VOLUMES - 1u);
 }
 
-DEVICE Interior interior_with(Interior interior, uint32_t volume)
+DEVICE VolumeStack volume_stack_push(VolumeStack volume_stack, uint32_t volume)
 {
-    return (interior << VOLUME_BITS | volume) & (((Interior)1 << INTERIOR_BITS) - 1u);
+    return (volume_stack << VOLUME_BITS | volume) & (((VolumeStack)1 << VOLUME_INDEX_BITS) - 1u);
 }
 
-DEVICE Interior interior_without(Interior interior, uint32_t volume)
+DEVICE VolumeStack volume_stack_remove(VolumeStack volume_stack, uint32_t volume)
 {
-    Interior rest = interior;
+    VolumeStack rest = volume_stack;
     for (uint32_t shift = 0; rest != 0; shift += VOLUME_BITS) {
         uint32_t entry = latest_volume(rest);
         rest >>= VOLUME_BITS;
         if (entry == volume) {
-            return rest << shift | (interior & (((Interior)1 << shift) - 1u));
+            return rest << shift | (volume_stack & (((VolumeStack)1 << shift) - 1u));
         }
     }
-    return interior;
+    return volume_stack;
 }
 
-DEVICE Interior interior_beyond(Interior interior, uint32_t volume, bool is_entering)
+DEVICE VolumeStack volume_stack_cross(VolumeStack volume_stack, uint32_t volume, bool is_entering)
 {
     if (volume == NO_VOLUME) {
-        return interior;
+        return volume_stack;
     }
-    return is_entering ? interior_with(interior, volume) : interior_without(interior, volume);
+    return is_entering ? volume_stack_push(volume_stack, volume)
+                       : volume_stack_remove(volume_stack, volume);
 }
 
 typedef struct {
@@ -46,12 +47,12 @@ typedef struct {
     uint32_t filler; /* the one whose medium is there: that solid, or a cloud entered after it */
 } Owners;
 
-DEVICE Owners owners_of(const Volume *volumes, Interior interior)
+DEVICE Owners owners_of(const Volume *volumes, VolumeStack volume_stack)
 {
     Owners owners = {NO_VOLUME, NO_VOLUME};
     uint32_t latest_cloud = NO_VOLUME;
-    for (; interior != 0; interior >>= VOLUME_BITS) {
-        uint32_t volume = latest_volume(interior);
+    for (; volume_stack != 0; volume_stack >>= VOLUME_BITS) {
+        uint32_t volume = latest_volume(volume_stack);
         if (volumes[volume].ior == 0.0f) {
             latest_cloud = latest_cloud == NO_VOLUME ? volume : latest_cloud;
         } else if (owners.solid == NO_VOLUME ||
@@ -64,37 +65,38 @@ DEVICE Owners owners_of(const Volume *volumes, Interior interior)
     return owners;
 }
 
-DEVICE const Medium *medium_within(const Volume *volumes, Interior interior)
+DEVICE const Medium *medium_within(const Volume *volumes, VolumeStack volume_stack)
 {
-    return &volumes[owners_of(volumes, interior).filler].medium;
+    return &volumes[owners_of(volumes, volume_stack).filler].medium;
 }
 
-DEVICE Interior without_hidden(const Volume *volumes, Interior interior)
+DEVICE VolumeStack without_hidden(const Volume *volumes, VolumeStack volume_stack)
 {
-    Interior seen = interior;
-    for (; interior != 0; interior >>= VOLUME_BITS) {
-        uint32_t volume = latest_volume(interior);
-        seen = volumes[volume].is_hidden ? interior_without(seen, volume) : seen;
+    VolumeStack seen = volume_stack;
+    for (; volume_stack != 0; volume_stack >>= VOLUME_BITS) {
+        uint32_t volume = latest_volume(volume_stack);
+        seen = volumes[volume].is_hidden ? volume_stack_remove(seen, volume) : seen;
     }
     return seen;
 }
 
 /* The index of what surrounds a shape that encloses `volume`. */
-DEVICE float ior_around(const Volume *volumes, Interior interior, uint32_t volume, bool is_entering)
+DEVICE float ior_around(const Volume *volumes, VolumeStack volume_stack, uint32_t volume,
+                        bool is_entering)
 {
-    Interior others = is_entering ? interior : interior_without(interior, volume);
+    VolumeStack others = is_entering ? volume_stack : volume_stack_remove(volume_stack, volume);
     uint32_t solid = owners_of(volumes, others).solid;
     return solid == NO_VOLUME ? 1.0f : volumes[solid].ior;
 }
 
 /* Whether a solid's surface lies in space that another owns. */
-DEVICE bool is_overruled(const Volume *volumes, Interior interior, uint32_t volume,
+DEVICE bool is_overruled(const Volume *volumes, VolumeStack volume_stack, uint32_t volume,
                          bool is_entering)
 {
-    if (interior == 0 || volumes[volume].ior == 0.0f) {
+    if (volume_stack == 0 || volumes[volume].ior == 0.0f) {
         return false;
     }
-    bool was_entered = !is_entering && interior_without(interior, volume) != interior;
-    return owners_of(volumes, was_entered ? interior : interior_with(interior, volume)).solid !=
-           volume;
+    bool was_entered = !is_entering && volume_stack_remove(volume_stack, volume) != volume_stack;
+    return owners_of(volumes, was_entered ? volume_stack : volume_stack_push(volume_stack, volume))
+               .solid != volume;
 }

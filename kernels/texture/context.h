@@ -9,8 +9,8 @@
 /* Texture coordinates, and how the point moves with each, in the geometry's space. */
 typedef struct {
     Vec2 uv;
-    Vec3 along_u;
-    Vec3 along_v;
+    Vec3 dpdu;
+    Vec3 dpdv;
 } Patch;
 
 DEVICE Patch triangle_patch(const Geometry *geometry, const Surface *surface, PrimitiveVectors p,
@@ -43,7 +43,7 @@ DEVICE Patch sphere_patch(Matrix to_own, float radius, Vec2 uv)
     Vec3 own = normalize(map_vector(to_own, octahedral_decode(uv)));
     Vec3 east = vec3(own.z, 0.0f, -own.x);
     Patch patch = {
-        globe_uv(vec3(own.x, own.y, -own.z)),
+        equirectangular_uv(vec3(own.x, own.y, -own.z)),
         scale(normalize(map_transposed(to_own, east)), 2.0f * PI * radius * length(east)),
         scale(normalize(map_transposed(to_own, cross(own, east))), PI * radius)};
     return patch;
@@ -53,7 +53,7 @@ DEVICE Patch tube_patch(PrimitiveVectors p, Vec2 uv, bool is_mirrored)
 {
     Vec3 out = diamond_decode(uv.x);
     float turn = is_mirrored ? -2.0f * PI : 2.0f * PI;
-    Vec3 around = out_of_basis(tube_basis(p.a, p.b, p.c), vec3(-out.y, out.x, 0.0f));
+    Vec3 around = from_local(tube_basis(p.a, p.b, p.c), vec3(-out.y, out.x, 0.0f));
     Patch patch = {vec2(0.5f + quick_divide(atan2f(out.y, out.x), turn), uv.y),
                    scale(around, turn * length(p.c)), sub(p.b, p.a)};
     return patch;
@@ -93,9 +93,10 @@ DEVICE Vec3 vertex_color(const Geometry *geometry, const Surface *surface, Primi
                       hit.uv.y);
 }
 
-DEVICE Spot spot_of_hit(const SceneView *scene, const Surface *surface, Hit hit, uint32_t features)
+DEVICE TextureContext texture_context_at(const SceneView *scene, const Surface *surface, Hit hit,
+                                         uint32_t features)
 {
-    Spot spot = {{0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}, {1.0f, 1.0f, 1.0f}};
+    TextureContext spot = {{0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}, {1.0f, 1.0f, 1.0f}};
     if (!(features & FEATURE_TEXTURES) || !(surface->flags & SURFACE_TEXTURED)) {
         return spot;
     }
@@ -104,7 +105,7 @@ DEVICE Spot spot_of_hit(const SceneView *scene, const Surface *surface, Hit hit,
     spot.uv = patch_of_hit(scene, surface, hit, features).uv;
     if (scene->has_solid_textures) {
         spot.position = map_point(read_matrix(scene->own_spaces + surface->own_space),
-                                  primitive_contact(p, hit.uv, features).position);
+                                  primitive_hit_point(p, hit.uv, features).position);
     }
     if (surface->first_color != NONE) {
         spot.color = vertex_color(geometry, surface, kind_of(p, features), hit);
@@ -112,7 +113,8 @@ DEVICE Spot spot_of_hit(const SceneView *scene, const Surface *surface, Hit hit,
     return spot;
 }
 
-DEVICE Vec3 color_at(const SceneView *scene, ColorInput input, const Spot *spot, uint32_t features)
+DEVICE Vec3 color_at(const SceneView *scene, ColorInput input, const TextureContext *spot,
+                     uint32_t features)
 {
     if (!(features & FEATURE_TEXTURES) || input.texture == NONE) {
         return input.value;
@@ -121,9 +123,9 @@ DEVICE Vec3 color_at(const SceneView *scene, ColorInput input, const Spot *spot,
 }
 
 /* From 0 to 1. */
-DEVICE float share_at(const SceneView *scene, NumberInput input, const Spot *spot,
+DEVICE float share_at(const SceneView *scene, NumberInput input, const TextureContext *spot,
                       uint32_t features)
 {
-    ColorInput grey = {splat(input.value), input.texture};
+    ColorInput grey = {broadcast(input.value), input.texture};
     return clampf(color_at(scene, grey, spot, features).x, 0.0f, 1.0f);
 }

@@ -38,7 +38,7 @@ DEVICE Vec3 linear_texel(const Texture *image, uint32_t column, uint32_t row)
     Vec4 texel = read_texel(image, (size_t)row * image->width + column);
     Vec3 value = xyz(texel);
     if (image->channel != NONE) {
-        value = splat(image->channel == 3 ? texel.w : component(value, image->channel));
+        value = broadcast(image->channel == 3 ? texel.w : component(value, image->channel));
     }
     if (image->flags & IMAGE_SRGB) {
         return vec3(srgb_to_linear(value.x), srgb_to_linear(value.y), srgb_to_linear(value.z));
@@ -90,5 +90,5 @@ DEVICE Vec3 image_at(const Texture *texture, Vec2 uv)
     TexelSpan x = texel_span(uv.x, image.width, image.flags & IMAGE_CLAMP_U, is_nearest);
     TexelSpan y = texel_span(uv.y, image.height, image.flags & IMAGE_CLAMP_V, is_nearest);
     Vec3 value = lerp3(linear_row(&image, x, y.before), linear_row(&image, x, y.after), y.blend);
-    return image.cutoff > 0.0f ? splat(value.x >= image.cutoff ? 1.0f : 0.0f) : value;
+    return image.cutoff > 0.0f ? broadcast(value.x >= image.cutoff ? 1.0f : 0.0f) : value;
 }

@@ -5,7 +5,7 @@
 #include "kernels/texture/noise.h"
 
 /* How much of `b` a checker or a noise takes. */
-DEVICE float pattern_blend(const Texture *pattern, const Spot *spot)
+DEVICE float pattern_blend(const Texture *pattern, const TextureContext *spot)
 {
     if (pattern->kind == TEXTURE_NOISE) {
         return fractal_noise(scale(spot->position, pattern->scale.x), pattern->octaves);
@@ -16,14 +16,14 @@ DEVICE float pattern_blend(const Texture *pattern, const Spot *spot)
 
 /* Patterns may hold other textures. They only ever blend them, so the value is a weighted sum of
  * the leaves, and a list of the terms still to be added stands in for recursion. */
-DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, Spot spot)
+DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, TextureContext spot)
 {
     ColorInput terms[MAX_TEXTURE_DEPTH + 1] = {{{1.0f, 1.0f, 1.0f}, index}};
-    Vec3 sum = splat(0.0f);
+    Vec3 sum = broadcast(0.0f);
     for (int count = 1; count > 0;) {
         ColorInput term = terms[--count];
         const Texture *texture = term.texture == NONE ? NULL : textures + term.texture;
-        if (!texture || greatest(abs3(term.value)) == 0.0f) {
+        if (!texture || max_component(abs3(term.value)) == 0.0f) {
             sum = add(sum, term.value);
         } else if (texture->kind == TEXTURE_IMAGE) {
             sum = add(sum, mul(term.value, image_at(texture, spot.uv)));
@@ -40,7 +40,7 @@ DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, Spot spot)
     return sum;
 }
 
-DEVICE_CALL Vec3 texture_at(const Texture *textures, uint32_t index, Spot spot)
+DEVICE_CALL Vec3 texture_at(const Texture *textures, uint32_t index, TextureContext spot)
 {
     if (textures[index].kind == TEXTURE_IMAGE) {
         return image_at(textures + index, spot.uv);

@@ -29,7 +29,7 @@ DEVICE float gradient_noise(Vec3 p, uint32_t seed)
         uint32_t hash =
             hash_with(hash_with(hash_with(seed, float_bits(corner.x)), float_bits(corner.y)),
                       float_bits(corner.z));
-        Vec3 nearness = sub(splat(1.0f), abs3(offset));
+        Vec3 nearness = sub(broadcast(1.0f), abs3(offset));
         float weight = noise_fade(nearness.x) * noise_fade(nearness.y) * noise_fade(nearness.z);
         sum = fmaf(weight, noise_slope(hash, offset), sum);
     }

@@ -52,4 +52,4 @@ typedef struct {
     Vec2 uv;
     Vec3 position; /* in the shape's own space */
     Vec3 color;    /* of the vertices */
-} Spot;
+} TextureContext;

@@ -48,7 +48,7 @@ DEVICE void start_path(const Wave *wave, uint32_t i, Ray ray, uint32_t features)
 {
     const WaveCounts *counts = wave->counts;
     Path path = fresh_path(fresh_number(wave, i), ray.origin, ray.direction);
-    path.interior = counts->camera_interior;
+    path.volume_stack = counts->camera_volume_stack;
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path, features);
 }
 
@@ -68,8 +68,9 @@ DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
     const PathSettings *settings = &wave->settings;
     uint32_t number = fresh_number(wave, i);
     start_path(wave, i, first_ray(wave, number), features);
-    for (uint32_t lane = 0; lane < settings->lanes; lane++) {
-        stream_store(wave->radiance + number * settings->lanes + lane, vec4(splat(0.0f), 0.0f));
+    for (uint32_t accumulator = 0; accumulator < settings->accumulators; accumulator++) {
+        stream_store(wave->radiance + number * settings->accumulators + accumulator,
+                     vec4(broadcast(0.0f), 0.0f));
     }
     if (wave->stack_heights) {
         wave->stack_heights[number] = 0;

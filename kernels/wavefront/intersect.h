@@ -13,7 +13,7 @@ typedef enum {
 } TraceJob;
 
 /* A shadow ray that has crossed this many surfaces is taken to be blocked. */
-enum { MAX_SHADOW_CROSSINGS = 4096 };
+enum { MAX_SHADOW_BOUNDARIES = 4096 };
 
 DEVICE TraceGoal goal_of(TraceJob job)
 {
@@ -39,21 +39,21 @@ DEVICE Ray queued_ray(const Wave *wave, uint32_t slot, TraceJob job, uint32_t fe
 }
 
 /* The share of a shadow ray's light that a surface lets through. */
-DEVICE Vec3 surface_transmittance(const SceneView *scene, Encounter *encounter, Vec3 direction,
-                                  Interior interior, uint32_t features)
+DEVICE Vec3 surface_transmittance(const SceneView *scene, SurfaceInteraction *interaction,
+                                  Vec3 direction, VolumeStack volume_stack, uint32_t features)
 {
-    const Material *material = encounter->material;
+    const Material *material = interaction->material;
     if (!(material->flags & MATERIAL_THIN)) {
-        return splat(material->kind == MATERIAL_INVISIBLE ? 1.0f : 0.0f);
+        return broadcast(material->kind == MATERIAL_INVISIBLE ? 1.0f : 0.0f);
     }
-    const Surface *surface = encounter->point.surface;
-    encounter->spot = spot_of_hit(scene, surface, encounter->hit, features);
-    encounter->outside_ior =
-        ior_around(scene->volumes, interior, surface->volume, encounter->is_entering);
+    const Surface *surface = interaction->point.surface;
+    interaction->spot = texture_context_at(scene, surface, interaction->hit, features);
+    interaction->outside_ior =
+        ior_around(scene->volumes, volume_stack, surface->volume, interaction->is_entering);
     Shading shading =
-        shading_at(scene, encounter, negate(normalize(direction)), BSDF_GLASS, features);
+        shading_at(scene, interaction, negate(normalize(direction)), BSDF_GLASS, features);
     return is_window(&shading.bsdf) ? thin_glass_transmittance(&shading.bsdf, shading.wo.z)
-                                    : splat(0.0f);
+                                    : broadcast(0.0f);
 }
 
 /* Takes a shadow ray up to its hit, and past it if it can. True if it must be traced again. */
@@ -64,33 +64,33 @@ DEVICE_CALL bool dim_shadow_ray(const Wave *wave, uint32_t slot, Hit hit)
     Vec4 origin = queue->origin[slot];
     Vec4 reach = queue->direction[slot];
     Vec4 radiance = queue->radiance[slot];
-    Interior interior = queue->interior[slot];
+    VolumeStack volume_stack = queue->volume_stack[slot];
     Vec3 direction = xyz(reach);
-    const Medium *medium = medium_within(scene->volumes, interior);
+    const Medium *medium = medium_within(scene->volumes, volume_stack);
     Vec3 light = mul(xyz(radiance), transmittance(medium, hit.t * length(direction)));
     if (hit.primitive != NONE) {
-        Encounter encounter;
-        encounter.hit = hit;
-        encounter.point = surface_point(scene, hit, scene->features);
-        const Surface *surface = encounter.point.surface;
-        encounter.material =
+        SurfaceInteraction interaction;
+        interaction.hit = hit;
+        interaction.point = surface_point(scene, hit, scene->features);
+        const Surface *surface = interaction.point.surface;
+        interaction.material =
             scene->materials +
             material_of_hit(scene, surface, hit, float_bits(radiance.w), scene->features);
-        encounter.is_entering = dot(direction, encounter.point.contact.normal) < 0.0f;
-        light = mul(light,
-                    surface_transmittance(scene, &encounter, direction, interior, scene->features));
-        Vec3 beyond = leave_contact(encounter.point.contact, direction);
+        interaction.is_entering = dot(direction, interaction.point.contact.normal) < 0.0f;
+        light = mul(light, surface_transmittance(scene, &interaction, direction, volume_stack,
+                                                 scene->features));
+        Vec3 beyond = offset_ray_origin(interaction.point.contact, direction);
         Vec3 rest = reach.w == INFINITY ? direction : add(sub(xyz(origin), beyond), direction);
-        if (greatest(light) > 0.0f && dot(rest, direction) > 0.0f) {
+        if (max_component(light) > 0.0f && dot(rest, direction) > 0.0f) {
             queue->origin[slot] = vec4(beyond, origin.w);
             queue->direction[slot] = vec4(rest, reach.w);
             queue->radiance[slot] = vec4(light, radiance.w);
-            queue->interior[slot] =
-                interior_beyond(interior, surface->volume, encounter.is_entering);
+            queue->volume_stack[slot] =
+                volume_stack_cross(volume_stack, surface->volume, interaction.is_entering);
             return true;
         }
     }
-    if (greatest(light) > 0.0f) {
+    if (max_component(light) > 0.0f) {
         gather_shadow_ray(wave, slot, float_bits(origin.w), light);
     }
     return false;
@@ -109,8 +109,8 @@ DEVICE bool finish_ray(const Wave *wave, uint32_t slot, Hit hit, TraceJob job, u
             wave->hits.instance[slot] = hit.instance;
         }
     } else if (hit.primitive == NONE) {
-        uint32_t lane = float_bits(stream_load(wave->shadows.origin + slot).w);
-        gather_shadow_ray(wave, slot, lane, xyz(stream_load(wave->shadows.radiance + slot)));
+        uint32_t accumulator = float_bits(stream_load(wave->shadows.origin + slot).w);
+        gather_shadow_ray(wave, slot, accumulator, xyz(stream_load(wave->shadows.radiance + slot)));
     }
     return false;
 }

@@ -6,43 +6,43 @@
 #include "kernels/wavefront/wave.h"
 
 /* The innermost comes out first, and so ends up the earliest. */
-DEVICE Interior volumes_left_toward(const SceneView *scene, Vec3 origin, Vec3 direction)
+DEVICE VolumeStack volumes_left_toward(const SceneView *scene, Vec3 origin, Vec3 direction)
 {
-    enum { MAX_CROSSINGS = 1024 };
-    Interior entered = 0;
-    Interior left = 0;
+    enum { MAX_BOUNDARIES = 1024 };
+    VolumeStack entered = 0;
+    VolumeStack left = 0;
     Ray ray = {origin, direction, INFINITY, 0, 0};
-    for (int i = 0; i < MAX_CROSSINGS; i++) {
+    for (int i = 0; i < MAX_BOUNDARIES; i++) {
         Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
         if (hit.primitive == NONE) {
             break;
         }
         SurfacePoint point = surface_point(scene, hit, scene->features);
         uint32_t volume = point.surface->volume;
-        Interior beyond =
-            interior_beyond(entered, volume, dot(direction, point.contact.normal) < 0.0f);
+        VolumeStack beyond =
+            volume_stack_cross(entered, volume, dot(direction, point.contact.normal) < 0.0f);
         if (volume != NO_VOLUME && beyond == entered) {
-            left = interior_with(left, volume);
+            left = volume_stack_push(left, volume);
         }
         entered = beyond;
-        ray.origin = leave_contact(point.contact, direction);
+        ray.origin = offset_ray_origin(point.contact, direction);
     }
     return left;
 }
 
 /* An open sheet of glass could fool one ray, so three must agree. All lead upward, so
  * that a camera under a plane of water counts as in it. */
-DEVICE Interior interior_at(const SceneView *scene, Vec3 position)
+DEVICE VolumeStack volume_stack_at(const SceneView *scene, Vec3 position)
 {
-    Interior agreed = 0;
+    VolumeStack agreed = 0;
     for (int i = 0; i < 3; i++) {
         Vec3 direction = direction_at(0.3f + 2.1f * (float)i, 0.2f + 0.3f * (float)i);
-        Interior left = volumes_left_toward(scene, position, direction);
-        Interior outermost_first = 0;
+        VolumeStack left = volumes_left_toward(scene, position, direction);
+        VolumeStack outermost_first = 0;
         for (; left != 0; left >>= VOLUME_BITS) {
             uint32_t volume = latest_volume(left);
-            if (i == 0 || interior_without(agreed, volume) != agreed) {
-                outermost_first = interior_with(outermost_first, volume);
+            if (i == 0 || volume_stack_remove(agreed, volume) != agreed) {
+                outermost_first = volume_stack_push(outermost_first, volume);
             }
         }
         agreed = outermost_first;
@@ -53,5 +53,6 @@ DEVICE Interior interior_at(const SceneView *scene, Vec3 position)
 /* One thread. */
 DEVICE void locate_camera(const Wave *wave)
 {
-    wave->counts->camera_interior = interior_at(&wave->scene, wave->settings.camera.position);
+    wave->counts->camera_volume_stack =
+        volume_stack_at(&wave->scene, wave->settings.camera.position);
 }

@@ -26,7 +26,7 @@
     SHADE_PASS(X, GLASS)                                                                   \
     SHADE_PASS(X, PLASTIC)                                                                 \
     SHADE_PASS(X, PRINCIPLED)                                                              \
-    SHADE_PASS(X, CROSSING)                                                                \
+    SHADE_PASS(X, NULL_BOUNDARY)                                                           \
     SHADE_PASS(X, MEDIUM)                                                                  \
     SHADE_PASS(X, MISS)                                                                    \
     X(WHITTED, wave->counts->paths, whitted_step(wave, i, features))                       \
@@ -52,4 +52,4 @@ typedef enum { BUILD_STEPS(AS_STEP_ID) } BuildStep;
 
 /* The last four are not in the list, since on a card their threads work together. */
 #define AS_PASS_ID(name, ...) PASS_##name,
-typedef enum { WAVE_PASSES(AS_PASS_ID) PASS_TRAVERSE, PASS_SHADOW, PASS_SORT, PASS_SPLAT } Pass;
+typedef enum { WAVE_PASSES(AS_PASS_ID) PASS_INTERSECT, PASS_SHADOW, PASS_SORT, PASS_SPLAT } Pass;

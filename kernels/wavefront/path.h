@@ -16,7 +16,7 @@ typedef struct {
     float pdf;
     float length;
     uint32_t layer; /* its bounces, but for those that a shadow ray would not have counted */
-    Interior interior;
+    VolumeStack volume_stack;
 } Path;
 
 DEVICE Path fresh_path(uint32_t number, Vec3 origin, Vec3 direction)
@@ -46,7 +46,7 @@ typedef enum {
     DIMENSION_CHOICES, /* of a light, and of a lobe */
     DIMENSION_LIGHT,
     DIMENSION_SCATTER,
-    DIMENSION_FLIGHT,
+    DIMENSION_DISTANCE,
     DIMENSION_RAY_SEED,
     DIMENSION_SHADOW_SEED,
     DIMENSION_LIGHT_NOISE,
@@ -91,7 +91,7 @@ DEVICE Path load_path(const PathQueue *queue, uint32_t slot, uint32_t features)
                  throughput.w,
                  features & FEATURE_TRANSIENT ? queue->length[slot] : 0.0f,
                  features & FEATURE_LAYERS ? queue->layer[slot] : 0,
-                 is_inside ? queue->interior[slot] : 0};
+                 is_inside ? queue->volume_stack[slot] : 0};
     return path;
 }
 
@@ -104,9 +104,9 @@ DEVICE void store_path(const PathQueue *queue, uint32_t slot, const Path *path, 
         queue->layer[slot] = path->layer;
     }
     uint32_t progress = path->bounces | path->steps << BOUNCE_BITS;
-    if (path->interior != 0) {
+    if (path->volume_stack != 0) {
         progress |= 1u << 31;
-        queue->interior[slot] = path->interior;
+        queue->volume_stack[slot] = path->volume_stack;
     }
     stream_store(queue->origin + slot, vec4(path->origin, bits_float(path->number)));
     stream_store(queue->direction + slot, vec4(path->direction, bits_float(progress)));
@@ -130,14 +130,14 @@ DEVICE void continue_path(const Wave *wave, Path *path, WordPair receiver, uint3
     }
 }
 
-DEVICE WordPair pack_receiver(Vec3 normal)
+DEVICE WordPair pack_light_context(Vec3 normal)
 {
     WordPair receiver = {pack_direction(normal), float_bits(0.0f)};
     return receiver;
 }
 
 /* The same receiver, for a path that has gone straight on. */
-DEVICE WordPair receiver_left_behind(const Wave *wave, uint32_t slot, float distance)
+DEVICE WordPair light_context_left_behind(const Wave *wave, uint32_t slot, float distance)
 {
     WordPair receiver = wave->paths.receiver[slot];
     receiver.y = float_bits(bits_float(receiver.y) + distance);
@@ -145,11 +145,11 @@ DEVICE WordPair receiver_left_behind(const Wave *wave, uint32_t slot, float dist
 }
 
 /* Only a path whose pdf is above 0 has one. */
-DEVICE Receiver last_receiver(const Wave *wave, uint32_t slot, const Path *path)
+DEVICE LightSampleContext previous_light_context(const Wave *wave, uint32_t slot, const Path *path)
 {
     WordPair packed = wave->paths.receiver[slot];
-    Receiver receiver = {add_scaled(path->origin, path->direction, -bits_float(packed.y)),
-                         unpack_direction(packed.x)};
+    LightSampleContext receiver = {add_scaled(path->origin, path->direction, -bits_float(packed.y)),
+                                   unpack_direction(packed.x)};
     return receiver;
 }
 
@@ -163,51 +163,54 @@ DEVICE Hit load_hit(const HitQueue *queue, uint32_t slot, uint32_t features)
 
 DEVICE const Medium *medium_around(const SceneView *scene, const Path *path)
 {
-    Interior seen =
-        path->bounces == 0 ? without_hidden(scene->volumes, path->interior) : path->interior;
+    VolumeStack seen = path->bounces == 0 ? without_hidden(scene->volumes, path->volume_stack)
+                                          : path->volume_stack;
     return medium_within(scene->volumes, seen);
 }
 
-DEVICE float optical_length(const SceneView *scene, Interior interior, float distance)
+DEVICE float optical_length(const SceneView *scene, VolumeStack volume_stack, float distance)
 {
-    return distance * ior_around(scene->volumes, interior, NO_VOLUME, true);
+    return distance * ior_around(scene->volumes, volume_stack, NO_VOLUME, true);
 }
 
 DEVICE void travel(const Wave *wave, Path *path, float distance, uint32_t features)
 {
     if (features & FEATURE_TRANSIENT) {
         bool is_left_out = wave->bins.unwarps && path->bounces == 0 && distance < INFINITY;
-        path->length += is_left_out ? 0.0f : optical_length(&wave->scene, path->interior, distance);
+        path->length +=
+            is_left_out ? 0.0f : optical_length(&wave->scene, path->volume_stack, distance);
     }
 }
 
 /* A lane has one ray in each pass, so its sum needs no atomics and always has the same order. */
-DEVICE void add_to_lane(const Wave *wave, uint32_t lane, Vec3 radiance)
+DEVICE void add_to_accumulator(const Wave *wave, uint32_t accumulator, Vec3 radiance)
 {
-    Vec4 *sum = wave->radiance + lane;
+    Vec4 *sum = wave->radiance + accumulator;
     stream_store(sum, vec4(add(xyz(stream_load(sum)), radiance), 0.0f));
 }
 
 /* The first of a path's lanes for light that has bounced this often. */
-DEVICE uint32_t first_lane(const Wave *wave, uint32_t number, uint32_t layer, uint32_t features)
+DEVICE uint32_t first_accumulator(const Wave *wave, uint32_t number, uint32_t layer,
+                                  uint32_t features)
 {
     uint32_t skipped = features & FEATURE_LAYERS ? min_word(layer, LAYER_INDIRECT) : 0;
-    return number * wave->settings.lanes + skipped * wave->settings.shadow_lanes;
+    return number * wave->settings.accumulators + skipped * wave->settings.max_shadow_rays;
 }
 
 DEVICE void gather_light(const Wave *wave, const Path *path, Vec3 radiance, uint32_t features)
 {
-    add_to_lane(wave, first_lane(wave, path->number, path->layer, features), radiance);
+    add_to_accumulator(wave, first_accumulator(wave, path->number, path->layer, features),
+                       radiance);
     if (features & FEATURE_TRANSIENT) {
         add_to_bin(&wave->bins, path_pixel(wave, path->number).place, path->length, radiance);
     }
 }
 
-DEVICE void gather_shadow_ray(const Wave *wave, uint32_t slot, uint32_t lane, Vec3 radiance)
+DEVICE void gather_shadow_ray(const Wave *wave, uint32_t slot, uint32_t accumulator, Vec3 radiance)
 {
-    add_to_lane(wave, lane, radiance);
+    add_to_accumulator(wave, accumulator, radiance);
     if (wave->scene.features & FEATURE_TRANSIENT) {
-        uint32_t place = path_pixel(wave, lane / wave->settings.lanes).place;
+        uint32_t place = path_pixel(wave, accumulator / wave->settings.accumulators).place;
         add_to_bin(&wave->bins, place, wave->shadows.length[slot], radiance);
     }
 }

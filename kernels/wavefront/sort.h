@@ -14,8 +14,8 @@ DEVICE bool fly(const Wave *wave, uint32_t slot, const Path *path, float limit)
         return false;
     }
     Vec2 u = sample_pair(path_sampler(wave, path->number),
-                         step_dimension(path->steps, DIMENSION_FLIGHT));
-    Flight flight = sample_flight(medium, path->throughput, limit, u);
+                         step_dimension(path->steps, DIMENSION_DISTANCE));
+    DistanceSample flight = sample_distance(medium, path->throughput, limit, u);
     wave->paths.throughput[slot] = vec4(mul(path->throughput, flight.weight), path->pdf);
     wave->hits.place[slot].x = flight.distance;
     return flight.scatters;
@@ -39,14 +39,14 @@ DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t 
             material_of_hit(scene, surface, hit, ray_seed(wave, path.number, path.steps), features);
         if (path.bounces == 0 && scene->volumes[surface->volume].is_hidden) {
             wave->hits.material[slot] = NONE;
-            return SHADE_CROSSING;
+            return SHADE_NULL_BOUNDARY;
         }
-        if (path.interior != 0) {
+        if (path.volume_stack != 0) {
             bool is_entering =
                 dot(path.direction, surface_point(scene, hit, features).contact.normal) < 0.0f;
-            if (is_overruled(scene->volumes, path.interior, surface->volume, is_entering)) {
+            if (is_overruled(scene->volumes, path.volume_stack, surface->volume, is_entering)) {
                 wave->hits.material[slot] = NONE;
-                return SHADE_CROSSING;
+                return SHADE_NULL_BOUNDARY;
             }
         }
     }

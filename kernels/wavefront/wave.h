@@ -21,7 +21,7 @@
     X(WordPair, receiver, 0) /* of its last light sample: the normal, and how far back */  \
     X(float, length, FEATURE_TRANSIENT) /* optical */                                      \
     X(uint32_t, layer, FEATURE_LAYERS)                                                     \
-    X(Interior, interior, FEATURE_VOLUMES) /* written only if it is inside something */
+    X(VolumeStack, volume_stack, FEATURE_VOLUMES) /* written only if it is inside something */
 
 /* A card may trace a scene that has no instances with a kernel that allows for them. */
 #define HIT_FIELDS(X)                          \
@@ -34,7 +34,7 @@
     X(Vec4, direction, 0)               /* w: t_max */                                            \
     X(float, length, FEATURE_TRANSIENT) /* of the whole path */                                   \
     X(Vec4, radiance, 0)                /* what the path gains if it gets through; w: its seed */ \
-    X(Interior, interior, FEATURE_SEE_THROUGH)
+    X(VolumeStack, volume_stack, FEATURE_SEE_THROUGH)
 
 #define AS_ARRAY(Type, name, needed_by) Type *name;
 
@@ -63,7 +63,7 @@ typedef struct {
     Counter paths_taken[STRIPES];
     Counter shadows_taken[STRIPES];
     Counter sorted[SHADE_KIND_COUNT];
-    Interior camera_interior;
+    VolumeStack camera_volume_stack;
     WordPair queued; /* x: paths for the next round; y: shadow rays of this one */
     uint32_t paths;  /* in this round; the last `fresh` of them are new */
     uint32_t fresh;
@@ -103,16 +103,16 @@ typedef struct {
     uint32_t max_bounces;
     float clamp; /* 0 is off */
     Vec3 ambient;
-    float weight;          /* of a path in the film's sums: below 1 if a sample is taken in parts */
-    uint32_t ends_sample;  /* true but for the earlier of such parts */
-    uint32_t shadow_lanes; /* the most shadow rays of one step; each adds to a sum of its own */
-    uint32_t lanes;        /* a path's sums: that many, for each layer of the film */
-    float noise;           /* the relative error at which a pixel stops, */
-    uint32_t fewest_samples; /* once it has this many: a power of two */
+    float weight;         /* of a path in the film's sums: below 1 if a sample is taken in parts */
+    uint32_t ends_sample; /* true but for the earlier of such parts */
+    uint32_t max_shadow_rays; /* the most shadow rays of one step; each adds to a sum of its own */
+    uint32_t accumulators;    /* a path's sums: that many, for each layer of the film */
+    float noise;              /* the relative error at which a pixel stops, */
+    uint32_t fewest_samples;  /* once it has this many: a power of two */
 } PathSettings;
 
 /* The lanes that a path of kernels/integrators/aovs.h writes to. */
-enum { RECORD_LANES = 2 };
+enum { AOV_ACCUMULATORS = 2 };
 
 /* In the camera's space. */
 typedef struct {

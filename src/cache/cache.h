@@ -26,7 +26,7 @@ typedef struct {
     uint32_t last_frame;
 } CachedGeometry;
 
-/* The tables that sample a sky; see SkyMap. */
+/* The tables that sample a sky; see EnvironmentMap. */
 typedef struct {
     uint64_t key;
     ARRAY(float) entries;

@@ -5,19 +5,20 @@ Context context_none(void)
     return (Context){.transform = transform_identity()};
 }
 
-Heritage heritage_within(const Heritage *outer, const Heritage *inner)
+InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
+                                       const InheritedAttributes *inner)
 {
-    return (Heritage){inner->material ? inner->material : outer->material,
-                      inner->medium ? inner->medium : outer->medium,
-                      inner->emitter ? inner->emitter : outer->emitter,
-                      inner->namer ? inner->namer : outer->namer,
-                      inner->is_hidden || outer->is_hidden};
+    return (InheritedAttributes){inner->material ? inner->material : outer->material,
+                                 inner->medium ? inner->medium : outer->medium,
+                                 inner->emitter ? inner->emitter : outer->emitter,
+                                 inner->namer ? inner->namer : outer->namer,
+                                 inner->is_hidden || outer->is_hidden};
 }
 
 Context context_within(const Context *outer, const Context *inner)
 {
     return (Context){transform_compose(&outer->transform, &inner->transform),
-                     heritage_within(&outer->heritage, &inner->heritage)};
+                     inherit_attributes(&outer->inherited, &inner->inherited)};
 }
 
 /* Whether a node has a name, and is not what an instance with a name places. `outer` is the nearest
@@ -38,11 +39,11 @@ static bool names_itself(const Node *node, const Node *outer)
 Context context_of_node(const Node *node, const Context *outer)
 {
     Context own = {transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}};
-    own.heritage.namer = names_itself(node, outer->heritage.namer) ? node : NULL;
+    own.inherited.namer = names_itself(node, outer->inherited.namer) ? node : NULL;
     if (node_type(node) == NODE_GROUP || node_type(node) == NODE_INSTANCE) {
-        own.heritage.material = node_node(node, PROP_MATERIAL);
-        own.heritage.medium = node_node(node, PROP_MEDIUM);
-        own.heritage.emitter = node_is_set(node, PROP_EMISSION) ? node : NULL;
+        own.inherited.material = node_node(node, PROP_MATERIAL);
+        own.inherited.medium = node_node(node, PROP_MEDIUM);
+        own.inherited.emitter = node_is_set(node, PROP_EMISSION) ? node : NULL;
     }
     return context_within(outer, &own);
 }

@@ -93,7 +93,7 @@ void scene_free(Scene *scene)
     array_free(&scene->volumes);
     array_free(&scene->light_tables);
     array_free(&scene->lights);
-    array_free(&scene->photons.source_chances);
+    array_free(&scene->photons.source_cdf);
     array_free(&scene->splat.points);
     array_free(&scene->point_lights);
     array_free(&scene->light_tree);

@@ -43,7 +43,7 @@ typedef struct {
     float first_radius;
     float unit_power;
     PhotonTarget target;
-    ARRAY(float) source_chances;
+    ARRAY(float) source_cdf;
 } PhotonPlan;
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* Affine maps in doubles, so that deep nesting loses nothing before the one rounding to floats. */
 #pragma once
 
+#include "kernels/math/basis.h"
 #include "kernels/math/box.h"
-#include "kernels/math/frame.h"
 #include "kernels/math/matrix.h"
 #include "src/description/node.h"
 

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t wave_paths;  /* in flight in each */
     uint32_t batch_paths; /* between visits to the film */
     uint32_t max_exit_code;
-    uint32_t max_probes; /* with the above, how hard to look for large exit boxes */
+    uint32_t max_exit_lookups; /* with the above, how hard to look for large exit boxes */
 } DeviceTuning;
 
 DeviceTuning device_tuning(const Device *device);

@@ -15,12 +15,12 @@ static double brightest_radiance(const Scene *scene)
 {
     float brightest = 0.0f;
     for (size_t i = 0; i < scene->surfaces.count; i++) {
-        brightest = maxf(greatest(scene->surfaces.items[i].emission.value), brightest);
+        brightest = maxf(max_component(scene->surfaces.items[i].emission.value), brightest);
     }
     for (size_t i = 0; i < scene->distant_lights.count; i++) {
         const DistantLight *light = &scene->distant_lights.items[i];
-        brightest =
-            maxf(greatest(light->versine > 0.0f ? sun_radiance(light) : light->color), brightest);
+        brightest = maxf(max_component(light->versine > 0.0f ? sun_radiance(light) : light->color),
+                         brightest);
     }
     return (double)brightest;
 }

@@ -128,9 +128,9 @@ static void load_instances(DeviceScene *resident, Device *device, const Scene *s
     size_t bytes = array_bytes(&scene->instances);
     Instance *instances = memcpy(allocate(bytes, 1), scene->instances.items, bytes);
     if (scene->features & FEATURE_INSTANCES) {
-        resident->casings = casings_build(device, scene, instances);
-        resident->view.casings =
-            upload_for_frame(resident, device, &resident->casings, sizeof resident->casings);
+        resident->obbs = instance_grid_build(device, scene, instances);
+        resident->view.obbs =
+            upload_for_frame(resident, device, &resident->obbs, sizeof resident->obbs);
     }
     resident->view.instances = upload_for_frame(resident, device, instances, bytes);
     free(instances);
@@ -141,8 +141,8 @@ static void release_frame(DeviceScene *resident, Device *device)
     while (resident->buffers.count > 0) {
         device_release(device, resident->buffers.items[--resident->buffers.count]);
     }
-    release_geometry(device, &resident->casings);
-    resident->casings = (Geometry){0};
+    release_geometry(device, &resident->obbs);
+    resident->obbs = (Geometry){0};
     resident->view = (SceneView){0};
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     SceneView view;
     Residents geometries; /* in the scene's order, as are the images */
     Residents images;
-    Geometry casings;
+    Geometry obbs;
     const float *albedo_tables;
     ARRAY(void *) buffers; /* the rest, which last for one frame */
 } DeviceScene;

@@ -54,11 +54,11 @@ static void load_photons(Renderer *renderer, const Scene *scene)
     size_t located = scene->features & FEATURE_VOLUMES ? scene->lights.count : 0;
     renderer->photons = (PhotonSettings){plan->count, plan->first_radius, plan->unit_power};
     renderer->photon_map = (PhotonMap){
-        .source_chances = device_upload(device, plan->source_chances.items,
-                                        plan->source_chances.count * sizeof(float)),
-        .source_interiors = device_allocate(device, located * sizeof(Interior)),
+        .source_cdf =
+            device_upload(device, plan->source_cdf.items, plan->source_cdf.count * sizeof(float)),
+        .source_volume_stacks = device_allocate(device, located * sizeof(VolumeStack)),
         .placed_count = (uint32_t)scene->lights.count,
-        .source_count = (uint32_t)plan->source_chances.count - 1,
+        .source_count = (uint32_t)plan->source_cdf.count - 1,
         .per_unit_power = 1.0f / plan->unit_power,
         .target = plan->target,
     };
@@ -81,9 +81,10 @@ static WaveNeeds needs_of(const Scene *scene, const DeviceFilm *film)
     bool sorts = (scene->features & FEATURE_SORTING) && path->integrator != INTEGRATOR_WHITTED;
     WaveNeeds needs = {
         .paths = (uint64_t)pixels * scene->film.samples,
-        .lanes =
-            has_records(&film->planes) && path->lanes < RECORD_LANES ? RECORD_LANES : path->lanes,
-        .shadow_rays = path->shadow_lanes,
+        .accumulators = has_records(&film->planes) && path->accumulators < AOV_ACCUMULATORS
+                            ? AOV_ACCUMULATORS
+                            : path->accumulators,
+        .shadow_rays = path->max_shadow_rays,
         .features = scene->features,
         .sorted_kinds = sorts ? scene->shade_kinds : 0,
     };
@@ -160,7 +161,7 @@ bool renderer_load(Renderer *renderer, const Scene *scene, Error *error)
         }
     }
     aim_waves(renderer, scene);
-    if (renderer->photon_map.source_interiors) {
+    if (renderer->photon_map.source_volume_stacks) {
         device_run_pass(device, PASS_LOCATE_SOURCES, waves->waves);
     }
     renderer->listed = list_pixels(device, waves);

@@ -17,7 +17,7 @@ void trace_batch(Device *device, Wave *wave, Pass start, Stage *shade)
         if (round == 0 || !starts_at_once) {
             device_run_pass(device, start, wave);
         }
-        device_run_pass(device, PASS_TRAVERSE, wave);
+        device_run_pass(device, PASS_INTERSECT, wave);
         shade(device, wave);
         PathQueue spent = wave->paths;
         wave->paths = wave->survivors;
@@ -38,7 +38,7 @@ static void share_pixels(Device *device, WaveSet *set, Batch work, Rounds rounds
         uint32_t first = (uint32_t)((uint64_t)work.pixel_count * i / batches);
         uint32_t end = (uint32_t)((uint64_t)work.pixel_count * (i + 1) / batches);
         Wave wave = set->waves[omp_get_thread_num()];
-        wave.settings.lanes = rounds.lanes;
+        wave.settings.accumulators = rounds.accumulators;
         wave.batch =
             (Batch){work.first_pixel + first, end - first, work.first_sample, work.sample_count};
         trace_batch(device, &wave, rounds.start, rounds.shade);
@@ -75,5 +75,5 @@ static void accumulate(Device *device, const Wave *wave)
 void add_camera_samples(Device *device, WaveSet *set, Batch work, Stage *shade)
 {
     trace_pixels(device, set, work,
-                 (Rounds){PASS_GENERATE, shade, accumulate, set->waves->settings.lanes});
+                 (Rounds){PASS_GENERATE, shade, accumulate, set->waves->settings.accumulators});
 }

@@ -13,8 +13,8 @@ void trace_batch(Device *device, Wave *wave, Pass start, Stage *shade);
 typedef struct {
     Pass start;
     Stage *shade;
-    Stage *finish;  /* once a batch's paths have ended; or NULL */
-    uint32_t lanes; /* of each path */
+    Stage *finish;         /* once a batch's paths have ended; or NULL */
+    uint32_t accumulators; /* of each path */
 } Rounds;
 
 /* Traces a batch of any size, in parts that the waves can hold. */

@@ -51,7 +51,8 @@ static size_t carve_waves(WaveSet *set, uint32_t capacity, void *memory)
             wave->sorted[kind] = carve(&carver, slots, sizeof(uint32_t));
         }
         wave->shadows = carve_shadows(&carver, capacity * needs.shadow_rays, needs.features);
-        wave->radiance = carve(&carver, (size_t)set->batch_paths * needs.lanes, sizeof(Vec4));
+        wave->radiance =
+            carve(&carver, (size_t)set->batch_paths * needs.accumulators, sizeof(Vec4));
         if (needs.stack_depth > 0) {
             wave->stacks =
                 carve_paths(&carver, set->batch_paths * needs.stack_depth, needs.features);
@@ -75,7 +76,7 @@ static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
     set->count = tuning.waves;
     set->waves = allocate((size_t)set->count, sizeof(Wave));
     set->batch_paths =
-        share_of(tuning.batch_paths, needs.lanes + 4 * needs.stack_depth, needs.paths);
+        share_of(tuning.batch_paths, needs.accumulators + 4 * needs.stack_depth, needs.paths);
     uint32_t capacity = share_of(tuning.wave_paths, needs.shadow_rays, set->batch_paths);
     /* The driver needs some room of its own to launch kernels. */
     size_t room = device_free_bytes(device) / 4 * 3;
@@ -89,9 +90,9 @@ static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
 
 static bool are_same(WaveNeeds a, WaveNeeds b)
 {
-    return a.paths == b.paths && a.lanes == b.lanes && a.shadow_rays == b.shadow_rays &&
-           a.stack_depth == b.stack_depth && a.features == b.features &&
-           a.sorted_kinds == b.sorted_kinds;
+    return a.paths == b.paths && a.accumulators == b.accumulators &&
+           a.shadow_rays == b.shadow_rays && a.stack_depth == b.stack_depth &&
+           a.features == b.features && a.sorted_kinds == b.sorted_kinds;
 }
 
 void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs)

@@ -4,8 +4,8 @@
 #include "src/device/compute.h"
 
 typedef struct {
-    uint64_t paths; /* in the whole render */
-    uint32_t lanes; /* for each path, as are the next two */
+    uint64_t paths;        /* in the whole render */
+    uint32_t accumulators; /* for each path, as are the next two */
     uint32_t shadow_rays;
     uint32_t stack_depth;
     uint32_t features;

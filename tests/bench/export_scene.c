@@ -109,7 +109,7 @@ static void put_color(Export *out, const char *key, ColorInput input)
 
 static void put_share(Export *out, const char *key, NumberInput input)
 {
-    put_color(out, key, (ColorInput){splat(input.value), input.texture});
+    put_color(out, key, (ColorInput){broadcast(input.value), input.texture});
 }
 
 static void put_file(Export *out, const char *name, const void *bytes, size_t size)

@@ -43,18 +43,19 @@ DEVICE bool bounce(const Wave *wave, uint32_t slot, Path *path, Hit hit, ShadowR
         gather_distant_light(wave, slot, path, features);
         return false;
     }
-    Encounter encounter = meet_surface(wave, slot, path, hit, features);
-    gather_emission(wave, slot, path, &encounter, features);
+    SurfaceInteraction interaction = interaction_at_hit(wave, slot, path, hit, features);
+    gather_emission(wave, slot, path, &interaction, features);
     if (path->bounces == wave->settings.max_bounces) {
         return false;
     }
     Shading shading =
-        shading_at(&wave->scene, &encounter, negate(path->direction), BSDF_DIFFUSE, features);
+        shading_at(&wave->scene, &interaction, negate(path->direction), BSDF_DIFFUSE, features);
     BounceDraw draw = draw_bounce(wave, path);
-    *shadow = sample_direct_light(wave, path, &encounter, &shading, &draw, features);
-    wave->paths.receiver[slot] = pack_receiver(receiver_at(&encounter, &shading).normal);
-    ScatterSample scatter = shading_sample(&shading, draw.lobe, draw.direction);
-    Departure from = depart(path, &encounter, scatter.wi, false);
+    *shadow = sample_direct_light(wave, path, &interaction, &shading, &draw, features);
+    wave->paths.receiver[slot] =
+        pack_light_context(light_context_at(&interaction, &shading).normal);
+    BsdfSample scatter = shading_sample(&shading, draw.lobe, draw.direction);
+    RayOrigin from = spawn_ray(path, &interaction, scatter.wi, false);
     bool survives = take_bounce(wave, path, scatter, from, draw.survival);
     path->steps++;
     return survives;
@@ -98,7 +99,7 @@ static __global__ void __launch_bounds__(FUSED_THREADS, FUSED_BLOCKS)
         ray = Ray{shadow.from.origin, xyz(shadow.reach), shadow.reach.w, 0, shadow.seed};
         hit = trace<tracing, FIND_ANY>(scene, table, ray, is_lit);
         if (is_lit && hit.primitive == NONE) {
-            add_to_lane(&wave, path.number, shadow.radiance);
+            add_to_accumulator(&wave, path.number, shadow.radiance);
         }
     }
 }

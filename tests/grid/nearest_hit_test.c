@@ -44,10 +44,10 @@ static const Geometry *casings_in_one_leaf(const Compiled *compiled, const Primi
     for (uint32_t i = 1; i < count; i++) {
         members[i - 1] = i;
     }
-    Geometry casings = {.primitives = primitives};
-    casings.grid = one_leaf(compiled->device, compiled->resident.casings.grid, members, count - 1);
+    Geometry obbs = {.primitives = primitives};
+    obbs.grid = one_leaf(compiled->device, compiled->resident.obbs.grid, members, count - 1);
     free(members);
-    return device_upload(compiled->device, &casings, sizeof casings);
+    return device_upload(compiled->device, &obbs, sizeof obbs);
 }
 
 /* Every ray starts inside all of these, and so visits every instance. */
@@ -73,8 +73,8 @@ static SceneView brute_force_view(const Compiled *compiled)
     view.world = geometries[0];
     view.geometries =
         device_upload(compiled->device, geometries, scene->geometries.count * sizeof *geometries);
-    if (view.casings) {
-        view.casings = casings_in_one_leaf(compiled, compiled->resident.casings.primitives);
+    if (view.obbs) {
+        view.obbs = casings_in_one_leaf(compiled, compiled->resident.obbs.primitives);
     }
     free(geometries);
     return view;
@@ -116,8 +116,7 @@ static Vec3 draw_axis(RayMaker *maker)
 static Vec3 draw_cell_corner(RayMaker *maker)
 {
     const DeviceScene *resident = &maker->compiled->resident;
-    const Grid *grid =
-        resident->view.casings ? &resident->casings.grid : &resident->view.world.grid;
+    const Grid *grid = resident->view.obbs ? &resident->obbs.grid : &resident->view.world.grid;
     float side =
         ldexpf(LATTICE_UNIT, (int)grid->top_shift - (int)(6.0f * draw(maker))) / grid->scale;
     Vec3 cells = scale(sub(draw_point(maker), grid->corner), 1.0f / side);
@@ -146,7 +145,7 @@ static Vec3 draw_target(RayMaker *maker)
 
 static Ray draw_ray(RayMaker *maker, uint32_t index)
 {
-    float size = greatest(box_size(maker->bounds));
+    float size = max_component(box_size(maker->bounds));
     Vec3 origin = draw_point(maker);
     Vec3 direction = normalize(draw_vector(maker));
     switch (index % RAY_KINDS) {
@@ -160,7 +159,7 @@ static Ray draw_ray(RayMaker *maker, uint32_t index)
         break;
     case 3: /* within cells' faces */
         origin = draw_cell_corner(maker);
-        direction = normalize(mul(direction, sub(splat(1.0f), abs3(draw_axis(maker)))));
+        direction = normalize(mul(direction, sub(broadcast(1.0f), abs3(draw_axis(maker)))));
         break;
     case 4: /* from nearby, at a primitive */
         origin = add_scaled(draw_target(maker), direction, -size * draw(maker));
@@ -219,7 +218,7 @@ static void expect_within_exact(const RayMaker *maker, Ray ray, Hit found, uint3
 static void expect_casings_to_hide_nothing(const Compiled *compiled, SceneView view,
                                            const Ray *rays, const Hit *found)
 {
-    view.casings = endless_casings(compiled);
+    view.obbs = endless_casings(compiled);
     view.instances = device_upload(compiled->device, compiled->scene.instances.items,
                                    compiled->scene.instances.count * sizeof(Instance));
     Hit *wanted = trace_nearest(compiled->device, &view, rays, RAYS);
@@ -268,7 +267,7 @@ static void check_scene(const char *text)
     }
     cr_assert(hits > RAYS / 20 && hits < RAYS, "%u hits prove little", hits);
     expect_as_plain_traversal(text, rays);
-    if (brute_force.casings) {
+    if (brute_force.obbs) {
         expect_casings_to_hide_nothing(&compiled, brute_force, rays, found);
     }
     free(rays);
@@ -358,7 +357,7 @@ Test(grid, crowds_of_instances_hide_nothing)
     device_copy(compiled.device, instances, view->instances, sizeof instances);
     int crowded = 0;
     for (size_t i = 0; i < COUNT_OF(instances); i++) {
-        crowded += instances[i].crowd_step != 0;
+        crowded += instances[i].overlap_step != 0;
     }
     cr_assert(crowded >= 200 && crowded < 300, "%d are in crowds", crowded);
 

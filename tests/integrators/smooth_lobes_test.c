@@ -4,14 +4,14 @@
 #include "kernels/bsdf/delta_lobes.h"
 #include "tests/materials/specimens.h"
 
-static SmoothLobes sampled_lobes(const Bsdf *bsdf, Vec3 wo)
+static DeltaLobes sampled_lobes(const Bsdf *bsdf, Vec3 wo)
 {
     enum { COUNT = 4096 };
-    SmoothLobes lobes = only_reflection(splat(0.0f));
+    DeltaLobes lobes = only_reflection(broadcast(0.0f));
     for (uint32_t i = 0; i < COUNT; i++) {
         Vec2 u = {unit_float((i + 1) * 2447445414u), unit_float((i + 1) * 3242174889u)};
-        ScatterSample sample = bsdf_sample(bsdf, wo, (i + 0.5f) / COUNT, u);
-        if (sample.pdf > 0.0f || greatest(sample.weight) == 0.0f) {
+        BsdfSample sample = bsdf_sample(bsdf, wo, (i + 0.5f) / COUNT, u);
+        if (sample.pdf > 0.0f || max_component(sample.weight) == 0.0f) {
             continue;
         }
         Vec3 *sum = sample.wi.z > 0.0f ? &lobes.reflected : &lobes.passed;
@@ -24,20 +24,20 @@ static SmoothLobes sampled_lobes(const Bsdf *bsdf, Vec3 wo)
 /* Each lobe's share of the evenly spread samples is off by a few at most. */
 static bool is_near(Vec3 a, Vec3 b)
 {
-    return greatest(abs3(sub(a, b))) <= 2e-3f * maxf(greatest(a), 1.0f);
+    return max_component(abs3(sub(a, b))) <= 2e-3f * maxf(max_component(a), 1.0f);
 }
 
-Test(smooth_lobes, are_the_mean_of_the_smooth_samples)
+Test(delta_lobes, are_the_mean_of_the_smooth_samples)
 {
     for (uint32_t trial = 0; trial < 30 * SPECIMEN_COUNT; trial++) {
         Bsdf bsdf = random_specimen(trial, ORANGE, 0.1f);
         bsdf.roughness = trial / SPECIMEN_COUNT % 3 == 0 ? bsdf.roughness : 0.0f;
         Vec3 wo = random_view(trial, 0.05f);
-        SmoothLobes lobes = smooth_lobes(&bsdf, wo);
-        SmoothLobes sampled = sampled_lobes(&bsdf, wo);
+        DeltaLobes lobes = delta_lobes(&bsdf, wo);
+        DeltaLobes sampled = sampled_lobes(&bsdf, wo);
         cr_expect(is_near(lobes.reflected, sampled.reflected), "%s", describe(&bsdf, wo));
         cr_expect(is_near(lobes.passed, sampled.passed), "%s", describe(&bsdf, wo));
-        cr_expect(greatest(sampled.passed) == 0.0f || is_near(lobes.through, sampled.through), "%s",
-                  describe(&bsdf, wo));
+        cr_expect(max_component(sampled.passed) == 0.0f || is_near(lobes.through, sampled.through),
+                  "%s", describe(&bsdf, wo));
     }
 }

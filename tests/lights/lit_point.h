@@ -16,7 +16,7 @@ typedef struct {
     const char *text;
     Compiled compiled;
     const SceneView *scene;
-    Receiver receiver;
+    LightSampleContext receiver;
     int detail; /* for the chi-square test */
 } LitPoint;
 
@@ -27,7 +27,7 @@ static inline void light_point(LitPoint *lit, const char *text)
     lit->text = text;
     lit->detail = 0;
     lit->scene = &lit->compiled.resident.view;
-    lit->receiver = (Receiver){splat(0.0f), vec3(0, 1, 0)};
+    lit->receiver = (LightSampleContext){broadcast(0.0f), vec3(0, 1, 0)};
 }
 
 static inline LightDraw seeded_draw(uint32_t index)
@@ -54,7 +54,7 @@ static inline DistantView view_of_sky(const LitPoint *lit, Vec3 direction)
 {
     const Lights *lights = &lit->scene->lights;
     LightShares shares = light_shares(lights, lit->receiver);
-    DistantView sum = {splat(0.0f), 0.0f};
+    DistantView sum = {broadcast(0.0f), 0.0f};
     for (uint32_t i = 0; i < lights->distant_count; i++) {
         const DistantLight *light = lights->distant + i;
         DistantView view =
@@ -76,9 +76,9 @@ static inline DistantView view_along(const LitPoint *lit, Vec3 direction)
     }
     SurfacePoint point = surface_point(scene, hit, scene->features);
     if (point.surface->first_light == NONE || dot(direction, point.contact.normal) >= 0.0f) {
-        return (DistantView){splat(0.0f), 0.0f};
+        return (DistantView){broadcast(0.0f), 0.0f};
     }
-    Spot spot = spot_of_hit(scene, point.surface, hit, scene->features);
+    TextureContext spot = texture_context_at(scene, point.surface, hit, scene->features);
     return (DistantView){
         color_at(scene, point.surface->emission, &spot, scene->features),
         emitter_pdf(scene, hit, point.surface, lit->receiver, direction, scene->features)};

@@ -6,7 +6,7 @@ static void check_irradiance(const char *text, double expected)
     LitPoint lit;
     light_point(&lit, text);
     expect_irradiance(&lit, expected);
-    cr_expect(expected == 0 || sample_in_view(&lit, seeded_draw(0)).is_sharp, "%s", text);
+    cr_expect(expected == 0 || sample_in_view(&lit, seeded_draw(0)).is_delta, "%s", text);
     compiled_free(&lit.compiled);
 }
 

@@ -8,18 +8,19 @@ static const Vec3 VIEWS[] = {{0.0f, 0.6f, 0.8f}, {0.995f, 0.0f, 0.1f}, {-0.995f,
 
 static Shading shading_from(const SceneView *scene, Vec3 wo)
 {
-    Encounter encounter = {.is_entering = true, .outside_ior = 1.0f};
+    SurfaceInteraction interaction = {.is_entering = true, .outside_ior = 1.0f};
     Ray ray = {wo, negate(wo), INFINITY, 0, 0};
-    encounter.hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
-    cr_assert_neq(encounter.hit.primitive, NONE);
-    encounter.point = surface_point(scene, encounter.hit, scene->features);
-    encounter.material = scene->materials + encounter.point.surface->material;
-    return shading_at(scene, &encounter, wo, (BsdfKind)encounter.material->kind, scene->features);
+    interaction.hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
+    cr_assert_neq(interaction.hit.primitive, NONE);
+    interaction.point = surface_point(scene, interaction.hit, scene->features);
+    interaction.material = scene->materials + interaction.point.surface->material;
+    return shading_at(scene, &interaction, wo, (BsdfKind)interaction.material->kind,
+                      scene->features);
 }
 
 static bool scattered_direction(const void *shading, float u_lobe, Vec2 u, Vec3 *direction)
 {
-    ScatterSample sample = shading_sample(shading, u_lobe, u);
+    BsdfSample sample = shading_sample(shading, u_lobe, u);
     *direction = sample.wi;
     return sample.pdf > 0.0f;
 }
@@ -37,9 +38,9 @@ static void expect_furnace(const Shading *shading, const char *material)
     int strays = 0;
     for (uint32_t i = 0; i < LIGHT_SAMPLES; i++) {
         LightDraw draw = seeded_draw(i);
-        ScatterSample sample = shading_sample(shading, draw.choice, draw.point);
+        BsdfSample sample = shading_sample(shading, draw.choice, draw.point);
         if (sample.pdf > 0.0f) {
-            ScatterValue value = shading_eval(shading, sample.wi);
+            BsdfEval value = shading_eval(shading, sample.wi);
             double weights[2] = {(double)sample.weight.x, (double)(value.value.x / sample.pdf)};
             for (int way = 0; way < 2; way++) {
                 sums[way] += weights[way] / LIGHT_SAMPLES;

@@ -17,12 +17,12 @@ static const char CROWD[] =
             "        cylinder { from = 3; to = 3.5; radius = 0.1 } } }";
 
 /* Every third is in a medium. */
-static Receiver seeded_receiver(uint32_t index)
+static LightSampleContext seeded_light_context(uint32_t index)
 {
     Vec3 place = {seeded_uniform(4, index), seeded_uniform(5, index), seeded_uniform(6, index)};
     Vec3 normal = sample_cone(vec2(seeded_uniform(7, index), seeded_uniform(8, index)), 2.0f);
-    return (Receiver){add_scaled(splat(-12.0f), place, 24.0f),
-                      index % 3 == 0 ? splat(0.0f) : normal};
+    return (LightSampleContext){add_scaled(broadcast(-12.0f), place, 24.0f),
+                                index % 3 == 0 ? broadcast(0.0f) : normal};
 }
 
 static double probability_of(const LitPoint *lit, size_t light)
@@ -35,12 +35,12 @@ static bool reaches(const LitPoint *lit, size_t index)
 {
     const SceneView *scene = lit->scene;
     const Light *light = scene->lights.placed + index;
-    Receiver receiver = lit->receiver;
+    LightSampleContext receiver = lit->receiver;
     for (uint32_t i = 0; i < 8; i++) {
         LightSample sample =
             light->kind == LIGHT_POINT
                 ? point_light_sample(scene->lights.points + light->index, receiver)
-                : surface_light_sample(scene, light, receiver, seeded_draw(i), scene->features);
+                : area_light_sample(scene, light, receiver, seeded_draw(i), scene->features);
         bool is_above = !has_one_side(receiver) || dot(sample.direction, receiver.normal) > 0.0f;
         if (is_above && sample.pdf > 0.0f && sample.radiance.x > 0.0f) {
             return true;
@@ -55,7 +55,7 @@ static void check_probabilities(const char *text)
     light_point(&lit, text);
     int starved = 0;
     for (uint32_t i = 0; i < 200; i++) {
-        lit.receiver = seeded_receiver(i);
+        lit.receiver = seeded_light_context(i);
         double sum = 0;
         for (size_t light = 0; light < lit.compiled.scene.lights.count; light++) {
             double probability = probability_of(&lit, light);
@@ -108,7 +108,7 @@ Test(light_tree, choices_follow_the_probabilities)
     LitPoint lit;
     light_point(&lit, CROWD);
     for (uint32_t i = 0; i < 3; i++) {
-        lit.receiver = seeded_receiver(i);
+        lit.receiver = seeded_light_context(i);
         check_choices(&lit);
     }
     compiled_free(&lit.compiled);
@@ -166,7 +166,7 @@ Test(light_tree, a_point_in_the_gap_between_a_few_lights_does_not_starve_the_oth
     light_point(&lit,
                 SCATTER "for (i in range(6)) { point_light { position = 9 * spread(i, 1) } }");
     for (uint32_t i = 0; i < 3000; i += 3) {
-        lit.receiver = seeded_receiver(i);
+        lit.receiver = seeded_light_context(i);
         double variance = variance_of_choice(&lit);
         cr_assert_lt(variance, 2, "%g at point %u", variance, i);
     }

@@ -1,7 +1,7 @@
 /* The chi-square test itself: it must pass a right sampler and catch slightly wrong ones. */
 #include <criterion/criterion.h>
 
-#include "kernels/math/frame.h"
+#include "kernels/math/basis.h"
 #include "kernels/sampling/distributions.h"
 #include "tests/support/chi_square.h"
 
@@ -16,7 +16,7 @@ typedef struct {
 static bool draw(const void *context, float u_choice, Vec2 u, Vec3 *direction)
 {
     const Cone *cone = context;
-    *direction = out_of_basis(basis_around(AXIS), sample_cone(u, cone->versine));
+    *direction = from_local(basis_from_normal(AXIS), sample_cone(u, cone->versine));
     return u_choice < cone->share;
 }
 
@@ -36,15 +36,15 @@ static bool passes(Cone cone, Vec3 axis, float half_angle)
 
 Test(chi_square, a_right_sampler_passes)
 {
-    cr_expect(passes((Cone){0.3f, 0.3f, 1.0f, 1.0f}, splat(0), 0));
-    cr_expect(passes((Cone){0.03f, 0.03f, 0.7f, 0.7f}, splat(0), 0));
+    cr_expect(passes((Cone){0.3f, 0.3f, 1.0f, 1.0f}, broadcast(0), 0));
+    cr_expect(passes((Cone){0.03f, 0.03f, 0.7f, 0.7f}, broadcast(0), 0));
     cr_expect(passes((Cone){1e-5f, 1e-5f, 1.0f, 1.0f}, AXIS, 0.006f));
 }
 
 Test(chi_square, a_wrong_sampler_fails)
 {
-    cr_expect_not(passes((Cone){0.3f, 0.29f, 1.0f, 1.0f}, splat(0), 0));
-    cr_expect_not(passes((Cone){0.3f, 0.3f, 0.99f, 1.0f}, splat(0), 0));
-    cr_expect_not(passes((Cone){0.3f, 0.3f, 1.0f, 1.01f}, splat(0), 0));
-    cr_expect_not(passes((Cone){0.3f, 0.3f, 1.0f, NAN}, splat(0), 0));
+    cr_expect_not(passes((Cone){0.3f, 0.29f, 1.0f, 1.0f}, broadcast(0), 0));
+    cr_expect_not(passes((Cone){0.3f, 0.3f, 0.99f, 1.0f}, broadcast(0), 0));
+    cr_expect_not(passes((Cone){0.3f, 0.3f, 1.0f, 1.01f}, broadcast(0), 0));
+    cr_expect_not(passes((Cone){0.3f, 0.3f, 1.0f, NAN}, broadcast(0), 0));
 }

@@ -6,7 +6,7 @@
 static void expect_white(Bsdf bsdf, Vec3 wo)
 {
     /* With no real part, a conductor absorbs nothing. */
-    bsdf.conductor_eta = splat(0.0f);
+    bsdf.conductor_eta = broadcast(0.0f);
     float albedo = measure_albedo(&bsdf, wo).x;
     cr_expect(fabsf(albedo - 1.0f) < 0.01f, "albedo %g: %s", (double)albedo, describe(&bsdf, wo));
 }
@@ -14,7 +14,7 @@ static void expect_white(Bsdf bsdf, Vec3 wo)
 Test(bsdf_energy, white_loses_nothing)
 {
     for (uint32_t trial = 0; trial < 50 * SPECIMEN_COUNT; trial++) {
-        expect_white(random_specimen(trial, splat(1.0f), 0.0f), random_view(trial, 0.05f));
+        expect_white(random_specimen(trial, broadcast(1.0f), 0.0f), random_view(trial, 0.05f));
     }
 }
 
@@ -25,7 +25,7 @@ Test(bsdf_energy, white_loses_nothing_at_the_ends_of_the_ranges)
     for (size_t i = 0; i < SPECIMEN_COUNT; i++) {
         for (size_t j = 0; j < COUNT_OF(roughnesses); j++) {
             for (size_t k = 0; k < COUNT_OF(indices); k++) {
-                Bsdf bsdf = complete(SPECIMENS[i], splat(1.0f), roughnesses[j], indices[k]);
+                Bsdf bsdf = complete(SPECIMENS[i], broadcast(1.0f), roughnesses[j], indices[k]);
                 expect_white(bsdf, direction_at(0.1f, 0.0f));
                 expect_white(bsdf, direction_at(1.0f, 0.0f));
             }
@@ -39,7 +39,7 @@ Test(bsdf_energy, white_glass_loses_nothing_around_the_critical_angle)
     for (uint32_t trial = 0; trial < 50; trial++) {
         float roughness = 0.3f * seeded_uniform(1, trial);
         float cosine = critical_cosine + ggx_alpha(roughness) * (seeded_uniform(2, trial) - 0.5f);
-        Bsdf bsdf = complete((Bsdf){.kind = BSDF_GLASS}, splat(1.0f), roughness, 1.0f / 1.5f);
+        Bsdf bsdf = complete((Bsdf){.kind = BSDF_GLASS}, broadcast(1.0f), roughness, 1.0f / 1.5f);
         expect_white(bsdf, direction_at(cosine, 0.0f));
     }
 }
@@ -49,7 +49,7 @@ Test(bsdf_energy, no_colour_gains_energy)
     for (uint32_t trial = 0; trial < 20 * SPECIMEN_COUNT; trial++) {
         Bsdf bsdf = random_specimen(trial, vec3(1.0f, 0.9f, 0.0f), 0.0f);
         Vec3 wo = random_view(trial, 0.02f);
-        cr_expect_lt(greatest(measure_albedo(&bsdf, wo)), 1.01f, "%s", describe(&bsdf, wo));
+        cr_expect_lt(max_component(measure_albedo(&bsdf, wo)), 1.01f, "%s", describe(&bsdf, wo));
     }
 }
 
@@ -74,7 +74,7 @@ static void expect_symmetry(uint32_t trial, bool reverse_is_importance)
 {
     Bsdf bsdf = random_specimen(trial, ORANGE, 0.2f);
     Vec3 wo = random_view(trial, 0.01f);
-    ScatterSample sample = random_sample(&bsdf, wo, trial);
+    BsdfSample sample = random_sample(&bsdf, wo, trial);
     if (sample.pdf == 0.0f || fabsf(sample.wi.z) < 0.01f || fabsf(bsdf.eta - 1.0f) < 0.05f) {
         return;
     }

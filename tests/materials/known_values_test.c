@@ -28,7 +28,7 @@ Test(bsdf_values, fresnel_matches_complex_arithmetic)
         cr_expect_float_eq(fresnel_dielectric(cosine, eta), complex_fresnel(cosine, eta), 1e-4f);
         cr_expect_float_eq(fresnel_conductor_channel(cosine, eta, k),
                            complex_fresnel(cosine, eta + k * I), 1e-4f);
-        cr_expect_float_eq(fresnel_conductor_head_on(splat(eta), splat(k)).x,
+        cr_expect_float_eq(fresnel_conductor_head_on(broadcast(eta), broadcast(k)).x,
                            complex_fresnel(1.0f, eta + k * I), 1e-4f);
     }
 }
@@ -37,8 +37,8 @@ Test(bsdf_values, smooth_metal_is_a_mirror_with_schlicks_colour)
 {
     Bsdf metal = plain(BSDF_METAL, ORANGE, 0.0f, 1.0f);
     Vec3 wo = direction_at(0.5f, 1.0f);
-    ScatterSample sample = random_sample(&metal, wo, 0);
-    cr_expect(bsdf_is_smooth(&metal));
+    BsdfSample sample = random_sample(&metal, wo, 0);
+    cr_expect(bsdf_is_delta(&metal));
     cr_expect_eq(sample.pdf, 0.0f);
     cr_expect(nearly_equal(sample.wi, vec3(-wo.x, -wo.y, wo.z), 1e-6f));
     cr_expect_float_eq(sample.weight.y, 0.5f + 0.5f / 32, 1e-6f);
@@ -67,7 +67,7 @@ Test(bsdf_values, the_highlight_of_polished_gold_is_single_scattering)
 /* At alpha = 1, one bounce returns 1 - ln 2 of the light that arrives head on. */
 Test(bsdf_values, the_roughest_mirror_loses_ln_2)
 {
-    Bsdf metal = plain(BSDF_METAL, splat(1.0f), 1.0f, 1.0f);
+    Bsdf metal = plain(BSDF_METAL, broadcast(1.0f), 1.0f, 1.0f);
     cr_expect_float_eq(albedo_at(mirror_loss(&metal), 1.0f), logf(2.0f), 1e-3f);
 }
 
@@ -75,7 +75,7 @@ Test(bsdf_values, smooth_glass_obeys_fresnel_and_snell)
 {
     Bsdf glass = plain(BSDF_GLASS, ORANGE, 0.0f, 1.5f);
     Vec2 u = {0.5f, 0.5f};
-    cr_expect(nearly_equal(bsdf_sample(&glass, UP, 0.0399f, u).weight, splat(1.0f), 1e-6f));
+    cr_expect(nearly_equal(bsdf_sample(&glass, UP, 0.0399f, u).weight, broadcast(1.0f), 1e-6f));
     cr_expect_float_eq(bsdf_sample(&glass, UP, 0.0401f, u).weight.y, 0.5f / 2.25f, 1e-6f);
     cr_expect_float_eq(bsdf_sample(&glass, direction_at(0.8f, 0), 0.5f, u).wi.x, -0.4f, 1e-6f);
     glass.importance = true;
@@ -88,7 +88,7 @@ Test(bsdf_values, nearly_smooth_glass_is_like_smooth_glass)
 {
     const float roughnesses[] = {0.001f, 0.011f, 0.05f};
     for (size_t i = 0; i < COUNT_OF(roughnesses); i++) {
-        Bsdf black = plain(BSDF_GLASS, splat(0.0f), roughnesses[i], 1.5f);
+        Bsdf black = plain(BSDF_GLASS, broadcast(0.0f), roughnesses[i], 1.5f);
         cr_expect_float_eq(measure_albedo(&black, UP).x, 0.04f, 5e-4f);
     }
 }
@@ -96,8 +96,8 @@ Test(bsdf_values, nearly_smooth_glass_is_like_smooth_glass)
 Test(bsdf_values, rough_glass_vanishes_as_the_indices_match)
 {
     Vec3 wo = direction_at(0.5f, 2.0f);
-    Bsdf glass = plain(BSDF_GLASS, splat(1.0f), 1.0f, 1.0f);
-    cr_expect(bsdf_is_smooth(&glass));
+    Bsdf glass = plain(BSDF_GLASS, broadcast(1.0f), 1.0f, 1.0f);
+    cr_expect(bsdf_is_delta(&glass));
     cr_expect(nearly_equal(random_sample(&glass, wo, 0).wi, negate(wo), 1e-6f));
     glass.eta = 1.002f;
     int straight = 0;
@@ -154,7 +154,7 @@ Test(bsdf_values, principled_at_its_limits_is_metal_or_glass)
     cr_expect_not(bsdf_transmits(&bsdf));
     cr_expect(nearly_equal(bsdf_eval(&bsdf, wo, wi).value, bsdf_eval(&metal, wo, wi).value, 1e-6f));
     bsdf.roughness = 0.0f;
-    cr_expect(bsdf_is_smooth(&bsdf));
+    cr_expect(bsdf_is_delta(&bsdf));
 }
 
 Test(bsdf_values, clearcoat_dims_smooth_refraction_on_the_side_of_the_camera)

@@ -48,8 +48,8 @@ Test(phase, a_weight_is_the_value_over_the_pdf_even_at_the_limits)
     const float numbers[] = {0.0f, 0.3f, BELOW_ONE};
     for (size_t i = 0; i < COUNT_OF(anisotropies); i++) {
         for (size_t j = 0; j < COUNT_OF(numbers); j++) {
-            ScatterSample sample = phase_sample(anisotropies[i], WO, vec2(numbers[j], 0.4f));
-            ScatterValue value = phase_eval(anisotropies[i], WO, sample.wi);
+            BsdfSample sample = phase_sample(anisotropies[i], WO, vec2(numbers[j], 0.4f));
+            BsdfEval value = phase_eval(anisotropies[i], WO, sample.wi);
             cr_expect_float_eq(length(sample.wi), 1.0f, 1e-5f);
             cr_expect_float_eq(value.value.x / sample.pdf, sample.weight.x, 1e-5f);
         }

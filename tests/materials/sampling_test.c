@@ -11,7 +11,7 @@ typedef struct {
 static bool draw(const void *context, float u_lobe, Vec2 u, Vec3 *wi)
 {
     const Hit *hit = context;
-    ScatterSample sample = bsdf_sample(&hit->bsdf, hit->wo, u_lobe, u);
+    BsdfSample sample = bsdf_sample(&hit->bsdf, hit->wo, u_lobe, u);
     *wi = sample.wi;
     return sample.pdf > 0.0f;
 }
@@ -33,7 +33,7 @@ Test(bsdf_sampling, samples_follow_the_pdf)
 {
     for (uint32_t trial = 0; trial < 6 * SPECIMEN_COUNT; trial++) {
         Hit hit = {random_specimen(trial, ORANGE, 0.25f), random_view(trial, 0.05f)};
-        expect_fit(hit, trial, splat(0.0f), 0.0f);
+        expect_fit(hit, trial, broadcast(0.0f), 0.0f);
     }
 }
 
@@ -50,16 +50,17 @@ Test(bsdf_sampling, the_narrowest_lobes_follow_the_pdf)
     }
 }
 
-static bool agrees_with_eval(const Bsdf *bsdf, Vec3 wo, ScatterSample sample)
+static bool agrees_with_eval(const Bsdf *bsdf, Vec3 wo, BsdfSample sample)
 {
-    if (sample.wi.z < 0.0f && greatest(sample.weight) > 0.0f && !bsdf_transmits(bsdf)) {
+    if (sample.wi.z < 0.0f && max_component(sample.weight) > 0.0f && !bsdf_transmits(bsdf)) {
         return false;
     }
     if (sample.pdf == 0.0f) {
         return true;
     }
-    ScatterValue value = bsdf_eval(bsdf, wo, sample.wi);
-    return !bsdf_is_smooth(bsdf) && nearly_equal(splat(sample.pdf), splat(value.pdf), 1e-5f) &&
+    BsdfEval value = bsdf_eval(bsdf, wo, sample.wi);
+    return !bsdf_is_delta(bsdf) &&
+           nearly_equal(broadcast(sample.pdf), broadcast(value.pdf), 1e-5f) &&
            nearly_equal(scale(sample.weight, sample.pdf), value.value, 1e-5f);
 }
 
@@ -80,7 +81,7 @@ Test(bsdf_sampling, polished_metal_has_no_fireflies)
 {
     for (uint32_t trial = 0; trial < 200000; trial++) {
         float roughness = 0.2f * seeded_uniform(1, trial);
-        Bsdf bsdf = complete((Bsdf){.kind = BSDF_METAL}, splat(1.0f), roughness, 1.0f);
+        Bsdf bsdf = complete((Bsdf){.kind = BSDF_METAL}, broadcast(1.0f), roughness, 1.0f);
         Vec3 wo = direction_at(1e-4f + 0.05f * seeded_uniform(2, trial), 0.0f);
         if (random_sample(&bsdf, wo, trial).weight.x > 20.0f) {
             cr_assert_fail("%s", describe(&bsdf, wo));
@@ -90,7 +91,8 @@ Test(bsdf_sampling, polished_metal_has_no_fireflies)
 
 static bool is_valid(Vec3 value, float pdf)
 {
-    return isfinite(value.x + value.y + value.z + pdf) && least(value) >= 0.0f && pdf >= 0.0f;
+    return isfinite(value.x + value.y + value.z + pdf) && min_component(value) >= 0.0f &&
+           pdf >= 0.0f;
 }
 
 static float pick(const float *values, size_t count, uint32_t *state)
@@ -106,13 +108,13 @@ static Bsdf extreme_bsdf(uint32_t trial, uint32_t *state)
     float color = PICK(state, 0, 0.5f, 1);
     float roughness = PICK(state, 0, 1e-20f, 0.001f, 0.01f, 0.3f, 1);
     float index = PICK(state, 0.01f, 0.25f, BELOW_ONE, 1, 1 + ULP, 1.00001f, 1.01f, 1.5f, 100);
-    Bsdf bsdf = complete(SPECIMENS[trial % SPECIMEN_COUNT], splat(color), roughness, index);
+    Bsdf bsdf = complete(SPECIMENS[trial % SPECIMEN_COUNT], broadcast(color), roughness, index);
     bsdf.metallic = PICK(state, 0, 0.5f, 1);
     bsdf.transmission = PICK(state, 0, 0.5f, 1);
     bsdf.clearcoat = PICK(state, 0, 1e-30f, 1);
     bsdf.clearcoat_roughness = PICK(state, 0, 0.01f, 1);
     bsdf.conductor_eta = vec3(0, 1, 100);
-    bsdf.conductor_k = splat(PICK(state, 0, 1, 100));
+    bsdf.conductor_k = broadcast(PICK(state, 0, 1, 100));
     bsdf.importance = trial / SPECIMEN_COUNT % 2;
     return bsdf;
 }
@@ -129,8 +131,8 @@ Test(bsdf_sampling, extreme_inputs_give_finite_answers)
         for (int i = 0; i < 3; i++) {
             u[i] = PICK(&state, 0, 1e-7f, 0.25f, 0.5f, BELOW_ONE);
         }
-        ScatterValue value = bsdf_eval(&bsdf, wo, wi);
-        ScatterSample sample = bsdf_sample(&bsdf, wo, u[0], vec2(u[1], u[2]));
+        BsdfEval value = bsdf_eval(&bsdf, wo, wi);
+        BsdfSample sample = bsdf_sample(&bsdf, wo, u[0], vec2(u[1], u[2]));
         bool is_unit = fabsf(length(sample.wi) - 1.0f) < 1e-2f;
         if (!is_valid(value.value, value.pdf) || !is_valid(sample.weight, sample.pdf) || !is_unit) {
             cr_assert_fail("trial %u: %s", trial, describe(&bsdf, wo));

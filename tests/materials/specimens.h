@@ -59,7 +59,7 @@ static inline Vec3 random_view(uint32_t trial, float least_cosine)
     return direction_at(cosine, 2.0f * PI * seeded_uniform(104, trial));
 }
 
-static inline ScatterSample random_sample(const Bsdf *bsdf, Vec3 wo, uint32_t index)
+static inline BsdfSample random_sample(const Bsdf *bsdf, Vec3 wo, uint32_t index)
 {
     Vec2 u = {seeded_uniform(105, index), seeded_uniform(106, index)};
     return bsdf_sample(bsdf, wo, seeded_uniform(107, index), u);
@@ -75,10 +75,10 @@ static inline bool refracts(const Bsdf *bsdf, Vec3 wi)
 static inline Vec3 measure_albedo(const Bsdf *bsdf, Vec3 wo)
 {
     enum { COUNT = 8192 };
-    Vec3 sum = splat(0.0f);
+    Vec3 sum = broadcast(0.0f);
     for (uint32_t i = 0; i < COUNT; i++) {
         Vec2 u = {(i + 0.5f) / COUNT, unit_float(i * 2447445414u)};
-        ScatterSample sample = bsdf_sample(bsdf, wo, unit_float((i + 1) * 3242174889u), u);
+        BsdfSample sample = bsdf_sample(bsdf, wo, unit_float((i + 1) * 3242174889u), u);
         bool is_scaled = refracts(bsdf, sample.wi) && !bsdf->importance;
         sum = add_scaled(sum, sample.weight, is_scaled ? square(bsdf->eta) : 1.0f);
     }

@@ -2,7 +2,7 @@
  * same bins. One more bin takes the draws that gave no direction, or one outside the cone. */
 #include "tests/support/chi_square.h"
 
-#include "kernels/math/frame.h"
+#include "kernels/math/basis.h"
 #include "kernels/sampling/hash.h"
 
 enum { RINGS = 16, SECTORS = 32, MISSED = RINGS * SECTORS, BIN_COUNT };
@@ -29,7 +29,7 @@ float seeded_uniform(uint32_t seed, uint32_t index)
 
 static int bin_of(const Histogram *histogram, Vec3 direction)
 {
-    Vec3 local = into_basis(histogram->frame, direction);
+    Vec3 local = to_local(histogram->frame, direction);
     double theta = atan2f(hypotf(local.x, local.y), local.z);
     double phi = atan2f(local.y, local.x) + PI;
     double ring = theta / histogram->ring_width;
@@ -62,7 +62,7 @@ static double density(const Histogram *histogram, double theta, double phi)
     float sine = sinf((float)theta);
     Vec3 local = {-sine * cosf((float)phi), -sine * sinf((float)phi), cosf((float)theta)};
     const ChiSquareTest *test = histogram->test;
-    float pdf = test->pdf(test->context, out_of_basis(histogram->frame, local));
+    float pdf = test->pdf(test->context, from_local(histogram->frame, local));
     return pdf >= 0.0f ? (double)(pdf * sine) * histogram->sample_count : (double)NAN;
 }
 
@@ -147,7 +147,7 @@ double chi_square_p_value(const ChiSquareTest *test)
     bool has_axis = dot(test->axis, test->axis) > 0.0f;
     Histogram histogram = {
         .test = test,
-        .frame = basis_around(has_axis ? normalize(test->axis) : vec3(0, 0, 1)),
+        .frame = basis_from_normal(has_axis ? normalize(test->axis) : vec3(0, 0, 1)),
         .ring_width = (test->half_angle > 0.0f ? (double)test->half_angle : M_PI) / RINGS,
         .sector_width = 2 * M_PI / SECTORS,
         .sample_count = test->sample_count > 0 ? test->sample_count : DEFAULT_SAMPLE_COUNT,

@@ -70,7 +70,8 @@ HitRange exact_hit(const Scene *scene, Ray ray, double doubt)
         Double3 shift = widened(matrix_translation(instance->to_object));
         Double3 direction = to_object(instance, widened(ray.direction));
         double speed = double3_length(direction);
-        double stretch = (double)greatest(map_magnitudes(instance->to_object, splat(1.0f)));
+        double stretch =
+            (double)max_component(map_magnitudes(instance->to_object, broadcast(1.0f)));
         Line line = {to_object(instance, double3_add(widened(ray.origin), shift, -1)),
                      double3_normalize(direction), doubt * stretch};
         const BakedGeometry *geometry = scene->geometries.items[instance->geometry];

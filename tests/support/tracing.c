@@ -18,7 +18,8 @@ static Load prepare(Device *device, const SceneView *scene, const Ray *rays, uin
     Load load = {{0}, allocate(count, sizeof(Vec4)), allocate(count, sizeof(Vec4)), count};
     waves_prepare(
         &load.set, device,
-        (WaveNeeds){.paths = count, .lanes = 1, .shadow_rays = 1, .features = scene->features});
+        (WaveNeeds){
+            .paths = count, .accumulators = 1, .shadow_rays = 1, .features = scene->features});
     cr_assert_geq(load.set.waves->capacity, count);
     load.set.waves->scene = *scene;
     for (uint32_t i = 0; i < count; i++) {
@@ -44,7 +45,7 @@ static void nearest_of_some(Device *device, Load load, Hit *hits)
     device_copy(device, wave->paths.origin, load.origins, bytes);
     device_copy(device, wave->paths.direction, load.directions, bytes);
     device_copy(device, &wave->counts->paths, &load.count, sizeof load.count);
-    device_run_pass(device, PASS_TRAVERSE, wave);
+    device_run_pass(device, PASS_INTERSECT, wave);
     HitQueue found = {.place = allocate(load.count, sizeof(Vec4)),
                       .instance = allocate(load.count, sizeof(uint32_t))};
     device_copy(device, found.place, wave->hits.place, bytes);
@@ -63,7 +64,7 @@ static void blocked_of_some(Device *device, Load load, bool *blocked)
     size_t bytes = load.count * sizeof(Vec4);
     Vec4 *light = allocate(load.count, sizeof *light);
     for (uint32_t i = 0; i < load.count; i++) {
-        light[i] = vec4(splat(1.0f), 0.0f);
+        light[i] = vec4(broadcast(1.0f), 0.0f);
     }
     device_copy(device, wave->shadows.origin, load.origins, bytes);
     device_copy(device, wave->shadows.direction, load.directions, bytes);

@@ -24,7 +24,7 @@ DEVICE Emission emit_from_point(const PointLight *light, Vec2 u)
     bool is_spot = light->cos_edge >= -1.0f;
     float versine = is_spot ? 1.0f - light->cos_edge : 2.0f;
     Vec3 direction = sample_cone(u, versine);
-    direction = is_spot ? out_of_basis(basis_around(light->direction), direction) : direction;
+    direction = is_spot ? from_local(basis_from_normal(light->direction), direction) : direction;
     Emission emission = {
         light->position, direction,
         scale(light->intensity, spot_falloff(light, direction) * 2.0f * PI * versine),
@@ -41,7 +41,7 @@ DEVICE Hit point_on_light(const SceneView *scene, const Light *light, Vec2 u, fl
     /* A linear map M stretches an area with the normal n by |det M| |inverse(M)^T n|. */
     const Instance *instance = scene->instances + light->instance;
     Vec3 gradient =
-        map_transposed(instance->to_object, primitive_contact(p, uv, scene->features).normal);
+        map_transposed(instance->to_object, primitive_hit_point(p, uv, scene->features).normal);
     *area = primitive_area(p, scene->features) * fabsf(determinant(instance->to_world)) *
             length(gradient);
     Hit hit = {0.0f, uv, light->index, light->instance};
@@ -54,13 +54,13 @@ DEVICE Emission emit_from_surface(const SceneView *scene, const Light *light, Li
     float area = 0.0f;
     Hit hit = point_on_light(scene, light, draw.point, &area);
     SurfacePoint point = surface_point(scene, hit, scene->features);
-    Spot spot = spot_of_hit(scene, point.surface, hit, scene->features);
+    TextureContext spot = texture_context_at(scene, point.surface, hit, scene->features);
     bool is_there = !(point.surface->flags & SURFACE_CUT_OUT) ||
                     is_solid_at(scene, point.surface, hit, draw.noise, scene->features);
     Vec3 radiance = color_at(scene, point.surface->emission, &spot, scene->features);
     Vec3 normal = point.contact.normal;
-    Emission emission = {leave_contact(point.contact, normal),
-                         out_of_basis(basis_around(normal), sample_cosine_hemisphere(u)),
+    Emission emission = {offset_ray_origin(point.contact, normal),
+                         from_local(basis_from_normal(normal), sample_cosine_hemisphere(u)),
                          scale(radiance, is_there ? PI * area : 0.0f), 0};
     return emission;
 }
@@ -94,12 +94,12 @@ DEVICE float distance_to_clear(const SceneView *scene, const PhotonTarget *targe
                                Vec3 toward)
 {
     float distance = target->clear_distance;
-    Probe probe = probe_along(point, toward);
+    ShearedRay sheared = shear_ray(point, toward);
     for (uint32_t i = 0; i < scene->loose_count; i++) {
         PrimitiveVectors p =
-            primitive_read_rotated(scene->world.primitives + scene->loose[i], probe.last_axis);
+            primitive_read_rotated(scene->world.primitives + scene->loose[i], sheared.last_axis);
         if (tag_kind(p.tag) == PRIMITIVE_PLANE) {
-            distance = maxf(1.01f * plane_cross(&probe, p.a, p.b, p.c).t, distance);
+            distance = maxf(1.01f * intersect_plane(&sheared, p.a, p.b, p.c).t, distance);
         }
     }
     return distance;
@@ -108,17 +108,17 @@ DEVICE float distance_to_clear(const SceneView *scene, const PhotonTarget *targe
 DEVICE Emission emit_from_afar(const SceneView *scene, const PhotonTarget *target,
                                const DistantLight *light, Vec2 u_place, Vec2 u_direction)
 {
-    Receiver anywhere = {target->center, splat(0.0f)};
+    LightSampleContext anywhere = {target->center, broadcast(0.0f)};
     LightSample sample = distant_sample(scene, light, anywhere, u_direction, scene->features);
     Vec3 across = sample_target(target, u_place);
     bool is_outside = square(across.x) + square(across.y) > square(target->radius);
-    Vec3 point = add(target->center,
-                     out_of_basis(basis_around(sample.direction), vec3(across.x, across.y, 0.0f)));
+    Vec3 point = add(target->center, from_local(basis_from_normal(sample.direction),
+                                                vec3(across.x, across.y, 0.0f)));
     Emission emission = {add_scaled(point, sample.direction,
                                     distance_to_clear(scene, target, point, sample.direction)),
                          negate(sample.direction),
                          scale(sample.radiance, sample.pdf > 0.0f ? across.z / sample.pdf : 0.0f),
-                         (sample.is_sharp ? (uint32_t)PHOTON_STILL_SHARP : 0u) |
+                         (sample.is_delta ? (uint32_t)PHOTON_STILL_SHARP : 0u) |
                              (is_outside ? (uint32_t)PHOTON_HEAVY : 0u)};
     return emission;
 }
@@ -151,9 +151,8 @@ DEVICE void emit_photon(const Wave *wave, uint32_t i)
     draw.point = sample_pair(sampler, step_dimension(0, DIMENSION_LIGHT));
     draw.noise = sample_bits(sampler, step_dimension(0, DIMENSION_LIGHT_NOISE));
     float unused = 0.0f;
-    uint32_t source =
-        invert_distribution(map->source_chances, map->source_count, draw.choice, &unused);
-    float chance = map->source_chances[source + 1] - map->source_chances[source];
+    uint32_t source = invert_cdf(map->source_cdf, map->source_count, draw.choice, &unused);
+    float chance = map->source_cdf[source + 1] - map->source_cdf[source];
     Emission emission = emit_from_source(
         wave, source, draw, sample_pair(sampler, step_dimension(0, DIMENSION_SCATTER)));
     Path path = fresh_path(number, emission.origin, normalize(emission.direction));
@@ -161,8 +160,9 @@ DEVICE void emit_photon(const Wave *wave, uint32_t i)
     path.steps = 1;
     path.throughput = scale(emission.power, map->per_unit_power / chance);
     path.pdf = (float)emission.history;
-    path.interior =
-        map->source_interiors && source < map->placed_count ? map->source_interiors[source] : 0;
+    path.volume_stack = map->source_volume_stacks && source < map->placed_count
+                            ? map->source_volume_stacks[source]
+                            : 0;
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path, 0);
 }
 
@@ -171,5 +171,5 @@ DEVICE void locate_source(const Wave *wave, uint32_t source)
 {
     LightDraw middle = {0.0f, {0.4f, 0.4f}, 0};
     Vec3 position = emit_from_source(wave, source, middle, middle.point).origin;
-    wave->photons.source_interiors[source] = interior_at(&wave->scene, position);
+    wave->photons.source_volume_stacks[source] = volume_stack_at(&wave->scene, position);
 }

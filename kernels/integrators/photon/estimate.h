@@ -41,7 +41,7 @@ DEVICE void add_photon(PhotonSum *sum, const PhotonQuery *query, Vec4 place, Vec
     Vec3 wi = unpack_direction(float_bits(place.w));
     float per_cosine = quick_divide(PHOTON_SUM_SCALE, maxf(fabsf(dot(wi, shading->normal)), 0.01f));
     Vec3 light = scale(mul(shading_eval(shading, wi).value, xyz(power)), per_cosine);
-    if (!(greatest(light) > 0.0f)) {
+    if (!(max_component(light) > 0.0f)) {
         return;
     }
     sum->red += fixed_point(light.x);
@@ -58,7 +58,7 @@ DEVICE void add_photon(PhotonSum *sum, const PhotonQuery *query, Vec4 place, Vec
 DEVICE PhotonSum sum_photons(const PhotonMap *map, const PhotonQuery *query)
 {
     PhotonSum sum = {0, 0, 0, 0, {0.0f, 0.0f, 0.0f, 0.0f}};
-    Vec3 corner = sub(photon_grid_place(map, query->position), splat(0.5f));
+    Vec3 corner = sub(photon_grid_place(map, query->position), broadcast(0.5f));
     for (uint32_t neighbour = 0; neighbour < 8; neighbour++) {
         const uint64_t *starts = map->counts + photon_bucket(map, corner, neighbour);
         uint32_t end = (uint32_t)starts[1];
@@ -83,10 +83,11 @@ DEVICE float lift_toward(Vec3 offset, Vec3 up, float headroom)
 
 /* Some of the photons may lie behind a thin wall. A shadow ray to one of them, picked by chance,
  * carries the light of all, so on average just those in sight count. */
-DEVICE void gather_photons(const Wave *wave, const Path *path, const Encounter *encounter,
-                           const Shading *shading, uint32_t noise, uint32_t features)
+DEVICE void gather_photons(const Wave *wave, const Path *path,
+                           const SurfaceInteraction *interaction, const Shading *shading,
+                           uint32_t noise, uint32_t features)
 {
-    Contact contact = encounter->point.contact;
+    HitPoint contact = interaction->point.contact;
     PhotonQuery query = {shading, contact.position, wave->settings.max_bounces - path->bounces - 1,
                          is_matte(&shading->bsdf) ? 0 : (uint32_t)PHOTON_SHARP_CAUSTIC, noise};
     PhotonSum sum = sum_photons(&wave->photons, &query);
@@ -94,8 +95,8 @@ DEVICE void gather_photons(const Wave *wave, const Path *path, const Encounter *
         return;
     }
     Vec3 side = unpack_direction(float_bits(sum.witness.w));
-    Departure from = depart(path, encounter, side, true);
-    float headroom = encounter->hit.t * fabsf(dot(path->direction, contact.normal));
+    RayOrigin from = spawn_ray(path, interaction, side, true);
+    float headroom = interaction->hit.t * fabsf(dot(path->direction, contact.normal));
     Vec3 up = facing(contact.normal, side);
     float lift = lift_toward(sub(xyz(sum.witness), contact.position), up, headroom);
     from.origin = add_scaled(from.origin, up, lift);

@@ -28,8 +28,8 @@ typedef struct {
 
 typedef struct {
     /* The placed lights, and then the distant ones. */
-    const float *source_chances; /* cumulative, from 0 to 1 */
-    Interior *source_interiors;  /* of the placed ones, if the scene has volumes */
+    const float *source_cdf;           /* cumulative, from 0 to 1 */
+    VolumeStack *source_volume_stacks; /* of the placed ones, if the scene has volumes */
     uint32_t placed_count;
     uint32_t source_count;
     float per_unit_power; /* scales a photon's power to about 1 */
@@ -48,7 +48,7 @@ typedef struct {
 /* In cell widths. The limit keeps the cell's number within an integer. */
 DEVICE Vec3 photon_grid_place(const PhotonMap *map, Vec3 position)
 {
-    return min3(max3(scale(position, 0.5f / map->radius), splat(-1e9f)), splat(1e9f));
+    return min3(max3(scale(position, 0.5f / map->radius), broadcast(-1e9f)), broadcast(1e9f));
 }
 
 /* The low bits are the coordinates' own, so no two of eight neighbours share a bucket. */

@@ -69,7 +69,7 @@ static bool check_runs(Compiler *compiler, const BakedGeometry *geometry, const 
         PrimitiveVectors p = primitive_read(&geometry->primitives.items[i]);
         /* A sum keeps any NaN, which a maximum might drop. */
         Vec3 reach = scale(add(add(abs3(p.a), abs3(p.b)), abs3(p.c)), 1.0f / 3.0f);
-        if (!(greatest(reach) <= MAX_COORDINATE && average(reach) <= MAX_COORDINATE)) {
+        if (!(max_component(reach) <= MAX_COORDINATE && average(reach) <= MAX_COORDINATE)) {
             const Part *part = &parts->items[geometry->runs.items[tag_surface(p.tag)].part];
             return check_reach(compiler, part->node, box_between(reach, reach));
         }

@@ -23,7 +23,7 @@ static Vec3 color_of(const Mesh *mesh, VectorList given, size_t point)
         return rounded((Double3){color[0], color[1], color[2]});
     }
     bool has_own = !mesh->colors.indices && point < mesh->colors.count;
-    return has_own ? ((const Vec3 *)mesh->colors.values)[point] : splat(1.0f);
+    return has_own ? ((const Vec3 *)mesh->colors.values)[point] : broadcast(1.0f);
 }
 
 void bake_points(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
@@ -32,7 +32,7 @@ void bake_points(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
     const Vec3 *points = (const Vec3 *)mesh->positions.values;
     const Transform *transform = &part->context.transform;
     VectorList given = node_vectors(part->node, PROP_COLORS);
-    Vec3 radius = splat((float)(radius_of(part) * round_stretch(transform)));
+    Vec3 radius = broadcast((float)(radius_of(part) * round_stretch(transform)));
     uint32_t surface = (uint32_t)geometry->runs.count;
     run.first_color = (uint32_t)geometry->colors.count;
     Primitive *spheres = array_extend(&geometry->primitives, run.primitive_count);
@@ -40,7 +40,7 @@ void bake_points(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
 #pragma omp parallel for if (run.primitive_count > WORTH_THREADS)
     for (size_t i = 0; i < run.primitive_count; i++) {
         Vec3 center = rounded(transform_point(transform, widened(points[i])));
-        spheres[i] = primitive_pack(PRIMITIVE_SPHERE, surface, center, radius, splat(0.0f));
+        spheres[i] = primitive_pack(PRIMITIVE_SPHERE, surface, center, radius, broadcast(0.0f));
         colors[i] = color_of(mesh, given, i);
     }
     array_push(&geometry->runs, run);

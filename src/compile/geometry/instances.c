@@ -17,16 +17,16 @@ typedef struct {
 /* All that decides an instance's surfaces. */
 typedef struct {
     const Usage *usage;
-    Heritage heritage;
-} Dress;
+    InheritedAttributes inherited;
+} MaterialBinding;
 
 typedef struct {
     Compiler *compiler;
     Usage *usages; /* beside the assemblies */
     Parts world;
-    ARRAY(Dress)
+    ARRAY(MaterialBinding)
     dresses; /* their surfaces are made last, once it is known that they are not too many */
-    Map surfaces_by_dress;
+    Map surfaces_by_binding;
     size_t surface_count;
 } Placer;
 
@@ -86,16 +86,16 @@ static Instance make_instance(const Transform *to_world, uint32_t geometry, uint
 }
 
 /* Gives the first of the surfaces that this context gives the assembly. */
-static uint32_t dress_assembly(Placer *placer, const Usage *usage, const Context *context)
+static uint32_t bind_assembly_materials(Placer *placer, const Usage *usage, const Context *context)
 {
     const Scene *scene = placer->compiler->scene;
-    Dress dress = {usage, context->heritage};
+    MaterialBinding dress = {usage, context->inherited};
     /* Instances that differ only in name share their surfaces, unless the names are wanted. */
-    dress.heritage.namer = scene->film.aovs & AOV_CRYPTOMATTE ? dress.heritage.namer : NULL;
+    dress.inherited.namer = scene->film.aovs & AOV_CRYPTOMATTE ? dress.inherited.namer : NULL;
     uint32_t first = (uint32_t)placer->surface_count;
-    if (!map_find(&placer->surfaces_by_dress, &dress, sizeof dress, &first)) {
+    if (!map_find(&placer->surfaces_by_binding, &dress, sizeof dress, &first)) {
         array_push(&placer->dresses, dress);
-        map_put(&placer->surfaces_by_dress, &dress, sizeof dress, first);
+        map_put(&placer->surfaces_by_binding, &dress, sizeof dress, first);
         placer->surface_count += scene->geometries.items[usage->geometry]->runs.count;
     }
     return first;
@@ -111,7 +111,7 @@ static bool add_instance(Placer *placer, Usage *usage, const Context *context)
     if (usage->geometry == NONE) {
         return false;
     }
-    uint32_t first_surface = dress_assembly(placer, usage, context);
+    uint32_t first_surface = bind_assembly_materials(placer, usage, context);
     Box bounds = scene->geometries.items[usage->geometry]->bounds;
     bool has_size = !box_is_empty(bounds) && !transform_is_collapse(&context->transform);
     /* No ray meets what has no size, but splat needs only the centres of its points. */
@@ -196,12 +196,12 @@ static bool add_all_surfaces(const Placer *placer)
     Compiler *compiler = placer->compiler;
     Scene *scene = compiler->scene;
     for (size_t i = 0; i < placer->dresses.count; i++) {
-        const Dress *dress = &placer->dresses.items[i];
+        const MaterialBinding *dress = &placer->dresses.items[i];
         add_surfaces(compiler, scene->geometries.items[dress->usage->geometry],
-                     &dress->usage->assembly->shapes, &dress->heritage);
+                     &dress->usage->assembly->shapes, &dress->inherited);
     }
     scene->instances.items[WORLD_INSTANCE].first_surface = (uint32_t)scene->surfaces.count;
-    add_surfaces(compiler, scene->geometries.items[0], &placer->world, &(Heritage){0});
+    add_surfaces(compiler, scene->geometries.items[0], &placer->world, &(InheritedAttributes){0});
     return !compiler->has_failed;
 }
 
@@ -230,6 +230,6 @@ bool place_assemblies(Compiler *compiler, Assemblies *assemblies)
     free(placer.usages);
     array_free(&placer.world);
     array_free(&placer.dresses);
-    map_free(&placer.surfaces_by_dress);
+    map_free(&placer.surfaces_by_binding);
     return is_good;
 }

@@ -50,7 +50,8 @@ static Box find_farthest(const BakedGeometry *geometry, Vec3 center, Candidate *
     for (size_t i = 0; i < geometry->gridded.count; i++) {
         uint32_t id = geometry->gridded.items[i];
         Box box = bounds_of(geometry, id);
-        Candidate candidate = {id, greatest(max3(sub(box.high, center), sub(center, box.low)))};
+        Candidate candidate = {id,
+                               max_component(max3(sub(box.high, center), sub(center, box.low)))};
         int place = *count;
         for (; place > 0 && farthest[place - 1].reach < candidate.reach; place--) {
             farthest[place] = farthest[place - 1];
@@ -89,7 +90,7 @@ static void loosen_outliers(BakedGeometry *geometry, Vec3 center)
         if (outliers < count) {
             bounds = box_union(bounds, bounds_of(geometry, farthest[outliers].id));
         }
-        float cost = greatest(box_size(bounds)) * powf(SHRINK_PER_OUTLIER, (float)outliers);
+        float cost = max_component(box_size(bounds)) * powf(SHRINK_PER_OUTLIER, (float)outliers);
         if (!box_is_empty(bounds) && count > TOO_FEW_FOR_A_GRID && cost <= best_cost) {
             best_cost = cost;
             best_count = outliers;

@@ -25,8 +25,8 @@ static float radiance_of(const Emitter *emitter, uint32_t primitive, PrimitiveVe
         for (int column = 0; column < SIDE; column++) {
             Vec2 u = vec2(((float)column + 0.5f) / SIDE, ((float)row + 0.5f) / SIDE);
             Vec2 uv = sample_by_area(p, u, features);
-            Spot spot = spot_of_hit(&emitter->view, emitter->surface, (Hit){0.0f, uv, primitive, 0},
-                                    features);
+            TextureContext spot = texture_context_at(&emitter->view, emitter->surface,
+                                                     (Hit){0.0f, uv, primitive, 0}, features);
             sum += average(color_at(&emitter->view, emission, &spot, features));
         }
     }
@@ -52,13 +52,13 @@ static LightBounds bounds_of(const Emitter *emitter, uint32_t primitive)
     }
     LightBounds bounds = {.place = place_of(p, emitter->to_world), .normals = all_normals()};
     float flux = radiance_of(emitter, primitive, p) * primitive_area(p, FEATURE_CURVED);
-    if (has_two_crossings(p, FEATURE_CURVED)) {
+    if (is_quadric(p, FEATURE_CURVED)) {
         /* A round thing shows about a quarter of its area to each side. */
         bounds.intensity =
             0.25f * flux * (float)pow(fabs(transform_determinant(emitter->to_world)), 2.0 / 3);
         return bounds;
     }
-    Vec3 own_normal = primitive_contact(p, vec2(0.0f, 0.0f), FEATURE_CURVED).normal;
+    Vec3 own_normal = primitive_hit_point(p, vec2(0.0f, 0.0f), FEATURE_CURVED).normal;
     Double3 across = transform_normal(emitter->to_world, widened(own_normal));
     Vec3 normal = rounded(double3_normalize(across));
     normal = emitter->surface->flags & SURFACE_MIRRORED ? negate(normal) : normal;

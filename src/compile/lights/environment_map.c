@@ -7,7 +7,7 @@
 enum { MAX_TABLE_WIDTH = 2048, PATTERN_TABLE_WIDTH = 256 };
 
 /* The mean of lookups that are as far apart as the texels. */
-static float cell_brightness(const Texture *textures, const SkyMap *map, uint32_t column,
+static float cell_brightness(const Texture *textures, const EnvironmentMap *map, uint32_t column,
                              uint32_t row, uint32_t looks)
 {
     float sum = 0.0f;
@@ -16,8 +16,9 @@ static float cell_brightness(const Texture *textures, const SkyMap *map, uint32_
             Vec2 uv = vec2(((float)x + 0.5f) / (float)(map->width * looks),
                            ((float)y + 0.5f) / (float)(map->height * looks));
             bool is_solid = textures[map->texture].kind != TEXTURE_IMAGE;
-            Vec3 direction = is_solid ? globe_direction(uv) : splat(0.0f);
-            sum += average(sky_map_radiance(textures, map, uv, direction)) / (float)(looks * looks);
+            Vec3 direction = is_solid ? equirectangular_direction(uv) : broadcast(0.0f);
+            sum += average(environment_map_radiance(textures, map, uv, direction)) /
+                   (float)(looks * looks);
         }
     }
     return sum;
@@ -25,7 +26,7 @@ static float cell_brightness(const Texture *textures, const SkyMap *map, uint32_
 
 /* Filtering spills an eighth of a texel's light into each neighbour, along each axis. A sun's halo
  * would be all noise if the tables did not follow. */
-static double spilled_brightness(const float *cells, const SkyMap *map, uint32_t column,
+static double spilled_brightness(const float *cells, const EnvironmentMap *map, uint32_t column,
                                  uint32_t row)
 {
     static const double shares[3] = {0.125, 0.75, 0.125};
@@ -57,7 +58,7 @@ static double accumulate(const double *weights, uint32_t count, float *entries)
     return total;
 }
 
-static void fill_tables(SkyTables *tables, const SkyMap *map, const float *cells)
+static void fill_tables(SkyTables *tables, const EnvironmentMap *map, const float *cells)
 {
     tables->entries.count = 0;
     float *entries =
@@ -78,7 +79,7 @@ static void fill_tables(SkyTables *tables, const SkyMap *map, const float *cells
     free(row_weights);
 }
 
-static void make_tables(SkyTables *tables, const Texture *textures, SkyMap map)
+static void make_tables(SkyTables *tables, const Texture *textures, EnvironmentMap map)
 {
     const Texture *texture = textures + map.texture;
     bool is_image = texture->kind == TEXTURE_IMAGE;
@@ -110,7 +111,7 @@ static uint64_t key_of(const Scene *scene, const Texture *texture)
     return 0;
 }
 
-float add_sky_tables(Compiler *compiler, SkyMap *map)
+float add_sky_tables(Compiler *compiler, EnvironmentMap *map)
 {
     Scene *scene = compiler->scene;
     SkyTables *tables = &compiler->cache->last_sky;

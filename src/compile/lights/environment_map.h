@@ -4,4 +4,4 @@
 #include "src/compile/compiler.h"
 
 /* Completes a map whose texture is set and has been read. Gives the sky's average radiance. */
-float add_sky_tables(Compiler *compiler, SkyMap *map);
+float add_sky_tables(Compiler *compiler, EnvironmentMap *map);

@@ -17,7 +17,7 @@ typedef struct {
 
 Box all_normals(void)
 {
-    return box_between(splat(-1.0f), splat(1.0f));
+    return box_between(broadcast(-1.0f), broadcast(1.0f));
 }
 
 void add_placed_light(Scene *scene, LightList *list, Light light, LightBounds bounds)
@@ -102,7 +102,7 @@ static Cut best_cut_across(const LightBounds *lights, uint32_t count, int axis, 
 static uint32_t divide(LightBounds *lights, uint32_t count, const LightBounds *all, int depth)
 {
     Cut best = {.cost = INFINITY};
-    float per_size = 1.0f / maxf(greatest(box_size(all->place)), 1e-30f);
+    float per_size = 1.0f / maxf(max_component(box_size(all->place)), 1e-30f);
     for (int axis = 0; axis < AXES && count > 2 && depth < MAX_CHOSEN_DEPTH; axis++) {
         Cut cut = best_cut_across(lights, count, axis, per_size);
         best = cut.cost < best.cost ? cut : best;
@@ -159,7 +159,7 @@ static float fixed_chance(const LightBounds *a, const LightBounds *b)
     Vec3 turned = max3(abs3(sub(a->normals.low, b->normals.low)),
                        abs3(sub(a->normals.high, b->normals.high)));
     bool are_alike =
-        greatest(apart) == 0.0f && greatest(turned) < 1e-4f && a->cos_beam == b->cos_beam;
+        max_component(apart) == 0.0f && max_component(turned) < 1e-4f && a->cos_beam == b->cos_beam;
     return are_alike ? clampf(a->intensity / (a->intensity + b->intensity), 0.01f, 0.99f) : 0.0f;
 }
 

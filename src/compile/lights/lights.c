@@ -12,7 +12,7 @@
 #define EVEN_SKY_CLAIM 0.25f
 
 /* Whitted's tracer asks every sharp light at every point, so it never has to choose one. */
-static bool chooses_sharp_lights(const Scene *scene)
+static bool chooses_delta_lights(const Scene *scene)
 {
     return scene->path.integrator != INTEGRATOR_WHITTED;
 }
@@ -48,7 +48,7 @@ static bool add_point_light(Compiler *compiler, LightList *list, const Part *par
     LightBounds bounds = {.place = box_between(point.position, point.position),
                           .normals = all_normals(),
                           .intensity =
-                              chooses_sharp_lights(scene) ? average(point.intensity) : 0.0f};
+                              chooses_delta_lights(scene) ? average(point.intensity) : 0.0f};
     if (node_type(part->node) == NODE_SPOT_LIGHT) {
         aim_spot(part, &point, &bounds);
     }
@@ -64,7 +64,7 @@ static void add_distant(Compiler *compiler, Place place, DistantLight light)
     if (!(light.weight > 0.0f)) {
         return;
     }
-    if (light.kind == DISTANT_SUN && light.versine == 0.0f && !chooses_sharp_lights(scene)) {
+    if (light.kind == DISTANT_SUN && light.versine == 0.0f && !chooses_delta_lights(scene)) {
         light.weight = 0.0f;
     }
     array_push(&scene->distant_lights, light);
@@ -105,7 +105,7 @@ static bool add_environment(Compiler *compiler, const Part *part)
         Transform turn = transform_rotation(node_double3(node, PROP_ROTATE));
         turn = transform_compose(&part->context.transform, &turn);
         sky.kind = DISTANT_MAP;
-        sky.map = (SkyMap){.axes = transform_basis(&turn), .texture = color.texture};
+        sky.map = (EnvironmentMap){.axes = transform_basis(&turn), .texture = color.texture};
         /* The tables can miss a pattern's finest specks, which must still be seen. */
         sky.weight = PI * average(sky.color) * maxf(add_sky_tables(compiler, &sky.map), 1e-20f);
     }
@@ -135,7 +135,7 @@ static void spare_even_skies(Scene *scene)
     for (size_t i = 0; i < scene->distant_lights.count; i++) {
         others += scene->distant_lights.items[i].kind != DISTANT_SKY;
     }
-    bool has_even_sky = others < scene->distant_lights.count && chooses_sharp_lights(scene);
+    bool has_even_sky = others < scene->distant_lights.count && chooses_delta_lights(scene);
     for (size_t i = 0; has_even_sky && others == 1 && i < scene->distant_lights.count; i++) {
         scene->distant_lights.items[i].weight_when_set = scene->distant_lights.items[i].weight;
     }
@@ -149,7 +149,7 @@ static bool add_default_light(Compiler *compiler)
     }
     document_warning(compiler->document, (Place){0},
                      "the scene has no light, so it gets a white environment");
-    add_distant(compiler, (Place){0}, even_sky(splat(1.0f)));
+    add_distant(compiler, (Place){0}, even_sky(broadcast(1.0f)));
     return true;
 }
 

@@ -48,7 +48,7 @@ Transform fitting_transform(ModelSource *source, double size)
     if (box_is_empty(source->bounds)) {
         source->bounds = model_bounds(source->model);
     }
-    double longest = (double)greatest(box_size(source->bounds));
+    double longest = (double)max_component(box_size(source->bounds));
     double factor = longest > 0 ? size / longest : 1;
     Double3 base = widened(box_center(source->bounds));
     base.y = (double)source->bounds.low.y;

@@ -16,7 +16,7 @@ static uint32_t *weld(const Vec3 *positions, uint32_t count)
     uint32_t *firsts = allocate(count, sizeof *firsts);
     Map first_by_place = {0};
     for (uint32_t i = 0; i < count; i++) {
-        Vec3 place = add(positions[i], splat(0.0f)); /* -0 becomes 0 */
+        Vec3 place = add(positions[i], broadcast(0.0f)); /* -0 becomes 0 */
         if (!map_find(&first_by_place, &place, sizeof place, &firsts[i])) {
             firsts[i] = i;
             map_put(&first_by_place, &place, sizeof place, i);
@@ -32,7 +32,7 @@ static Vec3 corner_share(Vec3 corner, Vec3 next, Vec3 previous)
     Vec3 back = normalize_any(sub(previous, corner));
     Vec3 normal = cross(along, back);
     float sine = length(normal);
-    return sine > 0.0f ? scale(normal, atan2f(sine, dot(along, back)) / sine) : splat(0.0f);
+    return sine > 0.0f ? scale(normal, atan2f(sine, dot(along, back)) / sine) : broadcast(0.0f);
 }
 
 float *smooth_normals(const Mesh *mesh)

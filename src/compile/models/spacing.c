@@ -38,7 +38,7 @@ static void choose_samples(Samples *set, const Vec3 *points, size_t count)
         box = box_union(box, box_between(position, position));
     }
     Vec3 size = box_size(box);
-    set->axis = size.x == greatest(size) ? 0 : size.y == greatest(size) ? 1 : 2;
+    set->axis = size.x == max_component(size) ? 0 : size.y == max_component(size) ? 1 : 2;
     for (size_t i = 0; i < set->count; i++) {
         set->samples[i].key = component(set->samples[i].position, set->axis);
     }

@@ -10,7 +10,7 @@ typedef struct {
 
 static Material blank_material(uint32_t kind)
 {
-    return (Material){.color = {splat(1.0f), NONE},
+    return (Material){.color = {broadcast(1.0f), NONE},
                       .kind = kind,
                       .normal_map = NONE,
                       .bump = NONE,
@@ -95,7 +95,7 @@ static void read_scattering(Compiler *compiler, const Node *node, Material *mate
     material->flags |= node_is_set(node, PROP_ETA) ? MATERIAL_EXACT_FRESNEL : 0;
 }
 
-static uint32_t material_with_relief(Compiler *compiler, const Node *node, const Node *relief)
+static uint32_t material_with_normal_maps(Compiler *compiler, const Node *node, const Node *relief)
 {
     static const uint32_t kinds[NODE_TYPE_COUNT] = {[NODE_DIFFUSE] = BSDF_DIFFUSE,
                                                     [NODE_METAL] = BSDF_METAL,
@@ -113,8 +113,8 @@ static uint32_t material_with_relief(Compiler *compiler, const Node *node, const
     Material material = blank_material(kinds[node_type(node)]);
     material.opacity = number_input(compiler, node, PROP_OPACITY, USE_OPACITY);
     if (material.kind == MATERIAL_MIX) {
-        material.parts[0] = material_with_relief(compiler, node_node(node, PROP_A), relief);
-        material.parts[1] = material_with_relief(compiler, node_node(node, PROP_B), relief);
+        material.parts[0] = material_with_normal_maps(compiler, node_node(node, PROP_A), relief);
+        material.parts[1] = material_with_normal_maps(compiler, node_node(node, PROP_B), relief);
         material.amount = number_input(compiler, node, PROP_AMOUNT, USE_DATA);
     } else {
         read_scattering(compiler, node, &material);
@@ -131,7 +131,7 @@ static uint32_t material_with_relief(Compiler *compiler, const Node *node, const
 
 uint32_t material_of_node(Compiler *compiler, const Node *node)
 {
-    return material_with_relief(compiler, node, NULL);
+    return material_with_normal_maps(compiler, node, NULL);
 }
 
 static NumberInput opacity_of_file(Compiler *compiler, const MeshMaterial *source)
@@ -246,6 +246,6 @@ uint32_t plain_material(Compiler *compiler, bool is_white)
         return index;
     }
     Material material = blank_material(BSDF_DIFFUSE);
-    material.color.value = splat(greys[is_white]);
+    material.color.value = broadcast(greys[is_white]);
     return remember(compiler, key, add_material(compiler, &material, 0));
 }

@@ -13,7 +13,7 @@ typedef struct {
     const Part *part;
     const PrimitiveRun *run;
     const MeshMaterial *from_file; /* NULL if its faces name none */
-    Heritage heritage;
+    InheritedAttributes inherited;
 } Wearer;
 
 static const Node *own_material(const Wearer *wearer)
@@ -33,7 +33,7 @@ static bool has_own_colors(const Wearer *wearer)
     const Part *part = wearer->part;
     return wearer->run->first_color != NONE &&
            (mesh_of_part(part)->colors.values || node_is_set(part->node, PROP_COLORS) ||
-            !wearer->heritage.material);
+            !wearer->inherited.material);
 }
 
 /* Gives the material's name. */
@@ -46,12 +46,12 @@ static const char *choose_material(Compiler *compiler, const Wearer *wearer, Sur
         surface->flags |= file->tinted_by_vertices && has_own_colors(wearer) ? SURFACE_TINTED : 0;
         return file->name;
     }
-    if (!own && (has_own_colors(wearer) || !wearer->heritage.material)) {
+    if (!own && (has_own_colors(wearer) || !wearer->inherited.material)) {
         surface->material = plain_material(compiler, has_own_colors(wearer));
         surface->flags |= has_own_colors(wearer) ? SURFACE_TINTED : 0;
         return file ? file->name : node_type_name(NODE_DIFFUSE);
     }
-    const Node *material = own ? own : wearer->heritage.material;
+    const Node *material = own ? own : wearer->inherited.material;
     surface->material = material_of_node(compiler, material);
     return material_name(material);
 }
@@ -64,15 +64,15 @@ static ColorInput choose_emission(Compiler *compiler, const Wearer *wearer)
         return color_input(compiler, node, PROP_EMISSION, USE_COLOR);
     }
     Vec3 from_file =
-        file ? vec3(file->emission[0], file->emission[1], file->emission[2]) : splat(0.0f);
-    if (file && greatest(from_file) > 0.0f) {
+        file ? vec3(file->emission[0], file->emission[1], file->emission[2]) : broadcast(0.0f);
+    if (file && max_component(from_file) > 0.0f) {
         return (ColorInput){from_file,
                             texture_of_map(compiler, &file->emission_map, USE_COLOR, 0.0f)};
     }
-    if (wearer->heritage.emitter && node_type(node) != NODE_PLANE) {
-        return color_input(compiler, wearer->heritage.emitter, PROP_EMISSION, USE_COLOR);
+    if (wearer->inherited.emitter && node_type(node) != NODE_PLANE) {
+        return color_input(compiler, wearer->inherited.emitter, PROP_EMISSION, USE_COLOR);
     }
-    return (ColorInput){splat(0.0f), NONE};
+    return (ColorInput){broadcast(0.0f), NONE};
 }
 
 static uint32_t add_own_space(Scene *scene, const Part *part)
@@ -95,7 +95,7 @@ static bool is_patchy(const MaterialTraits *traits)
            (traits->is_cut_out || traits->lets_shadows_through || traits->mixes_indices);
 }
 
-static Surface dress(Compiler *compiler, const Wearer *wearer)
+static Surface bind_material(Compiler *compiler, const Wearer *wearer)
 {
     const PrimitiveRun *run = wearer->run;
     const Node *node = wearer->part->node;
@@ -108,20 +108,21 @@ static Surface dress(Compiler *compiler, const Wearer *wearer)
     const char *material = choose_material(compiler, wearer, &surface);
     if (compiler->scene->film.aovs & AOV_CRYPTOMATTE) {
         surface.object_id =
-            register_name(compiler, MATTE_OBJECT, object_name(node, wearer->heritage.namer));
+            register_name(compiler, MATTE_OBJECT, object_name(node, wearer->inherited.namer));
         surface.material_id = register_name(compiler, MATTE_MATERIAL, material);
     }
     const Node *medium = node_node(node, PROP_MEDIUM);
-    medium = medium ? medium : wearer->heritage.medium;
+    medium = medium ? medium : wearer->inherited.medium;
     /* A medium ends at its boundary's holes too. An emitter's stay holes, or they would shine. */
-    if (medium && greatest(surface.emission.value) == 0.0f) {
+    if (medium && max_component(surface.emission.value) == 0.0f) {
         surface.material = material_with_holes_invisible(compiler, surface.material);
     }
     const MaterialTraits *traits = &compiler->traits.items[surface.material];
-    surface.volume = volume_of(compiler, node, traits, medium, wearer->heritage.is_hidden);
+    surface.volume = volume_of(compiler, node, traits, medium, wearer->inherited.is_hidden);
     surface.flags |= is_patchy(traits) ? SURFACE_PATCHY : 0;
     surface.flags |= run->is_mirrored ? SURFACE_MIRRORED : 0;
-    surface.flags |= wearer->heritage.is_hidden && surface.volume == NO_VOLUME ? SURFACE_HIDDEN : 0;
+    surface.flags |=
+        wearer->inherited.is_hidden && surface.volume == NO_VOLUME ? SURFACE_HIDDEN : 0;
     surface.flags |= traits->is_cut_out ? SURFACE_CUT_OUT : 0;
     surface.flags |= wearer->part->source ? 0 : SURFACE_QUADS;
     if (traits->is_textured || surface.emission.texture != NONE ||
@@ -151,18 +152,18 @@ static void note_emitter(Compiler *compiler, const Node *node, uint32_t primitiv
 }
 
 void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts,
-                  const Heritage *outer)
+                  const InheritedAttributes *outer)
 {
     uint32_t lights = 0;
     for (size_t i = 0; i < geometry->runs.count; i++) {
         const PrimitiveRun *run = &geometry->runs.items[i];
         const Part *part = &parts->items[run->part];
-        Wearer wearer = {part, run, NULL, heritage_within(outer, &part->context.heritage)};
+        Wearer wearer = {part, run, NULL, inherit_attributes(outer, &part->context.inherited)};
         if (run->file_material != NONE) {
             wearer.from_file = &mesh_of_part(part)->materials.items[run->file_material];
         }
-        Surface surface = dress(compiler, &wearer);
-        if (greatest(surface.emission.value) > 0.0f) {
+        Surface surface = bind_material(compiler, &wearer);
+        if (max_component(surface.emission.value) > 0.0f) {
             surface.first_light = lights;
             lights += run->primitive_count;
             note_emitter(compiler, part->node, run->primitive_count);

@@ -6,4 +6,4 @@
 /* Appends a surface for each run. `outer` comes from the instance. A failure sets the compiler's
  * `has_failed`. */
 void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts,
-                  const Heritage *outer);
+                  const InheritedAttributes *outer);

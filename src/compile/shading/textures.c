@@ -125,7 +125,7 @@ uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, 
 ColorInput color_input(Compiler *compiler, const Node *node, Property property, TextureUse use)
 {
     const Node *texture = node_node(node, property);
-    return (ColorInput){texture ? splat(1.0f) : node_vec3(node, property),
+    return (ColorInput){texture ? broadcast(1.0f) : node_vec3(node, property),
                         texture_of_node(compiler, texture, use)};
 }
 
@@ -176,7 +176,8 @@ static void leave_image_out(Compiler *compiler, const PendingImage *pending)
         log_warning("%s; going on without it", pending->asset->error->message);
     }
     pending->asset->last_listed = compiler->cache->frame;
-    ColorInput neutral = {pending->use == USE_NORMALS ? vec3(0.5f, 0.5f, 1.0f) : splat(1.0f), NONE};
+    ColorInput neutral = {pending->use == USE_NORMALS ? vec3(0.5f, 0.5f, 1.0f) : broadcast(1.0f),
+                          NONE};
     compiler->scene->textures.items[pending->texture] =
         (Texture){.kind = TEXTURE_CHECKER, .scale = {1.0f, 1.0f}, .a = neutral, .b = neutral};
 }

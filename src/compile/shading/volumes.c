@@ -48,6 +48,6 @@ uint32_t volume_of(Compiler *compiler, const Node *shape, const MaterialTraits *
     map_put(&compiler->volume_by_value, &volume, sizeof volume, index);
     scene->features |= FEATURE_VOLUMES;
     /* Where two different solids overlap, one's surface is only crossed; so is a hidden one. */
-    scene->shade_kinds |= index > 1 || is_hidden ? 1u << SHADE_CROSSING : 0;
+    scene->shade_kinds |= index > 1 || is_hidden ? 1u << SHADE_NULL_BOUNDARY : 0;
     return index;
 }

@@ -83,7 +83,7 @@ bool plan_film(Compiler *compiler)
     scene->features |= has_layers ? FEATURE_LAYERS : 0;
     scene->features |= film->transparent ? FEATURE_TRANSPARENT : 0;
     scene->path.region = film_region(film);
-    scene->path.lanes = scene->path.shadow_lanes * (has_layers ? LAYER_COUNT : 1);
+    scene->path.accumulators = scene->path.max_shadow_rays * (has_layers ? LAYER_COUNT : 1);
     scene->path.noise = film->noise;
     scene->path.fewest_samples = fewest_samples(film->noise);
     if (film->aovs & AOV_CRYPTOMATTE) {

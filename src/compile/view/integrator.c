@@ -32,14 +32,14 @@ PathSettings integrator_settings(const Node *node, const FilmSettings *film, int
         .ambient = node_vec3(node, PROP_AMBIENT),
         .weight = 1.0f,
         .ends_sample = true,
-        .shadow_lanes = 1,
+        .max_shadow_rays = 1,
     };
 }
 
 static bool has_scattering(const Scene *scene)
 {
     for (size_t i = 0; i < scene->volumes.count; i++) {
-        if (greatest(scene->volumes.items[i].medium.scattering) > 0.0f) {
+        if (max_component(scene->volumes.items[i].medium.scattering) > 0.0f) {
             return true;
         }
     }
@@ -57,7 +57,7 @@ static void plan_whitted(Compiler *compiler, const Node *node)
         Medium *medium = &scene->volumes.items[i].medium;
         *medium = (Medium){.absorption = add(medium->absorption, medium->scattering)};
     }
-    scene->path.shadow_lanes =
+    scene->path.max_shadow_rays =
         (uint32_t)(1 + scene->point_lights.count + scene->distant_lights.count);
 }
 

@@ -25,14 +25,15 @@ static Box subject_bounds(const Scene *scene)
     for (size_t i = WORLD_INSTANCE + 1; i < scene->instance_bounds.count; i++) {
         bounds = box_union(bounds, scene->instance_bounds.items[i]);
     }
-    float size = box_is_empty(bounds) ? INFINITY : greatest(box_size(bounds));
+    float size = box_is_empty(bounds) ? INFINITY : max_component(box_size(bounds));
     for (size_t i = 0; world->gridded.count == 0 && i < world->loose.count; i++) {
         Box box = loose_bounds(world, i);
-        size = box_is_empty(box) ? size : minf(size, greatest(box_size(box)));
+        size = box_is_empty(box) ? size : minf(size, max_component(box_size(box)));
     }
     for (size_t i = 0; world->gridded.count == 0 && i < world->loose.count; i++) {
         Box box = loose_bounds(world, i);
-        bounds = greatest(box_size(box)) <= BACKDROP_RATIO * size ? box_union(bounds, box) : bounds;
+        bounds =
+            max_component(box_size(box)) <= BACKDROP_RATIO * size ? box_union(bounds, box) : bounds;
     }
     return bounds;
 }
@@ -113,15 +114,15 @@ static void share_photons(Scene *scene)
         totals[0] > 0 && totals[1] > 0 ? fmin(fmax(totals[0] / total, 0.1), 0.9) : totals[0] > 0;
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        array_push(&scene->photons.source_chances, (float)sum);
+        array_push(&scene->photons.source_cdf, (float)sum);
         sum += powers[i] > 0 ? powers[i] / totals[i >= placed] *
                                    (i < placed ? placed_share : 1 - placed_share)
                              : 0;
     }
     for (size_t i = count; i-- > 0 && powers[i] == 0;) {
-        scene->photons.source_chances.items[i] = 1.0f;
+        scene->photons.source_cdf.items[i] = 1.0f;
     }
-    array_push(&scene->photons.source_chances, 1.0f);
+    array_push(&scene->photons.source_cdf, 1.0f);
     scene->photons.unit_power = (float)power_between(totals[0], totals[1]);
     free(powers);
 }
@@ -139,7 +140,7 @@ void plan_photons(Scene *scene, const Node *node)
     /* With no light or no bounce there are no photons, and the camera paths do it all. */
     if (plan->unit_power > 0.0f && scene->path.max_bounces > 0) {
         scene->features |= FEATURE_PHOTONS;
-        scene->path.shadow_lanes = 2;
+        scene->path.max_shadow_rays = 2;
     } else {
         scene->path.integrator = INTEGRATOR_PATH;
     }

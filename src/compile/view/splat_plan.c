@@ -20,10 +20,10 @@ static void add_cloud(Scene *scene, const BakedGeometry *geometry, const Primiti
         Vec3 center = primitive_read(&geometry->primitives.items[run->first_primitive + i]).a;
         Double3 offset =
             double3_add(transform_point(to_world, widened(center)), widened(camera->position), -1);
-        Vec3 seen = into_basis(camera->axes, rounded(offset));
+        Vec3 seen = to_local(camera->axes, rounded(offset));
         points[i].place = vec4(vec3(seen.x, seen.y, square(seen.z)), 0.0f);
         points[i].color =
-            vec4(max3(geometry->colors.items[run->first_color + i], splat(0.0f)), 0.0f);
+            vec4(max3(geometry->colors.items[run->first_color + i], broadcast(0.0f)), 0.0f);
     }
 }
 
@@ -91,8 +91,8 @@ static void scale_colors(SplatPlan *plan, double typical_weight)
     plan->cloud.is_grey = true;
     for (size_t i = 0; i < plan->points.count; i++) {
         Vec3 color = xyz(plan->points.items[i].color);
-        brightest = maxf(greatest(color), brightest);
-        plan->cloud.is_grey &= least(color) == greatest(color);
+        brightest = maxf(max_component(color), brightest);
+        plan->cloud.is_grey &= min_component(color) == max_component(color);
     }
     double exponent = floor(log2(BRIGHTEST_AMOUNT / ((double)brightest * typical_weight)));
     plan->per_unit = (float)exp2(fmin(fmax(exponent, -126), 127));

@@ -111,7 +111,7 @@ static void run_any_pass(Pass pass, const Wave *wave)
 {
     uint32_t features = wave->scene.features;
     switch (pass) {
-    case PASS_TRAVERSE:
+    case PASS_INTERSECT:
         cpu_trace(wave, wave->counts->paths, TRACE_PATHS);
         break;
     case PASS_SHADOW:
@@ -181,7 +181,7 @@ void cpu_open(Device *device, int threads)
         .wave_paths = 512,
         .batch_paths = 4096,
         .max_exit_code = 2,
-        .max_probes = 16,
+        .max_exit_lookups = 16,
     };
     snprintf(device->name, sizeof device->name, "cpu");
     snprintf(device->description, sizeof device->description, "%d thread%s", threads,

@@ -12,12 +12,12 @@ enum { CREW_SIZE = 48, MOST_TESTS = 256 };
 
 typedef struct {
     LaneWalk walk;
-    LaneProbe probe;
+    SimdShearedRay sheared;
     LatticePoint point;
     Leaf leaf;
     List list; /* what is left to test of the leaf's */
     Visit visit;
-    Crossing nearest; /* in this visit */
+    Intersection nearest; /* in this visit */
     uint32_t nearest_id;
     Search search;
     uint32_t slot;
@@ -70,7 +70,7 @@ DEVICE bool take_next_ray(Crew *crew, Tracer *tracer, uint32_t features)
 {
     bool goes_on = tracer->slot != NONE &&
                    finish_ray(crew->wave, tracer->slot, tracer->search.hit, crew->job, features) &&
-                   ++tracer->parts < MAX_SHADOW_CROSSINGS;
+                   ++tracer->parts < MAX_SHADOW_BOUNDARIES;
     if (!goes_on) {
         if (crew->next_slot == crew->slot_count) {
             return false;
@@ -99,7 +99,7 @@ DEVICE bool begin_visit(Crew *crew, Tracer *tracer, uint32_t features)
         if (walk_goes_on(&visit.walk)) {
             tracer->visit = visit;
             tracer->walk = lane_walk(&visit.walk);
-            tracer->probe = lane_probe(&visit.probe, visit.geometry->primitives);
+            tracer->sheared = simd_shear_ray(&visit.sheared, visit.geometry->primitives);
             tracer->nearest.t = visit.t_max;
             tracer->nearest_id = NONE;
             return true;
@@ -145,7 +145,7 @@ DEVICE void find_leaves(const Tracers *tracers)
     }
 }
 
-DEVICE Crossing finish_test(const Crew *crew, const Test *test, uint32_t features)
+DEVICE Intersection finish_test(const Crew *crew, const Test *test, uint32_t features)
 {
     const Tracer *tracer = test->tracer;
     const Visit *visit = &tracer->visit;
@@ -153,31 +153,31 @@ DEVICE Crossing finish_test(const Crew *crew, const Test *test, uint32_t feature
     if (!(test->sureness > 0.0f)) {
         return test_listed(scene, &tracer->search, visit, test->id, tracer->nearest.t, features);
     }
-    PrimitiveVectors p = primitive_vectors(rows_of(&tracer->probe, test->id));
+    PrimitiveVectors p = primitive_vectors(rows_of(&tracer->sheared, test->id));
     Vec3 weights = vec3(test->weights[0], test->weights[1], test->weights[2]);
-    Crossing crossing = crossing_inside(&visit->probe, p.a, p.b, p.c, weights);
-    bool counts = crossing.t > 0.0f && crossing.t <= tracer->nearest.t &&
+    Intersection intersection = triangle_intersection(&visit->sheared, p.a, p.b, p.c, weights);
+    bool counts = intersection.t > 0.0f && intersection.t <= tracer->nearest.t &&
                   (!(features & FEATURE_PASSABLE) ||
-                   stops_ray(scene, visit->filter, p.tag, test->id, crossing.uv, features));
-    return counts ? crossing : no_crossing();
+                   stops_ray(scene, visit->filter, p.tag, test->id, intersection.uv, features));
+    return counts ? intersection : no_intersection();
 }
 
-DEVICE void keep_if_nearer(const Crew *crew, Tracer *tracer, Crossing crossing, uint32_t id,
+DEVICE void keep_if_nearer(const Crew *crew, Tracer *tracer, Intersection intersection, uint32_t id,
                            uint32_t features)
 {
-    if (is_nearer(crossing, id, tracer->nearest, tracer->nearest_id)) {
-        tracer->nearest = crossing;
+    if (is_nearer(intersection, id, tracer->nearest, tracer->nearest_id)) {
+        tracer->nearest = intersection;
         tracer->nearest_id = id;
         bool is_enough = takes_any(goal_of(crew->job), tracer->visit.place, features);
-        tracer->walk.t_end = is_enough ? -1.0f : minf(tracer->walk.t_end, crossing.t);
+        tracer->walk.t_end = is_enough ? -1.0f : minf(tracer->walk.t_end, intersection.t);
     }
 }
 
 DEVICE bool is_of_triangle(const Test *test, uint32_t features)
 {
-    PrimitiveVectors p = {.tag = float_bits(row_of(&test->tracer->probe, test->id, 2)->w)};
-    bool is_casing = is_among_casings(test->tracer->visit.place, features);
-    return !is_casing && kind_of(p, features) == PRIMITIVE_TRIANGLE;
+    PrimitiveVectors p = {.tag = float_bits(row_of(&test->tracer->sheared, test->id, 2)->w)};
+    bool is_obb = is_among_obbs(test->tracer->visit.place, features);
+    return !is_obb && kind_of(p, features) == PRIMITIVE_TRIANGLE;
 }
 
 /* Most tests are of a triangle that the ray passes by, and are dropped before the rest go on. */
@@ -186,7 +186,7 @@ DEVICE void run_tests(const Crew *crew, Test *tests, size_t count, uint32_t feat
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         Test test = tests[i];
-        test.weights = lane_weights(&test.tracer->probe, test.id);
+        test.weights = lane_weights(&test.tracer->sheared, test.id);
         test.sureness = is_of_triangle(&test, features) ? sureness(test.weights) : 0.0f;
         tests[kept] = test;
         kept += !(test.sureness < 0.0f) & (test.id != test.tracer->nearest_id);

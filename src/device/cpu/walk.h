@@ -50,47 +50,47 @@ typedef struct {
     Floats x, y, z;
     Floats shear_x, shear_y;
     const Vec4 *rows[3];
-} LaneProbe;
+} SimdShearedRay;
 
-DEVICE LaneProbe lane_probe(const Probe *probe, const Primitive *primitives)
+DEVICE SimdShearedRay simd_shear_ray(const ShearedRay *sheared, const Primitive *primitives)
 {
     static const uint8_t axes[] = {1, 2, 0, 1, 2};
-    const uint8_t *axis = axes + probe->last_axis;
+    const uint8_t *axis = axes + sheared->last_axis;
     const Vec4 *rows = primitives->rows;
-    return (LaneProbe){
-        .x = lanes_of(splat(probe->origin.x)),
-        .y = lanes_of(splat(probe->origin.y)),
-        .z = lanes_of(splat(probe->origin.z)),
-        .shear_x = lanes_of(splat(-probe->slope.x)),
-        .shear_y = lanes_of(splat(-probe->slope.y)),
+    return (SimdShearedRay){
+        .x = lanes_of(broadcast(sheared->origin.x)),
+        .y = lanes_of(broadcast(sheared->origin.y)),
+        .z = lanes_of(broadcast(sheared->origin.z)),
+        .shear_x = lanes_of(broadcast(-sheared->slope.x)),
+        .shear_y = lanes_of(broadcast(-sheared->slope.y)),
         .rows = {rows + axis[0], rows + axis[1], rows + axis[2]},
     };
 }
 
-DEVICE const Vec4 *row_of(const LaneProbe *probe, uint32_t id, int axis)
+DEVICE const Vec4 *row_of(const SimdShearedRay *sheared, uint32_t id, int axis)
 {
-    return probe->rows[axis] + (size_t)id * 3;
+    return sheared->rows[axis] + (size_t)id * 3;
 }
 
 /* As read_rows does. */
-DEVICE Primitive rows_of(const LaneProbe *probe, uint32_t id)
+DEVICE Primitive rows_of(const SimdShearedRay *sheared, uint32_t id)
 {
-    return (Primitive){{*row_of(probe, id, 0), *row_of(probe, id, 1), *row_of(probe, id, 2)}};
+    return (Primitive){{*row_of(sheared, id, 0), *row_of(sheared, id, 1), *row_of(sheared, id, 2)}};
 }
 
 /* The corners, starting at the second. This drops the tag, which as a float is so small that sums
  * with it are slow. */
-DEVICE Floats corners_of(const LaneProbe *probe, uint32_t id, int axis)
+DEVICE Floats corners_of(const SimdShearedRay *sheared, uint32_t id, int axis)
 {
-    return next_lanes(*(const Floats *)row_of(probe, id, axis));
+    return next_lanes(*(const Floats *)row_of(sheared, id, axis));
 }
 
 /* As triangle_weights does, but a tie is left as 0. */
-DEVICE Floats lane_weights(const LaneProbe *probe, uint32_t id)
+DEVICE Floats lane_weights(const SimdShearedRay *sheared, uint32_t id)
 {
-    Floats z = corners_of(probe, id, 2) - probe->z;
-    Floats x = fused_lanes(probe->shear_x, z, corners_of(probe, id, 0) - probe->x);
-    Floats y = fused_lanes(probe->shear_y, z, corners_of(probe, id, 1) - probe->y);
+    Floats z = corners_of(sheared, id, 2) - sheared->z;
+    Floats x = fused_lanes(sheared->shear_x, z, corners_of(sheared, id, 0) - sheared->x);
+    Floats y = fused_lanes(sheared->shear_y, z, corners_of(sheared, id, 1) - sheared->y);
     return x * next_lanes(y) - y * next_lanes(x);
 }
 

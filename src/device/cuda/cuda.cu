@@ -194,6 +194,6 @@ bool cuda_open(Device *device, int index, Error *error)
     device->tuning.wave_paths = (uint32_t)card->multiprocessors * 16 * 1024;
     device->tuning.batch_paths = 4 * device->tuning.wave_paths;
     device->tuning.max_exit_code = 8;
-    device->tuning.max_probes = 1024;
+    device->tuning.max_exit_lookups = 1024;
     return device_finish(device, error);
 }

@@ -72,7 +72,7 @@ static Kernel choose_kernel(Pass pass, uint32_t features)
 
 void cuda_run_pass(Device *device, Pass pass, const Wave *wave)
 {
-    if (pass == PASS_TRAVERSE || pass == PASS_SHADOW) {
+    if (pass == PASS_INTERSECT || pass == PASS_SHADOW) {
         cuda_trace(device, pass, wave);
     } else if (pass == PASS_SORT) {
         cuda_sort_paths(device, wave);

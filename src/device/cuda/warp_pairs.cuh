@@ -50,8 +50,7 @@ DEVICE constexpr bool keeps_nearest(TraceGoal goal, uint32_t features)
     return goal == FIND_NEAREST || (features & FEATURE_INSTANCES);
 }
 
-template <uint32_t features>
-DEVICE bool tests_casings(const WarpTable<features> *table, uint32_t lane)
+template <uint32_t features> DEVICE bool tests_obbs(const WarpTable<features> *table, uint32_t lane)
 {
     return (features & FEATURE_INSTANCES) && table->entered[lane].instance != NONE;
 }
@@ -60,16 +59,17 @@ template <uint32_t features>
 DEVICE void publish_visit(WarpTable<features> *table, const Visit *visit, Entry entered)
 {
     uint32_t lane = lane_id();
-    const Probe *probe = &visit->probe;
-    table->probe_start[lane] = vec4(probe->origin, bits_float(probe->last_axis));
-    table->probe_course[lane] = Vec4{probe->slope.x, probe->slope.y, probe->t_per_z, visit->t_max};
+    const ShearedRay *sheared = &visit->sheared;
+    table->probe_start[lane] = vec4(sheared->origin, bits_float(sheared->last_axis));
+    table->probe_course[lane] =
+        Vec4{sheared->slope.x, sheared->slope.y, sheared->t_per_z, visit->t_max};
     table->nearest[lane] = hit_key(visit->t_max, NONE);
     if constexpr ((features & FEATURE_PASSABLE) != 0) {
         table->filter[lane] = visit->filter;
     }
     if constexpr ((features & FEATURE_INSTANCES) != 0) {
         table->arrays[lane] = Arrays{visit->geometry->grid.lists, visit->geometry->primitives};
-        table->entered[lane] = is_among_casings(visit->place, features) ? entered : Entry{NONE};
+        table->entered[lane] = is_among_obbs(visit->place, features) ? entered : Entry{NONE};
     }
 }
 
@@ -77,7 +77,7 @@ DEVICE void publish_visit(WarpTable<features> *table, const Visit *visit, Entry 
 struct Pair {
     uint32_t owner;
     uint32_t primitive;
-    Crossing crossing;
+    Intersection intersection;
     bool may_pass; /* the crossing is yet to be put to the ray's filter */
 };
 
@@ -95,19 +95,20 @@ DEVICE void test_pair(const SceneView *scene, const WarpTable<features> *table, 
     uint32_t owner = pair->owner;
     Vec4 start = table->probe_start[owner];
     Vec4 course = table->probe_course[owner];
-    Probe probe = {xyz(start), float_bits(start.w), {course.x, course.y}, course.z};
+    ShearedRay sheared = {xyz(start), float_bits(start.w), {course.x, course.y}, course.z};
     float t_max = keeps_nearest(goal, features) ? t_of_key(table->nearest[owner]) : course.w;
     Primitive rows =
-        read_rows(arrays_of(scene, table, owner).primitives + pair->primitive, probe.last_axis);
-    if (!filters && tests_casings(table, owner)) {
-        pair->crossing = test_casing(rows, pair->primitive, &probe, table->entered[owner], t_max);
+        read_rows(arrays_of(scene, table, owner).primitives + pair->primitive, sheared.last_axis);
+    if (!filters && tests_obbs(table, owner)) {
+        pair->intersection =
+            test_obb(rows, pair->primitive, &sheared, table->entered[owner], t_max);
         return;
     }
     PrimitiveVectors p = primitive_vectors(rows);
-    pair->crossing =
-        test_primitive(scene, p, pair->primitive, &probe, filters ? table->filter[owner] : Filter{},
-                       t_max, filters ? features : features & ~FEATURE_PASSABLE);
-    if ((features & FEATURE_PASSABLE) && !filters && pair->crossing.t > 0.0f) {
+    pair->intersection = test_primitive(scene, p, pair->primitive, &sheared,
+                                        filters ? table->filter[owner] : Filter{}, t_max,
+                                        filters ? features : features & ~FEATURE_PASSABLE);
+    if ((features & FEATURE_PASSABLE) && !filters && pair->intersection.t > 0.0f) {
         pair->may_pass = may_pass(scene, table->filter[owner], p.tag);
     }
 }
@@ -127,20 +128,21 @@ DEVICE void filter_pairs(const SceneView *scene, const WarpTable<features> *tabl
 
 /* Whoever is nearest after all the lanes have had their say leaves its uv as well. */
 template <TraceGoal goal, uint32_t features>
-DEVICE void commit_crossings(WarpTable<features> *table, const Pair *pair)
+DEVICE void commit_intersections(WarpTable<features> *table, const Pair *pair)
 {
-    bool is_hit = pair->crossing.t > 0.0f;
+    bool is_hit = pair->intersection.t > 0.0f;
     if (!__any_sync(ALL_LANES, is_hit)) {
         return;
     }
-    unsigned long long key = hit_key(pair->crossing.t, pair->primitive);
+    unsigned long long key = hit_key(pair->intersection.t, pair->primitive);
     __syncwarp();
     if (is_hit) {
         atomicMin(&table->nearest[pair->owner], key);
     }
     __syncwarp();
     if (goal == FIND_NEAREST && is_hit && table->nearest[pair->owner] == key) {
-        table->nearest_uv[pair->owner] = make_float2(pair->crossing.uv.x, pair->crossing.uv.y);
+        table->nearest_uv[pair->owner] =
+            make_float2(pair->intersection.uv.x, pair->intersection.uv.y);
     }
 }
 
@@ -167,7 +169,7 @@ DEVICE uint32_t test_lists(const SceneView *scene, WarpTable<features> *table, L
         uint32_t begins = warp_or(start - first < LANES ? 1u << (start - first) : 0);
         Owner owner = table->owners[lists_begun + __popc(begins << (LANES - 1 - lane_id())) - 1];
         lists_begun += __popc(begins);
-        Pair pair = {owner.lane, NONE, no_crossing(), false};
+        Pair pair = {owner.lane, NONE, no_intersection(), false};
         if (first + lane_id() < pairs) {
             uint32_t entry = owner.list_offset + first + lane_id();
             pair.primitive = read_word(arrays_of(scene, table, owner.lane).lists + entry);
@@ -175,9 +177,9 @@ DEVICE uint32_t test_lists(const SceneView *scene, WarpTable<features> *table, L
         }
         filter_pairs<goal>(scene, table, &pair, walk);
         if (keeps_nearest(goal, features)) {
-            commit_crossings<goal>(table, &pair);
+            commit_intersections<goal>(table, &pair);
         } else {
-            blocked |= warp_or(pair.crossing.t > 0.0f ? 1u << pair.owner : 0);
+            blocked |= warp_or(pair.intersection.t > 0.0f ? 1u << pair.owner : 0);
         }
     }
     __syncwarp();
@@ -201,8 +203,7 @@ DEVICE void advance_walks(const SceneView *scene, WarpTable<features> *table, co
     uint32_t blocked = test_lists<goal>(scene, table, list, walk);
     if (keeps_nearest(goal, features)) {
         unsigned long long key = table->nearest[lane_id()];
-        bool is_done =
-            goal == FIND_ANY && (uint32_t)key != NONE && !tests_casings(table, lane_id());
+        bool is_done = goal == FIND_ANY && (uint32_t)key != NONE && !tests_obbs(table, lane_id());
         walk->t_end = is_done ? -1.0f : minf(walk->t_end, t_of_key(key));
     } else if (blocked >> lane_id() & 1u) {
         table->nearest[lane_id()] = 0;
@@ -217,8 +218,8 @@ DEVICE void collect_visit(WarpTable<features> *table, Search *search, VisitPlace
     unsigned long long key = table->nearest[lane_id()];
     if ((uint32_t)key != NONE) {
         float2 uv = table->nearest_uv[lane_id()];
-        Crossing crossing = crossing_at(t_of_key(key), vec2(uv.x, uv.y));
-        search_record(search, place, crossing, (uint32_t)key, features);
+        Intersection intersection = intersection_at(t_of_key(key), vec2(uv.x, uv.y));
+        search_record(search, place, intersection, (uint32_t)key, features);
         table->nearest[lane_id()] = NONE;
     }
 }

@@ -96,7 +96,7 @@ DEVICE void refill(const Wave *wave, WarpTable<features> *table, Lane *lane, boo
         collect_visit(table, &between.search, between.place);
         needs_ray = search_is_settled(&between.search, goal);
         if (needs_ray && !(finish_ray(wave, lane->slot, between.search.hit, job, features) &&
-                           ++between.crossings < MAX_SHADOW_CROSSINGS)) {
+                           ++between.crossings < MAX_SHADOW_BOUNDARIES)) {
             lane->slot = NONE;
             between.crossings = 0;
         }

@@ -158,7 +158,7 @@ static void grow_exit_boxes(Builder *builder)
     build->grid.cells = build->cells;
     build->grid.lists = build->lists;
     build->max_exit_code = device_tuning(device).max_exit_code;
-    build->max_probes = device_tuning(device).max_probes;
+    build->max_exit_lookups = device_tuning(device).max_exit_lookups;
     build->finished_cells = device_allocate(device, build->first_cell * sizeof(Cell));
     device_run_step(device, STEP_GROW_EXIT_BOXES, build, build->first_cell);
     device_release(device, build->cells);

@@ -15,10 +15,10 @@ typedef struct {
 static Basis axes_along(Matrix m)
 {
     Vec3 z = normalize_any(map_vector(m, vec3(0.0f, 0.0f, 1.0f)));
-    Basis around = basis_around(z);
-    Vec3 sideways = into_basis(around, normalize_any(map_vector(m, vec3(1.0f, 0.0f, 0.0f))));
+    Basis around = basis_from_normal(z);
+    Vec3 sideways = to_local(around, normalize_any(map_vector(m, vec3(1.0f, 0.0f, 0.0f))));
     float turn = atan2f(sideways.y, sideways.x);
-    Vec3 x = out_of_basis(around, vec3(cosf(turn), sinf(turn), 0.0f));
+    Vec3 x = from_local(around, vec3(cosf(turn), sinf(turn), 0.0f));
     return (Basis){x, cross(z, x), z};
 }
 
@@ -34,20 +34,21 @@ static TurnedBox turn_box(Matrix m, Box box, float margin)
     Vec3 half_size = vec3(half_width_along(m, box, axes.x), half_width_along(m, box, axes.y),
                           half_width_along(m, box, axes.z));
     Vec3 terms = add(map_magnitudes(m, max3(abs3(box.low), abs3(box.high))), abs3(center));
-    return (TurnedBox){center, axes, add(half_size, splat(margin + 8.0f * ULP * greatest(terms)))};
+    return (TurnedBox){center, axes,
+                       add(half_size, broadcast(margin + 8.0f * ULP * max_component(terms)))};
 }
 
-static Primitive casing_of(TurnedBox box)
+static Primitive obb_of(TurnedBox box)
 {
-    return casing_pack(box.center, scale(box.axes.x, 1.0f / box.half_size.x),
-                       scale(box.axes.y, 1.0f / box.half_size.y),
-                       scale(box.axes.z, 1.0f / box.half_size.z));
+    return obb_pack(box.center, scale(box.axes.x, 1.0f / box.half_size.x),
+                    scale(box.axes.y, 1.0f / box.half_size.y),
+                    scale(box.axes.z, 1.0f / box.half_size.z));
 }
 
 static Box upright_bounds(TurnedBox box, float margin)
 {
     Basis sizes = {abs3(box.axes.x), abs3(box.axes.y), abs3(box.axes.z)};
-    Vec3 reach = add(out_of_basis(sizes, box.half_size), splat(margin));
+    Vec3 reach = add(from_local(sizes, box.half_size), broadcast(margin));
     reach = add_scaled(reach, abs3(box.center), 2.0f * ULP);
     return box_between(sub(box.center, reach), add(box.center, reach));
 }
@@ -61,7 +62,7 @@ static float rounding_margin(const Scene *scene)
     for (size_t i = WORLD_INSTANCE + 1; i < scene->instances.count; i++) {
         all = box_union(all, scene->instance_bounds.items[i]);
     }
-    return maxf(16.0f * ULP * greatest(box_size(all)), 1e-30f);
+    return maxf(16.0f * ULP * max_component(box_size(all)), 1e-30f);
 }
 
 static TurnedBox *box_instances(const Scene *scene, Instance *instances, float margin)
@@ -74,18 +75,18 @@ static TurnedBox *box_instances(const Scene *scene, Instance *instances, float m
         boxes[i] = turn_box(instances[i].to_world, own_bounds, margin);
         extents[i] = (Extent){boxes[i].center, boxes[i].half_size};
     }
-    link_crowds(instances, extents, count);
+    link_overlap_groups(instances, extents, count);
     free(extents);
     return boxes;
 }
 
 /* Marks the members that follow the leader, which need no casings of their own. */
-static TurnedBox box_crowd(const Instance *instances, const TurnedBox *boxes, uint32_t leader,
-                           float margin, bool *follows)
+static TurnedBox box_overlap_group(const Instance *instances, const TurnedBox *boxes,
+                                   uint32_t leader, float margin, bool *follows)
 {
     Box all = upright_bounds(boxes[leader], margin);
-    for (uint32_t i = leader; instances[i].crowd_step < 0;) {
-        i += (uint32_t)instances[i].crowd_step;
+    for (uint32_t i = leader; instances[i].overlap_step < 0;) {
+        i += (uint32_t)instances[i].overlap_step;
         all = box_union(all, upright_bounds(boxes[i], margin));
         follows[i] = true;
     }
@@ -93,13 +94,13 @@ static TurnedBox box_crowd(const Instance *instances, const TurnedBox *boxes, ui
 }
 
 /* Gives the casings' numbers in rising order, and widens each leader's box to hold its crowd. */
-static uint32_t list_casings(const Instance *instances, TurnedBox *boxes, uint32_t count,
-                             float margin, uint32_t *members)
+static uint32_t list_obbs(const Instance *instances, TurnedBox *boxes, uint32_t count, float margin,
+                          uint32_t *members)
 {
     bool *follows = allocate(count, sizeof *follows);
     for (uint32_t i = count - 1; i > WORLD_INSTANCE; i--) {
-        if (instances[i].crowd_step < 0 && !follows[i]) {
-            boxes[i] = box_crowd(instances, boxes, i, margin, follows);
+        if (instances[i].overlap_step < 0 && !follows[i]) {
+            boxes[i] = box_overlap_group(instances, boxes, i, margin, follows);
         }
     }
     uint32_t member_count = 0;
@@ -112,30 +113,30 @@ static uint32_t list_casings(const Instance *instances, TurnedBox *boxes, uint32
     return member_count;
 }
 
-Geometry casings_build(Device *device, const Scene *scene, Instance *instances)
+Geometry instance_grid_build(Device *device, const Scene *scene, Instance *instances)
 {
     uint32_t count = (uint32_t)scene->instances.count;
     float margin = rounding_margin(scene);
     TurnedBox *boxes = box_instances(scene, instances, margin);
-    Primitive *casings = allocate(count, sizeof *casings);
+    Primitive *obbs = allocate(count, sizeof *obbs);
     Primitive *listed = allocate(count, sizeof *listed);
     uint32_t *members = allocate(count, sizeof *members);
     GridContents contents = {.members = members, .bounds = box_empty()};
-    contents.member_count = list_casings(instances, boxes, count, margin, members);
+    contents.member_count = list_obbs(instances, boxes, count, margin, members);
     for (uint32_t member = 0; member < contents.member_count; member++) {
         uint32_t i = members[member];
         TurnedBox box = boxes[i];
         Box bounds = upright_bounds(box, margin);
-        casings[i] = casing_of(box);
-        listed[i] = primitive_pack(PRIMITIVE_BOUNDS, 0, bounds.low, bounds.high, splat(0.0f));
+        obbs[i] = obb_of(box);
+        listed[i] = primitive_pack(PRIMITIVE_BOUNDS, 0, bounds.low, bounds.high, broadcast(0.0f));
         contents.bounds = box_union(contents.bounds, bounds);
     }
     contents.primitives = device_upload(device, listed, count * sizeof *listed);
     Geometry geometry = {.grid = grid_build(device, &contents)};
     device_release(device, contents.primitives);
-    geometry.primitives = device_upload(device, casings, count * sizeof *casings);
+    geometry.primitives = device_upload(device, obbs, count * sizeof *obbs);
     free(boxes);
-    free(casings);
+    free(obbs);
     free(listed);
     free(members);
     return geometry;

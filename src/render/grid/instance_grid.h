@@ -6,4 +6,4 @@
 
 /* A casing has its instance's number. The world has none, since every ray visits it anyway. The
  * crowds are linked in `instances`, which is a copy of the scene's. */
-Geometry casings_build(Device *device, const Scene *scene, Instance *instances);
+Geometry instance_grid_build(Device *device, const Scene *scene, Instance *instances);

@@ -28,7 +28,7 @@ Block grid_lay_out(Grid *grid, Box bounds, double cells)
 {
     /* A grid is never tiny beside its own coordinates, whose rounding would then leap across it. */
     Vec3 extent = box_size(bounds);
-    float span = maxf(greatest(extent), maxf(box_reach(bounds) / 65536.0f, 1e-30f));
+    float span = maxf(max_component(extent), maxf(box_reach(bounds) / 65536.0f, 1e-30f));
     /* The grid fills at least half of the lattice, so this is the lattice's padding or more. */
     Box padded = box_padded(bounds, 4.0f * LATTICE_PADDING * LATTICE_UNIT * span);
     Vec3 corner = sub(padded.low, scale(abs3(padded.low), ULP));
@@ -46,7 +46,8 @@ Block grid_lay_out(Grid *grid, Box bounds, double cells)
     }
     grid->corner = corner;
     grid->scale = (float)(ldexp(side, (int)top.shift - LATTICE_BITS) / longest);
-    grid->far = add(to_lattice(grid, bounds.high), splat(0.25f * LATTICE_PADDING * LATTICE_UNIT));
+    grid->far =
+        add(to_lattice(grid, bounds.high), broadcast(0.25f * LATTICE_PADDING * LATTICE_UNIT));
     grid->top_shift = top.shift;
     grid->top_width = top.size.x;
     grid->top_height = top.size.y;

@@ -5,7 +5,7 @@
 #include "src/base/map.h"
 #include "src/base/memory.h"
 
-enum { LEAST_CROWD = 64 };
+enum { MIN_OVERLAP_GROUP = 64 };
 
 /* Instances with one place are of about one size, and closer together than they are thick. */
 typedef struct {
@@ -22,9 +22,9 @@ typedef struct {
 
 static Place place_of(Extent extent)
 {
-    int thickness = ilogbf(clampf(least(extent.half_size), 1e-30f, 1e30f));
+    int thickness = ilogbf(clampf(min_component(extent.half_size), 1e-30f, 1e30f));
     Vec3 cell = scale(extent.center, scalbnf(0.5f, -thickness));
-    return (Place){thickness, ilogbf(greatest(extent.half_size)),
+    return (Place){thickness, ilogbf(max_component(extent.half_size)),
                    vec3(floorf(cell.x), floorf(cell.y), floorf(cell.z))};
 }
 
@@ -44,14 +44,14 @@ static Member *group_by_place(const Extent *extents, uint32_t count)
     return members;
 }
 
-void link_crowds(Instance *instances, const Extent *extents, uint32_t count)
+void link_overlap_groups(Instance *instances, const Extent *extents, uint32_t count)
 {
     Member *members = group_by_place(extents, count);
     for (uint32_t i = count - 1; i > WORLD_INSTANCE; i--) {
         Member *leader = &members[members[i].leader];
-        if (leader->size >= LEAST_CROWD) {
-            instances[leader->last].crowd_step = (int32_t)i - (int32_t)leader->last;
-            instances[i].crowd_step = (int32_t)(members[i].leader - i);
+        if (leader->size >= MIN_OVERLAP_GROUP) {
+            instances[leader->last].overlap_step = (int32_t)i - (int32_t)leader->last;
+            instances[i].overlap_step = (int32_t)(members[i].leader - i);
             leader->last = i;
         }
     }

@@ -10,5 +10,5 @@ typedef struct {
     Vec3 half_size;
 } Extent;
 
-/* Sets the crowd_step of those in a crowd. Both arrays start with the world, which is in none. */
-void link_crowds(Instance *instances, const Extent *extents, uint32_t count);
+/* Sets the overlap_step of those in a crowd. Both arrays start with the world, which is in none. */
+void link_overlap_groups(Instance *instances, const Extent *extents, uint32_t count);

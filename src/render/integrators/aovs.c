@@ -16,7 +16,7 @@ void record_surfaces(Device *device, WaveSet *set, Batch work)
 {
     if (has_records(&set->waves->film)) {
         trace_pixels(device, set, work,
-                     (Rounds){PASS_GENERATE, record_surface, accumulate_records, RECORD_LANES});
+                     (Rounds){PASS_GENERATE, record_surface, accumulate_records, AOV_ACCUMULATORS});
     }
 }
 

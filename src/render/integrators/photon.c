@@ -42,8 +42,8 @@ void photon_map_allocate(Device *device, PhotonMap *map, const PhotonSettings *s
 
 void photon_map_release(Device *device, const PhotonMap *map)
 {
-    device_release(device, map->source_chances);
-    device_release(device, map->source_interiors);
+    device_release(device, map->source_cdf);
+    device_release(device, map->source_volume_stacks);
     device_release(device, map->stored);
     device_release(device, map->sorted);
     device_release(device, map->ranks);

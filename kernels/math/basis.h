@@ -8,7 +8,7 @@ typedef struct {
 } Basis;
 
 /* Duff et al., "Building an Orthonormal Basis, Revisited", 2017. */
-DEVICE Basis basis_around(Vec3 z)
+DEVICE Basis basis_from_normal(Vec3 z)
 {
     float sign = copysignf(1.0f, z.z);
     float a = -quick_inverse(sign + z.z);
@@ -18,12 +18,12 @@ DEVICE Basis basis_around(Vec3 z)
     return basis;
 }
 
-DEVICE Vec3 into_basis(Basis basis, Vec3 v)
+DEVICE Vec3 to_local(Basis basis, Vec3 v)
 {
     return vec3(dot(v, basis.x), dot(v, basis.y), dot(v, basis.z));
 }
 
-DEVICE Vec3 out_of_basis(Basis basis, Vec3 v)
+DEVICE Vec3 from_local(Basis basis, Vec3 v)
 {
     return add_scaled(add_scaled(scale(basis.x, v.x), basis.y, v.y), basis.z, v.z);
 }

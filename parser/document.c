@@ -5,15 +5,19 @@
 #include "src/base/memory.h"
 #include "src/description/node_layout.h"
 
-struct Document {
+struct Description {
     Program program;
     Evaluation evaluation;
+};
+
+struct Document {
+    Description description;
 };
 
 Document *document_open(const DocumentOptions *options, Error *error)
 {
     Document *document = allocate(1, sizeof *document);
-    if (!program_open(&document->program, options, error)) {
+    if (!program_open(&document->description.program, options, error)) {
         document_close(document);
         return NULL;
     }
@@ -22,90 +26,96 @@ Document *document_open(const DocumentOptions *options, Error *error)
 
 bool document_evaluate(Document *document, int frame, Error *error)
 {
-    evaluation_free(&document->evaluation);
-    return evaluate_program(&document->program, frame, &document->evaluation, error);
+    evaluation_free(&document->description.evaluation);
+    return evaluate_program(&document->description.program, frame,
+                            &document->description.evaluation, error);
 }
 
 void document_close(Document *document)
 {
     if (document) {
-        evaluation_free(&document->evaluation);
-        program_free(&document->program);
-        free(document);
+        evaluation_free(&document->description.evaluation);
+        program_free(&document->description.program);
+        release(document);
     }
 }
 
-NodeList document_nodes(const Document *document)
+Description *document_description(Document *document)
 {
-    return (NodeList){document->evaluation.nodes.items, document->evaluation.nodes.count};
+    return &document->description;
 }
 
-bool document_reads_frame(const Document *document)
+NodeList description_nodes(const Description *description)
 {
-    return document->evaluation.reads_frame;
+    return (NodeList){description->evaluation.nodes.items, description->evaluation.nodes.count};
 }
 
-const Node *document_film(const Document *document)
+bool description_reads_frame(const Description *description)
+{
+    return description->evaluation.reads_frame;
+}
+
+const Node *description_film(const Description *description)
 {
     static const Node plain_film = {.type = NODE_FILM};
-    const Node *film = document->evaluation.setup[SETUP_FILM];
+    const Node *film = description->evaluation.setup[SETUP_FILM];
     return film ? film : &plain_film;
 }
 
-const Node *document_integrator(const Document *document)
+const Node *description_integrator(const Description *description)
 {
     static const Node plain_path = {.type = NODE_PATH};
-    const Node *integrator = document->evaluation.setup[SETUP_INTEGRATOR];
+    const Node *integrator = description->evaluation.setup[SETUP_INTEGRATOR];
     return integrator ? integrator : &plain_path;
 }
 
-const Node *document_camera(const Document *document)
+const Node *description_camera(const Description *description)
 {
-    return document->evaluation.setup[SETUP_CAMERA];
+    return description->evaluation.setup[SETUP_CAMERA];
 }
 
-const char *const *document_files(const Document *document, size_t *count)
+const char *const *description_files(const Description *description, size_t *count)
 {
-    *count = document->evaluation.files.count;
-    return document->evaluation.files.items;
+    *count = description->evaluation.files.count;
+    return description->evaluation.files.items;
 }
 
-const DocumentParam *document_params(const Document *document, size_t *count)
+const Param *description_params(const Description *description, size_t *count)
 {
-    *count = document->evaluation.params.count;
-    return document->evaluation.params.items;
+    *count = description->evaluation.params.count;
+    return description->evaluation.params.items;
 }
 
-bool document_error(Document *document, Error *error, Place place, const char *format, ...)
+bool description_error(Description *description, Error *error, Place place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report_list(&document->program.diagnostics, SEVERITY_ERROR, place, format, arguments);
+    report_list(&description->program.diagnostics, SEVERITY_ERROR, place, format, arguments);
     va_end(arguments);
     return fail(error, STATUS_BAD_SCENE, "%s", "");
 }
 
-void document_warning(Document *document, Place place, const char *format, ...)
+void description_warning(Description *description, Place place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report_list(&document->program.diagnostics, SEVERITY_WARNING, place, format, arguments);
+    report_list(&description->program.diagnostics, SEVERITY_WARNING, place, format, arguments);
     va_end(arguments);
 }
 
-void document_note(Document *document, Place place, const char *format, ...)
+void description_note(Description *description, Place place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report_list(&document->program.diagnostics, SEVERITY_NOTE, place, format, arguments);
+    report_list(&description->program.diagnostics, SEVERITY_NOTE, place, format, arguments);
     va_end(arguments);
 }
 
-const char *document_find_file(Document *document, const Node *node, Property property,
-                               Error *error)
+const char *description_find_file(Description *description, const Node *node, Property property,
+                                  Error *error)
 {
     const Setting *name = node_setting(node, property);
-    const char *path = program_find_file(&document->program, name->count, name->text,
+    const char *path = program_find_file(&description->program, name->count, name->text,
                                          node_property_place(node, property));
     if (!path) {
         error_set(error, STATUS_BAD_SCENE, "%s", "");

@@ -22,18 +22,18 @@ static char *find_from(const char *program)
     for (size_t i = 0; !found && i < COUNT_OF(PLACES); i++) {
         char *place = path_join(home, PLACES[i]);
         char *lib = path_join(place, "lib");
-        found = access(lib, F_OK) == 0 ? realpath(place, NULL) : NULL;
-        free(lib);
-        free(place);
+        found = access(lib, F_OK) == 0 ? path_resolve(place) : NULL;
+        release(lib);
+        release(place);
     }
-    free(home);
+    release(home);
     return found;
 }
 
 char *library_find_folder(void)
 {
-    char *program = realpath("/proc/self/exe", NULL);
+    char *program = path_resolve("/proc/self/exe");
     char *folder = program ? find_from(program) : NULL;
-    free(program);
+    release(program);
     return folder;
 }

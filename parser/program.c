@@ -117,12 +117,12 @@ void program_free(Program *program)
 {
     for (size_t i = 0; i < program->units.count; i++) {
         array_free(&program->units.items[i]->tree);
-        free(program->units.items[i]);
+        release(program->units.items[i]);
     }
     for (size_t i = 0; i < program->found_paths.count; i++) {
-        free(program->found_paths.items[i]);
+        release(program->found_paths.items[i]);
     }
-    free(program->library_folder);
+    release(program->library_folder);
     array_free(&program->units);
     array_free(&program->definitions);
     array_free(&program->found_paths);
@@ -158,7 +158,7 @@ static char *search(const Program *program, uint32_t source, const char *name)
         if (stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) {
             return path;
         }
-        free(path);
+        release(path);
     }
     return NULL;
 }
@@ -191,7 +191,7 @@ const char *program_find_file(Program *program, uint32_t source, const char *nam
             report_missing(program, source, name, place);
         }
     }
-    free(key);
+    release(key);
     return path;
 }
 

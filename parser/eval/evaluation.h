@@ -12,7 +12,7 @@ typedef struct {
     ARRAY(const Node *) nodes; /* while a group is open, its children lie on top of the scene's */
     const Node *setup[SETUP_COUNT];
     ARRAY(const char *) files;
-    ARRAY(DocumentParam) params;
+    ARRAY(Param) params;
     bool reads_frame;
 } Evaluation;
 

@@ -52,7 +52,7 @@ static void add_param(Evaluator *evaluator, const Ast *statement)
     }
     /* The file may be included in a block, and declare the param again after that has ended. */
     value = keep_value(evaluator, span, value);
-    DocumentParam param = {
+    Param param = {
         .name = symbol_for(evaluator, name)->name,
         .value = keep_text(evaluator, span, value_text(evaluator, span, value)),
     };

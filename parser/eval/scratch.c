@@ -14,7 +14,7 @@ static void move_to_block(Scratch *scratch, size_t index, size_t needed)
     if (!block->bytes || block->size < needed) {
         size_t size = needed > BLOCK_SIZE ? needed : BLOCK_SIZE;
         scratch->size += size - block->size;
-        free(block->bytes);
+        release(block->bytes);
         *block = (ScratchBlock){reallocate(NULL, size, 1), size};
     }
     scratch->top = (ScratchMark){index, 0};
@@ -36,7 +36,7 @@ void *scratch_allocate(Scratch *scratch, size_t size)
 void scratch_free(Scratch *scratch)
 {
     for (size_t i = 0; i < scratch->blocks.count; i++) {
-        free(scratch->blocks.items[i].bytes);
+        release(scratch->blocks.items[i].bytes);
     }
     array_free(&scratch->blocks);
     *scratch = (Scratch){0};

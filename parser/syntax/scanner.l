@@ -133,5 +133,5 @@ void *yyrealloc(void *memory, yy_size_t size, yyscan_t scanner)
 void yyfree(void *memory, yyscan_t scanner)
 {
     (void)scanner;
-    free(memory);
+    release(memory);
 }

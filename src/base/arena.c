@@ -48,7 +48,7 @@ void arena_free(Arena *arena)
 {
     while (arena->blocks) {
         ArenaBlock *previous = arena->blocks->previous;
-        free(arena->blocks);
+        release(arena->blocks);
         arena->blocks = previous;
     }
     *arena = (Arena){0};

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "src/base/memory.h"
+
 #define ARRAY(Type)      \
     struct {             \
         Type *items;     \
@@ -28,7 +30,7 @@
     (array_reserve(array, more), (array)->count += (more), (array)->items + (array)->count - (more))
 
 #define array_free(array) \
-    (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+    (release((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 
 __attribute__((returns_nonnull)) void *array_grow(void *items, size_t *capacity, size_t needed,
                                                   size_t item_size);

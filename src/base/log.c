@@ -1,41 +1,36 @@
 #include "src/base/log.h"
 
-#include <errno.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "src/base/printable.h"
+#include "src/base/runtime.h"
 
-static LogLevel current_level = LOG_NORMAL;
-
-void log_set_level(LogLevel level)
+void log_text(LogLevel level, const char *text)
 {
-    current_level = level;
+    const Log *log = runtime_current().log;
+    if (log) {
+        log->write(log->user, level, text);
+    }
 }
 
-LogLevel log_level(void)
+bool log_has_color(void)
 {
-    return current_level;
+    const Log *log = runtime_current().log;
+    return log && log->has_color;
 }
 
-bool flush_standard_output(Error *error)
-{
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           fail(error, STATUS_MACHINE, "cannot write to standard output: %s", strerror(errno));
-}
-
+/* On the stack, since the message may be that memory has run out. */
 static void write_line(LogLevel level, const char *label, const char *format, va_list arguments)
 {
-    if (level > current_level) {
-        return;
-    }
-    char text[sizeof(Error)];
-    vsnprintf(text, sizeof text, format, arguments);
-    flockfile(stderr);
-    fprintf(stderr, "render: %s", label);
-    write_printable(stderr, text, strlen(text));
-    fputc('\n', stderr);
-    funlockfile(stderr);
+    char line[sizeof(Error) + 32];
+    size_t start = (size_t)snprintf(line, sizeof line, "render: %s", label);
+    vsnprintf(line + start, sizeof line - start - 1, format, arguments);
+    size_t length = make_printable(line, strlen(line));
+    line[length] = '\n';
+    line[length + 1] = '\0';
+    log_text(level, line);
 }
 
 #define DEFINE_LOG(name, level, label)               \
@@ -47,7 +42,7 @@ static void write_line(LogLevel level, const char *label, const char *format, va
         va_end(arguments);                           \
     }
 
-DEFINE_LOG(log_error, LOG_QUIET, "error: ")
-DEFINE_LOG(log_warning, LOG_QUIET, "warning: ")
-DEFINE_LOG(log_info, LOG_NORMAL, "")
+DEFINE_LOG(log_error, LOG_ERROR, "error: ")
+DEFINE_LOG(log_warning, LOG_WARNING, "warning: ")
+DEFINE_LOG(log_info, LOG_INFO, "")
 DEFINE_LOG(log_verbose, LOG_VERBOSE, "")

@@ -1,21 +1,26 @@
-/* Messages to standard error that have no place in a scene file. */
+/* Messages for the user. They go to the calling thread's log; see runtime.h. */
 #pragma once
 
-#include <stddef.h>
-#include <stdio.h>
+#include <stdbool.h>
 
 #include "src/base/error.h"
 
-typedef enum { LOG_QUIET, LOG_NORMAL, LOG_VERBOSE } LogLevel;
+typedef enum { LOG_ERROR, LOG_WARNING, LOG_PRINT, LOG_INFO, LOG_VERBOSE } LogLevel;
 
-void log_set_level(LogLevel level);
-LogLevel log_level(void);
+/* `write` gets whole lines, from any thread, and must not allocate from the thread's heap. */
+typedef struct {
+    void (*write)(void *user, LogLevel level, const char *text);
+    void *user;
+    bool has_color; /* messages may hold a terminal's escape codes */
+} Log;
 
-/* Each writes one line. Errors and warnings are written at every level. */
+/* Each writes one line, with "render: " in front and anything unprintable replaced. */
 PRINTF_LIKE(1) void log_error(const char *format, ...);
 PRINTF_LIKE(1) void log_warning(const char *format, ...);
 PRINTF_LIKE(1) void log_info(const char *format, ...);
 PRINTF_LIKE(1) void log_verbose(const char *format, ...);
 
-/* Fails if anything that was printed to standard output has been lost. */
-bool flush_standard_output(Error *error);
+/* Writes finished lines as they are, such as a message with its place in a scene. */
+void log_text(LogLevel level, const char *text);
+
+bool log_has_color(void);

@@ -58,7 +58,7 @@ static void double_capacity(Map *map)
             *slot_for(map, old[i].key, old[i].key_size, old[i].hash) = old[i];
         }
     }
-    free(old);
+    release(old);
 }
 
 bool map_find(const Map *map, const void *key, size_t key_size, uint32_t *value)
@@ -96,7 +96,7 @@ bool map_add(Map *map, const void *key, size_t key_size)
 
 void map_free(Map *map)
 {
-    free(map->slots);
+    release(map->slots);
     arena_free(&map->keys);
     *map = (Map){0};
 }

@@ -2,9 +2,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+#include "src/base/runtime.h"
 
 size_t memory_capacity(void)
 {
@@ -14,34 +15,45 @@ size_t memory_capacity(void)
     return allowed.rlim_cur < installed ? allowed.rlim_cur : installed;
 }
 
-static void *checked(void *memory)
+void *try_reallocate(void *items, size_t count, size_t item_size)
 {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, item_size, &bytes)) {
+        return NULL;
+    }
+    return items ? heap_resize(items, bytes) : heap_allocate(runtime_current().heap, bytes);
+}
+
+void *reallocate(void *items, size_t count, size_t item_size)
+{
+    void *memory = try_reallocate(items, count, item_size);
     if (!memory) {
-        fprintf(stderr,
-                "render: error: out of memory: the render needs more than the %.1f GB that this "
-                "process can have\n",
-                1e-9 * (double)memory_capacity());
-        exit(STATUS_MACHINE);
+        out_of_memory();
     }
     return memory;
 }
 
 void *allocate(size_t count, size_t item_size)
 {
-    return checked(calloc(count ? count : 1, item_size));
+    return reallocate(NULL, count, item_size);
 }
 
-void *reallocate(void *items, size_t count, size_t item_size)
+void release(void *memory)
 {
-    return checked(reallocarray(items, count ? count : 1, item_size));
+    if (memory) {
+        heap_release(memory);
+    }
 }
 
 char *format_text(const char *format, ...)
 {
-    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    char *text = allocate(size, 1);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
 }

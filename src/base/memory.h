@@ -1,5 +1,5 @@
-/* Allocation that cannot fail: without memory, the process says so and exits with STATUS_MACHINE.
- * A size that comes from a file must be checked against that file before it gets here. */
+/* Allocation from the calling thread's heap. Without memory it does not return: see runtime.h. A
+ * size that comes from a file must be checked against that file before it gets here. */
 #pragma once
 
 #include <stddef.h>
@@ -8,13 +8,20 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Zeroed memory for `count` items. Release it with free(). */
+/* Zeroed memory for `count` items. */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t item_size);
 
-/* Keeps the old contents; the rest is not zeroed. */
+/* Keeps the old contents, if `items` is not NULL; the rest is not zeroed. */
 __attribute__((returns_nonnull)) void *reallocate(void *items, size_t count, size_t item_size);
 
-/* A new string, formatted as by printf. Release it with free(). */
+/* The same, for a caller that has better words for the failure: it gives NULL, and keeps `items`.
+ */
+void *try_reallocate(void *items, size_t count, size_t item_size);
+
+/* For whatever this header gives, in place of free(). Accepts NULL. */
+void release(void *memory);
+
+/* A new string, formatted as by printf. */
 __attribute__((returns_nonnull)) PRINTF_LIKE(1) char *format_text(const char *format, ...);
 
 /* The most that this process could hold: the machine's memory, or less under `ulimit -v`. */

@@ -1,5 +1,7 @@
 #include "src/base/path.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -44,4 +46,10 @@ bool path_has_suffix(const char *path, const char *suffix)
     size_t length = strlen(path);
     size_t suffix_length = strlen(suffix);
     return length >= suffix_length && strcasecmp(path + length - suffix_length, suffix) == 0;
+}
+
+char *path_resolve(const char *path)
+{
+    char resolved[PATH_MAX];
+    return realpath(path, resolved) ? format_text("%s", resolved) : NULL;
 }

@@ -1,4 +1,4 @@
-/* File names. Each function that returns `char *` gives a new string; release it with free(). */
+/* File names. Each function that returns `char *` gives a new string; the caller releases it. */
 #pragma once
 
 #include <stdbool.h>
@@ -18,3 +18,6 @@ bool paths_name_one_file(const char *path, const char *other);
 
 /* Whether the path ends in `suffix`, such as ".obj", in any letter case. */
 bool path_has_suffix(const char *path, const char *suffix);
+
+/* The absolute path, with every link followed. NULL if there is no such file. */
+char *path_resolve(const char *path);

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     size_t size; /* in bytes */
@@ -61,4 +62,20 @@ void write_printable(FILE *stream, const char *text, size_t length)
         at += character.size;
     }
     fwrite(text + written, 1, length - written, stream);
+}
+
+size_t make_printable(char *text, size_t length)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < length;) {
+        Character character = read_character(text + at, length - at);
+        if (is_control(character.code) && character.code != '\t') {
+            text[kept++] = '?';
+        } else {
+            memmove(text + kept, text + at, character.size);
+            kept += character.size;
+        }
+        at += character.size;
+    }
+    return kept;
 }

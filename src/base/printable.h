@@ -10,3 +10,6 @@ size_t printable_size(const char *text, size_t length);
 
 /* Writes '?' for each character that is not printable but the tab, and for each stray byte. */
 void write_printable(FILE *stream, const char *text, size_t length);
+
+/* The same, in place. Gives the new length, and does not terminate the text. */
+size_t make_printable(char *text, size_t length);

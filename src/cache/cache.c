@@ -4,6 +4,8 @@
 
 #include "src/base/log.h"
 #include "src/base/memory.h"
+#include "src/base/path.h"
+#include "src/base/runtime.h"
 
 /* An asset may be back in a later frame, but a long sequence of them must not fill the memory. */
 enum { MAX_IDLE_BYTES = 1 << 30 };
@@ -22,14 +24,14 @@ static void geometry_free(BakedGeometry *geometry)
     array_free(&geometry->runs);
     array_free(&geometry->gridded);
     array_free(&geometry->loose);
-    free(geometry);
+    release(geometry);
 }
 
 static void forget_asset(Asset *asset)
 {
     model_free(&asset->model);
     texels_free(&asset->image);
-    free(asset->error);
+    release(asset->error);
     *asset = (Asset){.kind = asset->kind, .path = asset->path, .id = asset->id};
 }
 
@@ -40,8 +42,8 @@ void scene_cache_free(SceneCache *cache)
     }
     for (size_t i = 0; i < cache->assets.count; i++) {
         forget_asset(cache->assets.items[i]);
-        free(cache->assets.items[i]->path);
-        free(cache->assets.items[i]);
+        release(cache->assets.items[i]->path);
+        release(cache->assets.items[i]);
     }
     for (size_t i = 0; i < cache->geometries.count; i++) {
         geometry_free(cache->geometries.items[i].geometry);
@@ -53,7 +55,7 @@ void scene_cache_free(SceneCache *cache)
     array_free(&cache->geometries);
     array_free(&cache->last_sky.entries);
     map_free(&cache->geometry_by_key);
-    free(cache);
+    release(cache);
 }
 
 /* Two names of one file give one asset. */
@@ -61,7 +63,7 @@ static uint32_t add_asset(SceneCache *cache, AssetKind kind, const char *path)
 {
     Map *by_path = &cache->asset_by_path[kind];
     uint32_t id = (uint32_t)cache->assets.count;
-    char *real = realpath(path, NULL);
+    char *real = path_resolve(path);
     const char *identity = real ? real : path;
     if (!map_find(by_path, identity, strlen(identity), &id)) {
         Asset *asset = allocate(1, sizeof *asset);
@@ -70,7 +72,7 @@ static uint32_t add_asset(SceneCache *cache, AssetKind kind, const char *path)
         map_put(by_path, identity, strlen(identity), id);
     }
     map_put(by_path, path, strlen(path), id);
-    free(real);
+    release(real);
     return id;
 }
 
@@ -95,8 +97,9 @@ static bool read_by_kind(Asset *asset, Error *error)
                       : texels_read(&asset->image, asset->path, error);
 }
 
-static void read_asset(Asset *asset)
+static void read_asset(void *assets, size_t i)
 {
+    Asset *asset = ((Asset **)assets)[i];
     Error error = {0};
     if (read_by_kind(asset, &error)) {
         log_verbose("read %s", asset->path);
@@ -116,10 +119,7 @@ void cache_read_assets(SceneCache *cache)
             array_push(&unread, asset);
         }
     }
-#pragma omp parallel for schedule(dynamic) if (unread.count > 1)
-    for (size_t i = 0; i < unread.count; i++) {
-        read_asset(unread.items[i]);
-    }
+    parallel_for(unread.count, read_asset, unread.items);
     array_free(&unread);
 }
 

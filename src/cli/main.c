@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "src/base/log.h"
+#include "src/base/runtime.h"
 #include "src/base/thread.h"
 #include "src/base/version.h"
 #include "src/cli/options.h"
@@ -13,10 +14,17 @@
 #include "src/device/device.h"
 #include "src/job/job.h"
 #include "src/job/merge_job.h"
+#include "src/job/reports.h"
+
+static void write_message(void *options, LogLevel level, const char *text)
+{
+    if (level <= ((const Options *)options)->log_level) {
+        fputs(text, stderr);
+    }
+}
 
 static bool act(const Options *options, Error *error)
 {
-    log_set_level(options->log_level);
     if (options->request.device.threads > 0) {
         omp_set_num_threads(options->request.device.threads);
     }
@@ -47,9 +55,14 @@ int main(int argc, char **argv)
     threads_spare_address_space();
 
     Options options;
+    static Log log = {.write = write_message};
+    log.user = &options;
+    runtime_set_log(&log);
     Error error = {0};
-    bool succeeded = options_parse(&options, argc, argv, &error) && act(&options, &error) &&
-                     flush_standard_output(&error);
+    bool succeeded =
+        options_parse(&options, argc, argv, &error) &&
+        (options.request.shows_progress = options.log_level >= LOG_INFO, act(&options, &error)) &&
+        flush_standard_output(&error);
     if (!succeeded && error.message[0]) {
         log_error("%s", error.message);
     }

@@ -100,7 +100,7 @@ static bool apply_options(Options *options, int argc, char **argv, Error *error)
     while (is_valid && (code = getopt_long(argc, argv, letters.items, names, NULL)) != -1) {
         is_valid = apply_option(options, code, argv[optind - 1], error);
     }
-    free(names);
+    release(names);
     array_free(&letters);
     return is_valid;
 }
@@ -208,7 +208,7 @@ bool options_parse(Options *options, int argc, char **argv, Error *error)
 {
     *options = (Options){
         .action = ACTION_RENDER,
-        .log_level = LOG_NORMAL,
+        .log_level = LOG_INFO,
         .request = {.time_limit = HUGE_VAL, .checkpoint_seconds = USUAL_CHECKPOINT_SECONDS}};
     return apply_options(options, argc, argv, error) &&
            apply_operands(options, argc - optind, argv + optind, error);
@@ -221,5 +221,5 @@ void options_free(Options *options)
     array_free(&options->request.frames);
     array_free(&options->request.outputs);
     array_free(&options->request.parts);
-    free(options->default_output);
+    release(options->default_output);
 }

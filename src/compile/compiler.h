@@ -1,10 +1,10 @@
 /* What the steps of a scene's compilation share. scene.c gives their order. */
 #pragma once
 
-#include "parser/document.h"
 #include "src/cache/cache.h"
 #include "src/compile/context.h"
 #include "src/compile/limits.h"
+#include "src/description/description.h"
 
 /* A loop over fewer items is not worth waking the threads. */
 enum { WORTH_THREADS = 1 << 15 };
@@ -56,7 +56,7 @@ typedef struct {
 } Manifest;
 
 typedef struct {
-    Document *document;
+    Description *description;
     SceneCache *cache;
     Scene *scene;
     Error *error;
@@ -112,8 +112,8 @@ void compiler_free(Compiler *compiler);
 
 /* Reports a fault at a node, and is false. */
 #define fail_at(compiler, node, ...) \
-    document_error((compiler)->document, (compiler)->error, node_place(node), __VA_ARGS__)
+    description_error((compiler)->description, (compiler)->error, node_place(node), __VA_ARGS__)
 
-#define fail_at_property(compiler, node, property, ...)                                          \
-    document_error((compiler)->document, (compiler)->error, node_property_place(node, property), \
-                   __VA_ARGS__)
+#define fail_at_property(compiler, node, property, ...)           \
+    description_error((compiler)->description, (compiler)->error, \
+                      node_property_place(node, property), __VA_ARGS__)

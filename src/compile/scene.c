@@ -26,8 +26,8 @@ static bool compile_shapes(Compiler *compiler)
                    place_assemblies(compiler, &assemblies);
     assemblies_free(&assemblies);
     if (is_good && is_empty(compiler)) {
-        return document_error(compiler->document, compiler->error, (Place){0},
-                              "there is nothing to render: the scene has no shape or light");
+        return description_error(compiler->description, compiler->error, (Place){0},
+                                 "there is nothing to render: the scene has no shape or light");
     }
     return is_good;
 }
@@ -55,16 +55,18 @@ static void complete_features(Scene *scene)
     scene->shade_kinds |= 1u << (scene->features & FEATURE_SORTING ? SHADE_MISS : SHADE_DIFFUSE);
 }
 
-bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overrides,
+bool scene_compile(Scene *scene, Description *description, const SceneOverrides *overrides,
                    SceneCache *cache, Error *error)
 {
-    *scene = (Scene){.film = film_settings(document_film(document), overrides),
+    *scene = (Scene){.film = film_settings(description_film(description), overrides),
                      .frame = overrides->frame};
     if (!check_window(&scene->film, error)) {
         return false;
     }
-    scene->path = integrator_settings(document_integrator(document), &scene->film, scene->frame);
-    Compiler compiler = {.document = document, .cache = cache, .scene = scene, .error = error};
+    scene->path =
+        integrator_settings(description_integrator(description), &scene->film, scene->frame);
+    Compiler compiler = {
+        .description = description, .cache = cache, .scene = scene, .error = error};
     cache->frame++;
     add_outer_volume(&compiler);
     bool is_good = compile_shapes(&compiler) && compile_camera(&compiler) &&

@@ -12,7 +12,7 @@
 #include "src/film/attributes.h"
 #include "src/film/settings.h"
 
-typedef struct Document Document;
+typedef struct Description Description;
 
 /* What one frame leaves for the next: the assets read so far, and the geometry made of them. */
 typedef struct SceneCache SceneCache;
@@ -90,7 +90,7 @@ typedef struct {
 /* A fault in the scene or an asset is shown at its place in the document, and leaves the error's
  * message empty. The scene refers to the cache, but not to the document. It must be freed, even
  * after a failure, before the cache is used again. */
-bool scene_compile(Scene *scene, Document *document, const SceneOverrides *overrides,
+bool scene_compile(Scene *scene, Description *description, const SceneOverrides *overrides,
                    SceneCache *cache, Error *error);
 
 /* Prints each mesh file's bounds and material names. */

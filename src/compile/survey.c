@@ -33,7 +33,8 @@ static uint32_t add_source(Survey *survey, ModelUse use, const Model *model, uin
 
 static Asset *find_model_file(Compiler *compiler, const Node *node)
 {
-    const char *path = document_find_file(compiler->document, node, PROP_FILE, compiler->error);
+    const char *path =
+        description_find_file(compiler->description, node, PROP_FILE, compiler->error);
     return path ? cache_asset(compiler->cache, ASSET_MODEL, path) : NULL;
 }
 
@@ -142,7 +143,7 @@ static bool accept_use(Compiler *compiler, ModelUse use)
 
 static bool accept_camera_file(Compiler *compiler)
 {
-    const Node *camera = document_camera(compiler->document);
+    const Node *camera = description_camera(compiler->description);
     if (!camera || !node_is_set(camera, PROP_FILE)) {
         return true;
     }
@@ -158,7 +159,7 @@ static bool accept_camera_file(Compiler *compiler)
 bool survey_scene(Compiler *compiler)
 {
     Survey survey = {.compiler = compiler};
-    bool is_good = survey_nodes(&survey, document_nodes(compiler->document), 0);
+    bool is_good = survey_nodes(&survey, description_nodes(compiler->description), 0);
     if (is_good) {
         read_assets(compiler);
     }

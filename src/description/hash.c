@@ -117,7 +117,7 @@ static uint64_t hash_node(Hasher *hasher, uint64_t hash, const Node *node)
     return hash_bytes(hash, &own, sizeof own);
 }
 
-uint64_t hash_nodes(const Document *document)
+uint64_t hash_nodes(const Description *description)
 {
     Hasher hasher = {0};
     for (NodeType type = 0; type < NODE_TYPE_COUNT; type++) {
@@ -126,21 +126,21 @@ uint64_t hash_nodes(const Document *document)
     for (Property property = 0; property < PROPERTY_COUNT; property++) {
         hasher.property_names[property] = hash_text(0, property_name(property));
     }
-    uint64_t hash = hash_node(&hasher, 0, document_film(document));
-    hash = hash_node(&hasher, hash, document_integrator(document));
-    if (document_camera(document)) {
-        hash = hash_node(&hasher, hash, document_camera(document));
+    uint64_t hash = hash_node(&hasher, 0, description_film(description));
+    hash = hash_node(&hasher, hash, description_integrator(description));
+    if (description_camera(description)) {
+        hash = hash_node(&hasher, hash, description_camera(description));
     }
-    hash = hash_list(&hasher, hash, document_nodes(document));
+    hash = hash_list(&hasher, hash, description_nodes(description));
     map_free(&hasher.index_by_node);
     array_free(&hasher.remembered);
     return hash;
 }
 
-uint64_t hash_params(const Document *document)
+uint64_t hash_params(const Description *description)
 {
     size_t count = 0;
-    const DocumentParam *params = document_params(document, &count);
+    const Param *params = description_params(description, &count);
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++) {
         hash = hash_text(hash_text(hash, params[i].name), params[i].value);

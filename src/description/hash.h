@@ -5,9 +5,9 @@
 
 #include <stdint.h>
 
-#include "parser/document.h"
+#include "src/description/description.h"
 
 /* Leaves out the film's size, samples and seed, which the command line may override. */
-uint64_t hash_nodes(const Document *document);
+uint64_t hash_nodes(const Description *description);
 
-uint64_t hash_params(const Document *document);
+uint64_t hash_params(const Description *description);

@@ -221,7 +221,7 @@ void node_vector(const Node *node, Property property, double vector[3]);
 /* As many numbers as the table says: 2 for `size`, 16 for `matrix`. */
 const double *node_numbers(const Node *node, Property property);
 
-/* NULL if unset. For a file, this is the name as written; see document_find_file. */
+/* NULL if unset. For a file, this is the name as written; see description_find_file. */
 const char *node_string(const Node *node, Property property);
 
 int node_choice(const Node *node, Property property);

@@ -73,7 +73,7 @@ void device_close(Device *device)
         device->backend->close(device);
     }
     array_free(&device->allocations);
-    free(device);
+    release(device);
 }
 
 const char *device_name(const Device *device)

@@ -97,10 +97,10 @@ const Source *sources_find(const Sources *sources, uint32_t offset)
 void sources_free(Sources *sources)
 {
     for (size_t i = 0; i < sources->count; i++) {
-        free(sources->items[i]->name);
-        free(sources->items[i]->folder);
-        free(sources->items[i]->text);
-        free(sources->items[i]);
+        release(sources->items[i]->name);
+        release(sources->items[i]->folder);
+        release(sources->items[i]->text);
+        release(sources->items[i]);
     }
     array_free(sources);
 }

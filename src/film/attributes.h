@@ -14,8 +14,8 @@ typedef ARRAY(FilmAttribute) FilmAttributes;
 static inline void film_attributes_free(FilmAttributes *attributes)
 {
     for (size_t i = 0; i < attributes->count; i++) {
-        free(attributes->items[i].name);
-        free(attributes->items[i].value);
+        release(attributes->items[i].name);
+        release(attributes->items[i].value);
     }
     array_free(attributes);
 }

@@ -147,9 +147,9 @@ static void filter_image(const Denoiser *denoiser, OidnFilter *filter, const Noi
     denoiser->oidnCommitFilter(filter);
     denoiser->oidnExecuteFilter(filter);
     remove_margins(image, color, denoised);
-    free(color);
-    free(albedo);
-    free(normal);
+    release(color);
+    release(albedo);
+    release(normal);
 }
 
 bool denoiser_run(Denoiser *denoiser, const NoisyImage *image, float *denoised, Error *error)
@@ -172,5 +172,5 @@ void denoiser_close(Denoiser *denoiser)
     if (denoiser && denoiser->device) {
         denoiser->oidnReleaseDevice(denoiser->device);
     }
-    free(denoiser);
+    release(denoiser);
 }

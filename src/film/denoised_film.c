@@ -20,7 +20,7 @@ static float *develop_vectors(const Film *film, ChannelSource source)
                 vectors[3 * (y * width + x) + component] = row[x];
             }
         }
-        free(row);
+        release(row);
     }
     return vectors;
 }
@@ -33,9 +33,9 @@ bool denoise_film(Denoiser *denoiser, Film *film, Error *error)
     float *normal = develop_vectors(film, CHANNEL_FROM_NORMAL);
     NoisyImage image = {window.width, window.height, color, albedo, normal};
     bool succeeded = denoiser_run(denoiser, &image, color, error);
-    free(albedo);
-    free(normal);
-    free(film->denoised);
+    release(albedo);
+    release(normal);
+    release(film->denoised);
     film->denoised = color;
     return succeeded;
 }

@@ -95,8 +95,8 @@ void film_free(Film *film)
 {
     FilmBuffers buffers = film_buffers(film);
     for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
-        free(buffers.items[i].data);
+        release(buffers.items[i].data);
     }
-    free(film->denoised);
+    release(film->denoised);
     *film = (Film){0};
 }

@@ -22,7 +22,7 @@ static bool respell_last_part(char *path)
     char *folder_path = path_folder(path);
     char *part = path + strlen(folder_path);
     DIR *folder = opendir(*folder_path ? folder_path : ".");
-    free(folder_path);
+    release(folder_path);
     if (!folder) {
         return false;
     }
@@ -57,7 +57,7 @@ static char *find_in(const char *folder, const char *name)
     if (respell(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
         return path;
     }
-    free(path);
+    release(path);
     return NULL;
 }
 
@@ -76,7 +76,7 @@ char *companion_find(const char *owner, Word name)
         path = find_in(folder, tail);
         tail += strcspn(tail, "/\\");
     }
-    free(whole);
-    free(folder);
+    release(whole);
+    release(folder);
     return path;
 }

@@ -51,7 +51,7 @@ static double likely_final_size(const Contents *contents, gzFile file, size_t fi
 static bool grow(Contents *contents, size_t capacity, double final_size, Error *error)
 {
     bool may_fit = 2 * final_size < (double)memory_capacity();
-    char *bytes = may_fit ? realloc(contents->bytes, capacity + 1) : NULL;
+    char *bytes = may_fit ? try_reallocate(contents->bytes, capacity + 1, 1) : NULL;
     if (!bytes) {
         return fail(error, STATUS_BAD_SCENE, "%s: the contents are too large for the memory",
                     contents->path);
@@ -139,6 +139,6 @@ void contents_set_error(const Contents *contents, size_t offset, Error *error, c
 
 void contents_free(Contents *contents)
 {
-    free(contents->bytes);
+    release(contents->bytes);
     *contents = (Contents){0};
 }

@@ -58,7 +58,7 @@ const char *scan_number(const char *at, char decimal_mark, double *number);
 /* Whether the word is `name`, in any letter case. */
 bool word_is(Word word, const char *name);
 
-/* A terminated copy; release it with free(). */
+/* A terminated copy; the caller releases it. */
 char *word_copy(Word word);
 
 /* The rest are inline, since they run for every number of a large mesh. */

@@ -65,17 +65,17 @@ void model_free(Model *model)
         mesh_free(&model->meshes.items[i]);
     }
     for (size_t i = 0; i < model->placements.count; i++) {
-        free(model->placements.items[i].name);
+        release(model->placements.items[i].name);
     }
     for (size_t i = 0; i < model->cameras.count; i++) {
-        free(model->cameras.items[i].name);
-        free(model->cameras.items[i].node_name);
+        release(model->cameras.items[i].name);
+        release(model->cameras.items[i].node_name);
     }
     for (size_t i = 0; i < model->companions.count; i++) {
-        free(model->companions.items[i]);
+        release(model->companions.items[i]);
     }
     for (size_t i = 0; i < model->images.count; i++) {
-        free(model->images.items[i]);
+        release(model->images.items[i]);
     }
     array_free(&model->meshes);
     array_free(&model->placements);

@@ -17,8 +17,8 @@ static const char *name_checkpoint(Frame *frame, const OutputName *output)
     char *image = output_name_for_frame(output, frame->number);
     char *path = format_text("%s.checkpoint", image);
     const char *kept = keep(frame, path);
-    free(path);
-    free(image);
+    release(path);
+    release(image);
     return kept;
 }
 
@@ -30,17 +30,17 @@ Frame frame_begin(const Request *request, int number, InputHasher *hasher)
     for (size_t i = 0; i < request->outputs.count; i++) {
         char *path = output_name_for_frame(&request->outputs.items[i], number);
         array_push(&frame.outputs, keep(&frame, path));
-        free(path);
+        release(path);
     }
     frame.checkpoint = name_checkpoint(&frame, &request->outputs.items[0]);
     return frame;
 }
 
-static void record_inputs(Frame *frame, const Request *request, const Document *document,
+static void record_inputs(Frame *frame, const Request *request, const Description *description,
                           const Scene *scene)
 {
     size_t count = 0;
-    const char *const *files = document_files(document, &count);
+    const char *const *files = description_files(description, &count);
     size_t first_include = request_scene_file(request) ? 1 : 0;
     for (size_t i = first_include; i < count; i++) {
         array_push(&frame->inputs, keep(frame, files[i]));
@@ -50,10 +50,10 @@ static void record_inputs(Frame *frame, const Request *request, const Document *
     }
 }
 
-static void record_params(Frame *frame, const Document *document)
+static void record_params(Frame *frame, const Description *description)
 {
     size_t count = 0;
-    const DocumentParam *params = document_params(document, &count);
+    const Param *params = description_params(description, &count);
     ImageParam *copies = arena_allocate(&frame->strings, count * sizeof *copies);
     for (size_t i = 0; i < count; i++) {
         copies[i] = (ImageParam){keep(frame, params[i].name), keep(frame, params[i].value)};
@@ -90,11 +90,11 @@ static void record_film(Frame *frame, const FilmSettings *film, Shard shard)
                                              .shard = shard};
 }
 
-void frame_record_scene(Frame *frame, const Request *request, const Document *document,
+void frame_record_scene(Frame *frame, const Request *request, const Description *description,
                         const Scene *scene)
 {
-    record_inputs(frame, request, document, scene);
-    record_params(frame, document);
+    record_inputs(frame, request, description, scene);
+    record_params(frame, description);
     record_attributes(frame, &scene->attributes);
     record_film(frame, &scene->film, request->shard);
     memcpy(frame->image.world_to_camera, scene->world_to_camera, sizeof scene->world_to_camera);

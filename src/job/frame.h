@@ -2,10 +2,10 @@
  * scene, so it can be written while the next frame replaces them. */
 #pragma once
 
-#include "parser/document.h"
 #include "src/base/arena.h"
 #include "src/base/array.h"
 #include "src/compile/scene.h"
+#include "src/description/description.h"
 #include "src/job/input_hasher.h"
 #include "src/job/request.h"
 #include "src/output/image.h"
@@ -34,7 +34,7 @@ typedef struct {
 Frame frame_begin(const Request *request, int number, InputHasher *hasher);
 
 /* Copies what the outputs say of the scene. */
-void frame_record_scene(Frame *frame, const Request *request, const Document *document,
+void frame_record_scene(Frame *frame, const Request *request, const Description *description,
                         const Scene *scene);
 
 /* Waits, if need be, for the inputs to be hashed. */

@@ -86,14 +86,14 @@ static bool hash_document(void *argument, Error *error)
 {
     (void)error;
     InputHasher *hasher = argument;
-    hasher->hashes.params = hash_params(hasher->document);
-    hasher->hashes.scene = hash_nodes(hasher->document);
+    hasher->hashes.params = hash_params(hasher->description);
+    hasher->hashes.scene = hash_nodes(hasher->description);
     return true;
 }
 
-bool input_hasher_start_nodes(InputHasher *hasher, const Document *document, Error *error)
+bool input_hasher_start_nodes(InputHasher *hasher, const Description *description, Error *error)
 {
-    hasher->document = document;
+    hasher->description = description;
     return task_start(&hasher->node_task, hash_document, hasher, error);
 }
 

@@ -4,9 +4,9 @@
 
 #include <stdint.h>
 
-#include "parser/document.h"
 #include "src/base/map.h"
 #include "src/compile/scene.h"
+#include "src/description/description.h"
 #include "src/job/task.h"
 #include "src/output/stored/fingerprint.h"
 
@@ -14,7 +14,7 @@
 typedef struct {
     Task node_task;
     Task asset_task;
-    const Document *document;
+    const Description *description;
     const Scene *scene;
     InputHashes hashes;
     Map index_by_path;
@@ -22,7 +22,7 @@ typedef struct {
 } InputHasher;
 
 /* The document and the scene must stay as they are until the wait. */
-bool input_hasher_start_nodes(InputHasher *hasher, const Document *document, Error *error);
+bool input_hasher_start_nodes(InputHasher *hasher, const Description *description, Error *error);
 bool input_hasher_start_assets(InputHasher *hasher, const Scene *scene, Error *error);
 
 /* Asking again costs nothing. */

@@ -57,7 +57,8 @@ static bool parse(Job *job, Error *error)
     bool parsed = job->document && document_evaluate(job->document, job->frame.number, error);
     job->frame.stats.seconds.parse = clock_seconds() - job->frame.started;
     return parsed &&
-           (request->check_only || input_hasher_start_nodes(&job->hasher, job->document, error));
+           (request->check_only ||
+            input_hasher_start_nodes(&job->hasher, document_description(job->document), error));
 }
 
 static bool compile(Job *job, Error *error)
@@ -65,10 +66,11 @@ static bool compile(Job *job, Error *error)
     double started = clock_seconds();
     SceneOverrides overrides = job->request->overrides;
     overrides.frame = job->frame.number;
-    if (!scene_compile(&job->scene, job->document, &overrides, job->cache, error)) {
+    if (!scene_compile(&job->scene, document_description(job->document), &overrides, job->cache,
+                       error)) {
         return false;
     }
-    frame_record_scene(&job->frame, job->request, job->document, &job->scene);
+    frame_record_scene(&job->frame, job->request, document_description(job->document), &job->scene);
     job->frame.stats.seconds.load = job->scene.load_seconds;
     job->frame.stats.seconds.build = clock_seconds() - started - job->scene.load_seconds;
     return job->request->check_only || input_hasher_start_assets(&job->hasher, &job->scene, error);
@@ -120,7 +122,7 @@ static bool build(Job *job, Error *error)
 static bool sample(Job *job, Error *error)
 {
     if (job->progress.frame_count == 0) {
-        FILE *stream = log_level() == LOG_QUIET ? NULL : stderr;
+        FILE *stream = job->request->shows_progress ? stderr : NULL;
         job->progress = progress_start(stream, terminal_columns(stderr),
                                        job->frame_count - job->frames_skipped, clock_seconds());
     }

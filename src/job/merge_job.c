@@ -195,7 +195,7 @@ static bool write_outputs(Merge *merge, Error *error)
 static void free_merge(Merge *merge)
 {
     for (size_t i = 0; i < merge->outputs.count; i++) {
-        free(merge->outputs.items[i]);
+        release(merge->outputs.items[i]);
     }
     array_free(&merge->outputs);
     array_free(&merge->parts);

@@ -18,5 +18,5 @@ OutputName output_name_parse(const char *path, bool with_hashes);
 
 bool output_name_has_frame(const OutputName *name);
 
-/* Release it with free(). */
+/* The caller releases it. */
 char *output_name_for_frame(const OutputName *name, int frame);

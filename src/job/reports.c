@@ -1,9 +1,16 @@
 #include "src/job/reports.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 #include "src/base/log.h"
 #include "src/output/staged_file.h"
+
+bool flush_standard_output(Error *error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail(error, STATUS_MACHINE, "cannot write to standard output: %s", strerror(errno));
+}
 
 static bool probe(const char *path, Error *error)
 {

@@ -20,6 +20,7 @@ typedef struct {
     bool has_frames;          /* they were asked for */
     DeviceChoice device;
     bool check_only;
+    bool shows_progress;
     double time_limit;         /* in seconds, for each frame; infinite for none */
     double checkpoint_seconds; /* 0 is never */
     bool keeps_checkpoint;

@@ -19,6 +19,7 @@ static void *run(void *argument)
     Task *task = argument;
     for (wait_for(&task->go); task->work; wait_for(&task->go)) {
         omp_set_num_threads(task->openmp_threads);
+        runtime_set_log(task->runtime.log);
         task->succeeded = task->work(task->argument, &task->error);
         task->is_done = true;
         sem_post(&task->finished);
@@ -42,6 +43,7 @@ bool task_start(Task *task, TaskWork *work, void *argument, Error *error)
     task->work = work;
     task->argument = argument;
     task->openmp_threads = omp_get_max_threads();
+    task->runtime = runtime_current();
     task->is_done = false;
     task->is_started = true;
     sem_post(&task->go);

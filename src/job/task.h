@@ -6,7 +6,7 @@
 #include <semaphore.h>
 #include <stdbool.h>
 
-#include "src/base/error.h"
+#include "src/base/runtime.h"
 
 typedef bool TaskWork(void *argument, Error *error);
 
@@ -15,6 +15,7 @@ typedef struct {
     TaskWork *work; /* NULL ends the thread */
     void *argument;
     int openmp_threads;
+    Runtime runtime;
     bool has_thread;
     pthread_t thread;
     sem_t go;

@@ -31,7 +31,7 @@ static bool starts_with_a_home_folder(const char *name)
     }
     char *user = format_text("%.*s", (int)strcspn(name + 1, "/"), name + 1);
     bool is_known = !*user || getpwnam(user);
-    free(user);
+    release(user);
     return is_known;
 }
 

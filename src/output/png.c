@@ -15,7 +15,7 @@
 #define STB_IMAGE_WRITE_STATIC
 #define STBIW_MALLOC(size) reallocate(NULL, size, 1)
 #define STBIW_REALLOC(bytes, size) reallocate(bytes, size, 1)
-#define STBIW_FREE(bytes) free(bytes)
+#define STBIW_FREE(bytes) release(bytes)
 #include <stb_image_write.h>
 
 /* Khronos PBR Neutral. It takes away the 4% that a dielectric's coat reflects, keeps colours as
@@ -82,7 +82,7 @@ static void develop_row(const Film *film, uint32_t y, uint8_t *bytes)
             bytes[CHANNEL_A] = (uint8_t)lround(255 * fmin(fmax(alpha, 0), 1));
         }
     }
-    free(planes);
+    release(planes);
 }
 
 /* The stamp is a text chunk, right after the signature and the header chunk. */
@@ -136,7 +136,7 @@ const char *encode_png(StagedFile *file, const Image *image)
     bool encoded =
         stbi_write_png_to_func(write_stamped, &(Destination){file, image}, (int)window.width,
                                (int)window.height, components, bytes, (int)stride);
-    free(bytes);
+    release(bytes);
     return encoded ? NULL : "out of memory";
 }
 

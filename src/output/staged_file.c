@@ -130,7 +130,7 @@ static void open_temporary(StagedFile *file)
     const char *name = path_file_name(file->place);
     char *folder = path_folder(file->place);
     for (uint64_t attempt = 0; !file->stream && !file->failure; attempt++) {
-        free(file->temporary);
+        release(file->temporary);
         file->temporary = format_text("%s.render-%016jx.tmp", folder,
                                       (uintmax_t)hash_bytes(attempt, name, strlen(name)));
         pthread_mutex_lock(&unfinished_lock);
@@ -139,15 +139,15 @@ static void open_temporary(StagedFile *file)
         }
         pthread_mutex_unlock(&unfinished_lock);
     }
-    free(folder);
+    release(folder);
 }
 
 static void free_file(StagedFile *file)
 {
-    free(file->path);
-    free(file->place);
-    free(file->temporary);
-    free(file);
+    release(file->path);
+    release(file->place);
+    release(file->temporary);
+    release(file);
 }
 
 StagedFile *staged_file_open(const char *path, Error *error)
@@ -158,7 +158,7 @@ StagedFile *staged_file_open(const char *path, Error *error)
         file->stream = fopen(path, "wb");
         check(file, file->stream != NULL);
     } else {
-        char *existing = realpath(path, NULL);
+        char *existing = path_resolve(path);
         file->place = existing ? existing : format_text("%s", path);
         make_folders(file);
         check_place(file);
@@ -202,7 +202,7 @@ static void sync_folder(const char *path)
         fsync(descriptor);
         close(descriptor);
     }
-    free(folder);
+    release(folder);
 }
 
 static void settle_temporary(StagedFile *file, bool keep)

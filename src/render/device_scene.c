@@ -84,7 +84,7 @@ static void load_geometries(DeviceScene *resident, Device *device, const Scene *
     resident->view.world = geometries[0];
     resident->view.geometries =
         upload_for_frame(resident, device, geometries, count * sizeof *geometries);
-    free(geometries);
+    release(geometries);
 }
 
 static void load_images(DeviceScene *resident, Device *device, const Scene *scene)
@@ -120,7 +120,7 @@ static void load_textures(DeviceScene *resident, Device *device, const Scene *sc
     resident->view.textures =
         upload_for_frame(resident, device, textures, array_bytes(&scene->textures));
     map_free(&image_by_texels);
-    free(textures);
+    release(textures);
 }
 
 static void load_instances(DeviceScene *resident, Device *device, const Scene *scene)
@@ -133,7 +133,7 @@ static void load_instances(DeviceScene *resident, Device *device, const Scene *s
             upload_for_frame(resident, device, &resident->obbs, sizeof resident->obbs);
     }
     resident->view.instances = upload_for_frame(resident, device, instances, bytes);
-    free(instances);
+    release(instances);
 }
 
 static void release_frame(DeviceScene *resident, Device *device)

@@ -43,7 +43,7 @@ void renderer_free(Renderer *renderer)
         release_integrator(renderer);
         device_scene_free(&renderer->scene, renderer->device);
         device_film_free(&renderer->film, renderer->device);
-        free(renderer);
+        release(renderer);
     }
 }
 

@@ -109,6 +109,6 @@ void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs)
 void waves_free(WaveSet *set, Device *device)
 {
     device_release(device, set->memory);
-    free(set->waves);
+    release(set->waves);
     *set = (WaveSet){0};
 }

@@ -49,7 +49,7 @@ static void expect_join(const char *folder, const char *name, const char *expect
 {
     char *path = path_join(folder, name);
     cr_expect_str_eq(path, expected);
-    free(path);
+    release(path);
 }
 
 Test(base, names_are_joined_to_folders)

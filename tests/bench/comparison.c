@@ -16,10 +16,10 @@ int bench_main(int argc, char **argv, bool (*compare)(Bench *bench))
     Document *document = document_open(&options, &bench.error);
     bench.device = device_open((DeviceChoice){0}, &bench.error);
     bench.renderer = renderer_create(bench.device);
-    bool succeeded =
-        document && bench.device && document_evaluate(document, 1, &bench.error) &&
-        scene_compile(&bench.scene, document, &(SceneOverrides){.frame = 1}, cache, &bench.error) &&
-        compare(&bench);
+    bool succeeded = document && bench.device && document_evaluate(document, 1, &bench.error) &&
+                     scene_compile(&bench.scene, document_description(document),
+                                   &(SceneOverrides){.frame = 1}, cache, &bench.error) &&
+                     compare(&bench);
     if (!succeeded) {
         fprintf(stderr, "%s: %s\n", argv[0], bench.error.message);
     }

@@ -118,7 +118,7 @@ static void put_file(Export *out, const char *name, const void *bytes, size_t si
     if (out->error.status == STATUS_OK && staged_file_save(path, bytes, size, &out->error)) {
         put_word(out, "file", name);
     }
-    free(path);
+    release(path);
 }
 
 /* A list of objects, each filled in by `put` from its index. */
@@ -176,7 +176,7 @@ static void put_mesh(Export *out, size_t geometry, size_t run)
     if (export_triangles(&ply, baked, &baked->runs.items[run]) > 0) {
         char *name = format_text("mesh-%zu-%zu.ply", geometry, run);
         put_file(out, name, ply.items, ply.count);
-        free(name);
+        release(name);
     }
     array_free(&ply);
     put_flag(out, "has_normals", baked->runs.items[run].first_normal != NONE);
@@ -273,7 +273,7 @@ static void put_image(Export *out, const Texture *image, size_t index)
     char *name = format_text("image-%zu.rgba", index);
     put_file(out, name, image->texels,
              texels[image->texel_kind].bytes * image->width * image->height);
-    free(name);
+    release(name);
     put_word(out, "texel_kind", texels[image->texel_kind].name);
     put_count(out, "width", image->width);
     put_count(out, "height", image->height);
@@ -361,7 +361,7 @@ int main(int argc, char **argv)
     SceneCache *cache = scene_cache_create();
     Document *document = document_open(&(DocumentOptions){.path = argv[1]}, &out.error);
     if (document && document_evaluate(document, 1, &out.error) &&
-        scene_compile(&out.scene, document, &overrides, cache, &out.error)) {
+        scene_compile(&out.scene, document_description(document), &overrides, cache, &out.error)) {
         begin(&out, NULL, '{');
         put_settings(&out);
         if (out.folder) {

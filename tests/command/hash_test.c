@@ -1,6 +1,7 @@
 /* What changes the hash of a scene's nodes, and what does not. */
 #include <criterion/criterion.h>
 
+#include "parser/document.h"
 #include "src/base/memory.h"
 #include "src/base/text.h"
 #include "src/description/hash.h"
@@ -12,7 +13,7 @@ static uint64_t hash_of(const char *text)
     DocumentOptions options = {.path = scratch_write("a.scn", text)};
     Document *document = document_open(&options, &error);
     cr_assert(document && document_evaluate(document, 1, &error), "%s", text);
-    uint64_t hash = hash_nodes(document);
+    uint64_t hash = hash_nodes(document_description(document));
     document_close(document);
     return hash;
 }

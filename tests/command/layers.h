@@ -42,7 +42,7 @@ static inline Layers read_layers(const char *name)
             memcpy(layer_row(&layers, i / chunk.height, y + i % chunk.height),
                    planes + (size_t)i * chunk.width, row_bytes);
         }
-        free(planes);
+        release(planes);
     }
     return layers;
 }

@@ -212,7 +212,7 @@ Test(shard, only_the_render_and_the_merge_need_the_denoiser)
     const char *others = getenv("LD_LIBRARY_PATH");
     char *folders = format_text("%s:%s", scratch_path("lib"), others ? others : "");
     setenv("LD_LIBRARY_PATH", folders, true);
-    free(folders);
+    release(folders);
     Run run = expect_failure(run_render("a.scn"), STATUS_MACHINE, "Open Image Denoise");
     cr_assert_not(contains(run.err, "rendering on"));
     expect_success(run_render("a.scn --check"));

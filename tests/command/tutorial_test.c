@@ -41,7 +41,7 @@ static void follow(const char *page)
         cr_assert_not_null(end, "%s has an unclosed block", page);
         char *text = format_text("%.*s", (int)(end - start), start);
         follow_block(at, text);
-        free(text);
+        release(text);
         at = end + strlen("```");
     }
 }

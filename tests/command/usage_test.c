@@ -16,7 +16,7 @@ static void expect_word(const char *text, char *word, const char *where)
         found = strstr(found + 1, word);
     }
     cr_assert_not_null(found, "%s omits '%s'", where, word);
-    free(word);
+    release(word);
 }
 
 Test(usage, help_and_the_manual_list_every_option)

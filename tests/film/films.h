@@ -37,12 +37,12 @@ static inline Device *film_device(void)
 static inline Take load_take(const char *text, SceneOverrides overrides)
 {
     Error error = {0};
-    log_set_level(LOG_QUIET);
     Document *document =
         document_open(&(DocumentOptions){.path = scratch_write("take.scn", text)}, &error);
     Take take = {.renderer = renderer_create(film_device())};
     cr_assert(document && document_evaluate(document, 1, &error) &&
-                  scene_compile(&take.scene, document, &overrides, scene_cache_create(), &error) &&
+                  scene_compile(&take.scene, document_description(document), &overrides,
+                                scene_cache_create(), &error) &&
                   renderer_load(take.renderer, &take.scene, &error),
               "%s\n%s", error.message, text);
     return take;
@@ -79,7 +79,7 @@ static inline float channel_at(const Film *film, Channel channel, uint32_t x, ui
     float *row = allocate(film->settings.window.width, sizeof *row);
     film_develop_row(film, &channel, y, row);
     float value = row[x];
-    free(row);
+    release(row);
     return value;
 }
 

@@ -66,8 +66,9 @@ Test(crop, must_lie_within_the_film)
     const Window windows[] = {{4, 0, 5, 8}, {0, 8, 1, 1}, {UINT32_MAX, 0, 2, 1}};
     for (size_t i = 0; i < COUNT_OF(windows); i++) {
         Scene scene;
-        cr_expect_not(scene_compile(&scene, document, &(SceneOverrides){.crop = windows[i]},
-                                    scene_cache_create(), &error));
+        cr_expect_not(scene_compile(&scene, document_description(document),
+                                    &(SceneOverrides){.crop = windows[i]}, scene_cache_create(),
+                                    &error));
         cr_expect_eq(error.status, STATUS_BAD_COMMAND);
     }
 }

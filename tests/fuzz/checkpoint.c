@@ -39,6 +39,6 @@ void fuzz_checkpoint(const Input *input)
         checksum = (uint32_t)crc32_z(0, bytes, covered);
         memcpy(bytes + covered, &checksum, sizeof checksum);
         parse_and_check(bytes, input->size, input->name);
-        free(bytes);
+        release(bytes);
     }
 }

@@ -11,7 +11,8 @@ static bool compile_frame(Document *document, SceneCache *cache, int frame, Erro
 {
     Scene scene = {0};
     bool is_good = document_evaluate(document, frame, error) &&
-                   scene_compile(&scene, document, &(SceneOverrides){.frame = frame}, cache, error);
+                   scene_compile(&scene, document_description(document),
+                                 &(SceneOverrides){.frame = frame}, cache, error);
     scene_free(&scene);
     return is_good;
 }
@@ -21,7 +22,8 @@ static bool compile(Document *document, Error *error)
 {
     SceneCache *cache = scene_cache_create();
     bool is_good = compile_frame(document, cache, 1, error) &&
-                   (!document_reads_frame(document) || compile_frame(document, cache, 2, error));
+                   (!description_reads_frame(document_description(document)) ||
+                    compile_frame(document, cache, 2, error));
     scene_cache_free(cache);
     return is_good;
 }

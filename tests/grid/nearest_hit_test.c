@@ -33,7 +33,7 @@ static Grid one_leaf(Device *device, Grid grid, const uint32_t *members, uint32_
     grid.cells = device_upload(device, &cell, sizeof cell);
     grid.lists = device_upload(device, list, (count + 1) * sizeof *list);
     grid.top_shift = LATTICE_BITS;
-    free(list);
+    release(list);
     return grid;
 }
 
@@ -46,7 +46,7 @@ static const Geometry *casings_in_one_leaf(const Compiled *compiled, const Primi
     }
     Geometry obbs = {.primitives = primitives};
     obbs.grid = one_leaf(compiled->device, compiled->resident.obbs.grid, members, count - 1);
-    free(members);
+    release(members);
     return device_upload(compiled->device, &obbs, sizeof obbs);
 }
 
@@ -76,7 +76,7 @@ static SceneView brute_force_view(const Compiled *compiled)
     if (view.obbs) {
         view.obbs = casings_in_one_leaf(compiled, compiled->resident.obbs.primitives);
     }
-    free(geometries);
+    release(geometries);
     return view;
 }
 
@@ -226,7 +226,7 @@ static void expect_casings_to_hide_nothing(const Compiled *compiled, SceneView v
         cr_assert_eq(found[i].instance, wanted[i].instance, "ray %u", i);
         cr_assert_eq(found[i].primitive, wanted[i].primitive, "ray %u", i);
     }
-    free(wanted);
+    release(wanted);
 }
 
 /* The CPU's passes have a traversal of their own, which must find what the plain one does. */
@@ -242,7 +242,7 @@ static void expect_as_plain_traversal(const char *text, const Ray *rays)
         expect_same_hit(found[i], wanted, i);
         cr_assert(found[i].uv.x == wanted.uv.x && found[i].uv.y == wanted.uv.y, "ray %u", i);
     }
-    free(found);
+    release(found);
     compiled_free(&compiled);
 }
 
@@ -270,10 +270,10 @@ static void check_scene(const char *text)
     if (brute_force.obbs) {
         expect_casings_to_hide_nothing(&compiled, brute_force, rays, found);
     }
-    free(rays);
-    free(found);
-    free(wanted);
-    free(blocked);
+    release(rays);
+    release(found);
+    release(wanted);
+    release(blocked);
     compiled_free(&compiled);
 }
 
@@ -368,8 +368,8 @@ Test(grid, crowds_of_instances_hide_nothing)
     for (uint32_t i = 0; i < RAYS_IN_DOUBLES; i++) {
         expect_within_exact(&maker, rays[i], found[i], i);
     }
-    free(rays);
-    free(found);
+    release(rays);
+    release(found);
     compiled_free(&compiled);
 }
 
@@ -380,6 +380,6 @@ Test(grid, any_scale_and_any_place)
         char *text = format_text("%s group { %s; soup([shard(i, 0.1) for i in range(600)]) }",
                                  PRELUDE, placings[i]);
         check_scene(text);
-        free(text);
+        release(text);
     }
 }

@@ -35,7 +35,7 @@ static const char *write_fbx(const char *last_index, const char *end)
         " C: \"OO\",4,2\n C: \"OO\",4,3\n C: \"OP\",5,4, \"NormalMap\"\n C: \"OO\",6,5\n%s",
         last_index, end);
     const char *path = scratch_write("a.fbx", text);
-    free(text);
+    release(text);
     return path;
 }
 

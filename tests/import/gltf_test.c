@@ -61,7 +61,7 @@ static const char *write_gltf(const char *body)
     scratch_write_bytes("a b.bin", &triangle, sizeof triangle);
     char *text = document("'uri':'a%20b.bin',", body);
     const char *path = scratch_write("a.gltf", text);
-    free(text);
+    release(text);
     return path;
 }
 
@@ -81,7 +81,7 @@ static Glb make_glb(const char *body)
     char *text = document("", body);
     memset(glb.json, ' ', sizeof glb.json);
     memcpy(glb.json, text, strnlen(text, sizeof glb.json));
-    free(text);
+    release(text);
     return glb;
 }
 

@@ -8,7 +8,7 @@ static const char *write_library(const char *statements)
 {
     char *library = format_text("newmtl m\n%s\n", statements);
     scratch_write("a.mtl", library);
-    free(library);
+    release(library);
     return scratch_write("a.obj", "mtllib a.mtl\n" TRIANGLE_VERTICES "usemtl m\nf 1 2 3\n");
 }
 
@@ -140,7 +140,7 @@ static void expect_one_warning(const char *file, const char *rest)
 {
     char *expected = format_text("render: warning: %s%s\n", scratch_path(file), rest);
     cr_expect_stderr_eq_str(expected);
-    free(expected);
+    release(expected);
 }
 
 Test(mtl, a_missing_library_is_one_warning, .init = cr_redirect_stderr)

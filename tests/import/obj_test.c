@@ -111,7 +111,7 @@ Test(obj, an_edge_written_as_a_face_is_a_warning, .init = cr_redirect_stderr)
                                  "under three corners: 1\n",
                                  scratch_path("a.obj"));
     cr_expect_stderr_eq_str(expected);
-    free(expected);
+    release(expected);
     mesh_free(&mesh);
 }
 
@@ -186,5 +186,5 @@ Test(obj, a_cut_off_or_damaged_gzip_is_refused)
     expect_refusal(scratch_write_bytes("bad.obj.gz", damaged, size), "gzip data is damaged");
     damaged[2] = 0; /* in the header */
     expect_refusal(scratch_write_bytes("bad.obj.gz", damaged, size), "gzip data is damaged");
-    free(damaged);
+    release(damaged);
 }

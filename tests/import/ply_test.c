@@ -115,7 +115,7 @@ static void expect_odd_layout_is_read(const char *byte_order)
                                "property int8 z\nend_header\n",
                                byte_order);
     Binary file = start(header);
-    free(header);
+    release(header);
     for (uint64_t length_then_index = 4; length_then_index-- > 0;) {
         put(&file, length_then_index, 2);
     }
@@ -152,7 +152,7 @@ Test(ply, binary_data_may_start_with_a_line_feed)
         expect_floats(mesh.positions.values, 10, 13, 10);
         cr_expect_eq(mesh.triangle_count, 0);
         mesh_free(&mesh);
-        free(text);
+        release(text);
     }
 }
 
@@ -183,7 +183,7 @@ static void expect_red(const char *type, const char *written, float expected)
     Mesh mesh = read_text(text);
     expect_floats(mesh.colors.values, expected, 0, 0);
     mesh_free(&mesh);
-    free(text);
+    release(text);
 }
 
 Test(ply, integer_colors_are_srgb_and_floats_linear)

@@ -44,7 +44,7 @@ static bool is_covered(const Outline *outline, uint32_t pose)
         uncovered -= abs(twice_area(points[corners[triangle[0]]], points[corners[triangle[1]]],
                                     points[corners[triangle[2]]]));
     }
-    free(triangles);
+    release(triangles);
     return uncovered == 0;
 }
 
@@ -128,7 +128,7 @@ Test(polygon, a_tangle_still_gives_triangles_of_its_corners)
     for (size_t i = 0; i < 3 * (size_t)(tangle.count - 2); i++) {
         cr_assert_lt(triangles[i], tangle.count);
     }
-    free(triangles);
+    release(triangles);
 }
 
 Test(polygon, a_convex_quad_is_split_from_corner_0_to_2)

@@ -41,7 +41,7 @@ static void expect_arrivals(const char *shared, const Arrival *arrivals, size_t 
         scenes[i] = arrivals[i].scene;
     }
     render_takes(shared, scenes, count, 2);
-    free(scenes);
+    release(scenes);
     for (size_t i = 0; i < 2 * count; i++) {
         expect_arrival(i + 1, &arrivals[i / 2]);
     }

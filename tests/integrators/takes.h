@@ -64,7 +64,7 @@ static inline void compare_with_values(const char *shared, const Reading *readin
         scenes[i] = readings[i].scene;
     }
     render_takes(shared, scenes, count, TAKES);
-    free(scenes);
+    release(scenes);
     for (size_t i = 0; i < count; i++) {
         for (int channel = RED; channel <= BLUE; channel++) {
             expect_estimate(estimate_from(1 + i * TAKES, channel),

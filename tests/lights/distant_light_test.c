@@ -22,7 +22,7 @@ Test(distant_light, a_sun_of_any_angle_gives_its_irradiance)
         expect_samples_match_rays(&lit);
         expect_irradiance(&lit, 4);
         compiled_free(&lit.compiled);
-        free(text);
+        release(text);
     }
 }
 

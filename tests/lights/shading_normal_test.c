@@ -78,7 +78,7 @@ static void check_material(const char *material, bool keeps_radiance)
         }
     }
     compiled_free(&compiled);
-    free(text);
+    release(text);
 }
 
 Test(shading_normal, opaque_materials)

@@ -34,8 +34,8 @@ static void check_light(const char *shape, ViewFactor *view_factor)
         expect_samples_match_rays(&lit);
         expect_irradiance(&lit, 3 * M_PI * view_factor(fabs(placing.stretch)));
         compiled_free(&lit.compiled);
-        free(start);
-        free(text);
+        release(start);
+        release(text);
     }
 }
 
@@ -116,7 +116,7 @@ Test(surface_light, a_sphere_of_any_apparent_size_adds_little_noise)
         light_point(&lit, text);
         cr_expect_lt(expect_irradiance(&lit, M_PI / pow(distances[i], 2)), 0.6);
         compiled_free(&lit.compiled);
-        free(text);
+        release(text);
     }
 }
 

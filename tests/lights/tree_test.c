@@ -100,7 +100,7 @@ static void check_choices(const LitPoint *lit)
         cr_expect_leq(fabs(chosen[light] - expected), 5 * sqrt(expected) + 3,
                       "light %zu is chosen %d times, not %g", light, chosen[light], expected);
     }
-    free(chosen);
+    release(chosen);
 }
 
 Test(light_tree, choices_follow_the_probabilities)

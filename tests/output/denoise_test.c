@@ -54,9 +54,9 @@ static int count_threads(void)
     struct dirent **names = NULL;
     int count = scandir("/proc/self/task", &names, NULL, NULL);
     for (int i = 0; i < count; i++) {
-        free(names[i]);
+        release(names[i]);
     }
-    free(names);
+    release(names);
     return count - 2; /* "." and ".." */
 }
 
@@ -119,7 +119,7 @@ Test(denoise, reports_the_librarys_errors)
     float *black = allocate((size_t)65537 * 8, sizeof(float[3]));
     NoisyImage too_wide = {65537, 8, black, black, black};
     cr_assert_not(denoiser_run(denoiser, &too_wide, black, &error));
-    free(black);
+    release(black);
     cr_assert_eq(error.status, STATUS_MACHINE);
     cr_assert(contains(error.message, "cannot denoise: "), "%s", error.message);
     cr_assert(denoiser_run(denoiser, &IMAGE, denoised, &error), "%s", error.message);

@@ -57,7 +57,7 @@ Test(depfile, make_reads_awkward_names)
     for (size_t i = 0; i < COUNT_OF(AWKWARD_NAMES); i++) {
         char *target = format_text("%s.out", AWKWARD_NAMES[i]);
         expect_tracked(target, AWKWARD_NAMES[i]);
-        free(target);
+        release(target);
     }
 }
 

@@ -48,7 +48,7 @@ Test(staged_file, a_probe_finds_what_would_fail_and_leaves_no_file)
     cr_assert_eq(error.status, STATUS_MACHINE);
     cr_assert(contains(error.message, "folder': Is a directory"));
     cr_assert_str_eq(scratch_list("."), "folder");
-    free(long_name);
+    release(long_name);
 }
 
 Test(staged_file, writes_through_a_link)

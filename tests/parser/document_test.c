@@ -13,13 +13,14 @@ static Outcome *evaluate_defining(const char *text, const char *definition)
 
 static const char *find_mesh(Outcome *outcome, size_t index)
 {
-    const Node *mesh = document_nodes(outcome->document).items[index];
-    return document_find_file(outcome->document, mesh, PROP_FILE, &outcome->error);
+    const Node *mesh = description_nodes(document_description(outcome->document)).items[index];
+    return description_find_file(document_description(outcome->document), mesh, PROP_FILE,
+                                 &outcome->error);
 }
 
 static int64_t samples_of(const char *text)
 {
-    return node_integer(document_film(sound_document(text)), PROP_SAMPLES);
+    return node_integer(description_film(document_description(sound_document(text))), PROP_SAMPLES);
 }
 
 Test(document, an_include_runs_each_time_and_leaves_its_names)
@@ -29,9 +30,9 @@ Test(document, an_include_runs_each_time_and_leaves_its_names)
     Outcome *outcome =
         expect_sound(evaluate_text("include \"lib/a.scn\" include \"lib\\a.scn\" print(k)"));
     cr_expect_str_eq(outcome->output, "7\n");
-    cr_expect_eq(document_nodes(outcome->document).count, 2);
+    cr_expect_eq(description_nodes(document_description(outcome->document)).count, 2);
     size_t count = 0;
-    const char *const *files = document_files(outcome->document, &count);
+    const char *const *files = description_files(document_description(outcome->document), &count);
     cr_assert_eq(count, 3);
     cr_expect_str_eq(files[0], "scene.scn");
     cr_expect_str_eq(files[2], "lib/b.scn");
@@ -79,7 +80,7 @@ Test(document, the_first_declaration_of_a_param_stands)
         "param a = 2 if (true) { include \"lib.scn\" } let c = range(9) param b = 0 print(b)"));
     cr_expect_str_eq(outcome->output, "[2, \"x\"]\n");
     size_t count = 0;
-    const DocumentParam *params = document_params(outcome->document, &count);
+    const Param *params = description_params(document_description(outcome->document), &count);
     cr_assert_eq(count, 2);
     cr_expect_str_eq(params[1].name, "b");
     cr_expect_str_eq(params[1].value, "[2, \"x\"]");
@@ -133,18 +134,20 @@ Test(document, sources_are_read_once_for_all_frames)
     cr_assert_eq(remove("lib.scn"), 0);
     cr_assert(document_evaluate(outcome->document, 12, &outcome->error));
     expect_shown(outcome, "1\n12\n");
-    cr_expect_eq(document_nodes(outcome->document).count, 1);
+    cr_expect_eq(description_nodes(document_description(outcome->document)).count, 1);
     size_t count = 0;
-    cr_expect_str_eq(document_files(outcome->document, &count)[0], "lib.scn");
+    cr_expect_str_eq(description_files(document_description(outcome->document), &count)[0],
+                     "lib.scn");
     cr_expect_eq(count, 1);
 }
 
 Test(document, film_and_integrator_have_defaults)
 {
     Document *document = sound_document("");
-    cr_expect_eq(node_numbers(document_film(document), PROP_SIZE)[1], 720);
-    cr_expect_eq(node_integer(document_integrator(document), PROP_BOUNCES), 16);
-    cr_expect_null(document_camera(document));
+    cr_expect_eq(node_numbers(description_film(document_description(document)), PROP_SIZE)[1], 720);
+    cr_expect_eq(node_integer(description_integrator(document_description(document)), PROP_BOUNCES),
+                 16);
+    cr_expect_null(description_camera(document_description(document)));
 }
 
 Test(document, a_files_own_film_replaces_an_included_one)
@@ -174,18 +177,20 @@ Test(document, any_other_second_one_is_an_error_that_shows_both)
 Test(document, a_camera_may_stand_in_a_group)
 {
     Document *document = sound_document("film {} group { box {} camera {} }");
-    cr_assert_eq(document_nodes(document).count, 1);
-    cr_expect_eq(document_camera(document),
-                 node_children(document_nodes(document).items[0]).items[1]);
+    cr_assert_eq(description_nodes(document_description(document)).count, 1);
+    cr_expect_eq(
+        description_camera(document_description(document)),
+        node_children(description_nodes(document_description(document)).items[0]).items[1]);
 }
 
 Test(document, a_repeated_warning_is_shown_once)
 {
     Outcome *outcome = expect_sound(evaluate_text("box { min = 0 }"));
-    const Node *box = document_nodes(outcome->document).items[0];
+    const Node *box = description_nodes(document_description(outcome->document)).items[0];
     for (int i = 0; i < 2; i++) {
-        document_warning(outcome->document, node_property_place(box, PROP_MIN), "odd");
-        document_note(outcome->document, (Place){0}, "why");
+        description_warning(document_description(outcome->document),
+                            node_property_place(box, PROP_MIN), "odd");
+        description_note(document_description(outcome->document), (Place){0}, "why");
     }
     fflush(outcome->stream);
     cr_expect_str_eq(outcome->output, "scene.scn:1:13: warning: odd\n"

@@ -63,7 +63,7 @@ static inline Document *sound_document(const char *text)
 
 static inline const Node *only_node(const char *text)
 {
-    NodeList nodes = document_nodes(sound_document(text));
+    NodeList nodes = description_nodes(document_description(sound_document(text)));
     cr_assert_eq(nodes.count, 1, "%s", text);
     return nodes.items[0];
 }

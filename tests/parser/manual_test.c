@@ -34,7 +34,7 @@ Test(manual, every_example_renders)
         at = strstr(start, "\n.Ed");
         char *text = format_text("%.*s", (int)(at - start), start);
         run_example(text);
-        free(text);
+        release(text);
     }
     cr_expect_gt(count, 10);
 }

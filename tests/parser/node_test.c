@@ -16,8 +16,8 @@ Test(node, accessors_give_the_value_or_the_default)
     cr_expect_not(node_bool(sphere, PROP_VISIBLE));
     cr_expect_null(node_node(sphere, PROP_MATERIAL));
 
-    const Node *film =
-        document_film(sound_document("film { filter = \"box\"; seed = 4294967295 }"));
+    const Node *film = description_film(
+        document_description(sound_document("film { filter = \"box\"; seed = 4294967295 }")));
     cr_expect_eq(node_choice(film, PROP_FILTER), CHOICE_FILTER_BOX);
     cr_expect_eq(node_choice(film, PROP_PRECISION), CHOICE_PRECISION_HALF);
     cr_expect_eq(node_integer(film, PROP_SEED), UINT32_MAX);
@@ -25,8 +25,8 @@ Test(node, accessors_give_the_value_or_the_default)
 
 Test(node, one_that_is_named_is_shared)
 {
-    NodeList nodes = document_nodes(
-        sound_document("let m = diffuse {} box { material = m } sphere { material = m }"));
+    NodeList nodes = description_nodes(document_description(
+        sound_document("let m = diffuse {} box { material = m } sphere { material = m }")));
     cr_expect_eq(node_class(node_node(nodes.items[0], PROP_MATERIAL)), CLASS_MATERIAL);
     cr_expect_eq(node_node(nodes.items[0], PROP_MATERIAL),
                  node_node(nodes.items[1], PROP_MATERIAL));

@@ -33,7 +33,10 @@ Test(statement, line_breaks_are_white_space)
     const char *text =
         "let m = diffuse\n{ } let box = 2\nbox { material = m\nmin = min(-1, box) max = box }";
     cr_expect_eq(node_numbers(only_node(text), PROP_MAX)[2], 2);
-    cr_expect_eq(document_nodes(sound_document("let a = box {} let b = a\nb\nbox {} b")).count, 3);
+    cr_expect_eq(description_nodes(
+                     document_description(sound_document("let a = box {} let b = a\nb\nbox {} b")))
+                     .count,
+                 3);
 }
 
 Test(statement, arguments_go_by_position_by_name_or_by_default)
@@ -81,8 +84,8 @@ Test(statement, a_function_with_braces_acts_where_it_is_called)
 
 Test(statement, a_value_that_stands_alone_adds_its_nodes)
 {
-    NodeList nodes =
-        document_nodes(sound_document("let a = [box {}, [sun {}]] fn f() = a f() a[0]"));
+    NodeList nodes = description_nodes(
+        document_description(sound_document("let a = [box {}, [sun {}]] fn f() = a f() a[0]")));
     cr_assert_eq(nodes.count, 3);
     cr_expect_eq(node_type(nodes.items[1]), NODE_SUN);
     cr_expect_eq(nodes.items[0], nodes.items[2]);

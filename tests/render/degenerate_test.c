@@ -20,7 +20,7 @@ static void expect_mean_under(const char *integrator, const char *scene, double 
     Picture picture = render_picture(text, "");
     cr_expect_float_eq(picture_mean(&picture, RED), mean, 1e-4 * mean + 1e-9,
                        "%g, not %g, for:\n%s", picture_mean(&picture, RED), mean, text);
-    free(text);
+    release(text);
 }
 
 static void expect_mean(const char *scene, double mean)

@@ -90,7 +90,7 @@ static void write_gltf(const char *name, const char *material)
         *quote = '"';
     }
     scratch_write(name, text);
-    free(text);
+    release(text);
     array_free(&bin);
 }
 

@@ -72,7 +72,7 @@ static void expect_no_self_shadowing(const char *size_and_place)
                                "    scale = size; rotate = [40, 25, 10]; translate = place }",
                                size_and_place);
     expect_readings(shared, readings, 64);
-    free(shared);
+    release(shared);
 }
 
 Test(shape, no_self_shadowing_at_any_scale_or_place)

@@ -132,7 +132,7 @@ static long peak_bytes(int side)
 {
     uint8_t *texels = allocate((size_t)side * side, 3);
     write_png("wall.png", side, 3, texels);
-    free(texels);
+    release(texels);
     scratch_write("wall.scn", "quad { emission = image { file = \"wall.png\" } }");
     Run run = expect_success(run_render("wall.scn --size 2x2 -s 1 --stats -"));
     const char *field = strstr(run.out, "peak_device_bytes");

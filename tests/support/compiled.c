@@ -10,12 +10,11 @@ static void compile_on(Compiled *compiled, const char *text, DeviceKind kind)
 {
     Error error = {0};
     DocumentOptions options = {.path = scratch_write("compiled.scn", text)};
-    log_set_level(LOG_QUIET);
     *compiled =
         (Compiled){.document = document_open(&options, &error), .cache = scene_cache_create()};
     cr_assert(compiled->document && document_evaluate(compiled->document, 1, &error) &&
-                  scene_compile(&compiled->scene, compiled->document, &(SceneOverrides){.frame = 1},
-                                compiled->cache, &error),
+                  scene_compile(&compiled->scene, document_description(compiled->document),
+                                &(SceneOverrides){.frame = 1}, compiled->cache, &error),
               "%s", error.message);
     compiled->device = device_open((DeviceChoice){.kind = kind, .threads = 1}, &error);
     cr_assert(compiled->device, "%s", error.message);

@@ -18,7 +18,7 @@ static char *root;
 static char *keep(char *text)
 {
     char *kept = arena_text(&strings, text, strlen(text));
-    free(text);
+    release(text);
     return kept;
 }
 

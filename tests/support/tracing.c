@@ -34,8 +34,8 @@ static void finish(Device *device, Load *load)
     Error error = {0};
     cr_assert(device_finish(device, &error), "%s", error.message);
     waves_free(&load->set, device);
-    free(load->origins);
-    free(load->directions);
+    release(load->origins);
+    release(load->directions);
 }
 
 static void nearest_of_some(Device *device, Load load, Hit *hits)
@@ -53,8 +53,8 @@ static void nearest_of_some(Device *device, Load load, Hit *hits)
     for (uint32_t i = 0; i < load.count; i++) {
         hits[i] = load_hit(&found, i, wave->scene.features);
     }
-    free(found.place);
-    free(found.instance);
+    release(found.place);
+    release(found.instance);
     finish(device, &load);
 }
 
@@ -76,7 +76,7 @@ static void blocked_of_some(Device *device, Load load, bool *blocked)
     for (uint32_t i = 0; i < load.count; i++) {
         blocked[i] = light[i].x == 0.0f;
     }
-    free(light);
+    release(light);
     finish(device, &load);
 }
 

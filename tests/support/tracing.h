@@ -3,8 +3,8 @@
 
 #include "src/device/compute.h"
 
-/* Nearest hits, for rays of any length. Release them with free(). */
+/* Nearest hits, for rays of any length. The caller releases them. */
 Hit *trace_nearest(Device *device, const SceneView *scene, const Ray *rays, uint32_t count);
 
-/* Whether anything lies within each ray's t_max. Release them with free(). */
+/* Whether anything lies within each ray's t_max. The caller releases them. */
 bool *trace_blocked(Device *device, const SceneView *scene, const Ray *rays, uint32_t count);

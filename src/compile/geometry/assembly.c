@@ -122,7 +122,7 @@ static void add_node(Assembler *assembler, Assembly *assembly, const Node *node,
 {
     if (node_class(node) != CLASS_SHAPE) {
         if (node_class(node) == CLASS_LIGHT ||
-            node == document_camera(assembler->compiler->document)) {
+            node == description_camera(assembler->compiler->description)) {
             array_push(&assembly->fixtures, (Part){.node = node, .context = *outer});
         }
         return;
@@ -149,10 +149,11 @@ static void add_node(Assembler *assembler, Assembly *assembly, const Node *node,
 
 bool assemble_scene(Compiler *compiler, Assemblies *assemblies)
 {
-    Assembler assembler = {compiler, assemblies, {0}, document_reads_frame(compiler->document)};
+    Assembler assembler = {
+        compiler, assemblies, {0}, description_reads_frame(compiler->description)};
     Assembly world = {0};
     Context none = context_none();
-    NodeList nodes = document_nodes(compiler->document);
+    NodeList nodes = description_nodes(compiler->description);
     for (size_t i = 0; i < nodes.count; i++) {
         add_node(&assembler, &world, nodes.items[i], &none, true);
     }

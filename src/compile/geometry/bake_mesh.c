@@ -53,7 +53,7 @@ static Vertices transform_vertices(const Part *part)
     if (smoothing == SMOOTH_ALL) {
         float *computed = smooth_normals(mesh);
         vertices.computed_normals = pack_normals(computed, count, transform);
-        free(computed);
+        release(computed);
     }
     return vertices;
 }
@@ -167,9 +167,9 @@ void bake_mesh(BakedGeometry *geometry, const Part *part, PrimitiveRun whole)
             bake_run(geometry, mesh, &vertices, order + first, run);
         }
     }
-    free(ends);
-    free(order);
-    free(vertices.positions);
-    free(vertices.given_normals);
-    free(vertices.computed_normals);
+    release(ends);
+    release(order);
+    release(vertices.positions);
+    release(vertices.given_normals);
+    release(vertices.computed_normals);
 }

@@ -227,7 +227,7 @@ bool place_assemblies(Compiler *compiler, Assemblies *assemblies)
     bool is_good = count_copies(compiler, assemblies, placer.usages) &&
                    place(&placer, &placer.usages[world], &none) &&
                    finish_world(compiler, &placer.world) && add_all_surfaces(&placer);
-    free(placer.usages);
+    release(placer.usages);
     array_free(&placer.world);
     array_free(&placer.dresses);
     map_free(&placer.surfaces_by_binding);

@@ -76,7 +76,7 @@ static void fill_tables(SkyTables *tables, const EnvironmentMap *map, const floa
         row_weights[row] = share_of_sphere * accumulate(weights, map->width, row_entries);
     }
     tables->average = (float)(accumulate(row_weights, map->height, entries) / map->width);
-    free(row_weights);
+    release(row_weights);
 }
 
 static void make_tables(SkyTables *tables, const Texture *textures, EnvironmentMap map)
@@ -97,7 +97,7 @@ static void make_tables(SkyTables *tables, const Texture *textures, EnvironmentM
         }
     }
     fill_tables(tables, &map, cells);
-    free(cells);
+    release(cells);
 }
 
 /* An image's tables are kept for the next frame; 0 stands for any other texture. */

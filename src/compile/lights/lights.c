@@ -69,9 +69,9 @@ static void add_distant(Compiler *compiler, Place place, DistantLight light)
     }
     array_push(&scene->distant_lights, light);
     if (!is_clear(&scene->volumes.items[NO_VOLUME].medium)) {
-        document_warning(compiler->document, place,
-                         "the camera's medium has no end, so light from this far never gets "
-                         "through; put the medium in an invisible shape instead");
+        description_warning(compiler->description, place,
+                            "the camera's medium has no end, so light from this far never gets "
+                            "through; put the medium in an invisible shape instead");
     }
 }
 
@@ -144,11 +144,11 @@ static void spare_even_skies(Scene *scene)
 static bool add_default_light(Compiler *compiler)
 {
     if (compiler->scene->film.bins.count > 0) {
-        return document_error(compiler->document, compiler->error, (Place){0},
-                              "a transient film needs a light, and the scene has none");
+        return description_error(compiler->description, compiler->error, (Place){0},
+                                 "a transient film needs a light, and the scene has none");
     }
-    document_warning(compiler->document, (Place){0},
-                     "the scene has no light, so it gets a white environment");
+    description_warning(compiler->description, (Place){0},
+                        "the scene has no light, so it gets a white environment");
     add_distant(compiler, (Place){0}, even_sky(broadcast(1.0f)));
     return true;
 }

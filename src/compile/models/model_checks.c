@@ -64,9 +64,10 @@ void warn_if_far_from_origin(Compiler *compiler, const Node *node, const Model *
             box = box_union(box, box_between(position, position));
         }
         if (positions->count > 1 && box_reach(box) > too_far * max_component(box_size(box))) {
-            document_warning(compiler->document, node_property_place(node, PROP_FILE),
-                             "this lies so far from the origin, for its size, that floats lose its "
-                             "detail; move it nearer in the file itself");
+            description_warning(
+                compiler->description, node_property_place(node, PROP_FILE),
+                "this lies so far from the origin, for its size, that floats lose its "
+                "detail; move it nearer in the file itself");
         }
     }
 }

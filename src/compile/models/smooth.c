@@ -51,6 +51,6 @@ float *smooth_normals(const Mesh *mesh)
     for (uint32_t i = 0; i < mesh->positions.count; i++) {
         normals[i] = normals[firsts[i]];
     }
-    free(firsts);
+    release(firsts);
     return (float *)normals;
 }

@@ -3,5 +3,5 @@
 
 #include "src/import/mesh/mesh.h"
 
-/* Three floats for each position, not of unit length. Release them with free(). */
+/* Three floats for each position, not of unit length. The caller releases them. */
 float *smooth_normals(const Mesh *mesh);

@@ -31,7 +31,7 @@ static bool is_utf8(const char *text)
     iconv_t converter = iconv_open("UCS-4", "UTF-8");
     iconv(converter, &rest, &left, &end, &room);
     iconv_close(converter);
-    free(wide);
+    release(wide);
     return left == 0;
 }
 

@@ -38,7 +38,8 @@ static Vec2 node_vec2(const Node *node, Property property)
 
 static uint32_t add_image_node(Compiler *compiler, const Node *node, TextureKey key)
 {
-    const char *path = document_find_file(compiler->document, node, PROP_FILE, compiler->error);
+    const char *path =
+        description_find_file(compiler->description, node, PROP_FILE, compiler->error);
     if (!path) {
         compiler->has_failed = true;
         return NONE;

@@ -22,7 +22,7 @@ static void add_volume(Scene *scene, Volume volume)
 
 void add_outer_volume(Compiler *compiler)
 {
-    const Node *camera = document_camera(compiler->document);
+    const Node *camera = description_camera(compiler->description);
     add_volume(compiler->scene,
                (Volume){.medium = medium_of_node(camera ? node_node(camera, PROP_MEDIUM) : NULL)});
 }

@@ -127,9 +127,9 @@ static void warn_unless_used(Compiler *compiler, const Node *node, Property prop
                              int projection, const char *projection_name)
 {
     if (node_is_set(node, property) && node_choice(node, PROP_PROJECTION) != projection) {
-        document_warning(compiler->document, node_property_place(node, property),
-                         "'%s' has no effect unless the projection is \"%s\"",
-                         property_name(property), projection_name);
+        description_warning(compiler->description, node_property_place(node, property),
+                            "'%s' has no effect unless the projection is \"%s\"",
+                            property_name(property), projection_name);
     }
 }
 
@@ -217,7 +217,7 @@ static void apply_lens(const Compiler *compiler, const Node *node, double stretc
     }
     if (node_is_set(node, PROP_INTRINSICS)) {
         const double *k = node_numbers(node, PROP_INTRINSICS);
-        const double *size = node_numbers(document_film(compiler->document), PROP_SIZE);
+        const double *size = node_numbers(description_film(compiler->description), PROP_SIZE);
         double zoom = compiler->scene->film.height / size[1];
         camera->pixel_size = vec2((float)(1 / (k[0] * zoom)), (float)(1 / (k[1] * zoom)));
         camera->center.x += (float)((k[2] - size[0] / 2) * zoom);
@@ -241,7 +241,7 @@ static bool check_pixel_size(Compiler *compiler, const Node *node)
 bool compile_camera(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
-    const Node *node = document_camera(compiler->document);
+    const Node *node = description_camera(compiler->description);
     View view = {framing_pose(scene), PROJECTION_PERSPECTIVE, 1, 2 * tan_half(DEFAULT_FOV)};
     if (node && !(view_of_node(compiler, node, &view) && move_with_groups(compiler, node, &view))) {
         return false;

@@ -59,7 +59,7 @@ static bool check_splat(Compiler *compiler)
                      : film->denoise      ? PROP_DENOISE
                                           : PROP_NONE;
     return !asked ||
-           fail_at_property(compiler, document_film(compiler->document), asked,
+           fail_at_property(compiler, description_film(compiler->description), asked,
                             "splat has no surfaces and no noise, so its film cannot have '%s'",
                             property_name(asked));
 }

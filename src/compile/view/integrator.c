@@ -50,8 +50,9 @@ static void plan_whitted(Compiler *compiler, const Node *node)
 {
     Scene *scene = compiler->scene;
     if (has_scattering(scene)) {
-        document_warning(compiler->document, node_place(node),
-                         "under whitted a medium only dims the light; path shows what it scatters");
+        description_warning(
+            compiler->description, node_place(node),
+            "under whitted a medium only dims the light; path shows what it scatters");
     }
     for (size_t i = 0; i < scene->volumes.count; i++) {
         Medium *medium = &scene->volumes.items[i].medium;
@@ -77,7 +78,7 @@ static bool check_bins(Compiler *compiler, const Node *node)
 
 bool compile_integrator(Compiler *compiler)
 {
-    const Node *node = document_integrator(compiler->document);
+    const Node *node = description_integrator(compiler->description);
     if (node_type(node) == NODE_SPLAT) {
         return plan_splat(compiler, node);
     }
@@ -87,9 +88,9 @@ bool compile_integrator(Compiler *compiler)
     }
     const BinSettings *bins = &compiler->scene->film.bins;
     if (bins->count > 0 && !bins->clamps && compiler->scene->lights.count == 0) {
-        document_warning(
-            compiler->document,
-            node_property_place(document_film(compiler->document), PROP_TRANSIENT),
+        description_warning(
+            compiler->description,
+            node_property_place(description_film(compiler->description), PROP_TRANSIENT),
             "light from a sun or a sky overflows every bin, and the scene has no other");
     }
     if (node_type(node) == NODE_WHITTED) {

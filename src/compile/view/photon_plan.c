@@ -124,7 +124,7 @@ static void share_photons(Scene *scene)
     }
     array_push(&scene->photons.source_cdf, 1.0f);
     scene->photons.unit_power = (float)power_between(totals[0], totals[1]);
-    free(powers);
+    release(powers);
 }
 
 void plan_photons(Scene *scene, const Node *node)

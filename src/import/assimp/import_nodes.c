@@ -94,5 +94,5 @@ void import_warn(Import *import, const char *problem, const char *name)
     if (map_add(&import->warnings, message, strlen(message))) {
         log_warning("%s", message);
     }
-    free(message);
+    release(message);
 }

@@ -118,7 +118,7 @@ static void file_close(struct aiFileIO *io, struct aiFile *file)
 {
     (void)io;
     fclose(stream_of(file));
-    free(file);
+    release(file);
 }
 
 /* The FBX importer drops a mesh that it cannot read, and only its log tells: an error with the
@@ -152,7 +152,7 @@ static const struct aiScene *run_importer(const AssimpInput *input)
     assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, false);
     char *name = format_text(MAIN_NAME "%s", input->suffix);
     const struct aiScene *scene = assimp.aiImportFileExWithProperties(name, 0, &io, settings);
-    free(name);
+    release(name);
     assimp.aiReleasePropertyStore(settings);
     return scene;
 }

@@ -53,7 +53,7 @@ const char *fbx_tree_fault(const FbxTree *tree)
     }
     const char *fault = descend(&descent, 0, 0);
     map_free(&descent.last_link_by_parent);
-    free(descent.earlier_links);
+    release(descent.earlier_links);
     return fault;
 }
 

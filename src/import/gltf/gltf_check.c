@@ -237,7 +237,7 @@ static bool check_scene(const Gltf *gltf)
     }
     bool *is_placed = allocate(json_count(json_member(&gltf->root, "nodes")), sizeof(bool));
     bool ok = check_nodes(gltf, json_member(scene, "nodes"), is_placed, 0);
-    free(is_placed);
+    release(is_placed);
     return ok;
 }
 

@@ -118,7 +118,7 @@ char *gltf_find_file(const char *owner, const char *uri)
         }
     }
     char *path = companion_find(owner, (Word){name, length});
-    free(name);
+    release(name);
     return path ? path : companion_find(owner, (Word){uri, strlen(uri)});
 }
 

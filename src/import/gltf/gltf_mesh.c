@@ -58,7 +58,7 @@ static void unpack_attributes(const Gltf *gltf, const Json *primitive, struct ai
     if (uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS) {
         char *attribute = format_text("TEXCOORD_%u", uv_set);
         unpack(gltf, primitive, attribute, source->mTextureCoords[uv_set], source->mNumVertices);
-        free(attribute);
+        release(attribute);
     }
 }
 

@@ -172,7 +172,7 @@ const char *json_parse(Json *root, const char *text, size_t size, size_t *offset
         parser.problem = *parser.at ? "the JSON has more text after its end" : NULL;
     }
     *offset = (size_t)(parser.at - copy);
-    free(copy);
+    release(copy);
     return parser.problem;
 }
 
@@ -182,8 +182,8 @@ void json_free(Json *json)
         json_free(&json->children.items[i]);
     }
     array_free(&json->children);
-    free(json->key);
-    free(json->string);
+    release(json->key);
+    release(json->string);
 }
 
 const Json *json_member(const Json *object, const char *key)

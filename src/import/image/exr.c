@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "src/base/memory.h"
 #include "src/import/image/exr_chunk.h"
 #include "src/import/image/exr_layer.h"
 #include "src/import/image/exr_rgba.h"
@@ -135,7 +136,7 @@ static bool allocate_texels(const ExrReader *reader)
     Texels *texels = reader->texels;
     texels->format = TEXELS_FLOAT;
     texels->has_alpha = reader->layer.channels[3] >= 0;
-    texels->rgba = calloc((size_t)texels->width * texels->height, 4 * sizeof(float));
+    texels->rgba = try_reallocate(NULL, (size_t)texels->width * texels->height, 4 * sizeof(float));
     return texels->rgba || fail_because(reader, "the image is too large for the memory");
 }
 

@@ -83,7 +83,7 @@ bool exr_chunk_decode(exr_const_context_t file, const ExrLayer *layer,
     if (ok) {
         interleave(layer, chunk, planes, rgba, image_width);
     }
-    free(planes);
+    release(planes);
     exr_decoding_destroy(file, &decoder);
     return ok;
 }

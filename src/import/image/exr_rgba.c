@@ -40,7 +40,7 @@ static void *open_library(void)
     char *path =
         format_text("%.*s%s", (int)(word - core.dli_fname), core.dli_fname, word + strlen("Core"));
     void *handle = dlopen(path, RTLD_LAZY);
-    free(path);
+    release(path);
     return handle;
 }
 
@@ -71,7 +71,7 @@ static bool read_bands(const Library *library, ImfInputFile *file, Texels *texel
         library->ImfHalfToFloatArray((int)(4 * width * count), &band->r,
                                      (float *)texels->rgba + 4 * width * row);
     }
-    free(band);
+    release(band);
     return ok;
 }
 

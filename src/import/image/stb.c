@@ -42,17 +42,24 @@ static void decode(Texels *texels, const stbi_uc *bytes, int size)
     int width = 0;
     int height = 0;
     int channels = 0;
+    void *decoded = NULL;
     if (stbi_is_hdr_from_memory(bytes, size)) {
         texels->format = TEXELS_FLOAT;
-        texels->rgba = stbi_loadf_from_memory(bytes, size, &width, &height, &channels, 4);
+        decoded = stbi_loadf_from_memory(bytes, size, &width, &height, &channels, 4);
     } else if (stbi_is_16_bit_from_memory(bytes, size)) {
         texels->format = TEXELS_U16;
-        texels->rgba = stbi_load_16_from_memory(bytes, size, &width, &height, &channels, 4);
+        decoded = stbi_load_16_from_memory(bytes, size, &width, &height, &channels, 4);
     } else {
         texels->format = TEXELS_U8;
-        texels->rgba = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
+        decoded = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
     }
     texels->has_alpha = channels == 2 || channels == 4;
+    size_t size_of_texel = texels->format == TEXELS_U8 ? 4 : texels->format == TEXELS_U16 ? 8 : 16;
+    texels->rgba = decoded ? try_reallocate(NULL, (size_t)width * height, size_of_texel) : NULL;
+    if (texels->rgba) {
+        memcpy(texels->rgba, decoded, (size_t)width * height * size_of_texel);
+    }
+    stbi_image_free(decoded);
 }
 
 static bool fail_as_too_large(const Contents *contents, const Format *format, Error *error)

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "src/base/memory.h"
 #include "src/base/path.h"
 #include "src/import/image/texels_formats.h"
 
@@ -77,6 +78,6 @@ bool texels_set_size(Texels *texels, int64_t width, int64_t height, const char *
 
 void texels_free(Texels *texels)
 {
-    free(texels->rgba);
+    release(texels->rgba);
     *texels = (Texels){0};
 }

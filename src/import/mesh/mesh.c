@@ -74,20 +74,20 @@ uint32_t mesh_add_material(Mesh *mesh, char *name)
 
 static void free_attribute(MeshAttribute *attribute)
 {
-    free(attribute->values);
-    free(attribute->indices);
+    release(attribute->values);
+    release(attribute->indices);
 }
 
 static void free_material(MeshMaterial *material)
 {
-    free(material->name);
-    free(material->color_map.path);
-    free(material->emission_map.path);
-    free(material->opacity_map.path);
-    free(material->roughness_map.path);
-    free(material->metallic_map.path);
-    free(material->normal_map.path);
-    free(material->bump_map.path);
+    release(material->name);
+    release(material->color_map.path);
+    release(material->emission_map.path);
+    release(material->opacity_map.path);
+    release(material->roughness_map.path);
+    release(material->metallic_map.path);
+    release(material->normal_map.path);
+    release(material->bump_map.path);
 }
 
 void mesh_free(Mesh *mesh)
@@ -96,13 +96,13 @@ void mesh_free(Mesh *mesh)
     free_attribute(&mesh->normals);
     free_attribute(&mesh->uvs);
     free_attribute(&mesh->colors);
-    free(mesh->triangle_materials);
+    release(mesh->triangle_materials);
     for (size_t i = 0; i < mesh->materials.count; i++) {
         free_material(&mesh->materials.items[i]);
     }
     array_free(&mesh->materials);
     for (size_t i = 0; i < mesh->companions.count; i++) {
-        free(mesh->companions.items[i]);
+        release(mesh->companions.items[i]);
     }
     array_free(&mesh->companions);
     *mesh = (Mesh){0};

@@ -84,7 +84,7 @@ static void split_if_concave(MeshBuilder *builder, Fan fan)
             indices->items[3 * (size_t)fan.first_triangle + i] = face->items[order[i]];
         }
     }
-    free(order);
+    release(order);
 }
 
 /* Exporters write NaN for the normal of a collapsed face; the surface is still usable. */

@@ -214,6 +214,6 @@ uint32_t *polygon_triangulate(Polygon polygon)
         previous->is_rejected = next->is_rejected = false;
         start = &ring[next->next]; /* skipping one makes fewer slivers than fanning out */
     }
-    free(ring);
+    release(ring);
     return triangles;
 }

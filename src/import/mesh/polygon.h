@@ -15,5 +15,5 @@ typedef struct {
 bool polygon_is_fan(Polygon polygon);
 
 /* Always count - 2 triangles, wound like the polygon, each as three corner numbers from 0 to
- * count - 1. Release them with free(). */
+ * count - 1. The caller releases them. */
 uint32_t *polygon_triangulate(Polygon polygon);

@@ -49,7 +49,7 @@ static void decode_srgb(float *components, size_t count, float scale, uint32_t w
             components[i] = linear[nearest_whole(components[i] * scale)];
         }
     }
-    free(linear);
+    release(linear);
 }
 
 void vertex_colors_to_linear(float *components, size_t count, bool declared_whole)

@@ -87,7 +87,7 @@ static void add_stamp(Encoder *encoder, const Image *image)
     if (image->fingerprint.shard.count > 0) {
         char *film = shard_describe_film(image->film);
         check(encoder, exr_attr_set_string(context, PART, SHARD_FILM_ATTRIBUTE, film));
-        free(film);
+        release(film);
     }
 }
 
@@ -178,7 +178,7 @@ static void pack_chunk(const Encoder *encoder, const exr_chunk_info_t *chunk, ui
             packed = pack_values(packed, values, chunk->width, encoder->channels[i].is_half);
         }
     }
-    free(values);
+    release(values);
 }
 
 /* Of the library's pipeline this runs only the compressor. Its packing stage holds the file's
@@ -202,7 +202,7 @@ static void compress_chunk(Encoder *encoder, int first_row, exr_encode_pipeline_
         memcpy(pipeline->compressed_buffer, packed, chunk.unpacked_size);
     }
     pipeline->packed_buffer = NULL;
-    free(packed);
+    release(packed);
 }
 
 static void write_chunks(Encoder *encoder)
@@ -238,7 +238,7 @@ const char *encode_exr(StagedFile *file, const Image *image)
         write_chunks(&encoder);
         check(&encoder, exr_finish(&encoder.context));
     }
-    free(encoder.channels);
+    release(encoder.channels);
     return encoder.failure ? exr_get_default_error_message(encoder.failure) : NULL;
 }
 

@@ -78,7 +78,7 @@ float *exr_input_read_chunk(exr_context_t file, int y, exr_chunk_info_t *chunk)
     }
     if (exr_decoding_choose_default_routines(file, PART, &decoder) != EXR_ERR_SUCCESS ||
         exr_decoding_run(file, PART, &decoder) != EXR_ERR_SUCCESS) {
-        free(planes);
+        release(planes);
         planes = NULL;
     }
     exr_decoding_destroy(file, &decoder);

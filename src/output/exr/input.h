@@ -18,7 +18,7 @@ double exr_input_double(exr_context_t file, const char *name, double otherwise);
 bool exr_input_is_whole(exr_context_t file, const char *path);
 
 /* Decodes the chunk that begins at row `y` of the display window: a plane of floats for each
- * channel in turn. Release them with free(). NULL if it is damaged. Threads may share the file. */
+ * channel in turn. The caller releases them. NULL if it is damaged. Threads may share the file. */
 float *exr_input_read_chunk(exr_context_t file, int y, exr_chunk_info_t *chunk);
 
 /* An error handler, without which the library prints a message of its own beside ours. */

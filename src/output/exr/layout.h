@@ -5,7 +5,7 @@
 
 #include "src/film/channels.h"
 
-/* A film's channels in the order that a file holds them. Release them with free(). */
+/* A film's channels in the order that a file holds them. The caller releases them. */
 Channel *exr_sorted_channels(const FilmSettings *settings, size_t *count);
 
 exr_attr_box2i_t exr_box_of(Window window);

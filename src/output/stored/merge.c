@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "src/base/memory.h"
 #include "src/output/exr/input.h"
 
 /* Some rows of a shard, with a plane for each of its channels. */
@@ -141,7 +142,7 @@ static bool add_chunk(Film *film, const ShardFile *shard, uint32_t row, uint32_t
     }
     add_band(film, &(Band){shard, planes, (size_t)window.width * (size_t)chunk.height,
                            (size_t)window.width * row, samples});
-    free(planes);
+    release(planes);
     return true;
 }
 

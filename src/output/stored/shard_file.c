@@ -199,7 +199,7 @@ void shard_file_close(ShardFile *shard)
     if (shard->exr) {
         exr_finish(&shard->exr);
     }
-    free(shard->channels);
+    release(shard->channels);
     arena_free(&shard->arena);
     *shard = (ShardFile){0};
 }

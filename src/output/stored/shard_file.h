@@ -15,7 +15,7 @@
 
 #define SHARD_FILM_ATTRIBUTE "shard.film"
 
-/* The value of that attribute. Release it with free(). */
+/* The value of that attribute. The caller releases it. */
 char *shard_describe_film(const Film *film);
 
 /* Settings whose channels are those that a shard of this film has. */

@@ -76,7 +76,7 @@ static TurnedBox *box_instances(const Scene *scene, Instance *instances, float m
         extents[i] = (Extent){boxes[i].center, boxes[i].half_size};
     }
     link_overlap_groups(instances, extents, count);
-    free(extents);
+    release(extents);
     return boxes;
 }
 
@@ -109,7 +109,7 @@ static uint32_t list_obbs(const Instance *instances, TurnedBox *boxes, uint32_t 
             members[member_count++] = i;
         }
     }
-    free(follows);
+    release(follows);
     return member_count;
 }
 
@@ -135,9 +135,9 @@ Geometry instance_grid_build(Device *device, const Scene *scene, Instance *insta
     Geometry geometry = {.grid = grid_build(device, &contents)};
     device_release(device, contents.primitives);
     geometry.primitives = device_upload(device, obbs, count * sizeof *obbs);
-    free(boxes);
-    free(obbs);
-    free(listed);
-    free(members);
+    release(boxes);
+    release(obbs);
+    release(listed);
+    release(members);
     return geometry;
 }

@@ -55,5 +55,5 @@ void link_overlap_groups(Instance *instances, const Extent *extents, uint32_t co
             leader->last = i;
         }
     }
-    free(members);
+    release(members);
 }

@@ -66,7 +66,7 @@ static bool read_map(MtlReader *reader, MtlKey key)
     /* Blender writes its normal maps as map_Bump, and has no way to write a height. */
     key = key == MTL_BUMP && reader->is_from_blender ? MTL_NORM : key;
     MtlEntry *entry = &reader->statements.entries[key];
-    free(entry->map.path);
+    release(entry->map.path);
     Word name;
     if (!mtl_read_map(entry, &reader->cursor, &name)) {
         return false;
@@ -90,7 +90,7 @@ static void end_material(MtlReader *reader)
         }
     }
     for (MtlKey key = 0; key < MTL_KEY_COUNT; key++) {
-        free(reader->statements.entries[key].map.path);
+        release(reader->statements.entries[key].map.path);
     }
     reader->statements = (MtlStatements){0};
 }
@@ -117,7 +117,7 @@ static bool read_statement(void *context)
 static bool read_library(MaterialSet *set, char *path, Error *error)
 {
     if (!is_first_sight(set, (Word){path, strlen(path)})) {
-        free(path);
+        release(path);
         return true;
     }
     array_push(&set->mesh->companions, path);

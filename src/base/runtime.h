@@ -1,0 +1,49 @@
+/* Whom a thread works for: the heap that it allocates from, and the log that takes its messages.
+ * The library has no global state, so that several renderers can share a process.
+ *
+ * Running out of memory is the one failure that is not passed up by return values. As in libjpeg
+ * and Lua, it jumps back to the enclosing `attempt`, and the heap's owner then releases the whole
+ * heap. So memory needs no care on the way out, but files, locks and threads do: whoever holds one
+ * while allocating pushes a Cleanup. A jump cannot leave an OpenMP region, so a parallel loop that
+ * allocates or logs goes through parallel_for. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "src/base/heap.h"
+#include "src/base/log.h"
+
+typedef struct {
+    Heap *heap;
+    const Log *log; /* NULL drops the messages */
+} Runtime;
+
+/* The calling thread's. Hand it to any thread that works on this one's behalf. */
+Runtime runtime_current(void);
+
+/* Replaces the calling thread's log, until the enclosing `attempt` ends. Gives the old one. */
+const Log *runtime_set_log(const Log *log);
+
+/* Runs `work` under this runtime. False if memory ran out, which leaves whatever the work was
+ * changing in no known state. */
+bool attempt(Runtime runtime, void (*work)(void *), void *argument);
+
+/* Runs the cleanups pushed since the enclosing `attempt`, newest first, and makes it fail. */
+__attribute__((noreturn)) void out_of_memory(void);
+
+/* It lives on the stack of the function that pushes and pops it. `run` must not allocate. */
+typedef struct Cleanup {
+    struct Cleanup *outer;
+    void (*run)(void *resource);
+    void *resource;
+} Cleanup;
+
+void cleanup_push(Cleanup *cleanup, void (*run)(void *), void *resource);
+
+/* Takes off the newest cleanup, which must be this one, and runs it. */
+void cleanup_pop(Cleanup *cleanup);
+
+/* Calls body(argument, i) for each i below `count`, on OpenMP's threads and under the caller's
+ * runtime. Each thread takes one i at a time. */
+void parallel_for(size_t count, void (*body)(void *argument, size_t i), void *argument);

@@ -12,7 +12,21 @@ enum { MAX_IDLE_BYTES = 1 << 30 };
 
 SceneCache *scene_cache_create(void)
 {
-    return allocate(1, sizeof(SceneCache));
+    SceneCache *cache = allocate(1, sizeof *cache);
+    cache->budget = MAX_IDLE_BYTES;
+    return cache;
+}
+
+void scene_cache_set_budget(SceneCache *cache, size_t bytes)
+{
+    cache->budget = bytes;
+}
+
+void scene_cache_begin_run(SceneCache *cache)
+{
+    for (size_t i = 0; i < cache->assets.count; i++) {
+        cache->assets.items[i]->last_listed = 0;
+    }
 }
 
 static void geometry_free(BakedGeometry *geometry)
@@ -178,7 +192,7 @@ void cache_end_frame(SceneCache *cache)
         Asset *asset = cache->assets.items[i];
         if (asset->last_frame != cache->frame) {
             idle_bytes += asset_bytes(asset);
-            if (idle_bytes > MAX_IDLE_BYTES) {
+            if (idle_bytes > cache->budget) {
                 forget_asset(asset);
             }
         }

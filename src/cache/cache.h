@@ -36,6 +36,7 @@ typedef struct {
 } SkyTables;
 
 struct SceneCache {
+    size_t budget;
     uint32_t frame; /* counts compilations */
     ARRAY(Asset *) assets;
     Map asset_by_path[ASSET_KIND_COUNT];

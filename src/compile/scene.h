@@ -21,6 +21,12 @@ typedef struct Asset Asset;
 SceneCache *scene_cache_create(void);
 void scene_cache_free(SceneCache *cache);
 
+/* The most that is kept of what the current scene does not use. 0 keeps nothing idle. */
+void scene_cache_set_budget(SceneCache *cache, size_t bytes);
+
+/* A run is the frames of one scene. An asset's warnings are given once in each run that uses it. */
+void scene_cache_begin_run(SceneCache *cache);
+
 /* What the command line says about the film; it overrides the scene. */
 typedef struct {
     uint32_t width; /* 0 leaves the size alone */

@@ -17,6 +17,7 @@ typedef ARRAY(Resident) Residents;
 /* A zeroed one is empty. */
 typedef struct {
     SceneView view;
+    size_t budget; /* in bytes, for what the scene does not use */
     Residents geometries; /* in the scene's order, as are the images */
     Residents images;
     Geometry obbs;

@@ -28,6 +28,11 @@ Renderer *renderer_create(Device *device)
     return renderer;
 }
 
+void renderer_set_budget(Renderer *renderer, size_t bytes)
+{
+    renderer->scene.budget = bytes;
+}
+
 static void release_integrator(Renderer *renderer)
 {
     photon_map_release(renderer->device, &renderer->photon_map);

@@ -15,6 +15,9 @@ typedef struct Renderer Renderer;
 Renderer *renderer_create(Device *device);
 void renderer_free(Renderer *renderer);
 
+/* The most that stays on the device of what the loaded scene does not use. 0 keeps nothing idle. */
+void renderer_set_budget(Renderer *renderer, size_t bytes);
+
 /* Uploads the scene, builds its grids and clears the sums. Geometry that the scene before it had
  * is not built again. The scene may be freed afterwards. */
 bool renderer_load(Renderer *renderer, const Scene *scene, Error *error);

@@ -9,6 +9,7 @@
 #include "parser/syntax/parse.h"
 #include "src/base/memory.h"
 #include "src/base/path.h"
+#include "src/base/runtime.h"
 #include "src/description/limits.h"
 #include "src/diagnostics/phrase.h"
 
@@ -44,13 +45,22 @@ static const Unit *load_stream(Program *program, FILE *stream, const char *path,
     return unit;
 }
 
+static void close_stream(void *stream)
+{
+    int cause = errno;
+    fclose(stream);
+    errno = cause;
+}
+
 static const Unit *load_file(Program *program, const char *path, const Trace *trace)
 {
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = fopen(path, "rbe");
     struct stat status;
     if (!stream) {
         return NULL;
     }
+    Cleanup closing;
+    cleanup_push(&closing, close_stream, stream);
     const Unit *unit = NULL;
     if (fstat(fileno(stream), &status) == 0) {
         FileId id = {status.st_dev, status.st_ino};
@@ -61,9 +71,7 @@ static const Unit *load_file(Program *program, const char *path, const Trace *tr
             map_put(&program->unit_by_inode, &id, sizeof id, unit->source->index);
         }
     }
-    int cause = errno;
-    fclose(stream);
-    errno = cause;
+    cleanup_pop(&closing);
     return unit;
 }
 
@@ -87,22 +95,46 @@ static bool add_definition(Program *program, const char *text, Error *error)
     return true;
 }
 
+static bool add_part(Program *program, ScenePart part, Error *error)
+{
+    const Unit *unit = strcmp(part.name, "-") == 0 ? load_stream(program, stdin, NULL, NULL)
+                                                   : load_file(program, part.name, NULL);
+    if (!unit) {
+        return fail(error, STATUS_BAD_SCENE, "cannot read '%s': %s", part.name,
+                    read_failure(errno).text);
+    }
+    array_push(&program->parts, unit);
+    return unit->root || fail(error, STATUS_BAD_SCENE, "%s", "");
+}
+
+static const char *scene_name(const ScenePart *parts, size_t count)
+{
+    if (count == 0) {
+        return "<scene>";
+    }
+    return strcmp(parts[0].name, "-") == 0 ? "<stdin>" : parts[0].name;
+}
+
 bool program_open(Program *program, const DocumentOptions *options, Error *error)
 {
-    *program = (Program){.options = *options, .library_folder = library_find_folder()};
+    const ScenePart only_file = {.name = options->path};
+    const ScenePart *parts = options->path ? &only_file : options->parts;
+    size_t part_count = options->path ? 1 : options->part_count;
+    *program = (Program){
+        .options = *options,
+        .diagnostics = {.sources = &program->sources, .scene_name = scene_name(parts, part_count)},
+        .library_folder = library_find_folder(),
+    };
     symbols_init(&program->symbols);
-    diagnostics_init(&program->diagnostics, options->diagnostics ? options->diagnostics : stderr,
-                     &program->sources);
     for (size_t i = 0; i < options->definition_count; i++) {
         if (!add_definition(program, options->definitions[i], error)) {
             return false;
         }
     }
-    const Unit *unit = strcmp(options->path, "-") == 0 ? load_stream(program, stdin, NULL, NULL)
-                                                       : load_file(program, options->path, NULL);
-    if (!unit) {
-        return fail(error, STATUS_BAD_SCENE, "cannot read '%s': %s", options->path,
-                    read_failure(errno).text);
+    for (size_t i = 0; i < part_count; i++) {
+        if (!add_part(program, parts[i], error)) {
+            return false;
+        }
     }
     for (size_t i = 0; i < program->definitions.count; i++) {
         Definition *definition = &program->definitions.items[i];
@@ -110,7 +142,7 @@ bool program_open(Program *program, const DocumentOptions *options, Error *error
             sources_add_text(&program->sources, "<command line>", definition->text);
         definition->unit = add_unit(program, source);
     }
-    return unit->root || fail(error, STATUS_BAD_SCENE, "%s", "");
+    return true;
 }
 
 void program_free(Program *program)
@@ -124,6 +156,7 @@ void program_free(Program *program)
     }
     release(program->library_folder);
     array_free(&program->units);
+    array_free(&program->parts);
     array_free(&program->definitions);
     array_free(&program->found_paths);
     map_free(&program->unit_by_inode);

@@ -26,7 +26,8 @@ typedef struct {
     Sources sources;
     Symbols symbols;
     Diagnostics diagnostics;
-    ARRAY(Unit *) units; /* one for each source, so the scene's own is the first */
+    ARRAY(Unit *) units; /* one for each source */
+    ARRAY(const Unit *) parts;
     ARRAY(Definition) definitions;
     Map unit_by_inode;
     Map unit_by_path;

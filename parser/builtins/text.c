@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "parser/builtins/builtins.h"
-#include "src/base/printable.h"
+#include "src/diagnostics/excerpt.h"
 
 /* Printing is charged dearly, so that a runaway loop ends before it fills a disk. */
 enum { STEPS_TO_PRINT = 500, STEPS_TO_PRINT_A_BYTE = 10 };
@@ -30,15 +30,17 @@ static Value str(const BuiltinCall *call)
 static Value print(const BuiltinCall *call)
 {
     Evaluator *evaluator = call->evaluator;
-    FILE *stream = diagnostics_of(evaluator)->stream;
+    Text *line = &evaluator->printed_line;
+    line->count = 0;
     spend_steps(evaluator, call->ast->span, STEPS_TO_PRINT);
     for (uint32_t i = 0; i < call->count; i++) {
         Value text = value_text(evaluator, call->ast->span, call->arguments[i]);
         spend_steps(evaluator, call->ast->span, (uint64_t)text.count * STEPS_TO_PRINT_A_BYTE);
-        fputs(i > 0 ? " " : "", stream);
-        write_printable(stream, text.text, text.count);
+        text_append(line, "%s", i > 0 ? " " : "");
+        text_append_printable(line, text.text, text.count);
     }
-    fputc('\n', stream);
+    text_append(line, "\n");
+    log_text(LOG_PRINT, line->items);
     return list_value(call->arguments, 0);
 }
 

@@ -1,6 +1,7 @@
 /* An evaluation from start to end. */
 #include "parser/builtins/builtins.h"
 #include "src/base/thread.h"
+#include "src/diagnostics/plain_locale.h"
 
 /* Room for LIMIT_LEVELS, with the larger frames of a sanitized build. Only what is used is paid
  * for. */
@@ -9,21 +10,42 @@ enum { STACK_SIZE = 192 << 20 };
 typedef struct {
     Evaluator evaluator;
     int frame;
+    Runtime runtime;
+    bool has_memory;
     bool finished;
 } Task;
 
-static void *run_task(void *argument)
+static void run_parts(Evaluator *evaluator)
+{
+    FileRun root = {0};
+    evaluator->file = &root;
+    for (size_t i = 0; i < evaluator->program->parts.count; i++) {
+        run_file(evaluator, evaluator->program->parts.items[i]);
+    }
+    finish_setup(evaluator, &root);
+    evaluator->file = NULL;
+}
+
+static void run_task(void *argument)
 {
     Task *task = argument;
     Evaluator *evaluator = &task->evaluator;
-    uselocale(diagnostics_of(evaluator)->locale);
+    Cleanup locale;
+    plain_locale_push(&locale);
     Scope everything = open_scope(evaluator);
     if (setjmp(evaluator->escape) == 0) {
         bind_builtins(evaluator, task->frame);
-        run_file(evaluator, evaluator->program->units.items[0]);
+        run_parts(evaluator);
         task->finished = true;
     }
     close_scope(evaluator, everything);
+    cleanup_pop(&locale);
+}
+
+static void *run_thread(void *argument)
+{
+    Task *task = argument;
+    task->has_memory = attempt(task->runtime, run_task, task);
     return NULL;
 }
 
@@ -31,10 +53,14 @@ static void *run_task(void *argument)
 static bool run_on_deep_stack(Task *task, Error *error)
 {
     pthread_t thread;
-    if (!thread_start(&thread, STACK_SIZE, run_task, task, error)) {
+    task->runtime = runtime_current();
+    if (!thread_start(&thread, STACK_SIZE, run_thread, task, error)) {
         return false;
     }
     pthread_join(thread, NULL);
+    if (!task->has_memory) {
+        out_of_memory();
+    }
     return task->finished || fail(error, task->evaluator.blame, "%s", "");
 }
 

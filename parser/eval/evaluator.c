@@ -23,6 +23,7 @@ void evaluator_free(Evaluator *evaluator)
     array_free(&evaluator->visits);
     array_free(&evaluator->param_values);
     array_free(&evaluator->text);
+    array_free(&evaluator->printed_line);
     map_free(&evaluator->param_by_name);
     map_free(&evaluator->files_run);
 }

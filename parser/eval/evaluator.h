@@ -72,6 +72,7 @@ struct Evaluator {
     Map param_by_name;
     Map files_run;
     ARRAY(char) text; /* value_text's */
+    Text printed_line;
 
     uint64_t steps;
     uint32_t levels;

@@ -23,8 +23,11 @@
 %code {
 #include <string.h>
 
-#include "src/description/limits.h"
 #include "src/base/memory.h"
+#include "src/description/limits.h"
+
+#define YYMALLOC(size) allocate(size, 1)
+#define YYFREE release
 
 #define grammar_lex(value, span, parser) parser_next_token(parser, value, span)
 

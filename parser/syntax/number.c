@@ -4,25 +4,27 @@
 #include <stdlib.h>
 
 #include "parser/syntax/parser.h"
+#include "src/diagnostics/plain_locale.h"
 
 enum { EXACT_DIGITS = 15 };
 
-static double read_long_number(const char *text, locale_t locale)
+static double read_long_number(const char *text)
 {
-    locale_t users_locale = uselocale(locale);
+    Cleanup locale;
+    plain_locale_push(&locale);
     double number = strtod(text, NULL);
-    uselocale(users_locale);
+    cleanup_pop(&locale);
     return number;
 }
 
-double read_number(const char *text, locale_t locale)
+double read_number(const char *text)
 {
     int64_t digits = 0;
     int64_t divisor = 1;
     bool in_fraction = false;
     for (int i = 0; text[i]; i++) {
         if (i == EXACT_DIGITS || text[i] == 'e' || text[i] == 'E') {
-            return read_long_number(text, locale);
+            return read_long_number(text);
         }
         if (text[i] == '.') {
             in_fraction = true;

@@ -63,4 +63,4 @@ void explain_syntax_error(Parser *parser, const Expected *expected);
 bool check_encoding(Parser *parser);
 
 /* number.c: the value of a numeral that the scanner has matched and terminated. */
-double read_number(const char *text, locale_t locale);
+double read_number(const char *text);

@@ -13,8 +13,13 @@
 #include <math.h>
 
 #include "parser/syntax/grammar.h"
-#include "src/description/limits.h"
 #include "src/base/memory.h"
+#include "src/base/runtime.h"
+#include "src/description/limits.h"
+
+/* Every character matches a rule, so only a buffer that cannot grow is fatal. Flex's own handler
+ * would exit; naming it here keeps it from being reported as unused. */
+#define YY_FATAL_ERROR(message) ((void)yy_fatal_error, out_of_memory())
 
 #define YY_DECL int scan_token(yyscan_t yyscanner)
 #define YY_USER_ACTION step_over(yyextra, (uint32_t)yyleng);
@@ -47,7 +52,7 @@ static int invalid(Parser *parser, const char *problem)
 
 static int number(Parser *parser, const char *text)
 {
-    parser->token.value.number = read_number(text, parser->input.diagnostics->locale);
+    parser->token.value.number = read_number(text);
     if (!isfinite(parser->token.value.number)) {
         return invalid(parser, "this number is too large");
     }

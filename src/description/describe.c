@@ -1,10 +1,10 @@
 /* `render --describe`, written from the node table. */
 #include "src/description/describe.h"
 
-#include <locale.h>
 #include <string.h>
 
 #include "src/description/node_table.h"
+#include "src/diagnostics/plain_locale.h"
 
 static void list_types(FILE *stream)
 {
@@ -64,8 +64,8 @@ static void describe_field(FILE *stream, Property property, const Field *field)
 static void describe_type(FILE *stream, NodeType type)
 {
     /* The defaults must read as a scene would have them, with decimal points. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t users_locale = uselocale(plain);
+    Cleanup locale;
+    plain_locale_push(&locale);
     fprintf(stream, "%s: %s\n", node_table[type].name, node_table[type].doc);
     const Property *required = node_table[type].required;
     for (size_t i = 0; i < MOST_REQUIRED && required[i]; i++) {
@@ -76,8 +76,7 @@ static void describe_type(FILE *stream, NodeType type)
             describe_field(stream, property, field_of(type, property));
         }
     }
-    uselocale(users_locale);
-    freelocale(plain);
+    cleanup_pop(&locale);
 }
 
 bool describe_nodes(FILE *stream, const char *type_name, Error *error)

@@ -2,10 +2,10 @@
 #include "src/diagnostics/diagnostics.h"
 
 #include <string.h>
-#include <unistd.h>
 
-#include "src/base/printable.h"
 #include "src/diagnostics/excerpt.h"
+#include "src/diagnostics/phrase.h"
+#include "src/diagnostics/plain_locale.h"
 
 /* A long chain is shown by its two ends. */
 enum { CHAIN_END_LINKS = 3, MESSAGE_SIZE = 2048 };
@@ -19,53 +19,33 @@ static const struct {
     [SEVERITY_NOTE] = {"note", "\033[1;36m"},
 };
 
-static bool wants_color(FILE *stream)
-{
-    const char *no_color = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    bool refused = (no_color && *no_color) || (terminal && strcmp(terminal, "dumb") == 0);
-    return !refused && isatty(fileno(stream));
-}
-
-void diagnostics_init(Diagnostics *diagnostics, FILE *stream, const Sources *sources)
-{
-    *diagnostics = (Diagnostics){
-        .stream = stream,
-        .sources = sources,
-        .locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0),
-        .color = wants_color(stream),
-    };
-}
-
 void diagnostics_free(Diagnostics *diagnostics)
 {
-    if (diagnostics->locale) {
-        freelocale(diagnostics->locale);
-    }
+    array_free(&diagnostics->text);
     map_free(&diagnostics->warnings);
 }
 
-static void write_message(const Diagnostics *diagnostics, Severity severity, Span span,
+static void write_message(Diagnostics *diagnostics, Severity severity, Span span,
                           const char *message, bool with_excerpt)
 {
-    FILE *stream = diagnostics->stream;
-    const char *bold = diagnostics->color ? "\033[1m" : "";
-    const char *color = diagnostics->color ? severities[severity].color : "";
-    const char *reset = diagnostics->color ? "\033[0m" : "";
+    Text *text = &diagnostics->text;
+    const char *bold = log_has_color() ? "\033[1m" : "";
+    const char *color = log_has_color() ? severities[severity].color : "";
+    const char *reset = log_has_color() ? "\033[0m" : "";
     const Source *source = sources_find(diagnostics->sources, span.start);
-    const char *name = (source ? source : diagnostics->sources->items[0])->name;
+    const char *name = source ? source->name : diagnostics->scene_name;
 
-    fputs(bold, stream);
-    write_printable(stream, name, strlen(name));
+    text_append(text, "%s", bold);
+    text_append_printable(text, name, strlen(name));
     if (source) {
-        fprintf(stream, ":%u:%u", source_line_number(source, span.start),
-                excerpt_column(source, span.start));
+        text_append(text, ":%u:%u", source_line_number(source, span.start),
+                    excerpt_column(source, span.start));
     }
-    fprintf(stream, ": %s%s:%s ", color, severities[severity].label, reset);
-    write_printable(stream, message, strlen(message));
-    fputc('\n', stream);
+    text_append(text, ": %s%s:%s ", color, severities[severity].label, reset);
+    text_append_printable(text, message, strlen(message));
+    text_append(text, "\n");
     if (source && with_excerpt) {
-        excerpt_write(stream, source, span, color, reset);
+        excerpt_write(text, source, span, color, reset);
     }
 }
 
@@ -81,14 +61,14 @@ static const Trace *skip_run(const Trace *trace, int *count)
 
 static void write_run(Diagnostics *diagnostics, const Trace *link, int count)
 {
+    char message[MESSAGE_SIZE];
     if (!link->function) {
-        note_at(diagnostics, link->site, "in the file included from here");
-    } else if (count == 1) {
-        note_at(diagnostics, link->site, "in '%s', called from here", link->function);
+        snprintf(message, sizeof message, "in the file included from here");
     } else {
-        note_at(diagnostics, link->site, "in '%s', called from here, %d calls deep", link->function,
-                count);
+        snprintf(message, sizeof message, "in '%s', called from here%s", link->function,
+                 count == 1 ? "" : phrase(", %d calls deep", count).text);
     }
+    write_message(diagnostics, SEVERITY_NOTE, link->site, message, true);
 }
 
 static void write_chain(Diagnostics *diagnostics, const Trace *trace)
@@ -107,7 +87,8 @@ static void write_chain(Diagnostics *diagnostics, const Trace *trace)
             continue;
         }
         if (hidden > 0) {
-            hint_at(diagnostics, link->site, "(and %d more in between)", hidden);
+            write_message(diagnostics, SEVERITY_NOTE, link->site,
+                          phrase("(and %d more in between)", hidden).text, false);
             hidden = 0;
         }
         write_run(diagnostics, link, count);
@@ -123,20 +104,22 @@ static bool is_repeat(Diagnostics *diagnostics, Span span, const char *message)
 static void show(Diagnostics *diagnostics, Severity severity, Place place, bool with_excerpt,
                  const char *format, va_list arguments)
 {
-    locale_t users_locale = uselocale(diagnostics->locale);
+    Cleanup locale;
+    plain_locale_push(&locale);
     char message[MESSAGE_SIZE];
     vsnprintf(message, sizeof message, format, arguments);
     if (severity != SEVERITY_NOTE) {
+        diagnostics->level = severity == SEVERITY_ERROR ? LOG_ERROR : LOG_WARNING;
         diagnostics->muted =
             severity == SEVERITY_WARNING && is_repeat(diagnostics, place.span, message);
     }
     if (!diagnostics->muted) {
-        flockfile(diagnostics->stream);
+        diagnostics->text.count = 0;
         write_message(diagnostics, severity, place.span, message, with_excerpt);
         write_chain(diagnostics, place.trace);
-        funlockfile(diagnostics->stream);
+        log_text(diagnostics->level, diagnostics->text.items);
     }
-    uselocale(users_locale);
+    cleanup_pop(&locale);
 }
 
 void report_list(Diagnostics *diagnostics, Severity severity, Place place, const char *format,

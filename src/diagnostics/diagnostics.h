@@ -1,26 +1,26 @@
-/* Errors, warnings and notes at their places, in the format that editors know from compilers. */
+/* Errors, warnings and notes at their places, in the format that editors know from compilers. Each
+ * is one call to the thread's log; a note has the level of the message that it adds to. */
 #pragma once
 
-#include <locale.h>
 #include <stdarg.h>
-#include <stdio.h>
 
-#include "src/base/error.h"
+#include "src/base/log.h"
 #include "src/base/map.h"
+#include "src/base/text.h"
 #include "src/diagnostics/source.h"
 
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
+/* Set `sources` and `scene_name`, and leave the rest zero. */
 typedef struct {
-    FILE *stream;
     const Sources *sources;
-    locale_t locale; /* UTF-8 text and decimal points, whatever the user's locale is */
-    bool color;
-    Map warnings; /* those shown so far */
-    bool muted;   /* the last warning was a repeat, so its notes are too */
+    const char *scene_name; /* heads a message about the scene as a whole */
+    Text text;              /* the message that is being written */
+    LogLevel level;         /* of the last error or warning */
+    Map warnings;           /* those shown so far */
+    bool muted;             /* the last warning was a repeat, so its notes are too */
 } Diagnostics;
 
-void diagnostics_init(Diagnostics *diagnostics, FILE *stream, const Sources *sources);
 void diagnostics_free(Diagnostics *diagnostics);
 
 /* Shows the message, the line, and the calls and includes that led there. */
@@ -30,5 +30,5 @@ void report_list(Diagnostics *diagnostics, Severity severity, Place place, const
 PRINTF_LIKE(3) void error_at(Diagnostics *diagnostics, Place place, const char *format, ...);
 PRINTF_LIKE(3) void note_at(Diagnostics *diagnostics, Span span, const char *format, ...);
 
-/* A note that needs no second look at the line. */
+/* A note without the source excerpt. */
 PRINTF_LIKE(3) void hint_at(Diagnostics *diagnostics, Span span, const char *format, ...);

@@ -6,9 +6,19 @@
 #include <wchar.h>
 
 #include "src/base/printable.h"
+#include "src/diagnostics/phrase.h"
 
 /* A generated file may be one enormous line, so only this many bytes around the caret are shown. */
 enum { BYTES_BEFORE = 120, BYTES_AFTER = 120, TAB_WIDTH = 4 };
+
+void text_append_printable(Text *out, const char *bytes, size_t length)
+{
+    array_reserve(out, length + 1);
+    char *end = out->items + out->count;
+    memcpy(end, bytes, length);
+    out->count += make_printable(end, length);
+    out->items[out->count] = '\0';
+}
 
 uint32_t excerpt_column(const Source *source, uint32_t offset)
 {
@@ -27,17 +37,20 @@ static int cells_of(const char *character, size_t size)
 }
 
 /* Writes text that begins in column `cell`, and gives the column after it. */
-static int write_cells(FILE *stream, const char *text, const char *end, int cell)
+static int write_cells(Text *out, const char *text, const char *end, int cell)
 {
     while (text < end) {
         size_t size = printable_size(text, (size_t)(end - text));
         if (size > 0) {
-            fwrite(text, 1, size, stream);
+            text_append(out, "%.*s", (int)size, text);
             cell += cells_of(text, size);
         } else if (*text == '\t') {
-            cell += fprintf(stream, "%*s", TAB_WIDTH - cell % TAB_WIDTH, "");
+            int spaces = TAB_WIDTH - cell % TAB_WIDTH;
+            text_append(out, "%*s", spaces, "");
+            cell += spaces;
         } else {
-            cell += fprintf(stream, "?");
+            text_append(out, "?");
+            cell++;
         }
         text += size > 0 ? size : 1;
     }
@@ -52,8 +65,7 @@ static const char *character_start(const char *byte, const char *earliest)
     return byte;
 }
 
-void excerpt_write(FILE *stream, const Source *source, Span span, const char *color,
-                   const char *reset)
+void excerpt_write(Text *out, const Source *source, Span span, const char *color, const char *reset)
 {
     const char *line = source_at(source, source_line_start(source, span.start));
     const char *mark = source_at(source, span.start);
@@ -68,17 +80,17 @@ void excerpt_write(FILE *stream, const Source *source, Span span, const char *co
     }
     const char *mark_end = source_at(source, span.end) < last ? source_at(source, span.end) : last;
 
-    int margin = fprintf(stream, "%5u", source_line_number(source, span.start));
-    fputs(" | ", stream);
-    int indent = first > line ? fprintf(stream, "...") : 0;
-    int from = write_cells(stream, first, mark, indent);
-    int to = write_cells(stream, mark, mark_end, from);
-    write_cells(stream, mark_end, last, to);
-    fputs(last < line_end ? "...\n" : "\n", stream);
+    Phrase margin = phrase("%5u", source_line_number(source, span.start));
+    const char *ellipsis = first > line ? "..." : "";
+    text_append(out, "%s | %s", margin.text, ellipsis);
+    int from = write_cells(out, first, mark, (int)strlen(ellipsis));
+    int to = write_cells(out, mark, mark_end, from);
+    write_cells(out, mark_end, last, to);
+    text_append(out, "%s\n", last < line_end ? "..." : "");
 
-    fprintf(stream, "%*s | %*s%s^", margin, "", from, "", color);
+    text_append(out, "%*s | %*s%s^", (int)strlen(margin.text), "", from, "", color);
     for (int cell = from + 1; cell < to; cell++) {
-        fputc('~', stream);
+        text_append(out, "~");
     }
-    fprintf(stream, "%s\n", reset);
+    text_append(out, "%s\n", reset);
 }

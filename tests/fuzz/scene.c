@@ -2,9 +2,11 @@
 #include "src/compile/scene.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "parser/document.h"
+#include "src/base/runtime.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool compile_frame(Document *document, SceneCache *cache, int frame, Error *error)
@@ -28,17 +30,26 @@ static bool compile(Document *document, Error *error)
     return is_good;
 }
 
+static void write_to_stream(void *stream, LogLevel level, const char *text)
+{
+    (void)level;
+    fputs(text, stream);
+}
+
 void fuzz_scene(const Input *input)
 {
     input_save(input);
     char *shown = NULL;
     size_t length = 0;
-    DocumentOptions options = {.path = input->name, .diagnostics = open_memstream(&shown, &length)};
+    Log log = {.write = write_to_stream, .user = open_memstream(&shown, &length)};
+    const Log *outer = runtime_set_log(&log);
+    DocumentOptions options = {.path = input->name};
     Error error = {0};
     Document *document = document_open(&options, &error);
     bool is_good = document && compile(document, &error);
     document_close(document);
-    fclose(options.diagnostics);
+    runtime_set_log(outer);
+    fclose(log.user);
 
     assert(is_good || error.status != STATUS_OK);
     assert(is_good || error.message[0] || strstr(shown, "error: "));

@@ -65,7 +65,7 @@ typedef struct {
 static void expect_stopped(Spent spent, const char *text, const char *place, const char *words)
 {
     DocumentOptions options = scene_options(text);
-    options.diagnostics = fopen("messages", "w");
+    const Outcome *outcome = new_outcome();
     Program program;
     Evaluation evaluation = {.arena.used = spent.bytes};
     cr_assert(program_open(&program, &options, &(Error){0}));
@@ -75,8 +75,7 @@ static void expect_stopped(Spent spent, const char *text, const char *place, con
     evaluator.nodes_made = spent.nodes;
     bind_builtins(&evaluator, 1);
     cr_expect(is_stopped(&evaluator), "%.200s", text);
-    fclose(options.diagnostics);
-    const char *messages = scratch_read("messages", NULL);
+    const char *messages = outcome->output;
     cr_expect(strstr(messages, place) && strstr(messages, words), "%.200s\n%s", text, messages);
     evaluator_free(&evaluator);
     evaluation_free(&evaluation);

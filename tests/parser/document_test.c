@@ -192,7 +192,6 @@ Test(document, a_repeated_warning_is_shown_once)
                             node_property_place(box, PROP_MIN), "odd");
         description_note(document_description(outcome->document), (Place){0}, "why");
     }
-    fflush(outcome->stream);
     cr_expect_str_eq(outcome->output, "scene.scn:1:13: warning: odd\n"
                                       "    1 | box { min = 0 }\n"
                                       "      |             ^\n"

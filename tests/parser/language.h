@@ -2,11 +2,13 @@
 #pragma once
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "parser/document.h"
 #include "src/base/memory.h"
+#include "src/base/runtime.h"
 #include "tests/support/scratch.h"
 
 /* It lasts until the next one is made. */
@@ -16,9 +18,18 @@ typedef struct {
     char *output; /* diagnostics, and what the scene printed */
     size_t output_size;
     FILE *stream;
+    Log log;
 } Outcome;
 
-static inline Outcome *evaluate_with(DocumentOptions options)
+static inline void write_to_stream(void *stream, LogLevel level, const char *text)
+{
+    (void)level;
+    fputs(text, stream);
+    fflush(stream);
+}
+
+/* Closes the last outcome, and sends the thread's log to a new one. */
+static inline Outcome *new_outcome(void)
 {
     static Outcome outcome;
     if (outcome.stream) {
@@ -28,13 +39,20 @@ static inline Outcome *evaluate_with(DocumentOptions options)
     }
     outcome = (Outcome){0};
     outcome.stream = open_memstream(&outcome.output, &outcome.output_size);
-    options.diagnostics = outcome.stream;
-    outcome.document = document_open(&options, &outcome.error);
-    if (outcome.document) {
-        document_evaluate(outcome.document, 1, &outcome.error);
-    }
     fflush(outcome.stream);
+    outcome.log = (Log){.write = write_to_stream, .user = outcome.stream};
+    runtime_set_log(&outcome.log);
     return &outcome;
+}
+
+static inline Outcome *evaluate_with(DocumentOptions options)
+{
+    Outcome *outcome = new_outcome();
+    outcome->document = document_open(&options, &outcome->error);
+    if (outcome->document) {
+        document_evaluate(outcome->document, 1, &outcome->error);
+    }
+    return outcome;
 }
 
 /* The text becomes scene.scn in the scratch folder, which becomes the current one. */
@@ -87,7 +105,6 @@ static inline int count_errors(const Outcome *outcome)
 
 static inline void expect_shown(const Outcome *outcome, const char *words)
 {
-    fflush(outcome->stream);
     cr_expect(strstr(outcome->output, words), "no \"%s\" in:\n%s", words, outcome->output);
 }
 

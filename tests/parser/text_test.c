@@ -1,7 +1,7 @@
 /* The forms that a scene's text may take, and how messages show it. */
-#include <fcntl.h>
 #include <locale.h>
 
+#include "src/diagnostics/phrase.h"
 #include "tests/parser/language.h"
 #include "tests/support/command.h"
 
@@ -85,26 +85,35 @@ Test(text, a_chain_of_calls_is_shown_and_a_long_one_shortened)
     expect_error("let width = 1 print(widht)", "did you mean 'width'?");
 }
 
-static bool is_coloured_on_a_terminal(void)
+Test(text, colour_is_for_a_log_that_takes_it)
 {
-    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    cr_assert(terminal >= 0 && unlockpt(terminal) == 0);
     DocumentOptions options = scene_options("}");
-    options.diagnostics = fdopen(open(ptsname(terminal), O_WRONLY | O_NOCTTY), "w");
-    cr_assert_null(document_open(&options, &(Error){0}));
-    fflush(options.diagnostics);
-    char first = 0;
-    cr_assert_eq(read(terminal, &first, 1), 1);
-    fclose(options.diagnostics);
-    close(terminal);
-    return first == '\033';
+    Outcome *outcome = new_outcome();
+    outcome->log.has_color = true;
+    cr_assert_null(document_open(&options, &outcome->error));
+    cr_expect_str_eq(outcome->output,
+                     "\033[1mscene.scn:1:1: \033[1;31merror:\033[0m this '}' closes nothing\n"
+                     "    1 | }\n"
+                     "      | \033[1;31m^\033[0m\n");
 }
 
-Test(text, a_terminal_gets_colour_unless_it_is_refused)
+static void record_level(void *levels, LogLevel level, const char *text)
 {
-    setenv("TERM", "xterm", 1);
-    unsetenv("NO_COLOR");
-    cr_expect(is_coloured_on_a_terminal());
-    setenv("NO_COLOR", "1", 1);
-    cr_expect_not(is_coloured_on_a_terminal());
+    cr_expect_eq(text[strlen(text) - 1], '\n');
+    phrase_append(levels, "%c", "EWP"[level]);
+}
+
+Test(text, each_message_is_one_log_call_and_a_note_has_its_level)
+{
+    Phrase levels = {0};
+    Log log = {.write = record_level, .user = &levels};
+    const Log *outer = runtime_set_log(&log);
+    DocumentOptions options = scene_options("fn f() = box { min = 0; min = 0 } print(1, 2) f()");
+    Document *document = document_open(&options, &(Error){0});
+    cr_expect_not(document_evaluate(document, 1, &(Error){0}));
+    description_warning(document_description(document), (Place){0}, "odd");
+    description_note(document_description(document), (Place){0}, "why");
+    cr_expect_str_eq(levels.text, "PEEWW");
+    document_close(document);
+    runtime_set_log(outer);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "src/import/cursor.h"
+#include "src/import/file_record.h"
 
-/* The name was written on another machine, perhaps under Windows. So it may stand in quotes, have
- * backslashes or the wrong letter case, or start with folders that exist only there; these are
- * dropped one by one. Gives a new string, or NULL if there is no such file near `owner`. */
-char *companion_find(const char *owner, Word name);
+/* Searches beside `owner`, as path_search does, and adds the search to `sources`. The name may
+ * stand in quotes. Gives a new string, or NULL. */
+char *companion_find(FileRecords *sources, const char *owner, Word name);

@@ -1,29 +1,18 @@
-/* Reads a file through zlib, which passes one that is not gzipped straight through. */
 #include "src/import/contents.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "src/base/memory.h"
+#include "src/base/runtime.h"
+#include "src/import/file_hash.h"
+#include "src/import/gzip.h"
 
-#define GZIP_MAGIC "\x1F\x8B"
-
-enum {
-    ZLIB_BUFFER_BYTES = 128 << 10,
-    MOST_BYTES_A_CALL = 1 << 30, /* gzread counts in an int */
-    HUGE_PAGE_BYTES = 2 << 20,
-    USUAL_EXPANSION = 6, /* of a gzipped mesh */
-    ABSURD_EXPANSION = 100,
-    ENOUGH_TO_JUDGE_BYTES = 128 << 20,
-};
+enum { LEAST_CAPACITY = 128 << 10, HUGE_PAGE_BYTES = 2 << 20 };
 
 /* Touching fresh memory 4 KB at a time costs as much as reading the file into it. */
 static void ask_for_huge_pages(char *bytes, size_t size)
@@ -34,21 +23,9 @@ static void ask_for_huge_pages(char *bytes, size_t size)
     }
 }
 
-/* A gzip that has begun by unpacking far better than any mesh does is taken to go on so, which
- * saves filling the memory to find out. */
-static double likely_final_size(const Contents *contents, gzFile file, size_t file_size)
-{
-    double size = (double)contents->size;
-    if (contents->size < ENOUGH_TO_JUDGE_BYTES || file_size == 0) { /* a pipe has no size */
-        return size;
-    }
-    double expansion = size / (double)gzoffset(file);
-    return expansion > ABSURD_EXPANSION ? expansion * (double)file_size : size;
-}
-
-/* A small gzip can unpack to any size, so running out is the file's fault. What is made of the
+/* A small gzip can expand to any size, so running out is the file's fault. What is made of the
  * bytes needs room too, hence the half. */
-static bool grow(Contents *contents, size_t capacity, double final_size, Error *error)
+bool contents_reserve(Contents *contents, size_t capacity, double final_size, Error *error)
 {
     bool may_fit = 2 * final_size < (double)memory_capacity();
     char *bytes = may_fit ? try_reallocate(contents->bytes, capacity + 1, 1) : NULL;
@@ -61,69 +38,100 @@ static bool grow(Contents *contents, size_t capacity, double final_size, Error *
     return true;
 }
 
-/* From 1.3.2 on, zlib passes a file straight through unless four bytes of its header are right. */
-static int stream_code(const Contents *contents, gzFile file)
+static bool fail_to_read(const Contents *contents, Error *error)
 {
-    int code = Z_OK;
-    gzerror(file, &code);
-    if (code == Z_OK && gzdirect(file) && strncmp(contents->bytes, GZIP_MAGIC, 2) == 0) {
-        return contents->size < 4 ? Z_BUF_ERROR : Z_DATA_ERROR;
-    }
-    return code;
+    return fail(error, STATUS_BAD_SCENE, "cannot read %s: %s", contents->path, strerror(errno));
 }
 
-static bool check_stream(const Contents *contents, gzFile file, Error *error)
+static bool read_to_end(Contents *contents, int file, Error *error)
 {
-    int code = stream_code(contents, file);
-    if (code == Z_ERRNO) {
-        return fail(error, STATUS_BAD_SCENE, "cannot read %s: %s", contents->path, strerror(errno));
+    for (size_t capacity = LEAST_CAPACITY;; capacity += capacity / 2) {
+        if (!contents_reserve(contents, capacity, (double)contents->size, error)) {
+            return false;
+        }
+        while (contents->size < capacity) {
+            ssize_t got = TEMP_FAILURE_RETRY(
+                read(file, contents->bytes + contents->size, capacity - contents->size));
+            if (got <= 0) {
+                return got == 0 || fail_to_read(contents, error);
+            }
+            contents->size += (size_t)got;
+        }
     }
-    if (code != Z_OK) {
-        return fail(error, STATUS_BAD_SCENE, "%s: byte %lld: the gzip data is %s", contents->path,
-                    (long long)gzoffset(file), code == Z_BUF_ERROR ? "cut off" : "damaged");
+}
+
+static bool read_file(Contents *contents, int file, Error *error)
+{
+    struct stat status;
+    if (fstat(file, &status) != 0) {
+        return fail_to_read(contents, error);
+    }
+    contents->stamp = file_stamp(&status);
+    size_t size = contents->stamp.kind == FILE_REGULAR ? contents->stamp.size : 0;
+    if (!contents_reserve(contents, size, 0, error)) {
+        return false;
+    }
+    if (size > 0 && file_hash_read(file, contents->bytes, size, &contents->hash)) {
+        contents->size = size;
+        return true;
+    }
+    /* The size is unknown, as a pipe's is, or the file has shrunk since the stamp. */
+    if (!read_to_end(contents, file, error)) {
+        return false;
+    }
+    if (contents->stamp.kind == FILE_REGULAR) {
+        contents->hash = file_hash(contents->bytes, contents->size);
     }
     return true;
 }
 
-static bool read_stream(Contents *contents, gzFile file, size_t file_size, Error *error)
+static void close_file(void *file)
 {
-    size_t expected = file_size * (gzdirect(file) ? 1 : USUAL_EXPANSION);
-    for (size_t capacity = expected + ZLIB_BUFFER_BYTES;; capacity += capacity / 2) {
-        if (!grow(contents, capacity, likely_final_size(contents, file, file_size), error)) {
-            return false;
-        }
-        while (contents->size < capacity) {
-            size_t room = capacity - contents->size;
-            int wanted = room < MOST_BYTES_A_CALL ? (int)room : MOST_BYTES_A_CALL;
-            int got = gzread(file, contents->bytes + contents->size, wanted);
-            contents->size += got > 0 ? (size_t)got : 0;
-            contents->bytes[contents->size] = '\0';
-            /* After every read, since from zlib 1.3.2 on the next one clears the error. */
-            if (!check_stream(contents, file, error)) {
-                return false;
-            }
-            if (got < wanted) {
-                return true;
-            }
-        }
+    close(*(int *)file);
+}
+
+bool contents_read_raw(Contents *contents, const char *path, Error *error)
+{
+    *contents = (Contents){.path = path};
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return fail_to_read(contents, error);
     }
+    Cleanup cleanup;
+    cleanup_push(&cleanup, close_file, &file);
+    bool ok = read_file(contents, file, error);
+    cleanup_pop(&cleanup);
+    if (ok) {
+        contents->bytes[contents->size] = '\0';
+    } else {
+        contents_free(contents);
+    }
+    return ok;
 }
 
 bool contents_read(Contents *contents, const char *path, Error *error)
 {
-    *contents = (Contents){.path = path};
-    struct stat status;
-    gzFile file = stat(path, &status) == 0 ? gzopen(path, "rbe") : NULL;
-    if (!file) {
-        return fail(error, STATUS_BAD_SCENE, "cannot read %s: %s", path, strerror(errno));
+    if (!contents_read_raw(contents, path, error)) {
+        return false;
     }
-    gzbuffer(file, ZLIB_BUFFER_BYTES);
-    bool ok = read_stream(contents, file, (size_t)status.st_size, error);
-    gzclose(file);
+    if (!gzip_has_magic(contents->bytes, contents->size)) {
+        return true;
+    }
+    Contents raw = *contents;
+    contents->bytes = NULL;
+    contents->size = 0;
+    bool ok = gzip_decompress(contents, raw.bytes, raw.size, error);
+    contents_free(&raw);
     if (!ok) {
         contents_free(contents);
     }
     return ok;
+}
+
+void contents_add_record(const Contents *contents, FileRecords *records)
+{
+    FileRecord record = {format_text("%s", contents->path), contents->stamp, contents->hash};
+    array_push(records, record);
 }
 
 void contents_set_error(const Contents *contents, size_t offset, Error *error, const char *format,

@@ -1,4 +1,4 @@
-/* A whole file in memory, unpacked if it was gzipped. */
+/* A whole file in memory, read once, so that its hash is of the very bytes that are decoded. */
 #pragma once
 
 #include <endian.h>
@@ -8,14 +8,26 @@
 #include <string.h>
 
 #include "src/base/error.h"
+#include "src/import/file_record.h"
 
 typedef struct {
     const char *path; /* borrowed, for messages */
     char *bytes;      /* followed by a zero, so that a scan can stop without counting */
     size_t size;
+    FileStamp stamp;
+    uint64_t hash; /* of the file as it is stored */
 } Contents;
 
+/* Decompresses the file if it is gzipped. */
 bool contents_read(Contents *contents, const char *path, Error *error);
+
+bool contents_read_raw(Contents *contents, const char *path, Error *error);
+
+void contents_add_record(const Contents *contents, FileRecords *records);
+
+/* Makes room for `capacity` bytes and the zero, unless the size that they are likely to reach in
+ * the end would not fit in memory. */
+bool contents_reserve(Contents *contents, size_t capacity, double final_size, Error *error);
 
 /* The little-endian number at `offset`, which the caller has checked against the size. */
 static inline uint32_t contents_u32(const Contents *contents, size_t offset)

@@ -14,6 +14,8 @@ static bool read_one_mesh(Model *model, const char *path, Error *error)
     for (size_t i = 0; i < mesh.companions.count; i++) {
         array_push(&model->companions, format_text("%s", mesh.companions.items[i]));
     }
+    model->sources = mesh.sources;
+    mesh.sources = (FileRecords){0};
     ModelPlacement placement = {
         .transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}},
         .name = allocate(1, 1),
@@ -30,6 +32,7 @@ static bool read_hierarchy(Model *model, const char *path, Error *error)
     if (!contents_read(&contents, path, error)) {
         return false;
     }
+    contents_add_record(&contents, &model->sources);
     bool ok = path_has_suffix(path, ".fbx") ? fbx_read(model, &contents, error)
                                             : gltf_read(model, &contents, error);
     contents_free(&contents);
@@ -53,7 +56,9 @@ bool model_read(Model *model, const char *path, Error *error)
     if (ok && model->placements.count == 0 && model->cameras.count == 0) {
         ok = fail(error, STATUS_BAD_SCENE, "%s: the file has no faces, points or cameras", path);
     }
-    if (!ok) {
+    if (ok) {
+        file_records_compact(&model->sources);
+    } else {
         model_free(model);
     }
     return ok;
@@ -75,11 +80,12 @@ void model_free(Model *model)
         release(model->companions.items[i]);
     }
     for (size_t i = 0; i < model->images.count; i++) {
-        release(model->images.items[i]);
+        release(model->images.items[i].bytes);
     }
     array_free(&model->meshes);
     array_free(&model->placements);
     array_free(&model->cameras);
     array_free(&model->companions);
     array_free(&model->images);
+    file_records_free(&model->sources);
 }

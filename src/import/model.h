@@ -20,13 +20,20 @@ typedef struct {
     double to_world[3][4]; /* looking down -Z with +Y up; turns and moves, but never scales */
 } ModelCamera;
 
+/* An embedded image file, which MeshMaps point to. */
+typedef struct {
+    char *bytes; /* NULL if no map uses it */
+    uint64_t hash;
+} ModelImage;
+
 /* +Y is up and the unit is a metre, if the format says what its own are. */
 typedef struct {
     ARRAY(Mesh) meshes; /* each is stored once, and placed at least once */
     ARRAY(ModelPlacement) placements;
     ARRAY(ModelCamera) cameras; /* in the order of a walk through the nodes */
     ARRAY(char *) companions;   /* other files that were read, such as an MTL or a glTF's buffers */
-    ARRAY(char *) images;       /* the bytes that embedded MeshMaps point to, or NULL if unused */
+    ARRAY(ModelImage) images;
+    FileRecords sources; /* the file itself, then its companions, then the searches for files */
 } Model;
 
 /* Reads glTF, GLB, FBX, or what mesh_read does, which gives one mesh, placed once as it is. There

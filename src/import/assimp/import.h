@@ -20,7 +20,7 @@ struct Import {
     const char *(*node_name)(const Import *import, const struct aiNode *node);
     bool (*add_camera)(Import *import, const struct aiNode *node,
                        const ModelPlacement *place); /* or NULL */
-    char *(*find_image)(const char *owner, const char *name);
+    char *(*find_image)(FileRecords *sources, const char *owner, const char *name);
 };
 
 /* Fills the model, and releases the scene. */

@@ -6,6 +6,7 @@
 #include "src/base/memory.h"
 #include "src/import/assimp/import.h"
 #include "src/import/cursor.h"
+#include "src/import/file_hash.h"
 #include "src/import/mesh/mesh_formats.h"
 
 enum { OPENGL_NEAREST = 9728 };
@@ -38,12 +39,14 @@ static size_t find_embedded(const struct aiScene *scene, const char *name)
 static void use_embedded(Import *import, size_t index, MeshMap *map)
 {
     const struct aiTexture *texture = import->scene->mTextures[index];
-    char **bytes = &import->model->images.items[index];
-    if (!*bytes) {
-        *bytes = word_copy(
+    ModelImage *image = &import->model->images.items[index];
+    if (!image->bytes) {
+        image->bytes = word_copy(
             (Word){texture->pcData ? (const char *)texture->pcData : "", texture->mWidth});
+        image->hash = file_hash(image->bytes, texture->mWidth);
     }
-    map->embedded = *bytes;
+    map->embedded = image->bytes;
+    map->embedded_hash = image->hash;
     map->embedded_size = texture->mWidth;
     map->path = format_text("%s#%zu.%s", import->path, index, texture->achFormatHint);
 }
@@ -80,7 +83,7 @@ bool import_map(Import *import, const struct aiMaterial *source, enum aiTextureT
     if (embedded < import->scene->mNumTextures) {
         use_embedded(import, embedded, map);
     } else {
-        map->path = import->find_image(import->path, name.data);
+        map->path = import->find_image(&import->model->sources, import->path, name.data);
     }
     if (!map->path) {
         import_warn(import, "cannot find the image", name.data);

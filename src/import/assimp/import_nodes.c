@@ -77,7 +77,7 @@ static bool add_node(Walk *walk, const struct aiNode *node, const ModelPlacement
 bool import_scene(Import *import)
 {
     for (unsigned i = 0; i < import->scene->mNumTextures; i++) {
-        array_push(&import->model->images, NULL);
+        array_push(&import->model->images, (ModelImage){0});
     }
     Walk walk = {.import = import};
     const ModelPlacement origin = {.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};

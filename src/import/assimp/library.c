@@ -90,7 +90,7 @@ static FILE *open_stream(const AssimpInput *input, const char *name)
     }
     for (size_t i = 0; i < input->file_count; i++) {
         if (strcmp(name, input->files[i].name) == 0) {
-            return fopen(input->files[i].path, "rbe");
+            return fmemopen(input->files[i].contents.bytes, input->files[i].contents.size, "r");
         }
     }
     return NULL;

@@ -8,7 +8,7 @@
 /* A file that assimp may open, and the name by which it will ask. */
 typedef struct {
     const char *name;
-    const char *path;
+    Contents contents;
 } AssimpFile;
 
 typedef struct {

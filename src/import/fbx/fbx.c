@@ -129,9 +129,9 @@ static const char *node_name(const Import *import, const struct aiNode *node)
     return node->mName.data;
 }
 
-static char *find_image(const char *owner, const char *name)
+static char *find_image(FileRecords *sources, const char *owner, const char *name)
 {
-    return companion_find(owner, (Word){name, strlen(name)});
+    return companion_find(sources, owner, (Word){name, strlen(name)});
 }
 
 bool fbx_read(Model *model, const Contents *contents, Error *error)

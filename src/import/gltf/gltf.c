@@ -1,6 +1,4 @@
 /* glTF 2.0 and GLB: checks the JSON, finds the buffers, and has assimp decode them. */
-#include <sys/stat.h>
-
 #include "src/base/log.h"
 #include "src/base/memory.h"
 #include "src/import/gltf/gltf_parts.h"
@@ -8,8 +6,26 @@
 
 typedef ARRAY(AssimpFile) FileList;
 
+/* Several buffers may name one file, which is read once. */
+static const Contents *read_buffer_file(const Gltf *gltf, const char *uri, const char *path,
+                                        Model *model, FileList *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        if (strcmp(files->items[i].name, uri) == 0) {
+            return &files->items[i].contents;
+        }
+    }
+    AssimpFile file = {.name = uri};
+    if (!contents_read_raw(&file.contents, path, gltf->error)) {
+        return NULL;
+    }
+    contents_add_record(&file.contents, &model->sources);
+    array_push(files, file);
+    return &files->items[files->count - 1].contents;
+}
+
 /* A buffer is a GLB's own chunk, a data URI or another file. */
-static bool find_buffer(const Gltf *gltf, const Json *buffer, Model *model, FileList *files)
+static bool read_buffer(const Gltf *gltf, const Json *buffer, Model *model, FileList *files)
 {
     const char *uri = json_string(buffer, "uri", NULL);
     double promised = json_number(buffer, "byteLength", 0);
@@ -19,16 +35,18 @@ static bool find_buffer(const Gltf *gltf, const Json *buffer, Model *model, File
                gltf_fail(gltf, buffer, "a buffer promises %.0f bytes, more than the file holds",
                          promised);
     }
-    char *path = gltf_find_file(gltf->contents->path, uri);
+    char *path = gltf_find_file(&model->sources, gltf->contents->path, uri);
     if (!path) {
         return gltf_fail(gltf, buffer, "cannot find the buffer '%s'", uri);
     }
     array_push(&model->companions, path);
-    array_push(files, (AssimpFile){uri, path});
-    struct stat status = {0};
-    return (stat(path, &status) == 0 && promised <= (double)status.st_size) ||
-           gltf_fail(gltf, buffer, "%s is cut off: it holds %lld of the %.0f bytes promised", path,
-                     (long long)status.st_size, promised);
+    const Contents *contents = read_buffer_file(gltf, uri, path, model, files);
+    if (!contents) {
+        return false;
+    }
+    return promised <= (double)contents->size ||
+           gltf_fail(gltf, buffer, "%s is cut off: it holds %zu of the %.0f bytes promised", path,
+                     contents->size, promised);
 }
 
 /* Spoils the keys that assimp must not see. Without names, it labels nodes and meshes by their
@@ -79,7 +97,7 @@ static bool read_document(Model *model, const Gltf *gltf, FileList *files)
 {
     const Json *buffers = json_member(&gltf->root, "buffers");
     for (size_t i = 0; i < json_count(buffers); i++) {
-        if (!find_buffer(gltf, &buffers->children.items[i], model, files)) {
+        if (!read_buffer(gltf, &buffers->children.items[i], model, files)) {
             return false;
         }
     }
@@ -107,6 +125,9 @@ bool gltf_read(Model *model, Contents *contents, Error *error)
     FileList files = {0};
     bool ok = gltf_open(&gltf, contents, error) && gltf_check(&gltf) &&
               read_document(model, &gltf, &files);
+    for (size_t i = 0; i < files.count; i++) {
+        contents_free(&files.items[i].contents);
+    }
     array_free(&files);
     json_free(&gltf.root);
     return ok;

@@ -105,7 +105,7 @@ double gltf_corner_count(const Gltf *gltf, const Json *primitive)
 }
 
 /* Not every exporter escapes its names, so one with a '%' may also be meant as it stands. */
-char *gltf_find_file(const char *owner, const char *uri)
+char *gltf_find_file(FileRecords *sources, const char *owner, const char *uri)
 {
     char *name = allocate(strlen(uri) + 1, 1);
     size_t length = 0;
@@ -117,9 +117,9 @@ char *gltf_find_file(const char *owner, const char *uri)
             name[length++] = *at;
         }
     }
-    char *path = companion_find(owner, (Word){name, length});
+    char *path = companion_find(sources, owner, (Word){name, length});
     release(name);
-    return path ? path : companion_find(owner, (Word){uri, strlen(uri)});
+    return path ? path : companion_find(sources, owner, (Word){uri, strlen(uri)});
 }
 
 void gltf_set_error(const Gltf *gltf, const Json *place, const char *format, ...)

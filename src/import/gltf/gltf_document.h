@@ -48,7 +48,7 @@ size_t gltf_component_size(const Json *accessor);
 double gltf_corner_count(const Gltf *gltf, const Json *primitive);
 
 /* Finds the file that a URI names. Gives a new string, or NULL. */
-char *gltf_find_file(const char *owner, const char *uri);
+char *gltf_find_file(FileRecords *sources, const char *owner, const char *uri);
 
 /* Sets the error, with the line of `place`, or its byte offset in a GLB. */
 PRINTF_LIKE(3) void gltf_set_error(const Gltf *gltf, const Json *place, const char *format, ...);

@@ -1,23 +1,20 @@
 /* EXR, through OpenEXRCore. The image is one layer's data window, at its finest level. A file
  * stores it in chunks, which are bands of scan lines or tiles, and are decoded in parallel. */
-#include <errno.h>
 #include <openexr.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "src/base/memory.h"
+#include "src/base/runtime.h"
 #include "src/import/image/exr_chunk.h"
 #include "src/import/image/exr_layer.h"
 #include "src/import/image/exr_rgba.h"
 #include "src/import/image/texels_formats.h"
 
 typedef struct {
-    const char *path;
+    const Contents *contents;
     Error *error;
     Texels *texels;
-    size_t file_size;
     exr_context_t file;
     ExrLayer layer;
     exr_attr_box2i_t window;
@@ -25,11 +22,12 @@ typedef struct {
     bool is_tiled;
     int32_t chunk_width, chunk_height;
     int64_t column_count, chunk_count;
+    _Atomic bool is_damaged;
 } ExrReader;
 
 static bool fail_because(const ExrReader *reader, const char *reason)
 {
-    return fail(reader->error, STATUS_BAD_SCENE, "%s: %s", reader->path, reason);
+    return fail(reader->error, STATUS_BAD_SCENE, "%s: %s", reader->contents->path, reason);
 }
 
 /* The library would print its own messages. */
@@ -40,17 +38,34 @@ static void stay_quiet(exr_const_context_t file, exr_result_t code, const char *
     (void)message;
 }
 
+static int64_t read_bytes(exr_const_context_t file, void *user, void *buffer, uint64_t size,
+                          uint64_t offset, exr_stream_error_func_ptr_t report)
+{
+    (void)file;
+    (void)report;
+    const Contents *contents = user;
+    if (offset >= contents->size) {
+        return 0;
+    }
+    size = size < contents->size - offset ? size : contents->size - offset;
+    memcpy(buffer, contents->bytes + offset, size);
+    return (int64_t)size;
+}
+
+static int64_t count_bytes(exr_const_context_t file, void *user)
+{
+    (void)file;
+    return (int64_t)((const Contents *)user)->size;
+}
+
 static bool open_file(ExrReader *reader)
 {
-    struct stat status;
-    if (access(reader->path, R_OK) != 0 || stat(reader->path, &status) != 0) {
-        return fail(reader->error, STATUS_BAD_SCENE, "cannot read %s: %s", reader->path,
-                    strerror(errno));
-    }
-    reader->file_size = (size_t)status.st_size;
     exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
     settings.error_handler_fn = stay_quiet;
-    if (exr_start_read(&reader->file, reader->path, &settings) != EXR_ERR_SUCCESS) {
+    settings.user_data = (void *)reader->contents;
+    settings.read_fn = read_bytes;
+    settings.size_fn = count_bytes;
+    if (exr_start_read(&reader->file, reader->contents->path, &settings) != EXR_ERR_SUCCESS) {
         return fail_because(reader, "not an EXR image, or its header is cut off or damaged");
     }
     return exr_choose_layer(reader->file, &reader->layer) ||
@@ -66,7 +81,7 @@ static bool read_layout(ExrReader *reader)
     exr_get_data_window(reader->file, part, &reader->window);
     int64_t width = (int64_t)reader->window.max.x - reader->window.min.x + 1;
     int64_t height = (int64_t)reader->window.max.y - reader->window.min.y + 1;
-    if (!texels_set_size(reader->texels, width, height, reader->path, reader->error)) {
+    if (!texels_set_size(reader->texels, width, height, reader->contents->path, reader->error)) {
         return false;
     }
     reader->is_tiled = storage == EXR_STORAGE_TILED;
@@ -116,19 +131,19 @@ static uint64_t best_ratio(exr_compression_t compression)
 
 static bool check_chunks(const ExrReader *reader)
 {
-    bool ok = (size_t)reader->chunk_count * sizeof(uint64_t) <= reader->file_size;
+    bool ok = (size_t)reader->chunk_count * sizeof(uint64_t) <= reader->contents->size;
     for (int64_t i = 0; ok && i < reader->chunk_count; i++) {
         exr_chunk_info_t chunk;
         size_t first_texel = 0;
         ok = find_chunk(reader, i, &chunk, &first_texel) &&
-             chunk.data_offset + chunk.packed_size <= reader->file_size &&
+             chunk.data_offset + chunk.packed_size <= reader->contents->size &&
              chunk.unpacked_size <= chunk.packed_size * best_ratio(reader->compression);
     }
-    return ok ||
-           fail(reader->error, STATUS_BAD_SCENE,
-                "%s: byte %zu: the file is cut off or damaged before the end of its %u by %u "
-                "pixels",
-                reader->path, reader->file_size, reader->texels->width, reader->texels->height);
+    return ok || fail(reader->error, STATUS_BAD_SCENE,
+                      "%s: byte %zu: the file is cut off or damaged before the end of its %u by %u "
+                      "pixels",
+                      reader->contents->path, reader->contents->size, reader->texels->width,
+                      reader->texels->height);
 }
 
 static bool allocate_texels(const ExrReader *reader)
@@ -140,22 +155,25 @@ static bool allocate_texels(const ExrReader *reader)
     return texels->rgba || fail_because(reader, "the image is too large for the memory");
 }
 
-static bool decode_chunks(const ExrReader *reader)
+static void decode_chunk(void *argument, size_t index)
 {
-    bool ok = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : ok)
-    for (int64_t i = 0; i < reader->chunk_count; i++) {
-        exr_chunk_info_t chunk;
-        size_t first_texel = 0;
-        ok = ok && find_chunk(reader, i, &chunk, &first_texel) &&
-             exr_chunk_decode(reader->file, &reader->layer, &chunk,
-                              (float *)reader->texels->rgba + 4 * first_texel,
-                              reader->texels->width);
+    ExrReader *reader = argument;
+    exr_chunk_info_t chunk;
+    size_t first_texel = 0;
+    if (reader->is_damaged || !find_chunk(reader, (int64_t)index, &chunk, &first_texel) ||
+        !exr_chunk_decode(reader->file, &reader->layer, &chunk,
+                          (float *)reader->texels->rgba + 4 * first_texel, reader->texels->width)) {
+        reader->is_damaged = true;
     }
-    return ok || fail_because(reader, "the EXR's pixels are damaged");
 }
 
-static bool decode(const ExrReader *reader)
+static bool decode_chunks(ExrReader *reader)
+{
+    parallel_for((size_t)reader->chunk_count, decode_chunk, reader);
+    return !reader->is_damaged || fail_because(reader, "the EXR's pixels are damaged");
+}
+
+static bool decode(ExrReader *reader)
 {
     const ExrLayer *layer = &reader->layer;
     if (layer->is_subsampled) {
@@ -169,15 +187,22 @@ static bool decode(const ExrReader *reader)
                             "an EXR with DWA compression or chroma channels can be read only "
                             "if its first part has R, G and B, or Y; save it with ZIP");
     }
-    return exr_rgba_read(reader->texels, reader->window.min.x, reader->window.min.y, reader->path,
-                         reader->error);
+    return exr_rgba_read(reader->texels, reader->window.min.x, reader->window.min.y,
+                         reader->contents, reader->error);
 }
 
-bool exr_read(Texels *texels, const char *path, Error *error)
+static void close_file(void *file)
 {
-    ExrReader reader = {.path = path, .error = error, .texels = texels};
+    exr_finish(file);
+}
+
+bool exr_read(Texels *texels, const Contents *contents, Error *error)
+{
+    ExrReader reader = {.contents = contents, .error = error, .texels = texels};
+    Cleanup cleanup;
+    cleanup_push(&cleanup, close_file, &reader.file);
     bool ok = open_file(&reader) && read_layout(&reader) && check_chunks(&reader) &&
               allocate_texels(&reader) && decode(&reader);
-    exr_finish(&reader.file);
+    cleanup_pop(&cleanup);
     return ok;
 }

@@ -73,17 +73,18 @@ static void interleave(const ExrLayer *layer, const exr_chunk_info_t *chunk, con
 bool exr_chunk_decode(exr_const_context_t file, const ExrLayer *layer,
                       const exr_chunk_info_t *chunk, float *rgba, size_t image_width)
 {
-    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
-    if (exr_decoding_initialize(file, layer->part, chunk, &decoder) != EXR_ERR_SUCCESS) {
-        return false;
-    }
+    /* The planes come first, since running out of memory later would leak the decoder. */
     float *planes = allocate(PLANE_COUNT * plane_size(chunk), sizeof *planes);
-    aim_at_planes(&decoder, layer, planes);
-    bool ok = run(file, layer->part, &decoder);
+    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+    bool ok = exr_decoding_initialize(file, layer->part, chunk, &decoder) == EXR_ERR_SUCCESS;
+    if (ok) {
+        aim_at_planes(&decoder, layer, planes);
+        ok = run(file, layer->part, &decoder);
+        exr_decoding_destroy(file, &decoder);
+    }
     if (ok) {
         interleave(layer, chunk, planes, rgba, image_width);
     }
     release(planes);
-    exr_decoding_destroy(file, &decoder);
     return ok;
 }

@@ -4,9 +4,13 @@
 
 #include <ImfCRgbaFile.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <openexr.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "src/base/memory.h"
 
@@ -55,12 +59,11 @@ static bool load(Library *library)
     return ok;
 }
 
-static bool read_bands(const Library *library, ImfInputFile *file, Texels *texels, int left,
-                       int top)
+static bool read_bands(const Library *library, ImfInputFile *file, ImfRgba *band, Texels *texels,
+                       int left, int top)
 {
     ptrdiff_t width = texels->width;
     int height = (int)texels->height;
-    ImfRgba *band = allocate((size_t)width * BAND_ROWS, sizeof *band);
     bool ok = true;
     for (int row = 0; ok && row < height; row += BAND_ROWS) {
         int count = height - row < BAND_ROWS ? height - row : BAND_ROWS;
@@ -71,21 +74,72 @@ static bool read_bands(const Library *library, ImfInputFile *file, Texels *texel
         library->ImfHalfToFloatArray((int)(4 * width * count), &band->r,
                                      (float *)texels->rgba + 4 * width * row);
     }
-    release(band);
     return ok;
 }
 
-bool exr_rgba_read(Texels *texels, int left, int top, const char *path, Error *error)
+/* Past `ulimit -f`, even a write to memory would raise SIGXFSZ. */
+static bool write_all(int file, const Contents *contents)
+{
+    struct rlimit allowed;
+    if (getrlimit(RLIMIT_FSIZE, &allowed) == 0 && contents->size > allowed.rlim_cur) {
+        errno = EFBIG;
+        return false;
+    }
+    for (size_t done = 0; done < contents->size;) {
+        ssize_t count = write(file, contents->bytes + done, contents->size - done);
+        if (count < 0) {
+            return false;
+        }
+        done += (size_t)count;
+    }
+    return true;
+}
+
+static bool fail_as_damaged(const Contents *contents, Error *error)
+{
+    return fail(error, STATUS_BAD_SCENE, "%s: the EXR's pixels are damaged", contents->path);
+}
+
+/* The interface opens files only by name, so it gets the name of a copy in memory. */
+static ImfInputFile *open_copy(const Library *library, const Contents *contents, Error *error)
+{
+    int copy = memfd_create("exr", MFD_CLOEXEC);
+    char name[32];
+    snprintf(name, sizeof name, "/proc/self/fd/%d", copy);
+    ImfInputFile *file = NULL;
+    if (copy < 0 || !write_all(copy, contents) || access(name, R_OK) != 0) {
+        error_set(error, STATUS_MACHINE,
+                  "%s: cannot pass this kind of EXR to libOpenEXR through /proc: %s",
+                  contents->path, strerror(errno));
+    } else {
+        file = library->ImfOpenInputFile(name);
+        if (!file) {
+            fail_as_damaged(contents, error);
+        }
+    }
+    if (copy >= 0) {
+        close(copy);
+    }
+    return file;
+}
+
+bool exr_rgba_read(Texels *texels, int left, int top, const Contents *contents, Error *error)
 {
     Library library;
     if (!load(&library)) {
         return fail(error, STATUS_MACHINE,
-                    "%s: this kind of EXR needs the library libOpenEXR; install OpenEXR", path);
+                    "%s: this kind of EXR needs the library libOpenEXR; install OpenEXR",
+                    contents->path);
     }
-    ImfInputFile *file = library.ImfOpenInputFile(path);
-    bool ok = file && read_bands(&library, file, texels, left, top);
+    /* The band comes first, since running out of memory later would leak the open file. */
+    ImfRgba *band = allocate((size_t)texels->width * BAND_ROWS, sizeof *band);
+    ImfInputFile *file = open_copy(&library, contents, error);
+    bool ok = file != NULL;
     if (file) {
+        ok =
+            read_bands(&library, file, band, texels, left, top) || fail_as_damaged(contents, error);
         library.ImfCloseInputFile(file);
     }
-    return ok || fail(error, STATUS_BAD_SCENE, "%s: the EXR's pixels are damaged", path);
+    release(band);
+    return ok;
 }

@@ -3,8 +3,9 @@
  * and only as half floats. */
 #pragma once
 
+#include "src/import/contents.h"
 #include "src/import/image/texels.h"
 
 /* Fills float texels that are allocated already, at the size of the data window, whose top left
  * pixel is (left, top). */
-bool exr_rgba_read(Texels *texels, int left, int top, const char *path, Error *error);
+bool exr_rgba_read(Texels *texels, int left, int top, const Contents *contents, Error *error);

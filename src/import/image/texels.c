@@ -29,11 +29,13 @@ static void repair_floats(float *values, size_t count)
 
 static bool read_by_suffix(Texels *texels, const char *path, Error *error)
 {
-    if (path_has_suffix(path, ".exr")) {
-        return exr_read(texels, path, error);
-    }
+    bool is_exr = path_has_suffix(path, ".exr");
     Contents contents;
-    bool ok = contents_read(&contents, path, error) && stb_read(texels, &contents, error);
+    if (!(is_exr ? contents_read_raw : contents_read)(&contents, path, error)) {
+        return false;
+    }
+    contents_add_record(&contents, &texels->sources);
+    bool ok = (is_exr ? exr_read : stb_read)(texels, &contents, error);
     contents_free(&contents);
     return ok;
 }
@@ -59,7 +61,7 @@ bool texels_read(Texels *texels, const char *path, Error *error)
 bool texels_decode(Texels *texels, const char *bytes, size_t size, const char *name, Error *error)
 {
     *texels = (Texels){0};
-    const Contents contents = {name, (char *)bytes, size};
+    const Contents contents = {.path = name, .bytes = (char *)bytes, .size = size};
     return finish(texels, stb_read(texels, &contents, error));
 }
 
@@ -79,5 +81,6 @@ bool texels_set_size(Texels *texels, int64_t width, int64_t height, const char *
 void texels_free(Texels *texels)
 {
     release(texels->rgba);
+    file_records_free(&texels->sources);
     *texels = (Texels){0};
 }

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "src/base/error.h"
+#include "src/import/file_record.h"
 
 enum { TEXELS_MOST_SIDE = 32768 };
 
@@ -14,8 +15,9 @@ typedef enum { TEXELS_U8, TEXELS_U16, TEXELS_FLOAT } TexelFormat;
 typedef struct {
     uint32_t width, height;
     TexelFormat format;
-    bool has_alpha; /* without it, the fourth channel is opaque */
-    void *rgba;     /* always four channels, rows from the top, undecoded: no gamma applied */
+    bool has_alpha;      /* without it, the fourth channel is opaque */
+    void *rgba;          /* always four channels, rows from the top, undecoded: no gamma applied */
+    FileRecords sources; /* the file; none for an image that was decoded from memory */
 } Texels;
 
 /* Reads PNG, JPEG, TGA, HDR or EXR; grey fills all three colours. Floats come back finite and not

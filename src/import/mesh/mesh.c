@@ -37,6 +37,7 @@ bool mesh_read(Mesh *mesh, const char *path, Error *error)
     if (!contents_read(&contents, path, error)) {
         return false;
     }
+    contents_add_record(&contents, &mesh->sources);
     bool ok = read_by_suffix(mesh, &contents, error);
     contents_free(&contents);
     if (ok && mesh->positions.count == 0) {
@@ -105,6 +106,7 @@ void mesh_free(Mesh *mesh)
         release(mesh->companions.items[i]);
     }
     array_free(&mesh->companions);
+    file_records_free(&mesh->sources);
     *mesh = (Mesh){0};
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     bool nearest;
     const char *embedded; /* the image's undecoded bytes, which its Model owns; or NULL */
     size_t embedded_size;
+    uint64_t embedded_hash; /* what the hash of a file with those bytes would be */
 } MeshMap;
 
 typedef enum { MESH_DIFFUSE, MESH_GLASS, MESH_PRINCIPLED } MeshMaterialKind;
@@ -71,6 +72,7 @@ typedef struct {
     uint32_t *triangle_materials;  /* an index or MESH_NONE for each triangle; or NULL */
     ARRAY(MeshMaterial) materials; /* with those that a library defines and no face uses */
     ARRAY(char *) companions;      /* other files that were read, such as an OBJ's MTL */
+    FileRecords sources;           /* as a Model's, which takes them over */
 } Mesh;
 
 /* Reads an OBJ, PLY, STL or XYZ file. The error names the file, and the line or byte offset.

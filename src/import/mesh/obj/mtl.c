@@ -72,7 +72,8 @@ static bool read_map(MtlReader *reader, MtlKey key)
         return false;
     }
     if (name.length > 0) {
-        entry->map.path = companion_find(reader->cursor.contents->path, name);
+        entry->map.path =
+            companion_find(&reader->set->mesh->sources, reader->cursor.contents->path, name);
         if (!entry->map.path) {
             warn_of_missing(reader->set, &reader->cursor, "image", name);
         }
@@ -126,6 +127,7 @@ static bool read_library(MaterialSet *set, char *path, Error *error)
     bool ok =
         contents_read(&contents, path, error) && cursor_open(&reader.cursor, &contents, error);
     if (ok) {
+        contents_add_record(&contents, &set->mesh->sources);
         reader.is_from_blender = strncmp(reader.cursor.at, "# Blender", strlen("# Blender")) == 0;
         ok = cursor_read_lines(&reader.cursor, read_statement, &reader);
         end_material(&reader);
@@ -152,12 +154,13 @@ static Word next_library_name(Cursor *obj)
 bool mtl_read_libraries(MaterialSet *set, Cursor *obj)
 {
     Cursor line = *obj;
-    char *path = companion_find(obj->contents->path, cursor_rest_of_line(&line));
+    char *path =
+        companion_find(&set->mesh->sources, obj->contents->path, cursor_rest_of_line(&line));
     if (path) {
         return read_library(set, path, obj->error);
     }
     for (Word name = next_library_name(obj); name.length > 0; name = next_library_name(obj)) {
-        path = companion_find(obj->contents->path, name);
+        path = companion_find(&set->mesh->sources, obj->contents->path, name);
         if (!path) {
             warn_of_missing(set, obj, "material library", name);
             set->lacks_library = true;

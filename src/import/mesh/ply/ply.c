@@ -263,7 +263,7 @@ static void add_textures(Mesh *mesh, const PlyHeader *header, const char *path)
         Word name = header->texture_names.items[i];
         uint32_t index = mesh_add_material(mesh, word_copy(name));
         MeshMaterial *material = &mesh->materials.items[index];
-        material->color_map.path = companion_find(path, name);
+        material->color_map.path = companion_find(&mesh->sources, path, name);
         material->defined = material->color_map.path != NULL;
         material->color[0] = material->color[1] = material->color[2] = 1;
         if (!material->defined) {

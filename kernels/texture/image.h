@@ -2,18 +2,8 @@
  * the filter is written out. */
 #pragma once
 
+#include "kernels/math/color.h"
 #include "kernels/texture/texture.h"
-
-/* The curve's power of 2.4 is the square, times a polynomial in the square root that is within 5e-5
- * of the rest and exact for white. That is cheaper than powf, or than a table on a card. */
-DEVICE float srgb_to_linear(float encoded)
-{
-    float base = fmaf(encoded - 1.0f, 1.0f / 1.055f, 1.0f);
-    float d = quick_sqrt(base) - 1.0f;
-    float rest = fmaf(fmaf(fmaf(0.08810165f, d, 0.06819225f), d, 0.06893444f), d, -0.07337522f);
-    rest = fmaf(fmaf(rest, d, 0.80038923f), d, 1.0f);
-    return encoded <= 0.04045f ? encoded * (1.0f / 12.92f) : square(base) * rest;
-}
 
 DEVICE Vec4 read_texel(const Texture *image, size_t index)
 {
@@ -41,7 +31,8 @@ DEVICE Vec3 linear_texel(const Texture *image, uint32_t column, uint32_t row)
         value = broadcast(image->channel == 3 ? texel.w : component(value, image->channel));
     }
     if (image->flags & IMAGE_SRGB) {
-        return vec3(srgb_to_linear(value.x), srgb_to_linear(value.y), srgb_to_linear(value.z));
+        return vec3(quick_srgb_to_linear(value.x), quick_srgb_to_linear(value.y),
+                    quick_srgb_to_linear(value.z));
     }
     return value;
 }

@@ -132,6 +132,7 @@ typedef struct {
     PathSettings settings;
     Batch batch;
     uint32_t capacity; /* in paths */
+    uint32_t stream;   /* that its passes are queued in; see src/device/compute.h */
     WaveCounts *counts;
     PathQueue paths;
     PathQueue survivors;

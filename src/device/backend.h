@@ -1,5 +1,6 @@
-/* What cpu.c and cuda.cu each provide. compute.h says what the functions do; device.c keeps the
- * accounts, and calls none of them after a failure. */
+/* What the CPU and CUDA back ends each provide. compute.h and device.h say what the functions do.
+ * After a failure only release, recover and close are called. None of them may jump out of memory.
+ */
 #pragma once
 
 #ifdef __cplusplus
@@ -14,14 +15,18 @@ typedef struct {
     void *(*allocate)(Device *device, size_t bytes); /* NULL if there is no room */
     void (*release)(Device *device, void *memory);
     void (*copy)(Device *device, void *target, const void *source, size_t bytes);
-    void (*zero)(Device *device, void *memory, size_t bytes);
+    bool (*copy_to_caller)(Device *device, void *target, const void *source, size_t bytes,
+                           Error *error);
+    void (*zero)(Device *device, uint32_t stream, void *memory, size_t bytes);
+    /* scan and sort may each hold one buffer from device_allocate. */
     void (*scan)(Device *device, uint64_t *values, uint32_t count);
     /* True if the sorted pairs are in `spare`. */
     bool (*sort)(Device *device, Pairs pairs, Pairs spare, int key_bits);
     void (*run_step)(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
     void (*run_pass)(Device *device, Pass pass, const Wave *wave);
-    bool (*has_seen_zero)(Device *device, const uint32_t *count, uint32_t round);
+    bool (*wave_has_drained)(Device *device, const Wave *wave, uint32_t round);
     void (*finish)(Device *device);
+    bool (*recover)(Device *device);
     void (*close)(Device *device);
 } Backend;
 
@@ -38,6 +43,7 @@ struct Device {
     DeviceTuning tuning;
     Error failure; /* STATUS_OK until something fails */
     ARRAY(Allocation) allocations;
+    size_t memory_limit; /* SIZE_MAX if there is none */
     size_t bytes_in_use;
     size_t peak_bytes;
 };
@@ -55,7 +61,7 @@ typedef enum {
 CudaPresence cuda_find_cards(int *count, Error *error);
 
 bool cuda_open(Device *device, int index, Error *error);
-void cuda_list_card(int index, FILE *stream);
+void cuda_describe(int index, DeviceInfo *info);
 
 #ifdef __cplusplus
 }

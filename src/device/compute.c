@@ -3,7 +3,7 @@
 
 #include "src/device/backend.h"
 
-static bool has_failed(const Device *device)
+bool device_has_failed(const Device *device)
 {
     return device->failure.status != STATUS_OK;
 }
@@ -13,9 +13,25 @@ DeviceTuning device_tuning(const Device *device)
     return device->tuning;
 }
 
+static size_t bytes_allowed(const Device *device)
+{
+    return device->memory_limit - device->bytes_in_use;
+}
+
+/* Makes room to record one more buffer. Called before the back end is, so that running out of host
+ * memory neither loses a buffer nor jumps out of the back end. */
+static void reserve_record(Device *device)
+{
+    array_reserve(&device->allocations, 1);
+}
+
 size_t device_free_bytes(Device *device)
 {
-    return has_failed(device) ? 0 : device->backend->free_bytes(device);
+    if (device_has_failed(device)) {
+        return 0;
+    }
+    size_t free_bytes = device->backend->free_bytes(device);
+    return free_bytes < bytes_allowed(device) ? free_bytes : bytes_allowed(device);
 }
 
 static double megabytes(size_t bytes)
@@ -25,11 +41,12 @@ static double megabytes(size_t bytes)
 
 void *device_allocate(Device *device, size_t bytes)
 {
-    if (has_failed(device) || bytes == 0) {
+    if (device_has_failed(device) || bytes == 0) {
         return NULL;
     }
-    void *memory = device->backend->allocate(device, bytes);
-    if (!memory && !has_failed(device)) {
+    reserve_record(device);
+    void *memory = bytes <= bytes_allowed(device) ? device->backend->allocate(device, bytes) : NULL;
+    if (!memory && !device_has_failed(device)) {
         size_t free_bytes = device_free_bytes(device);
         error_set(&device->failure, STATUS_MACHINE,
                   "%s is out of memory: the render holds %.0f MB and needs at least %.0f MB more, "
@@ -70,23 +87,24 @@ void *device_upload(Device *device, const void *source, size_t bytes)
 
 void device_copy(Device *device, void *target, const void *source, size_t bytes)
 {
-    if (!has_failed(device) && bytes > 0) {
+    if (!device_has_failed(device) && bytes > 0) {
         device->backend->copy(device, target, source, bytes);
     }
 }
 
 void device_zero(Device *device, void *memory, size_t bytes)
 {
-    if (!has_failed(device) && bytes > 0) {
-        device->backend->zero(device, memory, bytes);
+    if (!device_has_failed(device) && bytes > 0) {
+        device->backend->zero(device, MAIN_STREAM, memory, bytes);
     }
 }
 
 uint64_t device_scan(Device *device, uint64_t *values, uint32_t count)
 {
     uint64_t total = 0;
-    if (!has_failed(device)) {
+    if (!device_has_failed(device)) {
         device_zero(device, values + count, sizeof *values);
+        reserve_record(device);
         device->backend->scan(device, values, count + 1);
         device_copy(device, &total, values + count, sizeof total);
     }
@@ -98,7 +116,8 @@ void device_sort(Device *device, Pairs *pairs, uint32_t last_place)
     size_t bytes = pairs->count * sizeof(uint32_t);
     Pairs spare = {device_allocate(device, bytes), device_allocate(device, bytes), pairs->count};
     int key_bits = 32 - __builtin_clz(last_place | 1u);
-    if (!has_failed(device) && bytes > 0 &&
+    reserve_record(device);
+    if (!device_has_failed(device) && bytes > 0 &&
         device->backend->sort(device, *pairs, spare, key_bits)) {
         Pairs sorted = spare;
         spare = *pairs;
@@ -110,26 +129,33 @@ void device_sort(Device *device, Pairs *pairs, uint32_t last_place)
 
 void device_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count)
 {
-    if (!has_failed(device) && count > 0) {
+    if (!device_has_failed(device) && count > 0) {
         device->backend->run_step(device, step, build, count);
     }
 }
 
 void device_run_pass(Device *device, Pass pass, const Wave *wave)
 {
-    if (!has_failed(device)) {
+    if (!device_has_failed(device)) {
         device->backend->run_pass(device, pass, wave);
     }
 }
 
-bool device_has_seen_zero(Device *device, const uint32_t *count, uint32_t round)
+void device_begin_batch(Device *device, const Wave *wave)
 {
-    return has_failed(device) || device->backend->has_seen_zero(device, count, round);
+    if (!device_has_failed(device)) {
+        device->backend->zero(device, wave->stream, &wave->counts->started, sizeof(uint32_t));
+    }
+}
+
+bool device_wave_has_drained(Device *device, const Wave *wave, uint32_t round)
+{
+    return device_has_failed(device) || device->backend->wave_has_drained(device, wave, round);
 }
 
 void device_wait(Device *device)
 {
-    if (!has_failed(device)) {
+    if (!device_has_failed(device)) {
         device->backend->finish(device);
     }
 }
@@ -137,8 +163,8 @@ void device_wait(Device *device)
 bool device_finish(Device *device, Error *error)
 {
     device_wait(device);
-    if (has_failed(device)) {
+    if (device_has_failed(device)) {
         *error = device->failure;
     }
-    return !has_failed(device);
+    return !device_has_failed(device);
 }

@@ -1,7 +1,11 @@
 /* Memory and kernels on an open device.
  *
- * Work is queued in order and may finish later. The first failure is kept, and makes all later
- * calls do nothing, so a caller checks once, with device_finish. */
+ * Work is queued in a stream, in order, and may finish later. All of it goes to MAIN_STREAM, but
+ * for the calls that take a wave, which go to that wave's. Streams are in no order among themselves
+ * between one device_wait and the next, and each is fed by one host thread at a time.
+ *
+ * The first failure is kept, and makes later calls do nothing until device_recover, so a caller
+ * checks once, with device_finish. Buffers can still be released. */
 #pragma once
 
 #include <stdint.h>
@@ -11,9 +15,11 @@
 #include "kernels/wavefront/wave.h"
 #include "src/device/device.h"
 
+enum { MAIN_STREAM = 0 };
+
 /* How a device likes its work cut up. */
 typedef struct {
-    int waves;            /* that run side by side, each driven by a host thread */
+    int waves;            /* that run side by side, each with a stream and a host thread */
     uint32_t wave_paths;  /* in flight in each */
     uint32_t batch_paths; /* between visits to the film */
     uint32_t max_exit_code;
@@ -24,7 +30,7 @@ DeviceTuning device_tuning(const Device *device);
 
 size_t device_free_bytes(Device *device);
 
-/* Not zeroed. NULL for no bytes. */
+/* Not zeroed. NULL for no bytes, and after a failure. */
 void *device_allocate(Device *device, size_t bytes);
 void device_release(Device *device, const void *memory);
 
@@ -46,11 +52,17 @@ void device_sort(Device *device, Pairs *pairs, uint32_t last_place);
 void device_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
 void device_run_pass(Device *device, Pass pass, const Wave *wave);
 
-/* Whether a count was 0 in this round or a few before: asking about the past does not stall a card.
- * Rounds are numbered from 0. */
-bool device_has_seen_zero(Device *device, const uint32_t *count, uint32_t round);
+/* Readies a wave for its batch: none of its paths has started. */
+void device_begin_batch(Device *device, const Wave *wave);
 
-/* Waits for all the work. The work of different waves is in no order until then. */
+/* Whether the wave had no paths in this round or one a few before: reading an old count does not
+ * stall a card. Rounds are numbered from 0, and each must ask once. */
+bool device_wave_has_drained(Device *device, const Wave *wave, uint32_t round);
+
+/* Without waiting, so it knows of a full device at once, but of a fault in a kernel only later. */
+bool device_has_failed(const Device *device);
+
+/* Waits for the work of all the streams. */
 void device_wait(Device *device);
 
 /* The same. False if any has failed. */

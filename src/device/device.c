@@ -21,10 +21,10 @@ bool cuda_open(Device *device, int index, Error *error)
     return cuda_find_cards(&index, error) == CUDA_READY;
 }
 
-void cuda_list_card(int index, FILE *stream)
+void cuda_describe(int index, DeviceInfo *info)
 {
     (void)index;
-    (void)stream;
+    (void)info;
 }
 #endif
 
@@ -55,6 +55,7 @@ static bool open_card(Device *device, DeviceChoice choice, Error *error)
 Device *device_open(DeviceChoice choice, Error *error)
 {
     Device *device = allocate(1, sizeof *device);
+    device->memory_limit = choice.memory_limit > 0 ? choice.memory_limit : SIZE_MAX;
     if (choice.kind == DEVICE_CPU) {
         cpu_open(device, choice.threads);
     } else if (!open_card(device, choice, error)) {
@@ -70,10 +71,19 @@ void device_close(Device *device)
         return;
     }
     if (device->backend) {
+        while (device->allocations.count > 0) {
+            device_release(device, device->allocations.items[device->allocations.count - 1].memory);
+        }
         device->backend->close(device);
     }
     array_free(&device->allocations);
     release(device);
+}
+
+bool device_recover(Device *device)
+{
+    device->failure.status = STATUS_OK;
+    return device->backend->recover(device);
 }
 
 const char *device_name(const Device *device)
@@ -86,22 +96,52 @@ const char *device_description(const Device *device)
     return device->description;
 }
 
+size_t device_bytes_in_use(const Device *device)
+{
+    return device->bytes_in_use;
+}
+
 size_t device_peak_bytes(const Device *device)
 {
     return device->peak_bytes;
 }
 
+bool device_copy_to_caller(Device *device, void *target, const void *source, size_t bytes,
+                           Error *error)
+{
+    return device_finish(device, error) &&
+           device->backend->copy_to_caller(device, target, source, bytes, error);
+}
+
+bool device_describe(int index, DeviceInfo *info, Error *why_none)
+{
+    if (index == 0) {
+        Device cpu = {0};
+        cpu_open(&cpu, 0);
+        snprintf(info->name, sizeof info->name, "%s", cpu.name);
+        snprintf(info->description, sizeof info->description, "%s", cpu.description);
+        return true;
+    }
+    int count = 0;
+    if (cuda_find_cards(&count, why_none) != CUDA_READY) {
+        return false;
+    }
+    if (index < 0 || index > count) {
+        return fail(why_none, STATUS_MACHINE, "the last card is cuda:%d", count - 1);
+    }
+    cuda_describe(index - 1, info);
+    return true;
+}
+
 void device_list(FILE *stream)
 {
-    Device cpu = {0};
-    cpu_open(&cpu, 0);
-    fprintf(stream, "%-7s %s\n", cpu.name, cpu.description);
-    int count = 0;
+    DeviceInfo info;
     Error reason = {0};
-    if (cuda_find_cards(&count, &reason) != CUDA_READY) {
-        log_info("no GPU: %s", reason.message);
+    int index = 0;
+    for (; device_describe(index, &info, &reason); index++) {
+        fprintf(stream, "%-7s %s\n", info.name, info.description);
     }
-    for (int i = 0; i < count; i++) {
-        cuda_list_card(i, stream);
+    if (index == 1) {
+        log_info("no GPU: %s", reason.message);
     }
 }

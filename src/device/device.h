@@ -13,14 +13,23 @@ typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_CUDA } DeviceKind;
 
 typedef struct {
     DeviceKind kind;
-    int index;   /* which card */
-    int threads; /* for the CPU; 0 is all that this process may use */
+    int index;           /* which card */
+    int threads;         /* for the CPU; 0 is all that this process may use */
+    size_t memory_limit; /* in bytes, past which it acts as if it were full; 0 is none */
 } DeviceChoice;
 
 /* Takes a few tenths of a second for a card, so call it on a thread while assets load. With
  * DEVICE_AUTO it says why if it takes the CPU. NULL on failure. */
 Device *device_open(DeviceChoice choice, Error *error);
+
+/* Also releases every buffer that is still allocated. It allocates nothing, and may follow a jump
+ * from out_of_memory. */
 void device_close(Device *device);
+
+/* Forgets a failure, such as a full card, so that work can go on. The work since the failure was
+ * not done: buffers that it should have filled can only be released. False if the device is lost.
+ */
+bool device_recover(Device *device);
 
 /* "cpu" or "cuda:0", as --device takes it. */
 const char *device_name(const Device *device);
@@ -28,7 +37,23 @@ const char *device_name(const Device *device);
 /* "2 threads" or "NVIDIA H200". */
 const char *device_description(const Device *device);
 
+size_t device_bytes_in_use(const Device *device);
 size_t device_peak_bytes(const Device *device);
+
+/* Fills a buffer that the calling program holds on a card, from host memory, and waits. If the
+ * target is no such buffer, or the device is the CPU, the error is STATUS_BAD_COMMAND and the
+ * device is unharmed. */
+bool device_copy_to_caller(Device *device, void *target, const void *source, size_t bytes,
+                           Error *error);
+
+typedef struct {
+    char name[32];         /* "cpu" or "cuda:0" */
+    char description[320]; /* "2 threads" or "NVIDIA H200, sm_90, 150 GB" */
+} DeviceInfo;
+
+/* Index 0 is the CPU, and the cards follow. False past the last, and then `why_none` says why: for
+ * index 1, why there is no card. */
+bool device_describe(int index, DeviceInfo *info, Error *why_none);
 
 /* One line for each device that could be opened. */
 void device_list(FILE *stream);

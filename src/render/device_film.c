@@ -85,6 +85,10 @@ bool device_film_clear(DeviceFilm *film, Device *device, const FilmSettings *set
         }
         *film = needed;
         allocate_film(film, device);
+        if (device_has_failed(device)) {
+            device_film_free(film, device);
+            return device_finish(device, error);
+        }
     }
     const BinSettings *bins = &settings->bins;
     film->bins = (Bins){.sums = film->planes.bins,

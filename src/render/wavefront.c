@@ -1,79 +1,120 @@
 #include "src/render/wavefront.h"
 
-#include <omp.h>
-
 /* One thread adds up a pixel's samples, and must not be at it for long. */
 enum { MAX_BATCH_SAMPLES = 1 << 16 };
 
-void trace_batch(Device *device, Wave *wave, Pass start, Stage *shade)
+static const Pass generate_passes[] = {
+    [PATHS_RADIANCE] = PASS_GENERATE,      [PATHS_WHITTED] = PASS_GENERATE,
+    [PATHS_PHOTON] = PASS_EMIT_PHOTONS,    [PATHS_AOV] = PASS_GENERATE,
+    [PATHS_CENTER] = PASS_GENERATE_CENTER,
+};
+
+static void swap_path_queues(Wave *wave)
+{
+    PathQueue spent = wave->paths;
+    wave->paths = wave->survivors;
+    wave->survivors = spent;
+}
+
+/* Every pass, in order. The queues' lengths stay on the device, so the host learns a few rounds
+ * late that the paths have ended; a pass over an empty queue does nothing. */
+void trace_wave(Device *device, Wave *wave, PathKind kind)
 {
     bool starts_at_once = wave->batch.pixel_count * wave->batch.sample_count <= wave->capacity;
-    device_zero(device, &wave->counts->started, sizeof(uint32_t));
+    device_begin_batch(device, wave);
     for (uint32_t round = 0;; round++) {
         device_run_pass(device, PASS_PLAN, wave);
-        if (device_has_seen_zero(device, &wave->counts->paths, round)) {
-            return;
+        if (device_wave_has_drained(device, wave, round)) {
+            break;
         }
         if (round == 0 || !starts_at_once) {
-            device_run_pass(device, start, wave);
+            device_run_pass(device, generate_passes[kind], wave);
         }
         device_run_pass(device, PASS_INTERSECT, wave);
-        shade(device, wave);
-        PathQueue spent = wave->paths;
-        wave->paths = wave->survivors;
-        wave->survivors = spent;
+        switch (kind) {
+        case PATHS_RADIANCE:
+            if (wave->scene.features & FEATURE_SORTING) {
+                device_run_pass(device, PASS_SORT, wave);
+            }
+            for (int shade = 0; shade < SHADE_KIND_COUNT; shade++) {
+                if (wave->scene.shade_kinds >> shade & 1u) {
+                    device_run_pass(device, (Pass)(PASS_SHADE_DIFFUSE + shade), wave);
+                }
+            }
+            device_run_pass(device, PASS_SHADOW, wave);
+            break;
+        case PATHS_WHITTED:
+            /* Its rounds are short, so one kernel shades every kind of material. */
+            device_run_pass(device, PASS_WHITTED, wave);
+            device_run_pass(device, PASS_SHADOW, wave);
+            break;
+        case PATHS_PHOTON:
+            device_run_pass(device, PASS_SCATTER_PHOTONS, wave);
+            break;
+        case PATHS_AOV:
+            device_run_pass(device, PASS_RECORD_SURFACE, wave);
+            break;
+        case PATHS_CENTER:
+            device_run_pass(device, PASS_RECORD_CENTER, wave);
+            break;
+        }
+        swap_path_queues(wave);
+    }
+    if (kind == PATHS_RADIANCE || kind == PATHS_WHITTED) {
+        if (wave->settings.clamp > 0.0f) {
+            device_run_pass(device, PASS_CLAMP, wave);
+        }
+        device_run_pass(device, PASS_ACCUMULATE, wave);
+        if (has_extras(&wave->film)) {
+            device_run_pass(device, PASS_ACCUMULATE_EXTRAS, wave);
+        }
+    } else if (kind == PATHS_AOV) {
+        device_run_pass(device, PASS_ACCUMULATE_RECORDS, wave);
     }
 }
 
-/* No two waves have the same pixel at once, so they need no locks. */
-static void share_pixels(Device *device, WaveSet *set, Batch work, Rounds rounds)
+/* A multiple of the number of waves, so that none is left to take the last batch alone. */
+static uint32_t count_batches(const WaveSet *set, Batch work)
 {
     uint32_t most_pixels = set->batch_paths / work.sample_count;
     uint32_t batches = (work.pixel_count + most_pixels - 1) / most_pixels;
-    /* So that no wave is left to take the last batch alone. */
     uint32_t waves = batches > 1 ? (uint32_t)set->count : 1;
-    batches = min_word((batches + waves - 1) / waves * waves, work.pixel_count);
-#pragma omp parallel for schedule(dynamic) num_threads(waves)
-    for (uint32_t i = 0; i < batches; i++) {
-        uint32_t first = (uint32_t)((uint64_t)work.pixel_count * i / batches);
-        uint32_t end = (uint32_t)((uint64_t)work.pixel_count * (i + 1) / batches);
-        Wave wave = set->waves[omp_get_thread_num()];
-        wave.settings.accumulators = rounds.accumulators;
-        wave.batch =
-            (Batch){work.first_pixel + first, end - first, work.first_sample, work.sample_count};
-        trace_batch(device, &wave, rounds.start, rounds.shade);
-        if (rounds.finish) {
-            rounds.finish(device, &wave);
-        }
-    }
-    device_wait(device);
+    return min_word((batches + waves - 1) / waves * waves, work.pixel_count);
 }
 
-void trace_pixels(Device *device, WaveSet *set, Batch work, Rounds rounds)
+static Batch nth_batch(Batch work, uint32_t n, uint32_t batches)
+{
+    uint32_t first = (uint32_t)((uint64_t)work.pixel_count * n / batches);
+    uint32_t end = (uint32_t)((uint64_t)work.pixel_count * (n + 1) / batches);
+    return (Batch){work.first_pixel + first, end - first, work.first_sample, work.sample_count};
+}
+
+/* No two waves have the same pixel at once, so they need no locks. */
+static void share_pixels(Device *device, WaveSet *set, Batch work, PathKind kind)
+{
+    WaveTeam team = team_begin(device, set, count_batches(set, work));
+#pragma omp parallel for num_threads(team.size)
+    for (uint32_t member = 0; member < team.size; member++) {
+        Wave wave = team_wave(&team, member);
+        if (kind == PATHS_AOV) {
+            wave.settings.accumulators = AOV_ACCUMULATORS;
+        }
+        for (uint32_t batch = 0; team_take_batch(&team, &batch);) {
+            wave.batch = nth_batch(work, batch, team.batch_count);
+            trace_wave(device, &wave, kind);
+        }
+    }
+    team_end(device, &team);
+}
+
+void trace_pixels(Device *device, WaveSet *set, Batch work, PathKind kind)
 {
     uint32_t most_samples = min_word(set->batch_paths, MAX_BATCH_SAMPLES);
     while (work.sample_count > 0) {
         Batch part = work;
         part.sample_count = min_word(work.sample_count, most_samples);
-        share_pixels(device, set, part, rounds);
+        share_pixels(device, set, part, kind);
         work.first_sample += part.sample_count;
         work.sample_count -= part.sample_count;
     }
-}
-
-static void accumulate(Device *device, const Wave *wave)
-{
-    if (wave->settings.clamp > 0.0f) {
-        device_run_pass(device, PASS_CLAMP, wave);
-    }
-    device_run_pass(device, PASS_ACCUMULATE, wave);
-    if (has_extras(&wave->film)) {
-        device_run_pass(device, PASS_ACCUMULATE_EXTRAS, wave);
-    }
-}
-
-void add_camera_samples(Device *device, WaveSet *set, Batch work, Stage *shade)
-{
-    trace_pixels(device, set, work,
-                 (Rounds){PASS_GENERATE, shade, accumulate, set->waves->settings.accumulators});
 }

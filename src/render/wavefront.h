@@ -1,24 +1,20 @@
-/* Takes a wave's paths through round after round of passes. */
+/* Wavefront tracing: a wave's paths go through round after round of passes, each a kernel that does
+ * one job for all of them. Laine, Karras and Aila, "Megakernels Considered Harmful", 2013. */
 #pragma once
 
 #include "src/render/waves.h"
 
-/* Runs some passes. */
-typedef void Stage(Device *device, const Wave *wave);
+/* What a batch's paths are for, which decides how they start, are shaded and reach the film. */
+typedef enum {
+    PATHS_RADIANCE, /* the path tracer's, which also gather photons if the scene has them */
+    PATHS_WHITTED,
+    PATHS_PHOTON, /* from the lights, into the photon map */
+    PATHS_AOV,    /* albedo, normals and mattes */
+    PATHS_CENTER, /* one through each pixel's centre: depth, position and uv */
+} PathKind;
 
-/* Starts the wave's batch with the `start` pass, and follows every path to its end. `shade` is what
- * an integrator does in a round, once the rays have been traced. */
-void trace_batch(Device *device, Wave *wave, Pass start, Stage *shade);
-
-typedef struct {
-    Pass start;
-    Stage *shade;
-    Stage *finish;         /* once a batch's paths have ended; or NULL */
-    uint32_t accumulators; /* of each path */
-} Rounds;
+/* Follows every path of the wave's batch to its end. */
+void trace_wave(Device *device, Wave *wave, PathKind kind);
 
 /* Traces a batch of any size, in parts that the waves can hold. */
-void trace_pixels(Device *device, WaveSet *set, Batch work, Rounds rounds);
-
-/* Adds the light of a batch of camera paths, of any size, to the film. */
-void add_camera_samples(Device *device, WaveSet *set, Batch work, Stage *shade);
+void trace_pixels(Device *device, WaveSet *set, Batch work, PathKind kind);

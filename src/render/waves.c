@@ -97,12 +97,41 @@ static bool are_same(WaveNeeds a, WaveNeeds b)
 
 void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs)
 {
-    if (!are_same(needs, set->needs)) {
+    if (!set->memory || !are_same(needs, set->needs)) {
         waves_free(set, device);
         allocate_waves(set, device, needs);
     }
     for (int i = 0; i < set->count; i++) {
         device_zero(device, set->waves[i].counts, sizeof(WaveCounts));
+    }
+}
+
+WaveTeam team_begin(Device *device, const WaveSet *set, uint32_t batch_count)
+{
+    uint32_t size = batch_count > 1 ? min_word((uint32_t)set->count, batch_count) : 1;
+    if (size > 1) {
+        device_wait(device);
+    }
+    return (WaveTeam){.waves = set->waves, .size = size, .batch_count = batch_count};
+}
+
+Wave team_wave(const WaveTeam *team, uint32_t member)
+{
+    Wave wave = team->waves[member];
+    wave.stream = member;
+    return wave;
+}
+
+bool team_take_batch(WaveTeam *team, uint32_t *batch)
+{
+    *batch = __atomic_fetch_add(&team->next_batch, 1, __ATOMIC_RELAXED);
+    return *batch < team->batch_count;
+}
+
+void team_end(Device *device, const WaveTeam *team)
+{
+    if (team->size > 1) {
+        device_wait(device);
     }
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     uint32_t sorted_kinds; /* a bit for each ShadeKind that needs a queue */
 } WaveNeeds;
 
-/* One wave for a card, and one for each of a CPU's threads. A zeroed set is empty. */
+/* Two waves for a card, and one for each of a CPU's threads. As stored, all are in MAIN_STREAM.
+ * A zeroed set is empty. */
 typedef struct {
     Wave *waves;
     int count;
@@ -26,3 +27,23 @@ typedef struct {
 void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs);
 
 void waves_free(WaveSet *set, Device *device);
+
+/* Waves that work side by side through numbered batches, each with a host thread and a stream of
+ * its own. Their work comes after all that was queued before team_begin, and before all that
+ * follows team_end. */
+typedef struct {
+    const Wave *waves;
+    uint32_t size;
+    uint32_t batch_count;
+    uint32_t next_batch;
+} WaveTeam;
+
+WaveTeam team_begin(Device *device, const WaveSet *set, uint32_t batch_count);
+
+/* A copy of a member's wave, in its own stream. */
+Wave team_wave(const WaveTeam *team, uint32_t member);
+
+/* For any thread. False once all are taken. */
+bool team_take_batch(WaveTeam *team, uint32_t *batch);
+
+void team_end(Device *device, const WaveTeam *team);

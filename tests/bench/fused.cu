@@ -116,6 +116,7 @@ void fused_trace_batch(Device *device, const Wave *wave, FusedTracing tracing)
     uint32_t features = wave->scene.features;
     Kernel kernel = tracing == LANES_TEST_ALONE ? choose_fused<LANES_TEST_ALONE>(features)
                                                 : choose_fused<LANES_TEST_TOGETHER>(features);
-    device_zero(device, &wave->counts->started, sizeof(uint32_t));
+    CardScope scope(device);
+    device_begin_batch(device, wave);
     launch_resident(device, kernel, FUSED_THREADS, wave);
 }

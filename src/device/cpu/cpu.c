@@ -43,9 +43,20 @@ static void cpu_copy(Device *device, void *target, const void *source, size_t by
     memcpy(target, source, bytes);
 }
 
-static void cpu_zero(Device *device, void *memory, size_t bytes)
+static bool cpu_copy_to_caller(Device *device, void *target, const void *source, size_t bytes,
+                               Error *error)
 {
     (void)device;
+    (void)target;
+    (void)source;
+    (void)bytes;
+    return fail(error, STATUS_BAD_COMMAND, "the CPU cannot fill a buffer on a card");
+}
+
+static void cpu_zero(Device *device, uint32_t stream, void *memory, size_t bytes)
+{
+    (void)device;
+    (void)stream;
     memset(memory, 0, bytes);
 }
 
@@ -143,11 +154,11 @@ static void cpu_run_pass(Device *device, Pass pass, const Wave *wave)
     }
 }
 
-static bool cpu_has_seen_zero(Device *device, const uint32_t *count, uint32_t round)
+static bool cpu_wave_has_drained(Device *device, const Wave *wave, uint32_t round)
 {
     (void)device;
     (void)round;
-    return *count == 0;
+    return wave->counts->paths == 0;
 }
 
 /* Each call has done its work by the time that it returns, and nothing is held. */
@@ -156,18 +167,27 @@ static void cpu_do_nothing(Device *device)
     (void)device;
 }
 
+/* Its only failure is a buffer that did not fit. */
+static bool cpu_recover(Device *device)
+{
+    (void)device;
+    return true;
+}
+
 static const Backend cpu_backend = {
     .free_bytes = cpu_free_bytes,
     .allocate = cpu_allocate,
     .release = cpu_release,
     .copy = cpu_copy,
+    .copy_to_caller = cpu_copy_to_caller,
     .zero = cpu_zero,
     .scan = cpu_scan,
     .sort = cpu_sort,
     .run_step = cpu_run_step,
     .run_pass = cpu_run_pass,
-    .has_seen_zero = cpu_has_seen_zero,
+    .wave_has_drained = cpu_wave_has_drained,
     .finish = cpu_do_nothing,
+    .recover = cpu_recover,
     .close = cpu_do_nothing,
 };
 

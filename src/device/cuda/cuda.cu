@@ -1,56 +1,51 @@
 /* The CUDA back end: finding a card, opening it, and its streams of work. */
-#include <mutex>
-#include <omp.h>
+#include <dlfcn.h>
 
 #include "src/device/cuda/cuda.cuh"
 
-/* The driver opens eight channels to the card unless told otherwise, at some 15 ms each. The
- * environment may only be changed before there are other threads. */
-__attribute__((constructor)) static void ask_for_few_channels()
-{
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "3", 0);
-}
-
 bool cuda_check(Device *device, cudaError_t result, const char *call)
 {
-    static std::mutex failing;
-    std::lock_guard<std::mutex> lock(failing);
-    if (result != cudaSuccess && device->failure.status == STATUS_OK) {
+    if (result == cudaSuccess) {
+        return true;
+    }
+    /* This thread's next launch would report it again. */
+    cudaGetLastError();
+    pthread_mutex_lock(&card_of(device)->failure_lock);
+    if (device->failure.status == STATUS_OK) {
         error_set(&device->failure, STATUS_MACHINE, "%s failed: %s, in %.*s", device->name,
                   cudaGetErrorString(result), (int)strcspn(call, "("), call);
     }
-    return result == cudaSuccess;
+    pthread_mutex_unlock(&card_of(device)->failure_lock);
+    return false;
 }
 
-Card *use_card(Device *device)
+CardScope::CardScope(Device *device) : card(card_of(device))
 {
-    Card *card = (Card *)device->state;
+    card->get_context(&outer);
     CHECK(device, cudaSetDevice(card->index));
-    return card;
 }
 
-cudaStream_t use_stream(Device *device)
+CardScope::~CardScope()
 {
-    Card *card = use_card(device);
-    return omp_in_parallel() ? card->drivers[omp_get_thread_num()].stream : cudaStreamLegacy;
+    card->set_context(outer);
 }
 
 static void cuda_finish(Device *device)
 {
-    use_card(device);
-    CHECK(device, cudaDeviceSynchronize());
+    CardScope scope(device);
+    for (const Stream &stream : card_of(device)->streams) {
+        if (stream.handle) {
+            CHECK(device, cudaStreamSynchronize(stream.handle));
+        }
+    }
 }
 
-static void cuda_copy(Device *device, void *target, const void *source, size_t bytes)
+/* A fault in a kernel spoils the context for good, and every later wait reports it. */
+static bool cuda_recover(Device *device)
 {
-    cudaStream_t stream = use_stream(device);
-    CHECK(device, cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream));
+    cudaGetLastError();
     cuda_finish(device);
-}
-
-static void cuda_zero(Device *device, void *memory, size_t bytes)
-{
-    CHECK(device, cudaMemsetAsync(memory, 0, bytes, use_stream(device)));
+    return !device_has_failed(device);
 }
 
 /* A kernel follows the others without a pause, where a copy would hand over to another engine. */
@@ -59,56 +54,80 @@ static __global__ void copy_word(uint32_t *target, const uint32_t *source)
     *target = *source;
 }
 
-static bool cuda_has_seen_zero(Device *device, const uint32_t *count, uint32_t round)
+static bool cuda_wave_has_drained(Device *device, const Wave *wave, uint32_t round)
 {
-    Driver *driver = &use_card(device)->drivers[omp_get_thread_num()];
-    cudaStream_t stream = use_stream(device);
+    CardScope scope(device);
+    const Stream *stream = &card_of(device)->streams[wave->stream];
     uint32_t newest = round % (ROUNDS_AHEAD + 1);
-    copy_word<<<1, 1, 0, stream>>>(driver->watched + newest, count);
+    copy_word<<<1, 1, 0, stream->handle>>>(stream->path_counts + newest, &wave->counts->paths);
     CHECK(device, cudaGetLastError());
-    CHECK(device, cudaEventRecord(driver->watched_events[newest], stream));
+    CHECK(device, cudaEventRecord(stream->counts_written[newest], stream->handle));
     if (round < ROUNDS_AHEAD) {
         return false;
     }
     uint32_t oldest = (round - ROUNDS_AHEAD) % (ROUNDS_AHEAD + 1);
-    return !CHECK(device, cudaEventSynchronize(driver->watched_events[oldest])) ||
-           driver->watched[oldest] == 0;
+    return !CHECK(device, cudaEventSynchronize(stream->counts_written[oldest])) ||
+           stream->path_counts[oldest] == 0;
 }
 
-static void open_driver(Device *device, Driver *driver)
+static void open_stream(Device *device, Stream *stream)
 {
-    CHECK(device, cudaStreamCreate(&driver->stream));
-    CHECK(device, cudaMallocHost(&driver->watched, (ROUNDS_AHEAD + 1) * sizeof(uint32_t)));
-    for (cudaEvent_t &event : driver->watched_events) {
+    CHECK(device, cudaStreamCreateWithFlags(&stream->handle, cudaStreamNonBlocking));
+    CHECK(device, cudaMallocHost(&stream->path_counts, (ROUNDS_AHEAD + 1) * sizeof(uint32_t)));
+    for (cudaEvent_t &event : stream->counts_written) {
         CHECK(device, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
     }
 }
 
-static void close_driver(Device *device, Driver *driver)
+static void close_stream(Device *device, Stream *stream)
 {
-    for (cudaEvent_t event : driver->watched_events) {
+    for (cudaEvent_t event : stream->counts_written) {
         if (event) {
             CHECK(device, cudaEventDestroy(event));
         }
     }
-    if (driver->stream) {
-        CHECK(device, cudaStreamDestroy(driver->stream));
+    if (stream->handle) {
+        CHECK(device, cudaStreamDestroy(stream->handle));
     }
-    CHECK(device, cudaFreeHost(driver->watched));
+    CHECK(device, cudaFreeHost(stream->path_counts));
+}
+
+static void leave_context(Device *device)
+{
+    CardScope scope(device);
+    Card *card = card_of(device);
+    cuda_finish(device);
+    cuda_close_memory(device);
+    for (Stream &stream : card->streams) {
+        close_stream(device, &stream);
+    }
+    if (card->has_set_flags) {
+        CHECK(device, cudaSetDeviceFlags(cudaDeviceScheduleAuto));
+    }
 }
 
 static void cuda_close(Device *device)
 {
-    Card *card = use_card(device);
-    for (Driver &driver : card->drivers) {
-        close_driver(device, &driver);
-    }
-    delete card;
+    leave_context(device);
+    dlclose(card_of(device)->driver);
+    release(device->state);
 }
 
 static const Backend cuda_backend = {
-    cuda_free_bytes, cuda_allocate, cuda_release,  cuda_copy,          cuda_zero,   cuda_scan,
-    cuda_sort,       cuda_run_step, cuda_run_pass, cuda_has_seen_zero, cuda_finish, cuda_close,
+    cuda_free_bytes,
+    cuda_allocate,
+    cuda_release,
+    cuda_copy,
+    cuda_copy_to_caller,
+    cuda_zero,
+    cuda_scan,
+    cuda_sort,
+    cuda_run_step,
+    cuda_run_pass,
+    cuda_wave_has_drained,
+    cuda_finish,
+    cuda_recover,
+    cuda_close,
 };
 
 CudaPresence cuda_find_cards(int *count, Error *error)
@@ -139,15 +158,17 @@ CudaPresence cuda_find_cards(int *count, Error *error)
     return result == cudaSuccess ? CUDA_READY : CUDA_BROKEN;
 }
 
-void cuda_list_card(int index, FILE *stream)
+void cuda_describe(int index, DeviceInfo *info)
 {
+    snprintf(info->name, sizeof info->name, "cuda:%d", index);
     cudaDeviceProp card;
     cudaError_t result = cudaGetDeviceProperties(&card, index);
     if (result == cudaSuccess) {
-        fprintf(stream, "cuda:%-2d %s, sm_%d%d, %.0f GB\n", index, card.name, card.major,
-                card.minor, (double)card.totalGlobalMem * 1e-9);
+        snprintf(info->description, sizeof info->description, "%s, sm_%d%d, %.0f GB", card.name,
+                 card.major, card.minor, (double)card.totalGlobalMem * 1e-9);
     } else {
-        fprintf(stream, "cuda:%-2d %s\n", index, cudaGetErrorString(result));
+        snprintf(info->description, sizeof info->description, "%s", cudaGetErrorString(result));
+        cudaGetLastError();
     }
 }
 
@@ -163,16 +184,53 @@ static void check_code_fits(Device *device, const cudaDeviceProp &card)
     }
 }
 
+#define DRIVER_FUNCTION(card, name) (decltype(&name))dlsym((card)->driver, #name)
+
+/* The runtime has loaded the driver already. Linking to it would keep the program from starting on
+ * a machine that has none. */
+static Card *create_card(int index)
+{
+    Card *card = (Card *)allocate(1, sizeof(Card));
+    card->index = index;
+    card->driver = dlopen("libcuda.so.1", RTLD_NOW);
+    if (!card->driver) {
+        release(card);
+        return nullptr;
+    }
+    card->get_context = DRIVER_FUNCTION(card, cuCtxGetCurrent);
+    card->set_context = DRIVER_FUNCTION(card, cuCtxSetCurrent);
+    return card;
+}
+
+/* Whether nothing in this process, such as PyTorch, has started the card's context or chosen its
+ * flags. */
+static bool is_context_unclaimed(const Card *card)
+{
+    auto get_device = DRIVER_FUNCTION(card, cuDeviceGet);
+    auto get_state = DRIVER_FUNCTION(card, cuDevicePrimaryCtxGetState);
+    CUdevice handle = 0;
+    unsigned flags = 0;
+    int is_active = 0;
+    return get_device(&handle, card->index) == CUDA_SUCCESS &&
+           get_state(handle, &flags, &is_active) == CUDA_SUCCESS && !is_active &&
+           (flags & ~CU_CTX_MAP_HOST) == 0;
+}
+
 bool cuda_open(Device *device, int index, Error *error)
 {
-    Card *card = new Card();
-    card->index = index;
+    Card *card = create_card(index);
+    if (!card) {
+        return fail(error, STATUS_MACHINE, "cannot use cuda:%d: %s", index, dlerror());
+    }
     device->backend = &cuda_backend;
     device->state = card;
     snprintf(device->name, sizeof device->name, "cuda:%d", index);
-    use_card(device);
-    /* The waves' threads may have only one processor between them. */
-    CHECK(device, cudaSetDeviceFlags(cudaDeviceScheduleYield));
+    card->has_set_flags = is_context_unclaimed(card);
+    CardScope scope(device);
+    if (card->has_set_flags) {
+        /* The waves' threads may have only one processor between them. */
+        CHECK(device, cudaSetDeviceFlags(cudaDeviceScheduleYield));
+    }
 
     cudaDeviceProp properties = {};
     CHECK(device, cudaGetDeviceProperties(&properties, index));
@@ -180,8 +238,8 @@ bool cuda_open(Device *device, int index, Error *error)
     card->multiprocessors = properties.multiProcessorCount;
     card->shared_bytes = properties.sharedMemPerBlockOptin;
     cuda_open_memory(device);
-    for (Driver &driver : card->drivers) {
-        open_driver(device, &driver);
+    for (Stream &stream : card->streams) {
+        open_stream(device, &stream);
     }
 
     check_code_fits(device, properties);

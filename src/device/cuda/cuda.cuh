@@ -1,7 +1,9 @@
 /* What the files of the CUDA back end share. */
 #pragma once
 
+#include <cuda.h>
 #include <cuda_runtime.h>
+#include <pthread.h>
 
 #include "src/device/backend.h"
 
@@ -11,19 +13,24 @@ constexpr uint32_t ROUNDS_AHEAD = 2;
 /* While one wave's launch drains, the other's fills the card. */
 constexpr int WAVES = 2;
 
-/* What one wave's host thread drives it with. */
-struct Driver {
-    cudaStream_t stream;
-    uint32_t *watched; /* host memory that the card writes: a count for each round in flight */
-    cudaEvent_t watched_events[ROUNDS_AHEAD + 1];
+/* It does not synchronize with CUDA's default stream, which belongs to the calling program. */
+struct Stream {
+    cudaStream_t handle;
+    uint32_t *path_counts; /* host memory that the card writes: one for each round in flight */
+    cudaEvent_t counts_written[ROUNDS_AHEAD + 1];
 };
 
 struct Card {
     int index;
     int multiprocessors;
     size_t shared_bytes; /* the most that a block can have */
-    cudaMemPool_t pool;  /* null if the card has none */
-    Driver drivers[WAVES];
+    cudaMemPool_t pool;  /* this Device's own; null if the card has no pools */
+    Stream streams[WAVES];
+    pthread_mutex_t failure_lock;
+    bool has_set_flags; /* of the context; they are put back at the end */
+    void *driver;       /* libcuda, for what the runtime cannot do */
+    decltype(&cuCtxGetCurrent) get_context;
+    decltype(&cuCtxSetCurrent) set_context;
 };
 
 /* Keeps the device's first failure. True if the call succeeded. */
@@ -31,17 +38,39 @@ bool cuda_check(Device *device, cudaError_t result, const char *call);
 
 #define CHECK(device, call) cuda_check(device, call, #call)
 
-/* Makes it the calling thread's card: it may have been opened on another. */
-Card *use_card(Device *device);
+inline Card *card_of(const Device *device)
+{
+    return (Card *)device->state;
+}
 
-/* The calling wave's stream. Outside the waves it is the default stream, which waits for theirs as
- * they wait for it. */
-cudaStream_t use_stream(Device *device);
+inline cudaStream_t stream_of(const Device *device, uint32_t stream)
+{
+    return card_of(device)->streams[stream].handle;
+}
+
+/* Makes the card current on this thread, and at the end of the scope gives the calling program its
+ * own context back. cudaSetDevice could not: it would start one on a card that had none. */
+class CardScope
+{
+  public:
+    explicit CardScope(Device *device);
+    CardScope(const CardScope &) = delete;
+    ~CardScope();
+
+  private:
+    const Card *card;
+    CUcontext outer = nullptr;
+};
 
 void cuda_open_memory(Device *device);
+void cuda_close_memory(Device *device);
 size_t cuda_free_bytes(Device *device);
 void *cuda_allocate(Device *device, size_t bytes);
 void cuda_release(Device *device, void *memory);
+void cuda_copy(Device *device, void *target, const void *source, size_t bytes);
+bool cuda_copy_to_caller(Device *device, void *target, const void *source, size_t bytes,
+                         Error *error);
+void cuda_zero(Device *device, uint32_t stream, void *memory, size_t bytes);
 
 void cuda_scan(Device *device, uint64_t *values, uint32_t count);
 bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits);

@@ -26,7 +26,8 @@ BUILD_STEPS(AS_STEP_KERNEL)
 void cuda_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count)
 {
     static void (*const kernels[])(GridBuild, uint32_t, uint32_t) = {BUILD_STEPS(AS_KERNEL_NAME)};
-    cudaStream_t stream = use_stream(device);
+    CardScope scope(device);
+    cudaStream_t stream = stream_of(device, MAIN_STREAM);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         end = count - first > MAX_STEP_LAUNCH ? first + MAX_STEP_LAUNCH : count;
         uint32_t blocks = (end - first + STEP_THREADS - 1) / STEP_THREADS;
@@ -49,7 +50,8 @@ template <typename Algorithm> static void run_cub(Device *device, const char *na
 
 void cuda_scan(Device *device, uint64_t *values, uint32_t count)
 {
-    cudaStream_t stream = use_stream(device);
+    CardScope scope(device);
+    cudaStream_t stream = stream_of(device, MAIN_STREAM);
     run_cub(device, "a scan", [&](void *scratch, size_t &bytes) {
         return cub::DeviceScan::ExclusiveSum(scratch, bytes, values, values, count, stream);
     });
@@ -57,7 +59,8 @@ void cuda_scan(Device *device, uint64_t *values, uint32_t count)
 
 bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits)
 {
-    cudaStream_t stream = use_stream(device);
+    CardScope scope(device);
+    cudaStream_t stream = stream_of(device, MAIN_STREAM);
     cub::DoubleBuffer<uint32_t> keys(pairs.places, spare.places);
     cub::DoubleBuffer<uint32_t> values(pairs.primitives, spare.primitives);
     run_cub(device, "a sort", [&](void *scratch, size_t &bytes) {

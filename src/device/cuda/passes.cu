@@ -12,10 +12,11 @@ static constexpr int blocks_for(uint32_t variant)
 
 void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wave)
 {
-    Card *card = use_card(device);
+    Card *card = card_of(device);
     int blocks = 0;
     if (CHECK(device, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, 0))) {
-        kernel<<<blocks * card->multiprocessors, threads, 0, use_stream(device)>>>(*wave);
+        kernel<<<blocks * card->multiprocessors, threads, 0, stream_of(device, wave->stream)>>>(
+            *wave);
         CHECK(device, cudaGetLastError());
     }
 }
@@ -72,6 +73,7 @@ static Kernel choose_kernel(Pass pass, uint32_t features)
 
 void cuda_run_pass(Device *device, Pass pass, const Wave *wave)
 {
+    CardScope scope(device);
     if (pass == PASS_INTERSECT || pass == PASS_SHADOW) {
         cuda_trace(device, pass, wave);
     } else if (pass == PASS_SORT) {

@@ -96,7 +96,8 @@ void cuda_splat(Device *device, const Wave *wave)
     static void (*const kernels[2][2])(Wave, BinWindow) = {
         {splat_kernel<3, false>, splat_kernel<3, true>},
         {splat_kernel<1, false>, splat_kernel<1, true>}};
-    Card *card = use_card(device);
+    Card *card = card_of(device);
+    cudaStream_t stream = stream_of(device, wave->stream);
     auto kernel = kernels[wave->cloud.is_grey != 0][wave->cloud.falloff != 0.0f];
     size_t bin_bytes = (wave->cloud.is_grey ? 1 : 3) * TILE_PIXELS * sizeof(uint32_t);
     uint32_t most_bins = (uint32_t)(card->shared_bytes / bin_bytes);
@@ -105,8 +106,7 @@ void cuda_splat(Device *device, const Wave *wave)
                                        (int)card->shared_bytes));
     for (uint32_t first = 0; first <= wave->bins.count; first += most_bins) {
         BinWindow window = {first, std::min(most_bins, wave->bins.count + 1 - first)};
-        kernel<<<blocks, SPLAT_THREADS, window.count * bin_bytes, use_stream(device)>>>(*wave,
-                                                                                        window);
+        kernel<<<blocks, SPLAT_THREADS, window.count * bin_bytes, stream>>>(*wave, window);
         CHECK(device, cudaGetLastError());
     }
 }

@@ -2,8 +2,6 @@
  * camera path a pixel that gathers them. The samples share nothing, and the radius shrinks slowly
  * enough that both the blur and the noise vanish. Knaus and Zwicker, "Progressive Photon Mapping: A
  * Probabilistic Approach", 2011. */
-#include <omp.h>
-
 #include "src/render/integrators/integrators.h"
 #include "src/render/wavefront.h"
 
@@ -51,24 +49,24 @@ void photon_map_release(Device *device, const PhotonMap *map)
     device_release(device, map->stored_count);
 }
 
-static void scatter(Device *device, const Wave *wave)
-{
-    device_run_pass(device, PASS_SCATTER_PHOTONS, wave);
-}
-
 /* The photons are the samples of one pixel that no film has, so they are stratified together. */
 static void send_photons(Device *device, WaveSet *set, uint32_t count, uint32_t seed)
 {
     uint32_t most = device_tuning(device).batch_paths;
-#pragma omp parallel for schedule(dynamic) num_threads(set->count)
-    for (uint32_t first = 0; first < count; first += most) {
-        Wave wave = set->waves[omp_get_thread_num()];
+    WaveTeam team = team_begin(device, set, (count + most - 1) / most);
+#pragma omp parallel for num_threads(team.size)
+    for (uint32_t member = 0; member < team.size; member++) {
+        Wave wave = team_wave(&team, member);
         wave.settings.seed = seed;
         wave.scene.features &= ~(uint32_t)FEATURE_LAYERS;
         wave.pixels = NULL;
-        wave.batch = (Batch){NONE, 1, first, min_word(most, count - first)};
-        trace_batch(device, &wave, PASS_EMIT_PHOTONS, scatter);
+        for (uint32_t batch = 0; team_take_batch(&team, &batch);) {
+            uint32_t first = batch * most;
+            wave.batch = (Batch){NONE, 1, first, min_word(most, count - first)};
+            trace_wave(device, &wave, PATHS_PHOTON);
+        }
     }
+    team_end(device, &team);
 }
 
 static void build_map(Device *device, WaveSet *set, uint32_t count, uint32_t seed)

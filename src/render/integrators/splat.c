@@ -1,6 +1,4 @@
 /* Adds every point to every pixel. */
-#include <omp.h>
-
 #include "src/render/integrators/integrators.h"
 
 /* A launch takes this many pairs of a point and a pixel for each path that the device would hold.
@@ -25,11 +23,17 @@ void splat_add_points(Device *device, WaveSet *set, Batch work, Pass pass)
     uint32_t most_pixels = min_word(work.pixel_count, paths / 8);
     double pairs = (double)paths * PAIRS_PER_PATH;
     uint32_t most_points = (uint32_t)fmax(pairs / fmax(most_pixels, paths / 512.0), FEWEST_POINTS);
-#pragma omp parallel for schedule(dynamic) num_threads(set->count)
-    for (uint32_t first = 0; first < work.pixel_count; first += most_pixels) {
-        Batch some = work;
-        some.first_pixel += first;
-        some.pixel_count = min_word(most_pixels, work.pixel_count - first);
-        splat_some_pixels(device, &set->waves[omp_get_thread_num()], some, most_points, pass);
+    WaveTeam team = team_begin(device, set, (work.pixel_count + most_pixels - 1) / most_pixels);
+#pragma omp parallel for num_threads(team.size)
+    for (uint32_t member = 0; member < team.size; member++) {
+        Wave wave = team_wave(&team, member);
+        for (uint32_t batch = 0; team_take_batch(&team, &batch);) {
+            uint32_t first = batch * most_pixels;
+            Batch some = work;
+            some.first_pixel += first;
+            some.pixel_count = min_word(most_pixels, work.pixel_count - first);
+            splat_some_pixels(device, &wave, some, most_points, pass);
+        }
     }
+    team_end(device, &team);
 }

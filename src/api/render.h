@@ -93,6 +93,181 @@ render_status render_set_named_nodes(render_node *node, const char *property,
 
 render_status render_add_child(render_node *group, render_node *child);
 
+/* Renderers
+ *
+ * A renderer owns a device and a cache, and lives across any number of scenes. It takes one call at
+ * a time, from any thread, and stays usable after a failure.
+ *
+ * A struct that the caller fills starts with its own size, so that later releases can add fields.
+ * Zero is the default of every other field, and a NULL pointer gives all the defaults. */
+
+typedef struct render_renderer render_renderer;
+
+typedef enum render_device_kind {
+    RENDER_DEVICE_AUTO, /* a card if there is one, else the CPU */
+    RENDER_DEVICE_CPU,
+    RENDER_DEVICE_CUDA,
+} render_device_kind;
+
+typedef enum render_message_kind {
+    RENDER_MESSAGE_ERROR,
+    RENDER_MESSAGE_WARNING,
+    RENDER_MESSAGE_PRINT,   /* from the scene's own `print` */
+    RENDER_MESSAGE_INFO,    /* what -q hides */
+    RENDER_MESSAGE_VERBOSE, /* what -v shows */
+} render_message_kind;
+
+typedef struct render_progress {
+    int frame;
+    uint32_t samples_done; /* of that frame */
+    uint32_t samples;
+    double fraction; /* of all the frames */
+    double seconds;  /* since sampling began */
+    double seconds_left;
+    const char *text; /* such as "25%, 1 min 30 s left, 16/64 samples" */
+} render_progress;
+
+typedef struct render_config {
+    size_t struct_size;
+    render_device_kind device;
+    int card;            /* which, counted from 0 */
+    int threads;         /* on the host; 0 is all that are available */
+    bool color;          /* messages may hold a terminal's colour codes */
+    size_t cache_bytes;  /* kept for what the current scene does not use */
+    size_t device_bytes; /* the most to take of the device's memory */
+
+    /* Callbacks run on the renderer's threads, one at a time, and must not call the renderer. */
+    void *user;
+    void (*message)(void *user, render_message_kind kind, const char *lines);
+    void (*progress)(void *user, const render_progress *progress);
+    bool (*is_cancelled)(void *user);
+    /* Says when there begin, and cease, to be samples that cancelling would save to a file. */
+    void (*unsaved_work)(void *user, bool has_some);
+} render_config;
+
+/* NULL without memory. The device is opened by the first render. */
+render_renderer *render_renderer_create(const render_config *config);
+void render_renderer_free(render_renderer *renderer);
+
+/* The message of the last call's failure, as the command would print it, or "". */
+const char *render_error(const render_renderer *renderer);
+
+/* What the command's options of the same names say of any render. */
+typedef struct render_options {
+    size_t struct_size;
+    uint32_t width;
+    uint32_t height;
+    uint32_t samples;
+    bool has_seed;
+    uint32_t seed;
+    uint32_t crop_x;
+    uint32_t crop_y;
+    uint32_t crop_width;
+    uint32_t crop_height;
+    double time_limit; /* in seconds, for each frame */
+} render_options;
+
+enum { RENDER_MAX_SIDE = 32768, RENDER_MAX_THREADS = 4096 };
+
+/* Images in memory
+ *
+ * An image has layers, such as "rgba" and "depth". It does not depend on its renderer or scene. */
+
+typedef struct render_image render_image;
+
+typedef enum render_memory { RENDER_ON_HOST, RENDER_ON_CARD } render_memory;
+
+/* Sets *image, to NULL on failure. The command's default frame is 1. */
+render_status render_to_image(render_renderer *renderer, const render_scene *scene, int frame,
+                              const render_options *options, render_image **image);
+void render_image_free(render_image *image);
+
+/* Of the crop, if there is one. */
+size_t render_image_width(const render_image *image);
+size_t render_image_height(const render_image *image);
+
+/* The name of a layer, counted from 0; NULL past the last. */
+const char *render_image_layer(const render_image *image, size_t index);
+
+/* 0 if there is no such layer. */
+size_t render_image_channels(const render_image *image, const char *layer);
+
+/* The line of JSON that --stats would write. */
+const char *render_image_stats(const render_image *image);
+
+/* Fills `pixels`, which has room for `count` floats, as [height][width][channels] from the top. */
+render_status render_read_layer(render_renderer *renderer, const render_image *image,
+                                const char *layer, render_memory memory, float *pixels,
+                                size_t count);
+
+/* Writes the file that the command would have. */
+render_status render_save_image(render_renderer *renderer, const render_image *image,
+                                const char *path);
+
+/* Images in files */
+
+/* `count` frames: first, first + step, and so on. */
+typedef struct render_frames {
+    uint32_t first;
+    uint32_t step;
+    uint32_t count;
+} render_frames;
+
+/* What the command's options of the same names say of files. */
+typedef struct render_files {
+    size_t struct_size;
+    const char *const *outputs;
+    size_t output_count;
+    const render_frames *frames; /* without any, frame 1 */
+    size_t frames_count;
+    const char *preview;
+    const char *stats;
+    const char *depfile;
+    FILE *stream;              /* takes stats or a depfile named "-", and a check's listing */
+    double checkpoint_seconds; /* 0 is never */
+    bool keep_checkpoint;
+    bool resume;
+    uint32_t shard; /* from 1 */
+    uint32_t shard_count;
+} render_files;
+
+render_status render_to_files(render_renderer *renderer, const render_scene *scene,
+                              const render_options *options, const render_files *files);
+
+/* Loads the scene without opening the device, as --check does. */
+render_status render_check(render_renderer *renderer, const render_scene *scene,
+                           const render_options *options, const render_files *files);
+
+/* Merges shards into the outputs of `files`, as --merge does. */
+render_status render_merge(render_renderer *renderer, const char *const *shards, size_t shard_count,
+                           const render_files *files);
+
+/* Whether the name ends as that of an image format that can be written. */
+bool render_can_write(const char *path);
+
+/* For a process that is about to end: removes every renderer's unfinished files, and stops any
+ * thread that would begin or finish one. Call it once at most, and not from a signal handler. */
+void render_abandon_files(void);
+
+/* About the library */
+
+/* Such as "render 0.1.0". */
+const char *render_version(void);
+
+/* Lists the node types, or the properties of `type`, as --describe does. */
+render_status render_describe(render_renderer *renderer, const char *type, FILE *stream);
+
+typedef struct render_device {
+    char name[32];         /* "cpu" or "cuda:0" */
+    char description[320]; /* "16 threads" or "NVIDIA H200, sm_90, 150 GB" */
+} render_device;
+
+/* Index 0 is the CPU, and the cards follow. False past the last. */
+bool render_get_device(render_renderer *renderer, int index, render_device *device);
+
+/* Puts '?' for whatever in the text could drive a terminal, as the library's messages do. */
+void render_make_printable(char *text);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

@@ -1,16 +1,17 @@
-/* How a failure travels up to main: a message in the user's terms, and the exit code it earns. */
+/* How a failure travels up to the library's caller: a status, and a message in the user's terms. */
 #pragma once
 
 #include <stdbool.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* The process's exit codes. Scripts depend on them, so they never change. */
+/* As render_status in src/api/render.h. They are the command's exit codes, and never change. */
 typedef enum {
     STATUS_OK = 0,
     STATUS_BAD_SCENE = 1,   /* the scene or an asset is wrong, or past a limit */
-    STATUS_BAD_COMMAND = 2, /* the command line is wrong */
+    STATUS_BAD_COMMAND = 2, /* the command line or the call is wrong */
     STATUS_MACHINE = 3,     /* no such device, out of memory, cannot write */
+    STATUS_CANCELLED = 4,
 } Status;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "src/base/runtime.h"
 
 #include <assert.h>
+#include <locale.h>
 #include <omp.h>
 #include <setjmp.h>
 
@@ -20,6 +21,13 @@ Runtime runtime_current(void)
     return state.runtime;
 }
 
+Heap *runtime_set_heap(Heap *heap)
+{
+    Heap *old = state.runtime.heap;
+    state.runtime.heap = heap;
+    return old;
+}
+
 const Log *runtime_set_log(const Log *log)
 {
     const Log *old = state.runtime.log;
@@ -27,18 +35,27 @@ const Log *runtime_set_log(const Log *log)
     return old;
 }
 
-bool attempt(Runtime runtime, void (*work)(void *), void *argument)
+static bool run_until_escape(void (*work)(void *), void *argument)
 {
-    const ThreadState outer = state;
-    jmp_buf escape;
-    if (setjmp(escape) != 0) {
-        state = outer;
+    if (setjmp(*state.escape) != 0) {
         return false;
     }
-    state = (ThreadState){runtime, &escape, NULL, omp_get_level()};
     work(argument);
-    state = outer;
     return true;
+}
+
+bool attempt(Runtime runtime, void (*work)(void *), void *argument)
+{
+    ThreadState outer = state;
+    jmp_buf escape;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* static: this cannot fail */
+    locale_t outer_locale = uselocale(plain);
+    state = (ThreadState){runtime, &escape, NULL, omp_get_level()};
+    bool has_memory = run_until_escape(work, argument);
+    state = outer;
+    uselocale(outer_locale);
+    freelocale(plain);
+    return has_memory;
 }
 
 void out_of_memory(void)
@@ -56,10 +73,15 @@ void cleanup_push(Cleanup *cleanup, void (*run)(void *), void *resource)
     state.cleanups = cleanup;
 }
 
-void cleanup_pop(Cleanup *cleanup)
+void cleanup_dismiss(Cleanup *cleanup)
 {
     assert(cleanup == state.cleanups);
     state.cleanups = cleanup->outer;
+}
+
+void cleanup_pop(Cleanup *cleanup)
+{
+    cleanup_dismiss(cleanup);
     cleanup->run(cleanup->resource);
 }
 

@@ -22,11 +22,13 @@ typedef struct {
 /* The calling thread's. Hand it to any thread that works on this one's behalf. */
 Runtime runtime_current(void);
 
-/* Replaces the calling thread's log, until the enclosing `attempt` ends. Gives the old one. */
+/* Each replaces the calling thread's, at most until the enclosing `attempt` ends, and gives the
+ * old one. */
+Heap *runtime_set_heap(Heap *heap);
 const Log *runtime_set_log(const Log *log);
 
-/* Runs `work` under this runtime. False if memory ran out, which leaves whatever the work was
- * changing in no known state. */
+/* Runs `work` under this runtime, and in the C locale, so that numbers have decimal points. False
+ * if memory ran out, which leaves whatever the work was changing in no known state. */
 bool attempt(Runtime runtime, void (*work)(void *), void *argument);
 
 /* Runs the cleanups pushed since the enclosing `attempt`, newest first, and makes it fail. */
@@ -43,6 +45,9 @@ void cleanup_push(Cleanup *cleanup, void (*run)(void *), void *resource);
 
 /* Takes off the newest cleanup, which must be this one, and runs it. */
 void cleanup_pop(Cleanup *cleanup);
+
+/* The same, without running it. */
+void cleanup_dismiss(Cleanup *cleanup);
 
 /* Calls body(argument, i) for each i below `count`, on OpenMP's threads and under the caller's
  * runtime. Each thread takes one i at a time. */

@@ -1,13 +1,11 @@
-/* Threads with a stack of known size, whatever `ulimit -s` says. */
+/* The library's threads. */
 #pragma once
 
 #include <pthread.h>
 
 #include "src/base/error.h"
 
+/* The stack has this size, whatever `ulimit -s` says. The thread takes no signals but those of a
+ * crash: they are the program's to handle, and a broken pipe must be a failed write. */
 bool thread_start(pthread_t *thread, size_t stack_bytes, void *(*run)(void *), void *argument,
                   Error *error);
-
-/* Call before any thread starts. Each of OpenMP's would otherwise reserve 8 MB for a stack and 64
- * MB for a heap, so that a machine with many cores could not start under `ulimit -v`. */
-void threads_spare_address_space(void);

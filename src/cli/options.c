@@ -1,12 +1,10 @@
 #include "src/cli/options.h"
 
 #include <getopt.h>
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "src/base/memory.h"
-#include "src/base/path.h"
-#include "src/base/text.h"
+#include "src/cli/complain.h"
 #include "src/cli/options_table.h"
 
 #define SEE_HELP "; see 'render --help'"
@@ -24,30 +22,32 @@ static int argument_kind(const Option *option)
     return option->argument[0] == '[' ? optional_argument : required_argument;
 }
 
-static Text getopt_letters(void)
-{
-    Text letters = {0};
-    text_append(&letters, ":"); /* we word the errors ourselves */
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (OPTIONS[i].letter) {
-            text_append(&letters, "%c%s", OPTIONS[i].letter, OPTIONS[i].argument ? ":" : "");
-        }
-    }
-    return letters;
-}
+/* The table of options, in getopt_long's two forms. */
+typedef struct {
+    char letters[2 * MOST_OPTIONS + 2];
+    struct option names[MOST_OPTIONS + 1];
+} GetoptTables;
 
-static struct option *getopt_names(void)
+static GetoptTables getopt_tables(void)
 {
-    struct option *names = allocate(OPTION_COUNT + 1, sizeof *names);
-    size_t count = 0;
+    GetoptTables tables = {.letters = ":"}; /* we word the errors ourselves */
+    char *letter = tables.letters + 1;
+    struct option *name = tables.names;
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (OPTIONS[i].name) {
-            names[count++] = (struct option){.name = OPTIONS[i].name,
-                                             .has_arg = argument_kind(&OPTIONS[i]),
-                                             .val = FIRST_LONG_CODE + (int)i};
+        const Option *option = &OPTIONS[i];
+        if (option->letter) {
+            *letter++ = option->letter;
+        }
+        if (option->letter && option->argument) {
+            *letter++ = ':';
+        }
+        if (option->name) {
+            *name++ = (struct option){.name = option->name,
+                                      .has_arg = argument_kind(option),
+                                      .val = FIRST_LONG_CODE + (int)i};
         }
     }
-    return names;
+    return tables;
 }
 
 static const Option *find_option(int code)
@@ -61,7 +61,7 @@ static const Option *find_option(int code)
 }
 
 /* `word` is the last that getopt_long has passed. */
-static bool apply_option(Options *options, int code, const char *word, Error *error)
+static bool apply_option(Options *options, int code, const char *word)
 {
     int meant = code == '?' || code == ':' ? optopt : code;
     const Option *option = find_option(meant);
@@ -73,153 +73,136 @@ static bool apply_option(Options *options, int code, const char *word, Error *er
     }
 
     if (!option) {
-        return fail(error, STATUS_BAD_COMMAND, "unknown option '%s'" SEE_HELP,
-                    meant ? spelling : word);
+        return complain("unknown option '%s'" SEE_HELP, meant ? spelling : word);
     }
     if (code == ':') {
-        return fail(error, STATUS_BAD_COMMAND, "%s needs a value, as in '%s %s'", spelling,
-                    spelling, option->argument);
+        return complain("%s needs a value, as in '%s %s'", spelling, spelling, option->argument);
     }
     if (code == '?') {
-        return fail(error, STATUS_BAD_COMMAND, "%s takes no value", spelling);
+        return complain("%s takes no value", spelling);
     }
     if (!option_suits_merge(option)) {
         snprintf(options->scene_option, sizeof options->scene_option, "%s", spelling);
     }
     return option->apply(options, optarg) ||
-           fail(error, STATUS_BAD_COMMAND, "%s takes %s, not '%s'", spelling, option->expected,
-                optarg);
+           complain("%s takes %s, not '%s'", spelling, option->expected, optarg);
 }
 
-static bool apply_options(Options *options, int argc, char **argv, Error *error)
+static bool apply_options(Options *options, int argc, char **argv)
 {
-    Text letters = getopt_letters();
-    struct option *names = getopt_names();
-    bool is_valid = true;
+    GetoptTables tables = getopt_tables();
     int code = 0;
-    while (is_valid && (code = getopt_long(argc, argv, letters.items, names, NULL)) != -1) {
-        is_valid = apply_option(options, code, argv[optind - 1], error);
-    }
-    release(names);
-    array_free(&letters);
-    return is_valid;
-}
-
-static char *default_output(const char *scene)
-{
-    const char *name = is_standard_stream(scene) ? "stdin" : path_file_name(scene);
-    const char *dot = strrchr(name, '.');
-    size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
-    return format_text("%.*s.exr", (int)length, name);
-}
-
-/* What '#' means depends on --frames, which may come after --output. */
-static bool complete_outputs(Options *options, Error *error)
-{
-    Request *request = &options->request;
-    request->has_frames = request->frames.count > 0;
-    if (!request->has_frames) {
-        frame_list_parse(&request->frames, "1");
-    }
-    for (size_t i = 0; i < request->outputs.count; i++) {
-        OutputName *name = &request->outputs.items[i];
-        *name = output_name_parse(name->path, request->has_frames);
-    }
-    if (request->outputs.count == 0) {
-        options->default_output = default_output(request->scene);
-        array_push(&request->outputs, (OutputName){.path = options->default_output});
-    }
-
-    bool needs_numbers = frame_list_count(&request->frames) > 1 && !request->check_only;
-    for (size_t i = 0; needs_numbers && i < request->outputs.count; i++) {
-        if (!output_name_has_frame(&request->outputs.items[i])) {
-            return fail(error, STATUS_BAD_COMMAND,
-                        "every frame would be written to '%s'; "
-                        "give -o a file name (not a folder) with %%04d or #### in it",
-                        request->outputs.items[i].path);
+    while ((code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1) {
+        if (!apply_option(options, code, argv[optind - 1])) {
+            return false;
         }
+    }
+    for (int i = optind; i < argc; i++) {
+        strings_add(&options->operands, argv[i]);
     }
     return true;
 }
 
-static bool check_shard(const Request *request, Error *error)
+static void add_default_output(Options *options, const char *scene)
 {
-    if (request->shard.count == 0) {
-        return true;
-    }
-    if (isfinite(request->time_limit)) {
-        return fail(error, STATUS_BAD_COMMAND,
-                    "a shard must take all of its samples, so --shard cannot go with --time-limit");
-    }
-    for (size_t i = 0; i < request->outputs.count; i++) {
-        if (path_has_suffix(request->outputs.items[i].path, ".exr")) {
-            return true;
-        }
-    }
-    return fail(error, STATUS_BAD_COMMAND, "only an EXR can be merged, so --shard needs one as -o");
+    const char *name = strcmp(scene, "-") == 0 ? "stdin" : basename(scene);
+    const char *dot = strrchr(name, '.');
+    size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
+    snprintf(options->default_output, sizeof options->default_output, "%.*s.exr",
+             length < NAME_MAX ? (int)length : NAME_MAX, name);
+    strings_add(&options->outputs, options->default_output);
 }
 
-static bool complete_merge(Options *options, int count, char **operands, Error *error)
+static bool complete_render(Options *options)
+{
+    Strings scenes = options->operands;
+    if (scenes.count == 0) {
+        return complain("no scene was given" SEE_HELP);
+    }
+    if (scenes.count > 1) {
+        return complain("one scene at a time, but both '%s' and '%s' are given", scenes.items[0],
+                        scenes.items[1]);
+    }
+    if (options->outputs.count == 0) {
+        add_default_output(options, scenes.items[0]);
+    }
+    return true;
+}
+
+static bool check_merge(const Options *options)
 {
     if (options->scene_option[0]) {
-        return fail(error, STATUS_BAD_COMMAND,
-                    "--merge renders nothing, so it does not take %s" SEE_HELP,
-                    options->scene_option);
+        return complain("--merge renders nothing, so it does not take %s" SEE_HELP,
+                        options->scene_option);
     }
-    if (count == 0 || options->request.outputs.count == 0) {
-        return fail(error, STATUS_BAD_COMMAND,
-                    "--merge needs %s, as in 'render --merge -o image.exr part1.exr part2.exr'",
-                    count == 0 ? "the shards" : "-o");
+    if (options->operands.count == 0 || options->outputs.count == 0) {
+        return complain("--merge needs %s, as in 'render --merge -o image.exr part1.exr part2.exr'",
+                        options->operands.count == 0 ? "the shards" : "-o");
     }
-    for (int i = 0; i < count; i++) {
-        array_push(&options->request.parts, operands[i]);
-    }
-    return complete_outputs(options, error);
+    return true;
 }
 
-static bool apply_operands(Options *options, int count, char **operands, Error *error)
+static bool check_operands(Options *options)
 {
-    if (options->action == ACTION_DESCRIBE) {
-        int allowed = options->described_node ? 0 : 1;
-        if (count > allowed) {
-            return fail(error, STATUS_BAD_COMMAND, "--describe takes one node type at most");
+    switch (options->action) {
+    case ACTION_RENDER:
+        return complete_render(options);
+    case ACTION_MERGE:
+        return check_merge(options);
+    case ACTION_DESCRIBE:
+        if (options->described_node) {
+            strings_add(&options->operands, options->described_node);
         }
-        options->described_node = count > 0 ? operands[0] : options->described_node;
-    }
-    if (options->action == ACTION_MERGE) {
-        return complete_merge(options, count, operands, error);
-    }
-    if (options->action != ACTION_RENDER) {
+        return options->operands.count <= 1 || complain("--describe takes one node type at most");
+    default:
         return true;
     }
-    if (count == 0) {
-        return fail(error, STATUS_BAD_COMMAND, "no scene was given" SEE_HELP);
-    }
-    if (count > 1) {
-        return fail(error, STATUS_BAD_COMMAND,
-                    "one scene at a time, but both '%s' and '%s' are given", operands[0],
-                    operands[1]);
-    }
-    options->request.scene = operands[0];
-    return complete_outputs(options, error) && check_shard(&options->request, error);
 }
 
-bool options_parse(Options *options, int argc, char **argv, Error *error)
+/* Makes room for the longest lists that these words could give. */
+static bool allocate_lists(Options *options, int argc, char **argv)
 {
-    *options = (Options){
-        .action = ACTION_RENDER,
-        .log_level = LOG_INFO,
-        .request = {.time_limit = HUGE_VAL, .checkpoint_seconds = USUAL_CHECKPOINT_SECONDS}};
-    return apply_options(options, argc, argv, error) &&
-           apply_operands(options, argc - optind, argv + optind, error);
+    size_t characters = 1;
+    for (int i = 0; i < argc; i++) {
+        characters += strlen(argv[i]);
+    }
+    size_t words = (size_t)argc + 1;
+    options->operands.items = calloc(words, sizeof(char *));
+    options->outputs.items = calloc(words, sizeof(char *));
+    options->definitions.items = calloc(words, sizeof(char *));
+    options->search_folders.items = calloc(words, sizeof(char *));
+    options->frames = calloc(characters, sizeof(render_frames));
+    return options->operands.items && options->outputs.items && options->definitions.items &&
+           options->search_folders.items && options->frames;
+}
+
+render_status options_parse(Options *options, int argc, char **argv)
+{
+    *options = (Options){.action = ACTION_RENDER,
+                         .last_shown = RENDER_MESSAGE_INFO,
+                         .config = {.struct_size = sizeof(render_config)},
+                         .render = {.struct_size = sizeof(render_options)},
+                         .files = {.struct_size = sizeof(render_files),
+                                   .stream = stdout,
+                                   .checkpoint_seconds = USUAL_CHECKPOINT_SECONDS}};
+    if (!allocate_lists(options, argc, argv)) {
+        complain("out of memory");
+        return RENDER_MACHINE;
+    }
+    if (!apply_options(options, argc, argv) || !check_operands(options)) {
+        return RENDER_BAD_ARGUMENT;
+    }
+    options->files.outputs = options->outputs.items;
+    options->files.output_count = options->outputs.count;
+    options->files.frames = options->frames;
+    return RENDER_OK;
 }
 
 void options_free(Options *options)
 {
-    array_free(&options->request.definitions);
-    array_free(&options->request.include_folders);
-    array_free(&options->request.frames);
-    array_free(&options->request.outputs);
-    array_free(&options->request.parts);
-    release(options->default_output);
+    free(options->operands.items);
+    free(options->outputs.items);
+    free(options->definitions.items);
+    free(options->search_folders.items);
+    free(options->frames);
 }

@@ -1,11 +1,8 @@
 /* The command line, read and checked. The options themselves are listed in options_table.c. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "src/base/error.h"
-#include "src/base/log.h"
-#include "src/job/request.h"
+#include <limits.h>
+#include <render.h>
 
 typedef enum {
     ACTION_RENDER,
@@ -16,17 +13,36 @@ typedef enum {
     ACTION_VERSION,
 } Action;
 
-/* It refers to the strings of argv. */
+typedef struct {
+    const char **items;
+    size_t count;
+} Strings;
+
+/* It refers to the strings of argv, and must not move. */
 typedef struct {
     Action action;
-    LogLevel log_level;
-    Request request;            /* for ACTION_RENDER and ACTION_MERGE */
-    const char *described_node; /* for ACTION_DESCRIBE; NULL is all of them */
-    char scene_option[32];      /* one that was given and that a merge cannot take, or "" */
-    char *default_output;
+    render_message_kind last_shown; /* the chattiest kind of message that is */
+    render_config config;           /* but for its callbacks */
+    render_options render;
+    render_files files;
+    bool check_only;
+    const char *described_node; /* as --describe=NODE; it joins the operands */
+    Strings operands;           /* the scene, the shards, or the node type to describe */
+    Strings outputs;
+    Strings definitions;
+    Strings search_folders;
+    render_frames *frames;
+    char scene_option[32]; /* one that was given and that a merge cannot take, or "" */
+    char default_output[PATH_MAX];
 } Options;
 
-/* The options must be freed even after a failure. */
-bool options_parse(Options *options, int argc, char **argv, Error *error);
+/* Says what is wrong if it fails. The options must be freed even then. */
+render_status options_parse(Options *options, int argc, char **argv);
 
 void options_free(Options *options);
+
+/* Each list has room for every word of the command line. */
+static inline void strings_add(Strings *strings, const char *text)
+{
+    strings->items[strings->count++] = text;
+}

@@ -1,14 +1,9 @@
 #include "src/cli/options_table.h"
 
+#include <assert.h>
 #include <string.h>
 
-#include "src/base/decimal.h"
-#include "src/base/memory.h"
-#include "src/base/path.h"
-#include "src/base/text.h"
-#include "src/output/image.h"
-
-enum { MOST_THREADS = 4096 };
+#include "src/cli/decimal.h"
 
 static bool parse_decimal(const char *text, uint32_t least, uint32_t most, uint32_t *value)
 {
@@ -17,121 +12,148 @@ static bool parse_decimal(const char *text, uint32_t least, uint32_t most, uint3
 
 static bool add_output(Options *options, const char *path)
 {
-    array_push(&options->request.outputs, (OutputName){.path = path});
-    return image_name_is_known(path);
+    strings_add(&options->outputs, path);
+    return render_can_write(path);
 }
 
 static bool add_definition(Options *options, const char *definition)
 {
-    array_push(&options->request.definitions, definition);
+    strings_add(&options->definitions, definition);
     return definition[0] != '=' && strchr(definition, '=');
 }
 
-static bool add_include_folder(Options *options, const char *folder)
+static bool add_search_folder(Options *options, const char *folder)
 {
-    array_push(&options->request.include_folders, folder);
+    strings_add(&options->search_folders, folder);
     return true;
 }
 
 static bool set_samples(Options *options, const char *text)
 {
-    return parse_decimal(text, 1, INT32_MAX, &options->request.overrides.samples);
+    return parse_decimal(text, 1, INT32_MAX, &options->render.samples);
 }
 
 static bool set_size(Options *options, const char *text)
 {
-    SceneOverrides *overrides = &options->request.overrides;
-    return read_decimal(&text, 1, LONGEST_SIDE, &overrides->width) && read_character(&text, 'x') &&
-           parse_decimal(text, 1, LONGEST_SIDE, &overrides->height);
+    render_options *render = &options->render;
+    return read_decimal(&text, 1, RENDER_MAX_SIDE, &render->width) && read_character(&text, 'x') &&
+           parse_decimal(text, 1, RENDER_MAX_SIDE, &render->height);
 }
 
 static bool set_seed(Options *options, const char *text)
 {
-    options->request.overrides.has_seed = true;
-    return parse_decimal(text, 0, UINT32_MAX, &options->request.overrides.seed);
+    options->render.has_seed = true;
+    return parse_decimal(text, 0, UINT32_MAX, &options->render.seed);
 }
 
 static bool set_crop(Options *options, const char *text)
 {
-    Window *crop = &options->request.overrides.crop;
-    return read_decimal(&text, 0, LONGEST_SIDE, &crop->x) && read_character(&text, ',') &&
-           read_decimal(&text, 0, LONGEST_SIDE, &crop->y) && read_character(&text, ',') &&
-           read_decimal(&text, 1, LONGEST_SIDE, &crop->width) && read_character(&text, ',') &&
-           parse_decimal(text, 1, LONGEST_SIDE, &crop->height);
+    render_options *render = &options->render;
+    return read_decimal(&text, 0, RENDER_MAX_SIDE, &render->crop_x) && read_character(&text, ',') &&
+           read_decimal(&text, 0, RENDER_MAX_SIDE, &render->crop_y) && read_character(&text, ',') &&
+           read_decimal(&text, 1, RENDER_MAX_SIDE, &render->crop_width) &&
+           read_character(&text, ',') &&
+           parse_decimal(text, 1, RENDER_MAX_SIDE, &render->crop_height);
 }
 
 static bool set_shard(Options *options, const char *text)
 {
-    Shard *shard = &options->request.shard;
-    return read_decimal(&text, 1, INT32_MAX, &shard->index) && read_character(&text, '/') &&
-           parse_decimal(text, shard->index, INT32_MAX, &shard->count);
+    render_files *files = &options->files;
+    return read_decimal(&text, 1, INT32_MAX, &files->shard) && read_character(&text, '/') &&
+           parse_decimal(text, files->shard, INT32_MAX, &files->shard_count);
 }
 
 static bool set_time_limit(Options *options, const char *text)
 {
-    double *seconds = &options->request.time_limit;
+    double *seconds = &options->render.time_limit;
     return read_fraction(&text, seconds) && *text == '\0' && *seconds > 0;
 }
 
 static bool set_checkpoint(Options *options, const char *text)
 {
-    return read_fraction(&text, &options->request.checkpoint_seconds) && *text == '\0';
+    return read_fraction(&text, &options->files.checkpoint_seconds) && *text == '\0';
+}
+
+/* "7", "1-120" or "1-120:2". */
+static bool read_frame_range(const char **text, render_frames *range)
+{
+    *range = (render_frames){.step = 1, .count = 1};
+    if (!read_decimal(text, 0, INT_MAX, &range->first)) {
+        return false;
+    }
+    if (!read_character(text, '-')) {
+        return true;
+    }
+    uint32_t last = 0;
+    if (!read_decimal(text, range->first, INT_MAX, &last)) {
+        return false;
+    }
+    if (read_character(text, ':') && !read_decimal(text, 1, INT_MAX, &range->step)) {
+        return false;
+    }
+    range->count = (last - range->first) / range->step + 1;
+    return true;
 }
 
 static bool set_frames(Options *options, const char *text)
 {
-    options->request.frames.count = 0;
-    return frame_list_parse(&options->request.frames, text);
+    options->files.frames_count = 0;
+    do {
+        if (!read_frame_range(&text, &options->frames[options->files.frames_count++])) {
+            return false;
+        }
+    } while (read_character(&text, ','));
+    return *text == '\0';
 }
 
 static bool set_device(Options *options, const char *name)
 {
     static const char CARD_PREFIX[] = "cuda:";
-    DeviceChoice *device = &options->request.device;
+    render_config *config = &options->config;
     uint32_t index = 0;
     if (strcmp(name, "auto") == 0) {
-        device->kind = DEVICE_AUTO;
+        config->device = RENDER_DEVICE_AUTO;
     } else if (strcmp(name, "cpu") == 0) {
-        device->kind = DEVICE_CPU;
+        config->device = RENDER_DEVICE_CPU;
     } else if (strcmp(name, "cuda") == 0 ||
                (strncmp(name, CARD_PREFIX, strlen(CARD_PREFIX)) == 0 &&
                 parse_decimal(name + strlen(CARD_PREFIX), 0, INT32_MAX, &index))) {
-        device->kind = DEVICE_CUDA;
+        config->device = RENDER_DEVICE_CUDA;
     } else {
         return false;
     }
-    device->index = (int)index;
+    config->card = (int)index;
     return true;
 }
 
 static bool set_threads(Options *options, const char *text)
 {
     uint32_t threads = 0;
-    bool is_valid = parse_decimal(text, 1, MOST_THREADS, &threads);
-    options->request.device.threads = (int)threads;
+    bool is_valid = parse_decimal(text, 1, RENDER_MAX_THREADS, &threads);
+    options->config.threads = (int)threads;
     return is_valid;
 }
 
 static bool set_preview(Options *options, const char *path)
 {
-    options->request.preview = path;
-    return image_name_is_known(path);
+    options->files.preview = path;
+    return render_can_write(path);
 }
 
 static bool names_a_file(const char *path)
 {
-    return *path_file_name(path) != '\0';
+    return *basename(path) != '\0';
 }
 
 static bool set_depfile(Options *options, const char *path)
 {
-    options->request.depfile = path;
+    options->files.depfile = path;
     return names_a_file(path);
 }
 
 static bool set_stats(Options *options, const char *path)
 {
-    options->request.stats = path;
+    options->files.stats = path;
     return names_a_file(path);
 }
 
@@ -150,13 +172,13 @@ static bool ask_to_describe(Options *options, const char *node)
         return true;                                           \
     }
 
-DEFINE_SWITCH(ask_to_check, request.check_only, true)
-DEFINE_SWITCH(ask_to_resume, request.resumes, true)
-DEFINE_SWITCH(keep_checkpoint, request.keeps_checkpoint, true)
+DEFINE_SWITCH(ask_to_check, check_only, true)
+DEFINE_SWITCH(ask_to_resume, files.resume, true)
+DEFINE_SWITCH(keep_checkpoint, files.keep_checkpoint, true)
 DEFINE_SWITCH(ask_to_merge, action, ACTION_MERGE)
 DEFINE_SWITCH(ask_for_devices, action, ACTION_LIST_DEVICES)
-DEFINE_SWITCH(be_quiet, log_level, LOG_PRINT)
-DEFINE_SWITCH(be_verbose, log_level, LOG_VERBOSE)
+DEFINE_SWITCH(be_quiet, last_shown, RENDER_MESSAGE_PRINT)
+DEFINE_SWITCH(be_verbose, last_shown, RENDER_MESSAGE_VERBOSE)
 DEFINE_SWITCH(ask_for_help, action, ACTION_HELP)
 DEFINE_SWITCH(ask_for_version, action, ACTION_VERSION)
 
@@ -166,7 +188,7 @@ DEFINE_SWITCH(ask_for_version, action, ACTION_VERSION)
 const Option OPTIONS[] = {
     {'o', "output", "FILE", "an .exr or .png to write; may be repeated", add_output, AN_IMAGE},
     {'D', NULL, "NAME=VALUE", "set one of the scene's params", add_definition, "NAME=VALUE"},
-    {'I', NULL, "DIR", "also look here for includes and assets", add_include_folder, NULL},
+    {'I', NULL, "DIR", "also look here for includes and assets", add_search_folder, NULL},
     {'s', "samples", "N", "samples a pixel, instead of the film's", set_samples,
      "a whole number from 1 to 2147483647"},
     {0, "size", "WxH", "the size in pixels, instead of the film's", set_size,
@@ -203,7 +225,8 @@ const Option OPTIONS[] = {
     {'h', "help", NULL, "show this text", ask_for_help, NULL},
     {0, "version", NULL, "show the version", ask_for_version, NULL},
 };
-const size_t OPTION_COUNT = COUNT_OF(OPTIONS);
+const size_t OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS;
+static_assert(sizeof OPTIONS <= MOST_OPTIONS * sizeof *OPTIONS, "raise MOST_OPTIONS");
 
 bool option_suits_merge(const Option *option)
 {
@@ -214,20 +237,14 @@ bool option_suits_merge(const Option *option)
 
 static void print_option(FILE *stream, const Option *option)
 {
-    Text usage = {0};
+    char letter[8] = "    ";
     if (option->letter) {
-        text_append(&usage, "-%c%s", option->letter, option->name ? ", " : "");
-    } else {
-        text_append(&usage, "    ");
+        snprintf(letter, sizeof letter, "-%c%s", option->letter, option->name ? ", " : "");
     }
-    if (option->name) {
-        text_append(&usage, "--%s", option->name);
-    }
-    if (option->argument) {
-        text_append(&usage, " %s", option->argument);
-    }
-    fprintf(stream, "  %-25s %s\n", usage.items, option->help);
-    array_free(&usage);
+    char usage[64];
+    snprintf(usage, sizeof usage, "%s%s%s %s", letter, option->name ? "--" : "",
+             option->name ? option->name : "", option->argument ? option->argument : "");
+    fprintf(stream, "  %-26s%s\n", usage, option->help);
 }
 
 void print_help(FILE *stream)

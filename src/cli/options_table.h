@@ -16,6 +16,8 @@ typedef struct {
     const char *expected; /* completes "--name takes ..." when it is not */
 } Option;
 
+enum { MOST_OPTIONS = 64 };
+
 extern const Option OPTIONS[];
 extern const size_t OPTION_COUNT;
 

@@ -1,44 +1,49 @@
 #include "src/cli/signals.h"
 
+#include <pthread.h>
+#include <render.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "src/base/clock.h"
-#include "src/base/log.h"
-#include "src/base/memory.h"
-#include "src/job/task.h"
-#include "src/output/staged_file.h"
+#include "src/cli/complain.h"
 
 static const int ENDING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 
 /* timeout and make pass on a signal that the whole group has had, which is not impatience. */
 static const double ECHO_SECONDS = 1;
 
-static _Atomic int holds;
+static _Atomic bool has_unsaved_work;
 static _Atomic bool is_pending;
 
-static void wait_for_holds(const sigset_t *signals)
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static void wait_for_unsaved_work(const sigset_t *signals)
 {
     const struct timespec moment = {.tv_nsec = 2000000};
-    double echoes_end = clock_seconds() + ECHO_SECONDS;
-    while (holds > 0) {
-        if (sigtimedwait(signals, NULL, &moment) > 0 && clock_seconds() > echoes_end) {
+    double echoes_end = now() + ECHO_SECONDS;
+    while (has_unsaved_work) {
+        if (sigtimedwait(signals, NULL, &moment) > 0 && now() > echoes_end) {
             return;
         }
     }
 }
 
 /* A thread waits for the signals, since a handler could take no lock. */
-static bool watch(void *signals, Error *error)
+static void *watch(void *signals)
 {
-    (void)error;
     int number = 0;
     sigwait(signals, &number);
     is_pending = true;
-    wait_for_holds(signals);
-    staged_files_abandon();
+    wait_for_unsaved_work(signals);
+    render_abandon_files();
 
     /* Erases the progress bar. Only a terminal has one, and a full pipe must not hold us up. */
     if (isatty(STDERR_FILENO)) {
@@ -48,7 +53,8 @@ static bool watch(void *signals, Error *error)
     sigemptyset(&first);
     sigaddset(&first, number);
     pthread_sigmask(SIG_UNBLOCK, &first, NULL);
-    return raise(number) == 0;
+    raise(number);
+    return NULL;
 }
 
 /* As under nohup, or in the background of a script. */
@@ -58,13 +64,12 @@ static bool is_ignored(int number)
     return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
-bool signals_watch(Error *error)
+bool signals_watch(void)
 {
     static sigset_t signals;
-    static Task watcher;
 
     sigemptyset(&signals);
-    for (size_t i = 0; i < COUNT_OF(ENDING_SIGNALS); i++) {
+    for (size_t i = 0; i < sizeof ENDING_SIGNALS / sizeof *ENDING_SIGNALS; i++) {
         if (!is_ignored(ENDING_SIGNALS[i])) {
             sigaddset(&signals, ENDING_SIGNALS[i]);
         }
@@ -75,25 +80,22 @@ bool signals_watch(Error *error)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
-    atexit(staged_files_abandon);
-    return task_start(&watcher, watch, &signals, error);
+    /* OpenMP exits if it cannot start a thread. */
+    atexit(render_abandon_files);
+    pthread_t watcher;
+    int cause = pthread_create(&watcher, NULL, watch, &signals);
+    return cause == 0 || complain("cannot start a thread: %s", strerror(cause));
 }
 
-void signals_hold(void)
+void signals_set_unsaved_work(void *unused, bool has_some)
 {
-    holds++;
+    (void)unused;
+    has_unsaved_work = has_some;
 }
 
-void signals_release(const Error *failure)
+bool signals_are_pending(void *unused)
 {
-    if (failure && is_pending) {
-        log_error("%s", failure->message);
-    }
-    holds--;
-}
-
-bool signals_are_pending(void)
-{
+    (void)unused;
     return is_pending;
 }
 

@@ -60,3 +60,17 @@ bool film_find_channel(const char *name, Channel *channel);
  * channel's source, component and precision count, so a denoiser can ask for the albedo and normal
  * of a film that has no such channels. */
 void film_develop_row(const Film *film, const Channel *channel, uint32_t y, float *values);
+
+/* Channels that make one array, such as "rgba" or "depth". They are neighbours among the film's. */
+typedef struct {
+    const char *name;
+    size_t first_channel;
+    size_t channel_count;
+} Layer;
+
+/* False if the index is past the last layer. */
+bool film_layer(const FilmSettings *settings, size_t index, Layer *layer);
+
+/* Fills `values` with the window's pixels, row by row from the top, each with these channels. */
+void film_develop_pixels(const Film *film, const Channel *channels, size_t channel_count,
+                         float *values);

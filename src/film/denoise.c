@@ -127,8 +127,7 @@ static void remove_margins(const NoisyImage *image, const float *framed, float *
     }
 }
 
-static void filter_image(const Denoiser *denoiser, OidnFilter *filter, const NoisyImage *image,
-                         float *denoised)
+static void filter_image(const Denoiser *denoiser, const NoisyImage *image, float *denoised)
 {
     float *color = add_margins(image, image->color);
     float *albedo = add_margins(image, image->albedo);
@@ -137,15 +136,19 @@ static void filter_image(const Denoiser *denoiser, OidnFilter *filter, const Noi
         const char *name;
         const float *pixels;
     } planes[] = {{"color", color}, {"albedo", albedo}, {"normal", normal}, {"output", color}};
-    for (size_t i = 0; i < COUNT_OF(planes); i++) {
+    OidnFilter *filter = denoiser->oidnNewFilter(denoiser->device, "RT");
+    for (size_t i = 0; filter && i < COUNT_OF(planes); i++) {
         /* Strides of 0 mean that the rows and pixels lie side by side. */
         denoiser->oidnSetSharedFilterImage(filter, planes[i].name, planes[i].pixels,
                                            OIDN_FORMAT_FLOAT3, with_margins(image->width),
                                            with_margins(image->height), 0, 0, 0);
     }
-    denoiser->oidnSetFilterBool(filter, "hdr", true);
-    denoiser->oidnCommitFilter(filter);
-    denoiser->oidnExecuteFilter(filter);
+    if (filter) {
+        denoiser->oidnSetFilterBool(filter, "hdr", true);
+        denoiser->oidnCommitFilter(filter);
+        denoiser->oidnExecuteFilter(filter);
+        denoiser->oidnReleaseFilter(filter);
+    }
     remove_margins(image, color, denoised);
     release(color);
     release(albedo);
@@ -158,11 +161,7 @@ bool denoiser_run(Denoiser *denoiser, const NoisyImage *image, float *denoised, 
         memmove(denoised, image->color, sizeof(float[3]) * image->width * image->height);
         return true;
     }
-    OidnFilter *filter = denoiser->oidnNewFilter(denoiser->device, "RT");
-    if (filter) {
-        filter_image(denoiser, filter, image, denoised);
-        denoiser->oidnReleaseFilter(filter);
-    }
+    filter_image(denoiser, image, denoised);
     const char *failure = take_failure(denoiser);
     return !failure || fail(error, STATUS_MACHINE, "cannot denoise: %s", failure);
 }

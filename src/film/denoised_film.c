@@ -1,7 +1,5 @@
 #include "src/film/denoised_film.h"
 
-#include <stdlib.h>
-
 #include "src/base/memory.h"
 #include "src/film/channels.h"
 
@@ -9,19 +7,12 @@
 static float *develop_vectors(const Film *film, ChannelSource source)
 {
     Window window = film_window(&film->settings);
-    size_t width = window.width;
-    float *vectors = allocate(3 * width * window.height, sizeof(float));
-#pragma omp parallel for
-    for (uint32_t y = 0; y < window.height; y++) {
-        float *row = allocate(width, sizeof(float));
-        for (int component = 0; component < 3; component++) {
-            film_develop_row(film, &(Channel){.source = source, .component = component}, y, row);
-            for (size_t x = 0; x < width; x++) {
-                vectors[3 * (y * width + x) + component] = row[x];
-            }
-        }
-        release(row);
+    Channel channels[3];
+    for (int i = 0; i < 3; i++) {
+        channels[i] = (Channel){.source = source, .component = i};
     }
+    float *vectors = allocate((size_t)window.width * window.height, sizeof(float[3]));
+    film_develop_pixels(film, channels, 3, vectors);
     return vectors;
 }
 

@@ -2,6 +2,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "src/base/memory.h"
+#include "src/base/runtime.h"
 #include "src/film/channels.h"
 #include "src/film/cryptomatte.h"
 
@@ -82,4 +84,33 @@ void film_develop_row(const Film *film, const Channel *channel, uint32_t y, floa
                                    : pixel_value(film, channel, first + x);
         values[x] = saturate(value, largest);
     }
+}
+
+typedef struct {
+    const Film *film;
+    const Channel *channels;
+    size_t channel_count;
+    float *values;
+} InterleavedImage;
+
+static void interleave_row(void *argument, size_t y)
+{
+    const InterleavedImage *image = argument;
+    size_t width = film_window(&image->film->settings).width;
+    float *pixels = image->values + y * width * image->channel_count;
+    float *row = allocate(width, sizeof *row);
+    for (size_t i = 0; i < image->channel_count; i++) {
+        film_develop_row(image->film, &image->channels[i], (uint32_t)y, row);
+        for (size_t x = 0; x < width; x++) {
+            pixels[x * image->channel_count + i] = row[x];
+        }
+    }
+    release(row);
+}
+
+void film_develop_pixels(const Film *film, const Channel *channels, size_t channel_count,
+                         float *values)
+{
+    InterleavedImage image = {film, channels, channel_count, values};
+    parallel_for(film_window(&film->settings).height, interleave_row, &image);
 }

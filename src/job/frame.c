@@ -32,7 +32,9 @@ Frame frame_begin(const Request *request, int number, InputHasher *hasher)
         array_push(&frame.outputs, keep(&frame, path));
         release(path);
     }
-    frame.checkpoint = name_checkpoint(&frame, &request->outputs.items[0]);
+    if (request->outputs.count > 0) {
+        frame.checkpoint = name_checkpoint(&frame, &request->outputs.items[0]);
+    }
     return frame;
 }
 
@@ -41,7 +43,7 @@ static void record_inputs(Frame *frame, const Request *request, const Descriptio
 {
     size_t count = 0;
     const char *const *files = description_files(description, &count);
-    size_t first_include = request_scene_file(request) ? 1 : 0;
+    size_t first_include = request->scene_file ? 1 : 0;
     for (size_t i = first_include; i < count; i++) {
         array_push(&frame->inputs, keep(frame, files[i]));
     }
@@ -144,7 +146,7 @@ static bool check_not_input(const Frame *frame, const Request *request, const ch
     if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
         return true;
     }
-    bool is_input = request_scene_file(request) && paths_name_one_file(request->scene, path);
+    bool is_input = request->scene_file && paths_name_one_file(request->scene_file, path);
     for (size_t i = 0; !is_input && i < frame->inputs.count; i++) {
         is_input = paths_name_one_file(frame->inputs.items[i], path);
     }

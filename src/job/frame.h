@@ -1,4 +1,4 @@
-/* What is known of one frame, apart from its pixels. It refers to neither the document nor the
+/* What is known of one frame, apart from its pixels. It refers to neither the description nor the
  * scene, so it can be written while the next frame replaces them. */
 #pragma once
 
@@ -6,6 +6,7 @@
 #include "src/base/array.h"
 #include "src/compile/scene.h"
 #include "src/description/description.h"
+#include "src/device/device.h"
 #include "src/job/input_hasher.h"
 #include "src/job/request.h"
 #include "src/output/image.h"
@@ -22,7 +23,7 @@ typedef struct {
     Image image;         /* without its film */
     InputHasher *hasher; /* until the image's fingerprint is complete */
 
-    const char *checkpoint;
+    const char *checkpoint;   /* NULL if the frame has no outputs */
     bool has_checkpoint;      /* there is one on the disk, or on its way there */
     uint32_t samples_to_beat; /* of one that was not resumed, and is not to be replaced by less */
 

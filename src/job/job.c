@@ -8,51 +8,46 @@
  * next is rendered. */
 #include "src/job/job.h"
 
-#include "parser/document.h"
 #include "src/base/clock.h"
 #include "src/base/log.h"
-#include "src/cli/progress.h"
-#include "src/cli/signals.h"
 #include "src/job/frame.h"
 #include "src/job/reports.h"
 #include "src/job/resume.h"
 #include "src/job/sampling.h"
-#include "src/job/task.h"
 #include "src/job/writer.h"
-#include "src/render/renderer.h"
 
 typedef struct {
+    Workspace *workspace;
+    SceneOpener opener;
     const Request *request;
+    Result *result;
     uint64_t frame_count;
     uint64_t frames_skipped;
     bool is_first_frame;
     double started;
 
-    /* These last from frame to frame, and keep whatever does not change. */
+    /* These last from frame to frame. */
     Document *document;
-    SceneCache *cache;
     InputHasher hasher;
-    Task device_opener;
-    Device *device;
-    Renderer *renderer;
     Progress progress;
     Reports reports;
     Writer writer;
 
     Frame frame;
     Scene scene;
+    Checkpoint checkpoint;
 } Job;
+
+static bool goes_on(const Job *job, Error *error)
+{
+    return check_not_cancelled(job->request->callbacks, error);
+}
 
 static bool parse(Job *job, Error *error)
 {
     const Request *request = job->request;
     if (job->is_first_frame) {
-        DocumentOptions options = {.path = request->scene,
-                                   .include_folders = request->include_folders.items,
-                                   .include_folder_count = request->include_folders.count,
-                                   .definitions = request->definitions.items,
-                                   .definition_count = request->definitions.count};
-        job->document = document_open(&options, error);
+        job->document = job->opener.open(job->opener.source, error);
     }
     bool parsed = job->document && document_evaluate(job->document, job->frame.number, error);
     job->frame.stats.seconds.parse = clock_seconds() - job->frame.started;
@@ -66,8 +61,8 @@ static bool compile(Job *job, Error *error)
     double started = clock_seconds();
     SceneOverrides overrides = job->request->overrides;
     overrides.frame = job->frame.number;
-    if (!scene_compile(&job->scene, document_description(job->document), &overrides, job->cache,
-                       error)) {
+    if (!scene_compile(&job->scene, document_description(job->document), &overrides,
+                       job->workspace->cache, error)) {
         return false;
     }
     frame_record_scene(&job->frame, job->request, document_description(job->document), &job->scene);
@@ -88,63 +83,51 @@ static bool plan_outputs(Job *job, Error *error)
            (job->request->check_only || writer_probe(&job->writer, &job->frame, error));
 }
 
-static bool open_device(void *argument, Error *error)
-{
-    Job *job = argument;
-    job->device = device_open(job->request->device, error);
-    return job->device != NULL;
-}
-
-static bool start_renderer(Job *job, Error *error)
-{
-    double started = clock_seconds();
-    if (!task_wait(&job->device_opener, error)) {
-        return false;
-    }
-    job->renderer = renderer_create(job->device);
-    job->frame.stats.seconds.open = clock_seconds() - started;
-    log_info("rendering on %s (%s)", device_name(job->device), device_description(job->device));
-    return true;
-}
-
 static bool build(Job *job, Error *error)
 {
-    if (!job->renderer && !start_renderer(job, error)) {
-        return false;
-    }
+    Workspace *workspace = job->workspace;
     double started = clock_seconds();
-    bool built = renderer_load(job->renderer, &job->scene, error);
+    if (!workspace->renderer) {
+        if (!workspace_need_renderer(workspace, error)) {
+            return false;
+        }
+        job->frame.stats.seconds.open = clock_seconds() - started;
+        started = clock_seconds();
+    }
+    bool built = renderer_load(workspace->renderer, &job->scene, error);
     job->frame.stats.seconds.build += clock_seconds() - started;
-    frame_record_device(&job->frame, job->device);
+    frame_record_device(&job->frame, workspace->device);
     return built;
 }
 
 static bool sample(Job *job, Error *error)
 {
     if (job->progress.frame_count == 0) {
-        FILE *stream = job->request->shows_progress ? stderr : NULL;
-        job->progress = progress_start(stream, terminal_columns(stderr),
-                                       job->frame_count - job->frames_skipped, clock_seconds());
+        job->progress = (Progress){.callbacks = job->request->callbacks,
+                                   .frame_count = job->frame_count - job->frames_skipped,
+                                   .started = clock_seconds()};
     }
-    return sample_frame(&(Sampling){job->request, &job->frame, job->device, job->renderer,
-                                    &job->writer, &job->progress},
-                        error);
+    Sampling sampling = {job->request, &job->frame, job->workspace,
+                         &job->writer, job->result, &job->progress};
+    return sample_frame(&sampling, error);
 }
 
 static bool render(Job *job, Error *error)
 {
-    Checkpoint checkpoint;
-    bool is_ready = resume_find_checkpoint(&checkpoint, &job->frame, job->request, error) &&
-                    writer_prepare(&job->writer, &job->frame, error) && build(job, error) &&
-                    resume_restore(&checkpoint, &job->frame, job->renderer, error);
-    checkpoint_close(&checkpoint);
+    Frame *frame = &job->frame;
+    bool is_ready =
+        resume_find_checkpoint(&job->checkpoint, frame, job->request, error) &&
+        (!needs_denoiser(frame, job->request) || workspace_need_denoiser(job->workspace, error)) &&
+        build(job, error) && goes_on(job, error) &&
+        resume_restore(&job->checkpoint, frame, job->workspace->renderer, error);
+    checkpoint_close(&job->checkpoint);
     return is_ready && sample(job, error);
 }
 
 static bool report_check(Job *job, Error *error)
 {
-    if (job->is_first_frame) {
-        scene_describe_meshes(&job->scene, stdout);
+    if (job->is_first_frame && job->request->stream) {
+        scene_describe_meshes(&job->scene, job->request->stream);
     }
     job->frame.stats.seconds.total = clock_seconds() - job->frame.started;
     return reports_finish_frame(&job->reports, &job->frame, error);
@@ -152,7 +135,8 @@ static bool report_check(Job *job, Error *error)
 
 static bool run_frame(Job *job, Error *error)
 {
-    if (!parse(job, error) || !compile(job, error) || !plan_outputs(job, error)) {
+    if (!parse(job, error) || !goes_on(job, error) || !compile(job, error) ||
+        !goes_on(job, error) || !plan_outputs(job, error)) {
         return false;
     }
     if (job->request->check_only) {
@@ -175,8 +159,7 @@ static bool run_frames(Job *job, Error *error)
         job->frame =
             frame_begin(job->request, frame_list_at(&job->request->frames, i), &job->hasher);
         job->is_first_frame = i == 0;
-        succeeded = run_frame(job, error);
-        signals_yield();
+        succeeded = run_frame(job, error) && goes_on(job, error);
         input_hasher_wait(&job->hasher);
         scene_free(&job->scene);
         job->scene = (Scene){0};
@@ -207,54 +190,64 @@ static void announce_result(const Job *job)
 }
 
 /* Frames that were finished before a failure are still written and reported. The first failure is
- * the one that the user hears of. */
+ * the one that the user hears of, but a failure to save outranks the cancellation that led to it.
+ */
 static bool finish(Job *job, bool succeeded, Error *error)
 {
     Error later;
-    succeeded &= task_wait(&job->device_opener, succeeded ? error : &later);
-    succeeded &= writer_finish(&job->writer, succeeded ? error : &later);
-    signals_yield();
+    succeeded &= task_wait(&job->workspace->device_opener, succeeded ? error : &later);
+    bool has_failure = !succeeded && error->status != STATUS_CANCELLED;
+    succeeded &= writer_finish(&job->writer, has_failure ? &later : error);
+    if (is_cancelled(job->request->callbacks)) {
+        return succeeded && goes_on(job, error);
+    }
     succeeded &= reports_save(&job->reports, succeeded ? error : &later);
-    if (succeeded && !job->request->check_only) {
+    if (succeeded && !job->request->check_only && !job->result) {
         announce_result(job);
     }
     return succeeded;
 }
 
+/* Lets go of all that is not memory. */
+static void stop_job(void *argument)
+{
+    Job *job = argument;
+    writer_stop(&job->writer);
+    input_hasher_free(&job->hasher);
+    checkpoint_close(&job->checkpoint);
+}
+
 static void free_job(Job *job)
 {
     frame_free(&job->frame);
-    input_hasher_free(&job->hasher);
-    task_free(&job->device_opener);
     writer_free(&job->writer);
     reports_free(&job->reports);
-    if (job->renderer) {
-        renderer_free(job->renderer);
-    }
-    if (job->device) {
-        device_close(job->device);
-    }
-    scene_cache_free(job->cache);
     document_close(job->document);
 }
 
-bool job_run(const Request *request, Error *error)
+bool job_run(Workspace *workspace, SceneOpener scene, const Request *request, Result *result,
+             Error *error)
 {
-    Job job = {.request = request,
+    Job job = {.workspace = workspace,
+               .opener = scene,
+               .request = request,
+               .result = result,
                .frame_count = frame_list_count(&request->frames),
                .started = clock_seconds(),
-               .cache = scene_cache_create(),
                .reports = {.request = request},
                .writer = {.request = request, .reports = &job.reports}};
-
     job.writer.is_animation = job.frame_count > 1;
 
-    bool succeeded = signals_watch(error);
-    if (succeeded && !request->check_only) {
-        succeeded = task_start(&job.device_opener, open_device, &job, error);
-    }
-    succeeded = succeeded && run_frames(&job, error);
+    Cleanup cleanup;
+    cleanup_push(&cleanup, stop_job, &job);
+    workspace_begin_job(workspace);
+    bool succeeded = (request->check_only || workspace_start_device(workspace, error)) &&
+                     run_frames(&job, error);
     succeeded = finish(&job, succeeded, error);
+    cleanup_pop(&cleanup);
     free_job(&job);
+    if (!succeeded) {
+        workspace_recover(workspace);
+    }
     return succeeded;
 }

@@ -1,10 +1,16 @@
-/* One run of the program: a scene in, the images of its frames out. */
+/* A scene in, the images of its frames out. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "src/base/error.h"
+#include "parser/document.h"
 #include "src/job/request.h"
+#include "src/job/result.h"
 
-/* It takes over the process's signals, so call it once. */
-bool job_run(const Request *request, Error *error);
+/* Opens the job's scene. NULL on failure. */
+typedef struct {
+    Document *(*open)(const void *source, Error *error);
+    const void *source;
+} SceneOpener;
+
+/* If `result` is not NULL, it takes the request's one frame, and no image is written. */
+bool job_run(Workspace *workspace, SceneOpener scene, const Request *request, Result *result,
+             Error *error);

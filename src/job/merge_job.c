@@ -7,7 +7,6 @@
 #include "src/base/memory.h"
 #include "src/base/path.h"
 #include "src/base/text.h"
-#include "src/cli/signals.h"
 #include "src/film/denoised_film.h"
 #include "src/output/stored/merge.h"
 
@@ -17,13 +16,14 @@ typedef struct {
 } Part;
 
 typedef struct {
+    Workspace *workspace;
     const Request *request;
-    ShardFile first; /* the one that the others must agree with */
+    ShardFile first;   /* the one that the others must agree with */
+    ShardFile current; /* the one being read */
     ARRAY(Part) parts;
     ARRAY(char *) outputs;
     bool has_warned;
     Image image;
-    Denoiser *denoiser;
     Film film;
 } Merge;
 
@@ -57,13 +57,13 @@ static void note_maker(Merge *merge, const ShardFile *shard)
 
 static bool list_part(Merge *merge, const char *path, Error *error)
 {
-    ShardFile shard;
-    bool is_good = shard_file_open(&shard, path, error) && check_belongs(merge, &shard, error);
+    ShardFile *shard = &merge->current;
+    bool is_good = shard_file_open(shard, path, error) && check_belongs(merge, shard, error);
     if (is_good) {
-        note_maker(merge, &shard);
-        array_push(&merge->parts, (Part){shard.image.fingerprint.shard.index, path});
+        note_maker(merge, shard);
+        array_push(&merge->parts, (Part){shard->image.fingerprint.shard.index, path});
     }
-    shard_file_close(&shard);
+    shard_file_close(shard);
     return is_good;
 }
 
@@ -75,16 +75,15 @@ static int compare_parts(const void *a, const void *b)
                                        : strcmp(left->path, right->path);
 }
 
-static bool list_parts(Merge *merge, Error *error)
+static bool list_parts(Merge *merge, const char *const *paths, size_t count, Error *error)
 {
-    const Request *request = merge->request;
-    if (!shard_file_open(&merge->first, request->parts.items[0], error)) {
+    if (!shard_file_open(&merge->first, paths[0], error)) {
         return false;
     }
     merge->image = merge->first.image;
     merge->image.fingerprint.shard = (Shard){0};
-    for (size_t i = 0; i < request->parts.count; i++) {
-        if (!list_part(merge, request->parts.items[i], error)) {
+    for (size_t i = 0; i < count; i++) {
+        if (!list_part(merge, paths[i], error)) {
             return false;
         }
     }
@@ -151,31 +150,31 @@ static bool plan_outputs(Merge *merge, Error *error)
             return false;
         }
     }
-    merge->denoiser = settings->denoise ? denoiser_open(error) : NULL;
-    return merge->denoiser || !settings->denoise;
+    return !settings->denoise || workspace_need_denoiser(merge->workspace, error);
 }
 
 static bool add_part(Merge *merge, const Part *part, Error *error)
 {
-    ShardFile shard;
-    bool is_added =
-        shard_file_open(&shard, part->path, error) && check_belongs(merge, &shard, error);
+    ShardFile *shard = &merge->current;
+    bool is_added = shard_file_open(shard, part->path, error) && check_belongs(merge, shard, error);
     if (is_added && !merge->film.sums) {
-        merge->film = merge_begin(&shard);
+        merge->film = merge_begin(shard);
     }
-    is_added = is_added && merge_add(&merge->film, &shard, error);
-    shard_file_close(&shard);
+    is_added = is_added && merge_add(&merge->film, shard, error);
+    shard_file_close(shard);
     return is_added;
 }
 
 static bool add_parts(Merge *merge, Error *error)
 {
     for (size_t i = 0; i < merge->parts.count; i++) {
-        if (!add_part(merge, &merge->parts.items[i], error)) {
+        if (!check_not_cancelled(merge->request->callbacks, error) ||
+            !add_part(merge, &merge->parts.items[i], error)) {
             return false;
         }
     }
-    return !merge->denoiser || denoise_film(merge->denoiser, &merge->film, error);
+    return !merge->first.settings.denoise ||
+           denoise_film(merge->workspace->denoiser, &merge->film, error);
 }
 
 static bool write_outputs(Merge *merge, Error *error)
@@ -200,17 +199,26 @@ static void free_merge(Merge *merge)
     array_free(&merge->outputs);
     array_free(&merge->parts);
     film_free(&merge->film);
-    denoiser_close(merge->denoiser);
-    shard_file_close(&merge->first);
 }
 
-bool merge_job_run(const Request *request, Error *error)
+static void close_shards(void *argument)
 {
-    Merge merge = {.request = request};
-    bool succeeded = signals_watch(error) && list_parts(&merge, error) &&
+    Merge *merge = argument;
+    shard_file_close(&merge->first);
+    shard_file_close(&merge->current);
+}
+
+bool merge_job_run(Workspace *workspace, const char *const *shards, size_t shard_count,
+                   const Request *request, Error *error)
+{
+    Merge merge = {.workspace = workspace, .request = request};
+    Cleanup cleanup;
+    cleanup_push(&cleanup, close_shards, &merge);
+    bool succeeded = list_parts(&merge, shards, shard_count, error) &&
                      check_none_repeated(&merge, error) && check_none_missing(&merge, error) &&
                      plan_outputs(&merge, error) && add_parts(&merge, error) &&
                      write_outputs(&merge, error);
+    cleanup_pop(&cleanup);
     free_merge(&merge);
     return succeeded;
 }

@@ -1,10 +1,9 @@
-/* One run of --merge: every shard of a render in, its finished images out. */
+/* Every shard of a render in, its finished images out. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "src/base/error.h"
 #include "src/job/request.h"
+#include "src/job/workspace.h"
 
-/* It takes over the process's signals, so call it once. */
-bool merge_job_run(const Request *request, Error *error);
+/* There is at least one shard. Of the request, only the outputs and the callbacks count. */
+bool merge_job_run(Workspace *workspace, const char *const *shards, size_t shard_count,
+                   const Request *request, Error *error);

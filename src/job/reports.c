@@ -6,18 +6,12 @@
 #include "src/base/log.h"
 #include "src/output/staged_file.h"
 
-bool flush_standard_output(Error *error)
-{
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           fail(error, STATUS_MACHINE, "cannot write to standard output: %s", strerror(errno));
-}
-
 static bool probe(const char *path, Error *error)
 {
     return !path || is_standard_stream(path) || staged_file_probe(path, error);
 }
 
-static bool save(const char *path, const Text *text, Error *error)
+static bool save(const Reports *reports, const char *path, const Text *text, Error *error)
 {
     if (!path || text->count == 0) {
         return true;
@@ -25,8 +19,10 @@ static bool save(const char *path, const Text *text, Error *error)
     if (!is_standard_stream(path)) {
         return staged_file_save(path, text->items, text->count, error);
     }
-    fputs(text->items, stdout);
-    return flush_standard_output(error);
+    FILE *stream = reports->request->stream;
+    fputs(text->items, stream);
+    return (fflush(stream) == 0 && !ferror(stream)) ||
+           fail(error, STATUS_MACHINE, "cannot write to standard output: %s", strerror(errno));
 }
 
 bool reports_probe(const Reports *reports, Error *error)
@@ -38,9 +34,8 @@ bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error)
 {
     const Request *request = reports->request;
     for (size_t i = 0; request->depfile && i < frame->outputs.count; i++) {
-        if (!depfile_add_rule(&reports->depfile, frame->outputs.items[i],
-                              request_scene_file(request), frame->inputs.items, frame->inputs.count,
-                              error)) {
+        if (!depfile_add_rule(&reports->depfile, frame->outputs.items[i], request->scene_file,
+                              frame->inputs.items, frame->inputs.count, error)) {
             return false;
         }
     }
@@ -72,7 +67,7 @@ bool reports_finish_frame(Reports *reports, const Frame *frame, Error *error)
     if (!is_standard_stream(path)) {
         return true;
     }
-    bool written = save(path, &reports->stats, error);
+    bool written = save(reports, path, &reports->stats, error);
     reports->stats.count = 0;
     return written;
 }
@@ -85,8 +80,8 @@ void reports_skip_frame(Reports *reports)
 bool reports_save(const Reports *reports, Error *error)
 {
     return reports->frames_finished == 0 ||
-           (save(reports->request->depfile, &reports->depfile.text, error) &&
-            save(reports->request->stats, &reports->stats, error));
+           (save(reports, reports->request->depfile, &reports->depfile.text, error) &&
+            save(reports, reports->request->stats, &reports->stats, error));
 }
 
 void reports_free(Reports *reports)

@@ -31,5 +31,3 @@ void reports_skip_frame(Reports *reports);
 bool reports_save(const Reports *reports, Error *error);
 
 void reports_free(Reports *reports);
-
-bool flush_standard_output(Error *error);

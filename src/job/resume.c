@@ -24,9 +24,10 @@ static uint32_t samples_saved(Frame *frame, FingerprintText *why_none)
 {
     Checkpoint checkpoint;
     Error error;
+    const Fingerprint *expected = frame_fingerprint(frame);
     *why_none = (FingerprintText){""};
     bool is_ours = checkpoint_open(&checkpoint, frame->checkpoint, &error) &&
-                   fingerprint_matches(&checkpoint.fingerprint, frame_fingerprint(frame), why_none);
+                   fingerprint_matches(&checkpoint.fingerprint, expected, why_none);
     uint32_t samples = is_ours ? checkpoint.samples : 0;
     checkpoint_close(&checkpoint);
     return samples;
@@ -93,7 +94,7 @@ bool resume_find_checkpoint(Checkpoint *checkpoint, Frame *frame, const Request 
                             Error *error)
 {
     *checkpoint = (Checkpoint){0};
-    frame->has_checkpoint = access(frame->checkpoint, F_OK) == 0;
+    frame->has_checkpoint = frame->checkpoint && access(frame->checkpoint, F_OK) == 0;
     if (!frame->has_checkpoint) {
         return true;
     }

@@ -1,18 +1,22 @@
 /* The long part of a frame: samples in batches, with progress, previews and checkpoints between. */
 #pragma once
 
-#include "src/cli/progress.h"
+#include "src/job/progress.h"
+#include "src/job/result.h"
 #include "src/job/writer.h"
 
 typedef struct {
     const Request *request;
     Frame *frame;
-    Device *device;
-    Renderer *renderer; /* which has loaded the frame */
+    Workspace *workspace; /* whose renderer has loaded the frame */
     Writer *writer;
+    Result *result; /* takes the frame in the writer's place; or NULL */
     Progress *progress;
 } Sampling;
 
-/* Goes on from the samples that the frame has, and hands it to the writer. If a signal cuts it
- * short, the writer gets a checkpoint instead. */
+/* Whether the frame's film is to be denoised. A shard's is only after the merge. */
+bool needs_denoiser(const Frame *frame, const Request *request);
+
+/* Goes on from the samples that the frame has, and hands it over. If the job is cancelled first,
+ * the writer gets a checkpoint instead. */
 bool sample_frame(const Sampling *sampling, Error *error);

@@ -1,10 +1,11 @@
 #include "src/job/task.h"
 
+#include <fenv.h>
 #include <omp.h>
 
 #include "src/base/thread.h"
 
-/* Hashing a document recurses as deep as its nodes are nested. */
+/* Hashing and compiling a scene recurse as deep as its nodes are nested. */
 enum { STACK_BYTES = 16 << 20 };
 
 /* A signal can cut a wait short. */
@@ -14,13 +15,20 @@ static void wait_for(sem_t *semaphore)
     }
 }
 
+static void do_work(void *argument)
+{
+    Task *task = argument;
+    task->succeeded = task->work(task->argument, &task->error);
+}
+
 static void *run(void *argument)
 {
     Task *task = argument;
+    /* The program may round otherwise, or flush small numbers to zero, which changes pixels. */
+    fesetenv(FE_DFL_ENV);
     for (wait_for(&task->go); task->work; wait_for(&task->go)) {
         omp_set_num_threads(task->openmp_threads);
-        runtime_set_log(task->runtime.log);
-        task->succeeded = task->work(task->argument, &task->error);
+        task->has_memory = attempt(task->runtime, do_work, task);
         task->is_done = true;
         sem_post(&task->finished);
     }
@@ -55,13 +63,24 @@ bool task_is_busy(const Task *task)
     return task->is_started && !task->is_done;
 }
 
-bool task_wait(Task *task, Error *error)
+bool task_join(Task *task)
 {
     if (!task->is_started) {
         return true;
     }
     wait_for(&task->finished);
     task->is_started = false;
+    return task->has_memory;
+}
+
+bool task_wait(Task *task, Error *error)
+{
+    if (!task->is_started) {
+        return true;
+    }
+    if (!task_join(task)) {
+        out_of_memory();
+    }
     if (!task->succeeded) {
         *error = task->error;
     }
@@ -71,6 +90,7 @@ bool task_wait(Task *task, Error *error)
 void task_free(Task *task)
 {
     if (task->has_thread) {
+        task_join(task);
         task->work = NULL;
         sem_post(&task->go);
         pthread_join(task->thread, NULL);

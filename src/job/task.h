@@ -22,17 +22,22 @@ typedef struct {
     sem_t finished;
     bool is_started;
     _Atomic bool is_done;
+    bool has_memory;
     bool succeeded;
     Error error;
 } Task;
 
-/* The task must be idle. Its parallel loops get as many threads as the caller's do. */
+/* The task must be idle. It gets the caller's runtime, and as many OpenMP threads. */
 bool task_start(Task *task, TaskWork *work, void *argument, Error *error);
 
 bool task_is_busy(const Task *task);
 
-/* Gives the work's result once, and leaves the task idle. An idle task succeeds. */
+/* Gives the work's result once, and leaves the task idle. An idle task succeeds. If the work ran
+ * out of memory, so does the caller. */
 bool task_wait(Task *task, Error *error);
 
-/* The task must be idle. */
+/* Waits, and leaves the result in the task. False if the work ran out of memory. */
+bool task_join(Task *task);
+
+/* Waits for any work, and drops its result. */
 void task_free(Task *task);

@@ -27,20 +27,6 @@ bool writer_probe(const Writer *writer, const Frame *frame, Error *error)
            (!request->preview || image_probe(request->preview, &frame->film, error));
 }
 
-static bool is_denoised(const Writer *writer, const Frame *frame)
-{
-    return frame->film.denoise && writer->request->shard.count == 0;
-}
-
-bool writer_prepare(Writer *writer, const Frame *frame, Error *error)
-{
-    if (writer->denoiser || !is_denoised(writer, frame)) {
-        return true;
-    }
-    writer->denoiser = denoiser_open(error);
-    return writer->denoiser != NULL;
-}
-
 void writer_start_clock(Writer *writer)
 {
     writer->next_checkpoint = clock_seconds() + writer->request->checkpoint_seconds;
@@ -157,7 +143,8 @@ static int slot_count(const Writer *writer, const Frame *frame)
     return count < MOST_WRITER_SLOTS ? count : MOST_WRITER_SLOTS;
 }
 
-bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Error *error)
+bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Denoiser *denoiser,
+                       Error *error)
 {
     int slots = slot_count(writer, frame);
     /* A checkpoint on its way must land before it can be removed. */
@@ -171,7 +158,7 @@ bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Error *
     slot->has_frame = true;
     slot->preview = writer->request->preview;
     slot->checkpoint = NULL;
-    slot->denoiser = is_denoised(writer, &slot->frame) ? writer->denoiser : NULL;
+    slot->denoiser = denoiser;
     slot->threads = omp_get_max_threads() / slots;
 
     double started = clock_seconds();
@@ -198,12 +185,17 @@ const Frame *writer_only_frame(const Writer *writer)
     return &writer->slots[0].frame;
 }
 
+void writer_stop(Writer *writer)
+{
+    for (int i = 0; i < MOST_WRITER_SLOTS; i++) {
+        task_free(&writer->slots[i].task);
+    }
+}
+
 void writer_free(Writer *writer)
 {
     for (WriterSlot *slot = writer->slots; slot < writer->slots + MOST_WRITER_SLOTS; slot++) {
         frame_free(&slot->frame);
         film_free(&slot->film);
-        task_free(&slot->task);
     }
-    denoiser_close(writer->denoiser);
 }

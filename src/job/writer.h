@@ -20,7 +20,6 @@ typedef struct {
     bool is_animation;
     double next_preview; /* both as clock_seconds() tells it */
     double next_checkpoint;
-    Denoiser *denoiser; /* once a frame needs it */
     WriterSlot slots[MOST_WRITER_SLOTS];
     WriterSlot *busy[MOST_WRITER_SLOTS]; /* the oldest first */
     int busy_count;
@@ -28,9 +27,6 @@ typedef struct {
 
 /* Finds out now whether this frame's images can be written later. */
 bool writer_probe(const Writer *writer, const Frame *frame, Error *error);
-
-/* Opens the denoiser, if this frame is the first to need it. */
-bool writer_prepare(Writer *writer, const Frame *frame, Error *error);
 
 /* Call it before a frame's first batch of samples. */
 void writer_start_clock(Writer *writer);
@@ -42,13 +38,17 @@ bool writer_poll(Writer *writer, Frame *frame, Renderer *renderer, Error *error)
 /* Begins a checkpoint now, unless there are to be none. */
 bool writer_save_checkpoint(Writer *writer, Frame *frame, Renderer *renderer, Error *error);
 
-/* Takes a finished frame over, leaving it zeroed. */
-bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Error *error);
+/* Takes a finished frame over, leaving it zeroed. `denoiser` is NULL if the film stays as it is. */
+bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Denoiser *denoiser,
+                       Error *error);
 
 /* Waits until everything is written. */
 bool writer_finish(Writer *writer, Error *error);
 
 /* Of a job that had only one. */
 const Frame *writer_only_frame(const Writer *writer);
+
+/* Waits for its threads and ends them, without looking at their results. */
+void writer_stop(Writer *writer);
 
 void writer_free(Writer *writer);

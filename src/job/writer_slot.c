@@ -6,7 +6,6 @@
 
 #include "src/base/clock.h"
 #include "src/base/log.h"
-#include "src/cli/signals.h"
 #include "src/film/denoised_film.h"
 #include "src/output/stored/checkpoint.h"
 
@@ -15,19 +14,19 @@ static bool save_checkpoint(const WriterSlot *slot, const char *path, Error *err
     if (!checkpoint_write(path, &slot->image, error)) {
         return false;
     }
-    if (signals_are_pending()) {
+    if (is_cancelled(slot->request->callbacks)) {
         log_info("saved %u samples in '%s', for --resume", slot->film.samples, path);
     }
     return true;
 }
 
-/* Without --frames, a run that was ended by a signal is resumed from its checkpoint alone. */
+/* Without --frames, a run that was cancelled is resumed from its checkpoint alone. */
 static bool keeps_checkpoint(const WriterSlot *slot)
 {
     const Request *request = slot->request;
     return request->keeps_checkpoint ||
-           (signals_are_pending() && request->checkpoint_seconds > 0 && !request->has_frames &&
-            slot->film.samples > slot->frame.samples_to_beat);
+           (is_cancelled(slot->request->callbacks) && request->checkpoint_seconds > 0 &&
+            !request->has_frames && slot->film.samples > slot->frame.samples_to_beat);
 }
 
 static bool remove_checkpoint(const WriterSlot *slot, Error *error)
@@ -85,7 +84,7 @@ static bool write_preview(const WriterSlot *slot, Error *error)
     return image_write(slot->preview, &image, error);
 }
 
-static bool holds_signals(const WriterSlot *slot)
+static bool has_unsaved_work(const WriterSlot *slot)
 {
     return slot->request->checkpoint_seconds > 0 && (slot->has_frame || slot->checkpoint);
 }
@@ -96,20 +95,20 @@ static bool write_all(void *argument, Error *error)
     bool succeeded = slot->has_frame
                          ? write_frame(slot, error)
                          : !slot->checkpoint || save_checkpoint(slot, slot->checkpoint, error);
-    if (holds_signals(slot)) {
-        signals_release(succeeded ? NULL : error);
+    if (has_unsaved_work(slot)) {
+        release_unsaved_work(slot->request->callbacks, succeeded ? NULL : error);
     }
     return succeeded && (!slot->preview || write_preview(slot, error));
 }
 
 bool writer_slot_start(WriterSlot *slot, Error *error)
 {
-    if (holds_signals(slot)) {
-        signals_hold();
+    if (has_unsaved_work(slot)) {
+        hold_unsaved_work(slot->request->callbacks);
     }
     bool is_started = task_start(&slot->task, write_all, slot, error);
-    if (!is_started && holds_signals(slot)) {
-        signals_release(error);
+    if (!is_started && has_unsaved_work(slot)) {
+        release_unsaved_work(slot->request->callbacks, error);
     }
     return is_started;
 }

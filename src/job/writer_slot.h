@@ -18,5 +18,5 @@ typedef struct {
     int threads;
 } WriterSlot;
 
-/* Starts its task. A signal waits for that, unless there are to be no checkpoints. */
+/* Starts its task, which counts as unsaved work unless there are to be no checkpoints. */
 bool writer_slot_start(WriterSlot *slot, Error *error);

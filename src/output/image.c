@@ -1,10 +1,12 @@
 #include "src/output/image.h"
 
 #include <stdint.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "src/base/memory.h"
 #include "src/base/path.h"
+#include "src/base/runtime.h"
 #include "src/film/denoise.h"
 #include "src/output/exr/exr.h"
 #include "src/output/png.h"
@@ -60,6 +62,11 @@ bool image_probe(const char *path, const FilmSettings *settings, Error *error)
     return check_size(path, settings, error) && staged_file_probe(path, error);
 }
 
+static void discard_file(void *file)
+{
+    staged_file_discard(file);
+}
+
 bool image_write(const char *path, const Image *image, Error *error)
 {
     if (!check_size(path, &image->film->settings, error)) {
@@ -69,7 +76,10 @@ bool image_write(const char *path, const Image *image, Error *error)
     if (!file) {
         return false;
     }
+    Cleanup cleanup;
+    cleanup_push(&cleanup, discard_file, file);
     const char *fault = find_format(path)->encode(file, image);
+    cleanup_dismiss(&cleanup);
     if (fault) {
         staged_file_discard(file);
         return fail(error, STATUS_MACHINE, "cannot write '%s': %s", path, fault);
@@ -85,4 +95,26 @@ bool image_read_stamp(const char *path, ImageStamp *stamp)
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
            find_format(path)->read_stamp(path, stamp);
+}
+
+static const char *copy_text(const char *text, Arena *arena)
+{
+    return arena_text(arena, text, strlen(text));
+}
+
+static const ImageParam *copy_params(const ImageParam *params, size_t count, Arena *arena)
+{
+    ImageParam *copies = arena_allocate(arena, count * sizeof *copies);
+    for (size_t i = 0; i < count; i++) {
+        copies[i].name = copy_text(params[i].name, arena);
+        copies[i].value = copy_text(params[i].value, arena);
+    }
+    return copies;
+}
+
+void image_keep_strings(Image *image, Arena *arena)
+{
+    image->device_kind = copy_text(image->device_kind, arena);
+    image->params = copy_params(image->params, image->param_count, arena);
+    image->attributes = copy_params(image->attributes, image->attribute_count, arena);
 }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "src/base/arena.h"
 #include "src/base/error.h"
 #include "src/film/film.h"
 #include "src/output/stored/fingerprint.h"
@@ -50,3 +51,6 @@ bool image_write(const char *path, const Image *image, Error *error);
 
 /* False unless the file is a whole image that this program wrote. */
 bool image_read_stamp(const char *path, ImageStamp *stamp);
+
+/* Gives the image its own copies of its strings. */
+void image_keep_strings(Image *image, Arena *arena);

@@ -1,14 +1,13 @@
 #include "src/output/png.h"
 
 #include <endian.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
 #include "src/base/memory.h"
-#include "src/film/channels.h"
+#include "src/film/tonemap.h"
 
 /* Compiled here with our allocator, since the shared library aborts when memory runs out. */
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -17,73 +16,6 @@
 #define STBIW_REALLOC(bytes, size) reallocate(bytes, size, 1)
 #define STBIW_FREE(bytes) release(bytes)
 #include <stb_image_write.h>
-
-/* Khronos PBR Neutral. It takes away the 4% that a dielectric's coat reflects, keeps colours as
- * they are up to a knee, and above it rolls the brightest component off towards white. */
-static void tonemap_neutral(double color[3])
-{
-    const double coat = 0.04;
-    const double knee = 0.8 - coat;
-    const double whitening = 0.15;
-
-    double least = fmin(color[0], fmin(color[1], color[2]));
-    double toe = least < 2 * coat ? least - least * least / (4 * coat) : coat;
-    for (int i = 0; i < 3; i++) {
-        color[i] -= toe;
-    }
-    double peak = fmax(color[0], fmax(color[1], color[2]));
-    if (peak <= knee) {
-        return;
-    }
-    double new_peak = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
-    double hue_kept = 1 / (whitening * (peak - new_peak) + 1);
-    for (int i = 0; i < 3; i++) {
-        color[i] = new_peak * (hue_kept * color[i] / peak + 1 - hue_kept);
-    }
-}
-
-static uint8_t srgb_byte(double linear)
-{
-    double clipped = fmin(fmax(linear, 0), 1);
-    double encoded = clipped <= 0.0031308 ? 12.92 * clipped : 1.055 * pow(clipped, 1 / 2.4) - 0.055;
-    return (uint8_t)lround(255 * encoded);
-}
-
-static int bytes_in_a_pixel(const Film *film)
-{
-    return film->settings.transparent ? 4 : 3;
-}
-
-static void develop_row(const Film *film, uint32_t y, uint8_t *bytes)
-{
-    size_t width = film_window(&film->settings).width;
-    int components = bytes_in_a_pixel(film);
-    float *planes = allocate(components * width, sizeof *planes);
-    for (int i = 0; i < components; i++) {
-        Channel channel = film_channel(&film->settings, CHANNEL_R + i);
-        channel.is_half = false; /* the exposure may bring any value into range */
-        film_develop_row(film, &channel, y, planes + i * width);
-    }
-    double gain = exp2((double)film->settings.exposure);
-    for (size_t x = 0; x < width; x++, bytes += components) {
-        double alpha = components == 4 ? (double)planes[CHANNEL_A * width + x] : 1;
-        double scale = alpha > 0 ? gain / alpha : 0;
-        double color[3];
-        for (int i = 0; i < 3; i++) {
-            color[i] = scale * (double)planes[i * width + x];
-        }
-        if (film->settings.tonemap == TONEMAP_NEUTRAL) {
-            tonemap_neutral(color);
-        }
-        for (int i = 0; i < 3; i++) {
-            bytes[i] = srgb_byte(color[i]);
-        }
-        if (components == 4) {
-            bytes[CHANNEL_A] = (uint8_t)lround(255 * fmin(fmax(alpha, 0), 1));
-        }
-    }
-    release(planes);
-}
 
 /* The stamp is a text chunk, right after the signature and the header chunk. */
 enum { STAMP_OFFSET = 33, LONGEST_STAMP = 400 };
@@ -125,14 +57,9 @@ static void write_stamped(void *argument, void *bytes, int size)
 const char *encode_png(StagedFile *file, const Image *image)
 {
     Window window = film_window(&image->film->settings);
-    int components = bytes_in_a_pixel(image->film);
+    int components = display_channel_count(image->film);
     size_t stride = components * (size_t)window.width;
-    uint8_t *bytes = allocate(window.height, stride);
-
-#pragma omp parallel for
-    for (uint32_t y = 0; y < window.height; y++) {
-        develop_row(image->film, y, bytes + y * stride);
-    }
+    uint8_t *bytes = develop_for_display(image->film);
     bool encoded =
         stbi_write_png_to_func(write_stamped, &(Destination){file, image}, (int)window.width,
                                (int)window.height, components, bytes, (int)stride);

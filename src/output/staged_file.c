@@ -113,7 +113,7 @@ static bool claim_temporary(StagedFile *file)
 
 static void open_stream(StagedFile *file)
 {
-    int copy = dup(file->lock);
+    int copy = fcntl(file->lock, F_DUPFD_CLOEXEC, 0);
     file->stream = copy < 0 ? NULL : fdopen(copy, "wb");
     check(file, file->stream != NULL);
     if (file->stream) {
@@ -155,7 +155,7 @@ StagedFile *staged_file_open(const char *path, Error *error)
     StagedFile *file = allocate(1, sizeof *file);
     file->path = format_text("%s", path);
     if (is_device_or_pipe(path)) {
-        file->stream = fopen(path, "wb");
+        file->stream = fopen(path, "wbe");
         check(file, file->stream != NULL);
     } else {
         char *existing = path_resolve(path);

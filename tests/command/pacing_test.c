@@ -5,6 +5,7 @@
 
 #include "src/cli/progress.h"
 #include "src/job/batch.h"
+#include "src/job/progress.h"
 #include "tests/support/scratch.h"
 
 Test(batch, a_fast_card_is_soon_given_a_quarter_of_a_second_at_a_time)
@@ -42,11 +43,25 @@ static FILE *open_log(void)
     return stream;
 }
 
+static void show(void *display, const render_progress *progress)
+{
+    progress_show(display, progress);
+}
+
+/* A job's progress, shown as the command shows it. */
+static Progress progress_start(FILE *stream, int columns, uint64_t frame_count)
+{
+    static ProgressDisplay display;
+    static Callbacks callbacks = {.config = {.user = &display, .progress = show}};
+    display = (ProgressDisplay){.stream = stream, .columns = columns};
+    return (Progress){.callbacks = &callbacks, .frame_count = frame_count};
+}
+
 Test(progress, a_log_gets_a_plain_line_now_and_then)
 {
     FILE *stream = open_log();
     cr_assert_eq(terminal_columns(stream), 0);
-    Progress progress = progress_start(stream, 0, 2, 0);
+    Progress progress = progress_start(stream, 0, 2);
     for (int second = 1; second <= 40; second++) {
         progress_update(&progress, second <= 20 ? 5 : 6, (second - 1) % 20 + 1, 20, second);
     }
@@ -58,7 +73,7 @@ Test(progress, a_log_gets_a_plain_line_now_and_then)
 Test(progress, samples_that_were_resumed_do_not_count_for_the_pace)
 {
     FILE *stream = open_log();
-    Progress progress = progress_start(stream, 0, 1, 0);
+    Progress progress = progress_start(stream, 0, 1);
     progress_skip(&progress, 50, 100);
     progress_update(&progress, 1, 75, 100, 20);
     fclose(stream);
@@ -68,7 +83,7 @@ Test(progress, samples_that_were_resumed_do_not_count_for_the_pace)
 Test(progress, a_bar_stays_until_the_next_message_erases_it)
 {
     FILE *stream = open_log();
-    Progress progress = progress_start(stream, 80, 1, 0);
+    Progress progress = progress_start(stream, 80, 1);
     progress_update(&progress, 1, 16, 64, 30);
 #define BAR "[======                  ] 25%, 1 min 30 s left, 16/64 samples"
     cr_assert_str_eq(scratch_read("log", NULL), BAR);
@@ -80,7 +95,7 @@ Test(progress, a_bar_stays_until_the_next_message_erases_it)
 Test(progress, a_bar_never_wraps)
 {
     FILE *stream = open_log();
-    Progress progress = progress_start(stream, 10, 1, 0);
+    Progress progress = progress_start(stream, 10, 1);
     progress_update(&progress, 1, 16, 64, 30);
     cr_assert_str_eq(scratch_read("log", NULL), "[======  ");
     fclose(stream);

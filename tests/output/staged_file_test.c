@@ -78,7 +78,7 @@ Test(staged_file, a_signal_in_the_middle_of_a_write_leaves_only_the_old_file)
         pid_t child = fork();
         if (child == 0) {
             signal(signals[i], SIG_DFL);
-            if (signals_watch(&error) && staged_file_open(path, &error)) {
+            if (signals_watch() && staged_file_open(path, &error)) {
                 kill(getpid(), signals[i]);
                 sleep(60);
             }
@@ -111,16 +111,16 @@ Test(staged_file, what_sigkill_leaves_is_removed_by_the_next_to_come)
 static void hold_through_a_signal(const char *path)
 {
     signal(SIGTERM, SIG_DFL);
-    signals_watch(&error);
-    signals_hold();
+    signals_watch();
+    signals_set_unsaved_work(NULL, true);
     kill(getpid(), SIGTERM);
-    while (!signals_are_pending()) {
+    while (!signals_are_pending(NULL)) {
         usleep(1000);
     }
     kill(getpid(), SIGTERM);
     usleep(20000);
     staged_file_save(path, "new", 3, &error);
-    signals_release(NULL);
+    signals_set_unsaved_work(NULL, false);
     signals_yield();
 }
 

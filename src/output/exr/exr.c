@@ -1,10 +1,11 @@
 #include "src/output/exr/exr.h"
 
 #include <half.h>
-#include <stdlib.h>
+#include <omp.h>
 #include <string.h>
 
 #include "src/base/memory.h"
+#include "src/base/runtime.h"
 #include "src/base/version.h"
 #include "src/output/exr/input.h"
 #include "src/output/exr/layout.h"
@@ -125,14 +126,20 @@ static void add_attributes(Encoder *encoder, const Image *image)
     add_stamp(encoder, image);
 }
 
+static size_t row_bytes(const Encoder *encoder)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < encoder->channel_count; i++) {
+        bytes += (size_t)encoder->window.width * (encoder->channels[i].is_half ? 2 : 4);
+    }
+    return bytes;
+}
+
 /* PIZ counts a chunk's bits in an int, and overflows unchecked. ZIPS is slower, but has one row to
  * a chunk and no such count. */
 static exr_compression_t choose_compression(const Encoder *encoder)
 {
-    size_t bytes = 0;
-    for (size_t i = 0; i < encoder->channel_count; i++) {
-        bytes += (size_t)PIZ_ROWS * encoder->window.width * (encoder->channels[i].is_half ? 2 : 4);
-    }
+    size_t bytes = PIZ_ROWS * row_bytes(encoder);
     return bytes <= INT32_MAX / 8 ? EXR_COMPRESSION_PIZ : EXR_COMPRESSION_ZIPS;
 }
 
@@ -167,10 +174,17 @@ static uint8_t *pack_values(uint8_t *packed, const float *values, size_t count, 
     return packed;
 }
 
+/* One thread's room for a developed row, and for a chunk before it is compressed. */
+typedef struct {
+    float *row;
+    uint8_t *packed;
+} Scratch;
+
 /* A chunk is a few rows, and a row is each channel in turn. */
-static void pack_chunk(const Encoder *encoder, const exr_chunk_info_t *chunk, uint8_t *packed)
+static void pack_chunk(const Encoder *encoder, const exr_chunk_info_t *chunk, Scratch scratch)
 {
-    float *values = allocate(chunk->width, sizeof *values);
+    float *values = scratch.row;
+    uint8_t *packed = scratch.packed;
     int first_row = chunk->start_y - (int)encoder->window.y;
     for (int y = first_row; y < first_row + chunk->height; y++) {
         for (size_t i = 0; i < encoder->channel_count; i++) {
@@ -178,12 +192,12 @@ static void pack_chunk(const Encoder *encoder, const exr_chunk_info_t *chunk, ui
             packed = pack_values(packed, values, chunk->width, encoder->channels[i].is_half);
         }
     }
-    release(values);
 }
 
 /* Of the library's pipeline this runs only the compressor. Its packing stage holds the file's
  * lock, which would leave one thread working, and wants the whole image developed first. */
-static void compress_chunk(Encoder *encoder, int first_row, exr_encode_pipeline_t *pipeline)
+static void compress_chunk(Encoder *encoder, int first_row, Scratch scratch,
+                           exr_encode_pipeline_t *pipeline)
 {
     exr_chunk_info_t chunk = {0};
     check(encoder, exr_write_scanline_chunk_info(encoder->context, PART, first_row, &chunk));
@@ -192,17 +206,15 @@ static void compress_chunk(Encoder *encoder, int first_row, exr_encode_pipeline_
     if (encoder->failure) {
         return;
     }
-    uint8_t *packed = allocate(chunk.unpacked_size, 1);
-    pack_chunk(encoder, &chunk, packed);
-    pipeline->packed_buffer = packed;
+    pack_chunk(encoder, &chunk, scratch);
+    pipeline->packed_buffer = scratch.packed;
     pipeline->packed_bytes = chunk.unpacked_size;
     check(encoder, pipeline->compress_fn(pipeline));
     /* A reader takes a chunk of its raw size for raw, which the library's ZIPS forgets. */
     if (pipeline->compressed_bytes == chunk.unpacked_size) {
-        memcpy(pipeline->compressed_buffer, packed, chunk.unpacked_size);
+        memcpy(pipeline->compressed_buffer, scratch.packed, chunk.unpacked_size);
     }
     pipeline->packed_buffer = NULL;
-    release(packed);
 }
 
 static void write_chunks(Encoder *encoder)
@@ -210,17 +222,32 @@ static void write_chunks(Encoder *encoder)
     int height = (int)encoder->window.height;
     int32_t rows = 1;
     check(encoder, exr_get_scanlines_per_chunk(encoder->context, PART, &rows));
+    int threads = (int)min_word((height + rows - 1) / rows, omp_get_max_threads());
+    size_t chunk_bytes = (size_t)rows * row_bytes(encoder);
+    float *developed = allocate((size_t)threads * encoder->window.width, sizeof(float));
+    uint8_t *packed = allocate((size_t)threads, chunk_bytes);
 
-#pragma omp parallel for ordered schedule(dynamic) if (height > rows)
+#pragma omp parallel for ordered schedule(dynamic) num_threads(threads)
     for (int y = 0; y < height; y += rows) {
+        size_t thread = (size_t)omp_get_thread_num();
+        Scratch scratch = {developed + thread * encoder->window.width,
+                           packed + thread * chunk_bytes};
         exr_encode_pipeline_t pipeline = EXR_ENCODE_PIPELINE_INITIALIZER;
-        compress_chunk(encoder, (int)encoder->window.y + y, &pipeline);
+        compress_chunk(encoder, (int)encoder->window.y + y, scratch, &pipeline);
 #pragma omp ordered
         if (!encoder->failure) {
             check(encoder, pipeline.write_fn(&pipeline));
         }
         exr_encoding_destroy(encoder->context, &pipeline);
     }
+    release(developed);
+    release(packed);
+}
+
+static void finish_file(void *argument)
+{
+    Encoder *encoder = argument;
+    check(encoder, exr_finish(&encoder->context));
 }
 
 const char *encode_exr(StagedFile *file, const Image *image)
@@ -233,10 +260,12 @@ const char *encode_exr(StagedFile *file, const Image *image)
     Encoder encoder = {.film = image->film, .window = film_window(&image->film->settings)};
     check(&encoder, exr_start_write(&encoder.context, "image", EXR_WRITE_FILE_DIRECTLY, &setup));
     if (!encoder.failure) {
+        Cleanup cleanup;
+        cleanup_push(&cleanup, finish_file, &encoder);
         list_channels(&encoder, image);
         write_header(&encoder, image);
         write_chunks(&encoder);
-        check(&encoder, exr_finish(&encoder.context));
+        cleanup_pop(&cleanup);
     }
     release(encoder.channels);
     return encoder.failure ? exr_get_default_error_message(encoder.failure) : NULL;

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "src/base/memory.h"
+#include "src/base/runtime.h"
 
 enum { PART = 0 };
 
@@ -67,7 +68,11 @@ float *exr_input_read_chunk(exr_context_t file, int y, exr_chunk_info_t *chunk)
         return NULL;
     }
     size_t plane_size = (size_t)chunk->width * (size_t)chunk->height;
-    float *planes = allocate(plane_size * (size_t)decoder.channel_count, sizeof(float));
+    float *planes = try_reallocate(NULL, plane_size * (size_t)decoder.channel_count, sizeof(float));
+    if (!planes) {
+        exr_decoding_destroy(file, &decoder);
+        out_of_memory();
+    }
     for (int i = 0; i < decoder.channel_count; i++) {
         exr_coding_channel_info_t *channel = &decoder.channels[i];
         channel->decode_to_ptr = (uint8_t *)(planes + i * plane_size);

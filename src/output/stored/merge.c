@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "src/base/memory.h"
+#include "src/base/runtime.h"
 #include "src/output/exr/input.h"
 
 /* Some rows of a shard, with a plane for each of its channels. */
@@ -132,18 +133,29 @@ static void add_band(Film *film, const Band *band)
     }
 }
 
-static bool add_chunk(Film *film, const ShardFile *shard, uint32_t row, uint32_t samples)
+typedef struct {
+    Film *film;
+    const ShardFile *shard;
+    uint32_t chunk_rows;
+    _Atomic bool is_damaged;
+} Addition;
+
+static void add_chunk(void *argument, size_t index)
 {
-    Window window = film_window(&film->settings);
+    Addition *addition = argument;
+    const ShardFile *shard = addition->shard;
+    Window window = film_window(&addition->film->settings);
+    size_t row = index * addition->chunk_rows;
     exr_chunk_info_t chunk;
     float *planes = exr_input_read_chunk(shard->exr, (int)(window.y + row), &chunk);
     if (!planes) {
-        return false;
+        addition->is_damaged = true;
+        return;
     }
-    add_band(film, &(Band){shard, planes, (size_t)window.width * (size_t)chunk.height,
-                           (size_t)window.width * row, samples});
+    Band band = {shard, planes, (size_t)window.width * (size_t)chunk.height, window.width * row,
+                 shard_sample_count(shard->image.fingerprint.shard)};
+    add_band(addition->film, &band);
     release(planes);
-    return true;
 }
 
 bool merge_add(Film *film, const ShardFile *shard, Error *error)
@@ -154,14 +166,11 @@ bool merge_add(Film *film, const ShardFile *shard, Error *error)
         return fail(error, STATUS_BAD_SCENE, "'%s' has other channels than the first shard",
                     shard->path);
     }
-    uint32_t samples = shard_sample_count(shard->image.fingerprint.shard);
     int32_t rows = 1;
     exr_get_scanlines_per_chunk(shard->exr, 0, &rows);
-    bool is_read = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : is_read)
-    for (uint32_t row = 0; row < window.height; row += (uint32_t)rows) {
-        is_read = is_read && add_chunk(film, shard, row, samples);
-    }
-    film->samples += samples;
-    return is_read || fail(error, STATUS_BAD_SCENE, "the pixels of '%s' are damaged", shard->path);
+    Addition addition = {film, shard, (uint32_t)rows, false};
+    parallel_for((window.height + rows - 1) / rows, add_chunk, &addition);
+    film->samples += shard_sample_count(shard->image.fingerprint.shard);
+    return !addition.is_damaged ||
+           fail(error, STATUS_BAD_SCENE, "the pixels of '%s' are damaged", shard->path);
 }

@@ -1,4 +1,4 @@
-#include "src/base/decimal.h"
+#include "src/cli/decimal.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,0 +1,68 @@
+#include "src/job/callbacks.h"
+
+#include "src/base/log.h"
+
+void callbacks_message(Callbacks *callbacks, render_message_kind kind, const char *text)
+{
+    if (callbacks->config.message) {
+        pthread_mutex_lock(&callbacks->lock);
+        callbacks->config.message(callbacks->config.user, kind, text);
+        pthread_mutex_unlock(&callbacks->lock);
+    }
+}
+
+void callbacks_progress(Callbacks *callbacks, const render_progress *progress)
+{
+    if (callbacks->config.progress) {
+        pthread_mutex_lock(&callbacks->lock);
+        callbacks->config.progress(callbacks->config.user, progress);
+        pthread_mutex_unlock(&callbacks->lock);
+    }
+}
+
+bool is_cancelled(Callbacks *callbacks)
+{
+    pthread_mutex_lock(&callbacks->lock);
+    if (!callbacks->is_cancelled && callbacks->config.is_cancelled) {
+        callbacks->is_cancelled = callbacks->config.is_cancelled(callbacks->config.user);
+    }
+    bool result = callbacks->is_cancelled;
+    pthread_mutex_unlock(&callbacks->lock);
+    return result;
+}
+
+bool check_not_cancelled(Callbacks *callbacks, Error *error)
+{
+    return !is_cancelled(callbacks) || fail(error, STATUS_CANCELLED, "%s", "");
+}
+
+static void change_holds(Callbacks *callbacks, int change)
+{
+    pthread_mutex_lock(&callbacks->lock);
+    bool had_holds = callbacks->holds > 0;
+    callbacks->holds += change;
+    if (had_holds != (callbacks->holds > 0) && callbacks->config.unsaved_work) {
+        callbacks->config.unsaved_work(callbacks->config.user, !had_holds);
+    }
+    pthread_mutex_unlock(&callbacks->lock);
+}
+
+void hold_unsaved_work(Callbacks *callbacks)
+{
+    change_holds(callbacks, 1);
+}
+
+void release_unsaved_work(Callbacks *callbacks, Error *failure)
+{
+    if (failure && failure->message[0] && is_cancelled(callbacks)) {
+        log_error("%s", failure->message);
+        failure->message[0] = '\0';
+    }
+    change_holds(callbacks, -1);
+}
+
+void callbacks_reset(Callbacks *callbacks)
+{
+    change_holds(callbacks, -callbacks->holds);
+    callbacks->is_cancelled = false;
+}

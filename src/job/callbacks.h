@@ -1,0 +1,32 @@
+/* How a job hears that it should stop, and says whether it could be killed without loss. */
+#pragma once
+
+#include <pthread.h>
+
+#include "src/api/render.h"
+#include "src/base/error.h"
+
+/* Set `config`, and zero the rest. Any thread may use it; the callbacks run one at a time. */
+typedef struct {
+    render_config config;
+    pthread_mutex_t lock;
+    int holds;
+    bool is_cancelled; /* once true, it stays so until the library's call returns */
+} Callbacks;
+
+void callbacks_message(Callbacks *callbacks, render_message_kind kind, const char *text);
+void callbacks_progress(Callbacks *callbacks, const render_progress *progress);
+
+bool is_cancelled(Callbacks *callbacks);
+
+/* Fails with STATUS_CANCELLED if the job is. */
+bool check_not_cancelled(Callbacks *callbacks, Error *error);
+
+/* Between these two there are samples that a cancelled job would save, so the command lets a signal
+ * wait. Holds are counted. If the work failed, give its error: after a cancellation it is logged
+ * here, since the process may not live until the call returns. */
+void hold_unsaved_work(Callbacks *callbacks);
+void release_unsaved_work(Callbacks *callbacks, Error *failure);
+
+/* Between two calls of the library: forgets a cancellation, and holds that a failure left. */
+void callbacks_reset(Callbacks *callbacks);

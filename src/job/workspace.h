@@ -1,0 +1,35 @@
+/* What lasts from one job to the next: the device, the caches and the denoiser. */
+#pragma once
+
+#include "src/film/denoise.h"
+#include "src/job/task.h"
+#include "src/render/renderer.h"
+
+/* Set the first two, and zero the rest. Each part is made when a job first needs it. */
+typedef struct {
+    DeviceChoice choice;
+    size_t cache_bytes; /* 0 for the default */
+    SceneCache *cache;
+    Task device_opener;
+    Device *device;
+    Renderer *renderer;
+    Denoiser *denoiser;
+} Workspace;
+
+/* Readies the cache, which then looks at its files afresh and repeats its warnings. */
+void workspace_begin_job(Workspace *workspace);
+
+/* Opens the device in the background, unless it is open. */
+bool workspace_start_device(Workspace *workspace, Error *error);
+
+/* Waits for the device, and makes its renderer. */
+bool workspace_need_renderer(Workspace *workspace, Error *error);
+
+bool workspace_need_denoiser(Workspace *workspace, Error *error);
+
+/* Clears a failure of the device's. One that is lost is closed, for the next job to open again. */
+void workspace_recover(Workspace *workspace);
+
+/* Closes what is not on the heap and forgets the rest, which the caller must then clear. It is safe
+ * after memory has run out. The workspace can be used again. */
+void workspace_abandon(Workspace *workspace);

@@ -1,4 +1,4 @@
-# make         builds build/render
+# make         builds build/render and build/librender.so
 # make deps    installs the system packages that are missing; `make deps test` is one command
 # make demo    renders an example
 # make test    runs the tests, which need no GPU
@@ -13,7 +13,7 @@
 #
 # Settings, as in `make CUDA_ARCHS=90`. Changing one rebuilds what it affects.
 #   NVCC         the CUDA compiler; empty builds the CPU back end alone
-#   CUDA_ARCHS   the cards to compile for; the last is also kept as PTX, for newer cards
+#   CUDA_ARCHS   the cards to compile for: those present, else 90; for `make dist`, all
 #   CPU_FLAGS    the processors to compile for; empty runs on any, but more slowly
 #   ASSIMP       assimp's major version; empty builds without glTF and FBX
 #   CFLAGS, NVCCFLAGS, LDFLAGS, BUILD (the folder), WERROR=1, V=1 (shows the commands)
@@ -51,34 +51,51 @@ ASSIMP_FLAGS := $(if $(ASSIMP),-DASSIMP_MAJOR=\"$(ASSIMP)\" $(shell pkg-config -
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
            -Wdouble-promotion -Wfloat-conversion $(if $(WERROR),-Werror)
-PREPROCESS = -I. -I$(BUILD) -D_GNU_SOURCE $(if $(NVCC),-DHAVE_CUDA) $(ASSIMP_FLAGS) \
+PREPROCESS = -I. -Isrc/api -I$(BUILD) -D_GNU_SOURCE $(if $(NVCC),-DHAVE_CUDA) $(ASSIMP_FLAGS) \
              $(patsubst -I%,-isystem %,$(filter -I%,$(LIBRARY_FLAGS)))
+# One set of objects serves the program and the shared library, which shows only render.h.
+SHAREABLE = -fPIC -fvisibility=hidden
 # Fusing a multiply and an add would break the triangle test's symmetry, so fmaf is explicit.
 COMPILE_C = $(CC) -std=c11 -fopenmp -ffp-contract=off -fno-math-errno $(CPU_FLAGS) $(WARNINGS) \
-            $(PREPROCESS) $(CFLAGS)
+            $(SHAREABLE) $(PREPROCESS) $(CFLAGS)
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # Of OpenEXR, only the C library: loading the C++ ones would slow every start.
 LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -lstb -lz -lm
 
 files_in = $(sort $(shell find $1 -name '$2'))
-NOT_IN_LIBRARY = src/cli/main.c src/package/% src/compile/shading/albedo_tables/% \
+NOT_IN_LIBRARY = src/cli/% src/package/% src/compile/shading/albedo_tables/% \
                  $(if $(ASSIMP),,src/import/assimp/% src/import/gltf/% src/import/fbx/%)
 SOURCES := $(filter-out $(NOT_IN_LIBRARY),$(call files_in,parser src,*.c))
 GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/syntax/*.y)) \
              $(patsubst %.l,$(BUILD)/%.c,$(wildcard parser/syntax/*.l))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o) $(BUILD)/albedo_tables.o
-TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/*/*_test.c tests/support/*.c))
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c))
+TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/*/*_test.c tests/support/*.c)) \
+                $(filter-out %/main.o,$(CLI_OBJECTS))
+
+VERSION := $(shell sed -n 's/.*RENDER_VERSION "render \(.*\)"/\1/p' src/base/version.h)
+# Later releases only add to render.h, so this number stays.
+SONAME = librender.so.1
 
 ifneq ($(NVCC),)
 KNOWN_ARCHS := $(patsubst sm_%,%,$(shell $(NVCC) --list-gpu-code))
+# Its PTX is always included. The driver compiles that for any card that has no code of its own.
+OLDEST_ARCH = 75
+ifeq ($(origin CUDA_ARCHS),undefined)
+ifneq ($(filter dist test-package,$(MAKECMDGOALS)),)
 # Code for one card also runs on the later ones of its generation, such as 86 and 89 for 80.
-CUDA_ARCHS ?= $(filter $(KNOWN_ARCHS),75 80 90 100 120)
-PTX_ARCH = $(lastword $(CUDA_ARCHS))
-COMPILE_CUDA = $(NVCC) -std=c++17 --fmad=false --threads 0 -I. -DHAVE_CUDA -Xcompiler -Wall,-Wextra \
+CUDA_ARCHS := $(filter $(KNOWN_ARCHS),75 80 90 100 120)
+else
+PRESENT_ARCHS := $(subst .,,$(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null))
+CUDA_ARCHS := $(or $(filter $(PRESENT_ARCHS),$(KNOWN_ARCHS)),90)
+endif
+endif
+COMPILE_CUDA = $(NVCC) -std=c++17 --fmad=false --threads 0 -I. -DHAVE_CUDA \
+               $(addprefix -Xcompiler ,-Wall -Wextra $(SHAREABLE)) \
                $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
-               -gencode arch=compute_$(PTX_ARCH),code=compute_$(PTX_ARCH) \
+               -gencode arch=compute_$(OLDEST_ARCH),code=compute_$(OLDEST_ARCH) \
                $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) $(NVCCFLAGS)
-OBJECTS += $(patsubst %,$(BUILD)/%.o,$(wildcard src/device/cuda/*.cu))
+OBJECTS += $(patsubst %,$(BUILD)/%.o,$(call files_in,src/device,*.cu))
 # The static runtime looks for the driver as it runs, so one binary works with or without one.
 CUDA_LIBDIR := $(dir $(realpath $(shell command -v $(NVCC))))../lib64
 LIBS += -L$(CUDA_LIBDIR) -lcudart_static -l:libstdc++.a -ldl -lrt
@@ -93,12 +110,26 @@ endef
 
 # Building
 
-$(BUILD)/render: $(BUILD)/src/cli/main.o $(BUILD)/librender.a $(BUILD)/settings/link
+all: $(BUILD)/render $(BUILD)/librender.so
+
+# The program holds its own copy of the library, so that it can be moved alone.
+$(BUILD)/render: $(CLI_OBJECTS) $(BUILD)/librender.a $(BUILD)/settings/link
 	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) $(LIBS)
 	$(if $(NVCC),,@echo "Built without nvcc: $@ renders on the CPU only.")
 
+# OpenMP's threads outlive their last use, so the library is never unloaded.
+SHARED_FLAGS = -shared -Wl,-soname,$(SONAME),--version-script=src/api/exports.map,-z,defs,-z,nodelete
+
+$(BUILD)/$(SONAME): $(OBJECTS) src/api/exports.map $(BUILD)/settings/link
+	$(call step,link,$@) $(LINK) $(SHARED_FLAGS) -o $@ $(OBJECTS) $(LIBS)
+
+$(BUILD)/librender.so: $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+# tests/support/failing_memory.c makes chosen allocations fail.
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/librender.a $(BUILD)/settings/link
-	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -lcriterion $(LIBS)
+	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -lcriterion $(LIBS) \
+	    -Wl,--wrap=calloc,--wrap=realloc
 
 $(BUILD)/librender.a: $(OBJECTS) $(BUILD)/settings/link
 	@rm -f $@
@@ -202,9 +233,9 @@ $(BUILD)/lint/%.mypy: %
 	$(call step,mypy,$<) mypy --strict --no-error-summary $<
 	@touch $@
 
-.PHONY: libraries deps clean demo test lint
+.PHONY: all libraries deps clean demo test lint
 .DELETE_ON_ERROR:
--include $(patsubst %.o,%.d,$(OBJECTS) $(TEST_OBJECTS) $(BUILD)/src/cli/main.o)
+-include $(patsubst %.o,%.d,$(OBJECTS) $(TEST_OBJECTS) $(CLI_OBJECTS))
 -include $(C_FILES:%=$(BUILD)/lint/%.tidy.d)
 
 endif

@@ -13,12 +13,15 @@ $(error nvcc built $(BUILD)/, but is not on the PATH now; give NVCC=/path/to/nvc
 endif
 endif
 
-# Each is SOURCE:PLACE. The program finds share/render/lib from its own folder: parser/library.c.
+# Each is SOURCE:PLACE. The program and the library find share/render/lib from their own folders.
 into = $(foreach file,$(wildcard $2),$(file):$1/$(notdir $(file)))
 SCRIPT_FILES := $(call into,share/render/slurm,examples/slurm/*)
 DATA_FILES := $(call into,share/render/lib,examples/lib/*) \
-              $(call into,share/render/examples,examples/*.scn) \
+              $(call into,share/render/examples,examples/*.scn examples/*.c) \
+              src/api/render.h:include/render.h \
+              $(BUILD)/render.pc:lib/pkgconfig/render.pc \
               $(call into,share/man/man1,man/*.1) \
+              $(call into,share/man/man3,man/*.3) \
               $(call into,share/man/man5,man/*.5) \
               man/bash/render.bash:share/bash-completion/completions/render \
               man/vim/ftdetect.vim:share/vim/vimfiles/ftdetect/scn.vim \
@@ -28,12 +31,16 @@ place_of = $(lastword $(subst :, ,$1))
 copy_files = $(foreach pair,$2,@install -D -m $1 $(call source_of,$(pair)) \
                                "$$DESTINATION/$(call place_of,$(pair))"$(newline))
 
-# Fills $DESTINATION, with $1 as the program.
+# Fills $DESTINATION, with the program and the library from the folder $1.
 define install_files
-$(call copy_files,755,$1:bin/render $(SCRIPT_FILES))
+$(call copy_files,755,$1/render:bin/render $1/$(SONAME):lib/$(SONAME) $(SCRIPT_FILES))
 $(call copy_files,644,$(DATA_FILES))
 @ln -sf ../share/render/slurm/submit "$$DESTINATION/bin/render-submit"
+@ln -sf $(SONAME) "$$DESTINATION/lib/librender.so"
 endef
+
+$(BUILD)/render.pc: src/package/render.pc.in src/base/version.h
+	$(call step,sed,$@) sed 's/@VERSION@/$(VERSION)/' $< >$@
 
 $(BUILD)/vim-names: $(BUILD)/man/vim/names.o $(BUILD)/librender.a
 	$(call step,link,$@) $(LINK) -o $@ $^ $(LIBS)
@@ -41,19 +48,20 @@ $(BUILD)/vim-names: $(BUILD)/man/vim/names.o $(BUILD)/librender.a
 $(BUILD)/scn.vim: man/vim/syntax.vim $(BUILD)/vim-names
 	$(call step,vim,$@) { cat $<; $(BUILD)/vim-names; } >$@
 
-install: $(BUILD)/render $(BUILD)/scn.vim
-	$(call install_files,$(BUILD)/render)
+install: all $(BUILD)/scn.vim $(BUILD)/render.pc
+	$(call install_files,$(BUILD))
 	@printf 'Installed %s\n' "$$DESTINATION/bin/render"
 
 # Scenes that the user has added to the library stay.
 uninstall:
-	@rm -f $(foreach pair,bin/render bin/render-submit $(SCRIPT_FILES) $(DATA_FILES), \
+	@rm -f $(foreach pair,bin/render bin/render-submit lib/librender.so lib/$(SONAME) \
+	                 $(SCRIPT_FILES) $(DATA_FILES), \
 	                 "$$DESTINATION/$(call place_of,$(pair))")
 	@[ ! -d "$$DESTINATION/share/render" ] || find "$$DESTINATION/share/render" -type d -empty -delete
 
 # The tarball
 
-DIST_NAME := render-$(shell sed -n 's/.*RENDER_VERSION "render \(.*\)"/\1/p' src/base/version.h)
+DIST_NAME := render-$(VERSION)
 DIST_TREE = $(BUILD)/dist/$(DIST_NAME)
 TARBALL = $(BUILD)/$(DIST_NAME)-linux-x86_64.tar.gz
 # Those that the program loads only when a scene needs them.
@@ -64,16 +72,22 @@ CUDA_LICENSES = $(wildcard $(addprefix $(CUDA_LIBDIR)/../,EULA.txt \
                                        dist-info/*cuda_runtime*/licenses/License.txt))
 
 # Unlike RUNPATH, RPATH also serves the libraries' own needs, and a cluster's LD_LIBRARY_PATH does
-# not override it. libgomp is linked in: its licence asks nothing of that, but sources for a copy.
-$(BUILD)/dist/render: $(BUILD)/src/cli/main.o $(BUILD)/src/package/tarball/older_glibc.o \
-                      $(BUILD)/librender.a $(BUILD)/settings/link
-	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -l:libgomp.a $(LIBS) -s \
-	    -Wl,--wrap=hypot,--wrap=arc4random,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/render'
+# not override it.
+DIST_FLAGS = -s -Wl,--wrap=hypot,--wrap=arc4random,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/render'
+OLDER_GLIBC = $(BUILD)/src/package/tarball/older_glibc.o
+
+# libgomp is linked in: its licence asks nothing of that, but sources for a copy.
+$(BUILD)/dist/render: $(CLI_OBJECTS) $(OLDER_GLIBC) $(BUILD)/librender.a $(BUILD)/settings/link
+	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -l:libgomp.a $(LIBS) $(DIST_FLAGS)
+
+# The library shares the system's libgomp with the program that loads it.
+$(BUILD)/dist/$(SONAME): $(OBJECTS) $(OLDER_GLIBC) src/api/exports.map $(BUILD)/settings/link
+	$(call step,link,$@) $(LINK) $(SHARED_FLAGS) -o $@ $(filter %.o,$^) $(LIBS) $(DIST_FLAGS)
 
 dist: export DESTINATION = $(DIST_TREE)
-dist: $(BUILD)/dist/render $(BUILD)/scn.vim
+dist: $(BUILD)/dist/render $(BUILD)/dist/$(SONAME) $(BUILD)/scn.vim $(BUILD)/render.pc
 	@rm -rf $(DIST_TREE)
-	$(call install_files,$<)
+	$(call install_files,$(BUILD)/dist)
 	@src/package/tarball/bundle.sh $(DIST_TREE) $(LOADED_LIBRARIES)
 	$(if $(NVCC),@cat $(or $(CUDA_LICENSES),$(error CUDA's licence is not found; give CUDA_LICENSES=FILE)) \
 	                  >$(DIST_TREE)/share/doc/render/licenses/cuda)

@@ -16,7 +16,7 @@ FUZZ_SECONDS ?= 600
 
 FUZZER_CFLAGS = -O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link -include tests/fuzz/small_limits.h
 FUZZER_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c)) \
-                  $(filter-out $(addprefix $(BUILD)/src/,device/% render/% job/% cli/%),$(OBJECTS))
+                  $(filter-out $(addprefix $(BUILD)/src/,device/% render/% job/% api/%),$(OBJECTS))
 
 $(BUILD)/fuzzer: $(FUZZER_OBJECTS)
 	$(call step,link,$@) $(LINK) -fsanitize=fuzzer -Wl,--wrap=path_join,--wrap=contents_read \

@@ -33,6 +33,37 @@ expect_example_from() {
     expect_part "$("$1/bin/render-submit" --help)" "usage: render-submit"
 }
 
+# Compiles with what pkg-config says of the copy in $1. It escapes spaces and quotes for xargs.
+compile_against() {
+    PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs render | xargs cc "${@:2}"
+}
+
+expect_library_from() {
+    compile_against "$1" -Wall -Wextra -Werror "$1/share/render/examples/ripples.c" -lm -o ripples
+    expect_part "$(./ripples)" "The middle pixel is"
+    [[ -s ripples.png ]] || fail "the C example wrote no picture"
+}
+
+the_tarball_builds_the_c_example() {
+    expect_library_from "$unpacked"
+}
+
+the_library_exports_its_header_and_nothing_else() {
+    expect_equal "$(nm -D --defined-only "$unpacked/lib/librender.so" | awk '{ print $3 }' | sort)" \
+        "$(grep -oP '^\w.*[ *]\Krender_\w+(?=\()' "$unpacked/include/render.h" | sort)"
+}
+
+# Built from its own folder alone, the command is the same program, and finds the scene library.
+the_command_is_a_client_of_the_library() {
+    mkdir src
+    cp -r "$root/src/cli" src
+    compile_against "$unpacked" -D_GNU_SOURCE -I. src/cli/*.c -o client
+    cp "$root/examples/demo.scn" .
+    ./client "${small[@]}" demo.scn -o got.exr
+    "$built" "${small[@]}" demo.scn
+    cmp got.exr demo.exr
+}
+
 the_tarball_renders_an_example() {
     expect_example_from "$unpacked"
 }
@@ -57,14 +88,14 @@ the_tarball_takes_only_the_c_runtimes_from_the_system() {
 the_tarball_from_debian_12_needs_only_what_rhel_9_has() {
     local newest
     for newest in GLIBC_2.34 GLIBCXX_3.4.29; do
-        objdump -T "$unpacked/bin/render" "$unpacked"/lib/render/* >symbols
+        objdump -T "$unpacked/bin/render" "$unpacked/lib/librender.so" "$unpacked"/lib/render/* >symbols
         expect_equal "$(grep -o "${newest%_*}_[0-9.]\+" symbols | sort -V | tail -n 1)" $newest
     done
 }
 
 man_finds_the_pages_from_the_path() {
     local page
-    for page in render.1 render-submit.1 scn.5; do
+    for page in render.1 render-submit.1 render.3 scn.5; do
         expect_equal "$(env -u MANPATH PATH="$unpacked/bin:$PATH" man -w "${page##*.}" "${page%.*}")" \
             "$unpacked/share/man/man${page##*.}/$page"
     done
@@ -134,16 +165,19 @@ a_clone_installs_and_uninstalls() {
     local installed="$PWD/Ann's stage/opt/my render"
     git clone --quiet "file://$root" clone
     make "${settings[@]}" install >/dev/null
-    expect_equal "$(files_in "$installed")" "$(files_in "$unpacked" | grep -v '^./lib/\|^./share/doc/')"
+    expect_equal "$(files_in "$installed")" "$(files_in "$unpacked" | grep -v '^./lib/render/\|^./share/doc/')"
     make "${settings[@]}" clean
     expect_example_from "$installed"
+    expect_library_from "$installed"
 
     touch "$installed/share/render/lib/mine.scn"
     make "${settings[@]}" uninstall
     expect_equal "$(files_in "$installed")" ./share/render/lib/mine.scn
 }
 
-checks=(the_tarball_renders_an_example the_tarball_takes_only_the_c_runtimes_from_the_system)
+checks=(the_tarball_renders_an_example the_tarball_takes_only_the_c_runtimes_from_the_system
+    the_tarball_builds_the_c_example the_library_exports_its_header_and_nothing_else
+    the_command_is_a_client_of_the_library)
 if [[ $(getconf GNU_LIBC_VERSION) == "glibc 2.36" ]]; then
     checks+=(the_tarball_from_debian_12_needs_only_what_rhel_9_has)
 fi

@@ -48,5 +48,5 @@ while read -r name arrow path _; do
 done <<<"$needed"
 copy_cited_licenses
 
-glibc=$(objdump -T "$tree/bin/render" "$libraries"/* | grep -o 'GLIBC_[0-9.]\+' | sort -V | tail -1)
+glibc=$(objdump -T "$tree/bin/render" "$tree/lib/librender.so" "$libraries"/* | grep -o 'GLIBC_[0-9.]\+' | sort -V | tail -1)
 echo "The tarball needs glibc ${glibc#GLIBC_} or later."

@@ -24,11 +24,11 @@ size_t render_image_height(const render_image *image)
 
 const char *render_image_layer(const render_image *image, size_t index)
 {
-    Layer layer;
+    FilmLayer layer;
     return image && film_layer(&image->result.film.settings, index, &layer) ? layer.name : NULL;
 }
 
-static bool find_layer(const render_image *image, const char *name, Layer *layer)
+static bool find_layer(const render_image *image, const char *name, FilmLayer *layer)
 {
     for (size_t i = 0; image && name && film_layer(&image->result.film.settings, i, layer); i++) {
         if (strcmp(layer->name, name) == 0) {
@@ -40,7 +40,7 @@ static bool find_layer(const render_image *image, const char *name, Layer *layer
 
 size_t render_image_channels(const render_image *image, const char *layer)
 {
-    Layer found;
+    FilmLayer found;
     return find_layer(image, layer, &found) ? found.channel_count : 0;
 }
 
@@ -76,7 +76,7 @@ static bool fail_no_layer(const Arguments *arguments, Error *error)
 }
 
 /* At full precision, whatever the film asks of an EXR. */
-static void develop_layer(const Film *film, Layer layer, float *pixels)
+static void develop_layer(const Film *film, FilmLayer layer, float *pixels)
 {
     Channel *channels = allocate(layer.channel_count, sizeof *channels);
     for (size_t i = 0; i < layer.channel_count; i++) {
@@ -87,7 +87,7 @@ static void develop_layer(const Film *film, Layer layer, float *pixels)
     release(channels);
 }
 
-static bool read_onto_card(const Arguments *arguments, Layer layer, size_t count, Error *error)
+static bool read_onto_card(const Arguments *arguments, FilmLayer layer, size_t count, Error *error)
 {
     Workspace *workspace = &arguments->renderer->workspace;
     if (!workspace_start_device(workspace, error) || !workspace_need_renderer(workspace, error)) {
@@ -106,7 +106,7 @@ static bool read_layer(void *argument, Error *error)
 {
     const Arguments *arguments = argument;
     const render_image *image = arguments->image;
-    Layer layer;
+    FilmLayer layer;
     if (!find_layer(image, arguments->name, &layer)) {
         return check_has_image(arguments, error) && fail_no_layer(arguments, error);
     }

@@ -103,18 +103,18 @@ bool film_find_channel(const char *name, Channel *channel)
     return false;
 }
 
-bool film_layer(const FilmSettings *settings, size_t index, Layer *layer)
+bool film_layer(const FilmSettings *settings, size_t index, FilmLayer *layer)
 {
     size_t layers_seen = 0;
     size_t channel = 0;
-    *layer = (Layer){.name = ""};
+    *layer = (FilmLayer){.name = ""};
     for (const Group *group = GROUPS; group < GROUPS + COUNT_OF(GROUPS); group++) {
         size_t size = group_size(group, settings);
         if (size > 0 && strcmp(group->layer, layer->name) != 0) {
             if (layers_seen > index) {
                 break;
             }
-            *layer = (Layer){group->layer, channel, 0};
+            *layer = (FilmLayer){group->layer, channel, 0};
             layers_seen++;
         }
         layer->channel_count += size;

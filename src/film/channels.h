@@ -66,10 +66,10 @@ typedef struct {
     const char *name;
     size_t first_channel;
     size_t channel_count;
-} Layer;
+} FilmLayer;
 
 /* False if the index is past the last layer. */
-bool film_layer(const FilmSettings *settings, size_t index, Layer *layer);
+bool film_layer(const FilmSettings *settings, size_t index, FilmLayer *layer);
 
 /* Fills `values` with the window's pixels, row by row from the top, each with these channels. */
 void film_develop_pixels(const Film *film, const Channel *channels, size_t channel_count,

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "src/base/arena.h"
-#include "src/base/memory.h"
 #include "tests/support/scratch.h"
 
 /* The first line forgets what the make that runs the tests would pass to a make that they run. */
@@ -85,7 +84,7 @@ Run run_shell(const char *format, ...)
     int status = 0;
     pid_t child = spawn_shell(script, out, err);
     cr_assert_eq(TEMP_FAILURE_RETRY(waitpid(child, &status, 0)), child);
-    release(script);
+    free(script);
     return (Run){.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
                  .out = read_and_close(out),
                  .err = read_and_close(err)};

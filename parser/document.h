@@ -1,6 +1,6 @@
 /* The way into the scene language: text in, checked nodes out.
  *
- * A document is opened once and evaluated once a frame. A fault that has a place in the text is
+ * A document is opened once and evaluated once a frame. An error that has a place in the text is
  * logged with that place, and leaves the error's message empty. */
 #pragma once
 
@@ -12,12 +12,15 @@
 
 typedef struct Document Document;
 
-/* One entry in the list that makes up a scene. */
+/* A file, a text or a node. A scene's parts mean what one file would that included each file, and
+ * held the texts and nodes. */
 typedef struct {
-    const char *name; /* a file's path; "-" is standard input */
+    const char *name; /* a file's path, where "-" is standard input; or what to call a text */
+    const char *text; /* NULL unless it is a text */
+    const Node *node; /* NULL unless it is a node */
 } ScenePart;
 
-/* The strings must outlive the document. */
+/* The strings and nodes must outlive the document. */
 typedef struct {
     const char *path; /* if not NULL, the scene is this one file, and `parts` is ignored */
     const ScenePart *parts;
@@ -28,10 +31,10 @@ typedef struct {
     size_t definition_count;
 } DocumentOptions;
 
-/* Reads and parses the scene's own files. NULL on failure. */
+/* Reads and parses the scene's own files and texts. NULL on failure. */
 Document *document_open(const DocumentOptions *options, Error *error);
 
-/* Frees the last evaluation, and all that the functions below gave out. An included file is read
+/* Frees the last evaluation, and all that its description gave out. An included file is read
  * and parsed only the first time that it is met. */
 bool document_evaluate(Document *document, int frame, Error *error);
 

@@ -1,14 +1,13 @@
-/* Finding, reading and parsing each source once. */
+/* Reading and parsing each source once. */
 #include "parser/program.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#include "parser/library.h"
 #include "parser/syntax/parse.h"
 #include "src/base/memory.h"
-#include "src/base/path.h"
 #include "src/base/runtime.h"
 #include "src/description/limits.h"
 #include "src/diagnostics/phrase.h"
@@ -29,13 +28,12 @@ static Unit *add_unit(Program *program, const Source *source)
 
 static ParseInput parse_input(Program *program, const Source *source, const Trace *trace)
 {
-    return (ParseInput){source, &program->symbols, &program->diagnostics, trace};
+    return (ParseInput){source, &program->symbols, &program->description->diagnostics, trace};
 }
 
-/* Gives NULL, and leaves the cause in errno, if the stream cannot be read. */
-static const Unit *load_stream(Program *program, FILE *stream, const char *path, const Trace *trace)
+/* NULL if the source is. */
+static const Unit *parse_unit(Program *program, const Source *source, const Trace *trace)
 {
-    const Source *source = sources_read(&program->sources, stream, path);
     if (!source) {
         return NULL;
     }
@@ -43,6 +41,12 @@ static const Unit *load_stream(Program *program, FILE *stream, const char *path,
     ParseInput input = parse_input(program, source, trace);
     unit->root = parse_scene(&input, &unit->tree);
     return unit;
+}
+
+/* Each load_ function gives NULL, and leaves the cause in errno, if its text cannot be read. */
+static const Unit *load_stream(Program *program, FILE *stream, const char *path, const Trace *trace)
+{
+    return parse_unit(program, sources_read(&program->description->sources, stream, path), trace);
 }
 
 static void close_stream(void *stream)
@@ -83,36 +87,78 @@ static Phrase read_failure(int cause)
     return phrase("%s", strerror(cause));
 }
 
+static bool fail_to_read(const char *name, Error *error)
+{
+    return fail(error, STATUS_BAD_SCENE, "cannot read '%s': %s", name, read_failure(errno).text);
+}
+
 static bool add_definition(Program *program, const char *text, Error *error)
 {
     const char *equals = strchr(text, '=');
     if (!equals || equals == text) {
         return fail(error, STATUS_BAD_COMMAND, "-D takes name=value, not '%s'", text);
     }
-    SymbolId name = symbols_intern(&program->symbols, text, (size_t)(equals - text));
-    array_push(&program->definitions,
-               (Definition){.text = text, .name = name, .value = equals + 1});
+    const char *name = "<command line>";
+    const Source *source =
+        sources_add_text(&program->description->sources, SOURCE_DEFINITION, name, text);
+    if (!source) {
+        return fail_to_read(name, error);
+    }
+    Definition definition = {
+        .text = text,
+        .name = symbols_intern(&program->symbols, text, (size_t)(equals - text)),
+        .value = equals + 1,
+        .unit = add_unit(program, source),
+    };
+    array_push(&program->definitions, definition);
     return true;
 }
 
-static bool add_part(Program *program, ScenePart part, Error *error)
+static const Unit *load_part(Program *program, ScenePart part)
 {
-    const Unit *unit = strcmp(part.name, "-") == 0 ? load_stream(program, stdin, NULL, NULL)
-                                                   : load_file(program, part.name, NULL);
-    if (!unit) {
-        return fail(error, STATUS_BAD_SCENE, "cannot read '%s': %s", part.name,
-                    read_failure(errno).text);
+    if (part.text) {
+        Sources *sources = &program->description->sources;
+        return parse_unit(program, sources_add_text(sources, SOURCE_TEXT, part.name, part.text),
+                          NULL);
     }
-    array_push(&program->parts, unit);
+    return strcmp(part.name, "-") == 0 ? load_stream(program, stdin, NULL, NULL)
+                                       : load_file(program, part.name, NULL);
+}
+
+/* A file that is the whole scene must be at its path. One among other parts is also looked for
+ * where `include` would look. */
+static bool add_part(Program *program, ScenePart part, bool is_whole_scene, Error *error)
+{
+    if (part.node) {
+        array_push(&program->parts, (ProgramPart){.node = part.node});
+        return true;
+    }
+    if (!is_whole_scene && !part.text && strcmp(part.name, "-") != 0 &&
+        access(part.name, F_OK) != 0) {
+        Description *description = program->description;
+        part.name = search_file(&description->search, &description->diagnostics, NO_SOURCE,
+                                part.name, (Place){0});
+        if (!part.name) {
+            return fail(error, STATUS_BAD_SCENE, "%s", "");
+        }
+    }
+    const Unit *unit = load_part(program, part);
+    if (!unit) {
+        return fail_to_read(part.name, error);
+    }
+    array_push(&program->parts, (ProgramPart){.unit = unit});
     return unit->root || fail(error, STATUS_BAD_SCENE, "%s", "");
 }
 
+/* That of the first file or text. */
 static const char *scene_name(const ScenePart *parts, size_t count)
 {
-    if (count == 0) {
-        return "<scene>";
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i].name) {
+            return !parts[i].text && strcmp(parts[i].name, "-") == 0 ? "<stdin>" : parts[i].name;
+        }
     }
-    return strcmp(parts[0].name, "-") == 0 ? "<stdin>" : parts[0].name;
+    return "<scene>";
 }
 
 bool program_open(Program *program, const DocumentOptions *options, Error *error)
@@ -120,27 +166,20 @@ bool program_open(Program *program, const DocumentOptions *options, Error *error
     const ScenePart only_file = {.name = options->path};
     const ScenePart *parts = options->path ? &only_file : options->parts;
     size_t part_count = options->path ? 1 : options->part_count;
-    *program = (Program){
-        .options = *options,
-        .diagnostics = {.sources = &program->sources, .scene_name = scene_name(parts, part_count)},
-        .library_folder = library_find_folder(),
-    };
+    *program = (Program){.description = description_create(scene_name(parts, part_count))};
     symbols_init(&program->symbols);
+    for (size_t i = 0; i < options->include_folder_count; i++) {
+        array_push(&program->description->search.folders, options->include_folders[i]);
+    }
     for (size_t i = 0; i < options->definition_count; i++) {
         if (!add_definition(program, options->definitions[i], error)) {
             return false;
         }
     }
     for (size_t i = 0; i < part_count; i++) {
-        if (!add_part(program, parts[i], error)) {
+        if (!add_part(program, parts[i], part_count == 1, error)) {
             return false;
         }
-    }
-    for (size_t i = 0; i < program->definitions.count; i++) {
-        Definition *definition = &program->definitions.items[i];
-        const Source *source =
-            sources_add_text(&program->sources, "<command line>", definition->text);
-        definition->unit = add_unit(program, source);
     }
     return true;
 }
@@ -151,81 +190,13 @@ void program_free(Program *program)
         array_free(&program->units.items[i]->tree);
         release(program->units.items[i]);
     }
-    for (size_t i = 0; i < program->found_paths.count; i++) {
-        release(program->found_paths.items[i]);
-    }
-    release(program->library_folder);
     array_free(&program->units);
     array_free(&program->parts);
     array_free(&program->definitions);
-    array_free(&program->found_paths);
     map_free(&program->unit_by_inode);
     map_free(&program->unit_by_path);
-    map_free(&program->found_by_name);
-    diagnostics_free(&program->diagnostics);
     symbols_free(&program->symbols);
-    sources_free(&program->sources);
-}
-
-static size_t search_folder_count(const Program *program, const char *name)
-{
-    bool with_library = program->library_folder && library_may_hold(name);
-    return 1 + program->options.include_folder_count + with_library;
-}
-
-/* Folder 0 is the source's own, then come those of -I, and last the library's. */
-static const char *search_folder(const Program *program, uint32_t source, size_t index)
-{
-    if (index > program->options.include_folder_count) {
-        return program->library_folder;
-    }
-    return index == 0 ? program->sources.items[source]->folder
-                      : program->options.include_folders[index - 1];
-}
-
-static char *search(const Program *program, uint32_t source, const char *name)
-{
-    for (size_t i = 0; i < search_folder_count(program, name); i++) {
-        char *path = path_join(search_folder(program, source, i), name);
-        struct stat status;
-        if (stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) {
-            return path;
-        }
-        release(path);
-    }
-    return NULL;
-}
-
-static void report_missing(Program *program, uint32_t source, const char *name, Place place)
-{
-    error_at(&program->diagnostics, place, "cannot find '%s'", name);
-    bool is_absolute = name[0] == '/' || name[0] == '\\';
-    for (size_t i = 0; !is_absolute && i < search_folder_count(program, name); i++) {
-        const char *folder = search_folder(program, source, i);
-        hint_at(&program->diagnostics, place.span, "looked in %s",
-                folder[0] ? folder : "the current folder");
-    }
-}
-
-const char *program_find_file(Program *program, uint32_t source, const char *name, Place place)
-{
-    char *key = format_text("%u %s", source, name);
-    uint32_t index = 0;
-    char *path = NULL;
-    if (map_find(&program->found_by_name, key, strlen(key), &index)) {
-        path = program->found_paths.items[index];
-    } else {
-        path = search(program, source, name);
-        if (path) {
-            map_put(&program->found_by_name, key, strlen(key),
-                    (uint32_t)program->found_paths.count);
-            array_push(&program->found_paths, path);
-        } else {
-            report_missing(program, source, name, place);
-        }
-    }
-    release(key);
-    return path;
+    description_free(program->description);
 }
 
 const Unit *program_include(Program *program, const char *path, const Trace *trace)
@@ -236,8 +207,8 @@ const Unit *program_include(Program *program, const char *path, const Trace *tra
     }
     const Unit *unit = load_file(program, path, trace);
     if (!unit) {
-        error_at(&program->diagnostics, (Place){trace->site, trace->outer}, "cannot read '%s': %s",
-                 path, read_failure(errno).text);
+        error_at(&program->description->diagnostics, (Place){trace->site, trace->outer},
+                 "cannot read '%s': %s", path, read_failure(errno).text);
         return NULL;
     }
     if (!unit->root) {

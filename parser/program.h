@@ -1,16 +1,22 @@
-/* What a document keeps from frame to frame: its sources, their trees, and the files found. */
+/* What a document keeps from frame to frame: its parts, and the syntax tree of each source. */
 #pragma once
 
 #include "parser/document.h"
 #include "parser/syntax/ast.h"
-#include "src/diagnostics/diagnostics.h"
+#include "src/description/description_layout.h"
 
-/* A source, parsed. */
+/* A translation unit: one source, parsed. */
 typedef struct {
     const Source *source;
     Tree tree;
     const Ast *root; /* NULL if it has errors */
 } Unit;
+
+/* A ScenePart, parsed. One of the two is NULL. */
+typedef struct {
+    const Unit *unit;
+    const Node *node;
+} ProgramPart;
 
 /* One -D option. */
 typedef struct {
@@ -22,28 +28,20 @@ typedef struct {
 } Definition;
 
 typedef struct {
-    DocumentOptions options;
-    Sources sources;
+    Description *description; /* holds the sources, the diagnostics and the search for files */
     Symbols symbols;
-    Diagnostics diagnostics;
     ARRAY(Unit *) units; /* one for each source */
-    ARRAY(const Unit *) parts;
+    ARRAY(ProgramPart) parts;
     ARRAY(Definition) definitions;
     Map unit_by_inode;
     Map unit_by_path;
-    char *library_folder; /* NULL if there is none */
-    ARRAY(char *) found_paths;
-    Map found_by_name;
 } Program;
 
-/* The program must not move afterwards, and must be freed even after a failure. */
+/* The program must be freed even after a failure. */
 bool program_open(Program *program, const DocumentOptions *options, Error *error);
 void program_free(Program *program);
 
-/* Each of these shows any failure, and then gives NULL. */
-
-/* Looks for a file by the name that a string in the given source holds. */
-const char *program_find_file(Program *program, uint32_t source, const char *name, Place place);
+/* Each of these reports any failure, and then gives NULL. */
 
 /* `trace` starts with the include statement. */
 const Unit *program_include(Program *program, const char *path, const Trace *trace);

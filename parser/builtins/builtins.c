@@ -21,7 +21,7 @@ void bind_builtins(Evaluator *evaluator, int frame)
     for (const Builtin *const *table = builtin_tables; *table; table++) {
         for (const Builtin *builtin = *table; builtin->name; builtin++) {
             bind_builtin(evaluator, builtin->name,
-                         (Value){.kind = VALUE_BUILTIN, .builtin = builtin});
+                         (Value){.kind = VALUE_BUILTIN, .callee = builtin});
         }
     }
 }

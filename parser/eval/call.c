@@ -29,9 +29,9 @@ fail_unknown_parameter(Evaluator *evaluator, const Ast *function, const Ast *arg
     for (const Ast *item = first_parameter(function); item; item = ast_next(item)) {
         suggestion_consider(&suggestion, symbol_for(evaluator, item->symbol)->name);
     }
-    complain_at(evaluator, name_span(evaluator, argument), "'%s' has no parameter '%s'%s",
-                function_name(evaluator, function), suggestion.written,
-                did_you_mean(&suggestion).text);
+    report_error(evaluator, name_span(evaluator, argument), "'%s' has no parameter '%s'%s",
+                 function_name(evaluator, function), suggestion.written,
+                 did_you_mean(&suggestion).text);
     stop_showing(evaluator, function);
 }
 
@@ -40,7 +40,7 @@ static void pass_by_name(Evaluator *evaluator, const Ast *function, const Ast *a
 {
     const Ast *parameter = first_parameter(function);
     for (; parameter && parameter->symbol != argument->symbol; parameter = ast_next(parameter)) {
-        evaluator->steps++;
+        evaluator->builder.steps++;
         values++;
     }
     if (!parameter) {
@@ -68,14 +68,14 @@ static const Value *evaluate_arguments(Evaluator *evaluator, const Ast *call, co
             pass_by_name(evaluator, function, item, values);
             after_named = true;
         } else if (after_named) {
-            complain_at(evaluator, item->span,
-                        "an argument without a name cannot follow a named one");
-            hint_decimal_comma(evaluator, call->span);
+            report_error(evaluator, item->span,
+                         "an argument without a name cannot follow a named one");
+            note_decimal_comma(diagnostics_of(evaluator), call->span);
             stop(evaluator);
         } else if (position == count) {
-            complain_at(evaluator, item->span, "too many arguments: '%s' takes %u",
-                        function_name(evaluator, function), count);
-            hint_decimal_comma(evaluator, call->span);
+            report_error(evaluator, item->span, "too many arguments: '%s' takes %u",
+                         function_name(evaluator, function), count);
+            note_decimal_comma(diagnostics_of(evaluator), call->span);
             stop_showing(evaluator, function);
         } else {
             values[position++] = evaluate(evaluator, item);
@@ -89,9 +89,9 @@ static void check_all_given(Evaluator *evaluator, const Ast *call, const Ast *fu
 {
     for (const Ast *item = first_parameter(function); item; item = ast_next(item), values++) {
         if (values->kind == VALUE_NONE && !ast_child(item)) {
-            complain_at(evaluator, call->span, "'%s' needs a value for '%s'",
-                        function_name(evaluator, function),
-                        symbol_for(evaluator, item->symbol)->name);
+            report_error(evaluator, call->span, "'%s' needs a value for '%s'",
+                         function_name(evaluator, function),
+                         symbol_for(evaluator, item->symbol)->name);
             stop_showing(evaluator, function);
         }
     }
@@ -106,15 +106,15 @@ static void bind_parameters(Evaluator *evaluator, const Ast *function, const Val
     }
 }
 
-static Value call_function(Evaluator *evaluator, const Ast *call, Value callee, bool as_statement)
+static Value call_function(Evaluator *evaluator, const Ast *call, Value closure, bool as_statement)
 {
-    const Ast *function = callee.function;
+    const Ast *function = closure.callee;
     const Ast *body = ast_part(function, 1);
     if (body->kind == AST_BLOCK && !as_statement) {
-        complain_at(evaluator, call->span,
-                    "'%s' runs statements and gives no value; to collect its nodes, write "
-                    "group { %s(...) }",
-                    function_name(evaluator, function), function_name(evaluator, function));
+        report_error(evaluator, call->span,
+                     "'%s' runs statements and gives no value; to collect its nodes, write "
+                     "group { %s(...) }",
+                     function_name(evaluator, function), function_name(evaluator, function));
         stop_showing(evaluator, function);
     }
     const Value *values = evaluate_arguments(evaluator, call, function);
@@ -122,11 +122,11 @@ static Value call_function(Evaluator *evaluator, const Ast *call, Value callee, 
 
     const Frame *caller = evaluator->frame;
     Frame frame = {
-        .outer = evaluator->bindings.items[callee.count].frame,
-        .definition = callee.count,
+        .outer = evaluator->bindings.items[closure.count].frame,
+        .definition = closure.count,
         .first_binding = (uint32_t)evaluator->bindings.count,
     };
-    begin_visit(evaluator, function_name(evaluator, function), call->span);
+    push_call(evaluator, function_name(evaluator, function), call->span);
     evaluator->frame = &frame;
     bind_parameters(evaluator, function, values);
     Value result = list_value(values, 0);
@@ -136,17 +136,17 @@ static Value call_function(Evaluator *evaluator, const Ast *call, Value callee, 
         result = evaluate(evaluator, body);
     }
     evaluator->frame = caller;
-    end_visit(evaluator);
+    pop_call(evaluator);
     return result;
 }
 
 __attribute__((noinline)) static _Noreturn void
 fail_argument_count(Evaluator *evaluator, const Ast *call, const Builtin *builtin, uint32_t count)
 {
-    complain_at(evaluator, call->span, "'%s' cannot take %u argument%s; write %s(%s)",
-                builtin->name, count, plural(count), builtin->name, builtin->parameters);
+    report_error(evaluator, call->span, "'%s' cannot take %u argument%s; write %s(%s)",
+                 builtin->name, count, plural(count), builtin->name, builtin->parameters);
     if (count > builtin->most) {
-        hint_decimal_comma(evaluator, call->span);
+        note_decimal_comma(diagnostics_of(evaluator), call->span);
     }
     stop(evaluator);
 }
@@ -174,8 +174,8 @@ static Value call_builtin(Evaluator *evaluator, const Ast *call, const Builtin *
 __attribute__((noinline)) static _Noreturn void fail_not_function(Evaluator *evaluator,
                                                                   const Ast *callee, Value value)
 {
-    complain_at(evaluator, callee->span, "only a function can be called, and this is %s",
-                value_words(value).text);
+    report_error(evaluator, callee->span, "only a function can be called, and this is %s",
+                 value_words(value).text);
     if (callee->kind == AST_NAME && look_up(evaluator, callee)->span.start) {
         note_at(diagnostics_of(evaluator), look_up(evaluator, callee)->span,
                 "'%s' got its value here", symbol_for(evaluator, callee->symbol)->name);
@@ -186,13 +186,13 @@ __attribute__((noinline)) static _Noreturn void fail_not_function(Evaluator *eva
 Value evaluate_call(Evaluator *evaluator, const Ast *call, bool as_statement)
 {
     spend_steps(evaluator, call->span, STEPS_TO_CALL);
-    Value callee = evaluate(evaluator, ast_part(call, 0));
-    if (callee.kind != VALUE_FUNCTION && callee.kind != VALUE_BUILTIN) {
-        fail_not_function(evaluator, ast_part(call, 0), callee);
+    Value value = evaluate(evaluator, ast_part(call, 0));
+    if (value.kind != VALUE_FUNCTION && value.kind != VALUE_BUILTIN) {
+        fail_not_function(evaluator, ast_part(call, 0), value);
     }
     Scope scope = open_scope(evaluator);
-    Value result = callee.kind == VALUE_BUILTIN
-                       ? call_builtin(evaluator, call, callee.builtin)
-                       : call_function(evaluator, call, callee, as_statement);
+    Value result = value.kind == VALUE_BUILTIN
+                       ? call_builtin(evaluator, call, value.callee)
+                       : call_function(evaluator, call, value, as_statement);
     return close_scope_with(evaluator, scope, result);
 }

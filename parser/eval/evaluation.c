@@ -1,4 +1,6 @@
 /* An evaluation from start to end. */
+#include "parser/eval/evaluation.h"
+
 #include "parser/builtins/builtins.h"
 #include "src/base/thread.h"
 #include "src/diagnostics/plain_locale.h"
@@ -15,17 +17,6 @@ typedef struct {
     bool finished;
 } Task;
 
-static void run_parts(Evaluator *evaluator)
-{
-    FileRun root = {0};
-    evaluator->file = &root;
-    for (size_t i = 0; i < evaluator->program->parts.count; i++) {
-        run_file(evaluator, evaluator->program->parts.items[i]);
-    }
-    finish_setup(evaluator, &root);
-    evaluator->file = NULL;
-}
-
 static void run_task(void *argument)
 {
     Task *task = argument;
@@ -35,7 +26,7 @@ static void run_task(void *argument)
     Scope everything = open_scope(evaluator);
     if (setjmp(evaluator->escape) == 0) {
         bind_builtins(evaluator, task->frame);
-        run_parts(evaluator);
+        run_program(evaluator);
         task->finished = true;
     }
     close_scope(evaluator, everything);
@@ -61,12 +52,13 @@ static bool run_on_deep_stack(Task *task, Error *error)
     if (!task->has_memory) {
         out_of_memory();
     }
-    return task->finished || fail(error, task->evaluator.blame, "%s", "");
+    return task->finished || fail(error, task->evaluator.failure_status, "%s", "");
 }
 
-static bool check_definitions_used(const Program *program, const Evaluation *evaluation,
-                                   Error *error)
+static bool check_definitions_used(const Program *program, Error *error)
 {
+    size_t param_count = 0;
+    const Param *params = description_params(program->description, &param_count);
     for (size_t i = 0; i < program->definitions.count; i++) {
         const Definition *definition = &program->definitions.items[i];
         if (definition->used) {
@@ -74,8 +66,8 @@ static bool check_definitions_used(const Program *program, const Evaluation *eva
         }
         Suggestion suggestion = {.written = symbol_of(&program->symbols, definition->name)->name};
         Phrase all = {0};
-        for (size_t j = 0; j < evaluation->params.count; j++) {
-            const char *name = evaluation->params.items[j].name;
+        for (size_t j = 0; j < param_count; j++) {
+            const char *name = params[j].name;
             suggestion_consider(&suggestion, name);
             phrase_append(&all, "%s%s", j == 0 ? "; it has " : ", ", name);
         }
@@ -86,20 +78,12 @@ static bool check_definitions_used(const Program *program, const Evaluation *eva
     return true;
 }
 
-bool evaluate_program(Program *program, int frame, Evaluation *evaluation, Error *error)
+bool evaluate_program(Program *program, int frame, Error *error)
 {
     Task task = {.frame = frame};
-    evaluator_init(&task.evaluator, program, evaluation);
+    evaluator_init(&task.evaluator, program);
     bool finished = run_on_deep_stack(&task, error);
+    program->description->reads_frame = task.evaluator.reads_frame;
     evaluator_free(&task.evaluator);
-    return finished && check_definitions_used(program, evaluation, error);
-}
-
-void evaluation_free(Evaluation *evaluation)
-{
-    arena_free(&evaluation->arena);
-    array_free(&evaluation->nodes);
-    array_free(&evaluation->files);
-    array_free(&evaluation->params);
-    *evaluation = (Evaluation){0};
+    return finished && check_definitions_used(program, error);
 }

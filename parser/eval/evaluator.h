@@ -1,10 +1,9 @@
-/* The evaluator walks a syntax tree and makes nodes. This is its state, which these files share:
+/* A tree-walking interpreter that feeds the description's builder. These files share its state:
  *
- *   statement.c   loops, choices and includes       scope.c      names
- *   expression.c  everything that gives a value     call.c       functions
- *   operators.c   arithmetic and comparison         builtins.c   the built-in names
- *   builder.c     nodes and their properties        convert.c    a value checked against the table
- *   params.c      `param` and -D                    setup.c      which film, camera and integrator
+ *   statement.c   loops, conditionals and includes   scope.c    names
+ *   expression.c  everything that gives a value      call.c     functions
+ *   operators.c   arithmetic and comparison          value.c    lists and strings
+ *   nodes.c       nodes and their properties         params.c   `param` and -D
  *
  * The first error ends the evaluation with a longjmp. Nothing leaks, as all memory belongs to this
  * state, and so no function has a failure to pass on. */
@@ -13,12 +12,10 @@
 #include <math.h>
 #include <setjmp.h>
 
-#include "parser/eval/evaluation.h"
 #include "parser/eval/scratch.h"
-#include "parser/eval/setup.h"
 #include "parser/eval/value.h"
-#include "src/description/limits.h"
-#include "src/description/node_layout.h"
+#include "parser/program.h"
+#include "src/description/builder/builder.h"
 #include "src/description/node_table.h"
 
 /* One call's part of the bindings. A function cannot outlive the block that defines it, as nothing
@@ -39,83 +36,66 @@ typedef struct {
     uint32_t block;    /* the first binding of its block */
 } Binding;
 
-/* A node whose statements are running. */
-typedef struct {
-    NodeType type;
-    size_t first_setting;
-} OpenNode;
-
-/* A call or include that is running. */
-typedef struct {
-    Trace link;
-    const Trace *kept; /* the lasting copy of the last link made at this depth, for reuse */
-    bool is_kept;      /* that copy is of this link */
-} Visit;
-
 struct Evaluator {
     Program *program;
-    Evaluation *result;
+    Builder builder; /* also counts the steps, and holds the stack of calls and includes */
     Scratch scratch;
 
     ARRAY(Binding) bindings; /* the first is unused, so that 0 means none */
     const Frame *frame;
     uint32_t block;
     uint32_t frame_number_binding; /* that of the built-in `frame` */
+    bool reads_frame;
 
-    const OpenNode *open_node; /* NULL outside any node */
-    ARRAY(Setting) settings;   /* of the open nodes */
-    FileRun *file;
-    ARRAY(Visit) visits; /* those past `visit_count` have ended */
-    size_t visit_count;
+    NodeDraft *open_node; /* the innermost one whose statements are running, or NULL */
 
-    ARRAY(Value) param_values; /* beside result->params */
+    ARRAY(Value) param_values; /* parallel to the description's params */
     Map param_by_name;
-    Map files_run;
-    ARRAY(char) text; /* value_text's */
+    Text text; /* value_text's */
     Text printed_line;
 
-    uint64_t steps;
     uint32_t levels;
-    uint32_t nodes_made;
-    Status blame; /* for a failure at this moment */
+    Status failure_status; /* what a failure at this moment would give */
     jmp_buf escape;
 };
 
-/* evaluator.c: failures, limits, and memory that lasts. */
+/* evaluator.c: failures and limits. */
 
-void evaluator_init(Evaluator *evaluator, Program *program, Evaluation *result);
+/* The evaluator must not move afterwards. */
+void evaluator_init(Evaluator *evaluator, Program *program);
 void evaluator_free(Evaluator *evaluator);
 
-Place place_of(Evaluator *evaluator, Span span);
+/* Ends the evaluation, once an error has been reported. */
+__attribute__((cold)) _Noreturn void stop(Evaluator *evaluator);
 
-/* Shows an error and goes on, so that notes can follow before `stop`. */
-__attribute__((cold))
-PRINTF_LIKE(3) void complain_at(Evaluator *evaluator, Span span, const char *format, ...);
-_Noreturn void stop(Evaluator *evaluator);
+/* For what the builder gives, as it has reported any failure. */
+static inline void stop_unless(Evaluator *evaluator, bool succeeded)
+{
+    if (!succeeded) {
+        stop(evaluator);
+    }
+}
 
-#define fail_at(evaluator, span, ...) (complain_at(evaluator, span, __VA_ARGS__), stop(evaluator))
+/* Reports an error and goes on, so that notes can follow before `stop`. */
+#define report_error(evaluator, span, ...) builder_error(&(evaluator)->builder, span, __VA_ARGS__)
+
+#define fail_at(evaluator, span, ...) (report_error(evaluator, span, __VA_ARGS__), stop(evaluator))
 
 /* Fails with "SUBJECT must be WANTED, not VALUE". */
 _Noreturn void fail_kind(Evaluator *evaluator, Span span, const char *subject, const char *wanted,
                          Value value);
 
-/* Adds a note if the text holds what looks like a number with a decimal comma. */
-void hint_decimal_comma(Evaluator *evaluator, Span span);
+/* Bracket a call, or an include if `function` is NULL. */
+void push_call(Evaluator *evaluator, const char *function, Span site);
 
-/* What the innermost open node has for the property so far, or NULL. */
-const Setting *open_setting(const Evaluator *evaluator, Property property);
-
-/* `function` is NULL for an include. */
-void begin_visit(Evaluator *evaluator, const char *function, Span site);
-void end_visit(Evaluator *evaluator);
-
-/* Zeroed memory that lasts as long as the nodes. */
-void *keep(Evaluator *evaluator, Span span, size_t size);
-const char *keep_text(Evaluator *evaluator, Span span, Value string);
+static inline void pop_call(Evaluator *evaluator)
+{
+    trace_stack_pop(&evaluator->builder.traces);
+}
 
 static inline Diagnostics *diagnostics_of(const Evaluator *evaluator)
 {
-    return &evaluator->program->diagnostics;
+    return &evaluator->builder.description->diagnostics;
 }
 
 static inline Symbol *symbol_for(const Evaluator *evaluator, SymbolId id)
@@ -130,20 +110,7 @@ static inline Span name_span(const Evaluator *evaluator, const Ast *ast)
 
 static inline void spend_steps(Evaluator *evaluator, Span span, uint64_t steps)
 {
-    evaluator->steps += steps;
-    if (evaluator->steps > LIMIT_STEPS) {
-        fail_at(evaluator, span, "the scene is past the limit of %d steps; is a loop running away?",
-                LIMIT_STEPS);
-    }
-}
-
-static inline void check_memory(Evaluator *evaluator, Span span, size_t more)
-{
-    size_t used = evaluator->scratch.size + evaluator->result->arena.used;
-    if (used + more > (size_t)LIMIT_VALUE_MIB << 20) {
-        fail_at(evaluator, span, "the scene's values are past the limit of %d MiB",
-                LIMIT_VALUE_MIB);
-    }
+    stop_unless(evaluator, builder_spend_steps(&evaluator->builder, span, steps));
 }
 
 /* Every recursion in C passes through these, which is what bounds the stack. */
@@ -216,18 +183,16 @@ Value evaluate_call(Evaluator *evaluator, const Ast *call, bool as_statement);
 
 /* statement.c */
 void run_statements(Evaluator *evaluator, const Ast *parent);
-void run_file(Evaluator *evaluator, const Unit *unit);
 
-/* builder.c */
-const Node *build_node(Evaluator *evaluator, const Ast *node);
+/* Runs each part of the scene, and finishes the description. */
+void run_program(Evaluator *evaluator);
+
+/* nodes.c */
+const Node *evaluate_node(Evaluator *evaluator, const Ast *node);
 void set_property(Evaluator *evaluator, const Ast *statement);
 
 /* Adds a node, or a list of them, to the open group or else to the scene. */
 void place_value(Evaluator *evaluator, Span span, Value value);
-
-/* convert.c */
-Setting convert_value(Evaluator *evaluator, Property property, const Field *field, Span span,
-                      Value value);
 
 /* params.c */
 void declare_param(Evaluator *evaluator, const Ast *statement);

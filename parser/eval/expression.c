@@ -3,7 +3,8 @@
 
 static Value evaluate_string(Evaluator *evaluator, const Ast *literal)
 {
-    const Source *source = sources_find(&evaluator->program->sources, literal->span.start);
+    const Source *source =
+        sources_find(&evaluator->builder.description->sources, literal->span.start);
     return (Value){
         .kind = VALUE_STRING,
         .origin = source->index + 1,
@@ -123,7 +124,7 @@ static Value evaluate_compound(Evaluator *evaluator, const Ast *ast)
     case AST_COMPREHENSION:
         return evaluate_comprehension(evaluator, ast);
     case AST_NODE:
-        return (Value){.kind = VALUE_NODE, .node = build_node(evaluator, ast)};
+        return node_value(evaluate_node(evaluator, ast));
     case AST_CALL:
         return evaluate_call(evaluator, ast, false);
     case AST_INDEX:
@@ -153,7 +154,7 @@ static Value evaluate_compound(Evaluator *evaluator, const Ast *ast)
  */
 Value evaluate(Evaluator *evaluator, const Ast *expression)
 {
-    evaluator->steps++;
+    evaluator->builder.steps++;
     if (expression->kind == AST_NUMBER) {
         return number_value(expression->number);
     }

@@ -32,12 +32,12 @@ static Value defined_value(Evaluator *evaluator, Definition *definition, bool wa
             .text = definition->value,
         };
     }
-    evaluator->blame = STATUS_BAD_COMMAND;
+    evaluator->failure_status = STATUS_BAD_COMMAND;
     if (!program_parse_definition(evaluator->program, definition)) {
         stop(evaluator);
     }
     Value value = evaluate(evaluator, definition->unit->root);
-    evaluator->blame = STATUS_BAD_SCENE;
+    evaluator->failure_status = STATUS_BAD_SCENE;
     return value;
 }
 
@@ -54,11 +54,11 @@ static void add_param(Evaluator *evaluator, const Ast *statement)
     value = keep_value(evaluator, span, value);
     Param param = {
         .name = symbol_for(evaluator, name)->name,
-        .value = keep_text(evaluator, span, value_text(evaluator, span, value)),
+        .value = keep_value(evaluator, span, value_text(evaluator, span, value)).text,
     };
     map_put(&evaluator->param_by_name, &name, sizeof name, (uint32_t)evaluator->param_values.count);
     array_push(&evaluator->param_values, value);
-    array_push(&evaluator->result->params, param);
+    array_push(&evaluator->builder.description->params, param);
 }
 
 void declare_param(Evaluator *evaluator, const Ast *statement)

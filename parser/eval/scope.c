@@ -82,12 +82,12 @@ static uint32_t find_visible(Evaluator *evaluator, const Symbol *symbol)
     for (uint32_t i = symbol->binding; i != 0; i = evaluator->bindings.items[i].shadowed) {
         for (; i < frame->first_binding; frame = frame->outer) {
             last_visible = frame->definition;
-            evaluator->steps++;
+            evaluator->builder.steps++;
         }
         if (i <= last_visible) {
             return i;
         }
-        evaluator->steps++;
+        evaluator->builder.steps++;
     }
     return 0;
 }
@@ -98,7 +98,7 @@ static uint32_t find_later_function(Evaluator *evaluator, const Symbol *symbol)
     const Binding *bindings = evaluator->bindings.items;
     for (uint32_t i = symbol->binding; i != 0; i = bindings[i].shadowed) {
         for (const Frame *frame = evaluator->frame; frame->outer; frame = frame->outer) {
-            evaluator->steps++;
+            evaluator->builder.steps++;
             if (bindings[i].value.kind == VALUE_FUNCTION &&
                 bindings[i].block == bindings[frame->definition].block) {
                 return i;
@@ -132,7 +132,8 @@ static Phrase unknown_name_advice(Evaluator *evaluator, const Symbol *symbol)
     if (symbol->type != NODE_TYPE_COUNT) {
         return phrase("; a node is written with braces: %s { ... }", symbol->name);
     }
-    if (open_setting(evaluator, symbol->property)) {
+    const NodeDraft *draft = evaluator->open_node;
+    if (draft && find_setting(draft->settings.items, draft->settings.count, symbol->property)) {
         return phrase("; a property is no variable, so name the value with 'let' first");
     }
     for (size_t i = 0; i < COUNT_OF(foreign_lets); i++) {
@@ -157,8 +158,8 @@ __attribute__((noinline)) static _Noreturn void fail_unknown_name(Evaluator *eva
                                                                   const Ast *name)
 {
     const Symbol *symbol = symbol_for(evaluator, name->symbol);
-    complain_at(evaluator, name->span, "'%s' is not defined%s", symbol->name,
-                unknown_name_advice(evaluator, symbol).text);
+    report_error(evaluator, name->span, "'%s' is not defined%s", symbol->name,
+                 unknown_name_advice(evaluator, symbol).text);
     if (symbol->binding) {
         note_at(diagnostics_of(evaluator), evaluator->bindings.items[symbol->binding].span,
                 "a function sees only the names defined before it, so not this one");
@@ -174,6 +175,6 @@ const Binding *look_up(Evaluator *evaluator, const Ast *name)
     if (!index) {
         fail_unknown_name(evaluator, name);
     }
-    evaluator->result->reads_frame |= index == evaluator->frame_number_binding;
+    evaluator->reads_frame |= index == evaluator->frame_number_binding;
     return &evaluator->bindings.items[index];
 }

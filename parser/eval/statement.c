@@ -35,22 +35,28 @@ static void run_if(Evaluator *evaluator, const Ast *branch)
     }
 }
 
-static void list_file(Evaluator *evaluator, const Source *source)
+/* The file gets no scope for names, so that they stay visible after it. */
+static void run_file(Evaluator *evaluator, const Unit *unit)
 {
-    if (source->is_file && map_add(&evaluator->files_run, &source->index, sizeof source->index)) {
-        array_push(&evaluator->result->files, source->name);
-    }
+    FileScope file;
+    builder_begin_file(&evaluator->builder, &file, unit->source);
+    run_statements(evaluator, unit->root);
+    builder_end_file(&evaluator->builder);
 }
 
-/* The file gets no scope of its own, so that its names stay visible. */
-void run_file(Evaluator *evaluator, const Unit *unit)
+void run_program(Evaluator *evaluator)
 {
-    FileRun run = {.includer = evaluator->file, .source = unit->source};
-    list_file(evaluator, unit->source);
-    evaluator->file = &run;
-    run_statements(evaluator, unit->root);
-    finish_setup(evaluator, &run);
-    evaluator->file = run.includer;
+    for (size_t i = 0; i < evaluator->program->parts.count; i++) {
+        ProgramPart part = evaluator->program->parts.items[i];
+        if (part.node) {
+            place_value(evaluator, node_place(part.node).span, node_value(part.node));
+        } else if (part.unit->source->kind == SOURCE_TEXT) {
+            run_statements(evaluator, part.unit->root);
+        } else {
+            run_file(evaluator, part.unit);
+        }
+    }
+    stop_unless(evaluator, builder_finish_scene(&evaluator->builder));
 }
 
 static const char *find_include(Evaluator *evaluator, const Ast *name)
@@ -59,12 +65,12 @@ static const char *find_include(Evaluator *evaluator, const Ast *name)
     if (value.kind != VALUE_STRING) {
         fail_kind(evaluator, name->span, "what follows 'include'", "a file name", value);
     }
-    const char *path = program_find_file(
-        evaluator->program, string_source(evaluator, name->span, value),
-        value_text(evaluator, name->span, value).text, place_of(evaluator, name->span));
-    if (!path) {
-        stop(evaluator);
-    }
+    Builder *builder = &evaluator->builder;
+    const char *path = search_file(&builder->description->search, diagnostics_of(evaluator),
+                                   builder_string_source(builder, value, name->span),
+                                   value_text(evaluator, name->span, value).text,
+                                   builder_place_of(builder, name->span));
+    stop_unless(evaluator, path);
     return path;
 }
 
@@ -73,20 +79,19 @@ static void run_include(Evaluator *evaluator, const Ast *statement)
     const Ast *name = ast_part(statement, 0);
     spend_steps(evaluator, name->span, STEPS_TO_INCLUDE);
     const char *path = find_include(evaluator, name);
-    Trace trace = {.outer = place_of(evaluator, name->span).trace, .site = name->span};
+    Trace trace = {.outer = builder_place_of(&evaluator->builder, name->span).trace,
+                   .site = name->span};
     const Unit *unit = program_include(evaluator->program, path, &trace);
-    if (!unit) {
-        stop(evaluator);
-    }
-    for (const FileRun *run = evaluator->file; run; run = run->includer) {
-        if (run->source == unit->source) {
+    stop_unless(evaluator, unit);
+    for (const FileScope *file = evaluator->builder.file; file->includer; file = file->includer) {
+        if (file->source == unit->source) {
             fail_at(evaluator, name->span, "including '%s' here makes a cycle", path);
         }
-        evaluator->steps++;
+        evaluator->builder.steps++;
     }
-    begin_visit(evaluator, NULL, name->span);
+    push_call(evaluator, NULL, name->span);
     run_file(evaluator, unit);
-    end_visit(evaluator);
+    pop_call(evaluator);
 }
 
 static void define(Evaluator *evaluator, const Ast *statement)
@@ -95,7 +100,7 @@ static void define(Evaluator *evaluator, const Ast *statement)
     Value value = {
         .kind = VALUE_FUNCTION,
         .count = (uint32_t)evaluator->bindings.count,
-        .function = statement,
+        .callee = statement,
     };
     if (statement->kind == AST_LET) {
         Scope scope = open_scope(evaluator);
@@ -134,7 +139,7 @@ void run_statements(Evaluator *evaluator, const Ast *parent)
 {
     descend(evaluator, parent->span);
     for (const Ast *statement = ast_child(parent); statement; statement = ast_next(statement)) {
-        evaluator->steps++;
+        evaluator->builder.steps++;
         if (statement->kind == AST_LET || statement->kind == AST_FUNCTION) {
             define(evaluator, statement);
         } else if (statement->kind == AST_PARAM) {

@@ -1,4 +1,3 @@
-/* Making, copying, comparing and printing values. */
 #include "parser/eval/value.h"
 
 #include <string.h>
@@ -6,29 +5,23 @@
 #include "parser/eval/evaluator.h"
 
 /* Formatting a number takes as long as this many steps, and longer if its exponent is large. */
-enum { STEPS_TO_FORMAT = 40, LONGEST_QUOTE = 40 };
+enum { STEPS_TO_FORMAT = 40 };
 
 static void *new_scratch(Evaluator *evaluator, Span span, size_t size)
 {
-    spend_steps(evaluator, span, size / sizeof(Value));
-    check_memory(evaluator, span, size);
+    stop_unless(evaluator, builder_spend_memory(&evaluator->builder, span, size));
     return scratch_allocate(&evaluator->scratch, size);
 }
 
 Value *new_items(Evaluator *evaluator, Span span, double count)
 {
-    if (count > LIMIT_ITEMS) {
-        fail_at(evaluator, span, "a list of %.15g items is past the limit of %d", count,
-                LIMIT_ITEMS);
-    }
+    stop_unless(evaluator, builder_check_list_length(&evaluator->builder, span, count));
     return new_scratch(evaluator, span, (size_t)count * sizeof(Value));
 }
 
 static void check_text_length(Evaluator *evaluator, Span span, size_t length)
 {
-    if (length > LIMIT_ITEMS) {
-        fail_at(evaluator, span, "this text is past the limit of %d bytes", LIMIT_ITEMS);
-    }
+    stop_unless(evaluator, builder_check_text_length(&evaluator->builder, span, length));
 }
 
 char *new_text(Evaluator *evaluator, Span span, size_t length)
@@ -49,9 +42,11 @@ Value vector_value(Evaluator *evaluator, Span span, const double *numbers, size_
 Value keep_value(Evaluator *evaluator, Span span, Value value)
 {
     if (value.kind == VALUE_STRING) {
-        value.text = keep_text(evaluator, span, value);
+        value.text = builder_copy_string(&evaluator->builder, span, value);
+        stop_unless(evaluator, value.text);
     } else if (value.kind == VALUE_LIST) {
-        Value *items = keep(evaluator, span, value.count * sizeof *items);
+        Value *items = builder_allocate(&evaluator->builder, span, value.count * sizeof *items);
+        stop_unless(evaluator, items);
         descend(evaluator, span);
         for (uint32_t i = 0; i < value.count; i++) {
             items[i] = keep_value(evaluator, span, value.items[i]);
@@ -62,14 +57,6 @@ Value keep_value(Evaluator *evaluator, Span span, Value value)
         fail_at(evaluator, span, "a param cannot hold a function");
     }
     return value;
-}
-
-uint32_t string_source(const Evaluator *evaluator, Span span, Value string)
-{
-    if (string.origin) {
-        return string.origin - 1u;
-    }
-    return sources_find(&evaluator->program->sources, span.start)->index;
 }
 
 static bool lists_equal(Evaluator *evaluator, Span span, Value a, Value b)
@@ -101,10 +88,8 @@ bool values_equal(Evaluator *evaluator, Span span, Value a, Value b)
         return lists_equal(evaluator, span, a, b);
     case VALUE_NODE:
         return a.node == b.node;
-    case VALUE_BUILTIN:
-        return a.builtin == b.builtin;
     default:
-        return a.function == b.function;
+        return a.callee == b.callee;
     }
 }
 
@@ -195,27 +180,4 @@ Value padded_number_text(Evaluator *evaluator, Span span, double number, int wid
     evaluator->text.count = 0;
     write_number(evaluator, span, number, width);
     return written_text(evaluator, 0);
-}
-
-Phrase value_words(Value value)
-{
-    switch (value.kind) {
-    case VALUE_NUMBER:
-        return phrase("the number %.15g", value.number);
-    case VALUE_BOOL:
-        return phrase("%s", value.truth ? "true" : "false");
-    case VALUE_STRING:
-        return value.count > LONGEST_QUOTE
-                   ? phrase("a string")
-                   : phrase("the string \"%.*s\"", (int)value.count, value.text);
-    case VALUE_LIST:
-        return value.count == 0 ? phrase("an empty list")
-                                : phrase("a list of %u item%s", value.count, plural(value.count));
-    case VALUE_NODE: {
-        const char *name = node_type_name(node_type(value.node));
-        return phrase("%s %s node", article_for(name), name);
-    }
-    default:
-        return phrase("a function");
-    }
 }

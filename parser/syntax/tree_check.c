@@ -1,40 +1,13 @@
 /* Unknown types and properties, misplaced params, and repeated parameters. */
 #include "parser/syntax/tree_check.h"
 
-#include <string.h>
-
-#include "src/description/limits.h"
+#include "src/description/builder/builder.h"
 #include "src/description/node_table.h"
-#include "src/diagnostics/phrase.h"
 
 typedef struct {
     const ParseInput *input;
     int error_count;
 } Checker;
-
-void report_unknown_property(Diagnostics *diagnostics, Place place, NodeType type, const char *name)
-{
-    Suggestion suggestion = {.written = name};
-    Phrase all = {0};
-    for (Property property = PROP_NONE + 1; property < PROPERTY_COUNT; property++) {
-        if (field_of(type, property)->kind != KIND_NONE) {
-            suggestion_consider(&suggestion, property_name(property));
-            phrase_append(&all, "%s%s", all.text[0] ? ", " : "", property_name(property));
-        }
-    }
-    error_at(diagnostics, place, "%s has no property '%s'%s", node_type_name(type), name,
-             did_you_mean(&suggestion).text);
-    if (strcmp(name, "color") == 0 && field_of(type, PROP_MATERIAL)->kind != KIND_NONE) {
-        hint_at(diagnostics, place.span, "write material = diffuse { color = ... }");
-    } else if (strcmp(name, "emission") == 0 && type == NODE_PLANE) {
-        hint_at(diagnostics, place.span,
-                "an endless plane cannot shine; use a large quad or disk, or an environment");
-    } else if (strcmp(name, "emission") == 0 && node_table[type].class == CLASS_MATERIAL) {
-        hint_at(diagnostics, place.span, "set 'emission' on the shape, not on its material");
-    } else if (!suggestion.best && all.text[0]) {
-        hint_at(diagnostics, place.span, "its properties are %s", all.text);
-    }
-}
 
 /* Counts an error, and tells whether there is room to show it. */
 static bool admit_error(Checker *checker)

@@ -5,7 +5,3 @@
 #include "parser/syntax/parse.h"
 
 bool check_tree(const ParseInput *input, const Tree *tree);
-
-/* The evaluator needs this too, as a function or an included file may set any node's property. */
-void report_unknown_property(Diagnostics *diagnostics, Place place, NodeType type,
-                             const char *name);

@@ -20,6 +20,7 @@ render_scene *render_scene_create(void)
     render_scene *scene = heap_allocate(NULL, sizeof *scene);
     if (scene) {
         scene->log = (Log){.write = keep_message, .user = scene};
+        scene->failed_node.scene = scene;
     }
     return scene;
 }
@@ -67,7 +68,7 @@ render_status scene_edit(render_scene *scene, SceneEdit *edit, const void *argum
 
 static const char *copy_string(render_scene *scene, const char *string)
 {
-    return arena_text(&scene->strings, string, strlen(string));
+    return arena_text(&scene->arena, string, strlen(string));
 }
 
 static render_status add_file(render_scene *scene, const void *path)
@@ -83,6 +84,23 @@ static render_status add_file(render_scene *scene, const void *path)
 render_status render_scene_add_file(render_scene *scene, const char *path)
 {
     return scene_edit(scene, add_file, path);
+}
+
+static render_status add_text(render_scene *scene, const void *argument)
+{
+    const ScenePart *given = argument;
+    if (!given->name || !given->text) {
+        return bad_argument("render_scene_add_text: the %s is NULL", given->name ? "text" : "name");
+    }
+    ScenePart part = {.name = copy_string(scene, given->name),
+                      .text = copy_string(scene, given->text)};
+    array_push(&scene->parts, part);
+    return RENDER_OK;
+}
+
+render_status render_scene_add_text(render_scene *scene, const char *name, const char *text)
+{
+    return scene_edit(scene, add_text, &(ScenePart){.name = name, .text = text});
 }
 
 static render_status set_param(render_scene *scene, const void *argument)
@@ -142,5 +160,8 @@ Document *scene_open_document(const render_scene *scene, Error *error)
 
 const char *scene_main_file(const render_scene *scene)
 {
-    return scene && scene->parts.count > 0 ? scene->parts.items[0].name : NULL;
+    if (!scene || scene->parts.count == 0 || scene->parts.items[0].text) {
+        return NULL;
+    }
+    return scene->parts.items[0].name;
 }

@@ -5,6 +5,13 @@
 #include "src/base/arena.h"
 #include "src/base/array.h"
 #include "src/base/runtime.h"
+#include "src/description/builder/builder.h"
+
+struct render_node {
+    render_scene *scene;
+    NodeDraft *draft;     /* until it is finished */
+    const Node *finished; /* from then on */
+};
 
 struct render_scene {
     Heap heap; /* holds all of the scene but this struct */
@@ -12,10 +19,15 @@ struct render_scene {
     render_status status;
     char message[sizeof(Error)]; /* lines, without the last one's newline */
 
-    Arena strings;
+    Arena arena; /* strings, and render_nodes */
     ARRAY(ScenePart) parts;
     ARRAY(const char *) definitions;
     ARRAY(const char *) search_folders;
+
+    /* Its description, which is made with the first node, holds the built nodes. Each document
+     * places them again, among what the files and texts give. */
+    Builder builder;
+    render_node failed_node; /* stands for any that could not be created */
 };
 
 /* The body of a call. It logs the reason for any failure. */

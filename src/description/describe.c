@@ -1,8 +1,6 @@
 /* `render --describe`, written from the node table. */
 #include "src/description/describe.h"
 
-#include <string.h>
-
 #include "src/description/node_table.h"
 #include "src/diagnostics/plain_locale.h"
 
@@ -18,7 +16,7 @@ static void list_types(FILE *stream)
 static Phrase default_numbers(const Field *field)
 {
     const KindInfo *kind = &kind_table[field->kind];
-    bool one_will_do = kind->spreads;
+    bool one_will_do = kind->broadcasts;
     Phrase list = {0};
     for (uint32_t i = 0; i < kind->width; i++) {
         one_will_do = one_will_do && field->fallback[i] == field->fallback[0];
@@ -85,11 +83,10 @@ bool describe_nodes(FILE *stream, const char *type_name, Error *error)
         list_types(stream);
         return true;
     }
-    for (NodeType type = 0; type < NODE_TYPE_COUNT; type++) {
-        if (strcmp(type_name, node_table[type].name) == 0) {
-            describe_type(stream, type);
-            return true;
-        }
+    NodeType type = find_node_type(type_name);
+    if (type == NODE_TYPE_COUNT) {
+        return fail(error, STATUS_BAD_COMMAND, "%s", unknown_type_message(type_name).text);
     }
-    return fail(error, STATUS_BAD_COMMAND, "%s", unknown_type_message(type_name).text);
+    describe_type(stream, type);
+    return true;
 }

@@ -27,6 +27,26 @@ const char *property_name(Property property)
     return property_names[property];
 }
 
+NodeType find_node_type(const char *name)
+{
+    NodeType type = 0;
+    while (type < NODE_TYPE_COUNT && strcmp(name, node_table[type].name) != 0) {
+        type++;
+    }
+    return type;
+}
+
+Property find_property(NodeType type, const char *name)
+{
+    for (Property property = PROP_NONE + 1; property < PROPERTY_COUNT; property++) {
+        if (field_of(type, property)->kind != KIND_NONE &&
+            strcmp(name, property_names[property]) == 0) {
+            return property;
+        }
+    }
+    return PROP_NONE;
+}
+
 bool node_is_set(const Node *node, Property property)
 {
     return node_setting(node, property) != NULL;

@@ -1,7 +1,8 @@
 /* Checked nodes: what a scene evaluates to.
  *
  * A node has passed every check of the table in node_table.c, and never changes. One that is named
- * once and used many times is one pointer. It lives until its document is evaluated again.
+ * once and used many times is one pointer. It lives until its description is cleared for the next
+ * frame.
  *
  * An accessor gives the value that the scene set, or else the table's default. A property that the
  * node's type lacks reads as unset, and as zero. */
@@ -211,6 +212,12 @@ NodeClass node_class(const Node *node);
 const char *node_type_name(NodeType type);
 const char *property_name(Property property);
 
+/* NODE_TYPE_COUNT if there is no such type. */
+NodeType find_node_type(const char *name);
+
+/* PROP_NONE if the type has no such property. */
+Property find_property(NodeType type, const char *name);
+
 bool node_is_set(const Node *node, Property property);
 
 double node_number(const Node *node, Property property);
@@ -239,7 +246,7 @@ IndexLists node_index_lists(const Node *node, Property property);
 NamedNodes node_named_nodes(const Node *node, Property property);
 
 /* A group's shapes, groups, instances and lights, in order. Any camera, film or integrator that was
- * written in the group is among them, whether or not it is the one that the document chose. */
+ * written in the group is among them, whether or not it is the scene's. */
 NodeList node_children(const Node *node);
 
 /* The type's name, where the node was written. */

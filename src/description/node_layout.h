@@ -7,8 +7,12 @@
 /* A group's children are kept as a setting that has no name. */
 #define PROP_CHILDREN PROP_NONE
 
+/* A scene has at most one node of each. */
+enum { SINGLETON_CLASSES = CLASS_FILM | CLASS_CAMERA | CLASS_INTEGRATOR };
+
 typedef enum { HOLDS_NUMBER, HOLDS_NUMBERS, HOLDS_NODE, HOLDS_CHILDREN, HOLDS_OTHER } Holds;
 
+/* A property that is set. */
 typedef struct {
     uint16_t property;
     uint16_t holds;
@@ -28,8 +32,8 @@ typedef struct {
 struct Node {
     uint16_t type;
     uint16_t setting_count;
-    uint16_t height;     /* the longest run of nodes within nodes, this one included */
-    bool leads_to_setup; /* it is a film, camera or integrator, or places one */
+    uint16_t height;    /* of its subtree, itself included */
+    bool has_singleton; /* it is a film, camera or integrator, or places one */
     Place place;
     Setting settings[];
 };

@@ -7,12 +7,12 @@
 
 /* clang-format off */
 const KindInfo kind_table[KIND_COUNT] = {
-    [KIND_NUMBER]       = {.words = "a number", .width = 1, .spreads = true},
-    [KIND_INTEGER]      = {.words = "a whole number", .width = 1, .spreads = true, .whole = true},
-    [KIND_VECTOR]       = {.words = "a vector", .width = 3, .spreads = true},
-    [KIND_COLOR]        = {.words = "a colour", .width = 3, .spreads = true},
-    [KIND_VECTOR2]      = {.words = "two numbers", .width = 2, .spreads = true},
-    [KIND_SIZE]         = {.words = "two whole numbers", .width = 2, .spreads = true, .whole = true},
+    [KIND_NUMBER]       = {.words = "a number", .width = 1, .broadcasts = true},
+    [KIND_INTEGER]      = {.words = "a whole number", .width = 1, .broadcasts = true, .whole = true},
+    [KIND_VECTOR]       = {.words = "a vector", .width = 3, .broadcasts = true},
+    [KIND_COLOR]        = {.words = "a colour", .width = 3, .broadcasts = true},
+    [KIND_VECTOR2]      = {.words = "two numbers", .width = 2, .broadcasts = true},
+    [KIND_SIZE]         = {.words = "two whole numbers", .width = 2, .broadcasts = true, .whole = true},
     [KIND_ANGLES]       = {.words = "three angles [x, y, z]", .width = 3},
     [KIND_DIRECTION]    = {.words = "a direction [x, y, z]", .width = 3},
     [KIND_VECTOR4]      = {.words = "four numbers", .width = 4},
@@ -25,7 +25,7 @@ const KindInfo kind_table[KIND_COUNT] = {
     [KIND_NODE]         = {.words = ""},
     [KIND_VECTOR_LIST]  = {.words = "a list of [x, y, z] lists", .width = 3},
     [KIND_VECTOR2_LIST] = {.words = "a list of [u, v] lists", .width = 2},
-    [KIND_COLOR_LIST]   = {.words = "a colour, or a list of colours", .width = 3, .spreads = true},
+    [KIND_COLOR_LIST]   = {.words = "a colour, or a list of colours", .width = 3, .broadcasts = true},
     [KIND_FACE_LIST]    = {.words = "a list of faces, each a list of three or more indices"},
     [KIND_NAMED_NODES]  = {.words = "a list of pairs, each a name and "},
 };

@@ -32,8 +32,8 @@ typedef enum {
 
 typedef struct {
     const char *words;
-    uint32_t width; /* the numbers in a value, or in each item of a list of vectors */
-    bool spreads;   /* one number stands for all */
+    uint32_t width;  /* the numbers in a value, or in each item of a list of vectors */
+    bool broadcasts; /* one number stands for all */
     bool whole;
 } KindInfo;
 

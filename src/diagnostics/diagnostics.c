@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "src/description/node.h"
 #include "src/diagnostics/excerpt.h"
 #include "src/diagnostics/phrase.h"
 #include "src/diagnostics/plain_locale.h"
@@ -25,6 +26,23 @@ void diagnostics_free(Diagnostics *diagnostics)
     map_free(&diagnostics->warnings);
 }
 
+/* "scene.scn:3:7", "node 3 (sphere)", or the scene's name. */
+static void write_location(Diagnostics *diagnostics, const Source *source, Span span)
+{
+    Text *text = &diagnostics->text;
+    if (is_built_offset(span.start)) {
+        text_append(text, "node %u (%s)", span.start - FIRST_BUILT_OFFSET,
+                    node_type_name(span.end));
+        return;
+    }
+    const char *name = source ? source->name : diagnostics->scene_name;
+    text_append_printable(text, name, strlen(name));
+    if (source) {
+        text_append(text, ":%u:%u", source_line_number(source, span.start),
+                    excerpt_column(source, span.start));
+    }
+}
+
 static void write_message(Diagnostics *diagnostics, Severity severity, Span span,
                           const char *message, bool with_excerpt)
 {
@@ -33,14 +51,9 @@ static void write_message(Diagnostics *diagnostics, Severity severity, Span span
     const char *color = log_has_color() ? severities[severity].color : "";
     const char *reset = log_has_color() ? "\033[0m" : "";
     const Source *source = sources_find(diagnostics->sources, span.start);
-    const char *name = source ? source->name : diagnostics->scene_name;
 
     text_append(text, "%s", bold);
-    text_append_printable(text, name, strlen(name));
-    if (source) {
-        text_append(text, ":%u:%u", source_line_number(source, span.start),
-                    excerpt_column(source, span.start));
-    }
+    write_location(diagnostics, source, span);
     text_append(text, ": %s%s:%s ", color, severities[severity].label, reset);
     text_append_printable(text, message, strlen(message));
     text_append(text, "\n");
@@ -109,6 +122,7 @@ static void show(Diagnostics *diagnostics, Severity severity, Place place, bool 
     char message[MESSAGE_SIZE];
     vsnprintf(message, sizeof message, format, arguments);
     if (severity != SEVERITY_NOTE) {
+        diagnostics->span = place.span;
         diagnostics->level = severity == SEVERITY_ERROR ? LOG_ERROR : LOG_WARNING;
         diagnostics->muted =
             severity == SEVERITY_WARNING && is_repeat(diagnostics, place.span, message);
@@ -138,6 +152,9 @@ void error_at(Diagnostics *diagnostics, Place place, const char *format, ...)
 
 void note_at(Diagnostics *diagnostics, Span span, const char *format, ...)
 {
+    if (is_built_offset(span.start) && span.start == diagnostics->span.start) {
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
     show(diagnostics, SEVERITY_NOTE, (Place){span, NULL}, true, format, arguments);
@@ -150,4 +167,16 @@ void hint_at(Diagnostics *diagnostics, Span span, const char *format, ...)
     va_start(arguments, format);
     show(diagnostics, SEVERITY_NOTE, (Place){span, NULL}, false, format, arguments);
     va_end(arguments);
+}
+
+void note_decimal_comma(Diagnostics *diagnostics, Span span)
+{
+    const Source *source = sources_find(diagnostics->sources, span.start);
+    for (uint32_t offset = span.start; source && offset < span.end; offset++) {
+        if (source_has_decimal_comma(source, offset)) {
+            note_at(diagnostics, (Span){offset, offset + 1},
+                    "if this is a decimal comma, write a point");
+            return;
+        }
+    }
 }

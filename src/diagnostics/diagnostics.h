@@ -16,7 +16,8 @@ typedef struct {
     const Sources *sources;
     const char *scene_name; /* heads a message about the scene as a whole */
     Text text;              /* the message that is being written */
-    LogLevel level;         /* of the last error or warning */
+    Span span;              /* of the last error or warning */
+    LogLevel level;         /* likewise */
     Map warnings;           /* those shown so far */
     bool muted;             /* the last warning was a repeat, so its notes are too */
 } Diagnostics;
@@ -28,7 +29,12 @@ void report_list(Diagnostics *diagnostics, Severity severity, Place place, const
                  va_list arguments);
 
 PRINTF_LIKE(3) void error_at(Diagnostics *diagnostics, Place place, const char *format, ...);
+
+/* A note that points at a second place. It is left out if that is the same built node again. */
 PRINTF_LIKE(3) void note_at(Diagnostics *diagnostics, Span span, const char *format, ...);
 
 /* A note without the source excerpt. */
 PRINTF_LIKE(3) void hint_at(Diagnostics *diagnostics, Span span, const char *format, ...);
+
+/* Adds a note if the span holds what looks like a number with a decimal comma. */
+void note_decimal_comma(Diagnostics *diagnostics, Span span);

@@ -17,14 +17,26 @@ static uint32_t next_base(const Sources *sources)
     return last ? last->base + last->length + 1 : 1;
 }
 
-static const Source *add(Sources *sources, Source source)
+/* Takes over the text. */
+static const Source *add_source(Sources *sources, SourceKind kind, const char *name, char *text,
+                                size_t length)
 {
-    Source *kept = allocate(1, sizeof *kept);
-    *kept = source;
-    kept->base = next_base(sources);
-    kept->index = (uint32_t)sources->count;
-    array_push(sources, kept);
-    return kept;
+    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) {
+        length -= 3;
+        memmove(text, text + 3, length + 1);
+    }
+    Source *source = allocate(1, sizeof *source);
+    *source = (Source){
+        .name = format_text("%s", name),
+        .folder = path_folder(name),
+        .text = text,
+        .length = (uint32_t)length,
+        .base = next_base(sources),
+        .index = (uint32_t)sources->count,
+        .kind = kind,
+    };
+    array_push(sources, source);
+    return source;
 }
 
 static char *read_all(FILE *stream, size_t already_read, size_t *length)
@@ -54,29 +66,19 @@ const Source *sources_read(Sources *sources, FILE *stream, const char *path)
     if (!text) {
         return NULL;
     }
-    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) {
-        length -= 3;
-        memmove(text, text + 3, length + 1);
-    }
-    Source source = {
-        .name = format_text("%s", path ? path : "<stdin>"),
-        .folder = path_folder(path ? path : ""),
-        .text = text,
-        .length = (uint32_t)length,
-        .is_file = path != NULL,
-    };
-    return add(sources, source);
+    return path ? add_source(sources, SOURCE_FILE, path, text, length)
+                : add_source(sources, SOURCE_STDIN, "<stdin>", text, length);
 }
 
-const Source *sources_add_text(Sources *sources, const char *name, const char *text)
+const Source *sources_add_text(Sources *sources, SourceKind kind, const char *name,
+                               const char *text)
 {
-    Source source = {
-        .name = format_text("%s", name),
-        .folder = path_folder(""),
-        .text = format_text("%s", text),
-        .length = (uint32_t)strlen(text),
-    };
-    return add(sources, source);
+    size_t length = strlen(text);
+    if (next_base(sources) + length > LIMIT_TEXT_BYTES) {
+        errno = EFBIG;
+        return NULL;
+    }
+    return add_source(sources, kind, name, memcpy(allocate(length + 1, 1), text, length), length);
 }
 
 const Source *sources_find(const Sources *sources, uint32_t offset)
@@ -91,7 +93,7 @@ const Source *sources_find(const Sources *sources, uint32_t offset)
             high = middle;
         }
     }
-    return low > 0 ? sources->items[low - 1] : NULL;
+    return low > 0 && !is_built_offset(offset) ? sources->items[low - 1] : NULL;
 }
 
 void sources_free(Sources *sources)
@@ -105,7 +107,7 @@ void sources_free(Sources *sources)
     array_free(sources);
 }
 
-/* Lines are counted only when a message needs one, so a sound scene pays nothing for them. */
+/* Lines are counted only when a message needs one, so a valid scene pays nothing for them. */
 uint32_t source_line_number(const Source *source, uint32_t offset)
 {
     uint32_t line = 1;

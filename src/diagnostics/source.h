@@ -8,6 +8,16 @@
 #include "src/base/array.h"
 #include "src/diagnostics/place.h"
 
+typedef enum {
+    SOURCE_FILE,
+    SOURCE_STDIN,
+    SOURCE_TEXT,       /* given to the library as a part of the scene */
+    SOURCE_DEFINITION, /* a -D option */
+} SourceKind;
+
+/* In place of a source's index, for a string that a library call gave. */
+#define NO_SOURCE UINT32_MAX
+
 typedef struct {
     char *name;   /* as messages show it */
     char *folder; /* where the file names in it are looked for first */
@@ -15,7 +25,7 @@ typedef struct {
     uint32_t length;
     uint32_t base;  /* the offset of its first byte */
     uint32_t index; /* among the sources */
-    bool is_file;
+    SourceKind kind;
 } Source;
 
 /* A zeroed one is empty. A source never moves. */
@@ -25,10 +35,11 @@ typedef ARRAY(Source *) Sources;
  * errno, to EFBIG if the text is past the limit. */
 const Source *sources_read(Sources *sources, FILE *stream, const char *path);
 
-/* Adds text that comes from no file. */
-const Source *sources_add_text(Sources *sources, const char *name, const char *text);
+/* Copies text that comes from no file, as if it lay at the path `name`. Fails likewise. */
+const Source *sources_add_text(Sources *sources, SourceKind kind, const char *name,
+                               const char *text);
 
-/* NULL for offset 0. */
+/* NULL for offset 0, and for a built node's. */
 const Source *sources_find(const Sources *sources, uint32_t offset);
 
 void sources_free(Sources *sources);

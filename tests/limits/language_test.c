@@ -51,7 +51,7 @@ static bool is_stopped(Evaluator *evaluator)
     if (setjmp(evaluator->escape) != 0) {
         return true;
     }
-    run_file(evaluator, evaluator->program->units.items[0]);
+    run_program(evaluator);
     return false;
 }
 
@@ -67,18 +67,17 @@ static void expect_stopped(Spent spent, const char *text, const char *place, con
     DocumentOptions options = scene_options(text);
     const Outcome *outcome = new_outcome();
     Program program;
-    Evaluation evaluation = {.arena.used = spent.bytes};
     cr_assert(program_open(&program, &options, &(Error){0}));
     Evaluator evaluator;
-    evaluator_init(&evaluator, &program, &evaluation);
-    evaluator.steps = spent.steps;
-    evaluator.nodes_made = spent.nodes;
+    program.description->arena.used = spent.bytes;
+    evaluator_init(&evaluator, &program);
+    evaluator.builder.steps = spent.steps;
+    evaluator.builder.nodes_made = spent.nodes;
     bind_builtins(&evaluator, 1);
     cr_expect(is_stopped(&evaluator), "%.200s", text);
     const char *messages = outcome->output;
     cr_expect(strstr(messages, place) && strstr(messages, words), "%.200s\n%s", text, messages);
     evaluator_free(&evaluator);
-    evaluation_free(&evaluation);
     program_free(&program);
 }
 

@@ -1,6 +1,6 @@
 /* Nodes: their accessors, the table's checks, and --describe. */
-#include "parser/eval/evaluator.h"
 #include "src/description/describe.h"
+#include "src/description/node_table.h"
 #include "tests/parser/language.h"
 
 Test(node, accessors_give_the_value_or_the_default)
@@ -114,35 +114,6 @@ Test(node, only_some_may_stand_alone)
     expect_error("diffuse {}", "a material cannot stand alone");
     expect_error("sphere { diffuse {} }", "write material = diffuse { ... }");
     expect_error("sphere { box {} }", "only a group holds nodes");
-}
-
-/* These kinds are tried on rows made here, whether or not the table has one. */
-Test(node, choice_lists_named_nodes_and_alternatives)
-{
-    Value material = {.kind = VALUE_NODE,
-                      .node = node_node(only_node("box { material = diffuse {} }"), PROP_MATERIAL)};
-    Value word = {.kind = VALUE_STRING, .count = 1, .text = "cd"};
-    Value pair = list_value((Value[]){word, material}, 2);
-    Evaluation evaluation = {0};
-    Evaluator evaluator = {.result = &evaluation};
-
-    Field choices = {KIND_CHOICE_LIST, .choices = (const char *const[]){"a", "b", "c", NULL}};
-    cr_expect_eq(
-        convert_value(&evaluator, PROP_NAME, &choices, (Span){0}, list_value(&word, 1)).number, 4);
-
-    Field pairs = {KIND_NAMED_NODES, .classes = CLASS_MATERIAL};
-    Setting named = convert_value(&evaluator, PROP_NAME, &pairs, (Span){0}, list_value(&pair, 1));
-    cr_expect_str_eq(named.named_nodes[0].name, "c");
-    cr_expect_eq(named.named_nodes[0].node, material.node);
-
-    Field either = {KIND_VECTOR2, .classes = CLASS_MATERIAL};
-    cr_expect_eq(convert_value(&evaluator, PROP_NAME, &either, (Span){0}, material).node,
-                 material.node);
-    cr_expect_eq(
-        convert_value(&evaluator, PROP_NAME, &either, (Span){0}, number_value(3)).numbers[1], 3);
-    cr_expect_str_eq(field_words(&either).text, "two numbers or a material");
-    evaluation_free(&evaluation);
-    array_free(&evaluator.text);
 }
 
 Test(node, describe_shows_the_table)

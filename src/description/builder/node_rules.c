@@ -1,5 +1,5 @@
 /* Exclusive and required properties, from the table; and the few rules that relate values. */
-#include "src/description/node_rules.h"
+#include "src/description/builder/node_rules.h"
 
 #include "src/description/node_layout.h"
 #include "src/description/node_table.h"

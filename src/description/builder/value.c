@@ -1,0 +1,27 @@
+#include "src/description/builder/value.h"
+
+enum { LONGEST_QUOTE = 40 };
+
+Phrase value_words(Value value)
+{
+    if (is_any_list(value)) {
+        return value.count == 0 ? phrase("an empty list")
+                                : phrase("a list of %u item%s", value.count, plural(value.count));
+    }
+    switch (value.kind) {
+    case VALUE_NUMBER:
+        return phrase("the number %.15g", value.number);
+    case VALUE_BOOL:
+        return phrase("%s", value.truth ? "true" : "false");
+    case VALUE_STRING:
+        return value.count > LONGEST_QUOTE
+                   ? phrase("a string")
+                   : phrase("the string \"%.*s\"", (int)value.count, value.text);
+    case VALUE_NODE: {
+        const char *name = node_type_name(node_type(value.node));
+        return phrase("%s %s node", article_for(name), name);
+    }
+    default:
+        return phrase("a function");
+    }
+}

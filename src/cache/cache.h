@@ -1,60 +1,35 @@
-/* What one frame leaves for the next. */
+/* The host's cache: what one scene's compilation leaves for the next.
+ *
+ *   kind          keyed by                                        made in
+ *   asset         its path, and checked against the disk          compile/assets.c
+ *   inline model  its lists                                       compile/models/inline_mesh.c
+ *   geometry      its shapes and their transforms                 compile/geometry/bake.c
+ *   flat scene    the scene graph, without lights and camera      compile/flat_scene.c
+ *   light tree    the emitters and point lights                   compile/lights/lights.c
+ *   sky tables    the texture                                     compile/lights/environment_map.c
+ *   photon CDF    the lights' powers                              compile/view/photon_setup.c
+ *
+ * A key covers all that its value depends on, so an image never depends on what the cache holds.
+ * Values are added only when they are complete and checked. */
 #pragma once
 
-#include "src/base/map.h"
-#include "src/compile/scene.h"
-#include "src/import/model.h"
+#include "src/cache/store.h"
 
-typedef enum { ASSET_MODEL, ASSET_IMAGE, ASSET_KIND_COUNT } AssetKind;
-
-/* A file, or an image within one. */
-struct Asset {
-    AssetKind kind;
-    char *path;           /* as it was first named */
-    uint32_t id;          /* the same for every name of the file, and never given to another */
-    const MeshMap *map;   /* of this frame, if the image is to be read through a model */
-    uint32_t last_frame;  /* that asked for it */
-    uint32_t last_listed; /* the last frame whose scene has taken note of it, or 0 */
-    bool is_read;
-    Error *error; /* NULL unless reading failed */
-    Model model;
-    Texels image;
-};
-
-typedef struct {
-    BakedGeometry *geometry;
-    uint32_t last_frame;
-} CachedGeometry;
-
-/* The tables that sample a sky; see EnvironmentMap. */
-typedef struct {
-    uint64_t key;
-    ARRAY(float) entries;
-    uint32_t width;
-    uint32_t height;
-    float average; /* of its radiance */
-} SkyTables;
-
-struct SceneCache {
+typedef struct SceneCache {
+    Store store;
     size_t budget;
-    uint32_t frame; /* counts compilations */
-    ARRAY(Asset *) assets;
-    Map asset_by_path[ASSET_KIND_COUNT];
-    ARRAY(CachedGeometry) geometries;
-    Map geometry_by_key;
-    SkyTables last_sky;
-};
+    uint64_t run;         /* counts calls of scene_cache_begin_run, from 1 */
+    uint64_t asset_count; /* ever made */
+} SceneCache;
 
-/* The file is not read before cache_read_assets. */
-Asset *cache_asset(SceneCache *cache, AssetKind kind, const char *path);
+SceneCache *scene_cache_create(void);
 
-/* Reads the files that this frame has asked for, several at a time. */
-void cache_read_assets(SceneCache *cache);
+/* Accepts NULL. */
+void scene_cache_free(SceneCache *cache);
 
-size_t image_bytes(const Texels *image);
+/* The most that is kept of what the current scene does not use. 0 keeps nothing idle. */
+void scene_cache_set_budget(SceneCache *cache, size_t bytes);
 
-/* The geometry with this key; if it is new, it is empty. */
-BakedGeometry *cache_geometry(SceneCache *cache, uint64_t key, bool *is_new);
-
-/* Drops the geometry that this frame did not use, and unused assets once there are many. */
-void cache_end_frame(SceneCache *cache);
+/* A run is the frames of one scene. An asset's warnings are given once in each run that uses it,
+ * and what could not be read, or came from a pipe, is read again in the next. */
+void scene_cache_begin_run(SceneCache *cache);

@@ -1,53 +1,88 @@
 /* What the steps of a scene's compilation share. scene.c gives their order. */
 #pragma once
 
-#include "src/cache/cache.h"
-#include "src/compile/context.h"
+#include "src/base/map.h"
+#include "src/cache/asset.h"
+#include "src/compile/flat_scene.h"
+#include "src/compile/graphics_state.h"
 #include "src/compile/limits.h"
+#include "src/compile/node_values.h"
+#include "src/compile/scene.h"
 #include "src/description/description.h"
 
 /* A loop over fewer items is not worth waking the threads. */
-enum { WORTH_THREADS = 1 << 15 };
+enum { MIN_PARALLEL_ITEMS = 1 << 15 };
 
-/* The meshes of a mesh or points node, from its file or its lists. */
 typedef struct {
-    const Model *model;
-    uint64_t key;        /* equal for equal models */
-    uint32_t uses;       /* by nodes */
-    uint32_t *mesh_uses; /* by the model's own placements */
-    Box bounds;          /* empty until it is needed */
+    Asset *asset;
+    uint64_t key;            /* in the cache */
+    const MeshMap *embedded; /* NULL for a file */
+    bool is_stored;          /* until then, the table owns the asset */
+} AssetRequest;
+
+/* The assets that this scene has asked for; see assets.h. */
+typedef struct {
+    ARRAY(AssetRequest) requests;
+    size_t read_count; /* the later requests await read_assets */
+    Map request_by_path[ASSET_KIND_COUNT];
+    Map listed_paths;
+} AssetTable;
+
+/* A model, from a file or from inline lists, with how often this scene's nodes refer to it. */
+typedef struct {
+    Asset *asset;
+    uint32_t index; /* among the scene's, in order of first use */
+    uint32_t uses;
 } ModelSource;
 
-/* A shape, light or camera where it stands. The context includes the node's own transform. */
+/* A mesh or points node. */
 typedef struct {
     const Node *node;
-    ModelSource *source; /* for a mesh or points, with which of its meshes */
+    ModelSource *source;
+} ModelNode;
+
+/* A group or a box. */
+typedef struct {
+    uint32_t uses;
+    uint32_t contents; /* see node_contents */
+} NodeUse;
+
+/* See references.h. */
+typedef struct {
+    ARRAY(NodeUse) uses;
+    Map use_by_node;
+    ARRAY(ModelNode) models;
+    Map model_by_node;
+    const Model *camera_model; /* NULL unless the camera has a `file` */
+} References;
+
+/* The shapes, and the nodes that they refer to, numbered so that equal graphs get equal numbers.
+ * That lets a cached value refer to the nodes of a later description. */
+typedef struct {
+    ARRAY(const Node *) nodes;
+    Map number_by_node;
+} NodeNumbering;
+
+/* A shape, light or camera where it stands. The state includes a shape's own transform. */
+typedef struct {
+    const Node *node;
+    const ModelSource *source; /* for a mesh or points, with which of its meshes */
     uint32_t mesh;
-    Context context;
-} Part;
+    GraphicsState state;
+} PlacedNode;
 
-typedef ARRAY(Part) Parts;
+typedef ARRAY(PlacedNode) PlacedNodes;
 
-/* What a material, with all its parts if it is a mix, asks of the surfaces that wear it. */
+/* What surfaces need to know of a material, with all its parts if it is a mix. */
 typedef struct {
     uint32_t shade_kinds;
     bool is_cut_out;
     bool is_textured;
-    bool lets_shadows_through;
-    bool mixes_indices;
-    float solid_ior; /* 0 unless it refracts */
+    bool passes_shadow_rays;
+    bool has_several_iors;
+    float interior_ior; /* 0 unless it refracts */
     int32_t priority;
 } MaterialTraits;
-
-typedef enum { USE_COLOR, USE_DATA, USE_OPACITY, USE_NORMALS, USE_SKY } TextureUse;
-
-/* An image texture whose file has yet to be read. */
-typedef struct {
-    uint32_t texture;
-    Asset *asset;
-    TextureUse use;
-    const Node *node; /* NULL if a mesh file names it */
-} PendingImage;
 
 /* The names of one kind of matte, each once. */
 typedef struct {
@@ -63,54 +98,42 @@ typedef struct {
     bool has_failed; /* in a step that goes on regardless */
     Arena arena;
 
-    /* From the survey. */
-    Map uses;           /* how often each group and box is named, by node */
-    Map source_by_node; /* into `sources` */
-    ARRAY(ModelSource *) sources;
-    ARRAY(Model *) inline_models;
-    const Model *camera_model;
+    AssetTable assets;
+    References references;
+    NodeNumbering numbering;
+    FlatScene *flat; /* it may be changed only while it is being built */
+    PlacedNodes lights;
+    Transform camera_parent; /* the transform of the groups around the camera */
 
-    /* Each of these maps finds what has been made already, by what it was made from. */
-    Map asset_paths;
+    Map texture_by_origin;
+    ARRAY(ImageBinding) unbound_images;
+    ARRAY(uint64_t) texture_keys; /* content hashes, beside the scene's textures once bound */
+
+    /* Only for building a flat scene. Each map finds what has been made already. */
     Map geometry_by_key;
     Map material_by_origin;
-    Map unholed_by_material;
-    Map texture_by_origin;
+    Map null_cut_out_by_material;
     Map volume_by_value;
-
-    ARRAY(MaterialTraits) traits; /* beside the scene's materials */
-    ARRAY(int) texture_depths;    /* beside its textures */
-    ARRAY(PendingImage) pending_images;
-    Parts fixtures; /* the lights and the camera, in the world */
-    ARRAY(Transform) instance_transforms;
-    const Node *largest_emitter; /* NULL if no shape emits */
+    ARRAY(MaterialTraits) traits; /* beside the materials */
+    const Node *largest_emitter;  /* NULL if no shape emits */
     uint32_t largest_emitter_size;
     Manifest manifests[MATTE_KINDS];
 } Compiler;
 
-static inline const Mesh *mesh_of_part(const Part *part)
+static inline const Mesh *mesh_of_shape(const PlacedNode *shape)
 {
-    return &part->source->model->meshes.items[part->mesh];
+    return &shape->source->asset->model.meshes.items[shape->mesh];
 }
 
-/* Lists a file that the frame depends on. The string must last as long as the scene. */
-void note_asset_path(Compiler *compiler, const char *path);
-
-/* Reads the files that have been asked for, and counts the time as loading. */
-void read_assets(Compiler *compiler);
-
-/* Fails at the node's `file` if the asset could not be read, and else lists its files. */
-bool accept_asset(Compiler *compiler, const Node *node, const Asset *asset);
-
 /* Fails at the node if the box is too far out for floats to trace. */
-bool check_reach(Compiler *compiler, const Node *node, Box bounds);
+bool check_coordinates(Compiler *compiler, const Node *node, Box bounds);
 
 /* Reports that the node lies deeper than MAX_NESTING, and is false. */
 bool fail_too_deep(Compiler *compiler, const Node *node);
 
 void compiler_free(Compiler *compiler);
 
-/* Reports a fault at a node, and is false. */
+/* Reports an error at a node, and is false. */
 #define fail_at(compiler, node, ...) \
     description_error((compiler)->description, (compiler)->error, node_place(node), __VA_ARGS__)
 

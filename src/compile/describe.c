@@ -1,6 +1,6 @@
 /* What --check prints. */
 #include "src/base/printable.h"
-#include "src/compile/models/model_size.h"
+#include "src/compile/models/model_info.h"
 #include "src/compile/shading/names.h"
 
 static void print_name(const char *kind, const char *name, FILE *stream)
@@ -33,10 +33,10 @@ static void describe_model(const Asset *asset, FILE *stream)
 {
     const Model *model = &asset->model;
     Box box = model_bounds(model);
-    size_t triangles = model_triangle_count(model);
+    size_t triangles = asset->info.triangle_count;
     write_printable(stream, asset->path, strlen(asset->path));
     fprintf(stream, ": %zu %s, from [%.7g, %.7g, %.7g] to [%.7g, %.7g, %.7g]\n",
-            triangles > 0 ? triangles : model_vertex_count(model),
+            triangles > 0 ? triangles : asset->info.vertex_count,
             triangles > 0 ? "triangles" : "points", (double)box.low.x, (double)box.low.y,
             (double)box.low.z, (double)box.high.x, (double)box.high.y, (double)box.high.z);
     print_materials(model, stream);

@@ -4,9 +4,9 @@
 enum {
     MAX_NESTING = 4000,                 /* of groups and instances */
     MAX_PLACEMENTS = 50 * 1000 * 1000,  /* of instances and lights, with nesting multiplied out */
-    MAX_SURFACES = 100 * 1000 * 1000,   /* shapes, again for each look that instances give them */
+    MAX_SURFACES = 100 * 1000 * 1000,   /* shapes, once for each material binding */
     MAX_PRIMITIVES = 500 * 1000 * 1000, /* in one geometry */
-    MAX_EMITTERS = 100 * 1000 * 1000,   /* primitives that shine, as placed */
+    MAX_EMITTERS = 100 * 1000 * 1000,   /* emitting primitives, as placed */
     MAX_SPLAT_POINTS = 1000 * 1000 * 1000,
 };
 

@@ -1,4 +1,4 @@
-/* Checked nodes and assets in, flat buffers out. */
+/* The scene compiler: a description and its assets in, flat buffers for the device out. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,24 +8,26 @@
 #include "kernels/wavefront/wave.h"
 #include "src/base/array.h"
 #include "src/base/error.h"
+#include "src/cache/cache.h"
 #include "src/compile/geometry/geometry.h"
 #include "src/film/attributes.h"
 #include "src/film/settings.h"
 
 typedef struct Description Description;
-
-/* What one frame leaves for the next: the assets read so far, and the geometry made of them. */
-typedef struct SceneCache SceneCache;
 typedef struct Asset Asset;
 
-SceneCache *scene_cache_create(void);
-void scene_cache_free(SceneCache *cache);
+/* The bytes of an ARRAY's items, and all the memory that it holds. */
+#define array_bytes(array) ((array)->count * sizeof *(array)->items)
+#define array_capacity_bytes(array) ((array)->capacity * sizeof *(array)->items)
 
-/* The most that is kept of what the current scene does not use. 0 keeps nothing idle. */
-void scene_cache_set_budget(SceneCache *cache, size_t bytes);
+/* A view of an ARRAY that the cache owns. */
+#define BORROWED(Type)     \
+    struct {               \
+        const Type *items; \
+        size_t count;      \
+    }
 
-/* A run is the frames of one scene. An asset's warnings are given once in each run that uses it. */
-void scene_cache_begin_run(SceneCache *cache);
+#define borrow_array(view, array) ((view)->items = (array)->items, (view)->count = (array)->count)
 
 /* What the command line says about the film; it overrides the scene. */
 typedef struct {
@@ -38,10 +40,17 @@ typedef struct {
     Window crop; /* a width of 0 is the whole film; one that reaches outside it is a usage error */
 } SceneOverrides;
 
+/* Bytes that the cache owns. Equal keys mean equal bytes, so a device need upload them only once.
+ */
 typedef struct {
-    uint64_t key; /* the same in every frame */
-    const void *texels;
+    uint64_t key;
+    const void *data;
     size_t bytes;
+} SceneBuffer;
+
+typedef struct {
+    uint32_t texture;
+    SceneBuffer texels;
 } SceneImage;
 
 typedef struct {
@@ -49,18 +58,18 @@ typedef struct {
     float first_radius;
     float unit_power;
     PhotonTarget target;
-    ARRAY(float) source_cdf;
-} PhotonPlan;
+    SceneBuffer source_cdf; /* over the placed lights, then the distant ones */
+} PhotonSetup;
 
 typedef struct {
     SplatCloud cloud; /* but for its points */
     ARRAY(SplatPoint) points;
     float per_unit; /* of the bins */
-} SplatPlan;
+} SplatSetup;
 
 typedef struct {
     FilmSettings film;
-    FilmAttributes attributes; /* for the EXR's header; they are freed with the scene */
+    FilmAttributes attributes; /* for the EXR's header; the cache owns them */
     int frame;
     float world_to_camera[16]; /* as OpenEXR defines them: left-handed, row vectors */
     float world_to_ndc[16];
@@ -68,34 +77,39 @@ typedef struct {
     uint64_t placed_primitives;      /* an instance counts each time it is placed */
     double load_seconds;             /* of the compilation's time, that spent reading files */
     ARRAY(const char *) asset_paths; /* every file that this frame uses, each once */
+    ARRAY(uint64_t) asset_hashes;    /* beside them: of the very bytes that were read */
     ARRAY(const Asset *) meshes;     /* those of them that are meshes */
 
     /* What goes to the device; kernels/scene.h tells how it fits together. */
     PathSettings path;
-    PhotonPlan photons;
-    SplatPlan splat;
+    PhotonSetup photons;
+    SplatSetup splat;
     uint32_t features;
     uint32_t shade_kinds;
     bool has_solid_textures;
     ARRAY(const BakedGeometry *) geometries; /* the world's is the first */
-    ARRAY(Instance) instances;
-    ARRAY(Box) instance_bounds; /* in the world, beside `instances` */
-    ARRAY(Surface) surfaces;
-    ARRAY(Matrix) own_spaces;
-    ARRAY(Material) materials;
-    ARRAY(Texture) textures; /* their texels are the host's, and among `images` */
-    ARRAY(SceneImage) images;
+    ARRAY(Texture) textures;                 /* their texels are the host's */
+    ARRAY(SceneImage) images;                /* one for each image texture */
     ARRAY(Volume) volumes;
-    ARRAY(Light) lights;
     ARRAY(PointLight) point_lights;
-    ARRAY(LightNode) light_tree;
     ARRAY(DistantLight) distant_lights;
-    ARRAY(float) light_tables;
+    ARRAY(SceneBuffer) sky_tables; /* on the device they lie end to end */
+
+    uint64_t shapes_key; /* a hash of all that the next five, and `geometries`, were made from */
+    BORROWED(Instance) instances;
+    BORROWED(Box) instance_bounds; /* in the world, beside `instances` */
+    BORROWED(Surface) surfaces;
+    BORROWED(Matrix) own_spaces;
+    BORROWED(Material) materials;
+
+    uint64_t lights_key; /* likewise for the next two */
+    BORROWED(Light) lights;
+    BORROWED(LightNode) light_tree;
 } Scene;
 
-/* A fault in the scene or an asset is shown at its place in the document, and leaves the error's
- * message empty. The scene refers to the cache, but not to the document. It must be freed, even
- * after a failure, before the cache is used again. */
+/* An error in the scene or an asset is shown at its place, and leaves the error's message empty.
+ * The scene refers to the cache, but not to the description. It must be freed, even after a
+ * failure, before the cache compiles another. */
 bool scene_compile(Scene *scene, Description *description, const SceneOverrides *overrides,
                    SceneCache *cache, Error *error);
 

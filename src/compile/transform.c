@@ -1,57 +1,5 @@
 #include "src/compile/transform.h"
 
-Double3 node_double3(const Node *node, Property property)
-{
-    double v[3];
-    node_vector(node, property, v);
-    return (Double3){v[0], v[1], v[2]};
-}
-
-Vec3 node_vec3(const Node *node, Property property)
-{
-    return rounded(node_double3(node, property));
-}
-
-Vec3 rounded(Double3 v)
-{
-    return vec3((float)v.x, (float)v.y, (float)v.z);
-}
-
-Double3 widened(Vec3 v)
-{
-    return (Double3){(double)v.x, (double)v.y, (double)v.z};
-}
-
-Double3 double3_add(Double3 a, Double3 b, double b_factor)
-{
-    return (Double3){a.x + b_factor * b.x, a.y + b_factor * b.y, a.z + b_factor * b.z};
-}
-
-Double3 double3_cross(Double3 a, Double3 b)
-{
-    return (Double3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-double double3_dot(Double3 a, Double3 b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-double double3_length(Double3 v)
-{
-    return sqrt(double3_dot(v, v));
-}
-
-Double3 double3_normalize(Double3 v)
-{
-    double largest = fmax(fmax(fabs(v.x), fabs(v.y)), fabs(v.z));
-    if (largest == 0) {
-        return v;
-    }
-    Double3 scaled = {v.x / largest, v.y / largest, v.z / largest};
-    return double3_add((Double3){0}, scaled, 1 / double3_length(scaled));
-}
-
 Transform transform_identity(void)
 {
     return (Transform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
@@ -87,27 +35,6 @@ Transform transform_rotation(Double3 degrees)
         total = transform_compose(&turn, &total);
     }
     return total;
-}
-
-Transform transform_of_node(const Node *node)
-{
-    Transform t;
-    if (node_is_set(node, PROP_MATRIX)) {
-        memcpy(t.m, node_numbers(node, PROP_MATRIX), sizeof t.m);
-        return t;
-    }
-    double stretch[3];
-    double shift[3];
-    node_vector(node, PROP_SCALE, stretch);
-    node_vector(node, PROP_TRANSLATE, shift);
-    t = transform_rotation(node_double3(node, PROP_ROTATE));
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 3; column++) {
-            t.m[row][column] *= stretch[column];
-        }
-        t.m[row][3] = shift[row];
-    }
-    return t;
 }
 
 Double3 transform_column(const Transform *t, int column)

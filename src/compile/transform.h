@@ -4,35 +4,17 @@
 #include "kernels/math/basis.h"
 #include "kernels/math/box.h"
 #include "kernels/math/matrix.h"
-#include "src/description/node.h"
-
-typedef struct {
-    double x, y, z;
-} Double3;
+#include "src/compile/double3.h"
 
 /* Three rows, with the translation in the last column. */
 typedef struct {
     double m[3][4];
 } Transform;
 
-Double3 node_double3(const Node *node, Property property);
-Vec3 node_vec3(const Node *node, Property property);
-
-Vec3 rounded(Double3 v);
-Double3 widened(Vec3 v);
-Double3 double3_add(Double3 a, Double3 b, double b_factor);
-Double3 double3_cross(Double3 a, Double3 b);
-double double3_dot(Double3 a, Double3 b);
-double double3_length(Double3 v);
-Double3 double3_normalize(Double3 v);
-
 Transform transform_identity(void);
 
 /* The map that takes the axes to x, y and z, and the origin to `origin`. */
 Transform transform_from_axes(Double3 x, Double3 y, Double3 z, Double3 origin);
-
-/* The node's `matrix`, or its `scale`, `rotate` and `translate`. */
-Transform transform_of_node(const Node *node);
 
 /* About X, then Y, then Z, in degrees. */
 Transform transform_rotation(Double3 degrees);
@@ -49,7 +31,7 @@ bool transform_is_invertible(const Transform *t);
 /* Whether it takes everything to one point, as a scale of 0 does. */
 bool transform_is_collapse(const Transform *t);
 
-/* Whether it keeps a sphere round. */
+/* Whether it is a rotation or reflection with a uniform scale, and so keeps a sphere round. */
 bool transform_is_similarity(const Transform *t);
 
 Double3 transform_column(const Transform *t, int column);
@@ -64,5 +46,5 @@ Box transform_box(const Transform *t, Box box);
 
 Matrix transform_matrix(const Transform *t);
 
-/* The directions that the axes are taken to, made square to each other. */
+/* The directions that the axes are taken to, orthonormalized. */
 Basis transform_basis(const Transform *t);

@@ -1,10 +1,9 @@
-/* Hashes a frame's nodes and asset files in the background, while the frame is compiled, built and
- * sampled. Like the scene's cache, it reads each file once for all frames. */
+/* The hashes of a frame's inputs, for its fingerprint. The nodes are hashed in the background,
+ * while the frame is compiled, built and sampled. The assets were hashed as they were read. */
 #pragma once
 
 #include <stdint.h>
 
-#include "src/base/map.h"
 #include "src/compile/scene.h"
 #include "src/description/description.h"
 #include "src/job/task.h"
@@ -13,16 +12,14 @@
 /* A zeroed one is idle. */
 typedef struct {
     Task node_task;
-    Task asset_task;
     const Description *description;
-    const Scene *scene;
     InputHashes hashes;
-    Map index_by_path;
-    ARRAY(uint64_t) file_hashes;
 } InputHasher;
 
-/* The document and the scene must stay as they are until the wait. */
+/* The description must stay as it is until the wait. */
 bool input_hasher_start_nodes(InputHasher *hasher, const Description *description, Error *error);
+
+/* It is done at once, and cannot fail. */
 bool input_hasher_start_assets(InputHasher *hasher, const Scene *scene, Error *error);
 
 /* Asking again costs nothing. */

@@ -6,11 +6,21 @@
 #include "src/render/grid/build.h"
 #include "src/render/grid/instance_grid.h"
 
-#define array_bytes(array) ((array)->count * sizeof *(array)->items)
 #define upload_array(device, array) device_upload(device, (array)->items, array_bytes(array))
 
-static Geometry load_geometry(Device *device, const BakedGeometry *baked)
+/* Makes a resident from a source of its own type. */
+typedef Resident Maker(Device *device, const void *source, size_t bytes);
+
+static Resident make_buffer(Device *device, const void *data, size_t bytes)
 {
+    return (Resident){.buffer = device_upload(device, data, bytes)};
+}
+
+/* Its buffer lists the primitives that are not in its grid. */
+static Resident make_geometry(Device *device, const void *source, size_t bytes)
+{
+    (void)bytes;
+    const BakedGeometry *baked = source;
     Geometry geometry = {
         .primitives = upload_array(device, &baked->primitives),
         .normals = upload_array(device, &baked->normals),
@@ -22,169 +32,301 @@ static Geometry load_geometry(Device *device, const BakedGeometry *baked)
                              .member_count = (uint32_t)baked->gridded.count,
                              .bounds = baked->grid_bounds};
     geometry.grid = grid_build(device, &contents);
-    return geometry;
+    return (Resident){geometry, upload_array(device, &baked->loose)};
 }
 
-static void release_geometry(Device *device, const Geometry *geometry)
+/* Its buffer holds the instances, which building their grid links into overlap groups. */
+static Resident make_top_level(Device *device, const void *source, size_t bytes)
 {
+    const Scene *scene = source;
+    Resident top_level = {0};
+    Instance *instances = memcpy(allocate(bytes, 1), scene->instances.items, bytes);
+    if (scene->features & FEATURE_INSTANCES) {
+        top_level.geometry = instance_grid_build(device, scene, instances);
+    }
+    top_level.buffer = device_upload(device, instances, bytes);
+    release(instances);
+    return top_level;
+}
+
+static Resident make_sky_tables(Device *device, const void *source, size_t bytes)
+{
+    const Scene *scene = source;
+    char *buffer = device_allocate(device, bytes);
+    size_t offset = 0;
+    for (size_t i = 0; buffer && i < scene->sky_tables.count; i++) {
+        const SceneBuffer *tables = &scene->sky_tables.items[i];
+        device_copy(device, buffer + offset, tables->data, tables->bytes);
+        offset += tables->bytes;
+    }
+    return (Resident){.buffer = buffer};
+}
+
+/* The residents that a scene may have one of. Its geometries follow them, and then its images. */
+typedef enum {
+    SLOT_TOP_LEVEL,
+    SLOT_SURFACES,
+    SLOT_OWN_SPACES,
+    SLOT_MATERIALS,
+    SLOT_LIGHTS,
+    SLOT_LIGHT_TREE,
+    SLOT_SKY_TABLES,
+    SLOT_PHOTON_CDF,
+    SLOT_ALBEDO_TABLES,
+    SLOT_FIRST_GEOMETRY
+} Slot;
+
+typedef struct {
+    Maker *make;
+    uint64_t key;
+    const void *source;
+    size_t bytes; /* 0 if the scene has no such thing */
+} Recipe;
+
+static size_t first_image_slot(const Scene *scene)
+{
+    return SLOT_FIRST_GEOMETRY + scene->geometries.count;
+}
+
+/* Splat traces no rays, so it needs none of them. */
+static size_t slot_count(const Scene *scene)
+{
+    return scene->path.integrator == INTEGRATOR_SPLAT
+               ? 0
+               : first_image_slot(scene) + scene->images.count;
+}
+
+static Recipe buffer_recipe(SceneBuffer buffer)
+{
+    return (Recipe){make_buffer, buffer.key, buffer.data, buffer.bytes};
+}
+
+static Recipe sky_tables_recipe(const Scene *scene)
+{
+    Recipe recipe = {.make = make_sky_tables, .source = scene};
+    for (size_t i = 0; i < scene->sky_tables.count; i++) {
+        recipe.key = hash_bytes(recipe.key, &scene->sky_tables.items[i].key, sizeof(uint64_t));
+        recipe.bytes += scene->sky_tables.items[i].bytes;
+    }
+    return recipe;
+}
+
+#define ARRAY_RECIPE(key, array)                             \
+    (Recipe)                                                 \
+    {                                                        \
+        make_buffer, key, (array)->items, array_bytes(array) \
+    }
+
+static Recipe single_recipe(const Scene *scene, Slot slot)
+{
+    size_t albedo_floats = scene->features & FEATURE_SORTING ? ALBEDO_FLOAT_COUNT : 0;
+    switch (slot) {
+    case SLOT_TOP_LEVEL:
+        return (Recipe){make_top_level, scene->shapes_key, scene, array_bytes(&scene->instances)};
+    case SLOT_SURFACES:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->surfaces);
+    case SLOT_OWN_SPACES:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->own_spaces);
+    case SLOT_MATERIALS:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->materials);
+    case SLOT_LIGHTS:
+        return ARRAY_RECIPE(scene->lights_key, &scene->lights);
+    case SLOT_LIGHT_TREE:
+        return ARRAY_RECIPE(scene->lights_key, &scene->light_tree);
+    case SLOT_SKY_TABLES:
+        return sky_tables_recipe(scene);
+    case SLOT_PHOTON_CDF:
+        return buffer_recipe(scene->photons.source_cdf);
+    default:
+        return (Recipe){make_buffer, 0, albedo_tables(), albedo_floats * sizeof(float)};
+    }
+}
+
+static Recipe recipe_of(const Scene *scene, size_t slot)
+{
+    if (slot >= first_image_slot(scene)) {
+        return buffer_recipe(scene->images.items[slot - first_image_slot(scene)].texels);
+    }
+    if (slot >= SLOT_FIRST_GEOMETRY) {
+        const BakedGeometry *baked = scene->geometries.items[slot - SLOT_FIRST_GEOMETRY];
+        return (Recipe){make_geometry, baked->key, baked, sizeof *baked};
+    }
+    /* Several of these are made from the same inputs, so the slot tells their keys apart. */
+    Recipe recipe = single_recipe(scene, (Slot)slot);
+    recipe.key = hash_bytes(recipe.key, &slot, sizeof slot);
+    return recipe;
+}
+
+typedef struct {
+    Resident resident;
+    DeviceScene *owner;
+    size_t bytes;
+} StoredResident;
+
+static void release_resident(void *value)
+{
+    StoredResident *stored = value;
+    Device *device = stored->owner->device;
+    const Geometry *geometry = &stored->resident.geometry;
     grid_release(device, &geometry->grid);
     device_release(device, geometry->primitives);
     device_release(device, geometry->normals);
     device_release(device, geometry->uvs);
     device_release(device, geometry->colors);
+    device_release(device, stored->resident.buffer);
+    stored->owner->resident_bytes -= stored->bytes;
+    release(stored);
 }
 
-/* `wanted` has only keys. It takes over what is resident under them, and replaces the old list. The
- * rest is released, before anything new needs the room. */
-static void keep_only(Residents *residents, Device *device, Residents wanted)
+static const StoreKind RESIDENTS = {release_resident};
+
+/* Empty after a failure. */
+static Resident find_or_make(DeviceScene *loaded, Recipe recipe)
 {
-    Map index_by_key = {0};
-    for (uint32_t i = 0; i < wanted.count; i++) {
-        map_put(&index_by_key, &wanted.items[i].key, sizeof(uint64_t), i);
+    Device *device = loaded->device;
+    if (recipe.bytes == 0 || device_has_failed(device)) {
+        return (Resident){0};
     }
-    for (size_t i = residents->count; i-- > 0;) {
-        const Resident *old = &residents->items[i];
-        uint32_t index = 0;
-        if (wanted.count > 0 && map_find(&index_by_key, &old->key, sizeof old->key, &index)) {
-            wanted.items[index] = *old;
-        } else {
-            release_geometry(device, &old->geometry);
-            device_release(device, old->texels);
+    StoredResident *stored = store_find(&loaded->store, &RESIDENTS, recipe.key);
+    if (stored) {
+        return stored->resident;
+    }
+    size_t bytes_before = device_bytes_in_use(device);
+    stored = allocate(1, sizeof *stored);
+    stored->resident = recipe.make(device, recipe.source, recipe.bytes);
+    stored->owner = loaded;
+    stored->bytes = device_bytes_in_use(device) - bytes_before;
+    loaded->resident_bytes += stored->bytes;
+    if (device_has_failed(device)) {
+        release_resident(stored);
+        return (Resident){0};
+    }
+    store_add(&loaded->store, &RESIDENTS, recipe.key, stored, stored->bytes);
+    return stored->resident;
+}
+
+static void unload(DeviceScene *loaded, Device *device)
+{
+    while (loaded->buffers.count > 0) {
+        device_release(device, loaded->buffers.items[--loaded->buffers.count]);
+    }
+    loaded->device = device;
+    loaded->view = (SceneView){0};
+    loaded->geometries.count = 0;
+    loaded->obbs = (Geometry){0};
+    loaded->photon_source_cdf = NULL;
+}
+
+void device_scene_retain(DeviceScene *loaded, Device *device, const Scene *scene)
+{
+    unload(loaded, device);
+    store_begin_scene(&loaded->store);
+    for (size_t slot = 0; slot < slot_count(scene); slot++) {
+        Recipe recipe = recipe_of(scene, slot);
+        if (recipe.bytes > 0) {
+            store_find(&loaded->store, &RESIDENTS, recipe.key);
         }
     }
-    map_free(&index_by_key);
-    array_free(residents);
-    *residents = wanted;
+    store_trim(&loaded->store, loaded->budget);
 }
 
-static void *upload_for_frame(DeviceScene *resident, Device *device, const void *items,
-                              size_t bytes)
+static Resident load_slot(DeviceScene *loaded, const Scene *scene, size_t slot)
 {
-    void *buffer = device_upload(device, items, bytes);
-    array_push(&resident->buffers, buffer);
+    return find_or_make(loaded, recipe_of(scene, slot));
+}
+
+static void *upload_for_scene(DeviceScene *loaded, const void *items, size_t bytes)
+{
+    void *buffer = device_upload(loaded->device, items, bytes);
+    array_push(&loaded->buffers, buffer);
     return buffer;
 }
 
-static void load_geometries(DeviceScene *resident, Device *device, const Scene *scene)
+#define UPLOAD(array) upload_for_scene(loaded, (array)->items, array_bytes(array))
+
+static void load_geometries(DeviceScene *loaded, const Scene *scene)
 {
+    SceneView *view = &loaded->view;
     size_t count = scene->geometries.count;
-    Residents wanted = {0};
+    Geometry *table = allocate(count, sizeof *table);
     for (size_t i = 0; i < count; i++) {
-        array_push(&wanted, (Resident){.key = scene->geometries.items[i]->key});
+        Resident resident = load_slot(loaded, scene, SLOT_FIRST_GEOMETRY + i);
+        array_push(&loaded->geometries, resident);
+        table[i] = resident.geometry;
     }
-    keep_only(&resident->geometries, device, wanted);
-    Geometry *geometries = allocate(count, sizeof *geometries);
-    for (size_t i = 0; i < count; i++) {
-        Geometry *geometry = &resident->geometries.items[i].geometry;
-        if (!geometry->primitives) {
-            *geometry = load_geometry(device, scene->geometries.items[i]);
-        }
-        geometries[i] = *geometry;
-    }
-    resident->view.world = geometries[0];
-    resident->view.geometries =
-        upload_for_frame(resident, device, geometries, count * sizeof *geometries);
-    release(geometries);
+    view->world = table[0];
+    view->loose = loaded->geometries.items[0].buffer;
+    view->loose_count = (uint32_t)scene->geometries.items[0]->loose.count;
+    view->geometries = upload_for_scene(loaded, table, count * sizeof *table);
+    release(table);
 }
 
-static void load_images(DeviceScene *resident, Device *device, const Scene *scene)
+static void load_top_level(DeviceScene *loaded, const Scene *scene)
 {
-    Residents wanted = {0};
-    for (size_t i = 0; i < scene->images.count; i++) {
-        array_push(&wanted, (Resident){.key = scene->images.items[i].key});
-    }
-    keep_only(&resident->images, device, wanted);
-    for (size_t i = 0; i < scene->images.count; i++) {
-        const SceneImage *image = &scene->images.items[i];
-        if (!resident->images.items[i].texels) {
-            resident->images.items[i].texels = device_upload(device, image->texels, image->bytes);
-        }
+    SceneView *view = &loaded->view;
+    Resident top_level = load_slot(loaded, scene, SLOT_TOP_LEVEL);
+    loaded->obbs = top_level.geometry;
+    view->instances = top_level.buffer;
+    view->first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
+    if (scene->features & FEATURE_INSTANCES) {
+        view->obbs = upload_for_scene(loaded, &loaded->obbs, sizeof loaded->obbs);
     }
 }
 
-static void load_textures(DeviceScene *resident, Device *device, const Scene *scene)
+static void load_textures(DeviceScene *loaded, const Scene *scene)
 {
-    load_images(resident, device, scene);
-    Map image_by_texels = {0};
-    for (uint32_t i = 0; i < scene->images.count; i++) {
-        map_put(&image_by_texels, &scene->images.items[i].texels, sizeof(void *), i);
-    }
     Texture *textures = allocate(scene->textures.count, sizeof *textures);
     for (size_t i = 0; i < scene->textures.count; i++) {
-        uint32_t image = 0;
         textures[i] = scene->textures.items[i];
-        if (map_find(&image_by_texels, &textures[i].texels, sizeof(void *), &image)) {
-            textures[i].texels = resident->images.items[image].texels;
-        }
     }
-    resident->view.textures =
-        upload_for_frame(resident, device, textures, array_bytes(&scene->textures));
-    map_free(&image_by_texels);
+    for (size_t i = 0; i < scene->images.count; i++) {
+        Resident image = load_slot(loaded, scene, first_image_slot(scene) + i);
+        textures[scene->images.items[i].texture].texels = image.buffer;
+    }
+    loaded->view.textures = upload_for_scene(loaded, textures, array_bytes(&scene->textures));
+    loaded->view.has_solid_textures = scene->has_solid_textures;
     release(textures);
 }
 
-static void load_instances(DeviceScene *resident, Device *device, const Scene *scene)
+static void load_shading(DeviceScene *loaded, const Scene *scene)
 {
-    size_t bytes = array_bytes(&scene->instances);
-    Instance *instances = memcpy(allocate(bytes, 1), scene->instances.items, bytes);
-    if (scene->features & FEATURE_INSTANCES) {
-        resident->obbs = instance_grid_build(device, scene, instances);
-        resident->view.obbs =
-            upload_for_frame(resident, device, &resident->obbs, sizeof resident->obbs);
-    }
-    resident->view.instances = upload_for_frame(resident, device, instances, bytes);
-    release(instances);
-}
-
-static void release_frame(DeviceScene *resident, Device *device)
-{
-    while (resident->buffers.count > 0) {
-        device_release(device, resident->buffers.items[--resident->buffers.count]);
-    }
-    release_geometry(device, &resident->obbs);
-    resident->obbs = (Geometry){0};
-    resident->view = (SceneView){0};
-}
-
-#define UPLOAD(array) upload_for_frame(resident, device, (array)->items, array_bytes(array))
-
-void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene)
-{
-    release_frame(resident, device);
-    load_geometries(resident, device, scene);
-    load_instances(resident, device, scene);
-    load_textures(resident, device, scene);
-    if ((scene->features & FEATURE_SORTING) && !resident->albedo_tables) {
-        resident->albedo_tables =
-            device_upload(device, albedo_tables(), ALBEDO_FLOAT_COUNT * sizeof(float));
-    }
-    SceneView *view = &resident->view;
-    const BakedGeometry *world = scene->geometries.items[0];
-    view->features = scene->features;
-    view->first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
-    view->loose = UPLOAD(&world->loose);
-    view->loose_count = (uint32_t)world->loose.count;
-    view->surfaces = UPLOAD(&scene->surfaces);
-    view->own_spaces = UPLOAD(&scene->own_spaces);
-    view->materials = UPLOAD(&scene->materials);
-    view->has_solid_textures = scene->has_solid_textures;
+    SceneView *view = &loaded->view;
+    view->surfaces = load_slot(loaded, scene, SLOT_SURFACES).buffer;
+    view->own_spaces = load_slot(loaded, scene, SLOT_OWN_SPACES).buffer;
+    view->materials = load_slot(loaded, scene, SLOT_MATERIALS).buffer;
+    view->albedo_tables = load_slot(loaded, scene, SLOT_ALBEDO_TABLES).buffer;
     view->volumes = UPLOAD(&scene->volumes);
-    view->albedo_tables = resident->albedo_tables;
     view->shade_kinds = scene->shade_kinds;
-    view->lights.tables = UPLOAD(&scene->light_tables);
-    view->lights.placed = UPLOAD(&scene->lights);
-    view->lights.points = UPLOAD(&scene->point_lights);
-    view->lights.point_count = (uint32_t)scene->point_lights.count;
-    view->lights.tree = UPLOAD(&scene->light_tree);
-    view->lights.distant = UPLOAD(&scene->distant_lights);
-    view->lights.distant_count = (uint32_t)scene->distant_lights.count;
 }
 
-void device_scene_free(DeviceScene *resident, Device *device)
+static void load_lights(DeviceScene *loaded, const Scene *scene)
 {
-    release_frame(resident, device);
-    keep_only(&resident->images, device, (Residents){0});
-    keep_only(&resident->geometries, device, (Residents){0});
-    device_release(device, resident->albedo_tables);
-    array_free(&resident->buffers);
+    Lights *lights = &loaded->view.lights;
+    lights->placed = load_slot(loaded, scene, SLOT_LIGHTS).buffer;
+    lights->tree = load_slot(loaded, scene, SLOT_LIGHT_TREE).buffer;
+    lights->tables = load_slot(loaded, scene, SLOT_SKY_TABLES).buffer;
+    lights->points = UPLOAD(&scene->point_lights);
+    lights->point_count = (uint32_t)scene->point_lights.count;
+    lights->distant = UPLOAD(&scene->distant_lights);
+    lights->distant_count = (uint32_t)scene->distant_lights.count;
+    loaded->photon_source_cdf = load_slot(loaded, scene, SLOT_PHOTON_CDF).buffer;
+}
+
+void device_scene_load(DeviceScene *loaded, Device *device, const Scene *scene)
+{
+    device_scene_retain(loaded, device, scene);
+    loaded->view.features = scene->features;
+    load_geometries(loaded, scene);
+    load_top_level(loaded, scene);
+    load_textures(loaded, scene);
+    load_shading(loaded, scene);
+    load_lights(loaded, scene);
+}
+
+void device_scene_free(DeviceScene *loaded, Device *device)
+{
+    unload(loaded, device);
+    store_free(&loaded->store);
+    array_free(&loaded->geometries);
+    array_free(&loaded->buffers);
 }

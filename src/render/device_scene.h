@@ -1,31 +1,37 @@
-/* A scene's buffers and grids on a device. */
+/* A scene's buffers and grids on a device. All that can be large is kept in a store, by content, so
+ * that later scenes find it there. */
 #pragma once
 
 #include "src/base/array.h"
 #include "src/compile/scene.h"
 #include "src/device/compute.h"
 
-/* A geometry or an image, which may stay from frame to frame. */
+/* What stays on the device under one key: a geometry with its grid, a plain buffer, or both. */
 typedef struct {
-    uint64_t key; /* of what it was made from */
     Geometry geometry;
-    const void *texels;
+    const void *buffer;
 } Resident;
 
-typedef ARRAY(Resident) Residents;
-
-/* A zeroed one is empty. */
+/* A zeroed one is empty, and keeps nothing idle. It must not move once it has been loaded. */
 typedef struct {
     SceneView view;
-    size_t budget; /* in bytes, for what the scene does not use */
-    Residents geometries; /* in the scene's order, as are the images */
-    Residents images;
-    Geometry obbs;
-    const float *albedo_tables;
-    ARRAY(void *) buffers; /* the rest, which last for one frame */
+    ARRAY(Resident) geometries; /* in the scene's order */
+    Geometry obbs;              /* the top level: the instances' OBBs, and their grid */
+    const float *photon_source_cdf;
+    ARRAY(void *) buffers; /* the small arrays, which are uploaded for each scene */
+
+    Device *device;
+    Store store;
+    size_t budget;         /* in bytes, for what the scene does not use */
+    size_t resident_bytes; /* all that the store holds on the device */
 } DeviceScene;
 
-/* Replaces what was there, but keeps each geometry and image that the new scene has too. */
-void device_scene_load(DeviceScene *resident, Device *device, const Scene *scene);
+/* Unloads the last scene. What this one does not use becomes idle, and is evicted as far as the
+ * budget says. Loading does this too; call it earlier to make room for something else. */
+void device_scene_retain(DeviceScene *loaded, Device *device, const Scene *scene);
 
-void device_scene_free(DeviceScene *resident, Device *device);
+/* Uploads and builds what is not resident yet. If the device fails, the view is not usable, but the
+ * store holds nothing that is incomplete. */
+void device_scene_load(DeviceScene *loaded, Device *device, const Scene *scene);
+
+void device_scene_free(DeviceScene *loaded, Device *device);

@@ -19,22 +19,27 @@ struct Renderer {
     PhotonSettings photons;
     SplatCloud cloud;
     uint32_t cloud_points;
+    size_t checked_bytes; /* in use and idle, when the waves were last found to have room */
+    size_t checked_idle_bytes;
 };
 
 Renderer *renderer_create(Device *device)
 {
     Renderer *renderer = allocate(1, sizeof *renderer);
     renderer->device = device;
+    renderer->scene.budget = store_default_budget();
     return renderer;
 }
 
 void renderer_set_budget(Renderer *renderer, size_t bytes)
 {
     renderer->scene.budget = bytes;
+    store_trim(&renderer->scene.store, bytes);
 }
 
 static void release_integrator(Renderer *renderer)
 {
+    renderer->photon_map.source_cdf = NULL; /* it belongs to the device's scene */
     photon_map_release(renderer->device, &renderer->photon_map);
     device_release(renderer->device, renderer->cloud.points);
     renderer->photon_map = (PhotonMap){0};
@@ -55,28 +60,27 @@ void renderer_free(Renderer *renderer)
 static void load_photons(Renderer *renderer, const Scene *scene)
 {
     Device *device = renderer->device;
-    const PhotonPlan *plan = &scene->photons;
+    const PhotonSetup *setup = &scene->photons;
     size_t located = scene->features & FEATURE_VOLUMES ? scene->lights.count : 0;
-    renderer->photons = (PhotonSettings){plan->count, plan->first_radius, plan->unit_power};
+    renderer->photons = (PhotonSettings){setup->count, setup->first_radius, setup->unit_power};
     renderer->photon_map = (PhotonMap){
-        .source_cdf =
-            device_upload(device, plan->source_cdf.items, plan->source_cdf.count * sizeof(float)),
+        .source_cdf = renderer->scene.photon_source_cdf,
         .source_volume_stacks = device_allocate(device, located * sizeof(VolumeStack)),
         .placed_count = (uint32_t)scene->lights.count,
-        .source_count = (uint32_t)plan->source_cdf.count - 1,
-        .per_unit_power = 1.0f / plan->unit_power,
-        .target = plan->target,
+        .source_count = (uint32_t)(setup->source_cdf.bytes / sizeof(float)) - 1,
+        .per_unit_power = 1.0f / setup->unit_power,
+        .target = setup->target,
     };
     photon_map_allocate(device, &renderer->photon_map, &renderer->photons, scene->path.max_bounces);
 }
 
-static void load_cloud(Renderer *renderer, const SplatPlan *plan)
+static void load_cloud(Renderer *renderer, const SplatSetup *setup)
 {
-    renderer->cloud = plan->cloud;
-    renderer->cloud.points = device_upload(renderer->device, plan->points.items,
-                                           plan->points.count * sizeof(SplatPoint));
-    renderer->cloud_points = (uint32_t)plan->points.count;
-    renderer->film.bins.per_unit = plan->per_unit;
+    renderer->cloud = setup->cloud;
+    renderer->cloud.points = device_upload(renderer->device, setup->points.items,
+                                           setup->points.count * sizeof(SplatPoint));
+    renderer->cloud_points = (uint32_t)setup->points.count;
+    renderer->film.bins.per_unit = setup->per_unit;
 }
 
 static WaveNeeds needs_of(const Scene *scene, const DeviceFilm *film)
@@ -104,10 +108,36 @@ static WaveNeeds needs_of(const Scene *scene, const DeviceFilm *film)
     return needs;
 }
 
-/* Gives every wave the scene and the film, and starts its counts afresh. */
-static void aim_waves(Renderer *renderer, const Scene *scene)
+/* Waves are halved until they fit in three quarters of the free memory. If that has happened, less
+ * than twice their size is left; and they are part of what is held outside the store. Asking a card
+ * what is free takes time, so it is only asked when something has changed. */
+static bool idle_residents_may_cramp_waves(Renderer *renderer)
 {
-    waves_prepare(&renderer->waves, renderer->device, needs_of(scene, &renderer->film));
+    const Store *store = &renderer->scene.store;
+    size_t in_use = device_bytes_in_use(renderer->device);
+    bool has_changed =
+        in_use != renderer->checked_bytes || store->idle_bytes != renderer->checked_idle_bytes;
+    renderer->checked_bytes = in_use;
+    renderer->checked_idle_bytes = store->idle_bytes;
+    return store->idle_bytes > 0 && has_changed &&
+           device_free_bytes(renderer->device) / 2 < in_use - renderer->scene.resident_bytes;
+}
+
+static void prepare_waves(Renderer *renderer, const Scene *scene)
+{
+    WaveNeeds needs = needs_of(scene, &renderer->film);
+    waves_prepare(&renderer->waves, renderer->device, needs);
+    if (idle_residents_may_cramp_waves(renderer)) {
+        store_trim(&renderer->scene.store, 0);
+        waves_free(&renderer->waves, renderer->device);
+        waves_prepare(&renderer->waves, renderer->device, needs);
+    }
+}
+
+/* Gives every wave the scene and the film, and starts its counts afresh. */
+static void bind_waves(Renderer *renderer, const Scene *scene)
+{
+    prepare_waves(renderer, scene);
     device_film_attach(&renderer->film, &renderer->waves, &scene->path);
     for (int i = 0; i < renderer->waves.count; i++) {
         Wave *wave = &renderer->waves.waves[i];
@@ -141,13 +171,14 @@ static void add_batch(Renderer *renderer, Batch work)
     }
 }
 
-bool renderer_load(Renderer *renderer, const Scene *scene, Error *error)
+static bool try_load(Renderer *renderer, const Scene *scene, Error *error)
 {
     Device *device = renderer->device;
     WaveSet *waves = &renderer->waves;
     bool splats = scene->path.integrator == INTEGRATOR_SPLAT;
     release_integrator(renderer);
     renderer->samples = 0;
+    device_scene_retain(&renderer->scene, device, scene);
     if (!device_film_clear(&renderer->film, device, &scene->film, splats, error)) {
         return false;
     }
@@ -160,18 +191,49 @@ bool renderer_load(Renderer *renderer, const Scene *scene, Error *error)
         load_photons(renderer, scene);
     }
     if (scene->features & FEATURE_TRANSIENT) {
-        aim_waves(renderer, scene);
+        bind_waves(renderer, scene);
         if (!choose_bin_unit(device, waves, scene, &renderer->film.bins.per_unit, error)) {
             return false;
         }
     }
-    aim_waves(renderer, scene);
+    bind_waves(renderer, scene);
     if (renderer->photon_map.source_volume_stacks) {
         device_run_pass(device, PASS_LOCATE_SOURCES, waves->waves);
     }
     renderer->listed = list_pixels(device, waves);
     record_centers(device, waves, renderer->listed);
     return device_finish(device, error);
+}
+
+/* Releases all but the residents that the scene uses, which are complete even after a failure.
+ * False if the device is lost. */
+static bool recover(Renderer *renderer)
+{
+    waves_free(&renderer->waves, renderer->device);
+    release_integrator(renderer);
+    device_film_free(&renderer->film, renderer->device);
+    store_trim(&renderer->scene.store, 0);
+    return device_recover(renderer->device);
+}
+
+bool renderer_load(Renderer *renderer, const Scene *scene, Error *error)
+{
+    if (device_has_failed(renderer->device)) {
+        recover(renderer);
+    }
+    /* Then an earlier scene's residents or waves may be all that stands in the way. */
+    bool holds_memory = device_bytes_in_use(renderer->device) > 0;
+    Error failure = {0};
+    bool is_loaded = try_load(renderer, scene, &failure);
+    if (!is_loaded && holds_memory && recover(renderer)) {
+        is_loaded = try_load(renderer, scene, &failure);
+    }
+    if (!is_loaded) {
+        *error = failure;
+        store_begin_scene(&renderer->scene.store);
+        recover(renderer);
+    }
+    return is_loaded;
 }
 
 bool renderer_add_samples(Renderer *renderer, uint32_t first, uint32_t end, Error *error)
@@ -213,6 +275,11 @@ bool renderer_has_converged(const Renderer *renderer)
 uint32_t renderer_samples(const Renderer *renderer)
 {
     return renderer->samples;
+}
+
+const Store *renderer_store(const Renderer *renderer)
+{
+    return &renderer->scene.store;
 }
 
 WaveSet *renderer_waves(Renderer *renderer)

@@ -18,8 +18,9 @@ void renderer_free(Renderer *renderer);
 /* The most that stays on the device of what the loaded scene does not use. 0 keeps nothing idle. */
 void renderer_set_budget(Renderer *renderer, size_t bytes);
 
-/* Uploads the scene, builds its grids and clears the sums. Geometry that the scene before it had
- * is not built again. The scene may be freed afterwards. */
+/* Uploads the scene, builds its grids and clears the sums. What is resident from earlier scenes is
+ * not built again, and is evicted if the room is needed. The scene may be freed afterwards. After
+ * any failure of the renderer, the next call must be this one, which recovers from it. */
 bool renderer_load(Renderer *renderer, const Scene *scene, Error *error);
 
 /* Adds samples [first, end) of every pixel that still takes them, and waits. A render may begin at
@@ -40,6 +41,9 @@ bool renderer_read_film(Renderer *renderer, Film *film, Error *error);
 /* The reverse, once the same scene is loaded. Adding the samples that remain then gives, bit for
  * bit, what an unbroken render would. */
 bool renderer_restore_film(Renderer *renderer, const Film *film, Error *error);
+
+/* What is resident on the device, for its counters. */
+const Store *renderer_store(const Renderer *renderer);
 
 /* The waves, which hold the loaded scene: for benchmarks that run a pass of their own choosing. */
 WaveSet *renderer_waves(Renderer *renderer);

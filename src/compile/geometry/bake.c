@@ -5,15 +5,15 @@
 #include "src/compile/geometry/bake_shape.h"
 #include "src/compile/geometry/outliers.h"
 
-uint32_t part_primitive_count(const Part *part)
+uint32_t shape_primitive_count(const PlacedNode *shape)
 {
-    switch (node_type(part->node)) {
+    switch (node_type(shape->node)) {
     case NODE_MESH:
-        return mesh_of_part(part)->triangle_count;
+        return mesh_of_shape(shape)->triangle_count;
     case NODE_POINTS:
-        return mesh_of_part(part)->positions.count;
+        return mesh_of_shape(shape)->positions.count;
     case NODE_CYLINDER:
-        return node_bool(part->node, PROP_CAPPED) ? 3 : 1;
+        return node_bool(shape->node, PROP_CAPPED) ? 3 : 1;
     case NODE_BOX:
         return 12;
     case NODE_QUAD:
@@ -30,60 +30,66 @@ Transform sphere_from_unit(const Node *node)
                                (Double3){0, 0, radius}, node_double3(node, PROP_CENTER));
 }
 
-static void bake_part(BakedGeometry *geometry, const Part *part, uint32_t index)
+static void bake_shape(BakedGeometry *geometry, const PlacedNode *shape, uint32_t index,
+                       uint64_t key)
 {
-    PrimitiveRun run = {.part = index,
+    PrimitiveRun run = {.shape_key = key,
+                        .shape = index,
                         .file_material = NONE,
                         .first_primitive = (uint32_t)geometry->primitives.count,
-                        .primitive_count = part_primitive_count(part),
+                        .primitive_count = shape_primitive_count(shape),
                         .first_normal = NONE,
                         .first_uv = NONE,
                         .first_color = NONE,
-                        .is_mirrored = transform_determinant(&part->context.transform) < 0};
-    if (node_type(part->node) == NODE_MESH) {
-        bake_mesh(geometry, part, run);
-    } else if (node_type(part->node) == NODE_POINTS) {
-        bake_points(geometry, part, run);
+                        .is_mirrored = transform_determinant(&shape->state.transform) < 0};
+    if (node_type(shape->node) == NODE_MESH) {
+        bake_mesh(geometry, shape, run);
+    } else if (node_type(shape->node) == NODE_POINTS) {
+        bake_points(geometry, shape, run);
     } else {
-        bake_shape(geometry, part, run);
+        bake_analytic_shape(geometry, shape, run);
     }
 }
 
-static uint64_t hash_part(uint64_t hash, const Part *part)
+static uint64_t hash_shape(const PlacedNode *shape)
 {
-    const Node *node = part->node;
-    hash = hash_bytes(hash + node_type(node), &part->context.transform, sizeof(Transform));
-    if (!part->source) {
-        return hash_shape(hash, node);
+    const Node *node = shape->node;
+    uint64_t hash = hash_bytes(node_type(node), &shape->state.transform, sizeof(Transform));
+    if (!shape->source) {
+        return hash_analytic_shape(hash, node);
     }
-    double radius = node_number(node, PROP_RADIUS);
+    uint64_t mesh[] = {shape->source->asset->key, shape->mesh, smoothing_of(node),
+                       node_is_set(node, PROP_RADIUS)};
     VectorList colors = node_vectors(node, PROP_COLORS);
-    hash = hash_bytes(hash + part->mesh, &part->source->key, sizeof(uint64_t));
-    hash = hash_bytes(hash + smoothing_of(node), &radius, sizeof radius);
+    hash = hash_bytes(hash, mesh, sizeof mesh);
+    hash = hash_bytes(hash, node_numbers(node, PROP_RADIUS), sizeof(double));
     return hash_bytes(hash, colors.numbers, 3 * sizeof(double) * colors.count);
 }
 
-static bool check_runs(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts)
+static bool check_primitives(Compiler *compiler, const BakedGeometry *geometry,
+                             const PlacedNodes *shapes)
 {
     for (size_t i = 0; i < geometry->primitives.count; i++) {
         PrimitiveVectors p = primitive_read(&geometry->primitives.items[i]);
         /* A sum keeps any NaN, which a maximum might drop. */
         Vec3 reach = scale(add(add(abs3(p.a), abs3(p.b)), abs3(p.c)), 1.0f / 3.0f);
         if (!(max_component(reach) <= MAX_COORDINATE && average(reach) <= MAX_COORDINATE)) {
-            const Part *part = &parts->items[geometry->runs.items[tag_surface(p.tag)].part];
-            return check_reach(compiler, part->node, box_between(reach, reach));
+            const PlacedNode *shape =
+                &shapes->items[geometry->runs.items[tag_surface(p.tag)].shape];
+            return check_coordinates(compiler, shape->node, box_between(reach, reach));
         }
     }
     return true;
 }
 
-static bool reserve_primitives(Compiler *compiler, BakedGeometry *geometry, const Parts *parts)
+static bool reserve_primitives(Compiler *compiler, BakedGeometry *geometry,
+                               const PlacedNodes *shapes)
 {
     size_t total = 0;
-    for (size_t i = 0; i < parts->count; i++) {
-        total += part_primitive_count(&parts->items[i]);
+    for (size_t i = 0; i < shapes->count; i++) {
+        total += shape_primitive_count(&shapes->items[i]);
         if (total > MAX_PRIMITIVES) {
-            return fail_at(compiler, parts->items[i].node,
+            return fail_at(compiler, shapes->items[i].node,
                            "with this, the scene is past the limit of %d primitives",
                            MAX_PRIMITIVES);
         }
@@ -92,26 +98,71 @@ static bool reserve_primitives(Compiler *compiler, BakedGeometry *geometry, cons
     return true;
 }
 
-const BakedGeometry *bake_geometry(Compiler *compiler, const Parts *parts, bool is_world)
+static bool bake_shapes(Compiler *compiler, BakedGeometry *geometry, const PlacedNodes *shapes,
+                        const uint64_t *shape_keys)
 {
-    uint64_t key = is_world;
-    for (size_t i = 0; i < parts->count; i++) {
-        key = hash_part(key, &parts->items[i]);
+    if (!reserve_primitives(compiler, geometry, shapes)) {
+        return false;
     }
-    bool is_new = false;
-    BakedGeometry *geometry = cache_geometry(compiler->cache, key, &is_new);
-    if (!is_new) {
-        return geometry;
+    for (uint32_t i = 0; i < shapes->count; i++) {
+        bake_shape(geometry, &shapes->items[i], i, shape_keys[i]);
     }
-    if (!reserve_primitives(compiler, geometry, parts)) {
-        return NULL;
-    }
-    for (uint32_t i = 0; i < parts->count; i++) {
-        bake_part(geometry, &parts->items[i], i);
-    }
-    if (!check_runs(compiler, geometry, parts)) {
+    return check_primitives(compiler, geometry, shapes);
+}
+
+static void geometry_free(void *value)
+{
+    BakedGeometry *geometry = value;
+    array_free(&geometry->primitives);
+    array_free(&geometry->normals);
+    array_free(&geometry->uvs);
+    array_free(&geometry->colors);
+    array_free(&geometry->runs);
+    array_free(&geometry->gridded);
+    array_free(&geometry->loose);
+    release(geometry);
+}
+
+static size_t geometry_bytes(const BakedGeometry *geometry)
+{
+    return array_capacity_bytes(&geometry->primitives) + array_capacity_bytes(&geometry->normals) +
+           array_capacity_bytes(&geometry->uvs) + array_capacity_bytes(&geometry->colors) +
+           array_capacity_bytes(&geometry->runs) + array_capacity_bytes(&geometry->gridded) +
+           array_capacity_bytes(&geometry->loose);
+}
+
+static const StoreKind GEOMETRIES = {geometry_free};
+
+const BakedGeometry *find_geometry(Compiler *compiler, uint64_t key)
+{
+    return store_find(&compiler->cache->store, &GEOMETRIES, key);
+}
+
+static const BakedGeometry *bake_and_store(Compiler *compiler, const PlacedNodes *shapes,
+                                           const uint64_t *shape_keys, uint64_t key, bool is_world)
+{
+    BakedGeometry *geometry = allocate(1, sizeof *geometry);
+    geometry->key = key;
+    if (!bake_shapes(compiler, geometry, shapes, shape_keys)) {
+        geometry_free(geometry);
         return NULL;
     }
     choose_gridded(geometry, is_world);
+    store_add(&compiler->cache->store, &GEOMETRIES, key, geometry, geometry_bytes(geometry));
+    return geometry;
+}
+
+const BakedGeometry *bake_geometry(Compiler *compiler, const PlacedNodes *shapes, bool is_world)
+{
+    uint64_t *shape_keys = allocate(shapes->count, sizeof *shape_keys);
+    for (size_t i = 0; i < shapes->count; i++) {
+        shape_keys[i] = hash_shape(&shapes->items[i]);
+    }
+    uint64_t key = hash_bytes(is_world, shape_keys, shapes->count * sizeof *shape_keys);
+    const BakedGeometry *geometry = find_geometry(compiler, key);
+    if (!geometry) {
+        geometry = bake_and_store(compiler, shapes, shape_keys, key, is_world);
+    }
+    release(shape_keys);
     return geometry;
 }

@@ -27,7 +27,7 @@ static Double3 vector_at(const float *values, size_t index)
 static uint32_t *pack_normals(const float *values, uint32_t count, const Transform *transform)
 {
     uint32_t *packed = allocate(count, sizeof *packed);
-#pragma omp parallel for if (count > WORTH_THREADS)
+#pragma omp parallel for if (count > MIN_PARALLEL_ITEMS)
     for (uint32_t i = 0; i < count; i++) {
         Double3 normal = transform_normal(transform, vector_at(values, i));
         packed[i] = pack_direction(rounded(double3_normalize(normal)));
@@ -35,18 +35,18 @@ static uint32_t *pack_normals(const float *values, uint32_t count, const Transfo
     return packed;
 }
 
-static Vertices transform_vertices(const Part *part)
+static Vertices transform_vertices(const PlacedNode *shape)
 {
-    const Mesh *mesh = mesh_of_part(part);
-    const Transform *transform = &part->context.transform;
+    const Mesh *mesh = mesh_of_shape(shape);
+    const Transform *transform = &shape->state.transform;
     uint32_t count = mesh->positions.count;
     Vertices vertices = {.positions = allocate(count, sizeof(Vec3))};
-#pragma omp parallel for if (count > WORTH_THREADS)
+#pragma omp parallel for if (count > MIN_PARALLEL_ITEMS)
     for (uint32_t i = 0; i < count; i++) {
         vertices.positions[i] =
             rounded(transform_point(transform, vector_at(mesh->positions.values, i)));
     }
-    Smoothing smoothing = smoothing_of(part->node);
+    Smoothing smoothing = smoothing_of(shape->node);
     if (mesh->normals.values && smoothing != SMOOTH_NONE) {
         vertices.given_normals = pack_normals(mesh->normals.values, mesh->normals.count, transform);
     }
@@ -81,7 +81,7 @@ static size_t bin_of(const Mesh *mesh, uint32_t triangle)
     return material == MESH_NONE ? mesh->materials.count : material;
 }
 
-/* Gives the triangles in order of material. `ends` gets where each material's end. */
+/* A counting sort of the triangles by material. `ends` gets the end of each material's range. */
 static uint32_t *sort_by_material(const Mesh *mesh, uint32_t *ends)
 {
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
@@ -138,7 +138,7 @@ static void bake_run(BakedGeometry *geometry, const Mesh *mesh, const Vertices *
         run.first_normal = (uint32_t)geometry->normals.count;
         normals = array_extend(&geometry->normals, 3 * (size_t)run.primitive_count);
     }
-#pragma omp parallel for if (run.primitive_count > WORTH_THREADS)
+#pragma omp parallel for if (run.primitive_count > MIN_PARALLEL_ITEMS)
     for (size_t i = 0; i < run.primitive_count; i++) {
         size_t first_corner = 3 * (size_t)triangles[i];
         const uint32_t *corners = mesh->positions.indices + first_corner;
@@ -153,10 +153,10 @@ static void bake_run(BakedGeometry *geometry, const Mesh *mesh, const Vertices *
     array_push(&geometry->runs, run);
 }
 
-void bake_mesh(BakedGeometry *geometry, const Part *part, PrimitiveRun whole)
+void bake_mesh(BakedGeometry *geometry, const PlacedNode *shape, PrimitiveRun whole)
 {
-    const Mesh *mesh = mesh_of_part(part);
-    Vertices vertices = transform_vertices(part);
+    const Mesh *mesh = mesh_of_shape(shape);
+    Vertices vertices = transform_vertices(shape);
     uint32_t *ends = allocate(mesh->materials.count + 2, sizeof *ends);
     uint32_t *order = sort_by_material(mesh, ends);
     for (uint32_t bin = 0, first = 0; bin <= mesh->materials.count; first = ends[bin++]) {

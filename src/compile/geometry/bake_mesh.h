@@ -7,5 +7,5 @@ typedef enum { SMOOTH_AS_GIVEN, SMOOTH_ALL, SMOOTH_NONE } Smoothing;
 
 Smoothing smoothing_of(const Node *node);
 
-/* `whole` describes all of the part's triangles as one run. */
-void bake_mesh(BakedGeometry *geometry, const Part *part, PrimitiveRun whole);
+/* `whole` describes all of the shape's triangles as one run. */
+void bake_mesh(BakedGeometry *geometry, const PlacedNode *shape, PrimitiveRun whole);

@@ -6,12 +6,12 @@
 /* Spheres on a square grid close up at 0.71 of their spacing. */
 #define RADIUS_PER_SPACING 0.75
 
-static double radius_of(const Part *part)
+static double radius_of(const PlacedNode *shape)
 {
-    if (node_is_set(part->node, PROP_RADIUS)) {
-        return node_number(part->node, PROP_RADIUS);
+    if (node_is_set(shape->node, PROP_RADIUS)) {
+        return node_number(shape->node, PROP_RADIUS);
     }
-    const MeshAttribute *points = &mesh_of_part(part)->positions;
+    const MeshAttribute *points = &mesh_of_shape(shape)->positions;
     float spacing = median_spacing((const Vec3 *)points->values, points->count);
     return spacing > 0.0f ? RADIUS_PER_SPACING * (double)spacing : 1;
 }
@@ -26,18 +26,18 @@ static Vec3 color_of(const Mesh *mesh, VectorList given, size_t point)
     return has_own ? ((const Vec3 *)mesh->colors.values)[point] : broadcast(1.0f);
 }
 
-void bake_points(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
+void bake_points(BakedGeometry *geometry, const PlacedNode *shape, PrimitiveRun run)
 {
-    const Mesh *mesh = mesh_of_part(part);
+    const Mesh *mesh = mesh_of_shape(shape);
     const Vec3 *points = (const Vec3 *)mesh->positions.values;
-    const Transform *transform = &part->context.transform;
-    VectorList given = node_vectors(part->node, PROP_COLORS);
-    Vec3 radius = broadcast((float)(radius_of(part) * round_stretch(transform)));
+    const Transform *transform = &shape->state.transform;
+    VectorList given = node_vectors(shape->node, PROP_COLORS);
+    Vec3 radius = broadcast((float)(radius_of(shape) * uniform_scale(transform)));
     uint32_t surface = (uint32_t)geometry->runs.count;
     run.first_color = (uint32_t)geometry->colors.count;
     Primitive *spheres = array_extend(&geometry->primitives, run.primitive_count);
     Vec3 *colors = array_extend(&geometry->colors, run.primitive_count);
-#pragma omp parallel for if (run.primitive_count > WORTH_THREADS)
+#pragma omp parallel for if (run.primitive_count > MIN_PARALLEL_ITEMS)
     for (size_t i = 0; i < run.primitive_count; i++) {
         Vec3 center = rounded(transform_point(transform, widened(points[i])));
         spheres[i] = primitive_pack(PRIMITIVE_SPHERE, surface, center, radius, broadcast(0.0f));

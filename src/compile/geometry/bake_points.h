@@ -3,5 +3,5 @@
 
 #include "src/compile/compiler.h"
 
-/* Appends the part's primitives, and their run. */
-void bake_points(BakedGeometry *geometry, const Part *part, PrimitiveRun run);
+/* Appends the shape's primitives, and their run. */
+void bake_points(BakedGeometry *geometry, const PlacedNode *shape, PrimitiveRun run);

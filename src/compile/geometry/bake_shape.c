@@ -8,7 +8,7 @@ static void add_primitive(BakedGeometry *geometry, PrimitiveKind kind, Double3 a
                primitive_pack(kind, surface, rounded(a), rounded(b), rounded(c)));
 }
 
-static void add_four_corners(BakedGeometry *geometry, Double3 a, Double3 b, Double3 c, Double3 d)
+static void add_quad(BakedGeometry *geometry, Double3 a, Double3 b, Double3 c, Double3 d)
 {
     add_primitive(geometry, PRIMITIVE_TRIANGLE, a, b, c);
     add_primitive(geometry, PRIMITIVE_TRIANGLE, a, c, d);
@@ -19,10 +19,9 @@ static void bake_quad(BakedGeometry *geometry, const Node *node, const Transform
     Double3 corner = node_double3(node, PROP_CORNER);
     Double3 v = node_double3(node, PROP_V);
     Double3 after_u = double3_add(corner, node_double3(node, PROP_U), 1);
-    add_four_corners(geometry, transform_point(transform, corner),
-                     transform_point(transform, after_u),
-                     transform_point(transform, double3_add(after_u, v, 1)),
-                     transform_point(transform, double3_add(corner, v, 1)));
+    add_quad(geometry, transform_point(transform, corner), transform_point(transform, after_u),
+             transform_point(transform, double3_add(after_u, v, 1)),
+             transform_point(transform, double3_add(corner, v, 1)));
 }
 
 static void bake_box(BakedGeometry *geometry, const Node *node, const Transform *transform)
@@ -39,36 +38,36 @@ static void bake_box(BakedGeometry *geometry, const Node *node, const Transform 
     }
     for (int i = 0; i < 6; i++) {
         const int *face = faces[i];
-        add_four_corners(geometry, corners[face[0]], corners[face[1]], corners[face[2]],
-                         corners[face[3]]);
+        add_quad(geometry, corners[face[0]], corners[face[1]], corners[face[2]], corners[face[3]]);
     }
 }
 
-double round_stretch(const Transform *transform)
+double uniform_scale(const Transform *transform)
 {
     return transform_is_similarity(transform) ? double3_length(transform_column(transform, 0)) : 0;
 }
 
 static void bake_sphere(BakedGeometry *geometry, const Transform *transform)
 {
-    double radius = round_stretch(transform);
+    double radius = uniform_scale(transform);
     add_primitive(geometry, PRIMITIVE_SPHERE, transform_column(transform, 3),
                   (Double3){radius, radius, radius}, (Double3){0});
 }
 
-/* The level direction that is to the right for one who faces this normal; +X if it is upright. */
-static Double3 rightward(Double3 normal)
+/* The horizontal tangent that points right for a viewer facing this normal; +X if the normal is
+ * vertical. */
+static Double3 tangent_of(Double3 normal)
 {
     bool is_upright = normal.x == 0 && normal.z == 0;
     return is_upright ? (Double3){1, 0, 0} : double3_normalize((Double3){normal.z, 0, -normal.x});
 }
 
 /* A disk or a plane, whose u and v each step by `size`. */
-static void add_flat(BakedGeometry *geometry, PrimitiveKind kind, Double3 center, Double3 normal,
-                     double size, const Transform *transform)
+static void add_planar(BakedGeometry *geometry, PrimitiveKind kind, Double3 center, Double3 normal,
+                       double size, const Transform *transform)
 {
     normal = double3_normalize(normal);
-    Double3 u = double3_add((Double3){0}, rightward(normal), size);
+    Double3 u = double3_add((Double3){0}, tangent_of(normal), size);
     add_primitive(geometry, kind, transform_point(transform, center),
                   transform_vector(transform, u),
                   transform_vector(transform, double3_cross(normal, u)));
@@ -76,14 +75,14 @@ static void add_flat(BakedGeometry *geometry, PrimitiveKind kind, Double3 center
 
 static void bake_plane(BakedGeometry *geometry, const Node *node, const Transform *transform)
 {
-    add_flat(geometry, PRIMITIVE_PLANE, node_double3(node, PROP_POINT),
-             node_double3(node, PROP_NORMAL), 1, transform);
+    add_planar(geometry, PRIMITIVE_PLANE, node_double3(node, PROP_POINT),
+               node_double3(node, PROP_NORMAL), 1, transform);
 }
 
 static void bake_disk(BakedGeometry *geometry, const Node *node, const Transform *transform)
 {
-    add_flat(geometry, PRIMITIVE_DISK, node_double3(node, PROP_CENTER),
-             node_double3(node, PROP_NORMAL), node_number(node, PROP_RADIUS), transform);
+    add_planar(geometry, PRIMITIVE_DISK, node_double3(node, PROP_CENTER),
+               node_double3(node, PROP_NORMAL), node_number(node, PROP_RADIUS), transform);
 }
 
 /* An upright cylinder has the middle of its texture toward +Z, as a sphere does. */
@@ -93,35 +92,35 @@ static void bake_cylinder(BakedGeometry *geometry, const Node *node, const Trans
     Double3 to = node_double3(node, PROP_TO);
     Double3 axis = double3_normalize(double3_add(to, from, -1));
     Double3 out =
-        double3_normalize(transform_vector(transform, double3_cross(rightward(axis), axis)));
+        double3_normalize(transform_vector(transform, double3_cross(tangent_of(axis), axis)));
     double radius = node_number(node, PROP_RADIUS);
-    double placed_radius = radius * round_stretch(transform);
+    double placed_radius = radius * uniform_scale(transform);
     add_primitive(geometry, PRIMITIVE_TUBE, transform_point(transform, from),
                   transform_point(transform, to), double3_add((Double3){0}, out, placed_radius));
     if (node_bool(node, PROP_CAPPED)) {
-        add_flat(geometry, PRIMITIVE_DISK, from, double3_add(from, to, -1), radius, transform);
-        add_flat(geometry, PRIMITIVE_DISK, to, axis, radius, transform);
+        add_planar(geometry, PRIMITIVE_DISK, from, double3_add(from, to, -1), radius, transform);
+        add_planar(geometry, PRIMITIVE_DISK, to, axis, radius, transform);
     }
 }
 
-void bake_shape(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
+void bake_analytic_shape(BakedGeometry *geometry, const PlacedNode *shape, PrimitiveRun run)
 {
-    const Transform *transform = &part->context.transform;
-    switch (node_type(part->node)) {
+    const Transform *transform = &shape->state.transform;
+    switch (node_type(shape->node)) {
     case NODE_BOX:
-        bake_box(geometry, part->node, transform);
+        bake_box(geometry, shape->node, transform);
         break;
     case NODE_QUAD:
-        bake_quad(geometry, part->node, transform);
+        bake_quad(geometry, shape->node, transform);
         break;
     case NODE_PLANE:
-        bake_plane(geometry, part->node, transform);
+        bake_plane(geometry, shape->node, transform);
         break;
     case NODE_DISK:
-        bake_disk(geometry, part->node, transform);
+        bake_disk(geometry, shape->node, transform);
         break;
     case NODE_CYLINDER:
-        bake_cylinder(geometry, part->node, transform);
+        bake_cylinder(geometry, shape->node, transform);
         break;
     default:
         bake_sphere(geometry, transform);
@@ -130,7 +129,7 @@ void bake_shape(BakedGeometry *geometry, const Part *part, PrimitiveRun run)
     array_push(&geometry->runs, run);
 }
 
-uint64_t hash_shape(uint64_t hash, const Node *node)
+uint64_t hash_analytic_shape(uint64_t hash, const Node *node)
 {
     static const Property vectors[NODE_TYPE_COUNT][3] = {
         [NODE_BOX] = {PROP_MIN, PROP_MAX},        [NODE_QUAD] = {PROP_CORNER, PROP_U, PROP_V},

@@ -1,13 +1,13 @@
-/* Turns the shapes that a few numbers describe into primitives. */
+/* Turns analytic shapes, such as spheres, boxes and quads, into primitives. */
 #pragma once
 
 #include "src/compile/compiler.h"
 
-/* Appends the part's primitives, and their run. */
-void bake_shape(BakedGeometry *geometry, const Part *part, PrimitiveRun run);
+/* Appends the shape's primitives, and their run. */
+void bake_analytic_shape(BakedGeometry *geometry, const PlacedNode *shape, PrimitiveRun run);
 
-/* Stirs in all of the node's properties that bake_shape reads. */
-uint64_t hash_shape(uint64_t hash, const Node *node);
+/* Goes on from `hash` with all of the node's properties that bake_analytic_shape reads. */
+uint64_t hash_analytic_shape(uint64_t hash, const Node *node);
 
-/* What a length becomes; 0 if the transform flattens round things. */
-double round_stretch(const Transform *transform);
+/* The scale factor of a similarity; 0 for any other transform. */
+double uniform_scale(const Transform *transform);

@@ -1,5 +1,6 @@
-/* Shapes baked into the primitives of one space. A geometry says nothing of materials, so it serves
- * every instance and every frame that has the same shapes. */
+/* Shapes baked into the primitives of one space: a bottom-level structure, without its grid. A
+ * geometry says nothing of materials, so it serves every instance and scene with the same shapes.
+ */
 #pragma once
 
 #include "kernels/geometry/primitive.h"
@@ -7,7 +8,8 @@
 
 /* The primitives that will make one surface. */
 typedef struct {
-    uint32_t part;          /* the shape that they come from */
+    uint64_t shape_key;     /* a hash of all that decides the shape's primitives */
+    uint32_t shape;         /* among those that the geometry was baked from */
     uint32_t file_material; /* among its mesh's; NONE if it has none */
     uint32_t first_primitive;
     uint32_t primitive_count;
@@ -25,7 +27,7 @@ typedef struct {
     ARRAY(Vec3) colors;
     ARRAY(PrimitiveRun) runs;
     ARRAY(uint32_t) gridded; /* the primitives that go in its grid */
-    ARRAY(uint32_t) loose;   /* those that every ray tests; only the world has any */
+    ARRAY(uint32_t) loose;   /* planes and outliers, which every ray tests; only in the world */
     Box grid_bounds;
     Box bounds; /* of all that is finite */
     bool has_curved;

@@ -10,7 +10,7 @@ enum { MAX_OUTLIERS = 32, TOO_FEW_FOR_A_GRID = 4 };
 
 typedef struct {
     uint32_t id;
-    float reach; /* of its farthest corner, from the crowd's centre */
+    float reach; /* of its farthest corner, from the mean of all the centres */
 } Candidate;
 
 static Box bounds_of(const BakedGeometry *geometry, uint32_t id)
@@ -18,8 +18,9 @@ static Box bounds_of(const BakedGeometry *geometry, uint32_t id)
     return primitive_bounds(primitive_read(&geometry->primitives.items[id]));
 }
 
-/* Gives the mean of their centres. */
-static Vec3 list_finite(BakedGeometry *geometry)
+/* Lists the bounded primitives as gridded and the planes as loose. Gives the former's mean centre.
+ */
+static Vec3 list_bounded(BakedGeometry *geometry)
 {
     double sum[3] = {0};
     geometry->bounds = box_empty();
@@ -67,7 +68,7 @@ static Box find_farthest(const BakedGeometry *geometry, Vec3 center, Candidate *
     return rest;
 }
 
-static void loosen(BakedGeometry *geometry, uint32_t id)
+static void exclude_from_grid(BakedGeometry *geometry, uint32_t id)
 {
     uint32_t *ids = geometry->gridded.items;
     size_t place = 0;
@@ -79,7 +80,7 @@ static void loosen(BakedGeometry *geometry, uint32_t id)
     array_push(&geometry->loose, id);
 }
 
-static void loosen_outliers(BakedGeometry *geometry, Vec3 center)
+static void exclude_outliers(BakedGeometry *geometry, Vec3 center)
 {
     Candidate farthest[MAX_OUTLIERS + 1];
     int count = 0;
@@ -98,15 +99,15 @@ static void loosen_outliers(BakedGeometry *geometry, Vec3 center)
         }
     }
     for (int i = 0; i < best_count; i++) {
-        loosen(geometry, farthest[i].id);
+        exclude_from_grid(geometry, farthest[i].id);
     }
 }
 
-void choose_gridded(BakedGeometry *geometry, bool may_be_loose)
+void choose_gridded(BakedGeometry *geometry, bool may_have_outliers)
 {
-    Vec3 center = list_finite(geometry);
+    Vec3 center = list_bounded(geometry);
     geometry->grid_bounds = geometry->bounds;
-    if (may_be_loose) {
-        loosen_outliers(geometry, center);
+    if (may_have_outliers) {
+        exclude_outliers(geometry, center);
     }
 }

@@ -5,4 +5,4 @@
 
 /* Fills in `gridded`, `loose`, the bounds and `has_curved`. Primitives that no ray can hit are in
  * neither list. */
-void choose_gridded(BakedGeometry *geometry, bool may_be_loose);
+void choose_gridded(BakedGeometry *geometry, bool may_have_outliers);

@@ -10,8 +10,8 @@ typedef struct {
     const Transform *to_world;
 } Emitter;
 
-/* A few samples can miss a texture's bright spots, so no textured primitive counts as quite dark.
- */
+/* The mean radiance, from a few stratified samples. They can miss a texture's bright spots, so no
+ * textured primitive counts as quite dark. */
 static float radiance_of(const Emitter *emitter, uint32_t primitive, PrimitiveVectors p)
 {
     enum { SIDE = 3 };
@@ -25,15 +25,15 @@ static float radiance_of(const Emitter *emitter, uint32_t primitive, PrimitiveVe
         for (int column = 0; column < SIDE; column++) {
             Vec2 u = vec2(((float)column + 0.5f) / SIDE, ((float)row + 0.5f) / SIDE);
             Vec2 uv = sample_by_area(p, u, features);
-            TextureContext spot = texture_context_at(&emitter->view, emitter->surface,
-                                                     (Hit){0.0f, uv, primitive, 0}, features);
-            sum += average(color_at(&emitter->view, emission, &spot, features));
+            TextureContext context = texture_context_at(&emitter->view, emitter->surface,
+                                                        (Hit){0.0f, uv, primitive, 0}, features);
+            sum += average(color_at(&emitter->view, emission, &context, features));
         }
     }
     return maxf(sum / (SIDE * SIDE), 0.01f * average(emission.value));
 }
 
-static Box place_of(PrimitiveVectors p, const Transform *to_world)
+static Box world_bounds(PrimitiveVectors p, const Transform *to_world)
 {
     if (tag_kind(p.tag) != PRIMITIVE_TRIANGLE) {
         return transform_box(to_world, primitive_bounds(p));
@@ -50,26 +50,27 @@ static LightBounds bounds_of(const Emitter *emitter, uint32_t primitive)
     if (box_is_empty(primitive_bounds(p))) {
         return (LightBounds){0};
     }
-    LightBounds bounds = {.place = place_of(p, emitter->to_world), .normals = all_normals()};
+    LightBounds bounds = {.box = world_bounds(p, emitter->to_world), .normals = all_normals()};
     float flux = radiance_of(emitter, primitive, p) * primitive_area(p, FEATURE_CURVED);
     if (is_quadric(p, FEATURE_CURVED)) {
-        /* A round thing shows about a quarter of its area to each side. */
+        /* The mean projected area of a convex body is a quarter of its surface area. */
         bounds.intensity =
             0.25f * flux * (float)pow(fabs(transform_determinant(emitter->to_world)), 2.0 / 3);
         return bounds;
     }
-    Vec3 own_normal = primitive_hit_point(p, vec2(0.0f, 0.0f), FEATURE_CURVED).normal;
-    Double3 across = transform_normal(emitter->to_world, widened(own_normal));
-    Vec3 normal = rounded(double3_normalize(across));
+    Vec3 object_normal = primitive_hit_point(p, vec2(0.0f, 0.0f), FEATURE_CURVED).normal;
+    Double3 area_normal = transform_normal(emitter->to_world, widened(object_normal));
+    Vec3 normal = rounded(double3_normalize(area_normal));
     normal = emitter->surface->flags & SURFACE_MIRRORED ? negate(normal) : normal;
     bounds.normals = box_between(normal, normal);
-    bounds.intensity = flux * (float)double3_length(across);
+    bounds.intensity = flux * (float)double3_length(area_normal);
     return bounds;
 }
 
-static void add_instance_lights(Compiler *compiler, LightList *list, uint32_t index, size_t end)
+static void add_instance_lights(const Compiler *compiler, LightTree *tree, LightList *list,
+                                uint32_t index, size_t end)
 {
-    Scene *scene = compiler->scene;
+    const Scene *scene = compiler->scene;
     const Instance *instance = &scene->instances.items[index];
     const BakedGeometry *geometry = scene->geometries.items[instance->geometry];
     Emitter emitter = {.view = {.world = {.primitives = geometry->primitives.items,
@@ -78,60 +79,110 @@ static void add_instance_lights(Compiler *compiler, LightList *list, uint32_t in
                                 .own_spaces = scene->own_spaces.items,
                                 .textures = scene->textures.items,
                                 .has_solid_textures = scene->has_solid_textures},
-                       .to_world = &compiler->instance_transforms.items[index]};
-    for (size_t i = 0; scene->lights.count < end; i++) {
+                       .to_world = &compiler->flat->instance_transforms.items[index]};
+    for (size_t i = 0; tree->lights.count < end; i++) {
         const PrimitiveRun *run = &geometry->runs.items[i];
         emitter.surface = &scene->surfaces.items[instance->first_surface + i];
         for (uint32_t j = 0; emitter.surface->first_light != NONE && j < run->primitive_count;
              j++) {
             Light light = {LIGHT_SURFACE, index, run->first_primitive + j, NONE};
-            add_placed_light(scene, list, light, bounds_of(&emitter, light.index));
+            add_placed_light(tree, list, light, bounds_of(&emitter, light.index));
         }
     }
 }
 
-/* The number of lights in each instance that has these surfaces; most share theirs with many. */
-static uint32_t count_lights(const Scene *scene, const Instance *instance, Map *known)
+void add_emitters(const Compiler *compiler, LightTree *tree, LightList *list)
 {
-    uint32_t count = 0;
-    if (!map_find(known, &instance->first_surface, sizeof(uint32_t), &count)) {
-        const BakedGeometry *geometry = scene->geometries.items[instance->geometry];
-        for (size_t i = 0; i < geometry->runs.count; i++) {
-            bool emits = scene->surfaces.items[instance->first_surface + i].first_light != NONE;
-            count += emits ? geometry->runs.items[i].primitive_count : 0;
+    const FlatScene *flat = compiler->flat;
+    for (uint32_t i = 0; tree->lights.count < flat->emitter_count; i++) {
+        bool is_last = i + 1 == flat->instances.count;
+        size_t end = is_last ? flat->emitter_count : flat->instances.items[i + 1].first_light;
+        add_instance_lights(compiler, tree, list, i, end);
+    }
+}
+
+/* The emitters among one instance's surfaces. */
+typedef struct {
+    uint32_t count;
+    uint64_t key;
+} EmitterSummary;
+
+typedef struct {
+    Compiler *compiler;
+    ARRAY(EmitterSummary) summaries; /* most instances share their surfaces with many others */
+    Map summary_by_first_surface;
+    Map listed_textures;
+} EmitterIndexer;
+
+/* It covers the emitter's own shape and not its whole geometry, so that other shapes can move. */
+static uint64_t hash_emitter(uint64_t hash, const FlatScene *flat, const PrimitiveRun *run,
+                             const Surface *surface)
+{
+    uint64_t words[] = {run->shape_key, run->file_material, run->first_primitive, surface->flags};
+    hash = hash_bytes(hash, words, sizeof words);
+    hash = hash_bytes(hash, &surface->emission, sizeof surface->emission);
+    return surface->emission.texture == NONE
+               ? hash
+               : hash_bytes(hash, &flat->own_spaces.items[surface->own_space], sizeof(Matrix));
+}
+
+static EmitterSummary summarize(EmitterIndexer *indexer, const Instance *instance)
+{
+    FlatScene *flat = indexer->compiler->flat;
+    const BakedGeometry *geometry = indexer->compiler->scene->geometries.items[instance->geometry];
+    EmitterSummary summary = {0};
+    for (size_t i = 0; i < geometry->runs.count; i++) {
+        const Surface *surface = &flat->surfaces.items[instance->first_surface + i];
+        if (surface->first_light == NONE) {
+            continue;
         }
-        map_put(known, &instance->first_surface, sizeof(uint32_t), count);
+        summary.count += geometry->runs.items[i].primitive_count;
+        summary.key = hash_emitter(summary.key, flat, &geometry->runs.items[i], surface);
+        uint32_t texture = surface->emission.texture;
+        if (texture != NONE && map_add(&indexer->listed_textures, &texture, sizeof texture)) {
+            array_push(&flat->emission_textures, texture);
+        }
     }
-    return count;
+    return summary;
 }
 
-/* Sets each instance's first light, and gives the total. */
-static uint64_t number_lights(Scene *scene)
+static void index_instance(EmitterIndexer *indexer, size_t index)
 {
-    Map known = {0};
-    uint64_t total = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        scene->instances.items[i].first_light = (uint32_t)total;
-        total += count_lights(scene, &scene->instances.items[i], &known);
+    FlatScene *flat = indexer->compiler->flat;
+    Instance *instance = &flat->instances.items[index];
+    Map *known = &indexer->summary_by_first_surface;
+    uint32_t slot = (uint32_t)indexer->summaries.count;
+    if (!map_find(known, &instance->first_surface, sizeof(uint32_t), &slot)) {
+        EmitterSummary summary = summarize(indexer, instance);
+        array_push(&indexer->summaries, summary);
+        map_put(known, &instance->first_surface, sizeof(uint32_t), slot);
     }
-    map_free(&known);
-    return total;
+    EmitterSummary summary = indexer->summaries.items[slot];
+    instance->first_light = (uint32_t)flat->emitter_count;
+    flat->emitter_count += summary.count;
+    if (summary.count > 0) {
+        uint64_t words[] = {index, summary.key};
+        uint64_t key = hash_bytes(flat->emitter_key, words, sizeof words);
+        flat->emitter_key =
+            hash_bytes(key, &flat->instance_transforms.items[index], sizeof(Transform));
+    }
 }
 
-bool add_emitters(Compiler *compiler, LightList *list)
+bool index_emitters(Compiler *compiler)
 {
-    Scene *scene = compiler->scene;
-    uint64_t total = number_lights(scene);
-    if (total > MAX_EMITTERS) {
-        return fail_at(compiler, compiler->largest_emitter,
-                       "this and the other shapes that emit come to %.0f primitives, which is past "
-                       "the limit of %d",
-                       (double)total, MAX_EMITTERS);
+    FlatScene *flat = compiler->flat;
+    EmitterIndexer indexer = {.compiler = compiler};
+    flat->has_emitter = compiler->largest_emitter != NULL;
+    for (size_t i = 0; flat->has_emitter && i < flat->instances.count; i++) {
+        index_instance(&indexer, i);
     }
-    for (uint32_t i = 0; scene->lights.count < total; i++) {
-        bool is_last = i + 1 == scene->instances.count;
-        add_instance_lights(compiler, list, i,
-                            is_last ? total : scene->instances.items[i + 1].first_light);
-    }
-    return true;
+    array_free(&indexer.summaries);
+    map_free(&indexer.summary_by_first_surface);
+    map_free(&indexer.listed_textures);
+    return flat->emitter_count <= MAX_EMITTERS ||
+           compiler->scene->path.integrator == INTEGRATOR_SPLAT ||
+           fail_at(compiler, compiler->largest_emitter,
+                   "this and the other shapes that emit come to %.0f primitives, which is past "
+                   "the limit of %d",
+                   (double)flat->emitter_count, MAX_EMITTERS);
 }

@@ -6,44 +6,52 @@
 /* A larger image has several texels to a cell. A sky that is no image gets the second width. */
 enum { MAX_TABLE_WIDTH = 2048, PATTERN_TABLE_WIDTH = 256 };
 
+/* See EnvironmentMap. */
+typedef struct {
+    ARRAY(float) entries;
+    uint32_t width;
+    uint32_t height;
+    float average; /* of the sky's radiance */
+} SkyTables;
+
 /* The mean of lookups that are as far apart as the texels. */
 static float cell_brightness(const Texture *textures, const EnvironmentMap *map, uint32_t column,
-                             uint32_t row, uint32_t looks)
+                             uint32_t row, uint32_t taps)
 {
     float sum = 0.0f;
-    for (uint32_t y = row * looks; y < (row + 1) * looks; y++) {
-        for (uint32_t x = column * looks; x < (column + 1) * looks; x++) {
-            Vec2 uv = vec2(((float)x + 0.5f) / (float)(map->width * looks),
-                           ((float)y + 0.5f) / (float)(map->height * looks));
+    for (uint32_t y = row * taps; y < (row + 1) * taps; y++) {
+        for (uint32_t x = column * taps; x < (column + 1) * taps; x++) {
+            Vec2 uv = vec2(((float)x + 0.5f) / (float)(map->width * taps),
+                           ((float)y + 0.5f) / (float)(map->height * taps));
             bool is_solid = textures[map->texture].kind != TEXTURE_IMAGE;
             Vec3 direction = is_solid ? equirectangular_direction(uv) : broadcast(0.0f);
             sum += average(environment_map_radiance(textures, map, uv, direction)) /
-                   (float)(looks * looks);
+                   (float)(taps * taps);
         }
     }
     return sum;
 }
 
-/* Filtering spills an eighth of a texel's light into each neighbour, along each axis. A sun's halo
- * would be all noise if the tables did not follow. */
-static double spilled_brightness(const float *cells, const EnvironmentMap *map, uint32_t column,
-                                 uint32_t row)
+/* Bilinear filtering spreads an eighth of a texel's light into each neighbour, along each axis. The
+ * pdf must follow it, or the texels around a sun would be all noise. */
+static double filtered_brightness(const float *cells, const EnvironmentMap *map, uint32_t column,
+                                  uint32_t row)
 {
-    static const double shares[3] = {0.125, 0.75, 0.125};
+    static const double filter[3] = {0.125, 0.75, 0.125};
     uint32_t rows[3] = {row > 0 ? row - 1 : 0, row, min_word(row + 1, map->height - 1)};
     uint32_t columns[3] = {(column > 0 ? column : map->width) - 1, column,
                            column + 1 < map->width ? column + 1 : 0};
     double sum = 0;
     for (int y = 0; y < 3; y++) {
         for (int x = 0; x < 3; x++) {
-            sum += shares[y] * shares[x] * (double)cells[(size_t)rows[y] * map->width + columns[x]];
+            sum += filter[y] * filter[x] * (double)cells[(size_t)rows[y] * map->width + columns[x]];
         }
     }
     return sum;
 }
 
 /* Writes count + 1 entries, from exactly 0 to exactly 1, and gives the weights' sum. */
-static double accumulate(const double *weights, uint32_t count, float *entries)
+static double build_cdf(const double *weights, uint32_t count, float *entries)
 {
     double total = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -60,7 +68,6 @@ static double accumulate(const double *weights, uint32_t count, float *entries)
 
 static void fill_tables(SkyTables *tables, const EnvironmentMap *map, const float *cells)
 {
-    tables->entries.count = 0;
     float *entries =
         array_extend(&tables->entries, map->height + 1 + (size_t)map->height * (map->width + 1));
     double *row_weights = allocate(map->height, sizeof *row_weights);
@@ -68,14 +75,14 @@ static void fill_tables(SkyTables *tables, const EnvironmentMap *map, const floa
     for (uint32_t row = 0; row < map->height; row++) {
         double weights[MAX_TABLE_WIDTH];
         for (uint32_t column = 0; column < map->width; column++) {
-            weights[column] = spilled_brightness(cells, map, column, row);
+            weights[column] = filtered_brightness(cells, map, column, row);
         }
-        double share_of_sphere =
+        double solid_angle_fraction =
             (cos(M_PI * row / map->height) - cos(M_PI * (row + 1) / map->height)) / 2;
         float *row_entries = entries + map->height + 1 + (size_t)row * (map->width + 1);
-        row_weights[row] = share_of_sphere * accumulate(weights, map->width, row_entries);
+        row_weights[row] = solid_angle_fraction * build_cdf(weights, map->width, row_entries);
     }
-    tables->average = (float)(accumulate(row_weights, map->height, entries) / map->width);
+    tables->average = (float)(build_cdf(row_weights, map->height, entries) / map->width);
     release(row_weights);
 }
 
@@ -85,45 +92,48 @@ static void make_tables(SkyTables *tables, const Texture *textures, EnvironmentM
     bool is_image = texture->kind == TEXTURE_IMAGE;
     uint32_t width = is_image ? texture->width : PATTERN_TABLE_WIDTH;
     uint32_t height = is_image ? texture->height : PATTERN_TABLE_WIDTH / 2;
-    uint32_t looks = ((width > height ? width : height) + MAX_TABLE_WIDTH - 1) / MAX_TABLE_WIDTH;
-    tables->width = map.width = (width + looks - 1) / looks;
-    tables->height = map.height = (height + looks - 1) / looks;
+    uint32_t taps = ((width > height ? width : height) + MAX_TABLE_WIDTH - 1) / MAX_TABLE_WIDTH;
+    tables->width = map.width = (width + taps - 1) / taps;
+    tables->height = map.height = (height + taps - 1) / taps;
     float *cells = allocate((size_t)map.width * map.height, sizeof *cells);
 #pragma omp parallel for
     for (uint32_t row = 0; row < map.height; row++) {
         for (uint32_t column = 0; column < map.width; column++) {
             cells[(size_t)row * map.width + column] =
-                cell_brightness(textures, &map, column, row, looks);
+                cell_brightness(textures, &map, column, row, taps);
         }
     }
     fill_tables(tables, &map, cells);
     release(cells);
 }
 
-/* An image's tables are kept for the next frame; 0 stands for any other texture. */
-static uint64_t key_of(const Scene *scene, const Texture *texture)
+static void sky_tables_free(void *value)
 {
-    for (size_t i = 0; i < scene->images.count; i++) {
-        if (scene->images.items[i].texels == texture->texels) {
-            return hash_bytes(scene->images.items[i].key, texture, offsetof(Texture, texels));
-        }
-    }
-    return 0;
+    SkyTables *tables = value;
+    array_free(&tables->entries);
+    release(tables);
 }
+
+static const StoreKind SKY_TABLES = {sky_tables_free};
 
 float add_sky_tables(Compiler *compiler, EnvironmentMap *map)
 {
     Scene *scene = compiler->scene;
-    SkyTables *tables = &compiler->cache->last_sky;
-    uint64_t key = key_of(scene, &scene->textures.items[map->texture]);
-    if (key == 0 || key != tables->key) {
+    Store *store = &compiler->cache->store;
+    uint64_t key = compiler->texture_keys.items[map->texture];
+    SkyTables *tables = store_find(store, &SKY_TABLES, key);
+    if (!tables) {
+        tables = allocate(1, sizeof *tables);
         make_tables(tables, scene->textures.items, *map);
-        tables->key = key;
+        store_add(store, &SKY_TABLES, key, tables, array_capacity_bytes(&tables->entries));
     }
     map->width = tables->width;
     map->height = tables->height;
-    map->first_entry = (uint32_t)scene->light_tables.count;
-    memcpy(array_extend(&scene->light_tables, tables->entries.count), tables->entries.items,
-           tables->entries.count * sizeof(float));
+    map->first_entry = 0;
+    for (size_t i = 0; i < scene->sky_tables.count; i++) {
+        map->first_entry += (uint32_t)(scene->sky_tables.items[i].bytes / sizeof(float));
+    }
+    array_push(&scene->sky_tables,
+               (SceneBuffer){key, tables->entries.items, array_bytes(&tables->entries)});
     return tables->average;
 }

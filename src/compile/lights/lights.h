@@ -3,5 +3,5 @@
 
 #include "src/compile/compiler.h"
 
-/* The instances and surfaces must be complete. */
+/* The shapes must be compiled, and their images bound. */
 bool compile_lights(Compiler *compiler);

@@ -9,7 +9,7 @@ static void add_values(MeshBuilder *builder, Attribute attribute, VectorList lis
     }
 }
 
-bool inline_model_make(Compiler *compiler, const Node *node, Model *model)
+static bool build_model(Compiler *compiler, const Node *node, Model *model)
 {
     ModelPlacement as_it_is = {0, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, NULL};
     array_push(&model->placements, as_it_is);
@@ -37,7 +37,7 @@ static uint64_t hash_values(uint64_t hash, const MeshAttribute *values, Attribut
                       values->count * attribute_width(attribute) * sizeof(float));
 }
 
-uint64_t inline_model_key(const Model *model)
+static uint64_t hash_model(const Model *model)
 {
     const Mesh *mesh = model->meshes.items;
     uint64_t hash =
@@ -45,4 +45,40 @@ uint64_t inline_model_key(const Model *model)
     hash = hash_values(hash, &mesh->positions, POSITION);
     hash = hash_values(hash, &mesh->normals, NORMAL);
     return hash_values(hash, &mesh->uvs, UV);
+}
+
+static uint64_t hash_vectors(uint64_t hash, VectorList list, size_t width)
+{
+    return hash_bytes(hash, list.numbers, list.count * width * sizeof(double));
+}
+
+static uint64_t hash_lists(const Node *node)
+{
+    uint64_t hash = hash_vectors(0, node_vectors(node, PROP_POSITIONS), 3);
+    hash = hash_vectors(hash, node_vectors(node, PROP_NORMALS), 3);
+    hash = hash_vectors(hash, node_vectors(node, PROP_UVS), 2);
+    IndexLists faces = node_index_lists(node, PROP_FACES);
+    if (faces.count == 0) {
+        return hash;
+    }
+    hash = hash_bytes(hash, faces.starts, (faces.count + 1) * sizeof(uint32_t));
+    return hash_bytes(hash, faces.indices, faces.starts[faces.count] * sizeof(uint32_t));
+}
+
+Asset *inline_model(Compiler *compiler, const Node *node)
+{
+    uint64_t key = hash_lists(node);
+    Asset *asset = asset_find(compiler->cache, key);
+    if (asset) {
+        return asset;
+    }
+    asset = asset_create(compiler->cache, ASSET_MODEL, NULL);
+    if (!build_model(compiler, node, &asset->model)) {
+        asset_free(asset);
+        return NULL;
+    }
+    asset->key = hash_model(&asset->model);
+    asset->info = model_info_make(&asset->model);
+    asset_store(compiler->cache, key, asset);
+    return asset;
 }

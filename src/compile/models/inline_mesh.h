@@ -3,8 +3,5 @@
 
 #include "src/compile/compiler.h"
 
-/* The model must be freed even after a failure. */
-bool inline_model_make(Compiler *compiler, const Node *node, Model *model);
-
-/* A hash of its contents. */
-uint64_t inline_model_key(const Model *model);
+/* The cache's model for these lists, made now if it has none. NULL after a failure. */
+Asset *inline_model(Compiler *compiler, const Node *node);

@@ -1,16 +1,14 @@
-/* Each face counts by its angle at the vertex, so the result does not depend on how polygons were
- * cut into triangles. Thuermer and Wuethrich, "Computing Vertex Normals from Polygonal Facets",
- * 1998.
- */
+/* Angle-weighted vertex normals: each face counts by its angle at the vertex, so the result does
+ * not depend on how polygons were triangulated. Thuermer and Wuethrich, "Computing Vertex Normals
+ * from Polygonal Facets", 1998. */
 #include "src/compile/models/smooth.h"
 
 #include "kernels/math/vector.h"
 #include "src/base/map.h"
 #include "src/base/memory.h"
 
-/* For each vertex, the first at the same place: files repeat a vertex along seams, or for each
- * face.
- */
+/* Gives, for each vertex, the first with the same position. Files repeat a vertex along seams, or
+ * for each face. */
 static uint32_t *weld(const Vec3 *positions, uint32_t count)
 {
     uint32_t *firsts = allocate(count, sizeof *firsts);
@@ -26,7 +24,7 @@ static uint32_t *weld(const Vec3 *positions, uint32_t count)
     return firsts;
 }
 
-static Vec3 corner_share(Vec3 corner, Vec3 next, Vec3 previous)
+static Vec3 angle_weighted_normal(Vec3 corner, Vec3 next, Vec3 previous)
 {
     Vec3 along = normalize_any(sub(next, corner));
     Vec3 back = normalize_any(sub(previous, corner));
@@ -44,8 +42,9 @@ float *smooth_normals(const Mesh *mesh)
         const uint32_t *corners = mesh->positions.indices + 3 * triangle;
         for (int i = 0; i < 3; i++) {
             Vec3 *sum = &normals[firsts[corners[i]]];
-            *sum = add(*sum, corner_share(positions[corners[i]], positions[corners[(i + 1) % 3]],
-                                          positions[corners[(i + 2) % 3]]));
+            *sum = add(*sum,
+                       angle_weighted_normal(positions[corners[i]], positions[corners[(i + 1) % 3]],
+                                             positions[corners[(i + 2) % 3]]));
         }
     }
     for (uint32_t i = 0; i < mesh->positions.count; i++) {

@@ -1,6 +1,7 @@
-/* The chosen points are sorted along the cloud's longest axis, and every point looks only at those
- * within the median so far: a longer distance could not change it. Rounds over ever more of the
- * cloud bring that median down early. */
+/* A nearest-neighbour search for a few sampled points, by sweeping along the cloud's longest axis.
+ * Each point of the cloud is tested only against the samples within the median distance so far,
+ * since a longer distance could not change the median. Rounds over ever denser subsets of the cloud
+ * bring that bound down early. */
 #include "src/compile/models/spacing.h"
 
 #include <stdlib.h>

@@ -3,6 +3,6 @@
 
 #include "kernels/math/vector.h"
 
-/* The median, over a few hundred of the points, of the distance to the nearest other place that has
- * one. 0 if all are in one place. */
+/* The median distance to the nearest neighbour, over a few hundred of the points. Duplicates are
+ * not neighbours, so it is 0 only if all the points coincide. */
 float median_spacing(const Vec3 *points, size_t count);

@@ -1,11 +1,14 @@
 #include "src/compile/shading/materials.h"
 
-#include "src/compile/shading/textures.h"
+#include "src/compile/shading/parameters.h"
 
-/* A mix hands its normal map and bump down to the parts that have none. */
+#define DEFAULT_IOR 1.5f
+
+/* A mix hands its normal map and bump down to the parts that have none, so a node can give several
+ * materials. */
 typedef struct {
     const void *origin;
-    const Node *relief;
+    const Node *bump_source; /* the node whose normal map and bump it has, or NULL */
 } MaterialKey;
 
 static Material blank_material(uint32_t kind)
@@ -18,7 +21,7 @@ static Material blank_material(uint32_t kind)
                       .metallic = {0.0f, NONE},
                       .opacity = {1.0f, NONE},
                       .amount = {0.0f, NONE},
-                      .ior = 1.5f,
+                      .ior = DEFAULT_IOR,
                       .normal_scale = 1.0f};
 }
 
@@ -26,76 +29,70 @@ static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mi
 {
     MaterialTraits a = compiler->traits.items[mix->parts[0]];
     MaterialTraits b = compiler->traits.items[mix->parts[1]];
-    MaterialTraits both = a.solid_ior > 0.0f ? a : b;
+    MaterialTraits both = a.interior_ior > 0.0f ? a : b;
     both.shade_kinds = a.shade_kinds | b.shade_kinds;
     both.is_cut_out = a.is_cut_out || b.is_cut_out;
     both.is_textured = a.is_textured || b.is_textured;
-    both.lets_shadows_through = a.lets_shadows_through || b.lets_shadows_through;
-    both.mixes_indices = a.mixes_indices || b.mixes_indices ||
-                         (a.solid_ior > 0.0f && b.solid_ior > 0.0f && a.solid_ior != b.solid_ior);
+    both.passes_shadow_rays = a.passes_shadow_rays || b.passes_shadow_rays;
+    both.has_several_iors =
+        a.has_several_iors || b.has_several_iors ||
+        (a.interior_ior > 0.0f && b.interior_ior > 0.0f && a.interior_ior != b.interior_ior);
     return both;
 }
 
-static MaterialTraits traits_of_plain(const Material *material, int32_t priority)
+static MaterialTraits traits_of_bsdf(const Material *material, int32_t priority)
 {
     bool is_thin = material->flags & MATERIAL_THIN;
     bool is_solid = (material->kind == BSDF_GLASS && !is_thin) || material->transmission > 0.0f;
     return (MaterialTraits){.shade_kinds = 1u << material->kind,
-                            .lets_shadows_through = is_thin || material->kind == MATERIAL_INVISIBLE,
-                            .solid_ior = is_solid ? material->ior : 0.0f,
+                            .passes_shadow_rays = is_thin || material->kind == MATERIAL_INVISIBLE,
+                            .interior_ior = is_solid ? material->ior : 0.0f,
                             .priority = priority};
 }
 
 static uint32_t add_material(Compiler *compiler, const Material *material, int32_t priority)
 {
-    Scene *scene = compiler->scene;
+    FlatScene *flat = compiler->flat;
     bool is_mix = material->kind == MATERIAL_MIX;
     MaterialTraits traits =
-        is_mix ? traits_of_mix(compiler, material) : traits_of_plain(material, priority);
+        is_mix ? traits_of_mix(compiler, material) : traits_of_bsdf(material, priority);
     uint32_t textures = material->color.texture & material->normal_map & material->bump &
                         material->roughness.texture & material->metallic.texture &
                         material->opacity.texture & material->amount.texture;
     traits.is_textured |= textures != NONE;
     traits.is_cut_out |= material->opacity.texture != NONE || material->opacity.value < 1.0f;
-    scene->features |= is_mix ? FEATURE_SORTING : 0;
+    flat->features |= is_mix ? FEATURE_SORTING : 0;
     array_push(&compiler->traits, traits);
-    array_push(&scene->materials, *material);
-    return (uint32_t)scene->materials.count - 1;
+    array_push(&flat->materials, *material);
+    return (uint32_t)flat->materials.count - 1;
 }
 
-static uint32_t remember(Compiler *compiler, MaterialKey key, uint32_t index)
+static uint32_t memoize(Compiler *compiler, MaterialKey key, uint32_t index)
 {
     map_put(&compiler->material_by_origin, &key, sizeof key, index);
     return index;
 }
 
-static bool recall(const Compiler *compiler, MaterialKey key, uint32_t *index)
+static bool find_memoized(const Compiler *compiler, MaterialKey key, uint32_t *index)
 {
     return map_find(&compiler->material_by_origin, &key, sizeof key, index);
 }
 
-/* A property that the node's type lacks reads as zero. */
-static void read_scattering(Compiler *compiler, const Node *node, Material *material)
+static void read_bsdf(Compiler *compiler, const Node *node, Material *material)
 {
-    material->color = color_input(compiler, node, PROP_COLOR, USE_COLOR);
+    MaterialSource source = {.node = node};
     if (material->kind == BSDF_DIFFUSE) {
+        read_parameters(compiler, source, PARAMETER_COLOR, PARAMETER_COLOR, material);
         return;
     }
-    material->roughness = number_input(compiler, node, PROP_ROUGHNESS, USE_DATA);
-    material->metallic = number_input(compiler, node, PROP_METALLIC, USE_DATA);
-    if (node_number(node, PROP_IOR) > 0) {
-        material->ior = (float)node_number(node, PROP_IOR);
-    }
-    material->transmission = (float)node_number(node, PROP_TRANSMISSION);
-    material->clearcoat = (float)node_number(node, PROP_CLEARCOAT);
-    material->clearcoat_roughness = (float)node_number(node, PROP_CLEARCOAT_ROUGHNESS);
-    material->conductor_eta = node_vec3(node, PROP_ETA);
-    material->conductor_k = node_vec3(node, PROP_K);
+    read_parameters(compiler, source, PARAMETER_COLOR, PARAMETER_K, material);
+    material->ior = material->ior > 0.0f ? material->ior : DEFAULT_IOR;
     material->flags |= node_bool(node, PROP_THIN) ? MATERIAL_THIN : 0;
     material->flags |= node_is_set(node, PROP_ETA) ? MATERIAL_EXACT_FRESNEL : 0;
 }
 
-static uint32_t material_with_normal_maps(Compiler *compiler, const Node *node, const Node *relief)
+static uint32_t material_with_normal_maps(Compiler *compiler, const Node *node,
+                                          const Node *bump_source)
 {
     static const uint32_t kinds[NODE_TYPE_COUNT] = {[NODE_DIFFUSE] = BSDF_DIFFUSE,
                                                     [NODE_METAL] = BSDF_METAL,
@@ -104,29 +101,31 @@ static uint32_t material_with_normal_maps(Compiler *compiler, const Node *node, 
                                                     [NODE_MIX] = MATERIAL_MIX,
                                                     [NODE_PRINCIPLED] = BSDF_PRINCIPLED,
                                                     [NODE_INVISIBLE] = MATERIAL_INVISIBLE};
-    relief = node_is_set(node, PROP_NORMAL_MAP) || node_is_set(node, PROP_BUMP) ? node : relief;
-    MaterialKey key = {node, relief};
+    bump_source =
+        node_is_set(node, PROP_NORMAL_MAP) || node_is_set(node, PROP_BUMP) ? node : bump_source;
+    MaterialKey key = {node, bump_source};
     uint32_t index = 0;
-    if (recall(compiler, key, &index)) {
+    if (find_memoized(compiler, key, &index)) {
         return index;
     }
     Material material = blank_material(kinds[node_type(node)]);
-    material.opacity = number_input(compiler, node, PROP_OPACITY, USE_OPACITY);
+    MaterialSource source = {.node = node};
+    read_parameters(compiler, source, PARAMETER_OPACITY, PARAMETER_OPACITY, &material);
     if (material.kind == MATERIAL_MIX) {
-        material.parts[0] = material_with_normal_maps(compiler, node_node(node, PROP_A), relief);
-        material.parts[1] = material_with_normal_maps(compiler, node_node(node, PROP_B), relief);
-        material.amount = number_input(compiler, node, PROP_AMOUNT, USE_DATA);
+        material.parts[0] =
+            material_with_normal_maps(compiler, node_node(node, PROP_A), bump_source);
+        material.parts[1] =
+            material_with_normal_maps(compiler, node_node(node, PROP_B), bump_source);
+        read_parameters(compiler, source, PARAMETER_AMOUNT, PARAMETER_AMOUNT, &material);
     } else {
-        read_scattering(compiler, node, &material);
+        read_bsdf(compiler, node, &material);
     }
-    if (relief) {
-        material.normal_map =
-            texture_of_node(compiler, node_node(relief, PROP_NORMAL_MAP), USE_NORMALS);
-        material.bump = texture_of_node(compiler, node_node(relief, PROP_BUMP), USE_DATA);
-        material.bump_height = (float)node_number(relief, PROP_BUMP_HEIGHT);
+    if (bump_source) {
+        source.node = bump_source;
+        read_parameters(compiler, source, PARAMETER_NORMAL_MAP, PARAMETER_BUMP_HEIGHT, &material);
     }
     int32_t priority = (int32_t)node_integer(node, PROP_PRIORITY);
-    return remember(compiler, key, add_material(compiler, &material, priority));
+    return memoize(compiler, key, add_material(compiler, &material, priority));
 }
 
 uint32_t material_of_node(Compiler *compiler, const Node *node)
@@ -134,39 +133,19 @@ uint32_t material_of_node(Compiler *compiler, const Node *node)
     return material_with_normal_maps(compiler, node, NULL);
 }
 
-static NumberInput opacity_of_file(Compiler *compiler, const MeshMaterial *source)
-{
-    bool is_masked = source->alpha_cutoff > 0.0f;
-    float cutoff = is_masked ? source->alpha_cutoff / maxf(source->opacity, 1e-9f) : 0.0f;
-    uint32_t texture = texture_of_map(compiler, &source->opacity_map, USE_OPACITY, cutoff);
-    if (is_masked) {
-        return (NumberInput){texture != NONE || cutoff <= 1.0f ? 1.0f : 0.0f, texture};
-    }
-    return (NumberInput){source->opacity, texture};
-}
-
-static Material convert_file_material(Compiler *compiler, const MeshMaterial *source)
+/* A node's values were checked against the node table's ranges, and a file's are clamped here. */
+static Material convert_file_material(Compiler *compiler, const MeshMaterial *file)
 {
     static const uint32_t kinds[] = {[MESH_DIFFUSE] = BSDF_DIFFUSE,
                                      [MESH_GLASS] = BSDF_GLASS,
                                      [MESH_PRINCIPLED] = BSDF_PRINCIPLED};
-    Material material = blank_material(kinds[source->kind]);
-    material.color.value = vec3(source->color[0], source->color[1], source->color[2]);
-    material.color.texture = texture_of_map(compiler, &source->color_map, USE_COLOR, 0.0f);
-    material.roughness.value = source->roughness;
-    material.roughness.texture = texture_of_map(compiler, &source->roughness_map, USE_DATA, 0.0f);
-    material.metallic.value = source->metallic;
-    material.metallic.texture = texture_of_map(compiler, &source->metallic_map, USE_DATA, 0.0f);
-    material.opacity = opacity_of_file(compiler, source);
-    material.normal_map = texture_of_map(compiler, &source->normal_map, USE_NORMALS, 0.0f);
-    material.normal_scale = source->normal_scale;
-    material.bump = texture_of_map(compiler, &source->bump_map, USE_DATA, 0.0f);
-    material.bump_height = source->bump_height;
-    material.ior = clampf(source->ior, 1.0f, 4.0f);
+    Material material = blank_material(kinds[file->kind]);
+    read_parameters(compiler, (MaterialSource){.file = file}, 0, PARAMETER_COUNT - 1, &material);
+    material.ior = clampf(material.ior, 1.0f, 4.0f);
     material.transmission =
-        source->kind == MESH_PRINCIPLED ? clampf(source->transmission, 0.0f, 1.0f) : 0.0f;
-    material.clearcoat = clampf(source->clearcoat, 0.0f, 1.0f);
-    material.clearcoat_roughness = clampf(source->clearcoat_roughness, 0.0f, 1.0f);
+        file->kind == MESH_PRINCIPLED ? clampf(material.transmission, 0.0f, 1.0f) : 0.0f;
+    material.clearcoat = clampf(material.clearcoat, 0.0f, 1.0f);
+    material.clearcoat_roughness = clampf(material.clearcoat_roughness, 0.0f, 1.0f);
     return material;
 }
 
@@ -185,13 +164,13 @@ static uint32_t add_thin_walled(Compiler *compiler, Material opaque)
 {
     NumberInput transmission = {opaque.transmission, NONE};
     opaque.transmission = 0.0f;
-    Material pane = opaque;
-    pane.kind = BSDF_GLASS;
-    pane.flags = MATERIAL_THIN;
+    Material glass = opaque;
+    glass.kind = BSDF_GLASS;
+    glass.flags = MATERIAL_THIN;
     uint32_t body = add_material(compiler, &opaque, 0);
     opaque.metallic = (NumberInput){1.0f, NONE};
     uint32_t metal = add_material(compiler, &opaque, 0);
-    Material clear = mix_of(add_material(compiler, &pane, 0), metal, pane.metallic);
+    Material clear = mix_of(add_material(compiler, &glass, 0), metal, glass.metallic);
     Material whole = mix_of(body, add_material(compiler, &clear, 0), transmission);
     return add_material(compiler, &whole, 0);
 }
@@ -200,14 +179,14 @@ uint32_t material_of_file(Compiler *compiler, const MeshMaterial *source)
 {
     MaterialKey key = {source, NULL};
     uint32_t index = 0;
-    if (recall(compiler, key, &index)) {
+    if (find_memoized(compiler, key, &index)) {
         return index;
     }
     Material material = convert_file_material(compiler, source);
     bool is_thin_walled = source->thin && material.transmission > 0.0f;
-    return remember(compiler, key,
-                    is_thin_walled ? add_thin_walled(compiler, material)
-                                   : add_material(compiler, &material, 0));
+    return memoize(compiler, key,
+                   is_thin_walled ? add_thin_walled(compiler, material)
+                                  : add_material(compiler, &material, 0));
 }
 
 static uint32_t invisible_material(Compiler *compiler)
@@ -216,36 +195,36 @@ static uint32_t invisible_material(Compiler *compiler)
     return add_material(compiler, &material, 0);
 }
 
-uint32_t material_with_holes_invisible(Compiler *compiler, uint32_t index)
+uint32_t material_with_null_cut_outs(Compiler *compiler, uint32_t index)
 {
     MaterialTraits traits = compiler->traits.items[index];
     uint32_t result = index;
     if (!traits.is_cut_out ||
-        map_find(&compiler->unholed_by_material, &index, sizeof index, &result)) {
+        map_find(&compiler->null_cut_out_by_material, &index, sizeof index, &result)) {
         return result;
     }
-    Material opaque = compiler->scene->materials.items[index];
+    Material opaque = compiler->flat->materials.items[index];
     NumberInput opacity = opaque.opacity;
     opaque.opacity = (NumberInput){1.0f, NONE};
     for (int i = 0; i < 2 && opaque.kind == MATERIAL_MIX; i++) {
-        opaque.parts[i] = material_with_holes_invisible(compiler, opaque.parts[i]);
+        opaque.parts[i] = material_with_null_cut_outs(compiler, opaque.parts[i]);
     }
     uint32_t present = add_material(compiler, &opaque, traits.priority);
     Material whole = mix_of(invisible_material(compiler), present, opacity);
     result = add_material(compiler, &whole, 0);
-    map_put(&compiler->unholed_by_material, &index, sizeof index, result);
+    map_put(&compiler->null_cut_out_by_material, &index, sizeof index, result);
     return result;
 }
 
-uint32_t plain_material(Compiler *compiler, bool is_white)
+uint32_t default_material(Compiler *compiler, bool is_white)
 {
     static const float greys[2] = {0.5f, 1.0f};
     MaterialKey key = {&greys[is_white], NULL};
     uint32_t index = 0;
-    if (recall(compiler, key, &index)) {
+    if (find_memoized(compiler, key, &index)) {
         return index;
     }
     Material material = blank_material(BSDF_DIFFUSE);
     material.color.value = broadcast(greys[is_white]);
-    return remember(compiler, key, add_material(compiler, &material, 0));
+    return memoize(compiler, key, add_material(compiler, &material, 0));
 }

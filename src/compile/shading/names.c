@@ -6,10 +6,10 @@
 #include "src/base/text.h"
 #include "src/film/cryptomatte.h"
 
-const char *object_name(const Node *shape, const Node *namer)
+const char *object_name(const Node *shape, const Node *named_node)
 {
-    if (namer) {
-        return node_string(namer, PROP_NAME);
+    if (named_node) {
+        return node_string(named_node, PROP_NAME);
     }
     const char *file = node_string(shape, PROP_FILE);
     return file ? basename(file) : node_type_name(node_type(shape));
@@ -84,11 +84,11 @@ uint32_t register_name(Compiler *compiler, int kind, const char *name)
     return id;
 }
 
-void describe_names(Compiler *compiler)
+void write_manifests(Compiler *compiler)
 {
     for (int kind = 0; kind < MATTE_KINDS; kind++) {
         const Manifest *manifest = &compiler->manifests[kind];
-        matte_describe(&compiler->scene->attributes, kind, manifest->names.items,
+        matte_describe(&compiler->flat->attributes, kind, manifest->names.items,
                        manifest->names.count);
     }
 }

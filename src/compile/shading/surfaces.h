@@ -1,9 +1,9 @@
-/* Dresses a geometry's runs in materials, emission and media. */
+/* Material binding: gives each run of a geometry's primitives its material, emission and medium. */
 #pragma once
 
 #include "src/compile/compiler.h"
 
 /* Appends a surface for each run. `outer` comes from the instance. A failure sets the compiler's
  * `has_failed`. */
-void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Parts *parts,
+void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const PlacedNodes *shapes,
                   const InheritedAttributes *outer);

@@ -1,49 +1,33 @@
 #include "src/compile/shading/textures.h"
 
-#include "src/base/log.h"
-
-enum { ALPHA_CHANNEL = 3 };
-
 typedef struct {
     const void *origin;
     size_t use;
 } TextureKey;
 
-static uint32_t add_texture(Compiler *compiler, TextureKey key, Texture texture, int depth)
+static uint32_t add_texture(Compiler *compiler, TextureKey key, Texture texture)
 {
     Scene *scene = compiler->scene;
     uint32_t index = (uint32_t)scene->textures.count;
     array_push(&scene->textures, texture);
-    array_push(&compiler->texture_depths, depth);
+
     map_put(&compiler->texture_by_origin, &key, sizeof key, index);
-    scene->features |= FEATURE_TEXTURES;
     return index;
 }
 
-static uint32_t add_image(Compiler *compiler, TextureKey key, Texture texture, Asset *asset,
+static uint32_t add_image(Compiler *compiler, TextureKey key, Texture texture, const MeshMap *map,
                           const Node *node)
 {
-    /* A sky goes round from east to west, but not from pole to pole. */
+    /* An equirectangular map wraps in longitude, but not from pole to pole. */
     texture.flags |= key.use == USE_SKY ? IMAGE_CLAMP_V : 0;
-    uint32_t index = add_texture(compiler, key, texture, 1);
-    array_push(&compiler->pending_images, (PendingImage){index, asset, (TextureUse)key.use, node});
+    uint32_t index = add_texture(compiler, key, texture);
+    ImageBinding binding = {.texture = index, .use = (TextureUse)key.use, .map = map, .node = node};
+    array_push(&compiler->unbound_images, binding);
     return index;
-}
-
-static Vec2 node_vec2(const Node *node, Property property)
-{
-    const double *numbers = node_numbers(node, property);
-    return vec2((float)numbers[0], (float)numbers[1]);
 }
 
 static uint32_t add_image_node(Compiler *compiler, const Node *node, TextureKey key)
 {
-    const char *path =
-        description_find_file(compiler->description, node, PROP_FILE, compiler->error);
-    if (!path) {
-        compiler->has_failed = true;
-        return NONE;
-    }
     Texture texture = {
         .kind = TEXTURE_IMAGE,
         .channel =
@@ -54,12 +38,20 @@ static uint32_t add_image_node(Compiler *compiler, const Node *node, TextureKey 
     texture.flags |=
         node_choice(node, PROP_WRAP) == CHOICE_WRAP_CLAMP ? IMAGE_CLAMP_U | IMAGE_CLAMP_V : 0;
     texture.flags |= node_choice(node, PROP_FILTER) == CHOICE_FILTER_NEAREST ? IMAGE_NEAREST : 0;
-    return add_image(compiler, key, texture, cache_asset(compiler->cache, ASSET_IMAGE, path), node);
+    return add_image(compiler, key, texture, NULL, node);
 }
 
-static int depth_of(const Compiler *compiler, ColorInput input)
+/* The inputs were within MAX_TEXTURE_DEPTH, which bounds the recursion. */
+static int depth_of(const Scene *scene, const Texture *texture)
 {
-    return input.texture == NONE ? 0 : compiler->texture_depths.items[input.texture];
+    bool has_inputs = texture->kind == TEXTURE_CHECKER || texture->kind == TEXTURE_NOISE;
+    uint32_t inputs[] = {texture->a.texture, texture->b.texture};
+    int deepest = 0;
+    for (size_t i = 0; has_inputs && i < COUNT_OF(inputs); i++) {
+        int depth = inputs[i] == NONE ? 0 : depth_of(scene, &scene->textures.items[inputs[i]]);
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return 1 + deepest;
 }
 
 static uint32_t add_pattern(Compiler *compiler, const Node *node, TextureKey key)
@@ -71,16 +63,14 @@ static uint32_t add_pattern(Compiler *compiler, const Node *node, TextureKey key
         texture.kind = TEXTURE_NOISE;
         texture.scale.x = (float)node_number(node, PROP_SCALE);
         texture.octaves = (uint32_t)node_integer(node, PROP_OCTAVES);
-        compiler->scene->has_solid_textures = true;
     } else {
         texture.scale = node_vec2(node, PROP_SCALE);
     }
-    int depth = 1 + (int)fmax(depth_of(compiler, texture.a), depth_of(compiler, texture.b));
-    if (depth > MAX_TEXTURE_DEPTH && !compiler->has_failed) {
+    if (!compiler->has_failed && depth_of(compiler->scene, &texture) > MAX_TEXTURE_DEPTH) {
         fail_at(compiler, node, "textures are nested past the limit of %d deep", MAX_TEXTURE_DEPTH);
         compiler->has_failed = true;
     }
-    return add_texture(compiler, key, texture, depth);
+    return add_texture(compiler, key, texture);
 }
 
 uint32_t texture_of_node(Compiler *compiler, const Node *node, TextureUse use)
@@ -95,7 +85,7 @@ uint32_t texture_of_node(Compiler *compiler, const Node *node, TextureUse use)
     case NODE_IMAGE:
         return add_image_node(compiler, node, key);
     case NODE_VERTEX_COLOR:
-        return add_texture(compiler, key, (Texture){.kind = TEXTURE_VERTEX_COLOR}, 1);
+        return add_texture(compiler, key, (Texture){.kind = TEXTURE_VERTEX_COLOR});
     default:
         return add_pattern(compiler, node, key);
     }
@@ -118,9 +108,7 @@ uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, 
     texture.flags |= map->clamp || map->mirror ? IMAGE_CLAMP_U | IMAGE_CLAMP_V : 0;
     texture.flags |= map->mirror ? IMAGE_MIRROR : 0;
     texture.flags |= map->nearest ? IMAGE_NEAREST : 0;
-    Asset *asset = cache_asset(compiler->cache, ASSET_IMAGE, map->path);
-    asset->map = map;
-    return add_image(compiler, key, texture, asset, NULL);
+    return add_image(compiler, key, texture, map, NULL);
 }
 
 ColorInput color_input(Compiler *compiler, const Node *node, Property property, TextureUse use)
@@ -135,71 +123,4 @@ NumberInput number_input(Compiler *compiler, const Node *node, Property property
     const Node *texture = node_node(node, property);
     return (NumberInput){texture ? 1.0f : (float)node_number(node, property),
                          texture_of_node(compiler, texture, use)};
-}
-
-static bool is_srgb(const PendingImage *pending, const Texture *texture)
-{
-    int encoding = pending->node ? node_choice(pending->node, PROP_ENCODING) : CHOICE_ENCODING_AUTO;
-    if (encoding != CHOICE_ENCODING_AUTO) {
-        return encoding == CHOICE_ENCODING_SRGB;
-    }
-    bool is_color = pending->use == USE_COLOR || pending->use == USE_SKY;
-    return is_color && texture->texel_kind != TEXEL_FLOAT && texture->channel != ALPHA_CHANNEL;
-}
-
-static void complete_image(Compiler *compiler, const PendingImage *pending)
-{
-    static const TexelKind kinds[] = {
-        [TEXELS_U8] = TEXEL_8_BIT, [TEXELS_U16] = TEXEL_16_BIT, [TEXELS_FLOAT] = TEXEL_FLOAT};
-    Scene *scene = compiler->scene;
-    const Texels *image = &pending->asset->image;
-    Texture *texture = &scene->textures.items[pending->texture];
-    texture->texel_kind = kinds[image->format];
-    texture->width = image->width;
-    texture->height = image->height;
-    texture->texels = image->rgba;
-    if (texture->channel == NONE && pending->use == USE_OPACITY && image->has_alpha) {
-        texture->channel = ALPHA_CHANNEL;
-    }
-    texture->flags |= is_srgb(pending, texture) ? IMAGE_SRGB : 0;
-    if (pending->asset->last_listed != compiler->cache->frame) {
-        pending->asset->last_listed = compiler->cache->frame;
-        array_push(&scene->images,
-                   (SceneImage){pending->asset->id, image->rgba, image_bytes(image)});
-    }
-}
-
-/* An image that a mesh file names and that cannot be read is left out: it becomes a checker of one
- * value, which changes nothing. */
-static void leave_image_out(Compiler *compiler, const PendingImage *pending)
-{
-    if (pending->asset->last_listed == 0) {
-        log_warning("%s; going on without it", pending->asset->error->message);
-    }
-    pending->asset->last_listed = compiler->cache->frame;
-    ColorInput neutral = {pending->use == USE_NORMALS ? vec3(0.5f, 0.5f, 1.0f) : broadcast(1.0f),
-                          NONE};
-    compiler->scene->textures.items[pending->texture] =
-        (Texture){.kind = TEXTURE_CHECKER, .scale = {1.0f, 1.0f}, .a = neutral, .b = neutral};
-}
-
-bool read_images(Compiler *compiler)
-{
-    if (compiler->has_failed) {
-        return false;
-    }
-    read_assets(compiler);
-    for (size_t i = 0; i < compiler->pending_images.count; i++) {
-        const PendingImage *pending = &compiler->pending_images.items[i];
-        Asset *asset = pending->asset;
-        if (pending->node && !accept_asset(compiler, pending->node, asset)) {
-            return false;
-        }
-        if (!pending->node && !asset->map->embedded) {
-            note_asset_path(compiler, asset->path);
-        }
-        (asset->error ? leave_image_out : complete_image)(compiler, pending);
-    }
-    compiler->pending_images.count = 0;
-    return true;
 }

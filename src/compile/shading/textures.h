@@ -1,4 +1,4 @@
-/* Makes the scene's textures, each once for each way that it is used. */
+/* Makes the scene's textures, each once for each way that it is used. images.h completes them. */
 #pragma once
 
 #include "src/compile/compiler.h"
@@ -11,6 +11,3 @@ uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, 
 /* A property that is a constant or a texture. */
 ColorInput color_input(Compiler *compiler, const Node *node, Property property, TextureUse use);
 NumberInput number_input(Compiler *compiler, const Node *node, Property property, TextureUse use);
-
-/* Reads the images that textures have asked for since the last call, and completes those. */
-bool read_images(Compiler *compiler);

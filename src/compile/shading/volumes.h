@@ -1,10 +1,11 @@
-/* Makes the scene's volumes: the different things that shapes can be filled with. */
+/* Makes the scene's volumes: the distinct interiors of shapes, each a dielectric, a medium or both.
+ */
 #pragma once
 
 #include "src/compile/compiler.h"
 
-/* The first volume, which has the camera's medium. */
-void add_outer_volume(Compiler *compiler);
+/* Puts the camera's medium in the first volume, which surrounds all the shapes. */
+void set_camera_medium(Compiler *compiler);
 
 /* What a shape with this material and medium encloses; NO_VOLUME if nothing. A failure is shown at
  * the shape, and sets the compiler's `has_failed`. */

@@ -10,14 +10,14 @@
 
 typedef struct {
     Double3 position;
-    Double3 forward; /* as long as the way to what it looks at */
+    Double3 forward; /* its length is the distance to what it looks at */
     Double3 up;
 } Pose;
 
 typedef struct {
     Pose pose;
     Projection projection;
-    double stretch; /* by the groups around it, of its lengths */
+    double stretch; /* the scale of the groups around it */
     double height;  /* of the view, at a distance of 1 if it is a perspective */
 } View;
 
@@ -26,12 +26,8 @@ static double tan_half(double degrees)
     return tan(degrees * (M_PI / 360));
 }
 
-static Pose framing_pose(const Scene *scene)
+static Pose framing_pose(const Scene *scene, Box bounds)
 {
-    Box bounds = box_empty();
-    for (size_t i = 0; i < scene->instance_bounds.count; i++) {
-        bounds = box_union(bounds, scene->instance_bounds.items[i]);
-    }
     if (box_is_empty(bounds)) {
         return (Pose){{0, 1, 5}, {0, 0, -1}, {0, 1, 0}};
     }
@@ -46,16 +42,6 @@ static Pose framing_pose(const Scene *scene)
 static bool are_parallel(Double3 a, Double3 b)
 {
     return double3_length(double3_cross(double3_normalize(a), double3_normalize(b))) < 1e-9;
-}
-
-static Transform camera_context(const Compiler *compiler, const Node *node)
-{
-    for (size_t i = 0; i < compiler->fixtures.count; i++) {
-        if (compiler->fixtures.items[i].node == node) {
-            return compiler->fixtures.items[i].context.transform;
-        }
-    }
-    return transform_identity();
 }
 
 static Pose pose_of_transform(const Transform *t)
@@ -88,7 +74,7 @@ static bool aim_at_target(Compiler *compiler, const Node *node, Pose *pose)
 
 static bool fail_no_such_camera(Compiler *compiler, const Node *node)
 {
-    const Model *model = compiler->camera_model;
+    const Model *model = compiler->references.camera_model;
     if (model->cameras.count == 0) {
         return fail_at_property(compiler, node, PROP_FILE, "this file has no camera");
     }
@@ -107,8 +93,8 @@ static bool fail_no_such_camera(Compiler *compiler, const Node *node)
 static bool view_from_file(Compiler *compiler, const Node *node, View *view)
 {
     const char *name = node_string(node, PROP_NAME);
-    for (size_t i = 0; i < compiler->camera_model->cameras.count; i++) {
-        const ModelCamera *camera = &compiler->camera_model->cameras.items[i];
+    for (size_t i = 0; i < compiler->references.camera_model->cameras.count; i++) {
+        const ModelCamera *camera = &compiler->references.camera_model->cameras.items[i];
         if (!name || strcmp(name, camera->name) == 0 || strcmp(name, camera->node_name) == 0) {
             Transform to_world;
             memcpy(to_world.m, camera->to_world, sizeof to_world.m);
@@ -162,19 +148,19 @@ static bool view_of_node(Compiler *compiler, const Node *node, View *view)
                             "a camera's matrix must not mirror or flatten");
 }
 
-static bool move_with_groups(Compiler *compiler, const Node *node, View *view)
+static bool apply_parent_transform(Compiler *compiler, const Node *node, View *view)
 {
-    Transform context = camera_context(compiler, node);
+    const Transform *parent = &compiler->camera_parent;
     Pose *pose = &view->pose;
-    view->stretch = cbrt(fabs(transform_determinant(&context)));
+    view->stretch = cbrt(fabs(transform_determinant(parent)));
     view->height *= view->projection == PROJECTION_ORTHOGRAPHIC ? view->stretch : 1;
-    *pose = (Pose){transform_point(&context, pose->position),
-                   transform_vector(&context, pose->forward), transform_vector(&context, pose->up)};
+    *pose = (Pose){transform_point(parent, pose->position), transform_vector(parent, pose->forward),
+                   transform_vector(parent, pose->up)};
     if (are_parallel(pose->forward, pose->up)) {
         return fail_at(compiler, node, "the group around the camera flattens its view");
     }
     Vec3 place = rounded(pose->position);
-    return check_reach(compiler, node, box_between(place, place));
+    return check_coordinates(compiler, node, box_between(place, place));
 }
 
 static Transform camera_to_world(const Pose *pose)
@@ -186,7 +172,7 @@ static Transform camera_to_world(const Pose *pose)
 
 /* OpenEXR's camera looks along +Z, and its matrices multiply row vectors. Its NDC run from (0, 0)
  * at the top left to (1, 1); their z is left as the distance along the axis. */
-static void describe_for_header(Scene *scene, const Transform *to_world)
+static void set_header_matrices(Scene *scene, const Transform *to_world)
 {
     const Camera *camera = &scene->path.camera;
     Transform to_camera = transform_inverse(to_world);
@@ -242,8 +228,10 @@ bool compile_camera(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
     const Node *node = description_camera(compiler->description);
-    View view = {framing_pose(scene), PROJECTION_PERSPECTIVE, 1, 2 * tan_half(DEFAULT_FOV)};
-    if (node && !(view_of_node(compiler, node, &view) && move_with_groups(compiler, node, &view))) {
+    View view = {framing_pose(scene, compiler->flat->bounds), PROJECTION_PERSPECTIVE, 1,
+                 2 * tan_half(DEFAULT_FOV)};
+    if (node &&
+        !(view_of_node(compiler, node, &view) && apply_parent_transform(compiler, node, &view))) {
         return false;
     }
     float width = (float)scene->film.width;
@@ -261,6 +249,6 @@ bool compile_camera(Compiler *compiler)
     if (node) {
         apply_lens(compiler, node, view.stretch, &scene->path.camera);
     }
-    describe_for_header(scene, &to_world);
+    set_header_matrices(scene, &to_world);
     return !node || check_pixel_size(compiler, node);
 }

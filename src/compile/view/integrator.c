@@ -1,8 +1,8 @@
 #include "src/compile/view/integrator.h"
 
 #include "src/compile/lights/lights.h"
-#include "src/compile/view/photon_plan.h"
-#include "src/compile/view/splat_plan.h"
+#include "src/compile/view/photon_setup.h"
+#include "src/compile/view/splat_setup.h"
 
 static Integrator integrator_of(const Node *node)
 {
@@ -20,7 +20,7 @@ static Integrator integrator_of(const Node *node)
 
 PathSettings integrator_settings(const Node *node, const FilmSettings *film, int frame)
 {
-    /* A preview's little noise should not crawl from frame to frame. */
+    /* Whitted keeps one seed for all frames, so that its slight noise does not flicker. */
     uint32_t noise_frame = node_type(node) == NODE_WHITTED ? 0 : (uint32_t)frame;
     return (PathSettings){
         .integrator = integrator_of(node),
@@ -46,7 +46,7 @@ static bool has_scattering(const Scene *scene)
     return false;
 }
 
-static void plan_whitted(Compiler *compiler, const Node *node)
+static void set_up_whitted(Compiler *compiler, const Node *node)
 {
     Scene *scene = compiler->scene;
     if (has_scattering(scene)) {
@@ -80,7 +80,7 @@ bool compile_integrator(Compiler *compiler)
 {
     const Node *node = description_integrator(compiler->description);
     if (node_type(node) == NODE_SPLAT) {
-        return plan_splat(compiler, node);
+        return set_up_splat(compiler, node);
     }
     if ((compiler->scene->film.bins.count > 0 && !check_bins(compiler, node)) ||
         !compile_lights(compiler)) {
@@ -94,7 +94,7 @@ bool compile_integrator(Compiler *compiler)
             "light from a sun or a sky overflows every bin, and the scene has no other");
     }
     if (node_type(node) == NODE_WHITTED) {
-        plan_whitted(compiler, node);
+        set_up_whitted(compiler, node);
     }
     if (node_type(node) == NODE_PHOTON && has_scattering(compiler->scene)) {
         return fail_at(compiler, node,
@@ -102,7 +102,7 @@ bool compile_integrator(Compiler *compiler)
                        "give the medium only 'absorption'");
     }
     if (node_type(node) == NODE_PHOTON) {
-        plan_photons(compiler->scene, node);
+        set_up_photons(compiler, node);
     }
     return true;
 }

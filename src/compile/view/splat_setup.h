@@ -4,4 +4,4 @@
 #include "src/compile/compiler.h"
 
 /* The instances and the camera must be complete. */
-bool plan_splat(Compiler *compiler, const Node *node);
+bool set_up_splat(Compiler *compiler, const Node *node);

@@ -1,6 +1,5 @@
-#include "src/compile/view/film_plan.h"
+#include "src/compile/view/film_setup.h"
 
-#include "src/compile/shading/names.h"
 #include "src/film/film.h"
 
 static BinSettings bin_settings(const Node *node)
@@ -64,9 +63,9 @@ static bool check_splat(Compiler *compiler)
                             property_name(asked));
 }
 
-/* Light that n samples have all missed may yet be found by about one in n. So the lower the noise
- * is to be, the more samples it takes to believe that there is none. */
-static uint32_t fewest_samples(float noise)
+/* The samples that adaptive sampling takes before any pixel may stop. Light that n samples have all
+ * missed may yet be found by about one in n, so a lower noise target needs more of them. */
+static uint32_t min_samples_for(float noise)
 {
     uint32_t samples = 16;
     while (noise > 0.0f && (float)samples * noise < 0.25f && samples < 1u << 30) {
@@ -75,7 +74,7 @@ static uint32_t fewest_samples(float noise)
     return samples;
 }
 
-bool plan_film(Compiler *compiler)
+bool set_up_film(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
     const FilmSettings *film = &scene->film;
@@ -85,9 +84,6 @@ bool plan_film(Compiler *compiler)
     scene->path.region = film_region(film);
     scene->path.accumulators = scene->path.max_shadow_rays * (has_layers ? LAYER_COUNT : 1);
     scene->path.noise = film->noise;
-    scene->path.fewest_samples = fewest_samples(film->noise);
-    if (film->aovs & AOV_CRYPTOMATTE) {
-        describe_names(compiler);
-    }
+    scene->path.fewest_samples = min_samples_for(film->noise);
     return scene->path.integrator != INTEGRATOR_SPLAT || check_splat(compiler);
 }

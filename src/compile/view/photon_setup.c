@@ -1,4 +1,4 @@
-#include "src/compile/view/photon_plan.h"
+#include "src/compile/view/photon_setup.h"
 
 #include "kernels/medium/distance.h"
 #include "src/base/memory.h"
@@ -6,7 +6,7 @@
 /* Something this many times larger than the smallest thing in a tiny scene is its backdrop. */
 #define BACKDROP_RATIO 10.0f
 
-/* An endless floor is lit out to this many times the target's radius. */
+/* An infinite plane is lit out to this many times the target's radius. */
 #define FLOOR_REACH 1000.0f
 
 /* About this many photons land within the first radius in a closed room. */
@@ -17,8 +17,8 @@ static Box loose_bounds(const BakedGeometry *world, size_t i)
     return primitive_bounds(primitive_read(&world->primitives.items[world->loose.items[i]]));
 }
 
-/* The things in the scene, without the vast or distant ones that its grid leaves out. */
-static Box subject_bounds(const Scene *scene)
+/* The scene's bounds, without the vast or distant outliers that its grid leaves out. */
+static Box foreground_bounds(const Scene *scene)
 {
     const BakedGeometry *world = scene->geometries.items[0];
     Box bounds = world->gridded.count > 0 ? world->grid_bounds : box_empty();
@@ -53,7 +53,7 @@ static Box camera_surroundings(const Scene *scene)
 
 static PhotonTarget choose_target(const Scene *scene)
 {
-    Box subject = subject_bounds(scene);
+    Box subject = foreground_bounds(scene);
     subject = box_is_empty(subject) ? camera_surroundings(scene) : subject;
     Box all = box_union(subject, scene->instance_bounds.items[WORLD_INSTANCE]);
     PhotonTarget target = {.center = box_center(subject),
@@ -63,8 +63,8 @@ static PhotonTarget choose_target(const Scene *scene)
     target.reach = target.clear_distance;
     const BakedGeometry *world = scene->geometries.items[0];
     for (size_t i = 0; i < world->loose.count; i++) {
-        bool is_endless = box_is_empty(loose_bounds(world, i));
-        target.reach = maxf(target.reach, is_endless ? FLOOR_REACH * target.radius : 0.0f);
+        bool is_infinite = box_is_empty(loose_bounds(world, i));
+        target.reach = maxf(target.reach, is_infinite ? FLOOR_REACH * target.radius : 0.0f);
     }
     return target;
 }
@@ -89,16 +89,21 @@ static double distant_power(const Scene *scene, const DistantLight *light)
     return arrives ? M_PI * (double)(square(scene->photons.target.radius) * irradiance) : 0;
 }
 
-/* Photons are added up in fixed point, in units of this over their number. Where the two kinds of
- * light are far apart in power, it lies between them, so that both stay within range. */
+/* Photons are added up in fixed point, in units of this power over their number. Where placed and
+ * distant lights differ much in power, it lies between them, so that both stay within range. */
 static double power_between(double placed, double distant)
 {
     return placed > 0 && distant > 0 ? 2 * sqrt(placed * distant) : placed + distant;
 }
 
+typedef struct {
+    ARRAY(float) cdf;
+    float unit_power;
+} PhotonSources;
+
 /* A sky can dwarf a lamp in power and still matter less, so where there are both kinds, neither
  * gets less than a tenth of the photons. */
-static void share_photons(Scene *scene)
+static void build_source_cdf(const Scene *scene, PhotonSources *sources)
 {
     size_t placed = scene->lights.count;
     size_t count = placed + scene->distant_lights.count;
@@ -114,31 +119,58 @@ static void share_photons(Scene *scene)
         totals[0] > 0 && totals[1] > 0 ? fmin(fmax(totals[0] / total, 0.1), 0.9) : totals[0] > 0;
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        array_push(&scene->photons.source_cdf, (float)sum);
+        array_push(&sources->cdf, (float)sum);
         sum += powers[i] > 0 ? powers[i] / totals[i >= placed] *
                                    (i < placed ? placed_share : 1 - placed_share)
                              : 0;
     }
     for (size_t i = count; i-- > 0 && powers[i] == 0;) {
-        scene->photons.source_cdf.items[i] = 1.0f;
+        sources->cdf.items[i] = 1.0f;
     }
-    array_push(&scene->photons.source_cdf, 1.0f);
-    scene->photons.unit_power = (float)power_between(totals[0], totals[1]);
+    array_push(&sources->cdf, 1.0f);
+    sources->unit_power = (float)power_between(totals[0], totals[1]);
     release(powers);
 }
 
-void plan_photons(Scene *scene, const Node *node)
+static void photon_sources_free(void *value)
 {
-    PhotonPlan *plan = &scene->photons;
-    plan->count = (uint64_t)node_integer(node, PROP_PHOTONS);
-    plan->target = choose_target(scene);
-    double share_of_target = fmin(sqrt(PHOTONS_PER_GATHER / (double)plan->count), 0.05);
-    plan->first_radius = node_is_set(node, PROP_RADIUS)
-                             ? (float)node_number(node, PROP_RADIUS)
-                             : (float)share_of_target * plan->target.radius;
-    share_photons(scene);
+    PhotonSources *sources = value;
+    array_free(&sources->cdf);
+    release(sources);
+}
+
+static const StoreKind PHOTON_SOURCES = {photon_sources_free};
+
+static void attach_source_cdf(Scene *scene, Store *store)
+{
+    uint64_t key = scene->lights_key;
+    for (size_t i = 0; i < scene->distant_lights.count; i++) {
+        double power = distant_power(scene, &scene->distant_lights.items[i]);
+        key = hash_bytes(key, &power, sizeof power);
+    }
+    PhotonSources *sources = store_find(store, &PHOTON_SOURCES, key);
+    if (!sources) {
+        sources = allocate(1, sizeof *sources);
+        build_source_cdf(scene, sources);
+        store_add(store, &PHOTON_SOURCES, key, sources, array_capacity_bytes(&sources->cdf));
+    }
+    scene->photons.source_cdf = (SceneBuffer){key, sources->cdf.items, array_bytes(&sources->cdf)};
+    scene->photons.unit_power = sources->unit_power;
+}
+
+void set_up_photons(Compiler *compiler, const Node *node)
+{
+    Scene *scene = compiler->scene;
+    PhotonSetup *setup = &scene->photons;
+    setup->count = (uint64_t)node_integer(node, PROP_PHOTONS);
+    setup->target = choose_target(scene);
+    double share_of_target = fmin(sqrt(PHOTONS_PER_GATHER / (double)setup->count), 0.05);
+    setup->first_radius = node_is_set(node, PROP_RADIUS)
+                              ? (float)node_number(node, PROP_RADIUS)
+                              : (float)share_of_target * setup->target.radius;
+    attach_source_cdf(scene, &compiler->cache->store);
     /* With no light or no bounce there are no photons, and the camera paths do it all. */
-    if (plan->unit_power > 0.0f && scene->path.max_bounces > 0) {
+    if (setup->unit_power > 0.0f && scene->path.max_bounces > 0) {
         scene->features |= FEATURE_PHOTONS;
         scene->path.max_shadow_rays = 2;
     } else {

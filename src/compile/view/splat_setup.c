@@ -1,4 +1,4 @@
-#include "src/compile/view/splat_plan.h"
+#include "src/compile/view/splat_setup.h"
 
 /* The brightest point, at the typical distance, adds between this and half of it to a bin. That
  * keeps about as many digits as a float has, and carries out of 32 bits only once in a thousand
@@ -62,7 +62,7 @@ static bool add_clouds(Compiler *compiler, const Node *node)
         for (size_t j = 0; j < geometry->runs.count; j++) {
             const PrimitiveRun *run = &geometry->runs.items[j];
             if (is_cloud(geometry, run)) {
-                add_cloud(scene, geometry, run, &compiler->instance_transforms.items[i]);
+                add_cloud(scene, geometry, run, &compiler->flat->instance_transforms.items[i]);
             }
         }
     }
@@ -85,24 +85,24 @@ static double typical_distance(const Scene *scene)
 }
 
 /* The bins' unit is a power of two, so whole colours add up exactly. */
-static void scale_colors(SplatPlan *plan, double typical_weight)
+static void scale_colors(SplatSetup *setup, double typical_weight)
 {
     float brightest = 1e-30f;
-    plan->cloud.is_grey = true;
-    for (size_t i = 0; i < plan->points.count; i++) {
-        Vec3 color = xyz(plan->points.items[i].color);
+    setup->cloud.is_grey = true;
+    for (size_t i = 0; i < setup->points.count; i++) {
+        Vec3 color = xyz(setup->points.items[i].color);
         brightest = maxf(max_component(color), brightest);
-        plan->cloud.is_grey &= min_component(color) == max_component(color);
+        setup->cloud.is_grey &= min_component(color) == max_component(color);
     }
     double exponent = floor(log2(BRIGHTEST_AMOUNT / ((double)brightest * typical_weight)));
-    plan->per_unit = (float)exp2(fmin(fmax(exponent, -126), 127));
-    for (size_t i = 0; i < plan->points.count; i++) {
-        Vec4 *color = &plan->points.items[i].color;
-        *color = vec4(scale(xyz(*color), (float)((double)plan->per_unit * typical_weight)), 0.0f);
+    setup->per_unit = (float)exp2(fmin(fmax(exponent, -126), 127));
+    for (size_t i = 0; i < setup->points.count; i++) {
+        Vec4 *color = &setup->points.items[i].color;
+        *color = vec4(scale(xyz(*color), (float)((double)setup->per_unit * typical_weight)), 0.0f);
     }
 }
 
-bool plan_splat(Compiler *compiler, const Node *node)
+bool set_up_splat(Compiler *compiler, const Node *node)
 {
     Scene *scene = compiler->scene;
     if (scene->path.camera.projection != PROJECTION_ORTHOGRAPHIC) {

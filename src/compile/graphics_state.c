@@ -1,8 +1,10 @@
-#include "src/compile/context.h"
+#include "src/compile/graphics_state.h"
 
-Context context_none(void)
+#include "src/compile/node_values.h"
+
+GraphicsState graphics_state_default(void)
 {
-    return (Context){.transform = transform_identity()};
+    return (GraphicsState){.transform = transform_identity()};
 }
 
 InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
@@ -11,14 +13,14 @@ InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
     return (InheritedAttributes){inner->material ? inner->material : outer->material,
                                  inner->medium ? inner->medium : outer->medium,
                                  inner->emitter ? inner->emitter : outer->emitter,
-                                 inner->namer ? inner->namer : outer->namer,
+                                 inner->named_node ? inner->named_node : outer->named_node,
                                  inner->is_hidden || outer->is_hidden};
 }
 
-Context context_within(const Context *outer, const Context *inner)
+GraphicsState graphics_state_compose(const GraphicsState *outer, const GraphicsState *inner)
 {
-    return (Context){transform_compose(&outer->transform, &inner->transform),
-                     inherit_attributes(&outer->inherited, &inner->inherited)};
+    return (GraphicsState){transform_compose(&outer->transform, &inner->transform),
+                           inherit_attributes(&outer->inherited, &inner->inherited)};
 }
 
 /* Whether a node has a name, and is not what an instance with a name places. `outer` is the nearest
@@ -34,16 +36,16 @@ static bool names_itself(const Node *node, const Node *outer)
     return !outer;
 }
 
-/* What a shape sets itself is not handed down: that outranks its file's, which a group's does not.
- */
-Context context_of_node(const Node *node, const Context *outer)
+/* A shape's own material is not put in the state: it overrides the material in the shape's file,
+ * which an inherited one does not. */
+GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *outer)
 {
-    Context own = {transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}};
-    own.inherited.namer = names_itself(node, outer->inherited.namer) ? node : NULL;
+    GraphicsState own = {transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}};
+    own.inherited.named_node = names_itself(node, outer->inherited.named_node) ? node : NULL;
     if (node_type(node) == NODE_GROUP || node_type(node) == NODE_INSTANCE) {
         own.inherited.material = node_node(node, PROP_MATERIAL);
         own.inherited.medium = node_node(node, PROP_MEDIUM);
         own.inherited.emitter = node_is_set(node, PROP_EMISSION) ? node : NULL;
     }
-    return context_within(outer, &own);
+    return graphics_state_compose(outer, &own);
 }

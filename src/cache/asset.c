@@ -1,0 +1,158 @@
+#include "src/cache/asset.h"
+
+#include <string.h>
+
+#include "src/base/clock.h"
+#include "src/base/log.h"
+#include "src/base/map.h"
+#include "src/base/path.h"
+
+Asset *asset_create(SceneCache *cache, AssetKind kind, const char *path)
+{
+    Asset *asset = allocate(1, sizeof *asset);
+    *asset = (Asset){.kind = kind,
+                     .path = path ? format_text("%s", path) : NULL,
+                     .serial = ++cache->asset_count,
+                     .read_in_run = cache->run};
+    return asset;
+}
+
+void asset_free(Asset *asset)
+{
+    model_free(&asset->model);
+    model_info_free(&asset->info);
+    texels_free(&asset->image);
+    transcript_free(&asset->warnings);
+    release(asset->error);
+    release(asset->path);
+    release(asset);
+}
+
+static void dispose_asset(void *asset)
+{
+    asset_free(asset);
+}
+
+static const StoreKind ASSETS = {dispose_asset};
+
+static const FileRecords *sources_of(const Asset *asset)
+{
+    return asset->kind == ASSET_MODEL ? &asset->model.sources : &asset->image.sources;
+}
+
+/* A scene can go on without an image, and its fingerprint then needs the hash of the bytes that
+ * failed. A failed read leaves no record, so one is made, and the file is tried again after it. */
+static bool read_image_file(Texels *image, const char *path, Error *error)
+{
+    if (texels_read(image, path, error)) {
+        return true;
+    }
+    FileRecord record = file_record_make(path);
+    if (record.stamp.kind == FILE_REGULAR && texels_read(image, path, error)) {
+        release(record.path);
+        return true;
+    }
+    array_push(&image->sources, record);
+    return false;
+}
+
+typedef struct {
+    Asset *asset;
+    const MeshMap *embedded;
+} Reading;
+
+static void decode(void *argument)
+{
+    const Reading *reading = argument;
+    Asset *asset = reading->asset;
+    Error error = {0};
+    bool is_read = asset->kind == ASSET_MODEL ? model_read(&asset->model, asset->path, &error)
+                   : reading->embedded ? mesh_map_read(&asset->image, reading->embedded, &error)
+                                       : read_image_file(&asset->image, asset->path, &error);
+    if (!is_read) {
+        asset->error = allocate(1, sizeof error);
+        *asset->error = error;
+    }
+}
+
+/* A stream has no hash, so the time stands in, which makes it unlike any other asset. */
+static uint64_t hash_source(uint64_t hash, const FileRecord *record)
+{
+    if (record->stamp.kind == FILE_STREAM) {
+        double now = clock_seconds();
+        return hash_bytes(hash_bytes(hash, record->path, strlen(record->path)), &now, sizeof now);
+    }
+    uint64_t word = record->stamp.kind == FILE_SEARCH ? record->stamp.match != 0 : record->hash;
+    return hash_bytes(hash + record->stamp.kind, &word, sizeof word);
+}
+
+/* The suffixes of the name count too, since they choose the reader. */
+static uint64_t content_key(const Asset *asset, const MeshMap *embedded)
+{
+    const char *name = path_file_name(asset->path);
+    const char *suffixes = name + strcspn(name, ".");
+    uint64_t key = hash_bytes(asset->kind, suffixes, strlen(suffixes));
+    const FileRecords *sources = sources_of(asset);
+    for (size_t i = 0; i < sources->count; i++) {
+        key = hash_source(key, &sources->items[i]);
+    }
+    return embedded ? hash_bytes(key, &embedded->embedded_hash, sizeof(uint64_t)) : key;
+}
+
+void asset_read(Asset *asset, const MeshMap *embedded)
+{
+    transcript_record(&asset->warnings, decode, &(Reading){asset, embedded});
+    asset->is_embedded = embedded != NULL;
+    asset->key = content_key(asset, embedded);
+    if (asset->kind == ASSET_MODEL) {
+        asset->info = model_info_make(&asset->model);
+    }
+    if (!asset->error) {
+        log_verbose("read %s", asset->path);
+    }
+}
+
+size_t image_bytes(const Texels *image)
+{
+    size_t channel_bytes = image->format == TEXELS_U8 ? 1 : image->format == TEXELS_U16 ? 2 : 4;
+    return 4 * channel_bytes * image->width * image->height;
+}
+
+void asset_store(SceneCache *cache, uint64_t key, Asset *asset)
+{
+    size_t bytes = image_bytes(&asset->image) + model_bytes(&asset->model);
+    store_add(&cache->store, &ASSETS, key, asset, bytes);
+}
+
+/* A pipe cannot be read twice, and a damaged image need not be, so each serves a whole run. */
+static bool is_current(Asset *asset, uint64_t run)
+{
+    bool is_same_run = asset->read_in_run == run;
+    if (asset->error && (asset->kind == ASSET_MODEL || !is_same_run)) {
+        return false;
+    }
+    const FileRecords *sources = sources_of(asset);
+    for (size_t i = 0; i < sources->count; i++) {
+        FileRecord *record = &sources->items[i];
+        if (!(record->stamp.kind == FILE_STREAM ? is_same_run : file_record_is_current(record))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Asset *asset_find(SceneCache *cache, uint64_t key)
+{
+    Asset *asset = store_find(&cache->store, &ASSETS, key);
+    if (asset && !is_current(asset, cache->run)) {
+        store_remove(&cache->store, &ASSETS, key);
+        return NULL;
+    }
+    return asset;
+}
+
+uint64_t asset_file_hash(const Asset *asset, const char *path)
+{
+    const FileRecord *record = file_records_find(sources_of(asset), path);
+    return record ? record->hash : 0;
+}

@@ -1,0 +1,47 @@
+/* The flattened scene graph: instances of baked geometries, with their materials bound. It depends
+ * on the shapes and their models, but not on the camera, the light nodes or the images' texels, so
+ * it stays in the cache while those change. */
+#pragma once
+
+#include "kernels/scene.h"
+#include "src/compile/transform.h"
+#include "src/description/node.h"
+#include "src/film/attributes.h"
+#include "src/import/mesh/mesh.h"
+
+typedef enum { USE_COLOR, USE_DATA, USE_OPACITY, USE_NORMALS, USE_SKY } TextureUse;
+
+/* An image texture, and where its texels are to come from. */
+typedef struct {
+    uint32_t texture;
+    TextureUse use;
+    const MeshMap *map;   /* in a model; NULL if an `image` node names the file */
+    const Node *node;     /* that node, in the description at hand */
+    uint32_t node_number; /* the same in any description; see NodeNumbering */
+} ImageBinding;
+
+typedef struct {
+    uint64_t key;                  /* a hash of all that it was made from */
+    ARRAY(uint64_t) geometry_keys; /* in the cache; the world's is the first */
+    ARRAY(Instance) instances;
+    ARRAY(Box) instance_bounds; /* in the world; this and the next are beside `instances` */
+    ARRAY(Transform) instance_transforms;
+    ARRAY(Surface) surfaces;
+    ARRAY(Matrix) own_spaces;
+    ARRAY(Material) materials;
+    ARRAY(Texture) textures; /* without their texels */
+    ARRAY(ImageBinding) images;
+    ARRAY(Volume) volumes;     /* the first is left for the camera's medium */
+    FilmAttributes attributes; /* Cryptomatte's manifests */
+    Box bounds;
+    double placement_count; /* what counts towards MAX_PLACEMENTS */
+    uint64_t placed_primitives;
+    uint32_t features;
+    uint32_t shade_kinds;
+
+    /* The emitting primitives; see emitters.h. */
+    bool has_emitter; /* even if it has no size, and so gives no light */
+    uint64_t emitter_count;
+    uint64_t emitter_key; /* a hash of all that decides their lights, but for texture contents */
+    ARRAY(uint32_t) emission_textures;
+} FlatScene;

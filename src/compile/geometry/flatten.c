@@ -1,0 +1,265 @@
+#include "src/compile/geometry/flatten.h"
+
+#include "src/base/memory.h"
+#include "src/compile/geometry/bake.h"
+#include "src/compile/geometry/prototypes.h"
+#include "src/compile/shading/surfaces.h"
+
+/* An instance costs about as much memory as two primitives, and slows every ray a little. So a
+ * prototype that small is baked into the world instead, as is one whose copies come to little. */
+enum { TINY_PROTOTYPE = 2, FEW_COPIED_PRIMITIVES = 4096 };
+
+/* All that decides an instance's surfaces. */
+typedef struct {
+    size_t prototype;
+    InheritedAttributes inherited;
+} MaterialBinding;
+
+typedef ARRAY(MaterialBinding) MaterialBindings;
+
+typedef struct {
+    Compiler *compiler;
+    Prototypes prototypes;
+    uint32_t *geometries; /* each prototype's, among the scene's; 0 until it is first instanced */
+    PlacedNodes world;
+    MaterialBindings
+        bindings; /* their surfaces are made last, once they are known to be few enough */
+    Map surfaces_by_binding;
+    size_t surface_count;
+} Flattener;
+
+/* Gives the geometry's index in the scene, or NONE after a failure. */
+static uint32_t add_geometry(Compiler *compiler, const PlacedNodes *shapes, bool is_world)
+{
+    const BakedGeometry *geometry = bake_geometry(compiler, shapes, is_world);
+    if (!geometry) {
+        return NONE;
+    }
+    Scene *scene = compiler->scene;
+    uint32_t index = (uint32_t)scene->geometries.count;
+    if (is_world) {
+        index = 0;
+        scene->geometries.items[0] = geometry;
+    } else if (!map_find(&compiler->geometry_by_key, &geometry->key, sizeof(uint64_t), &index)) {
+        array_push(&scene->geometries, geometry);
+        map_put(&compiler->geometry_by_key, &geometry->key, sizeof(uint64_t), index);
+    }
+    compiler->flat->features |= geometry->has_curved ? FEATURE_CURVED : 0;
+    return index;
+}
+
+static Instance make_instance(const Transform *to_world, uint32_t geometry, uint32_t first_surface)
+{
+    Transform to_object = transform_inverse(to_world);
+    for (int row = 0; row < 3; row++) {
+        to_object.m[row][3] = to_world->m[row][3];
+    }
+    return (Instance){.to_object = transform_matrix(&to_object),
+                      .geometry = geometry,
+                      .first_surface = first_surface,
+                      .to_world = transform_matrix(to_world)};
+}
+
+/* Gives the first of the surfaces that the prototype has in this state. */
+static uint32_t bind_prototype_materials(Flattener *flattener, size_t prototype,
+                                         const GraphicsState *state)
+{
+    const Scene *scene = flattener->compiler->scene;
+    MaterialBinding binding = {prototype, state->inherited};
+    /* Instances that differ only in name share their surfaces, unless the names are wanted. */
+    if (!(scene->film.aovs & AOV_CRYPTOMATTE)) {
+        binding.inherited.named_node = NULL;
+    }
+    uint32_t first = (uint32_t)flattener->surface_count;
+    if (!map_find(&flattener->surfaces_by_binding, &binding, sizeof binding, &first)) {
+        array_push(&flattener->bindings, binding);
+        map_put(&flattener->surfaces_by_binding, &binding, sizeof binding, first);
+        flattener->surface_count +=
+            scene->geometries.items[flattener->geometries[prototype]]->runs.count;
+    }
+    return first;
+}
+
+static void push_instance(FlatScene *flat, const Transform *to_world, uint32_t geometry,
+                          uint32_t first_surface, Box bounds)
+{
+    array_push(&flat->instances, make_instance(to_world, geometry, first_surface));
+    array_push(&flat->instance_bounds, bounds);
+    array_push(&flat->instance_transforms, *to_world);
+}
+
+static bool add_instance(Flattener *flattener, size_t index, const GraphicsState *state)
+{
+    Compiler *compiler = flattener->compiler;
+    const Scene *scene = compiler->scene;
+    const Prototype *prototype = &flattener->prototypes.items[index];
+    if (flattener->geometries[index] == 0) {
+        flattener->geometries[index] = add_geometry(compiler, &prototype->shapes, false);
+    }
+    uint32_t geometry = flattener->geometries[index];
+    if (geometry == NONE) {
+        return false;
+    }
+    uint32_t first_surface = bind_prototype_materials(flattener, index, state);
+    Box bounds = scene->geometries.items[geometry]->bounds;
+    bool has_size = !box_is_empty(bounds) && !transform_is_collapse(&state->transform);
+    /* No ray hits what has no size, but splat needs only the centres of its points. */
+    if (!has_size && scene->path.integrator != INTEGRATOR_SPLAT) {
+        return true;
+    }
+    bounds = has_size ? transform_box(&state->transform, bounds) : box_empty();
+    push_instance(compiler->flat, &state->transform, geometry, first_surface, bounds);
+    compiler->flat->features |= FEATURE_INSTANCES;
+    return !has_size || check_coordinates(compiler, prototype->node, bounds);
+}
+
+static bool is_better_baked(const Prototype *prototype, const GraphicsState *state)
+{
+    bool is_small = prototype->primitive_count <= TINY_PROTOTYPE ||
+                    (double)prototype->primitive_count * prototype->copies <= FEW_COPIED_PRIMITIVES;
+    if (!transform_is_invertible(&state->transform)) {
+        return is_small || !transform_is_collapse(&state->transform);
+    }
+    return is_small && (!prototype->has_quadrics || transform_is_similarity(&state->transform));
+}
+
+static void add_to_world(Flattener *flattener, const PlacedNodes *shapes,
+                         const GraphicsState *state)
+{
+    for (size_t i = 0; i < shapes->count; i++) {
+        PlacedNode shape = shapes->items[i];
+        shape.state = graphics_state_compose(state, &shape.state);
+        array_push(&flattener->world, shape);
+    }
+}
+
+static bool check_surface_count(const Flattener *flattener, const Prototype *latest)
+{
+    return !latest->node || flattener->surface_count + flattener->world.count <= MAX_SURFACES ||
+           fail_at(flattener->compiler, latest->node,
+                   "with every material that instances give this, the scene is past the limit of "
+                   "%d shapes",
+                   MAX_SURFACES);
+}
+
+static bool place_shapes(Flattener *flattener, size_t index, const GraphicsState *state)
+{
+    const Prototype *prototype = &flattener->prototypes.items[index];
+    add_to_world(flattener, &prototype->world_only, state);
+    if (prototype->shapes.count == 0 || is_better_baked(prototype, state)) {
+        add_to_world(flattener, &prototype->shapes, state);
+    } else if (!add_instance(flattener, index, state)) {
+        return false;
+    }
+    if (!check_surface_count(flattener, prototype)) {
+        return false;
+    }
+    for (size_t i = 0; i < prototype->placements.count; i++) {
+        const Placement *placement = &prototype->placements.items[i];
+        GraphicsState inner = graphics_state_compose(state, &placement->state);
+        if (!place_shapes(flattener, placement->prototype, &inner)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The world is the first geometry and instance, but is only complete when the others are. */
+static bool place_world(Flattener *flattener)
+{
+    Compiler *compiler = flattener->compiler;
+    Scene *scene = compiler->scene;
+    size_t world = flattener->prototypes.count - 1;
+    GraphicsState root = graphics_state_default();
+    flattener->geometries = allocate(flattener->prototypes.count, sizeof(uint32_t));
+    flattener->world = flattener->prototypes.items[world].shapes;
+    flattener->prototypes.items[world].shapes = (PlacedNodes){0};
+    array_push(&scene->geometries, NULL);
+    push_instance(compiler->flat, &root.transform, 0, 0, box_empty());
+    if (!place_shapes(flattener, world, &root) ||
+        add_geometry(compiler, &flattener->world, true) == NONE) {
+        return false;
+    }
+    compiler->flat->instance_bounds.items[WORLD_INSTANCE] = scene->geometries.items[0]->bounds;
+    return true;
+}
+
+static bool add_all_surfaces(const Flattener *flattener)
+{
+    Compiler *compiler = flattener->compiler;
+    Scene *scene = compiler->scene;
+    for (size_t i = 0; i < flattener->bindings.count; i++) {
+        const MaterialBinding *binding = &flattener->bindings.items[i];
+        add_surfaces(compiler, scene->geometries.items[flattener->geometries[binding->prototype]],
+                     &flattener->prototypes.items[binding->prototype].shapes, &binding->inherited);
+    }
+    FlatScene *flat = compiler->flat;
+    flat->instances.items[WORLD_INSTANCE].first_surface = (uint32_t)flat->surfaces.count;
+    add_surfaces(compiler, scene->geometries.items[0], &flattener->world,
+                 &(InheritedAttributes){0});
+    return !compiler->has_failed;
+}
+
+static void add_totals(FlatScene *flat, const Prototypes *prototypes)
+{
+    for (size_t i = 0; i < prototypes->count; i++) {
+        const Prototype *prototype = &prototypes->items[i];
+        flat->placed_primitives += (uint64_t)prototype->copies * prototype->primitive_count;
+    }
+    flat->bounds = box_empty();
+    for (size_t i = 0; i < flat->instance_bounds.count; i++) {
+        flat->bounds = box_union(flat->bounds, flat->instance_bounds.items[i]);
+    }
+}
+
+bool flatten_shapes(Compiler *compiler)
+{
+    FlatScene *flat = compiler->flat;
+    Flattener flattener = {.compiler = compiler};
+    bool is_good =
+        build_prototypes(compiler, HAS_SHAPES, &flattener.prototypes, &flat->placement_count) &&
+        place_world(&flattener) && add_all_surfaces(&flattener);
+    if (is_good) {
+        add_totals(flat, &flattener.prototypes);
+    }
+    prototypes_free(&flattener.prototypes);
+    release(flattener.geometries);
+    array_free(&flattener.world);
+    array_free(&flattener.bindings);
+    map_free(&flattener.surfaces_by_binding);
+    return is_good;
+}
+
+static void place_lights_and_camera(Compiler *compiler, const Prototypes *prototypes, size_t index,
+                                    const GraphicsState *state)
+{
+    const Prototype *prototype = &prototypes->items[index];
+    for (size_t i = 0; i < prototype->world_only.count; i++) {
+        PlacedNode placed = prototype->world_only.items[i];
+        placed.state = graphics_state_compose(state, &placed.state);
+        if (node_class(placed.node) == CLASS_LIGHT) {
+            array_push(&compiler->lights, placed);
+        } else {
+            compiler->camera_parent = placed.state.transform;
+        }
+    }
+    for (size_t i = 0; i < prototype->placements.count; i++) {
+        const Placement *placement = &prototype->placements.items[i];
+        GraphicsState inner = graphics_state_compose(state, &placement->state);
+        place_lights_and_camera(compiler, prototypes, placement->prototype, &inner);
+    }
+}
+
+bool flatten_lights_and_camera(Compiler *compiler)
+{
+    Prototypes prototypes = {0};
+    GraphicsState root = graphics_state_default();
+    double placement_count = compiler->flat->placement_count;
+    compiler->camera_parent = root.transform;
+    bool is_good = build_prototypes(compiler, HAS_LIGHTS_OR_CAMERA, &prototypes, &placement_count);
+    if (is_good) {
+        place_lights_and_camera(compiler, &prototypes, prototypes.count - 1, &root);
+    }
+    prototypes_free(&prototypes);
+    return is_good;
+}

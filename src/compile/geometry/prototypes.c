@@ -1,0 +1,220 @@
+#include "src/compile/geometry/prototypes.h"
+
+#include "src/compile/geometry/bake.h"
+
+/* In an animation, a model with this many vertices keeps its own grid, so that it is built only
+ * once. */
+enum { LARGE_MODEL = 2048 };
+
+typedef struct {
+    Compiler *compiler;
+    NodeContents wanted;
+    Prototypes *finished;
+    Map prototype_by_item;
+    bool is_animated;
+} PrototypeBuilder;
+
+/* A whole node, or one mesh of its model. */
+typedef struct {
+    const Node *node;
+    size_t mesh; /* NONE for the whole */
+} GraphItem;
+
+static bool is_quadric_shape(const Node *node)
+{
+    NodeType type = node_type(node);
+    return type == NODE_SPHERE || type == NODE_CYLINDER || type == NODE_POINTS;
+}
+
+static void add_shape(const PrototypeBuilder *builder, Prototype *prototype, GraphItem item,
+                      const GraphicsState *state)
+{
+    PlacedNode shape = {item.node, NULL, (uint32_t)item.mesh, *state};
+    if (has_model(item.node)) {
+        shape.source = source_of_node(builder->compiler, item.node);
+    }
+    array_push(&prototype->shapes, shape);
+    prototype->primitive_count += shape_primitive_count(&shape);
+    prototype->has_quadrics |= is_quadric_shape(item.node);
+}
+
+static void add_node(PrototypeBuilder *builder, Prototype *prototype, const Node *node,
+                     const GraphicsState *outer, bool is_top_level);
+static void add_item(PrototypeBuilder *builder, Prototype *prototype, GraphItem item,
+                     const GraphicsState *state, bool is_top_level);
+
+static void add_model(PrototypeBuilder *builder, Prototype *prototype, const Node *node,
+                      const GraphicsState *state)
+{
+    const Model *model = &source_of_node(builder->compiler, node)->asset->model;
+    for (size_t i = 0; i < model->placements.count; i++) {
+        const ModelPlacement *placement = &model->placements.items[i];
+        GraphicsState own = {transform_of_placement(placement), {0}};
+        GraphicsState inner = graphics_state_compose(state, &own);
+        add_item(builder, prototype, (GraphItem){node, placement->mesh}, &inner, false);
+    }
+}
+
+/* The state includes the node's own transform. */
+static void add_contents(PrototypeBuilder *builder, Prototype *prototype, GraphItem item,
+                         const GraphicsState *state)
+{
+    if (node_type(item.node) == NODE_GROUP) {
+        NodeList children = node_children(item.node);
+        for (size_t i = 0; i < children.count; i++) {
+            add_node(builder, prototype, children.items[i], state, false);
+        }
+    } else if (has_model(item.node) && item.mesh == NONE) {
+        add_model(builder, prototype, item.node, state);
+    } else {
+        add_shape(builder, prototype, item, state);
+    }
+}
+
+static void add_placement(PrototypeBuilder *builder, Prototype *prototype, GraphItem item,
+                          const GraphicsState *state)
+{
+    uint32_t index = 0;
+    if (!map_find(&builder->prototype_by_item, &item, sizeof item, &index)) {
+        Prototype own = {.node = item.node};
+        GraphicsState none = graphics_state_default();
+        add_contents(builder, &own, item, &none);
+        index = (uint32_t)builder->finished->count;
+        array_push(builder->finished, own);
+        map_put(&builder->prototype_by_item, &item, sizeof item, index);
+    }
+    int height = builder->finished->items[index].height + 1;
+    prototype->height = height > prototype->height ? height : prototype->height;
+    array_push(&prototype->placements, (Placement){index, *state});
+}
+
+static bool needs_own_prototype(const PrototypeBuilder *builder, GraphItem item,
+                                const GraphicsState *state, bool is_top_level)
+{
+    const Compiler *compiler = builder->compiler;
+    const Node *node = item.node;
+    if (is_quadric_shape(node) && !transform_is_similarity(&state->transform)) {
+        return true;
+    }
+    if (item.mesh != NONE) {
+        return source_of_node(compiler, node)->asset->info.mesh_uses[item.mesh] > 1;
+    }
+    bool may_move =
+        builder->is_animated &&
+        (has_model(node) ? source_of_node(compiler, node)->asset->info.vertex_count >= LARGE_MODEL
+                         : is_top_level && node_type(node) == NODE_GROUP);
+    return may_move || (node_type(node) != NODE_SPHERE && count_uses(compiler, node) > 1);
+}
+
+static void add_item(PrototypeBuilder *builder, Prototype *prototype, GraphItem item,
+                     const GraphicsState *state, bool is_top_level)
+{
+    if (needs_own_prototype(builder, item, state, is_top_level)) {
+        add_placement(builder, prototype, item, state);
+    } else {
+        add_contents(builder, prototype, item, state);
+    }
+}
+
+/* What is applied to a shape before its own transform. Every sphere is the unit one, so that all
+ * stretched spheres share a geometry. */
+static Transform innermost_transform(const Compiler *compiler, const Node *node)
+{
+    if (node_type(node) == NODE_SPHERE) {
+        return sphere_from_unit(node);
+    }
+    Asset *asset = source_of_node(compiler, node)->asset;
+    return fit_transform(&asset->model, &asset->info, node_number(node, PROP_FIT));
+}
+
+static void add_node(PrototypeBuilder *builder, Prototype *prototype, const Node *node,
+                     const GraphicsState *outer, bool is_top_level)
+{
+    if (!(node_contents(builder->compiler, node) & builder->wanted)) {
+        return;
+    }
+    if (node_class(node) != CLASS_SHAPE) {
+        array_push(&prototype->world_only, (PlacedNode){.node = node, .state = *outer});
+        return;
+    }
+    GraphicsState state = graphics_state_of_node(node, outer);
+    if (node_type(node) == NODE_INSTANCE) {
+        add_node(builder, prototype, node_node(node, PROP_OF), &state, is_top_level);
+        return;
+    }
+    if (node_type(node) == NODE_PLANE) {
+        array_push(&prototype->world_only, (PlacedNode){.node = node, .state = state});
+        return;
+    }
+    if (node_type(node) == NODE_SPHERE || node_is_set(node, PROP_FIT)) {
+        Transform first = innermost_transform(builder->compiler, node);
+        state.transform = transform_compose(&state.transform, &first);
+    }
+    add_item(builder, prototype, (GraphItem){node, NONE}, &state, is_top_level);
+}
+
+static bool check_heights(Compiler *compiler, const Prototypes *prototypes)
+{
+    for (size_t i = 0; i < prototypes->count; i++) {
+        const Prototype *prototype = &prototypes->items[i];
+        if (prototype->node && prototype->height >= MAX_NESTING) {
+            return fail_too_deep(compiler, prototype->node);
+        }
+    }
+    return true;
+}
+
+/* A group that has both shapes and lights is a prototype twice, and counts with its shapes. */
+static bool counts_as_placement(const PrototypeBuilder *builder, const Prototype *prototype)
+{
+    return builder->wanted == HAS_SHAPES ||
+           (prototype->node && !(node_contents(builder->compiler, prototype->node) & HAS_SHAPES));
+}
+
+static bool count_copies(const PrototypeBuilder *builder, double *placement_count)
+{
+    Prototype *prototypes = builder->finished->items;
+    prototypes[builder->finished->count - 1].copies = 1;
+    for (size_t i = builder->finished->count; i-- > 0;) {
+        const Prototype *prototype = &prototypes[i];
+        for (size_t j = 0; j < prototype->placements.count; j++) {
+            prototypes[prototype->placements.items[j].prototype].copies += prototype->copies;
+        }
+        size_t each = counts_as_placement(builder, prototype) + prototype->world_only.count;
+        *placement_count += prototype->copies * (double)each;
+        if (*placement_count > MAX_PLACEMENTS && prototype->node) {
+            return fail_at(builder->compiler, prototype->node,
+                           "with every copy of this, the scene is past the limit of %d instances",
+                           MAX_PLACEMENTS);
+        }
+    }
+    return true;
+}
+
+bool build_prototypes(Compiler *compiler, NodeContents wanted, Prototypes *prototypes,
+                      double *placement_count)
+{
+    PrototypeBuilder builder = {.compiler = compiler,
+                                .wanted = wanted,
+                                .finished = prototypes,
+                                .is_animated = description_reads_frame(compiler->description)};
+    Prototype world = {0};
+    GraphicsState root = graphics_state_default();
+    NodeList nodes = description_nodes(compiler->description);
+    for (size_t i = 0; i < nodes.count; i++) {
+        add_node(&builder, &world, nodes.items[i], &root, true);
+    }
+    array_push(prototypes, world);
+    map_free(&builder.prototype_by_item);
+    return check_heights(compiler, prototypes) && count_copies(&builder, placement_count);
+}
+
+void prototypes_free(Prototypes *prototypes)
+{
+    for (size_t i = 0; i < prototypes->count; i++) {
+        array_free(&prototypes->items[i].shapes);
+        array_free(&prototypes->items[i].world_only);
+        array_free(&prototypes->items[i].placements);
+    }
+    array_free(prototypes);
+}

@@ -1,0 +1,34 @@
+/* Sorts the scene graph into prototypes: sets of shapes that share a space, and can be instanced.
+ *
+ * A node that is referred to once is merged into the prototype around it. One that is referred to
+ * more often, or may move from frame to frame, becomes a prototype of its own, which others place.
+ */
+#pragma once
+
+#include "src/compile/references.h"
+
+typedef struct {
+    uint32_t prototype;
+    GraphicsState state;
+} Placement;
+
+typedef struct {
+    const Node *node; /* NULL for the world */
+    PlacedNodes shapes;
+    PlacedNodes world_only; /* lights, the camera and planes, which cannot be instanced */
+    ARRAY(Placement) placements;
+    uint64_t primitive_count; /* of its own shapes */
+    bool has_quadrics;        /* spheres or cylinders, which only a similarity keeps round */
+    int height;               /* of the tree of placements below it */
+    double copies;            /* in the whole scene */
+} Prototype;
+
+/* Each comes after all that it places, so the world is the last. */
+typedef ARRAY(Prototype) Prototypes;
+
+/* Of the part of the graph that has `wanted`. It adds its instances and lights to
+ * `placement_count`, and fails if that passes the limit. */
+bool build_prototypes(Compiler *compiler, NodeContents wanted, Prototypes *prototypes,
+                      double *placement_count);
+
+void prototypes_free(Prototypes *prototypes);

@@ -1,0 +1,30 @@
+/* The graphics state, as in RenderMan and pbrt: the current transform, and the attributes that a
+ * node inherits from the groups and instances around it. */
+#pragma once
+
+#include "src/compile/transform.h"
+#include "src/description/node.h"
+
+/* Each node is that of the nearest ancestor which has one, or NULL. */
+typedef struct {
+    const Node *material;
+    const Node *medium;
+    const Node *emitter;    /* the group or instance that sets `emission` */
+    const Node *named_node; /* the node whose `name` it goes by, which may be the shape itself */
+    size_t is_hidden;       /* as wide as the others, so that the whole can be a map's key */
+} InheritedAttributes;
+
+typedef struct {
+    Transform transform;
+    InheritedAttributes inherited;
+} GraphicsState;
+
+GraphicsState graphics_state_default(void);
+
+/* The state of a node that has `inner` within a parent that has `outer`. */
+GraphicsState graphics_state_compose(const GraphicsState *outer, const GraphicsState *inner);
+InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
+                                       const InheritedAttributes *inner);
+
+/* The state of a shape, group or instance, with its own transform, whose parent has `outer`. */
+GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *outer);

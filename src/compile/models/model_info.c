@@ -1,0 +1,116 @@
+#include "src/compile/models/model_info.h"
+
+#include "src/base/map.h"
+
+/* Such coordinates were rounded as they were read. */
+static bool is_far_from_origin(const MeshAttribute *positions)
+{
+    /* At this many sizes away, floats have only about a thousand steps across the mesh. */
+    const float too_far = 1e4f;
+    Box box = box_empty();
+    for (size_t i = 0; i < positions->count; i++) {
+        Vec3 position = ((const Vec3 *)positions->values)[i];
+        box = box_union(box, box_between(position, position));
+    }
+    return positions->count > 1 && box_reach(box) > too_far * max_component(box_size(box));
+}
+
+ModelInfo model_info_make(const Model *model)
+{
+    ModelInfo info = {.mesh_uses = allocate(model->meshes.count, sizeof(uint32_t)),
+                      .bounds = box_empty()};
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const Mesh *mesh = &model->meshes.items[i];
+        info.vertex_count += mesh->positions.count;
+        info.triangle_count += mesh->triangle_count;
+        info.is_far_from_origin |= is_far_from_origin(&mesh->positions);
+    }
+    for (size_t i = 0; i < model->placements.count; i++) {
+        info.mesh_uses[model->placements.items[i].mesh]++;
+    }
+    return info;
+}
+
+void model_info_free(ModelInfo *info)
+{
+    release(info->mesh_uses);
+}
+
+static size_t attribute_bytes(const Mesh *mesh, const MeshAttribute *attribute, size_t width)
+{
+    size_t indices = attribute->indices ? 3 * (size_t)mesh->triangle_count : 0;
+    return width * attribute->count * sizeof(float) + indices * sizeof(uint32_t);
+}
+
+/* Several maps may share an embedded image. */
+static size_t embedded_bytes(const MeshMaterial *material, Map *counted)
+{
+    const MeshMap *maps[] = {&material->color_map,    &material->emission_map,
+                             &material->opacity_map,  &material->roughness_map,
+                             &material->metallic_map, &material->normal_map,
+                             &material->bump_map};
+    size_t bytes = 0;
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        if (maps[i]->embedded && map_add(counted, &maps[i]->embedded, sizeof(char *))) {
+            bytes += maps[i]->embedded_size;
+        }
+    }
+    return bytes;
+}
+
+size_t model_bytes(const Model *model)
+{
+    size_t bytes = model->placements.count * sizeof(ModelPlacement);
+    Map counted_images = {0};
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const Mesh *mesh = &model->meshes.items[i];
+        bytes += sizeof *mesh + attribute_bytes(mesh, &mesh->positions, 3) +
+                 attribute_bytes(mesh, &mesh->normals, 3) + attribute_bytes(mesh, &mesh->uvs, 2) +
+                 attribute_bytes(mesh, &mesh->colors, 3);
+        bytes += mesh->triangle_materials ? mesh->triangle_count * sizeof(uint32_t) : 0;
+        for (size_t j = 0; j < mesh->materials.count; j++) {
+            bytes +=
+                sizeof(MeshMaterial) + embedded_bytes(&mesh->materials.items[j], &counted_images);
+        }
+    }
+    map_free(&counted_images);
+    return bytes;
+}
+
+Transform transform_of_placement(const ModelPlacement *placement)
+{
+    Transform transform;
+    memcpy(transform.m, placement->transform, sizeof transform.m);
+    return transform;
+}
+
+Box model_bounds(const Model *model)
+{
+    Box box = box_empty();
+    for (size_t i = 0; i < model->placements.count; i++) {
+        Transform transform = transform_of_placement(&model->placements.items[i]);
+        const Mesh *mesh = &model->meshes.items[model->placements.items[i].mesh];
+        const Vec3 *positions = (const Vec3 *)mesh->positions.values;
+        bool has_faces = mesh->triangle_count > 0;
+        size_t count = has_faces ? 3 * (size_t)mesh->triangle_count : mesh->positions.count;
+        for (size_t j = 0; j < count; j++) {
+            Vec3 position = positions[has_faces ? mesh->positions.indices[j] : j];
+            position = rounded(transform_point(&transform, widened(position)));
+            box = box_union(box, box_between(position, position));
+        }
+    }
+    return box;
+}
+
+Transform fit_transform(const Model *model, ModelInfo *info, double size)
+{
+    if (box_is_empty(info->bounds)) {
+        info->bounds = model_bounds(model);
+    }
+    double longest = (double)max_component(box_size(info->bounds));
+    double factor = longest > 0 ? size / longest : 1;
+    Double3 base = widened(box_center(info->bounds));
+    base.y = (double)info->bounds.low.y;
+    return transform_from_axes((Double3){factor, 0, 0}, (Double3){0, factor, 0},
+                               (Double3){0, 0, factor}, double3_add((Double3){0}, base, -factor));
+}

@@ -1,0 +1,40 @@
+#include "src/compile/node_values.h"
+
+Vec2 node_vec2(const Node *node, Property property)
+{
+    const double *numbers = node_numbers(node, property);
+    return vec2((float)numbers[0], (float)numbers[1]);
+}
+
+Double3 node_double3(const Node *node, Property property)
+{
+    double v[3];
+    node_vector(node, property, v);
+    return (Double3){v[0], v[1], v[2]};
+}
+
+Vec3 node_vec3(const Node *node, Property property)
+{
+    return rounded(node_double3(node, property));
+}
+
+Transform transform_of_node(const Node *node)
+{
+    Transform t;
+    if (node_is_set(node, PROP_MATRIX)) {
+        memcpy(t.m, node_numbers(node, PROP_MATRIX), sizeof t.m);
+        return t;
+    }
+    double stretch[3];
+    double shift[3];
+    node_vector(node, PROP_SCALE, stretch);
+    node_vector(node, PROP_TRANSLATE, shift);
+    t = transform_rotation(node_double3(node, PROP_ROTATE));
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            t.m[row][column] *= stretch[column];
+        }
+        t.m[row][3] = shift[row];
+    }
+    return t;
+}

@@ -1,0 +1,192 @@
+#include "src/compile/references.h"
+
+#include "src/compile/assets.h"
+#include "src/compile/models/inline_mesh.h"
+
+typedef struct {
+    Compiler *compiler;
+    ARRAY(ModelSource *) sources;
+    Map source_by_identity;
+} Walk;
+
+/* Inline models are the same if their contents are; files only if they are one file. */
+static ModelSource *source_of_asset(Walk *walk, Asset *asset)
+{
+    uint64_t identity = asset->path ? asset->serial : asset->key;
+    uint32_t index = (uint32_t)walk->sources.count;
+    if (!map_find(&walk->source_by_identity, &identity, sizeof identity, &index)) {
+        ModelSource *source = arena_allocate(&walk->compiler->arena, sizeof *source);
+        *source = (ModelSource){.asset = asset, .index = index};
+        array_push(&walk->sources, source);
+        map_put(&walk->source_by_identity, &identity, sizeof identity, index);
+    }
+    return walk->sources.items[index];
+}
+
+static bool visit_model(Walk *walk, const Node *node)
+{
+    Compiler *compiler = walk->compiler;
+    References *references = &compiler->references;
+    uint32_t index = (uint32_t)references->models.count;
+    if (!map_find(&references->model_by_node, &node, sizeof node, &index)) {
+        Asset *asset = node_is_set(node, PROP_FILE) ? request_node_file(compiler, ASSET_MODEL, node)
+                                                    : inline_model(compiler, node);
+        if (!asset) {
+            return false;
+        }
+        array_push(&references->models, (ModelNode){node, source_of_asset(walk, asset)});
+        map_put(&references->model_by_node, &node, sizeof node, index);
+    }
+    references->models.items[index].source->uses++;
+    return true;
+}
+
+static bool visit_node(Walk *walk, const Node *node, int depth);
+
+/* A group's children are visited only at its first use. A box has none. */
+static bool visit_shared(Walk *walk, const Node *node, int depth)
+{
+    References *references = &walk->compiler->references;
+    uint32_t index = 0;
+    if (map_find(&references->use_by_node, &node, sizeof node, &index)) {
+        references->uses.items[index].uses++;
+        return true;
+    }
+    NodeUse use = {.uses = 1};
+    NodeList children = node_children(node);
+    for (size_t i = 0; i < children.count; i++) {
+        if (!visit_node(walk, children.items[i], depth + 1)) {
+            return false;
+        }
+        use.contents |= node_contents(walk->compiler, children.items[i]);
+    }
+    map_put(&references->use_by_node, &node, sizeof node, (uint32_t)references->uses.count);
+    array_push(&references->uses, use);
+    return true;
+}
+
+static bool visit_node(Walk *walk, const Node *node, int depth)
+{
+    if (depth > MAX_NESTING) {
+        return fail_too_deep(walk->compiler, node);
+    }
+    switch (node_type(node)) {
+    case NODE_MESH:
+    case NODE_POINTS:
+        return visit_model(walk, node);
+    case NODE_BOX:
+    case NODE_GROUP:
+        return visit_shared(walk, node, depth);
+    case NODE_INSTANCE:
+        return visit_node(walk, node_node(node, PROP_OF), depth + 1);
+    default:
+        return true;
+    }
+}
+
+static bool accept_model_file(Compiler *compiler, const Node *node, const Asset *asset)
+{
+    if (!accept_asset(compiler, node, asset)) {
+        return false;
+    }
+    array_push(&compiler->scene->meshes, asset);
+    if (asset->info.is_far_from_origin) {
+        description_warning(compiler->description, node_property_place(node, PROP_FILE),
+                            "this lies so far from the origin, for its size, that floats lose its "
+                            "detail; move it nearer in the file itself");
+    }
+    return true;
+}
+
+/* Each file is accepted at the first node that names it. */
+static bool load_models(Compiler *compiler)
+{
+    read_assets(compiler);
+    uint32_t next_source = 0;
+    for (size_t i = 0; i < compiler->references.models.count; i++) {
+        ModelNode model = compiler->references.models.items[i];
+        const Asset *asset = model.source->asset;
+        bool is_first = model.source->index == next_source;
+        next_source += is_first;
+        if (is_first && asset->path && !accept_model_file(compiler, model.node, asset)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_camera_file(Compiler *compiler)
+{
+    const Node *camera = description_camera(compiler->description);
+    if (!camera || !node_is_set(camera, PROP_FILE)) {
+        return true;
+    }
+    const Asset *asset = request_node_file(compiler, ASSET_MODEL, camera);
+    if (!asset) {
+        return false;
+    }
+    read_assets(compiler);
+    compiler->references.camera_model = &asset->model;
+    return accept_asset(compiler, camera, asset);
+}
+
+bool resolve_references(Compiler *compiler)
+{
+    Walk walk = {.compiler = compiler};
+    NodeList nodes = description_nodes(compiler->description);
+    bool is_good = true;
+    for (size_t i = 0; is_good && i < nodes.count; i++) {
+        is_good = visit_node(&walk, nodes.items[i], 0);
+    }
+    array_free(&walk.sources);
+    map_free(&walk.source_by_identity);
+    return is_good && load_models(compiler) && load_camera_file(compiler);
+}
+
+static NodeUse use_of(const Compiler *compiler, const Node *node)
+{
+    const References *references = &compiler->references;
+    uint32_t index = 0;
+    bool is_counted = map_find(&references->use_by_node, &node, sizeof node, &index);
+    return is_counted ? references->uses.items[index] : (NodeUse){0};
+}
+
+uint32_t node_contents(const Compiler *compiler, const Node *node)
+{
+    while (node_type(node) == NODE_INSTANCE) {
+        node = node_node(node, PROP_OF);
+    }
+    if (node_type(node) == NODE_GROUP) {
+        return use_of(compiler, node).contents;
+    }
+    if (node_class(node) == CLASS_SHAPE) {
+        return HAS_SHAPES;
+    }
+    bool is_camera = node == description_camera(compiler->description);
+    return is_camera || node_class(node) == CLASS_LIGHT ? HAS_LIGHTS_OR_CAMERA : 0;
+}
+
+bool has_model(const Node *node)
+{
+    return node_type(node) == NODE_MESH || node_type(node) == NODE_POINTS;
+}
+
+ModelSource *source_of_node(const Compiler *compiler, const Node *node)
+{
+    uint32_t index = 0;
+    map_find(&compiler->references.model_by_node, &node, sizeof node, &index);
+    return compiler->references.models.items[index].source;
+}
+
+uint32_t count_uses(const Compiler *compiler, const Node *node)
+{
+    return has_model(node) ? source_of_node(compiler, node)->uses : use_of(compiler, node).uses;
+}
+
+void references_free(References *references)
+{
+    array_free(&references->uses);
+    map_free(&references->use_by_node);
+    array_free(&references->models);
+    map_free(&references->model_by_node);
+}

@@ -1,0 +1,120 @@
+#include "src/compile/shading/images.h"
+
+#include "src/base/log.h"
+#include "src/compile/assets.h"
+
+enum { ALPHA_CHANNEL = 3 };
+
+static bool is_srgb(const ImageBinding *binding, const Texture *texture)
+{
+    int encoding = binding->node ? node_choice(binding->node, PROP_ENCODING) : CHOICE_ENCODING_AUTO;
+    if (encoding != CHOICE_ENCODING_AUTO) {
+        return encoding == CHOICE_ENCODING_SRGB;
+    }
+    bool is_color = binding->use == USE_COLOR || binding->use == USE_SKY;
+    return is_color && texture->texel_kind != TEXEL_FLOAT && texture->channel != ALPHA_CHANNEL;
+}
+
+static void attach_texels(Compiler *compiler, const ImageBinding *binding, const Asset *asset)
+{
+    static const TexelKind kinds[] = {
+        [TEXELS_U8] = TEXEL_8_BIT, [TEXELS_U16] = TEXEL_16_BIT, [TEXELS_FLOAT] = TEXEL_FLOAT};
+    Scene *scene = compiler->scene;
+    const Texels *image = &asset->image;
+    Texture *texture = &scene->textures.items[binding->texture];
+    texture->texel_kind = kinds[image->format];
+    texture->width = image->width;
+    texture->height = image->height;
+    texture->texels = image->rgba;
+    if (texture->channel == NONE && binding->use == USE_OPACITY && image->has_alpha) {
+        texture->channel = ALPHA_CHANNEL;
+    }
+    texture->flags |= is_srgb(binding, texture) ? IMAGE_SRGB : 0;
+    SceneBuffer texels = {asset->key, image->rgba, image_bytes(image)};
+    array_push(&scene->images, (SceneImage){binding->texture, texels});
+    compiler->texture_keys.items[binding->texture] = asset->key;
+}
+
+/* An image that a model names and that cannot be read becomes a checker of one neutral value. */
+static void skip_image(Compiler *compiler, const ImageBinding *binding, Asset *asset)
+{
+    if (asset->skipped_in_run != compiler->cache->run) {
+        log_warning("%s; going on without it", asset->error->message);
+        asset->skipped_in_run = compiler->cache->run;
+    }
+    ColorInput neutral = {binding->use == USE_NORMALS ? vec3(0.5f, 0.5f, 1.0f) : broadcast(1.0f),
+                          NONE};
+    compiler->scene->textures.items[binding->texture] =
+        (Texture){.kind = TEXTURE_CHECKER, .scale = {1.0f, 1.0f}, .a = neutral, .b = neutral};
+}
+
+/* Asking again gives the same asset. */
+static Asset *request_image(Compiler *compiler, const ImageBinding *binding)
+{
+    return binding->node ? request_node_file(compiler, ASSET_IMAGE, binding->node)
+                         : request_map_image(compiler, binding->map);
+}
+
+static bool bind_image(Compiler *compiler, const ImageBinding *binding)
+{
+    Asset *asset = request_image(compiler, binding);
+    if (binding->node && !accept_asset(compiler, binding->node, asset)) {
+        return false;
+    }
+    list_asset_files(compiler, asset);
+    if (asset->error) {
+        skip_image(compiler, binding, asset);
+    } else {
+        attach_texels(compiler, binding, asset);
+    }
+    return true;
+}
+
+static uint64_t hash_input(const Compiler *compiler, uint64_t hash, ColorInput input)
+{
+    hash = hash_bytes(hash, &input.value, sizeof input.value);
+    return input.texture == NONE
+               ? hash
+               : hash_bytes(hash, &compiler->texture_keys.items[input.texture], sizeof(uint64_t));
+}
+
+/* It starts from the image's key. A texture comes after its inputs, so those are finished. */
+static void finish_texture(Compiler *compiler, size_t index)
+{
+    Scene *scene = compiler->scene;
+    const Texture *texture = &scene->textures.items[index];
+    uint64_t key = compiler->texture_keys.items[index];
+    key = hash_bytes(key, texture, offsetof(Texture, texels));
+    key = hash_bytes(key, &texture->octaves, sizeof texture->octaves);
+    key = hash_bytes(key, &texture->cutoff, sizeof texture->cutoff);
+    if (texture->kind == TEXTURE_CHECKER || texture->kind == TEXTURE_NOISE) {
+        key = hash_input(compiler, hash_input(compiler, key, texture->a), texture->b);
+    }
+    compiler->texture_keys.items[index] = key;
+    scene->features |= FEATURE_TEXTURES;
+    scene->has_solid_textures |= texture->kind == TEXTURE_NOISE;
+}
+
+bool bind_images(Compiler *compiler)
+{
+    size_t first = compiler->texture_keys.count;
+    size_t end = compiler->scene->textures.count;
+    for (size_t i = first; i < end; i++) {
+        array_push(&compiler->texture_keys, 0);
+    }
+    bool is_good = !compiler->has_failed;
+    for (size_t i = 0; is_good && i < compiler->unbound_images.count; i++) {
+        is_good = request_image(compiler, &compiler->unbound_images.items[i]) != NULL;
+    }
+    if (is_good) {
+        read_assets(compiler);
+    }
+    for (size_t i = 0; is_good && i < compiler->unbound_images.count; i++) {
+        is_good = bind_image(compiler, &compiler->unbound_images.items[i]);
+    }
+    compiler->unbound_images.count = 0;
+    for (size_t i = first; is_good && i < end; i++) {
+        finish_texture(compiler, i);
+    }
+    return is_good;
+}

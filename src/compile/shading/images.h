@@ -1,0 +1,8 @@
+/* Gives image textures their texels. This is done for every scene, even one whose textures come
+ * from the cache, so a changed image costs no more than reading it. */
+#pragma once
+
+#include "src/compile/compiler.h"
+
+/* Completes the textures that have been added since the last call, and gives them their keys. */
+bool bind_images(Compiler *compiler);

@@ -1,0 +1,36 @@
+/* A material's parameters, and the one conversion of them from a node or from a model's material.
+ */
+#pragma once
+
+#include "src/compile/compiler.h"
+
+/* Images are listed in the order in which they are read, and stored fingerprints depend on that. */
+typedef enum {
+    PARAMETER_COLOR,
+    PARAMETER_ROUGHNESS,
+    PARAMETER_METALLIC,
+    PARAMETER_IOR,
+    PARAMETER_TRANSMISSION,
+    PARAMETER_CLEARCOAT,
+    PARAMETER_CLEARCOAT_ROUGHNESS,
+    PARAMETER_ETA,
+    PARAMETER_K,
+    PARAMETER_OPACITY,
+    PARAMETER_AMOUNT,
+    PARAMETER_NORMAL_MAP,
+    PARAMETER_NORMAL_SCALE,
+    PARAMETER_BUMP,
+    PARAMETER_BUMP_HEIGHT,
+    PARAMETER_COUNT
+} MaterialParameter;
+
+/* One of the two is set. */
+typedef struct {
+    const Node *node;
+    const MeshMaterial *file;
+} MaterialSource;
+
+/* Reads `first` to `last`, both included, and makes their textures. A parameter that no node or no
+ * file can have is left as it is; one that only this node's type lacks reads as zero. */
+void read_parameters(Compiler *compiler, MaterialSource source, MaterialParameter first,
+                     MaterialParameter last, Material *material);

@@ -8,6 +8,7 @@ struct HeapBlock {
     _Alignas(max_align_t) Heap *heap;
     HeapBlock *newer;
     HeapBlock *older;
+    void (*finalize)(void *memory); /* or NULL */
 };
 
 static void link_block(HeapBlock *block)
@@ -65,11 +66,24 @@ void *heap_resize(void *memory, size_t bytes)
     return moved ? moved + 1 : NULL;
 }
 
+void heap_set_finalizer(void *memory, void (*finalize)(void *memory))
+{
+    ((HeapBlock *)memory - 1)->finalize = finalize;
+}
+
+static void free_block(HeapBlock *block)
+{
+    if (block->finalize) {
+        block->finalize(block + 1);
+    }
+    free(block);
+}
+
 void heap_release(void *memory)
 {
     HeapBlock *block = (HeapBlock *)memory - 1;
     unlink_block(block);
-    free(block);
+    free_block(block);
 }
 
 void heap_clear(Heap *heap)
@@ -77,6 +91,6 @@ void heap_clear(Heap *heap)
     while (heap->newest) {
         HeapBlock *block = heap->newest;
         heap->newest = block->older;
-        free(block);
+        free_block(block);
     }
 }

@@ -19,6 +19,10 @@ void *heap_allocate(Heap *heap, size_t bytes);
 /* The block stays in its heap. On failure gives NULL, and leaves the block as it was. */
 void *heap_resize(void *memory, size_t bytes);
 
+/* Lets a block own something from outside the heap. `finalize` gets the block just before it is
+ * released, alone or with the whole heap, and must not use the heap. */
+void heap_set_finalizer(void *memory, void (*finalize)(void *memory));
+
 void heap_release(void *memory);
 
 /* Releases every block. Whatever pointed to them must be forgotten. */

@@ -23,6 +23,7 @@ typedef struct {
 /* An embedded image file, which MeshMaps point to. */
 typedef struct {
     char *bytes; /* NULL if no map uses it */
+    size_t size;
     uint64_t hash;
 } ModelImage;
 

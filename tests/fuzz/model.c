@@ -6,7 +6,18 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "src/import/isolation/subprocess.h"
 #include "tests/fuzz/fuzz.h"
+
+SubprocessEnd run_in_process(const Subprocess *subprocess,
+                             Error *error) __asm__("__wrap_subprocess_run");
+
+/* fuzz.mk links this in place of subprocess_run, since libFuzzer sees no coverage and no crash in a
+ * child process. */
+SubprocessEnd run_in_process(const Subprocess *subprocess, Error *error)
+{
+    return subprocess->work(subprocess->argument, error) ? SUBPROCESS_DONE : SUBPROCESS_FAILED;
+}
 
 static void check_finite(const float *values, size_t count)
 {

@@ -1,6 +1,7 @@
 /* What the tests of model_read share. */
 #pragma once
 
+#include "src/import/file_hash.h"
 #include "src/import/model.h"
 #include "tests/import/meshes.h"
 
@@ -46,5 +47,6 @@ static inline void expect_the_texel(const MeshMap *map)
     Error error;
     cr_assert(mesh_map_read(&texels, map, &error), "%s", error.message);
     cr_expect_arr_eq(texels.rgba, ((uint8_t[]){10, 20, 30, 40}), 4);
+    cr_expect_eq(map->embedded_hash, file_hash(map->embedded, map->embedded_size));
     texels_free(&texels);
 }

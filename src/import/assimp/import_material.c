@@ -1,12 +1,10 @@
-/* The images and value ranges of imported materials. */
+/* The names and images of imported materials. */
 #include <assimp/GltfMaterial.h>
-#include <float.h>
 #include <math.h>
 
 #include "src/base/memory.h"
 #include "src/import/assimp/import.h"
 #include "src/import/cursor.h"
-#include "src/import/file_hash.h"
 #include "src/import/mesh/mesh_formats.h"
 
 enum { OPENGL_NEAREST = 9728 };
@@ -43,16 +41,16 @@ static void use_embedded(Import *import, size_t index, MeshMap *map)
     if (!image->bytes) {
         image->bytes = word_copy(
             (Word){texture->pcData ? (const char *)texture->pcData : "", texture->mWidth});
-        image->hash = file_hash(image->bytes, texture->mWidth);
+        image->size = texture->mWidth;
     }
     map->embedded = image->bytes;
-    map->embedded_hash = image->hash;
+    map->image = index;
     map->embedded_size = texture->mWidth;
     map->path = format_text("%s#%zu.%s", import->path, index, texture->achFormatHint);
 }
 
-static void read_lookup(Import *import, const struct aiMaterial *source, enum aiTextureType type,
-                        MeshMap *map)
+static void read_sampler(Import *import, const struct aiMaterial *source, enum aiTextureType type,
+                         MeshMap *map)
 {
     float transform[5] = {0, 0, 1, 1, 0}; /* offset, scale and rotation */
     assimp_floats(source, transform, COUNT_OF(transform), AI_MATKEY_UVTRANSFORM(type, 0));
@@ -89,28 +87,6 @@ bool import_map(Import *import, const struct aiMaterial *source, enum aiTextureT
         import_warn(import, "cannot find the image", name.data);
         return false;
     }
-    read_lookup(import, source, type, map);
+    read_sampler(import, source, type, map);
     return true;
-}
-
-static void limit(float *value, float least, float most)
-{
-    *value = fminf(fmaxf(*value, least), most);
-}
-
-void import_limit_material(MeshMaterial *material)
-{
-    float *const fractions[] = {
-        &material->color[0],     &material->color[1],  &material->color[2],
-        &material->opacity,      &material->roughness, &material->metallic,
-        &material->transmission, &material->clearcoat, &material->clearcoat_roughness,
-    };
-    for (size_t i = 0; i < COUNT_OF(fractions); i++) {
-        limit(fractions[i], 0, 1);
-    }
-    for (size_t i = 0; i < 3; i++) {
-        limit(&material->emission[i], 0, FLT_MAX);
-    }
-    limit(&material->ior, 1, 100);
-    limit(&material->normal_scale, -100, 100);
 }

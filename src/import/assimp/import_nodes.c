@@ -1,4 +1,4 @@
-/* Multiplies out the hierarchy of nodes, and converts each mesh when it is first placed. */
+/* Flattens the scene graph, and converts each mesh at its first instance. */
 #include <math.h>
 
 #include "src/base/log.h"
@@ -74,7 +74,7 @@ static bool add_node(Walk *walk, const struct aiNode *node, const ModelPlacement
     return ok;
 }
 
-bool import_scene(Import *import)
+bool import_nodes(Import *import)
 {
     for (unsigned i = 0; i < import->scene->mNumTextures; i++) {
         array_push(&import->model->images, (ModelImage){0});
@@ -83,8 +83,6 @@ bool import_scene(Import *import)
     const ModelPlacement origin = {.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     bool ok = add_node(&walk, import->scene->mRootNode, &origin);
     map_free(&walk.mesh_by_source);
-    map_free(&import->warnings);
-    assimp_release(import->scene);
     return ok;
 }
 

@@ -9,9 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/base/memory.h"
-#include "src/import/assimp/crash_guard.h"
-
 /* Only the major version whose headers were compiled has the same structs. */
 #define LIBRARY_NAME "libassimp.so." ASSIMP_MAJOR
 
@@ -31,26 +28,33 @@
     X(aiReleasePropertyStore)       \
     X(aiSetImportPropertyInteger)
 
+/* Written once, by load_library. */
 #define AS_POINTER(name) __typeof__(name) *(name);
 static struct {
     FUNCTIONS(AS_POINTER)
+    char failure[256]; /* empty if all were found */
 } assimp;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-static bool load(const char *path, Error *error)
+/* Every symbol is bound now, since a forked child cannot safely enter the dynamic linker. */
+static void load_library(void)
 {
-    static bool is_loaded;
-    if (is_loaded) {
-        return true;
-    }
-    void *library = dlopen(LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL);
-    is_loaded = library != NULL;
+    void *library = dlopen(LIBRARY_NAME, RTLD_NOW | RTLD_LOCAL);
+    bool is_loaded = library != NULL;
 #define FIND(name) is_loaded = is_loaded && (assimp.name = dlsym(library, #name)) != NULL;
     FUNCTIONS(FIND)
-    return is_loaded || fail(error, STATUS_MACHINE,
-                             "%s: glTF and FBX need assimp; install libassimp" ASSIMP_MAJOR " (%s)",
-                             path, dlerror());
+    if (!is_loaded) {
+        snprintf(assimp.failure, sizeof assimp.failure, "%s", dlerror());
+    }
+}
+
+bool assimp_load(const char *path, Error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_library);
+    return !assimp.failure[0] ||
+           fail(error, STATUS_MACHINE,
+                "%s: glTF and FBX need assimp; install libassimp" ASSIMP_MAJOR " (%s)", path,
+                assimp.failure);
 }
 
 static FILE *stream_of(struct aiFile *file)
@@ -96,14 +100,16 @@ static FILE *open_stream(const AssimpInput *input, const char *name)
     return NULL;
 }
 
+/* This uses malloc, since running out of memory must not jump across assimp's frames. */
 static struct aiFile *file_open(struct aiFileIO *io, const char *name, const char *mode)
 {
     (void)mode;
-    FILE *stream = open_stream((const AssimpInput *)io->UserData, name);
+    struct aiFile *file = malloc(sizeof *file);
+    FILE *stream = file ? open_stream((const AssimpInput *)io->UserData, name) : NULL;
     if (!stream) {
+        free(file);
         return NULL;
     }
-    struct aiFile *file = allocate(1, sizeof *file);
     *file = (struct aiFile){
         .ReadProc = file_read,
         .TellProc = file_tell,
@@ -118,7 +124,7 @@ static void file_close(struct aiFileIO *io, struct aiFile *file)
 {
     (void)io;
     fclose(stream_of(file));
-    release(file);
+    free(file);
 }
 
 /* The FBX importer drops a mesh that it cannot read, and only its log tells: an error with the
@@ -126,11 +132,11 @@ static void file_close(struct aiFileIO *io, struct aiFile *file)
 typedef struct {
     char reason[512];
     bool has_dropped_part;
-} Log;
+} LogWatch;
 
 static void watch_log(const char *message, char *user)
 {
-    Log *log = (Log *)user;
+    LogWatch *log = (LogWatch *)user;
     if (log->has_dropped_part) {
         return;
     }
@@ -150,21 +156,19 @@ static const struct aiScene *run_importer(const AssimpInput *input)
     struct aiPropertyStore *settings = assimp.aiCreatePropertyStore();
     assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
     assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, false);
-    char *name = format_text(MAIN_NAME "%s", input->suffix);
+    char name[32];
+    snprintf(name, sizeof name, MAIN_NAME "%s", input->suffix);
     const struct aiScene *scene = assimp.aiImportFileExWithProperties(name, 0, &io, settings);
-    release(name);
     assimp.aiReleasePropertyStore(settings);
     return scene;
 }
 
-static const struct aiScene *import(const AssimpInput *input, Error *error)
+const struct aiScene *assimp_import(const AssimpInput *input, Error *error)
 {
-    Log log = {0};
+    LogWatch log = {0};
     const struct aiLogStream stream = {watch_log, (char *)&log};
     assimp.aiAttachLogStream(&stream);
-    crash_guard_begin(input->contents->path);
     const struct aiScene *scene = run_importer(input);
-    crash_guard_end();
     assimp.aiDetachLogStream(&stream);
     /* A file that its own importer declines goes to any other that knows a word in it. */
     if (scene && scene->mRootNode && !log.has_dropped_part) {
@@ -180,14 +184,6 @@ static const struct aiScene *import(const AssimpInput *input, Error *error)
     }
     assimp_release(scene);
     return NULL;
-}
-
-const struct aiScene *assimp_import(const AssimpInput *input, Error *error)
-{
-    pthread_mutex_lock(&lock);
-    const struct aiScene *scene = load(input->contents->path, error) ? import(input, error) : NULL;
-    pthread_mutex_unlock(&lock);
-    return scene;
 }
 
 void assimp_release(const struct aiScene *scene)

@@ -18,7 +18,11 @@ typedef struct {
     size_t file_count;
 } AssimpInput;
 
-/* Gives NULL if it fails. Imports run one at a time, since assimp has one error message for all. */
+/* Call it before the rest, and before forking. Any thread may. `path` is for the message. */
+bool assimp_load(const char *path, Error *error);
+
+/* Gives NULL if it fails. assimp has one log and one error message for a whole process, so each
+ * import needs a process of its own. */
 const struct aiScene *assimp_import(const AssimpInput *input, Error *error);
 
 void assimp_release(const struct aiScene *scene);

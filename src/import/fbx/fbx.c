@@ -6,6 +6,7 @@
 #include "src/import/assimp/import.h"
 #include "src/import/companion.h"
 #include "src/import/fbx/fbx_check.h"
+#include "src/import/mesh/mesh_formats.h"
 #include "src/import/mesh/vertex_colors.h"
 #include "src/import/model_formats.h"
 
@@ -104,7 +105,7 @@ static void read_material(Import *import, const struct aiMaterial *source, MeshM
     if (is_glossy || material->metallic > 0 || material->roughness_map.path) {
         material->kind = MESH_PRINCIPLED;
     }
-    import_limit_material(material);
+    mesh_material_clamp(material);
 }
 
 static bool read_mesh(Import *import, struct aiMesh *source, Mesh *mesh)
@@ -140,17 +141,11 @@ bool fbx_read(Model *model, const Contents *contents, Error *error)
         return false;
     }
     Import import = {
-        .model = model,
-        .path = contents->path,
-        .scene = assimp_import(&(AssimpInput){.contents = contents, .suffix = ".fbx"}, error),
-        .error = error,
+        .input = {.contents = contents, .suffix = ".fbx"},
+        .adjust_scene = set_axes_and_unit,
         .read_mesh = read_mesh,
         .node_name = node_name,
         .find_image = find_image,
     };
-    if (!import.scene) {
-        return false;
-    }
-    set_axes_and_unit(import.scene);
-    return import_scene(&import);
+    return import_model(model, import, error);
 }

@@ -103,20 +103,15 @@ static bool read_document(Model *model, const Gltf *gltf, FileList *files)
     }
     warn_of_instancing(gltf);
     hide_keys(gltf, &gltf->root);
-    AssimpInput input = {gltf->contents, gltf->is_binary ? ".glb" : ".gltf", files->items,
-                         files->count};
     Import import = {
-        .model = model,
-        .path = gltf->contents->path,
-        .scene = assimp_import(&input, gltf->error),
-        .error = gltf->error,
+        .input = {gltf->contents, gltf->is_binary ? ".glb" : ".gltf", files->items, files->count},
         .document = gltf,
         .read_mesh = gltf_read_mesh,
         .node_name = node_name,
         .add_camera = add_camera,
         .find_image = gltf_find_file,
     };
-    return import.scene && import_scene(&import);
+    return import_model(model, import, gltf->error);
 }
 
 bool gltf_read(Model *model, Contents *contents, Error *error)

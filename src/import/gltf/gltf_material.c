@@ -3,6 +3,7 @@
 
 #include "src/base/memory.h"
 #include "src/import/gltf/gltf_parts.h"
+#include "src/import/mesh/mesh_formats.h"
 
 enum { GREEN = 1, BLUE = 2, ALPHA = 3 };
 
@@ -104,5 +105,5 @@ void gltf_read_material(Import *import, const struct aiMaterial *source, const J
         read_reflection(import, source, material);
         read_transmission(source, material);
     }
-    import_limit_material(material);
+    mesh_material_clamp(material);
 }

@@ -152,6 +152,7 @@ static bool allocate_texels(const ExrReader *reader)
     texels->format = TEXELS_FLOAT;
     texels->has_alpha = reader->layer.channels[3] >= 0;
     texels->rgba = try_reallocate(NULL, (size_t)texels->width * texels->height, 4 * sizeof(float));
+    texels->owner = texels->rgba;
     return texels->rgba || fail_because(reader, "the image is too large for the memory");
 }
 

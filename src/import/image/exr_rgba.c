@@ -5,7 +5,9 @@
 #include <ImfCRgbaFile.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <openexr.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,11 +25,13 @@ enum { BAND_ROWS = 256 }; /* the tallest chunk of scan lines, so none is decoded
     X(ImfCloseInputFile)      \
     X(ImfHalfToFloatArray)
 
-typedef struct {
+/* Written once, by load_library. */
+static struct {
 #define DECLARE(name) __typeof__(name) *(name);
     FUNCTIONS(DECLARE)
 #undef DECLARE
-} Library;
+    bool is_loaded;
+} library;
 
 /* The library is installed beside OpenEXRCore, under the same name and version but for "Core". */
 static void *open_library(void)
@@ -41,26 +45,23 @@ static void *open_library(void)
     if (!word) {
         return NULL;
     }
-    char *path =
-        format_text("%.*s%s", (int)(word - core.dli_fname), core.dli_fname, word + strlen("Core"));
-    void *handle = dlopen(path, RTLD_LAZY);
-    release(path);
-    return handle;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s%s", (int)(word - core.dli_fname), core.dli_fname,
+             word + strlen("Core"));
+    return dlopen(path, RTLD_LAZY);
 }
 
-/* It stays loaded, since other threads may be using it. */
-static bool load(Library *library)
+static void load_library(void)
 {
     void *handle = open_library();
     bool ok = handle != NULL;
-#define FIND(name) ok = ok && (library->name = dlsym(handle, #name));
+#define FIND(name) ok = ok && (library.name = dlsym(handle, #name));
     FUNCTIONS(FIND)
 #undef FIND
-    return ok;
+    library.is_loaded = ok;
 }
 
-static bool read_bands(const Library *library, ImfInputFile *file, ImfRgba *band, Texels *texels,
-                       int left, int top)
+static bool read_bands(ImfInputFile *file, ImfRgba *band, Texels *texels, int left, int top)
 {
     ptrdiff_t width = texels->width;
     int height = (int)texels->height;
@@ -69,10 +70,10 @@ static bool read_bands(const Library *library, ImfInputFile *file, ImfRgba *band
         int count = height - row < BAND_ROWS ? height - row : BAND_ROWS;
         /* The library wants the address that pixel (0, 0) would have. */
         ImfRgba *origin = band - left - (top + row) * width;
-        ok = library->ImfInputSetFrameBuffer(file, origin, 1, (size_t)width) &&
-             library->ImfInputReadPixels(file, top + row, top + row + count - 1);
-        library->ImfHalfToFloatArray((int)(4 * width * count), &band->r,
-                                     (float *)texels->rgba + 4 * width * row);
+        ok = library.ImfInputSetFrameBuffer(file, origin, 1, (size_t)width) &&
+             library.ImfInputReadPixels(file, top + row, top + row + count - 1);
+        library.ImfHalfToFloatArray((int)(4 * width * count), &band->r,
+                                    (float *)texels->rgba + 4 * width * row);
     }
     return ok;
 }
@@ -101,7 +102,7 @@ static bool fail_as_damaged(const Contents *contents, Error *error)
 }
 
 /* The interface opens files only by name, so it gets the name of a copy in memory. */
-static ImfInputFile *open_copy(const Library *library, const Contents *contents, Error *error)
+static ImfInputFile *open_copy(const Contents *contents, Error *error)
 {
     int copy = memfd_create("exr", MFD_CLOEXEC);
     char name[32];
@@ -112,7 +113,7 @@ static ImfInputFile *open_copy(const Library *library, const Contents *contents,
                   "%s: cannot pass this kind of EXR to libOpenEXR through /proc: %s",
                   contents->path, strerror(errno));
     } else {
-        file = library->ImfOpenInputFile(name);
+        file = library.ImfOpenInputFile(name);
         if (!file) {
             fail_as_damaged(contents, error);
         }
@@ -125,19 +126,19 @@ static ImfInputFile *open_copy(const Library *library, const Contents *contents,
 
 bool exr_rgba_read(Texels *texels, int left, int top, const Contents *contents, Error *error)
 {
-    Library library;
-    if (!load(&library)) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_library);
+    if (!library.is_loaded) {
         return fail(error, STATUS_MACHINE,
                     "%s: this kind of EXR needs the library libOpenEXR; install OpenEXR",
                     contents->path);
     }
     /* The band comes first, since running out of memory later would leak the open file. */
     ImfRgba *band = allocate((size_t)texels->width * BAND_ROWS, sizeof *band);
-    ImfInputFile *file = open_copy(&library, contents, error);
+    ImfInputFile *file = open_copy(contents, error);
     bool ok = file != NULL;
     if (file) {
-        ok =
-            read_bands(&library, file, band, texels, left, top) || fail_as_damaged(contents, error);
+        ok = read_bands(file, band, texels, left, top) || fail_as_damaged(contents, error);
         library.ImfCloseInputFile(file);
     }
     release(band);

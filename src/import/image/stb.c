@@ -3,6 +3,7 @@
 #include <stb_image.h>
 #include <string.h>
 
+#include "src/base/heap.h"
 #include "src/base/memory.h"
 #include "src/base/path.h"
 #include "src/import/image/stb_guard.h"
@@ -36,30 +37,33 @@ static const Format *find_format(const Contents *contents)
     return is_tga ? &tga : NULL;
 }
 
+static void free_decoded(void *owner)
+{
+    stbi_image_free(*(void **)owner);
+}
+
 /* Each depth has its own call, since the others would convert it with a gamma of 2.2. */
 static void decode(Texels *texels, const stbi_uc *bytes, int size)
 {
     int width = 0;
     int height = 0;
     int channels = 0;
-    void *decoded = NULL;
+    /* The library's buffer is kept, since a copy would double the peak memory. */
+    void **decoded = allocate(1, sizeof *decoded);
+    heap_set_finalizer(decoded, free_decoded);
     if (stbi_is_hdr_from_memory(bytes, size)) {
         texels->format = TEXELS_FLOAT;
-        decoded = stbi_loadf_from_memory(bytes, size, &width, &height, &channels, 4);
+        *decoded = stbi_loadf_from_memory(bytes, size, &width, &height, &channels, 4);
     } else if (stbi_is_16_bit_from_memory(bytes, size)) {
         texels->format = TEXELS_U16;
-        decoded = stbi_load_16_from_memory(bytes, size, &width, &height, &channels, 4);
+        *decoded = stbi_load_16_from_memory(bytes, size, &width, &height, &channels, 4);
     } else {
         texels->format = TEXELS_U8;
-        decoded = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
+        *decoded = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
     }
     texels->has_alpha = channels == 2 || channels == 4;
-    size_t size_of_texel = texels->format == TEXELS_U8 ? 4 : texels->format == TEXELS_U16 ? 8 : 16;
-    texels->rgba = decoded ? try_reallocate(NULL, (size_t)width * height, size_of_texel) : NULL;
-    if (texels->rgba) {
-        memcpy(texels->rgba, decoded, (size_t)width * height * size_of_texel);
-    }
-    stbi_image_free(decoded);
+    texels->owner = decoded;
+    texels->rgba = *decoded;
 }
 
 static bool fail_as_too_large(const Contents *contents, const Format *format, Error *error)

@@ -80,7 +80,7 @@ bool texels_set_size(Texels *texels, int64_t width, int64_t height, const char *
 
 void texels_free(Texels *texels)
 {
-    release(texels->rgba);
+    release(texels->owner);
     file_records_free(&texels->sources);
     *texels = (Texels){0};
 }

@@ -15,8 +15,10 @@ typedef enum { TEXELS_U8, TEXELS_U16, TEXELS_FLOAT } TexelFormat;
 typedef struct {
     uint32_t width, height;
     TexelFormat format;
-    bool has_alpha;      /* without it, the fourth channel is opaque */
-    void *rgba;          /* always four channels, rows from the top, undecoded: no gamma applied */
+    bool has_alpha; /* without it, the fourth channel is opaque */
+    void *rgba;     /* always four channels, rows from the top, undecoded: no gamma applied */
+    void
+        *owner; /* the block that texels_free releases: `rgba`, or one whose finalizer frees that */
     FileRecords sources; /* the file; none for an image that was decoded from memory */
 } Texels;
 

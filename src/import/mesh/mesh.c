@@ -49,46 +49,10 @@ bool mesh_read(Mesh *mesh, const char *path, Error *error)
     return ok;
 }
 
-uint32_t mesh_add_material(Mesh *mesh, char *name)
-{
-    const MeshMap no_map = {.scale = {1, 1}, .channel = -1};
-    MeshMaterial material = {
-        .name = name,
-        .kind = MESH_DIFFUSE,
-        .color = {0.8f, 0.8f, 0.8f},
-        .opacity = 1,
-        .roughness = 0.5f,
-        .ior = 1.5f,
-        .bump_height = 0.01f,
-        .normal_scale = 1,
-        .color_map = no_map,
-        .emission_map = no_map,
-        .opacity_map = no_map,
-        .roughness_map = no_map,
-        .metallic_map = no_map,
-        .normal_map = no_map,
-        .bump_map = no_map,
-    };
-    array_push(&mesh->materials, material);
-    return (uint32_t)(mesh->materials.count - 1);
-}
-
 static void free_attribute(MeshAttribute *attribute)
 {
     release(attribute->values);
     release(attribute->indices);
-}
-
-static void free_material(MeshMaterial *material)
-{
-    release(material->name);
-    release(material->color_map.path);
-    release(material->emission_map.path);
-    release(material->opacity_map.path);
-    release(material->roughness_map.path);
-    release(material->metallic_map.path);
-    release(material->normal_map.path);
-    release(material->bump_map.path);
 }
 
 void mesh_free(Mesh *mesh)
@@ -99,7 +63,7 @@ void mesh_free(Mesh *mesh)
     free_attribute(&mesh->colors);
     release(mesh->triangle_materials);
     for (size_t i = 0; i < mesh->materials.count; i++) {
-        free_material(&mesh->materials.items[i]);
+        mesh_material_free(&mesh->materials.items[i]);
     }
     array_free(&mesh->materials);
     for (size_t i = 0; i < mesh->companions.count; i++) {

@@ -29,6 +29,7 @@ typedef struct {
     bool mirror; /* every other repeat is flipped */
     bool nearest;
     const char *embedded; /* the image's undecoded bytes, which its Model owns; or NULL */
+    size_t image;         /* the index of those among the Model's images */
     size_t embedded_size;
     uint64_t embedded_hash; /* what the hash of a file with those bytes would be */
 } MeshMap;
@@ -62,6 +63,11 @@ typedef struct {
     MeshMap normal_map;
     MeshMap bump_map;
 } MeshMaterial;
+
+enum { MESH_MAP_COUNT = 7 };
+
+/* For a loop over all of a material's maps. */
+MeshMap *mesh_material_map(MeshMaterial *material, int index);
 
 typedef struct {
     uint32_t triangle_count;       /* 0 for a cloud of points, which has no indices */

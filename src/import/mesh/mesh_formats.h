@@ -12,3 +12,8 @@ bool xyz_read(Mesh *mesh, const Contents *contents, Error *error);
 
 /* Appends a material with default values and no maps, and gives its index. It takes over `name`. */
 uint32_t mesh_add_material(Mesh *mesh, char *name);
+
+/* Brings whatever values the file had into the ranges that a renderer expects. */
+void mesh_material_clamp(MeshMaterial *material);
+
+void mesh_material_free(MeshMaterial *material);

@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "kernels/math/color.h"
 #include "src/base/memory.h"
 
 /* For a value that is neither negative nor large. Unlike roundf, it needs no call. */
@@ -30,11 +31,6 @@ static bool are_bytes_as_fractions(const float *components, size_t count)
 {
     return are_all_multiples(components, count, 255, 6e-5f) &&
            !are_all_multiples(components, count, 5, 6e-5f);
-}
-
-static float srgb_to_linear(float value)
-{
-    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
 }
 
 /* A component times `scale` is a code from 0 to `white`. */

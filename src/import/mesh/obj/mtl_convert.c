@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "src/base/memory.h"
+#include "src/import/mesh/mesh_formats.h"
 #include "src/import/mesh/obj/mtl_statements.h"
 
 static float brightest(const MtlEntry *entry)
@@ -63,14 +64,14 @@ static void copy_map(MeshMap *map, const MtlEntry *entry)
 }
 
 /* A map multiplies its value, but exporters whose maps replace it leave it out or write 0. */
-static void set_mapped(float *value, size_t width, float most, MeshMap *map, const MtlEntry *entry)
+static void set_mapped(float *value, size_t width, MeshMap *map, const MtlEntry *entry)
 {
     copy_map(map, entry);
     for (size_t i = 0; i < width; i++) {
         if (entry->map.path && brightest(entry) == 0) {
             value[i] = 1;
         } else if (entry->has_value) {
-            value[i] = fminf(entry->value[i], most);
+            value[i] = entry->value[i];
         }
     }
 }
@@ -78,7 +79,7 @@ static void set_mapped(float *value, size_t width, float most, MeshMap *map, con
 static void set_color(float *color, const MtlEntry *entry)
 {
     for (int i = 0; i < 3; i++) {
-        color[i] = brightest(entry) > 0 ? fminf(entry->value[i], 1) : 1;
+        color[i] = brightest(entry) > 0 ? entry->value[i] : 1;
     }
 }
 
@@ -100,20 +101,20 @@ static void convert_specular_part(const MtlEntry *entries, float illum, MeshMate
     if (entries[MTL_NI].value[0] > 1) {
         material->ior = entries[MTL_NI].value[0];
     }
-    set_mapped(&material->roughness, 1, 1, &material->roughness_map, &entries[MTL_PR]);
-    set_mapped(&material->metallic, 1, 1, &material->metallic_map, &entries[MTL_PM]);
-    material->clearcoat = fminf(entries[MTL_PC].value[0], 1);
-    material->clearcoat_roughness = fminf(entries[MTL_PCR].value[0], 1);
+    set_mapped(&material->roughness, 1, &material->roughness_map, &entries[MTL_PR]);
+    set_mapped(&material->metallic, 1, &material->metallic_map, &entries[MTL_PM]);
+    material->clearcoat = entries[MTL_PC].value[0];
+    material->clearcoat_roughness = entries[MTL_PCR].value[0];
 }
 
 void mtl_convert(const MtlStatements *statements, MeshMaterial *material)
 {
     const MtlEntry *entries = statements->entries;
     material->defined = true;
-    material->opacity = 1 - fminf(entries[MTL_TR].value[0], 1);
-    set_mapped(&material->opacity, 1, 1, &material->opacity_map, &entries[MTL_D]);
-    set_mapped(material->color, 3, 1, &material->color_map, &entries[MTL_KD]);
-    set_mapped(material->emission, 3, INFINITY, &material->emission_map, &entries[MTL_KE]);
+    material->opacity = 1 - entries[MTL_TR].value[0];
+    set_mapped(&material->opacity, 1, &material->opacity_map, &entries[MTL_D]);
+    set_mapped(material->color, 3, &material->color_map, &entries[MTL_KD]);
+    set_mapped(material->emission, 3, &material->emission_map, &entries[MTL_KE]);
     copy_map(&material->normal_map, &entries[MTL_NORM]);
     copy_map(&material->bump_map, &entries[MTL_BUMP]);
     if (material->bump_map.path) {
@@ -123,4 +124,5 @@ void mtl_convert(const MtlStatements *statements, MeshMaterial *material)
     if (has_specular_part(entries, illum)) {
         convert_specular_part(entries, illum, material);
     }
+    mesh_material_clamp(material);
 }

@@ -24,10 +24,10 @@ static bool build_model(Compiler *compiler, const Node *node, Model *model)
         for (uint32_t i = faces.starts[face]; i < faces.starts[face + 1]; i++) {
             array_push(&builder.face[POSITION], faces.indices[i]);
         }
-        fault = builder_end_face(&builder, MESH_NONE);
+        fault = mesh_builder_end_face(&builder, MESH_NONE);
     }
-    builder_finish(&builder, model->meshes.items);
-    builder_free(&builder);
+    mesh_builder_finish(&builder, model->meshes.items);
+    mesh_builder_free(&builder);
     return !fault || fail_at_property(compiler, node, PROP_FACES, "%s", fault);
 }
 

@@ -38,12 +38,12 @@ static const char *add_vertices(MeshBuilder *builder, const struct aiMesh *sourc
 static const char *add_face(MeshBuilder *builder, const struct aiFace *face)
 {
     for (unsigned i = 0; i < face->mNumIndices; i++) {
-        if (face->mIndices[i] >= builder_value_count(builder, POSITION)) {
+        if (face->mIndices[i] >= mesh_builder_value_count(builder, POSITION)) {
             return "a vertex index is out of range";
         }
         array_push(&builder->face[POSITION], face->mIndices[i]);
     }
-    return builder_end_face(builder, MESH_NONE);
+    return mesh_builder_end_face(builder, MESH_NONE);
 }
 
 bool import_geometry(const Import *import, const struct aiMesh *source, const char *name,
@@ -56,9 +56,9 @@ bool import_geometry(const Import *import, const struct aiMesh *source, const ch
     }
     bool is_cloud = source->mPrimitiveTypes == aiPrimitiveType_POINT;
     if (!problem && (is_cloud || builder.indices[POSITION].count > 0)) {
-        builder_finish(&builder, mesh);
+        mesh_builder_finish(&builder, mesh);
     }
-    builder_free(&builder);
+    mesh_builder_free(&builder);
     return !problem || fail(import->error, STATUS_BAD_SCENE, "%s: in the mesh '%s', %s",
                             import->path, name, problem);
 }

@@ -25,7 +25,7 @@ static void add_fan(IndexArray *indices, const IndexArray *face)
     }
 }
 
-const char *builder_end_face(MeshBuilder *builder, uint32_t material)
+const char *mesh_builder_end_face(MeshBuilder *builder, uint32_t material)
 {
     size_t corner_count = builder->face[POSITION].count;
     size_t first = builder->indices[POSITION].count / 3;
@@ -108,7 +108,7 @@ static uint32_t *take_indices(IndexArray *indices)
 static MeshAttribute take_attribute(MeshBuilder *builder, Attribute attribute)
 {
     FloatArray *values = &builder->values[attribute];
-    MeshAttribute taken = {.count = (uint32_t)builder_value_count(builder, attribute)};
+    MeshAttribute taken = {.count = (uint32_t)mesh_builder_value_count(builder, attribute)};
     if (taken.count > 0) {
         taken.values = reallocate(values->items, values->count, sizeof(float));
         taken.indices = take_indices(&builder->indices[attribute]);
@@ -117,7 +117,7 @@ static MeshAttribute take_attribute(MeshBuilder *builder, Attribute attribute)
     return taken;
 }
 
-void builder_finish(MeshBuilder *builder, Mesh *mesh)
+void mesh_builder_finish(MeshBuilder *builder, Mesh *mesh)
 {
     mesh->triangle_count = (uint32_t)(builder->indices[POSITION].count / 3);
     for (Attribute attribute = UV; attribute < ATTRIBUTE_COUNT; attribute++) {
@@ -141,7 +141,7 @@ void builder_finish(MeshBuilder *builder, Mesh *mesh)
     mesh->triangle_materials = take_indices(&builder->materials);
 }
 
-void builder_free(MeshBuilder *builder)
+void mesh_builder_free(MeshBuilder *builder)
 {
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         array_free(&builder->values[attribute]);

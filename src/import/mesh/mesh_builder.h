@@ -41,7 +41,7 @@ static inline size_t attribute_width(Attribute attribute)
     return attribute == UV ? 2 : 3;
 }
 
-static inline size_t builder_value_count(const MeshBuilder *builder, Attribute attribute)
+static inline size_t mesh_builder_value_count(const MeshBuilder *builder, Attribute attribute)
 {
     return builder->values[attribute].count / attribute_width(attribute);
 }
@@ -53,9 +53,9 @@ static inline bool is_finite_point(const float *point)
 
 /* Moves `face` into the mesh, or drops it if it has under three corners. An attribute's list counts
  * only if it is as long as the positions'. Gives NULL, or else the limit that the face passes. */
-const char *builder_end_face(MeshBuilder *builder, uint32_t material);
+const char *mesh_builder_end_face(MeshBuilder *builder, uint32_t material);
 
 /* Hands the arrays over to the mesh. Every index must be in range, and every position finite. */
-void builder_finish(MeshBuilder *builder, Mesh *mesh);
+void mesh_builder_finish(MeshBuilder *builder, Mesh *mesh);
 
-void builder_free(MeshBuilder *builder);
+void mesh_builder_free(MeshBuilder *builder);

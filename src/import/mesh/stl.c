@@ -94,7 +94,7 @@ typedef struct {
 static bool read_vertex(TextReader *reader)
 {
     MeshBuilder *builder = reader->builder;
-    size_t index = builder_value_count(builder, POSITION);
+    size_t index = mesh_builder_value_count(builder, POSITION);
     if (index == MESH_MOST_VALUES) {
         return cursor_fail(&reader->cursor, "the mesh passes the limit of a billion vertices");
     }
@@ -117,7 +117,7 @@ static bool end_facet(TextReader *reader)
     if (count < 3) {
         return cursor_fail(&reader->cursor, "a facet has %zu vertices, not 3", count);
     }
-    const char *limit = builder_end_face(reader->builder, MESH_NONE);
+    const char *limit = mesh_builder_end_face(reader->builder, MESH_NONE);
     return !limit || cursor_fail(&reader->cursor, "%s", limit);
 }
 
@@ -195,8 +195,8 @@ bool stl_read(Mesh *mesh, const Contents *contents, Error *error)
     bool ok = is_binary(contents) ? read_binary(&builder, contents, error)
                                   : read_text(&builder, contents, error);
     if (ok) {
-        builder_finish(&builder, mesh);
+        mesh_builder_finish(&builder, mesh);
     }
-    builder_free(&builder);
+    mesh_builder_free(&builder);
     return ok;
 }

@@ -119,7 +119,7 @@ static bool read_signed_index(ObjReader *reader, Attribute attribute)
     if (end == digits) {
         return cursor_fail_expected(cursor, "an index");
     }
-    size_t count = builder_value_count(&reader->builder, attribute);
+    size_t count = mesh_builder_value_count(&reader->builder, attribute);
     if (index == 0 ? attribute == POSITION : negative && index > count) {
         Word word = {cursor->at, (size_t)(end - cursor->at)};
         return cursor_fail(cursor,
@@ -186,7 +186,7 @@ static bool read_face(ObjReader *reader)
         return cursor_fail(cursor, "the file is cut off in the middle of a face");
     }
     reader->skipped_count += reader->builder.face[POSITION].count < 3;
-    const char *limit = builder_end_face(&reader->builder, reader->material);
+    const char *limit = mesh_builder_end_face(&reader->builder, reader->material);
     return !limit || cursor_fail(cursor, "%s", limit);
 }
 
@@ -225,7 +225,7 @@ static bool read_statement(void *context)
  * out of range only if the file has some values of the kind. */
 static bool check_indices(ObjReader *reader, Attribute attribute)
 {
-    size_t count = builder_value_count(&reader->builder, attribute);
+    size_t count = mesh_builder_value_count(&reader->builder, attribute);
     Largest largest = reader->largest[attribute];
     if (count > MESH_MOST_VALUES) {
         return cursor_fail(&reader->cursor,
@@ -245,7 +245,7 @@ static void drop_if_unused(MeshBuilder *builder, Attribute attribute)
 {
     bool pairs_up =
         builder->indices[POSITION].count == 0 &&
-        builder_value_count(builder, attribute) == builder_value_count(builder, POSITION);
+        mesh_builder_value_count(builder, attribute) == mesh_builder_value_count(builder, POSITION);
     if (builder->indices[attribute].count == 0 && !pairs_up) {
         array_free(&builder->values[attribute]);
     }
@@ -259,7 +259,7 @@ static void finish(ObjReader *reader, Mesh *mesh)
     if (builder->values[COLOR].count > 0) {
         pad_colors(&builder->values[COLOR], builder->values[POSITION].count);
     }
-    builder_finish(builder, mesh);
+    mesh_builder_finish(builder, mesh);
     const char *path = reader->cursor.contents->path;
     if (reader->skipped_count > 0) {
         log_warning("%s: left out faces that are free-form or have under three corners: %zu", path,
@@ -278,7 +278,7 @@ bool obj_read(Mesh *mesh, const Contents *contents, Error *error)
     if (ok) {
         finish(&reader, mesh);
     }
-    builder_free(&reader.builder);
+    mesh_builder_free(&reader.builder);
     mtl_free(&reader.materials);
     return ok;
 }

@@ -70,14 +70,14 @@ static bool end_face(PlyReader *reader)
     double texture = reader->record.values[PLY_TEXTURE_NUMBER];
     bool has_texture = texture >= 0 && texture < (uint32_t)reader->header.texture_names.count;
     const char *limit =
-        builder_end_face(&reader->builder, has_texture ? (uint32_t)texture : MESH_NONE);
+        mesh_builder_end_face(&reader->builder, has_texture ? (uint32_t)texture : MESH_NONE);
     return !limit || ply_fail(&reader->data, "%s", limit);
 }
 
 static void add_corner_uvs(MeshBuilder *builder, const PlyList *uvs)
 {
     for (size_t i = 0; i < uvs->count; i += 2) {
-        array_push(&builder->face[UV], (uint32_t)builder_value_count(builder, UV));
+        array_push(&builder->face[UV], (uint32_t)mesh_builder_value_count(builder, UV));
         array_push(&builder->values[UV], (float)uvs->items[i]);
         array_push(&builder->values[UV], (float)uvs->items[i + 1]);
     }
@@ -87,7 +87,7 @@ static void add_face_color(PlyReader *reader)
 {
     IndexArray *face = reader->builder.face;
     while (face[COLOR].count < face[POSITION].count) {
-        array_push(&face[COLOR], (uint32_t)builder_value_count(&reader->builder, COLOR));
+        array_push(&face[COLOR], (uint32_t)mesh_builder_value_count(&reader->builder, COLOR));
     }
     add_value(reader, COLOR);
 }
@@ -279,10 +279,10 @@ bool ply_read(Mesh *mesh, const Contents *contents, Error *error)
               ply_header_read(&reader.header, &reader.data.cursor) && choose_attributes(&reader) &&
               read_data(&reader);
     if (ok) {
-        builder_finish(&reader.builder, mesh);
+        mesh_builder_finish(&reader.builder, mesh);
         add_textures(mesh, &reader.header, contents->path);
     }
-    builder_free(&reader.builder);
+    mesh_builder_free(&reader.builder);
     ply_record_free(&reader.record);
     ply_header_free(&reader.header);
     return ok;

@@ -150,7 +150,7 @@ static bool read_line(void *context)
         reader->promised += reader->row.values[0];
         return true;
     }
-    if (builder_value_count(&reader->builder, POSITION) == MESH_MOST_VALUES) {
+    if (mesh_builder_value_count(&reader->builder, POSITION) == MESH_MOST_VALUES) {
         return cursor_fail(&reader->cursor, "the file passes the limit of a billion points");
     }
     return check_column_count(reader) && add_value(reader, POSITION) &&
@@ -160,7 +160,7 @@ static bool read_line(void *context)
 
 static bool check_point_count(const XyzReader *reader)
 {
-    size_t count = builder_value_count(&reader->builder, POSITION);
+    size_t count = mesh_builder_value_count(&reader->builder, POSITION);
     if (reader->has_count && (double)count > reader->promised) {
         log_warning("%s: read %zu points, though the count above them is %.0f",
                     reader->cursor.contents->path, count, reader->promised);
@@ -182,8 +182,8 @@ bool xyz_read(Mesh *mesh, const Contents *contents, Error *error)
     bool ok = choose_layout(&reader) && cursor_read_lines(&reader.cursor, read_line, &reader) &&
               check_point_count(&reader);
     if (ok) {
-        builder_finish(&reader.builder, mesh);
+        mesh_builder_finish(&reader.builder, mesh);
     }
-    builder_free(&reader.builder);
+    mesh_builder_free(&reader.builder);
     return ok;
 }

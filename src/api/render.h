@@ -229,6 +229,7 @@ typedef struct render_files {
     bool resume;
     uint32_t shard; /* from 1 */
     uint32_t shard_count;
+    bool literal_outputs; /* "%04d" and "####" in the outputs do not stand for the frame */
 } render_files;
 
 render_status render_to_files(render_renderer *renderer, const render_scene *scene,

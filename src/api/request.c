@@ -82,7 +82,9 @@ static bool take_outputs(Request *request, const render_files *files, Error *err
         if (!check_image_name(files->outputs ? files->outputs[i] : NULL, error)) {
             return false;
         }
-        OutputName name = output_name_parse(files->outputs[i], request->has_frames);
+        OutputName name = files->literal_outputs
+                              ? (OutputName){.path = files->outputs[i]}
+                              : output_name_parse(files->outputs[i], request->has_frames);
         if (needs_numbers && !output_name_has_frame(&name)) {
             return fail(error, STATUS_BAD_COMMAND,
                         "every frame would be written to '%s'; "

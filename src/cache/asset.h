@@ -16,6 +16,7 @@ typedef struct Asset {
     uint64_t read_in_run;
     uint64_t warned_in_run;  /* the last run that was given its warnings, or 0 */
     uint64_t skipped_in_run; /* the last run that was told of going on without it, or 0 */
+    uint64_t checked_in_run; /* the last run that checked a model's precision, or 0 */
     Transcript warnings;
     Error *error; /* NULL unless reading failed */
     Model model;

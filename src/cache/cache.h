@@ -4,7 +4,7 @@
  *   asset         its path, and checked against the disk          compile/assets.c
  *   inline model  its lists                                       compile/models/inline_mesh.c
  *   geometry      its shapes and their transforms                 compile/geometry/bake.c
- *   flat scene    the scene graph, without lights and camera      compile/flat_scene.c
+ *   flat scene    the scene graph, without lights and camera      compile/shapes.c
  *   light tree    the emitters and point lights                   compile/lights/lights.c
  *   sky tables    the texture                                     compile/lights/environment_map.c
  *   photon CDF    the lights' powers                              compile/view/photon_setup.c

@@ -111,6 +111,7 @@ static void add_default_output(Options *options, const char *scene)
     snprintf(options->default_output, sizeof options->default_output, "%.*s.exr",
              length < NAME_MAX ? (int)length : NAME_MAX, name);
     strings_add(&options->outputs, options->default_output);
+    options->files.literal_outputs = true;
 }
 
 static bool complete_render(Options *options)

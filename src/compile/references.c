@@ -84,17 +84,18 @@ static bool visit_node(Walk *walk, const Node *node, int depth)
     }
 }
 
-static bool accept_model_file(Compiler *compiler, const Node *node, const Asset *asset)
+static bool accept_model_file(Compiler *compiler, const Node *node, Asset *asset)
 {
     if (!accept_asset(compiler, node, asset)) {
         return false;
     }
     array_push(&compiler->scene->meshes, asset);
-    if (asset->info.is_far_from_origin) {
+    if (asset->info.is_far_from_origin && asset->checked_in_run != compiler->cache->run) {
         description_warning(compiler->description, node_property_place(node, PROP_FILE),
                             "this lies so far from the origin, for its size, that floats lose its "
                             "detail; move it nearer in the file itself");
     }
+    asset->checked_in_run = compiler->cache->run;
     return true;
 }
 
@@ -105,7 +106,7 @@ static bool load_models(Compiler *compiler)
     uint32_t next_source = 0;
     for (size_t i = 0; i < compiler->references.models.count; i++) {
         ModelNode model = compiler->references.models.items[i];
-        const Asset *asset = model.source->asset;
+        Asset *asset = model.source->asset;
         bool is_first = model.source->index == next_source;
         next_source += is_first;
         if (is_first && asset->path && !accept_model_file(compiler, model.node, asset)) {

@@ -18,15 +18,13 @@ bool input_hasher_start_nodes(InputHasher *hasher, const Description *descriptio
     return task_start(&hasher->node_task, hash_description, hasher, error);
 }
 
-bool input_hasher_start_assets(InputHasher *hasher, const Scene *scene, Error *error)
+void input_hasher_add_assets(InputHasher *hasher, const Scene *scene)
 {
-    (void)error;
     uint64_t hash = 0;
     for (size_t i = 0; i < scene->asset_hashes.count; i++) {
         hash = hash_bytes(hash, &scene->asset_hashes.items[i], sizeof(uint64_t));
     }
     hasher->hashes.assets = hash;
-    return true;
 }
 
 InputHashes input_hasher_wait(InputHasher *hasher)

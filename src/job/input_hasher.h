@@ -19,8 +19,7 @@ typedef struct {
 /* The description must stay as it is until the wait. */
 bool input_hasher_start_nodes(InputHasher *hasher, const Description *description, Error *error);
 
-/* It is done at once, and cannot fail. */
-bool input_hasher_start_assets(InputHasher *hasher, const Scene *scene, Error *error);
+void input_hasher_add_assets(InputHasher *hasher, const Scene *scene);
 
 /* Asking again costs nothing. */
 InputHashes input_hasher_wait(InputHasher *hasher);

@@ -68,7 +68,8 @@ static bool compile(Job *job, Error *error)
     frame_record_scene(&job->frame, job->request, document_description(job->document), &job->scene);
     job->frame.stats.seconds.load = job->scene.load_seconds;
     job->frame.stats.seconds.build = clock_seconds() - started - job->scene.load_seconds;
-    return job->request->check_only || input_hasher_start_assets(&job->hasher, &job->scene, error);
+    input_hasher_add_assets(&job->hasher, &job->scene);
+    return true;
 }
 
 /* Whatever would stop the results from being written is found before the long part. */

@@ -19,6 +19,9 @@ $(BUILD)/exr-texels: $(BUILD)/tests/bench/exr_texels.o $(BUILD)/librender.a
 $(BUILD)/split-mesh: $(BUILD)/tests/bench/split_mesh.o $(BUILD)/librender.a
 	$(call step,link,$@) $(LINK) -o $@ $^ $(LIBS)
 
+$(BUILD)/separate-scenes: $(BUILD)/tests/bench/separate_scenes.o $(BUILD)/librender.a
+	$(call step,link,$@) $(LINK) -o $@ $^ $(LIBS)
+
 $(BUILD)/make-input: $(BUILD)/tests/bench/make_input.o
 	$(call step,link,$@) $(LINK) -o $@ $< -lm
 

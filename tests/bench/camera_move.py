@@ -49,7 +49,7 @@ def measure(options: argparse.Namespace, model: Path, scratch: Path) -> bool:
     file = f"file={model.resolve()}"
     common = [str(SCENE), "-q", "--stats=-", f"--device={options.device}", "-D", file]
     common += [f"--size={options.size}", f"--frames=1-{options.frames}"]
-    common += [f"--output={scratch}/%d.exr"]
+    common += [f"--output={scratch}/%04d.exr"]
     render = options.programs / "render"
     medians = [report(model, "camera", milliseconds(render, common))]
     separate = options.programs / "separate-scenes"

@@ -97,6 +97,6 @@ Test(cached_files, a_pipe_is_read_once_for_all_frames)
     scratch_write("source.obj", TRIANGLE("1"));
     scratch_write("scene.scn", SCENE);
     expect_success(run_shell("ln -s /dev/stdin a.obj; cat source.obj | "
-                             "render scene.scn --size 4x4 -s 1 -f 1-3 -o %%d.exr"));
+                             "render scene.scn --size 4x4 -s 1 -f 1-3 -o %%01d.exr"));
     cr_expect(scratch_exists("3.exr"));
 }

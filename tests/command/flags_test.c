@@ -23,6 +23,9 @@ Test(flags, the_default_output_is_in_the_current_folder)
     cr_assert(contains(run.err, "rendering on ") && contains(run.err, test_device()), "%s",
               run.err);
     cr_assert(contains(run.err, "wrote sky.v%04d.exr in "), "%s", run.err);
+    run = run_render("scenes/sky.v%%04d.scn -f 1-2");
+    cr_assert(run.status == 2 && contains(run.err, "every frame would be written to"), "%s",
+              run.err);
 }
 
 Test(flags, auto_says_which_device_it_took)

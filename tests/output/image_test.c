@@ -1,6 +1,5 @@
 /* Films made by hand, written as EXR and PNG and read back. */
 #include <criterion/criterion.h>
-#include <criterion/redirect.h>
 #include <float.h>
 #include <math.h>
 #include <omp.h>
@@ -9,6 +8,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
+#include "src/base/runtime.h"
 #include "src/base/version.h"
 #include "src/output/image.h"
 #include "tests/support/picture.h"
@@ -210,9 +210,13 @@ Test(png, has_straight_alpha_if_the_film_is_transparent)
 }
 
 #ifndef __SANITIZE_ADDRESS__
+static void write_as_png(void *film)
+{
+    write_film("a.png", film);
+}
+
 /* There is room for the pixels and their filtered copy, but not for what they compress to. */
-Test(png, running_out_of_memory_is_not_an_abort, .init = cr_redirect_stderr,
-     .exit_code = STATUS_MACHINE)
+Test(png, running_out_of_memory_is_not_an_abort)
 {
     omp_set_num_threads(1);
     Film film = noisy_film(1024, 1024, false, 5);
@@ -220,9 +224,17 @@ Test(png, running_out_of_memory_is_not_an_abort, .init = cr_redirect_stderr,
     size_t pages = 0;
     cr_assert(sizes && fscanf(sizes, "%zu", &pages) == 1);
     fclose(sizes);
+    struct rlimit usual;
+    cr_assert_eq(getrlimit(RLIMIT_AS, &usual), 0);
     rlim_t most = pages * 4096 + (7 << 20);
-    cr_assert_eq(setrlimit(RLIMIT_AS, &(struct rlimit){most, most}), 0);
-    write_film("a.png", &film);
+    cr_assert_eq(setrlimit(RLIMIT_AS, &(struct rlimit){most, usual.rlim_max}), 0);
+    Heap heap = {0};
+    bool had_memory = attempt((Runtime){.heap = &heap}, write_as_png, &film);
+    cr_assert_eq(setrlimit(RLIMIT_AS, &usual), 0);
+    cr_assert_not(had_memory);
+    cr_assert_str_empty(scratch_list("."));
+    heap_clear(&heap);
+    film_free(&film);
 }
 #endif
 

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The allocation after the next `count` fails, on whichever thread, and the later ones do not. */
+/* The allocation after the next `count` fails, on whichever thread or child process, and the later
+ * ones do not. */
 void fail_allocation_after(long count);
 
 /* Ends that. True if the allocation was reached. */

@@ -34,12 +34,13 @@ static void aim_channel(exr_coding_channel_info_t *channel, const char *prefix, 
     }
 }
 
-/* Gives the number of rows that it held. */
-static int read_chunk(exr_context_t context, const char *prefix, int first_row, Picture *picture)
+/* `first_row` counts from the data window's `top`. Gives the number of rows in the chunk. */
+static int read_chunk(exr_context_t context, const char *prefix, int top, int first_row,
+                      Picture *picture)
 {
     exr_chunk_info_t chunk;
     exr_decode_pipeline_t pipeline = EXR_DECODE_PIPELINE_INITIALIZER;
-    expect_exr(exr_read_scanline_chunk_info(context, 0, first_row, &chunk));
+    expect_exr(exr_read_scanline_chunk_info(context, 0, top + first_row, &chunk));
     expect_exr(exr_decoding_initialize(context, 0, &chunk, &pipeline));
     bool is_found = false;
     for (int i = 0; i < pipeline.channel_count; i++) {
@@ -60,12 +61,13 @@ static Picture read_channels(const char *name, const char *prefix)
     expect_exr(exr_start_read(&context, scratch_path(name), NULL));
     expect_exr(exr_get_data_window(context, 0, &window));
 
-    Picture picture = {.width = window.max.x + 1, .height = window.max.y + 1};
+    Picture picture = {.width = window.max.x - window.min.x + 1,
+                       .height = window.max.y - window.min.y + 1};
     for (int i = RED; i <= ALPHA; i++) {
         picture.planes[i] = arena_allocate(&pixels, sizeof(float) * picture.width * picture.height);
     }
     for (int y = 0; y < picture.height;) {
-        y += read_chunk(context, prefix, y, &picture);
+        y += read_chunk(context, prefix, window.min.y, y, &picture);
     }
     exr_finish(&context);
     return picture;

@@ -13,7 +13,7 @@ typedef struct {
     float *planes[4]; /* red, green, blue and alpha, each row by row from the top */
 } Picture;
 
-/* Reads an EXR in the scratch folder. */
+/* Reads the data window of an EXR in the scratch folder. */
 Picture read_picture(const char *name);
 
 /* Reads the channels LAYER.R, LAYER.G and so on. Any that the layer lacks is zero. */

@@ -41,5 +41,5 @@ bool document_evaluate(Document *document, int frame, Error *error);
 /* Accepts NULL. */
 void document_close(Document *document);
 
-/* That of the last evaluation. */
+/* The description that the last evaluation made. */
 Description *document_description(Document *document);

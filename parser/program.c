@@ -31,7 +31,7 @@ static ParseInput parse_input(Program *program, const Source *source, const Trac
     return (ParseInput){source, &program->symbols, &program->description->diagnostics, trace};
 }
 
-/* NULL if the source is. */
+/* Returns NULL if `source` is NULL. */
 static const Unit *parse_unit(Program *program, const Source *source, const Trace *trace)
 {
     if (!source) {
@@ -150,7 +150,7 @@ static bool add_part(Program *program, ScenePart part, bool is_whole_scene, Erro
     return unit->root || fail(error, STATUS_BAD_SCENE, "%s", "");
 }
 
-/* That of the first file or text. */
+/* The scene is named after its first file or text. */
 static const char *scene_name(const ScenePart *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

@@ -17,12 +17,12 @@ struct Builtin {
     uint32_t fewest;
     uint32_t most;
     Value (*run)(const BuiltinCall *call);
-    double (*formula)(const double *operands); /* for those that work by component */
+    double (*formula)(const double *operands); /* if it works per component */
 };
 
 #define ANY_NUMBER UINT32_MAX
 
-/* Each ends in a row that has no name. */
+/* Each table ends with a row that has no name. */
 extern const Builtin math_builtins[];
 extern const Builtin list_builtins[];
 extern const Builtin text_builtins[];
@@ -35,7 +35,7 @@ extern const Builtin *const builtin_tables[];
 /* Binds the functions, `pi` and `frame`, as names that a scene may shadow. */
 void bind_builtins(Evaluator *evaluator, int frame);
 
-/* Each of these fails at the argument if it is something else. */
+/* Argument checks. Each reports an error at an argument of the wrong type. */
 _Noreturn void reject_argument(const BuiltinCall *call, uint32_t index, const char *wanted);
 double number_argument(const BuiltinCall *call, uint32_t index);
 Value list_argument(const BuiltinCall *call, uint32_t index);

@@ -72,7 +72,7 @@ static Value blackbody(const BuiltinCall *call)
     for (int nm = FIRST_NANOMETRE; nm <= LAST_NANOMETRE; nm += NANOMETRE_STEP) {
         add_light(xyz, nm, planck(nm, kelvin));
     }
-    /* The reddest glows lie outside the gamut, where a component would be negative. */
+    /* Low temperatures lie outside the Rec. 709 gamut, so negative components are clamped. */
     double r = fmax(0, 3.2409699 * xyz[0] - 1.5373832 * xyz[1] - 0.4986108 * xyz[2]);
     double g = fmax(0, -0.9692436 * xyz[0] + 1.8759675 * xyz[1] + 0.0415551 * xyz[2]);
     double b = fmax(0, 0.0556301 * xyz[0] - 0.2039770 * xyz[1] + 1.0569715 * xyz[2]);

@@ -60,7 +60,7 @@ static Value range(const BuiltinCall *call)
     if (step == 0) {
         reject_argument(call, 2, "a step other than 0");
     }
-    /* 2.1 / 0.7 is a hair over 3, which must not let the end itself in. */
+    /* 2.1 / 0.7 rounds to just over 3, so a tolerance keeps the range's end excluded. */
     double steps = (end - start) / step;
     double count = fmax(0, steps < LIMIT_ITEMS ? ceil(steps * (1 - 1e-12)) : ceil(steps));
     Value *items = new_items(call->evaluator, call->ast->span, count);

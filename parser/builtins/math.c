@@ -28,7 +28,7 @@ FORMULA(round, round(x[0]) + 0.0)
 FORMULA(min, fmin(x[0], x[1]))
 FORMULA(max, fmax(x[0], x[1]))
 FORMULA(clamp, fmin(fmax(x[0], x[1]), x[2]))
-/* This form is exact at both ends. */
+/* This form of lerp is exact at both ends. */
 FORMULA(lerp, (1 - x[2]) * x[0] + x[2] * x[1])
 
 /* The sine of a huge angle takes many times as long as that of a small one. */

@@ -35,7 +35,7 @@ static Value random_number(const BuiltinCall *call)
     return number_value((double)(hash >> 11) * 0x1p-53);
 }
 
-/* The slope at a lattice point leads to the middle of one of a cube's twelve edges. */
+/* A lattice point's gradient points to the middle of one of a cube's twelve edges. */
 static double slope_along(uint64_t hash, const double offset[3])
 {
     uint64_t edge = hash % 12;

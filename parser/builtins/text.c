@@ -4,7 +4,7 @@
 #include "parser/builtins/builtins.h"
 #include "src/diagnostics/excerpt.h"
 
-/* Printing is charged dearly, so that a runaway loop ends before it fills a disk. */
+/* Printing costs many steps, so a runaway loop meets the step limit before it fills a disk. */
 enum { STEPS_TO_PRINT = 500, STEPS_TO_PRINT_A_BYTE = 10 };
 
 static Value padded(const BuiltinCall *call)
@@ -26,7 +26,7 @@ static Value str(const BuiltinCall *call)
     return text;
 }
 
-/* It gives an empty list, so as a statement it adds nothing. */
+/* `print` returns an empty list, so as a statement it adds no node. */
 static Value print(const BuiltinCall *call)
 {
     Evaluator *evaluator = call->evaluator;

@@ -2,7 +2,7 @@
  */
 #include "parser/builtins/builtins.h"
 
-/* About what a call costs beyond its arguments and body. */
+/* A call's approximate cost in steps, beyond its arguments and body. */
 enum { STEPS_TO_CALL = 4 };
 
 static const char *function_name(const Evaluator *evaluator, const Ast *function)

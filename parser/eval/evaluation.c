@@ -5,8 +5,8 @@
 #include "src/base/thread.h"
 #include "src/diagnostics/plain_locale.h"
 
-/* Room for LIMIT_LEVELS, with the larger frames of a sanitized build. Only what is used is paid
- * for. */
+/* Stack for LIMIT_LEVELS levels of recursion, even with a sanitizer's larger frames. Only the pages
+ * that are touched take memory. */
 enum { STACK_SIZE = 192 << 20 };
 
 typedef struct {

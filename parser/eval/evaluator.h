@@ -23,7 +23,7 @@
  */
 typedef struct Frame {
     const struct Frame *outer; /* where the function was defined; NULL at the top level */
-    uint32_t definition;       /* its binding there, the last that it can see */
+    uint32_t definition;       /* the function's binding in `outer`: the last that it can see */
     uint32_t first_binding;
 } Frame;
 
@@ -44,14 +44,14 @@ struct Evaluator {
     ARRAY(Binding) bindings; /* the first is unused, so that 0 means none */
     const Frame *frame;
     uint32_t block;
-    uint32_t frame_number_binding; /* that of the built-in `frame` */
+    uint32_t frame_number_binding; /* the binding of the built-in `frame` */
     bool reads_frame;
 
     NodeDraft *open_node; /* the innermost one whose statements are running, or NULL */
 
     ARRAY(Value) param_values; /* parallel to the description's params */
     Map param_by_name;
-    Text text; /* value_text's */
+    Text text; /* the buffer that value_text returns */
     Text printed_line;
 
     uint32_t levels;
@@ -68,7 +68,7 @@ void evaluator_free(Evaluator *evaluator);
 /* Ends the evaluation, once an error has been reported. */
 __attribute__((cold)) _Noreturn void stop(Evaluator *evaluator);
 
-/* For what the builder gives, as it has reported any failure. */
+/* Ends the evaluation if a call to the builder failed. The builder has reported why. */
 static inline void stop_unless(Evaluator *evaluator, bool succeeded)
 {
     if (!succeeded) {
@@ -148,7 +148,7 @@ Scope open_scope(Evaluator *evaluator);
 /* Drops the names and the scratch memory that came after open_scope. */
 void close_scope(Evaluator *evaluator, Scope scope);
 
-/* Likewise, but gives a value that is still good afterwards. */
+/* Like close_scope, but returns a copy of the value that outlives the scope. */
 Value close_scope_with(Evaluator *evaluator, Scope scope, Value result);
 
 void bind_name(Evaluator *evaluator, SymbolId name, Span span, Value value);
@@ -171,7 +171,7 @@ typedef struct {
     int (*extra_steps)(const double *operands); /* NULL if no operands make it slow */
 } Formula;
 
-/* Applies it to each component of any lists, with numbers standing for all of theirs. */
+/* Applies the formula to each component of its list operands, and broadcasts scalar ones. */
 Value apply_by_component(Evaluator *evaluator, Span span, const Formula *formula,
                          const Value *operands);
 

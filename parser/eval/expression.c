@@ -150,8 +150,8 @@ static Value evaluate_compound(Evaluator *evaluator, const Ast *ast)
     }
 }
 
-/* Steps are only counted here. Loops and calls test the count, so the error lands on one of them.
- */
+/* Steps are counted here, but only loops and calls test the count, so that the limit's error points
+ * at a loop or a call. */
 Value evaluate(Evaluator *evaluator, const Ast *expression)
 {
     evaluator->builder.steps++;

@@ -1,4 +1,4 @@
-/* Arithmetic, comparison, and the rule by which numbers spread over lists. */
+/* Arithmetic, comparison, and the broadcasting of scalars over lists. */
 #include <string.h>
 
 #include "parser/eval/evaluator.h"

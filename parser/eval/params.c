@@ -3,7 +3,7 @@
 
 #include "parser/eval/evaluator.h"
 
-/* Of several for one name the last counts, as with a compiler's options. */
+/* Of several -D options for one name the last counts, as with a compiler's. */
 static Definition *take_definition(Program *program, SymbolId name)
 {
     Definition *found = NULL;

@@ -1,6 +1,6 @@
-/* Names. All live bindings lie on one stack, and each symbol heads a chain of its own, so finding a
- * name costs the same among a million others. The frames tell which of a chain's links the running
- * code may see, which is what makes scope lexical. */
+/* Lexical scope. All live bindings lie on one stack, and each symbol heads a chain of its own
+ * bindings, so a lookup's cost does not grow with the number of names. The call frames tell which
+ * links of a chain the running code may see. */
 #include <string.h>
 
 #include "parser/eval/evaluator.h"

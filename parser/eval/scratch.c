@@ -1,4 +1,4 @@
-/* A stack of blocks. Those above the top are kept, as the next turn of a loop needs them again. */
+/* A stack allocator. Blocks above the top are kept, since a loop's next iteration needs them. */
 #include "parser/eval/scratch.h"
 
 #include "src/base/memory.h"

@@ -1,5 +1,5 @@
-/* Memory for lists and strings, released in stack order. Values never change and a block's names
- * die with it, so all that a loop's turn or a call allocated can go when it ends. */
+/* Memory for lists and strings, released in stack order. Values are immutable and a block's names
+ * end with it, so all that a loop iteration or a call allocated can be released when it ends. */
 #pragma once
 
 #include <stddef.h>

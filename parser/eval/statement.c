@@ -1,10 +1,10 @@
 /* Statements, and the running of whole files. */
 #include "parser/eval/evaluator.h"
 
-/* About what it costs to find an included file that has been read before. */
+/* The approximate cost in steps of including a file that has been read before. */
 enum { STEPS_TO_INCLUDE = 60 };
 
-/* What a turn of a loop costs beyond its statements. */
+/* A loop iteration's cost in steps, beyond its statements. */
 enum { STEPS_TO_LOOP = 2 };
 
 static void run_for(Evaluator *evaluator, const Ast *loop)

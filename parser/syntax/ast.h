@@ -69,7 +69,7 @@ typedef struct {
     };
 } Ast;
 
-/* Not for a number. */
+/* The item must not be an AST_NUMBER. */
 static inline const Ast *ast_child(const Ast *ast)
 {
     return ast->to_child ? ast + ast->to_child : NULL;

@@ -26,7 +26,8 @@ static bool starts_line(const Parser *parser)
     return false;
 }
 
-/* Of the line that holds the offset; -1 if it starts too far back to be a person's. */
+/* The indentation of the line that holds the offset; -1 for a line so long that it must be
+ * generated. */
 static int indentation(const Source *source, uint32_t offset)
 {
     const char *start = source_at(source, offset);
@@ -111,7 +112,7 @@ static void skip_to_statement(Parser *parser)
         braces += (kind == '{') - (kind == '}' && braces > 0);
         brackets += (kind == '(' || kind == '[') - (kind == ')' || kind == ']');
     }
-    /* Any brace that is still open may have lost its end to the same slip. */
+    /* The same syntax error may have swallowed the end of any brace that is still open. */
     parser->abandoned = true;
 }
 

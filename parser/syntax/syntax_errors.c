@@ -1,5 +1,5 @@
-/* The words for a syntax error. A slip that people often make is named as such; anything else is
- * told as what was expected. */
+/* Wording syntax errors. A common mistake gets a message of its own; for any other, the message
+ * lists the expected tokens. */
 #include <string.h>
 
 #include "parser/syntax/grammar.h"
@@ -32,7 +32,8 @@ bool check_encoding(Parser *parser)
     if (length == source->length && !has_mark) {
         return true;
     }
-    /* Without its mark, UTF-16 still shows: every other byte of ASCII text is zero. */
+    /* UTF-16 without a byte order mark is recognized by its zeros: every other byte of ASCII
+     * text. */
     bool alternates = length < 2 && source->length > 3 && text[length + 1] && !text[length + 2];
     uint32_t offset = source->base + (has_mark || alternates ? 0 : (uint32_t)length);
     parser_error(parser, (Span){offset, offset}, "%s",
@@ -65,8 +66,8 @@ static Span character_at(uint32_t offset)
     return (Span){offset, offset + 1};
 }
 
-/* A number has only one decimal mark, so a second, as in 1,2,3 or 0.5,1, shows that this is none.
- */
+/* A number has only one decimal mark, so with a second, as in 1,2,3 or 0.5,1, the comma is a
+ * separator. */
 static bool has_second_mark(const Source *source, uint32_t offset)
 {
     const char *comma = source_at(source, offset);
@@ -130,7 +131,7 @@ static bool expects_mark(const Expected *expected, char mark)
     return false;
 }
 
-/* Habits from other languages. NULL if this is none of them. */
+/* The message for syntax that is borrowed from another language, or NULL. */
 static const char *name_slip(const Parser *parser, const Expected *expected)
 {
     const Token *token = &parser->token;

@@ -1,4 +1,4 @@
-/* The calls that tell of the library itself, and the few that need no renderer. */
+/* The calls that describe the library, and the few that need no renderer. */
 #include <string.h>
 
 #include "src/api/renderer.h"

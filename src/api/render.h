@@ -130,7 +130,7 @@ typedef struct render_progress {
 typedef struct render_config {
     size_t struct_size;
     render_device_kind device;
-    int card;            /* which, counted from 0 */
+    int card;            /* its index, counted from 0 */
     int threads;         /* on the host; 0 is all that are available */
     bool color;          /* messages may hold a terminal's colour codes */
     size_t cache_bytes;  /* kept for what the current scene does not use */
@@ -141,18 +141,18 @@ typedef struct render_config {
     void (*message)(void *user, render_message_kind kind, const char *lines);
     void (*progress)(void *user, const render_progress *progress);
     bool (*is_cancelled)(void *user);
-    /* Says when there begin, and cease, to be samples that cancelling would save to a file. */
+    /* Called when the render gains, or no longer has, samples that cancelling would save. */
     void (*unsaved_work)(void *user, bool has_some);
 } render_config;
 
-/* NULL without memory. The device is opened by the first render. */
+/* NULL if memory runs out. The device is opened by the first render. */
 render_renderer *render_renderer_create(const render_config *config);
 void render_renderer_free(render_renderer *renderer);
 
 /* The message of the last call's failure, as the command would print it, or "". */
 const char *render_error(const render_renderer *renderer);
 
-/* What the command's options of the same names say of any render. */
+/* Settings of any render, named after the command's options. */
 typedef struct render_options {
     size_t struct_size;
     uint32_t width;
@@ -182,7 +182,7 @@ render_status render_to_image(render_renderer *renderer, const render_scene *sce
                               const render_options *options, render_image **image);
 void render_image_free(render_image *image);
 
-/* Of the crop, if there is one. */
+/* The image's size in pixels, which is that of the crop if there is one. */
 size_t render_image_width(const render_image *image);
 size_t render_image_height(const render_image *image);
 
@@ -213,7 +213,7 @@ typedef struct render_frames {
     uint32_t count;
 } render_frames;
 
-/* What the command's options of the same names say of files. */
+/* Settings of a render to files, named after the command's options. */
 typedef struct render_files {
     size_t struct_size;
     const char *const *outputs;

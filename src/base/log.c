@@ -21,7 +21,7 @@ bool log_has_color(void)
     return log && log->has_color;
 }
 
-/* On the stack, since the message may be that memory has run out. */
+/* The line is formatted on the stack, since it may report that memory has run out. */
 static void write_line(LogLevel level, const char *label, const char *format, va_list arguments)
 {
     char line[sizeof(Error) + 32];

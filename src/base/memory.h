@@ -14,8 +14,8 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t item_size);
 /* Keeps the old contents, if `items` is not NULL; the rest is not zeroed. */
 __attribute__((returns_nonnull)) void *reallocate(void *items, size_t count, size_t item_size);
 
-/* The same, for a caller that has better words for the failure: it gives NULL, and keeps `items`.
- */
+/* Like reallocate, for a caller that reports the failure itself: it gives NULL, and keeps
+ * `items`. */
 void *try_reallocate(void *items, size_t count, size_t item_size);
 
 /* For whatever this header gives, in place of free(). Accepts NULL. */

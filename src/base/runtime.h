@@ -1,4 +1,4 @@
-/* Whom a thread works for: the heap that it allocates from, and the log that takes its messages.
+/* A thread's runtime: the heap that it allocates from, and the log that takes its messages.
  * The library has no global state, so that several renderers can share a process.
  *
  * Running out of memory is the one failure that is not passed up by return values. As in libjpeg
@@ -19,11 +19,11 @@ typedef struct {
     const Log *log; /* NULL drops the messages */
 } Runtime;
 
-/* The calling thread's. Hand it to any thread that works on this one's behalf. */
+/* The calling thread's runtime. Pass it to any thread that works on this one's behalf. */
 Runtime runtime_current(void);
 
-/* Each replaces the calling thread's, at most until the enclosing `attempt` ends, and gives the
- * old one. */
+/* Each replaces the calling thread's heap or log, at most until the enclosing `attempt` ends, and
+ * returns the old one. */
 Heap *runtime_set_heap(Heap *heap);
 const Log *runtime_set_log(const Log *log);
 
@@ -34,7 +34,8 @@ bool attempt(Runtime runtime, void (*work)(void *), void *argument);
 /* Runs the cleanups pushed since the enclosing `attempt`, newest first, and makes it fail. */
 __attribute__((noreturn)) void out_of_memory(void);
 
-/* It lives on the stack of the function that pushes and pops it. `run` must not allocate. */
+/* An unwind handler. It lives on the stack of the function that pushes and pops it. `run` must not
+ * allocate. */
 typedef struct Cleanup {
     struct Cleanup *outer;
     void (*run)(void *resource);

@@ -40,8 +40,9 @@ static const FileRecords *sources_of(const Asset *asset)
     return asset->kind == ASSET_MODEL ? &asset->model.sources : &asset->image.sources;
 }
 
-/* A scene can go on without an image, and its fingerprint then needs the hash of the bytes that
- * failed. A failed read leaves no record, so one is made, and the file is tried again after it. */
+/* A scene can render without an image that fails to decode, and its fingerprint then needs the hash
+ * of that file. A failed read leaves no file record, so one is made here. The read is then
+ * repeated, in case the file changed in between. */
 static bool read_image_file(Texels *image, const char *path, Error *error)
 {
     if (texels_read(image, path, error)) {
@@ -75,7 +76,7 @@ static void decode(void *argument)
     }
 }
 
-/* A stream has no hash, so the time stands in, which makes it unlike any other asset. */
+/* A pipe has no content hash, so the current time is hashed instead, which makes the key unique. */
 static uint64_t hash_source(uint64_t hash, const FileRecord *record)
 {
     if (record->stamp.kind == FILE_STREAM) {

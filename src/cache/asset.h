@@ -15,7 +15,7 @@ typedef struct Asset {
     uint64_t serial;  /* no other asset of this cache has it, even with the same content */
     uint64_t read_in_run;
     uint64_t warned_in_run;  /* the last run that was given its warnings, or 0 */
-    uint64_t skipped_in_run; /* the last run that was told of going on without it, or 0 */
+    uint64_t skipped_in_run; /* the last run that warned of rendering without it, or 0 */
     uint64_t checked_in_run; /* the last run that checked a model's precision, or 0 */
     Transcript warnings;
     Error *error; /* NULL unless reading failed */
@@ -24,7 +24,7 @@ typedef struct Asset {
     Texels image;
 } Asset;
 
-/* It has not been read yet. */
+/* Makes an empty asset, for asset_read to fill. */
 Asset *asset_create(SceneCache *cache, AssetKind kind, const char *path);
 
 /* Reads the file, or else `embedded`. Different assets may be read on different threads. */
@@ -42,5 +42,5 @@ uint64_t asset_file_hash(const Asset *asset, const char *path);
 
 size_t image_bytes(const Texels *image);
 
-/* For one that was never stored. */
+/* Frees an asset that was never stored in the cache. */
 void asset_free(Asset *asset);

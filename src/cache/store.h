@@ -28,7 +28,8 @@ typedef struct {
     uint64_t additions; /* ever made, which is how often something had to be built */
 } Store;
 
-/* This bounds the number of idle entries, whose upkeep is not in their own sizes. */
+/* The least size that an entry counts as. It bounds the number of idle entries, whose overhead
+ * their own sizes leave out. */
 enum { STORE_MIN_CHARGE = 64 << 10 };
 
 /* A gibibyte, or less on a small machine. */

@@ -18,7 +18,7 @@ typedef struct {
     bool has_lost_line;
 } Recorder;
 
-/* A log must not jump, so running out of memory is only noted here. */
+/* A log callback must not unwind, so a failed allocation is only noted here. */
 static void record_line(void *user, LogLevel level, const char *text)
 {
     Recorder *recorder = user;

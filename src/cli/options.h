@@ -21,7 +21,7 @@ typedef struct {
 /* It refers to the strings of argv, and must not move. */
 typedef struct {
     Action action;
-    render_message_kind last_shown; /* the chattiest kind of message that is */
+    render_message_kind last_shown; /* the most verbose kind of message that is shown */
     render_config config;           /* but for its callbacks */
     render_options render;
     render_files files;

@@ -12,7 +12,8 @@
 
 static const int ENDING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
 
-/* timeout and make pass on a signal that the whole group has had, which is not impatience. */
+/* timeout and make forward a signal that the whole process group has had already. A repeat within
+ * this time is such an echo, and not a user's request to stop at once. */
 static const double ECHO_SECONDS = 1;
 
 static _Atomic bool has_unsaved_work;

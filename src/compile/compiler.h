@@ -63,7 +63,7 @@ typedef struct {
     Map number_by_node;
 } NodeNumbering;
 
-/* A shape, light or camera where it stands. The state includes a shape's own transform. */
+/* A shape, light or camera with its graphics state, which includes a shape's own transform. */
 typedef struct {
     const Node *node;
     const ModelSource *source; /* for a mesh or points, with which of its meshes */
@@ -107,14 +107,14 @@ typedef struct {
 
     Map texture_by_origin;
     ARRAY(ImageBinding) unbound_images;
-    ARRAY(uint64_t) texture_keys; /* content hashes, beside the scene's textures once bound */
+    ARRAY(uint64_t) texture_keys; /* content hashes, parallel to the scene's textures once bound */
 
     /* Only for building a flat scene. Each map finds what has been made already. */
     Map geometry_by_key;
     Map material_by_origin;
     Map null_cut_out_by_material;
     Map volume_by_value;
-    ARRAY(MaterialTraits) traits; /* beside the materials */
+    ARRAY(MaterialTraits) traits; /* parallel to the materials */
     const Node *largest_emitter;  /* NULL if no shape emits */
     uint32_t largest_emitter_size;
     Manifest manifests[MATTE_KINDS];

@@ -24,7 +24,7 @@ typedef struct {
     uint64_t key;                  /* a hash of all that it was made from */
     ARRAY(uint64_t) geometry_keys; /* in the cache; the world's is the first */
     ARRAY(Instance) instances;
-    ARRAY(Box) instance_bounds; /* in the world; this and the next are beside `instances` */
+    ARRAY(Box) instance_bounds; /* in world space; with the next, parallel to `instances` */
     ARRAY(Transform) instance_transforms;
     ARRAY(Surface) surfaces;
     ARRAY(Matrix) own_spaces;

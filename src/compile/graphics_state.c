@@ -23,8 +23,8 @@ GraphicsState graphics_state_compose(const GraphicsState *outer, const GraphicsS
                            inherit_attributes(&outer->inherited, &inner->inherited)};
 }
 
-/* Whether a node has a name, and is not what an instance with a name places. `outer` is the nearest
- * node around it that has one, or NULL. */
+/* Whether a node's own `name` applies: it has one, and is not the target of a named instance.
+ * `outer` is the nearest named ancestor, or NULL. */
 static bool names_itself(const Node *node, const Node *outer)
 {
     if (!node_is_set(node, PROP_NAME)) {

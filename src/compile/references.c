@@ -99,7 +99,7 @@ static bool accept_model_file(Compiler *compiler, const Node *node, Asset *asset
     return true;
 }
 
-/* Each file is accepted at the first node that names it. */
+/* A file's errors and warnings are reported at the first node that names it. */
 static bool load_models(Compiler *compiler)
 {
     read_assets(compiler);

@@ -54,7 +54,7 @@ typedef struct {
 } SceneImage;
 
 typedef struct {
-    uint64_t count; /* for each sample */
+    uint64_t count; /* photons for each sample */
     float first_radius;
     float unit_power;
     PhotonTarget target;
@@ -64,7 +64,7 @@ typedef struct {
 typedef struct {
     SplatCloud cloud; /* but for its points */
     ARRAY(SplatPoint) points;
-    float per_unit; /* of the bins */
+    float per_unit; /* the bins' fixed-point scale */
 } SplatSetup;
 
 typedef struct {
@@ -77,7 +77,7 @@ typedef struct {
     uint64_t placed_primitives;      /* an instance counts each time it is placed */
     double load_seconds;             /* of the compilation's time, that spent reading files */
     ARRAY(const char *) asset_paths; /* every file that this frame uses, each once */
-    ARRAY(uint64_t) asset_hashes;    /* beside them: of the very bytes that were read */
+    ARRAY(uint64_t) asset_hashes;    /* of the very bytes read from each of those */
     ARRAY(const Asset *) meshes;     /* those of them that are meshes */
 
     /* What goes to the device; kernels/scene.h tells how it fits together. */
@@ -97,7 +97,7 @@ typedef struct {
 
     uint64_t shapes_key; /* a hash of all that the next five, and `geometries`, were made from */
     BORROWED(Instance) instances;
-    BORROWED(Box) instance_bounds; /* in the world, beside `instances` */
+    BORROWED(Box) instance_bounds; /* in world space, parallel to `instances` */
     BORROWED(Surface) surfaces;
     BORROWED(Matrix) own_spaces;
     BORROWED(Material) materials;

@@ -58,7 +58,8 @@ static uint64_t content_key(Compiler *compiler)
     return hash_bytes(hash_shape_graph(compiler), settings, sizeof settings);
 }
 
-/* A flat scene points to the maps of its models' materials, so it serves only those very assets. */
+/* A flat scene points into its models' materials, so it is valid only for the same Asset objects,
+ * and not for others with equal contents. */
 static uint64_t lookup_key(const Compiler *compiler, uint64_t key)
 {
     for (size_t i = 0; i < compiler->references.models.count; i++) {
@@ -68,7 +69,8 @@ static uint64_t lookup_key(const Compiler *compiler, uint64_t key)
     return key;
 }
 
-/* Textures and images are made in the scene itself, since the sky's are added to them later. */
+/* Textures are built in the Scene, since the sky's are appended later. So the flat scene caches a
+ * copy. */
 static void save_textures(const Compiler *compiler, FlatScene *flat)
 {
     append_all(&flat->textures, &compiler->scene->textures);

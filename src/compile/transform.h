@@ -25,7 +25,7 @@ Transform transform_compose(const Transform *outer, const Transform *inner);
 Transform transform_inverse(const Transform *t);
 double transform_determinant(const Transform *t);
 
-/* Whether a ray can be taken into its space in floats. */
+/* Whether a ray can be transformed to object space in single precision. */
 bool transform_is_invertible(const Transform *t);
 
 /* Whether it takes everything to one point, as a scale of 0 does. */
@@ -38,10 +38,11 @@ Double3 transform_column(const Transform *t, int column);
 Double3 transform_point(const Transform *t, Double3 p);
 Double3 transform_vector(const Transform *t, Double3 v);
 
-/* Keeps a normal on the outside, even under a mirror or a flattening, but not its length. */
+/* Transforms a normal by the cofactor matrix, so that it points outward even under a mirroring or
+ * singular transform. The result is not normalized. */
 Double3 transform_normal(const Transform *t, Double3 n);
 
-/* Rounded outward. */
+/* The transformed box's bounds, rounded outward. */
 Box transform_box(const Transform *t, Box box);
 
 Matrix transform_matrix(const Transform *t);

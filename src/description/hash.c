@@ -7,7 +7,7 @@
 #include "src/description/node_layout.h"
 #include "src/description/node_table.h"
 
-/* Remembering a node's hash costs about as much as hashing this many numbers. */
+/* Memoizing a node's hash costs about as much as hashing this many numbers. */
 enum { WORTH_REMEMBERING = 64 };
 
 /* Types and properties go by their names, since adding one renumbers the others. */

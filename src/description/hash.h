@@ -1,6 +1,6 @@
-/* Hashes of what a scene's text comes to. They are taken of the nodes and not of the text, so
- * comments, line endings and the places of files do not change them. Checkpoints and shards store
- * them: a later release must give the same. */
+/* Hashes of an evaluated scene. They are taken of the nodes and not of the text, so comments, line
+ * endings and the places of files do not change them. Checkpoints and shards store them: a later
+ * release must give the same. */
 #pragma once
 
 #include <stdint.h>

@@ -125,8 +125,8 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
                                      [CHOICE_PROJECTION_EQUIRECTANGULAR] = "equirectangular")},
         [PROP_FOV] = {KIND_NUMBER, "a perspective view's height, in degrees", DEFAULT(40), BETWEEN(0, 180)},
         [PROP_HEIGHT] = {KIND_NUMBER, "an orthographic view's height, as a length", DEFAULT(2), ABOVE(0)},
-        [PROP_APERTURE] = {KIND_NUMBER, "the lens's radius; 0 keeps everything sharp", DEFAULT(0), AT_LEAST(0)},
-        [PROP_FOCUS] = {KIND_NUMBER, "how far along the axis things are sharp", ABOVE(0),
+        [PROP_APERTURE] = {KIND_NUMBER, "the lens's radius; 0 is a pinhole", DEFAULT(0), AT_LEAST(0)},
+        [PROP_FOCUS] = {KIND_NUMBER, "the distance along the axis to the plane of focus", ABOVE(0),
                         .unset = "the distance to look_at"},
         [PROP_MEDIUM] = {KIND_NODE, "fills all space outside other media and solids", .classes = CLASS_MEDIUM,
                          .unset = "none"},
@@ -238,7 +238,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
     [NODE_SUN] = {"sun", CLASS_LIGHT, "light from one direction, infinitely far away", .fields = {
         [PROP_DIRECTION] = {KIND_DIRECTION, "the way its light travels", DEFAULT(0, -1, 0)},
         [PROP_IRRADIANCE] = {KIND_COLOR, "on a surface that faces it", ALL(1), AT_LEAST(0)},
-        [PROP_ANGLE] = {KIND_NUMBER, "its diameter in degrees; 0 casts sharp shadows", DEFAULT(0), FROM_TO(0, 180)},
+        [PROP_ANGLE] = {KIND_NUMBER, "its diameter in degrees; 0 casts hard shadows", DEFAULT(0), FROM_TO(0, 180)},
     }},
     [NODE_ENVIRONMENT] = {"environment", CLASS_LIGHT, "light from all around", .fields = {
         [PROP_COLOR] = {KIND_COLOR, "the sky's radiance; an image is a latitude-longitude map", ALL(1),

@@ -46,7 +46,7 @@ typedef enum {
     RANGE_BETWEEN,  /* low and high, with neither */
 } RangeKind;
 
-/* It holds for each number of a value. */
+/* The range that each number of a value must lie in. */
 typedef struct {
     RangeKind kind;
     double low;

@@ -33,8 +33,9 @@ typedef enum {
     MERGE_MEAN, /* weighted by the shards' samples */
     MERGE_SAME, /* every shard has the same values */
     MERGE_SUM,
-    /* Of n samples, it is M / (n (n - 1)), or 0 for one, where M sums their squared distances from
-     * the mean. That mean is the radiance's channel of the same component. */
+    /* The variance of the mean of n samples: M / (n (n - 1)), or 0 for one sample, where M is the
+     * sum of squared deviations from the mean. That mean is the radiance channel of the same
+     * component. */
     MERGE_VARIANCE,
     /* Component 2 k is the id of rank k, and 2 k + 1 its coverage. Coverage times samples is a
      * whole number: give those to matte_add, and take the ranks from matte_ranked. */

@@ -31,7 +31,8 @@ static uint32_t murmur_hash(const char *text)
     return hash ^ hash >> 16;
 }
 
-/* The exponent is kept from its two ends, where a float is not an ordinary number. */
+/* The exponent is clamped so that the id is no denormal, infinity or NaN, as Cryptomatte
+ * specifies. */
 uint32_t matte_id(const char *name)
 {
     uint32_t hash = murmur_hash(name);

@@ -46,7 +46,7 @@ struct Denoiser {
     OidnDevice *device;
 };
 
-/* It stays loaded, since its worker threads outlive a device. */
+/* The library is never unloaded, since its worker threads outlive a device. */
 static bool load(Denoiser *denoiser, Error *error)
 {
     void *library = dlopen(LIBRARY_NAME, RTLD_NOW | RTLD_LOCAL);
@@ -72,7 +72,8 @@ static bool create_device(Denoiser *denoiser, Error *error)
     denoiser->device = denoiser->oidnNewDevice(OIDN_DEVICE_TYPE_CPU);
     if (denoiser->device) {
         denoiser->oidnSetDeviceInt(denoiser->device, "numThreads", omp_get_max_threads());
-        /* Renders that share a machine would all pin their threads to its first cores. */
+        /* With thread affinity, renders that share a machine would all be pinned to its first
+         * cores. */
         denoiser->oidnSetDeviceBool(denoiser->device, "setAffinity", false);
         denoiser->oidnCommitDevice(denoiser->device);
     }
@@ -91,7 +92,7 @@ Denoiser *denoiser_open(Error *error)
     return NULL;
 }
 
-/* The place in the image that this place among the margins shows. */
+/* Maps a coordinate in the padded image to the one that it mirrors in the image. */
 static size_t mirror(size_t place, size_t size)
 {
     size_t folded = (place + 2 * size * MARGIN - MARGIN) % (2 * size);

@@ -45,7 +45,7 @@ FilmBuffers film_buffers(const Film *film);
 /* Whether a film with these settings would have buffers of the same sizes. */
 bool film_fits(const Film *film, const FilmSettings *settings);
 
-/* Of a film's `bins`, with the spare ones. */
+/* The size of a film's `bins` plane, with the spare bins. */
 size_t film_bin_bytes(const FilmSettings *settings);
 
 /* A film with no samples yet. */

@@ -23,8 +23,8 @@ static void ask_for_huge_pages(char *bytes, size_t size)
     }
 }
 
-/* A small gzip can expand to any size, so running out is the file's fault. What is made of the
- * bytes needs room too, hence the half. */
+/* A small gzip can expand to any size, so a lack of memory here is an error in the file. The limit
+ * is half the memory, since the decoded asset needs room too. */
 bool contents_reserve(Contents *contents, size_t capacity, double final_size, Error *error)
 {
     bool may_fit = 2 * final_size < (double)memory_capacity();

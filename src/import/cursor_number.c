@@ -89,7 +89,8 @@ static inline const char *scan(const char *at, char decimal_mark, double *number
     if (end && (*end == 'e' || *end == 'E')) {
         end = scan_exponent(end + 1, &decimal);
     }
-    /* Signs in a mesh are as good as random, and a product costs less than a missed branch. */
+    /* Signs in a mesh are unpredictable, so a multiplication costs less than a mispredicted
+     * branch. */
     *number = value_of(decimal) * (1 - 2 * negative);
     return end;
 }

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Nothing is known yet of what a sample costs. */
+/* The first batch is one sample, since a sample's cost is not known yet. */
 enum { FIRST_BATCH = 1 };
 
 /* The batch to follow one of `samples` that took `seconds`: about a quarter of a second's worth of

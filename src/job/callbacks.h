@@ -19,7 +19,7 @@ void callbacks_progress(Callbacks *callbacks, const render_progress *progress);
 
 bool is_cancelled(Callbacks *callbacks);
 
-/* Fails with STATUS_CANCELLED if the job is. */
+/* Fails with STATUS_CANCELLED if the job has been cancelled. */
 bool check_not_cancelled(Callbacks *callbacks, Error *error);
 
 /* Between these two there are samples that a cancelled job would save, so the command lets a signal

@@ -25,7 +25,7 @@ typedef struct {
 
     const char *checkpoint;   /* NULL if the frame has no outputs */
     bool has_checkpoint;      /* there is one on the disk, or on its way there */
-    uint32_t samples_to_beat; /* of one that was not resumed, and is not to be replaced by less */
+    uint32_t samples_to_beat; /* in a checkpoint that was not resumed; fewer do not replace it */
 
     FrameStats stats;
     Arena strings;
@@ -44,7 +44,7 @@ const Fingerprint *frame_fingerprint(Frame *frame);
 /* Refuses a shard that this film cannot have. */
 bool frame_check_shard(const Frame *frame, Error *error);
 
-/* Copies what they say of the device, which must outlive the frame. */
+/* Copies what the outputs say of the device, which must outlive the frame. */
 void frame_record_device(Frame *frame, const Device *device);
 
 /* Refuses to write any file over one that the frame reads. */

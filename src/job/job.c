@@ -72,7 +72,7 @@ static bool compile(Job *job, Error *error)
     return true;
 }
 
-/* Whatever would stop the results from being written is found before the long part. */
+/* Checks that the outputs can be written, before any time is spent on sampling. */
 static bool plan_outputs(Job *job, Error *error)
 {
     if (!frame_check_shard(&job->frame, error) ||
@@ -209,7 +209,7 @@ static bool finish(Job *job, bool succeeded, Error *error)
     return succeeded;
 }
 
-/* Lets go of all that is not memory. */
+/* Stops the job's threads and closes its files. It also runs when a failed allocation unwinds. */
 static void stop_job(void *argument)
 {
     Job *job = argument;

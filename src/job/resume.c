@@ -19,7 +19,7 @@ static bool is_finished_image(const char *path, Frame *frame, bool takes_fewer)
            (may_stop_early && stamp.samples < frame->sample_count);
 }
 
-/* The samples in the frame's checkpoint; 0 unless it is a sound one of this very render. */
+/* The samples in the frame's checkpoint; 0 unless it is valid and has this render's fingerprint. */
 static uint32_t samples_saved(Frame *frame, FingerprintText *why_none)
 {
     Checkpoint checkpoint;
@@ -106,7 +106,7 @@ bool resume_find_checkpoint(Checkpoint *checkpoint, Frame *frame, const Request 
            check_resumable(checkpoint, frame, request, error);
 }
 
-/* The samples are as good, but not the very same. */
+/* Another version or kind of device gives samples that are as valid, but not bit-identical. */
 static void note_maker(const Checkpoint *checkpoint, Frame *frame)
 {
     bool has_same_device = strcmp(checkpoint->device_kind, frame->image.device_kind) == 0;

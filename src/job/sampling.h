@@ -1,4 +1,4 @@
-/* The long part of a frame: samples in batches, with progress, previews and checkpoints between. */
+/* Sampling a frame in batches, with progress, previews and checkpoints between them. */
 #pragma once
 
 #include "src/job/progress.h"

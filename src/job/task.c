@@ -24,7 +24,8 @@ static void do_work(void *argument)
 static void *run(void *argument)
 {
     Task *task = argument;
-    /* The program may round otherwise, or flush small numbers to zero, which changes pixels. */
+    /* The host program may have set another rounding mode or flush-to-zero, which changes
+     * pixels. */
     fesetenv(FE_DFL_ENV);
     for (wait_for(&task->go); task->work; wait_for(&task->go)) {
         omp_set_num_threads(task->openmp_threads);

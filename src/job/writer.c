@@ -6,7 +6,7 @@
 #include "src/output/staged_file.h"
 
 static const double PREVIEW_SECONDS = 2;
-/* Small teams waste the least time waiting for each other. */
+/* Small OpenMP teams spend the least time waiting for their slowest thread. */
 enum { THREADS_PER_SLOT = 2 };
 
 static bool has_checkpoints(const Request *request)
@@ -66,7 +66,7 @@ static bool collect(Writer *writer, int most_busy, Error *error)
     return true;
 }
 
-/* The first, so that the others' films are never made unless they are needed. */
+/* Takes the first free slot, so that the other slots' films are allocated only when needed. */
 static WriterSlot *free_slot(Writer *writer)
 {
     WriterSlot *slot = writer->slots;
@@ -147,7 +147,7 @@ bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Denoise
                        Error *error)
 {
     int slots = slot_count(writer, frame);
-    /* A checkpoint on its way must land before it can be removed. */
+    /* A checkpoint that is being written must be finished before it can be removed. */
     if (!collect(writer, frame->has_checkpoint ? 0 : slots - 1, error)) {
         return false;
     }

@@ -45,7 +45,7 @@ bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Denoise
 /* Waits until everything is written. */
 bool writer_finish(Writer *writer, Error *error);
 
-/* Of a job that had only one. */
+/* The frame of a job that had only one. */
 const Frame *writer_only_frame(const Writer *writer);
 
 /* Waits for its threads and ends them, without looking at their results. */

@@ -44,7 +44,8 @@ static bool write_images(WriterSlot *slot, Error *error)
     if (slot->denoiser && !denoise_film(slot->denoiser, &slot->film, error)) {
         return false;
     }
-    /* Waiting for the disk would slow quick frames, which have no checkpoint to give up. */
+    /* An image is synced to disk only if it replaces a checkpoint, since fsync slows quick
+     * frames. */
     Image image = slot->image;
     image.is_durable = frame->has_checkpoint;
     for (size_t i = 0; i < frame->outputs.count; i++) {
@@ -76,7 +77,8 @@ static bool write_frame(WriterSlot *slot, Error *error)
                                   : remove_checkpoint(slot, error);
 }
 
-/* A preview has not all the samples that its fingerprint would promise a merge. */
+/* A preview lacks some of its shard's samples, so it must not carry a fingerprint that a merge
+ * would accept. */
 static bool write_preview(const WriterSlot *slot, Error *error)
 {
     Image image = slot->image;

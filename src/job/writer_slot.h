@@ -1,4 +1,4 @@
-/* One film on its way to its files, in an order that loses no samples wherever it is cut short. */
+/* Writes one film to its files, in an order that loses no samples if the process is killed. */
 #pragma once
 
 #include "src/film/denoise.h"

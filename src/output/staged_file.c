@@ -265,7 +265,8 @@ bool staged_file_save(const char *path, const void *bytes, size_t size, Error *e
 
 bool staged_file_probe(const char *path, Error *error)
 {
-    /* A pipe's reader would take a trial opening for the whole file. */
+    /* A pipe is not opened for the check, since its reader would see the close as the end of the
+     * file. */
     if (is_device_or_pipe(path)) {
         return access(path, W_OK) == 0 || cannot_write(path, errno, error);
     }

@@ -1,4 +1,4 @@
-/* One renderer through a long life: a thousand scenes, failures of every kind, and a neighbour. */
+/* One renderer through a thousand scenes and failures of every kind, and two on two threads. */
 #include <dirent.h>
 #include <pthread.h>
 #include <stb_image_write.h>
@@ -35,7 +35,7 @@ static const char *const FAULTS[] = {
     "sphere { material = diffuse { color = image { file = \"bad.obj\" } } }",
     "box { translate = 1e20 }"};
 
-/* Straight to the file, since the scratch folder's functions keep every string that they give. */
+/* Writes without the scratch folder's functions, whose retained strings would count as growth. */
 static void write_text(const char *folder, const char *name, char *text)
 {
     char *path = format_text("%s/%s", folder, name);

@@ -48,7 +48,7 @@ Test(cache_failure, idle_residents_make_way)
     pipeline_close(&pipeline);
 }
 
-/* The limits make each stage of the load the one that fails. */
+/* The memory limits are stepped so that each stage of the load fails in turn. */
 Test(cache_failure, a_full_device_serves_the_next_scene)
 {
     write_sheet("sheet.obj", 40, "");

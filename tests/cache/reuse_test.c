@@ -119,7 +119,7 @@ Test(reuse, a_copy_of_a_file_shares_its_geometry_and_texels, .init = write_asset
 #define LAMP "quad { corner = [-1, -1, 1]; u = [0, 2, 0]; v = [1, 0, 0]; emission = "
 #define VIEW "\nsun { direction = [1, -1, -2] }\ncamera { position = [1, 1, 4] }"
 
-/* Neighbours differ in one thing, which some key must cover. */
+/* Consecutive variants differ in one input, which some cache key must cover. */
 static const char *const VARIANTS[] = {
     SHEET "}" VIEW,
     SHEET "}\nlet now = frame" VIEW,

@@ -100,8 +100,8 @@ Test(failure, a_frame_that_cannot_be_written_ends_the_animation)
     cr_assert_str_eq(scratch_list("f"), "1.exr 2.exr");
 }
 
-/* The preview shows that sampling is under way. A shell has its background jobs ignore SIGINT, so
- * it is the sender that goes there. */
+/* The preview shows that sampling is under way. A shell's background jobs ignore SIGINT, so the
+ * sender runs in the background, and the render in the foreground. */
 Test(failure, a_signal_kills_a_render_that_has_no_checkpoints)
 {
     const int signals[] = {SIGINT, SIGTERM};

@@ -40,8 +40,8 @@ static void expect_resumes(const char *options, uint32_t samples)
     expect_unbroken(options, samples);
 }
 
-/* Sends the signal, twice as timeout does, to an endless render once `sign` exists. A shell has its
- * background jobs ignore SIGINT, so it is the sender that goes there. */
+/* Sends the signal, twice as timeout does, to an endless render once `sign` exists. A shell's
+ * background jobs ignore SIGINT, so the sender is what runs in the background. */
 static Run interrupt(int number, const char *sign, const char *options)
 {
     Run run = run_shell("(while [ ! -e %s ] && kill -0 $$; do sleep 0.01; done\n"

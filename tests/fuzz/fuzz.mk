@@ -20,7 +20,7 @@ FUZZER_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c)) \
 
 $(BUILD)/fuzzer: $(FUZZER_OBJECTS)
 	$(call step,link,$@) $(LINK) -fsanitize=fuzzer -Wl,--wrap=path_join,--wrap=contents_read \
-	    -o $@ $^ $(LIBS)
+	    -Wl,--wrap=subprocess_run -o $@ $^ $(LIBS)
 
 fuzzer:
 	@.ci/install clang libclang-rt-dev libomp-dev llvm

@@ -1,4 +1,4 @@
-/* libFuzzer's way in, and the two functions that fuzz.mk has the linker replace. */
+/* libFuzzer's entry points, and the two functions that fuzz.mk has the linker replace. */
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* A mesh file is refused by name, or else gives all that mesh.h and model.h promise. */
+/* A mesh file is refused by name, or else meets every guarantee of mesh.h and model.h. */
 #include "src/import/model.h"
 
 #include <assert.h>

@@ -1,4 +1,4 @@
-/* A scene is parsed, evaluated and compiled, as far as it is sound. */
+/* A scene is parsed, evaluated and compiled, up to its first error. */
 #include "src/compile/scene.h"
 
 #include <assert.h>

@@ -1,4 +1,4 @@
-/* FBX: axes, units, materials, and files that lie. */
+/* FBX: axes, units, materials, and files whose declared sizes are wrong. */
 #include "src/base/text.h"
 #include "tests/import/models.h"
 

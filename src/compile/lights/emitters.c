@@ -10,8 +10,8 @@ typedef struct {
     const Transform *to_world;
 } Emitter;
 
-/* The mean radiance, from a few stratified samples. They can miss a texture's bright spots, so no
- * textured primitive counts as quite dark. */
+/* The primitive's mean radiance, from a few stratified samples. They can miss a texture's bright
+ * spots, so the result has a floor, which keeps the light's probability above 0. */
 static float radiance_of(const Emitter *emitter, uint32_t primitive, PrimitiveVectors p)
 {
     enum { SIDE = 3 };
@@ -114,7 +114,8 @@ typedef struct {
     Map listed_textures;
 } EmitterIndexer;
 
-/* It covers the emitter's own shape and not its whole geometry, so that other shapes can move. */
+/* The hash covers only the emitter's own shape, not its whole geometry, so moving another shape
+ * keeps the light tree cached. */
 static uint64_t hash_emitter(uint64_t hash, const FlatScene *flat, const PrimitiveRun *run,
                              const Surface *surface)
 {

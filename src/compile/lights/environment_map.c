@@ -3,7 +3,8 @@
 #include "kernels/light/environment_map.h"
 #include "src/base/memory.h"
 
-/* A larger image has several texels to a cell. A sky that is no image gets the second width. */
+/* The sampling tables' width. A larger image has several texels to a cell, and a procedural sky
+ * gets PATTERN_TABLE_WIDTH. */
 enum { MAX_TABLE_WIDTH = 2048, PATTERN_TABLE_WIDTH = 256 };
 
 /* See EnvironmentMap. */
@@ -14,7 +15,7 @@ typedef struct {
     float average; /* of the sky's radiance */
 } SkyTables;
 
-/* The mean of lookups that are as far apart as the texels. */
+/* A cell's mean brightness, from lookups that are one texel apart. */
 static float cell_brightness(const Texture *textures, const EnvironmentMap *map, uint32_t column,
                              uint32_t row, uint32_t taps)
 {

@@ -155,7 +155,8 @@ static float spacing_of(uint32_t count)
 }
 
 /* Two lights with the same bounds, such as the halves of a quad, have the same ratio of importance
- * from everywhere. Gives the first one's probability then, and else 0. */
+ * at every shading point. Returns the probability of choosing the first in that case, and else
+ * 0. */
 static float fixed_chance(const LightBounds *a, const LightBounds *b)
 {
     Vec3 apart = max3(abs3(sub(a->box.low, b->box.low)), abs3(sub(a->box.high, b->box.high)));

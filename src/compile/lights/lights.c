@@ -13,7 +13,7 @@
  */
 #define UNIFORM_SKY_WEIGHT 0.25f
 
-/* Whitted's tracer loops over every delta light at every point, so it never has to choose one. */
+/* The Whitted integrator loops over every delta light at every hit, so it never samples one. */
 static bool chooses_delta_lights(const Scene *scene)
 {
     return scene->path.integrator != INTEGRATOR_WHITTED;
@@ -32,7 +32,8 @@ static void set_spot_cone(const PlacedNode *placed, PointLight *light, LightBoun
     light->direction = direction_of(placed);
     light->cos_edge = (float)cos(edge * (M_PI / 180));
     light->cos_core = (float)cos(core * (M_PI / 180));
-    /* The tree's bound falls with the cosine, which would starve the edge of a wide spot. */
+    /* The light tree's importance falls with the cosine to the axis, which would undersample the
+     * edge of a wide spot. So only a narrower one gets an orientation bound. */
     if (light->cos_edge > 0.1f) {
         bounds->normals = box_between(light->direction, light->direction);
         bounds->cos_beam = light->cos_edge - 4.0f * ULP;
@@ -129,8 +130,9 @@ static bool add_light_node(Compiler *compiler, LightList *points, const PlacedNo
     }
 }
 
-/* Where a sun is below the horizon, its samples go to the other distant lights. But a sample of a
- * uniform sky is not worth its shadow ray, so if there are no others the samples go unused. */
+/* Where a sun is below a surface's horizon, its light samples go to the other distant lights. If
+ * the only other one is a uniform sky, which BSDF sampling finds as well, the sun keeps its weight
+ * instead, and no shadow ray is traced. */
 static void skip_samples_of_set_sun(Scene *scene)
 {
     size_t others = 0;

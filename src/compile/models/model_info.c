@@ -2,10 +2,11 @@
 
 #include "src/base/map.h"
 
-/* Such coordinates were rounded as they were read. */
+/* Coordinates far from the origin lose their detail when they are read into floats. */
 static bool is_far_from_origin(const MeshAttribute *positions)
 {
-    /* At this many sizes away, floats have only about a thousand steps across the mesh. */
+    /* At this many times its size from the origin, a mesh spans only about a thousand float
+     * steps. */
     const float too_far = 1e4f;
     Box box = box_empty();
     for (size_t i = 0; i < positions->count; i++) {

@@ -15,12 +15,12 @@ typedef struct {
 ModelInfo model_info_make(const Model *model);
 void model_info_free(ModelInfo *info);
 
-/* The memory that it holds, but for names and the like. */
+/* The memory that the model holds, but for names and the like. */
 size_t model_bytes(const Model *model);
 
 Transform transform_of_placement(const ModelPlacement *placement);
 
-/* Of the vertices that faces use, or of all where there are no faces. */
+/* The bounds of the vertices that faces use, or of all of them where there are no faces. */
 Box model_bounds(const Model *model);
 
 /* Scales the model's longest side to `size`, and stands the middle of its base on the origin. */

@@ -78,7 +78,8 @@ static uint64_t hash_input(const Compiler *compiler, uint64_t hash, ColorInput i
                : hash_bytes(hash, &compiler->texture_keys.items[input.texture], sizeof(uint64_t));
 }
 
-/* It starts from the image's key. A texture comes after its inputs, so those are finished. */
+/* Completes a texture's content hash, which starts as its image's. A texture comes after its inputs
+ * in the list, so their hashes are complete already. */
 static void finish_texture(Compiler *compiler, size_t index)
 {
     Scene *scene = compiler->scene;

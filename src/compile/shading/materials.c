@@ -4,8 +4,8 @@
 
 #define DEFAULT_IOR 1.5f
 
-/* A mix hands its normal map and bump down to the parts that have none, so a node can give several
- * materials. */
+/* Parts of a mix that have no normal or bump map inherit the mix's, so one node can compile to
+ * several materials. */
 typedef struct {
     const void *origin;
     const Node *bump_source; /* the node whose normal map and bump it has, or NULL */

@@ -58,7 +58,7 @@ bool name_matches(const char *in_file, const char *in_scene)
     if (strcmp(in_file, in_scene) == 0) {
         return true;
     }
-    /* Converting a name lengthens it, which spares most pairs the trouble. */
+    /* Converting a name from Latin-1 lengthens it, so the lengths rule out most pairs first. */
     Arena arena = {0};
     bool matches =
         strlen(in_file) < strlen(in_scene) && strcmp(name_in_utf8(&arena, in_file), in_scene) == 0;

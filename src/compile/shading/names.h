@@ -3,7 +3,7 @@
 
 #include "src/compile/compiler.h"
 
-/* Of the node that names it, if there is one, and else of the shape's file or type. */
+/* A shape's object name: that of the node that names it, or else of its file or type. */
 const char *object_name(const Node *shape, const Node *named_node);
 
 const char *material_name(const Node *material);

@@ -90,7 +90,8 @@ static uint32_t add_object_space(FlatScene *flat, const PlacedNode *shape)
     return (uint32_t)flat->own_spaces.count - 1;
 }
 
-/* Whether paths may enter and leave a dielectric through unlike materials. */
+/* Whether a dielectric's boundary has several materials, so that a path may enter through one and
+ * leave through another. */
 static bool has_mixed_boundary(const MaterialTraits *traits)
 {
     return traits->interior_ior > 0.0f &&
@@ -115,8 +116,8 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
     }
     const Node *medium = node_node(node, PROP_MEDIUM);
     medium = medium ? medium : binding->inherited.medium;
-    /* A medium ends at its boundary's cut-outs too, so they become null boundaries. Not an
-     * emitter's, which would then emit. */
+    /* A medium's boundary includes its cut-outs, so they become null boundaries. An emitter's do
+     * not, since a null boundary would still emit. */
     if (medium && max_component(surface.emission.value) == 0.0f) {
         surface.material = material_with_null_cut_outs(compiler, surface.material);
     }

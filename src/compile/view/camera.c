@@ -211,7 +211,7 @@ static void apply_lens(const Compiler *compiler, const Node *node, double stretc
     }
 }
 
-/* Pixels of no size, or of one past all floats, would put infinities in the rays or the header. */
+/* A pixel size that is 0 or overflows a float would put infinities in the rays or the header. */
 static bool check_pixel_size(Compiler *compiler, const Node *node)
 {
     const Scene *scene = compiler->scene;

@@ -63,8 +63,9 @@ static bool check_splat(Compiler *compiler)
                             property_name(asked));
 }
 
-/* The samples that adaptive sampling takes before any pixel may stop. Light that n samples have all
- * missed may yet be found by about one in n, so a lower noise target needs more of them. */
+/* The samples that adaptive sampling takes before any pixel may stop. A contribution that n samples
+ * all miss can still have a probability of about 1 / n, so a lower noise target needs more of
+ * them. */
 static uint32_t min_samples_for(float noise)
 {
     uint32_t samples = 16;

@@ -3,7 +3,7 @@
 
 #include "src/compile/compiler.h"
 
-/* All but the camera, and what depends on the lights. */
+/* The path settings, but for the camera and those that depend on the lights. */
 PathSettings integrator_settings(const Node *node, const FilmSettings *film, int frame);
 
 /* Compiles the lights, unless the integrator has no use for any, and all else that it needs. */

@@ -3,7 +3,8 @@
 #include "kernels/medium/distance.h"
 #include "src/base/memory.h"
 
-/* Something this many times larger than the smallest thing in a tiny scene is its backdrop. */
+/* In a scene with too few primitives for a grid, one that is this many times the size of the
+ * smallest counts as a backdrop, and photons are not aimed at it. */
 #define BACKDROP_RATIO 10.0f
 
 /* An infinite plane is lit out to this many times the target's radius. */
@@ -38,7 +39,8 @@ static Box foreground_bounds(const Scene *scene)
     return bounds;
 }
 
-/* Among planes alone, the camera's distance from them gives the scale. */
+/* The photons' target in a scene of infinite planes alone: a box around the camera, sized by its
+ * distance from them. */
 static Box camera_surroundings(const Scene *scene)
 {
     const BakedGeometry *world = scene->geometries.items[0];
@@ -79,7 +81,8 @@ static double placed_power(const Scene *scene, const Light *light)
     return M_PI * (double)(leaf->intensity * spread);
 }
 
-/* No light from afar gets through a medium that fills all space. */
+/* The power that a distant light sends into the target. It is 0 if the camera's medium, which fills
+ * all space, absorbs it. */
 static double distant_power(const Scene *scene, const DistantLight *light)
 {
     float irradiance = light->kind == DISTANT_SUN   ? average(light->color)
@@ -89,8 +92,8 @@ static double distant_power(const Scene *scene, const DistantLight *light)
     return arrives ? M_PI * (double)(square(scene->photons.target.radius) * irradiance) : 0;
 }
 
-/* Photons are added up in fixed point, in units of this power over their number. Where placed and
- * distant lights differ much in power, it lies between them, so that both stay within range. */
+/* Photon flux is accumulated in fixed point, in units of this power over the photon count. With
+ * both placed and distant lights it is twice their geometric mean, so that both stay in range. */
 static double power_between(double placed, double distant)
 {
     return placed > 0 && distant > 0 ? 2 * sqrt(placed * distant) : placed + distant;

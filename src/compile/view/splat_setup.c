@@ -1,8 +1,8 @@
 #include "src/compile/view/splat_setup.h"
 
-/* The brightest point, at the typical distance, adds between this and half of it to a bin. That
- * keeps about as many digits as a float has, and carries out of 32 bits only once in a thousand
- * times. */
+/* The fixed-point value of the brightest point at the typical distance lies between half of this
+ * and this. That keeps about a float's precision, and only about one addition in a thousand carries
+ * out of the low 32 bits. */
 #define BRIGHTEST_AMOUNT 4194304.0
 
 static bool is_cloud(const BakedGeometry *geometry, const PrimitiveRun *run)

@@ -202,7 +202,7 @@ const Node *builder_finish_node(Builder *builder, NodeDraft *draft)
     }
     recycle_draft(builder, draft);
     summarize_subtree(node);
-    /* Whoever walks the nodes may then recurse without a depth check of its own. */
+    /* Limiting the height here lets later passes recurse over the nodes without a depth check. */
     if (node->height > LIMIT_DEPTH) {
         builder_error(builder, node->place.span, "nodes are nested past the limit of %d levels",
                       LIMIT_DEPTH);

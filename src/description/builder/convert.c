@@ -4,7 +4,7 @@
 
 #define WHOLE_VALUE UINT32_MAX
 
-/* Keeps the wording of a failure, with its large buffers, out of the loops over numbers. */
+/* Keeps error formatting, with its large stack buffers, out of the loops over numbers. */
 #define COLD __attribute__((cold, noinline))
 
 typedef struct {

@@ -54,7 +54,7 @@ static bool nominate(Builder *builder, Singleton kind, const Node *node)
     return !is_own || !candidates->second || fail_duplicate(builder, kind, *candidates);
 }
 
-/* Nominates each singleton in the node's subtree, as often as it is placed there. */
+/* Makes each singleton in the node's subtree a candidate, as often as it is placed there. */
 static bool gather_singletons(Builder *builder, const Node *node, Span span)
 {
     if (!builder_spend_steps(builder, span, 2)) {

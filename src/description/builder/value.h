@@ -97,7 +97,7 @@ static inline Value next_row(ListIterator *iterator, size_t index)
     return row;
 }
 
-/* There must be one. */
+/* Returns the next item. The list must have one left. */
 __attribute__((always_inline)) static inline Value next_item(ListIterator *iterator)
 {
     Value list = iterator->list;

@@ -170,7 +170,8 @@ const struct aiScene *assimp_import(const AssimpInput *input, Error *error)
     assimp.aiAttachLogStream(&stream);
     const struct aiScene *scene = run_importer(input);
     assimp.aiDetachLogStream(&stream);
-    /* A file that its own importer declines goes to any other that knows a word in it. */
+    /* If the format's own importer declines a file, assimp tries any other that recognizes a token
+     * in it. So the scene may lack a root. */
     if (scene && scene->mRootNode && !log.has_dropped_part) {
         return scene;
     }

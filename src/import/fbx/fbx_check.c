@@ -179,7 +179,7 @@ static bool is_damaged_content(const char *at)
         size_t padding = strspn(at + 1 + digits, "=");
         at += 1 + digits + padding;
         if (*at != '"' || padding > 2 || (padding > 0 && (digits + padding) % 4 != 0)) {
-            return *at != '\0'; /* that it is cut off is found later */
+            return *at != '\0'; /* truncation is reported later */
         }
     }
     bool is_key_next = at[strcspn(at, ":\",\r\n")] == ':';

@@ -1,5 +1,5 @@
-/* Which of an FBX's models holds which. assimp follows these links without end if they form a ring,
- * and copies a model for each way to it. */
+/* The parent links between an FBX's models. assimp never returns if they form a cycle, and copies a
+ * model once for each path to it. */
 #pragma once
 
 #include <stdint.h>
@@ -7,7 +7,7 @@
 #include "src/base/array.h"
 #include "src/base/map.h"
 
-/* Between any two objects, by their ids. That of the root is 0. */
+/* A link between any two objects, by their ids. The root's id is 0. */
 typedef struct {
     uint64_t child;
     uint64_t parent;

@@ -49,8 +49,9 @@ static bool read_buffer(const Gltf *gltf, const Json *buffer, Model *model, File
                      contents->size, promised);
 }
 
-/* Spoils the keys that assimp must not see. Without names, it labels nodes and meshes by their
- * indices, which is our way back to the JSON. The rest would only cost time, unchecked. */
+/* Overwrites the JSON keys that assimp must not see. Without names, it labels nodes and meshes by
+ * their indices, which lead back to the JSON. The other keys are unchecked, and would only cost
+ * time. */
 static void hide_keys(const Gltf *gltf, const Json *json)
 {
     static const char *const hidden[] = {"name",    "animations", "camera",

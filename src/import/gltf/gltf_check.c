@@ -1,4 +1,4 @@
-/* Holds a glTF's references and sizes to the specification, before assimp acts on them. */
+/* Validates a glTF's references and sizes against the specification, before assimp uses them. */
 #include <math.h>
 
 #include "src/base/memory.h"
@@ -7,7 +7,7 @@
 
 #define DRACO "KHR_draco_mesh_compression"
 
-/* Draco seldom gets a corner into less than a bit. */
+/* A bound on Draco's compression, which seldom reaches one bit for a corner. */
 enum { MOST_DRACO_VALUES_A_BYTE = 1024 };
 
 /* NaN, which fails every comparison, unless the member is absent or a possible size. */
@@ -198,7 +198,7 @@ static bool check_each(const Gltf *gltf, const Json *list,
     return true;
 }
 
-/* Nodes must form trees: assimp copies a node for each way to it, and recurses without a limit. */
+/* Nodes must form trees: assimp copies a node for each path to it, and recurses without a limit. */
 static bool check_nodes(const Gltf *gltf, const Json *indices, bool *is_placed, int depth)
 {
     for (size_t i = 0; i < json_count(indices); i++) {
@@ -274,7 +274,8 @@ static bool check_texture_transforms(const Gltf *gltf, const Json *json)
     return check_each(gltf, json, check_texture_transforms);
 }
 
-/* Without a material's extension the picture is plainer; without another it could be anything. */
+/* An unsupported material extension only simplifies the shading, but any other may change the
+ * geometry. */
 static bool check_required_extension(const Gltf *gltf, const Json *name)
 {
     const char *const prefixes[] = {DRACO, "KHR_mesh_quantization", "KHR_texture_transform",

@@ -1,4 +1,4 @@
-/* The container of a glTF file, and ways around its JSON. */
+/* The container of a glTF file, and accessors for its JSON. */
 #include "src/import/gltf/gltf_document.h"
 
 #include <ctype.h>

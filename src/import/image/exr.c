@@ -120,7 +120,8 @@ static bool is_dwa(exr_compression_t compression)
     return compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB;
 }
 
-/* Deflate shrinks by 1032 at best, and PXR24 and DWA shrink their data before that. */
+/* The highest possible compression ratio. Deflate's is 1032, and PXR24 and DWA reduce their data
+ * before deflating it. */
 static uint64_t best_ratio(exr_compression_t compression)
 {
     if (compression == EXR_COMPRESSION_NONE) {

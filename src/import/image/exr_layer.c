@@ -43,7 +43,7 @@ static Rank describe_layer(const exr_attr_chlist_t *list, int channel, ExrLayer 
     for (int i = 0; i < 4; i++) {
         layer->channels[i] = find_channel(list, sibling, names[i]);
     }
-    /* Beside an X, a Y is a vector's component. */
+    /* In a layer that has an X channel, Y is a vector's component and not luminance. */
     int luminance = find_channel(list, sibling, "X") < 0 ? find_channel(list, sibling, "Y") : -1;
     bool has_color = layer->channels[0] >= 0 || layer->channels[1] >= 0 || layer->channels[2] >= 0;
     if (!has_color) {

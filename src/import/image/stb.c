@@ -16,7 +16,7 @@ typedef struct {
     bool (*is_sound)(const Contents *contents); /* may be NULL */
 } Format;
 
-/* By contents, since many a downloaded ".png" is a JPEG. Only TGA has no signature. */
+/* The format is found by signature, since many a downloaded ".png" is a JPEG. Only TGA has none. */
 static const Format *find_format(const Contents *contents)
 {
     static const Format formats[] = {

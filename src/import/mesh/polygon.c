@@ -51,7 +51,7 @@ static Vector polygon_normal(Polygon polygon)
     return sum;
 }
 
-/* A fan reaches outside the polygon only where a triangle that faces backwards cancels it. */
+/* A fan reaches outside the polygon only if one of its triangles faces backwards. */
 bool polygon_is_fan(Polygon polygon)
 {
     Vector front = polygon_normal(polygon);
@@ -68,7 +68,8 @@ bool polygon_is_fan(Polygon polygon)
     return true;
 }
 
-/* Dropping an axis rounds nothing, so corners that coincide or line up still do. */
+/* Projects the polygon to 2D by dropping an axis. That is exact, so corners that coincide or are
+ * collinear stay so. */
 static Corner *flatten(Polygon polygon)
 {
     Vector normal = polygon_normal(polygon);
@@ -97,7 +98,8 @@ static double turn_at(const Corner *ring, const Corner *corner)
     return turn(&ring[corner->previous], corner, &ring[corner->next]);
 }
 
-/* A segment misses a triangle's inside if one of their four lines parts them. */
+/* A separating axis test: a segment misses a triangle's interior if its own line or an edge's
+ * separates them. */
 static bool enters(const Corner *from, const Corner *to, const Corner *const triangle[3])
 {
     for (int i = 0; i < 3; i++) {
@@ -122,7 +124,7 @@ static bool lies_between(const Corner *corner, const Corner *a, const Corner *b)
            (corner->x - a->x) * (corner->x - b->x) + (corner->y - a->y) * (corner->y - b->y) < 0;
 }
 
-/* What an edge adds to the number of times that the ring winds around a point. */
+/* An edge's contribution to the ring's winding number around a point. */
 static int winding(const Corner *from, const Corner *to, const Corner *point)
 {
     if ((from->y <= point->y) == (to->y <= point->y)) {

@@ -88,7 +88,7 @@ typedef struct {
     Cursor cursor;
     MeshBuilder *builder;
     bool in_solid;
-    bool has_ended; /* a solid has, so what follows need not be STL */
+    bool has_ended; /* after an `endsolid`, what follows need not be STL */
 } TextReader;
 
 static bool read_vertex(TextReader *reader)

@@ -76,7 +76,7 @@ static void add_bins(Encoder *encoder, const BinSettings *bins)
     check(encoder, exr_attr_set_int(context, PART, "bins.unwarp", bins->unwarps));
 }
 
-/* What resuming and merging go by. */
+/* The attributes that --resume and --merge read. */
 static void add_stamp(Encoder *encoder, const Image *image)
 {
     exr_context_t context = encoder->context;
@@ -210,7 +210,8 @@ static void compress_chunk(Encoder *encoder, int first_row, Scratch scratch,
     pipeline->packed_buffer = scratch.packed;
     pipeline->packed_bytes = chunk.unpacked_size;
     check(encoder, pipeline->compress_fn(pipeline));
-    /* A reader takes a chunk of its raw size for raw, which the library's ZIPS forgets. */
+    /* Readers treat a chunk of exactly its raw size as uncompressed, but OpenEXRCore's ZIPS leaves
+     * such a chunk compressed. */
     if (pipeline->compressed_bytes == chunk.unpacked_size) {
         memcpy(pipeline->compressed_buffer, scratch.packed, chunk.unpacked_size);
     }

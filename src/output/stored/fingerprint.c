@@ -66,7 +66,7 @@ static FingerprintText shard_words(Shard shard)
     return words;
 }
 
-/* One change often brings others after it, so causes come before their effects. */
+/* One change often causes others, so the fields are compared with causes before their effects. */
 bool fingerprint_matches(const Fingerprint *found, const Fingerprint *expected,
                          FingerprintText *difference)
 {

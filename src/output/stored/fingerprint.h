@@ -49,6 +49,6 @@ bool fingerprint_parse(Fingerprint *fingerprint, const char *text);
 bool fingerprint_matches(const Fingerprint *found, const Fingerprint *expected,
                          FingerprintText *difference);
 
-/* A shard's samples are these. */
+/* The range of sample indices that a shard takes. */
 uint32_t shard_first_sample(Shard shard);
 uint32_t shard_sample_count(Shard shard);

@@ -46,7 +46,7 @@ static const float *partner_of(const Band *band, const Channel *channel)
     return NULL;
 }
 
-/* Whatever a file holds, this is a number that converts. */
+/* Clamps a value from a file, so that its conversion to an integer is defined. */
 static double whole_number(double value, double most)
 {
     return value > 0 ? fmin(round(value), most) : 0;

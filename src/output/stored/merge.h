@@ -3,7 +3,7 @@
 
 #include "src/output/stored/shard_file.h"
 
-/* A film with no samples yet, that this shard and its fellows can be added to. */
+/* A film with no samples yet, to which this shard and the rest of its set can be added. */
 Film merge_begin(const ShardFile *shard);
 
 /* Holds a few rows of the shard at a time, on each thread of the caller's OpenMP team. */

@@ -10,11 +10,11 @@
 /* Consecutive Fibonacci numbers, which make an even lattice of points in the square. */
 enum { FACET_COUNT = 1597, LATTICE_STRIDE = 987 };
 
-/* One of the facets that a direction sees. */
+/* A microfacet, sampled from the normals that are visible from `wo`. */
 typedef struct {
     Vec3 normal;
-    float weight;  /* its share of the light */
-    float escapes; /* the share of its reflection that meets no other facet */
+    float weight;  /* of the sample, in the integral */
+    float escapes; /* the fraction of its reflection that no other facet shadows */
 } Facet;
 
 typedef struct {
@@ -28,15 +28,15 @@ static float coordinate(int step)
     return (float)step / (ALBEDO_STEPS - 1);
 }
 
-/* The last sheet would have an infinite index. */
+/* The index of refraction at a step of the table. The last would be infinite, so it is clamped. */
 static float index_at(int step)
 {
     float contrast = fminf(square(coordinate(step)), 0.999f);
     return (1.0f + contrast) / (1.0f - contrast);
 }
 
-/* The points crowd towards the rare steep facets, which cause all the loss of a polished surface.
- * By symmetry, half of the azimuths are enough. */
+/* Samples the visible normals on a Fibonacci lattice, warped towards the rare steep facets that
+ * cause all the energy loss at low roughness. By symmetry, half of the azimuths are enough. */
 static void find_facets(View *view)
 {
     for (int i = 0; i < FACET_COUNT; i++) {
@@ -86,7 +86,7 @@ static float lost_by_glass(const View *view, float eta)
     return sum;
 }
 
-/* Fills one entry of every sheet. */
+/* Fills the entry for one roughness and cosine in every table. */
 static void fill_entries(float *tables, int roughness_step, int cosine_step)
 {
     float cosine = fmaxf(square(coordinate(cosine_step)), 1e-5f);
@@ -95,7 +95,7 @@ static void fill_entries(float *tables, int roughness_step, int cosine_step)
     find_facets(&view);
     float *entry = tables + roughness_step * ALBEDO_CURVE + cosine_step;
     entry[ALBEDO_LOST_BY_MIRROR] = clampf(lost_by_mirror(&view), 0.0f, 1.0f);
-    /* At the first index, 1, nothing is reflected or lost. */
+    /* At the first index of refraction, which is 1, nothing is reflected or lost. */
     for (int step = 1; step < ALBEDO_STEPS; step++) {
         float eta = index_at(step);
         entry += ALBEDO_SHEET;
@@ -105,8 +105,9 @@ static void fill_entries(float *tables, int roughness_step, int cosine_step)
     }
 }
 
-/* Of the curve as the kernels interpolate it, so that a balancing lobe returns just what it takes.
- * With x the root of the cosine, the weight 2 cos dcos is 4 x^3 dx. */
+/* The cosine-weighted mean of a curve as the kernels interpolate it, so that the energy
+ * compensation lobe restores exactly what is lost. With x = sqrt(cos), the weight 2 cos dcos is 4
+ * x^3 dx. */
 static float mean_of(const float *curve)
 {
     enum { POINT_COUNT = 16 * (ALBEDO_STEPS - 1) };

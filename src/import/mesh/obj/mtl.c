@@ -179,7 +179,7 @@ void mtl_warn_of_undefined(const MaterialSet *set, const char *obj_path)
     }
     for (size_t i = 0; i < mesh->materials.count; i++) {
         const MeshMaterial *material = &mesh->materials.items[i];
-        /* Blender names the lack of a material. */
+        /* Blender writes a placeholder name for faces that have no material. */
         bool is_none = strcmp(material->name, "None") == 0 || strcmp(material->name, "(null)") == 0;
         if (!material->defined && !is_none) {
             log_warning("%s: no library defines the material '%s'", obj_path, material->name);

@@ -48,8 +48,8 @@ static bool is_mirror(const MtlEntry *entries, float illum)
            brightest(&entries[MTL_KD]) < 0.1f * brightest(&entries[MTL_KS]);
 }
 
-/* A Phong exponent n is as wide as microfacets with alpha = sqrt(2 / (n + 2)). Walter et al.,
- * "Microfacet Models for Refraction through Rough Surfaces". */
+/* A Phong lobe of exponent n is as wide as microfacets with alpha = sqrt(2 / (n + 2)). Walter et
+ * al., "Microfacet Models for Refraction through Rough Surfaces". */
 static float roughness_of_exponent(float exponent)
 {
     return sqrtf(sqrtf(2 / (exponent + 2)));

@@ -33,7 +33,7 @@ static bool is_data(const XyzRow *row)
     return numbers >= 2 && (numbers > texts || !isnan(row->values[0]));
 }
 
-/* Whichever mark the file turns out to have, a line of numbers is data. */
+/* A line of numbers is data, whichever decimal mark the file turns out to use. */
 static bool is_data_line(XyzRow *row, const char *line, char separator)
 {
     xyz_row_read(row, line, (XyzDialect){separator, ','});

@@ -129,7 +129,8 @@ static bool guess_normals(XyzLayout *layout, const Survey *survey, const Cursor 
     if (!matches.first) {
         return true;
     }
-    /* Normals along an axis match a column early or late too; groups of three are the likeliest. */
+    /* Axis-aligned normals also have unit length when shifted by a column, so a match that starts
+     * at a multiple of three is preferred. */
     size_t first = matches.first % 3 == 0 ? matches.first : matches.last;
     const Column *columns = &survey->columns[first];
     bool varies = !is_constant(&columns[0]) || !is_constant(&columns[1]);

@@ -161,9 +161,9 @@ Value evaluate_loop_list(Evaluator *evaluator, const Ast *expression);
 
 /* operators.c */
 
-enum { MOST_OPERANDS = 3 };
+enum { MAX_OPERANDS = 3 };
 
-/* A function of up to MOST_OPERANDS numbers, and what to call it in messages. */
+/* A function of up to MAX_OPERANDS numbers, and what to call it in messages. */
 typedef struct {
     const char *name;
     double (*apply)(const double *operands);

@@ -84,7 +84,7 @@ __attribute__((noinline)) static _Noreturn void fail_operand(Evaluator *evaluato
 static Value apply_to_numbers(Evaluator *evaluator, Span span, const Formula *formula,
                               const Value *operands)
 {
-    double numbers[MOST_OPERANDS] = {0};
+    double numbers[MAX_OPERANDS] = {0};
     for (size_t i = 0; i < formula->operand_count; i++) {
         numbers[i] = operands[i].number;
     }
@@ -105,7 +105,7 @@ static Value apply_to_lists(Evaluator *evaluator, Span span, const Formula *form
     spend_steps(evaluator, span, count);
     descend(evaluator, span);
     for (uint32_t item = 0; item < count; item++) {
-        Value parts[MOST_OPERANDS];
+        Value parts[MAX_OPERANDS];
         for (size_t i = 0; i < formula->operand_count; i++) {
             parts[i] = operands[i].kind == VALUE_LIST ? operands[i].items[item] : operands[i];
         }

@@ -7,7 +7,7 @@
 #include "src/base/memory.h"
 
 /* A list of up to this many numbers is worth moving, to free the memory beneath it. */
-enum { LONGEST_MOVED_LIST = 16 };
+enum { MAX_MOVED_LIST = 16 };
 
 Scope open_scope(Evaluator *evaluator)
 {
@@ -38,7 +38,7 @@ static bool uses_scratch(Value value)
 
 static bool is_short_and_flat(Value value)
 {
-    bool flat = value.kind == VALUE_LIST && value.count <= LONGEST_MOVED_LIST;
+    bool flat = value.kind == VALUE_LIST && value.count <= MAX_MOVED_LIST;
     for (uint32_t i = 0; flat && i < value.count; i++) {
         flat = !uses_scratch(value.items[i]);
     }
@@ -51,7 +51,7 @@ Value close_scope_with(Evaluator *evaluator, Scope scope, Value result)
     if (!uses_scratch(result)) {
         close_scope(evaluator, scope);
     } else if (is_short_and_flat(result)) {
-        Value items[LONGEST_MOVED_LIST];
+        Value items[MAX_MOVED_LIST];
         size_t size = result.count * sizeof(Value);
         memcpy(items, result.items, size);
         close_scope(evaluator, scope);

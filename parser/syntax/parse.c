@@ -7,7 +7,7 @@
 #include "parser/syntax/tree_check.h"
 #include "src/description/limits.h"
 
-enum { LONGEST_LOOK_BACK = 200 };
+enum { MAX_LOOK_BACK = 200 };
 
 static void scan(Parser *parser)
 {
@@ -32,7 +32,7 @@ static int indentation(const Source *source, uint32_t offset)
 {
     const char *start = source_at(source, offset);
     for (int i = 0; start > source->text && !is_line_break(start[-1]); i++, start--) {
-        if (i == LONGEST_LOOK_BACK) {
+        if (i == MAX_LOOK_BACK) {
             return -1;
         }
     }

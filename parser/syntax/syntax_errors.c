@@ -8,7 +8,7 @@
 #define LIST_ADVICE "a list stands in square brackets, as in [1, 2, 3]"
 #define DIGITS "0123456789"
 
-enum { LONGEST_QUOTE = 24 };
+enum { MAX_QUOTE_BYTES = 24 };
 
 void parser_error(Parser *parser, Span span, const char *format, ...)
 {
@@ -50,7 +50,7 @@ static Phrase quote_token(const Parser *parser)
     if (parser->token.kind == TOKEN_END) {
         return phrase("the end of the text");
     }
-    if (length > LONGEST_QUOTE && parser->token.kind == TOKEN_STRING) {
+    if (length > MAX_QUOTE_BYTES && parser->token.kind == TOKEN_STRING) {
         return phrase("a string");
     }
     return phrase("'%.*s'", length, source_at(parser->input.source, span.start));
@@ -210,12 +210,12 @@ static bool begins_line(const Source *source, uint32_t offset)
 static void explain_missing_closer(Parser *parser, const Bracket *open)
 {
     bool has_items = (open->kind == '(') == open->continues && parser->token.kind != ',';
-    bool is_surprise = open->continues && begins_line(parser->input.source, open->offset);
+    bool continues_line = open->continues && begins_line(parser->input.source, open->offset);
     parser_error(parser, parser->token.span, "expected %s'%c' before %s",
                  has_items ? "',' or " : "", open->kind == '(' ? ')' : ']',
                  quote_token(parser).text);
     note_at(parser->input.diagnostics, character_at(open->offset), "the '%c' is here%s", open->kind,
-            is_surprise ? ", and continues the line before: no statement begins with one" : "");
+            continues_line ? ", and continues the line before: no statement begins with one" : "");
 }
 
 static void explain_expectation(Parser *parser, const Expected *expected)

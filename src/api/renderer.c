@@ -34,7 +34,7 @@ static void write_message(void *user, LogLevel level, const char *text)
     callbacks_message(&renderer->callbacks, (render_message_kind)level, text);
 }
 
-static bool is_sound(const render_config *config)
+static bool is_valid(const render_config *config)
 {
     return (unsigned)config->device <= RENDER_DEVICE_CUDA && config->card >= 0 &&
            config->threads >= 0 && config->threads <= RENDER_MAX_THREADS;
@@ -47,7 +47,7 @@ render_renderer *render_renderer_create(const render_config *config)
         return NULL;
     }
     render_config *own = &renderer->callbacks.config;
-    renderer->has_bad_config = !copy_sized_struct(own, sizeof *own, config) || !is_sound(own);
+    renderer->has_bad_config = !copy_sized_struct(own, sizeof *own, config) || !is_valid(own);
     renderer->log = (Log){write_message, renderer, own->color};
     renderer->workspace.choice = (DeviceChoice){.kind = (DeviceKind)own->device,
                                                 .index = own->card,

@@ -8,7 +8,7 @@
 #include "src/base/path.h"
 #include "src/output/image.h"
 
-static_assert((int)RENDER_MAX_SIDE == LONGEST_SIDE, "fingerprints hold any size");
+static_assert((int)RENDER_MAX_SIDE == MAX_IMAGE_SIDE, "fingerprints hold any size");
 
 static bool require(bool holds, const char *complaint, Error *error)
 {
@@ -17,7 +17,7 @@ static bool require(bool holds, const char *complaint, Error *error)
 
 static bool are_sides(uint32_t width, uint32_t height)
 {
-    return (width == 0) == (height == 0) && width <= LONGEST_SIDE && height <= LONGEST_SIDE;
+    return (width == 0) == (height == 0) && width <= MAX_IMAGE_SIDE && height <= MAX_IMAGE_SIDE;
 }
 
 bool request_take_options(Request *request, const render_options *options, Error *error)
@@ -35,7 +35,7 @@ bool request_take_options(Request *request, const render_options *options, Error
                          .crop = {own.crop_x, own.crop_y, own.crop_width, own.crop_height}};
     request->time_limit = own.time_limit > 0 ? own.time_limit : HUGE_VAL;
     bool has_crop = own.crop_width > 0;
-    uint32_t last_corner = has_crop ? LONGEST_SIDE : 0;
+    uint32_t last_corner = has_crop ? MAX_IMAGE_SIDE : 0;
     return require(are_sides(own.width, own.height), "a size needs two sides from 1 to 32768",
                    error) &&
            require(are_sides(own.crop_width, own.crop_height) && own.crop_x <= last_corner &&

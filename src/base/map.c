@@ -12,7 +12,7 @@ struct MapSlot {
     uint32_t value;
 };
 
-static uint64_t stir(uint64_t hash, uint64_t word)
+static uint64_t mix_word(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
     hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93u;
@@ -22,17 +22,17 @@ static uint64_t stir(uint64_t hash, uint64_t word)
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
 {
     const char *next = bytes;
-    uint64_t hash = stir(seed, size);
+    uint64_t hash = mix_word(seed, size);
     uint64_t word = 0;
     for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
         memcpy(&word, next, sizeof word);
-        hash = stir(hash, word);
+        hash = mix_word(hash, word);
     }
     word = 0;
     if (size > 0) {
         memcpy(&word, next, size);
     }
-    return stir(hash, word);
+    return mix_word(hash, word);
 }
 
 /* The slot that holds the key, or the free one where it belongs. */

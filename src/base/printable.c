@@ -14,7 +14,7 @@ typedef struct {
 static Character read_character(const char *text, size_t length)
 {
     static const Character STRAY_BYTE = {1, 0};
-    static const uint32_t LEAST_CODE[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    static const uint32_t MIN_CODE[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
     const unsigned char *bytes = (const unsigned char *)text;
     if (bytes[0] < 0x80) {
         return (Character){1, bytes[0]};
@@ -31,7 +31,7 @@ static Character read_character(const char *text, size_t length)
         code = code << 6 | (bytes[i] & 0x3F);
     }
     bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    bool is_valid = code >= LEAST_CODE[size] && code <= 0x10FFFF && !is_surrogate;
+    bool is_valid = code >= MIN_CODE[size] && code <= 0x10FFFF && !is_surrogate;
     return is_valid ? (Character){size, code} : STRAY_BYTE;
 }
 

@@ -15,7 +15,7 @@
 #include "src/cli/progress.h"
 #include "src/cli/signals.h"
 
-enum { MOST_HEAPS = 4, DEFAULT_STACK_BYTES = 2 << 20 };
+enum { MAX_HEAPS = 4, DEFAULT_STACK_BYTES = 2 << 20 };
 
 /* These must come before any thread starts. */
 static void set_up_process(void)
@@ -28,7 +28,7 @@ static void set_up_process(void)
 
     /* Each of OpenMP's threads would otherwise reserve 8 MB for a stack and 64 MB for a heap, so
      * that a machine with many cores could not start under `ulimit -v`. */
-    mallopt(M_ARENA_MAX, MOST_HEAPS);
+    mallopt(M_ARENA_MAX, MAX_HEAPS);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, DEFAULT_STACK_BYTES);

@@ -24,8 +24,8 @@ static int argument_kind(const Option *option)
 
 /* The table of options, in getopt_long's two forms. */
 typedef struct {
-    char letters[2 * MOST_OPTIONS + 2];
-    struct option names[MOST_OPTIONS + 1];
+    char letters[2 * MAX_OPTIONS + 2];
+    struct option names[MAX_OPTIONS + 1];
 } GetoptTables;
 
 static GetoptTables getopt_tables(void)

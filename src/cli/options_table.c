@@ -226,7 +226,7 @@ const Option OPTIONS[] = {
     {0, "version", NULL, "show the version", ask_for_version, NULL},
 };
 const size_t OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS;
-static_assert(sizeof OPTIONS <= MOST_OPTIONS * sizeof *OPTIONS, "raise MOST_OPTIONS");
+static_assert(sizeof OPTIONS <= MAX_OPTIONS * sizeof *OPTIONS, "raise MAX_OPTIONS");
 
 bool option_suits_merge(const Option *option)
 {

@@ -16,7 +16,7 @@ typedef struct {
     const char *expected; /* completes "--name takes ..." when it is not */
 } Option;
 
-enum { MOST_OPTIONS = 64 };
+enum { MAX_OPTIONS = 64 };
 
 extern const Option OPTIONS[];
 extern const size_t OPTION_COUNT;

@@ -50,7 +50,7 @@ static void describe_field(FILE *stream, Property property, const Field *field)
     if (field->range.kind != RANGE_ANY) {
         fprintf(stream, ", %s", range_words(field->range).text);
     }
-    for (size_t i = 0; i < MOST_EXCLUDED && field->excludes[i]; i++) {
+    for (size_t i = 0; i < MAX_EXCLUDED && field->excludes[i]; i++) {
         fprintf(stream, "%s%s", i == 0 ? "; excludes " : ", ", property_name(field->excludes[i]));
     }
     if (field->needs) {
@@ -66,7 +66,7 @@ static void describe_type(FILE *stream, NodeType type)
     plain_locale_push(&locale);
     fprintf(stream, "%s: %s\n", node_table[type].name, node_table[type].doc);
     const Property *required = node_table[type].required;
-    for (size_t i = 0; i < MOST_REQUIRED && required[i]; i++) {
+    for (size_t i = 0; i < MAX_REQUIRED && required[i]; i++) {
         fprintf(stream, "It needs %s.\n", requirement_words(type, required[i]).text);
     }
     for (Property property = PROP_NONE + 1; property < PROPERTY_COUNT; property++) {

@@ -53,7 +53,7 @@ typedef struct {
     double high;
 } Range;
 
-enum { MOST_EXCLUDED = 8, MOST_REQUIRED = 2 };
+enum { MAX_EXCLUDED = 8, MAX_REQUIRED = 2 };
 
 /* One property of one type. */
 typedef struct {
@@ -64,7 +64,7 @@ typedef struct {
     Range range;
     const char *const *choices; /* ends in NULL */
     unsigned classes; /* of the nodes it takes; for a number or colour, as an alternative */
-    Property excludes[MOST_EXCLUDED];
+    Property excludes[MAX_EXCLUDED];
     Property needs;
 } Field;
 
@@ -73,7 +73,7 @@ typedef struct {
     NodeClass class;
     const char *doc;
     Field fields[PROPERTY_COUNT];
-    Property required[MOST_REQUIRED]; /* each, unless a property that it excludes is set */
+    Property required[MAX_REQUIRED]; /* each, unless a property that it excludes is set */
 } TypeInfo;
 
 extern const TypeInfo node_table[NODE_TYPE_COUNT];

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 48 };
+enum { MAX_NAME_BYTES = 48 };
 
 Phrase phrase(const char *format, ...)
 {
@@ -62,7 +62,7 @@ static bool same_letter(char a, char b)
 /* Counts insertions, deletions, replacements and swaps of neighbours. Letter case is free. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    size_t cost[MAX_NAME_BYTES + 1][MAX_NAME_BYTES + 1];
     for (size_t i = 0; i <= a_length; i++) {
         for (size_t j = 0; j <= b_length; j++) {
             size_t best = i + j;
@@ -84,7 +84,7 @@ void suggestion_consider(Suggestion *suggestion, const char *candidate)
 {
     size_t written_length = strlen(suggestion->written);
     size_t length = strlen(candidate);
-    if (written_length > LONGEST_NAME || length > LONGEST_NAME) {
+    if (written_length > MAX_NAME_BYTES || length > MAX_NAME_BYTES) {
         return;
     }
     size_t distance = edit_distance(suggestion->written, written_length, candidate, length);

@@ -17,7 +17,7 @@
 
 /* The filter takes what lies past the edges for black, which leaves a strip along them. So it is
  * given a margin that mirrors the image, unless there is too little to mirror. */
-enum { MARGIN = 16, SHORTEST_SIDE = 8 };
+enum { MARGIN = 16, MIN_SIDE = 8 };
 
 /* The part of version 2's interface that is used, so that building needs no header. */
 typedef struct OidnDevice OidnDevice;
@@ -158,7 +158,7 @@ static void filter_image(const Denoiser *denoiser, const NoisyImage *image, floa
 
 bool denoiser_run(Denoiser *denoiser, const NoisyImage *image, float *denoised, Error *error)
 {
-    if (image->width < SHORTEST_SIDE || image->height < SHORTEST_SIDE) {
+    if (image->width < MIN_SIDE || image->height < MIN_SIDE) {
         memmove(denoised, image->color, sizeof(float[3]) * image->width * image->height);
         return true;
     }

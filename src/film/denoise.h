@@ -8,7 +8,7 @@
 typedef struct Denoiser Denoiser;
 
 /* The library counts an image's floats, with those of a margin that we add, in an int. */
-enum { DENOISER_MOST_PIXELS = 26000 * 26000 };
+enum { DENOISER_MAX_PIXELS = 26000 * 26000 };
 
 /* Each array has three floats a pixel, row by row. */
 typedef struct {

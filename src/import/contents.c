@@ -12,7 +12,7 @@
 #include "src/import/file_hash.h"
 #include "src/import/gzip.h"
 
-enum { LEAST_CAPACITY = 128 << 10, HUGE_PAGE_BYTES = 2 << 20 };
+enum { MIN_CAPACITY = 128 << 10, HUGE_PAGE_BYTES = 2 << 20 };
 
 /* Touching fresh memory 4 KB at a time costs as much as reading the file into it. */
 static void ask_for_huge_pages(char *bytes, size_t size)
@@ -45,7 +45,7 @@ static bool fail_to_read(const Contents *contents, Error *error)
 
 static bool read_to_end(Contents *contents, int file, Error *error)
 {
-    for (size_t capacity = LEAST_CAPACITY;; capacity += capacity / 2) {
+    for (size_t capacity = MIN_CAPACITY;; capacity += capacity / 2) {
         if (!contents_reserve(contents, capacity, (double)contents->size, error)) {
             return false;
         }

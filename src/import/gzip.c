@@ -7,8 +7,8 @@
 
 enum {
     GZIP_WINDOW_BITS = 16 + MAX_WBITS, /* the 16 asks for gzip's header and checksum */
-    MOST_BYTES_A_CALL = 1 << 30,       /* zlib counts in 32 bits */
-    LEAST_CAPACITY = 128 << 10,
+    MAX_BYTES_A_CALL = 1 << 30,        /* zlib counts in 32 bits */
+    MIN_CAPACITY = 128 << 10,
     USUAL_EXPANSION = 6, /* of a gzipped mesh */
     ABSURD_EXPANSION = 100,
     ENOUGH_TO_JUDGE_BYTES = 128 << 20,
@@ -40,7 +40,7 @@ static double likely_final_size(const Inflater *inflater, const Contents *conten
 
 static uInt limit_to_one_call(size_t size)
 {
-    return size < MOST_BYTES_A_CALL ? (uInt)size : MOST_BYTES_A_CALL;
+    return size < MAX_BYTES_A_CALL ? (uInt)size : MAX_BYTES_A_CALL;
 }
 
 /* Gives zlib's code, with Z_STREAM_END only after the last member. */
@@ -63,7 +63,7 @@ static int inflate_some(Inflater *inflater, Contents *contents, size_t capacity)
 static bool inflate_all(Inflater *inflater, Contents *contents, Error *error)
 {
     int code = Z_OK;
-    size_t capacity = inflater->size * USUAL_EXPANSION + LEAST_CAPACITY;
+    size_t capacity = inflater->size * USUAL_EXPANSION + MIN_CAPACITY;
     for (; code == Z_OK; capacity += capacity / 2) {
         if (!contents_reserve(contents, capacity, likely_final_size(inflater, contents), error)) {
             return false;

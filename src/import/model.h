@@ -3,7 +3,7 @@
 
 #include "src/import/mesh/mesh.h"
 
-enum { MODEL_MOST_DEPTH = 1000 }; /* of nodes within nodes */
+enum { MODEL_MAX_DEPTH = 1000 }; /* of nodes within nodes */
 
 typedef struct {
     uint32_t mesh;

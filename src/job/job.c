@@ -80,8 +80,8 @@ static bool plan_outputs(Job *job, Error *error)
         !reports_begin_frame(&job->reports, &job->frame, error)) {
         return false;
     }
-    return (!job->is_first_frame || reports_probe(&job->reports, error)) &&
-           (job->request->check_only || writer_probe(&job->writer, &job->frame, error));
+    return (!job->is_first_frame || reports_check_writable(&job->reports, error)) &&
+           (job->request->check_only || writer_check_writable(&job->writer, &job->frame, error));
 }
 
 static bool build(Job *job, Error *error)

@@ -146,7 +146,7 @@ static bool plan_outputs(Merge *merge, Error *error)
     for (size_t i = 0; i < merge->request->outputs.count; i++) {
         char *path = output_name_for_frame(&merge->request->outputs.items[i], merge->image.frame);
         array_push(&merge->outputs, path);
-        if (!check_not_a_part(merge, path, error) || !image_probe(path, settings, error)) {
+        if (!check_not_a_part(merge, path, error) || !image_check_writable(path, settings, error)) {
             return false;
         }
     }

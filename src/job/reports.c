@@ -6,9 +6,9 @@
 #include "src/base/log.h"
 #include "src/output/staged_file.h"
 
-static bool probe(const char *path, Error *error)
+static bool check_writable(const char *path, Error *error)
 {
-    return !path || is_standard_stream(path) || staged_file_probe(path, error);
+    return !path || is_standard_stream(path) || staged_file_check_writable(path, error);
 }
 
 static bool save(const Reports *reports, const char *path, const Text *text, Error *error)
@@ -25,9 +25,10 @@ static bool save(const Reports *reports, const char *path, const Text *text, Err
            fail(error, STATUS_MACHINE, "cannot write to standard output: %s", strerror(errno));
 }
 
-bool reports_probe(const Reports *reports, Error *error)
+bool reports_check_writable(const Reports *reports, Error *error)
 {
-    return probe(reports->request->stats, error) && probe(reports->request->depfile, error);
+    return check_writable(reports->request->stats, error) &&
+           check_writable(reports->request->depfile, error);
 }
 
 bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error)

@@ -19,7 +19,7 @@ typedef struct {
 } Reports;
 
 /* Finds out now whether they can be saved later. */
-bool reports_probe(const Reports *reports, Error *error);
+bool reports_check_writable(const Reports *reports, Error *error);
 
 bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error);
 bool reports_finish_frame(Reports *reports, const Frame *frame, Error *error);

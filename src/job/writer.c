@@ -14,17 +14,17 @@ static bool has_checkpoints(const Request *request)
     return request->checkpoint_seconds > 0;
 }
 
-bool writer_probe(const Writer *writer, const Frame *frame, Error *error)
+bool writer_check_writable(const Writer *writer, const Frame *frame, Error *error)
 {
     const Request *request = writer->request;
     for (size_t i = 0; i < frame->outputs.count; i++) {
-        if (!image_probe(frame->outputs.items[i], &frame->film, error)) {
+        if (!image_check_writable(frame->outputs.items[i], &frame->film, error)) {
             return false;
         }
     }
     bool may_save = has_checkpoints(request) || request->keeps_checkpoint;
-    return (!may_save || staged_file_probe(frame->checkpoint, error)) &&
-           (!request->preview || image_probe(request->preview, &frame->film, error));
+    return (!may_save || staged_file_check_writable(frame->checkpoint, error)) &&
+           (!request->preview || image_check_writable(request->preview, &frame->film, error));
 }
 
 void writer_start_clock(Writer *writer)
@@ -115,7 +115,7 @@ static bool is_worth_saving(const Writer *writer, const Frame *frame)
 
 bool writer_poll(Writer *writer, Frame *frame, Renderer *renderer, Error *error)
 {
-    if (!collect(writer, MOST_WRITER_SLOTS, error)) {
+    if (!collect(writer, MAX_WRITER_SLOTS, error)) {
         return false;
     }
     double now = clock_seconds();
@@ -140,7 +140,7 @@ static int slot_count(const Writer *writer, const Frame *frame)
         count < 1) {
         return 1;
     }
-    return count < MOST_WRITER_SLOTS ? count : MOST_WRITER_SLOTS;
+    return count < MAX_WRITER_SLOTS ? count : MAX_WRITER_SLOTS;
 }
 
 bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Denoiser *denoiser,
@@ -187,14 +187,14 @@ const Frame *writer_only_frame(const Writer *writer)
 
 void writer_stop(Writer *writer)
 {
-    for (int i = 0; i < MOST_WRITER_SLOTS; i++) {
+    for (int i = 0; i < MAX_WRITER_SLOTS; i++) {
         task_free(&writer->slots[i].task);
     }
 }
 
 void writer_free(Writer *writer)
 {
-    for (WriterSlot *slot = writer->slots; slot < writer->slots + MOST_WRITER_SLOTS; slot++) {
+    for (WriterSlot *slot = writer->slots; slot < writer->slots + MAX_WRITER_SLOTS; slot++) {
         frame_free(&slot->frame);
         film_free(&slot->film);
     }

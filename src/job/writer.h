@@ -11,7 +11,7 @@
 #include "src/job/writer_slot.h"
 #include "src/render/renderer.h"
 
-enum { MOST_WRITER_SLOTS = 8 };
+enum { MAX_WRITER_SLOTS = 8 };
 
 /* Set `request`, `reports` and `is_animation`, and zero the rest. */
 typedef struct {
@@ -20,13 +20,13 @@ typedef struct {
     bool is_animation;
     double next_preview; /* both as clock_seconds() tells it */
     double next_checkpoint;
-    WriterSlot slots[MOST_WRITER_SLOTS];
-    WriterSlot *busy[MOST_WRITER_SLOTS]; /* the oldest first */
+    WriterSlot slots[MAX_WRITER_SLOTS];
+    WriterSlot *busy[MAX_WRITER_SLOTS]; /* the oldest first */
     int busy_count;
 } Writer;
 
 /* Finds out now whether this frame's images can be written later. */
-bool writer_probe(const Writer *writer, const Frame *frame, Error *error);
+bool writer_check_writable(const Writer *writer, const Frame *frame, Error *error);
 
 /* Call it before a frame's first batch of samples. */
 void writer_start_clock(Writer *writer);

@@ -21,7 +21,7 @@ typedef struct {
 
 static const ImageFormat FORMATS[] = {
     {".exr", UINT64_MAX, encode_exr, read_exr_stamp},
-    {".png", PNG_MOST_PIXELS, encode_png, read_png_stamp},
+    {".png", PNG_MAX_PIXELS, encode_png, read_png_stamp},
 };
 
 static const ImageFormat *find_format(const char *path)
@@ -44,10 +44,10 @@ static bool check_size(const char *path, const FilmSettings *settings, Error *er
     uint64_t most = find_format(path)->most_pixels;
     Window window = film_window(settings);
     uint64_t pixels = (uint64_t)window.width * window.height;
-    if (settings->denoise && pixels > DENOISER_MOST_PIXELS) {
+    if (settings->denoise && pixels > DENOISER_MAX_PIXELS) {
         return fail(error, STATUS_BAD_SCENE,
                     "%ux%u is too large for the denoiser, which takes %d pixels at most",
-                    window.width, window.height, DENOISER_MOST_PIXELS);
+                    window.width, window.height, DENOISER_MAX_PIXELS);
     }
     if (pixels > most) {
         return fail(error, STATUS_BAD_SCENE,
@@ -57,9 +57,9 @@ static bool check_size(const char *path, const FilmSettings *settings, Error *er
     return true;
 }
 
-bool image_probe(const char *path, const FilmSettings *settings, Error *error)
+bool image_check_writable(const char *path, const FilmSettings *settings, Error *error)
 {
-    return check_size(path, settings, error) && staged_file_probe(path, error);
+    return check_size(path, settings, error) && staged_file_check_writable(path, error);
 }
 
 static void discard_file(void *file)

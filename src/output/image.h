@@ -45,7 +45,7 @@ typedef struct {
 bool image_name_is_known(const char *path);
 
 /* Finds out, before rendering, whether a film of this size could be written there. */
-bool image_probe(const char *path, const FilmSettings *settings, Error *error);
+bool image_check_writable(const char *path, const FilmSettings *settings, Error *error);
 
 bool image_write(const char *path, const Image *image, Error *error);
 

@@ -18,7 +18,7 @@
 #include <stb_image_write.h>
 
 /* The stamp is a text chunk, right after the signature and the header chunk. */
-enum { STAMP_OFFSET = 33, LONGEST_STAMP = 400 };
+enum { STAMP_OFFSET = 33, MAX_STAMP_BYTES = 400 };
 static const char STAMP_START[] = "tEXtrender";
 #define STAMP_FORMAT "samples=%u converged=%d "
 
@@ -30,7 +30,7 @@ static void write_big_endian(StagedFile *file, uint32_t number)
 
 static void write_stamp(StagedFile *file, const Image *image)
 {
-    char chunk[LONGEST_STAMP];
+    char chunk[MAX_STAMP_BYTES];
     FingerprintText fingerprint = fingerprint_format(&image->fingerprint);
     uint32_t size =
         (uint32_t)snprintf(chunk, sizeof chunk, "%s%c" STAMP_FORMAT "%s", STAMP_START, '\0',
@@ -76,7 +76,7 @@ static bool read_stamp(FILE *file, ImageStamp *stamp)
 {
     char end[8];
     uint32_t length = 0;
-    char chunk[LONGEST_STAMP] = "";
+    char chunk[MAX_STAMP_BYTES] = "";
     if (!read_at(file, -(long)sizeof end, SEEK_END, end, sizeof end) ||
         memcmp(end, "IEND", 4) != 0 ||
         !read_at(file, STAMP_OFFSET, SEEK_SET, &length, sizeof length) ||

@@ -6,7 +6,7 @@
 #include "src/output/staged_file.h"
 
 /* stb counts an image's bytes in an int. */
-enum { PNG_MOST_PIXELS = 16384 * 16384 };
+enum { PNG_MAX_PIXELS = 16384 * 16384 };
 
 /* Gives NULL, or what went wrong. */
 const char *encode_png(StagedFile *file, const Image *image);

@@ -263,7 +263,7 @@ bool staged_file_save(const char *path, const void *bytes, size_t size, Error *e
     return staged_file_commit(file, error);
 }
 
-bool staged_file_probe(const char *path, Error *error)
+bool staged_file_check_writable(const char *path, Error *error)
 {
     /* A pipe is not opened for the check, since its reader would see the close as the end of the
      * file. */

@@ -1,6 +1,6 @@
 /* A file that appears whole or not at all. It is written under a hidden name beside its place and
  * then renamed, so make never takes half an image for a finished one, and a failure leaves the old
- * file alone. What a killed process leaves is removed by the next one to write or probe that place.
+ * file alone. What a killed process leaves is removed by the next one to write or check that place.
  * Any thread may stage files. */
 #pragma once
 
@@ -30,7 +30,7 @@ void staged_file_discard(StagedFile *file);
 bool staged_file_save(const char *path, const void *bytes, size_t size, Error *error);
 
 /* Finds out now whether `path` can be written later. */
-bool staged_file_probe(const char *path, Error *error);
+bool staged_file_check_writable(const char *path, Error *error);
 
 /* For a process that is about to end: removes every unfinished file, and stops any thread that
  * would begin or finish one. Call it once at most. */

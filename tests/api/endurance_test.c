@@ -116,7 +116,7 @@ static int count_entries(const char *path)
 }
 
 /* Some scenes are bad, and some meet a failure before they are rendered. */
-static void meet_trouble(render_renderer *renderer, const char *path, uint32_t seed)
+static void provoke_failures(render_renderer *renderer, const char *path, uint32_t seed)
 {
     const char *output = "/nowhere.exr";
     if (seed % 13 == 0) {
@@ -154,7 +154,7 @@ Test(endurance, a_thousand_scenes_equal_the_commands_in_flat_memory)
     int descriptors[SCENES / 200];
     for (uint32_t seed = 0; seed < SCENES; seed++) {
         write_assets(scratch_folder(), seed, false);
-        meet_trouble(renderer, path, seed);
+        provoke_failures(renderer, path, seed);
         char *output = keep_scene(seed);
         expect_ok(renderer, render_and_save(renderer, path, output));
         /* Each measurement follows the same scene, since the last one's buffers are still held. */

@@ -54,7 +54,7 @@ static Outcome *evaluate_scene(void)
 
 static Description *describe_scene(void)
 {
-    return document_description(expect_sound(evaluate_scene())->document);
+    return document_description(expect_valid(evaluate_scene())->document);
 }
 
 static void expect_same_as_text(const char *text)
@@ -154,7 +154,7 @@ Test(scene_calls, later_texts_see_earlier_names_and_params)
     render_scene_add_text(scene, "two", "print(f(), s)");
     render_scene_set_param(scene, "n", "1 + 2");
     render_scene_set_param(scene, "s", "a=b");
-    cr_expect_str_eq(expect_sound(evaluate_scene())->output, "7 a=b\n");
+    cr_expect_str_eq(expect_valid(evaluate_scene())->output, "7 a=b\n");
     size_t count = 0;
     cr_expect_str_eq(description_files(describe_scene(), &count)[0], scene_main_file(scene));
     cr_expect_eq(count, 1);
@@ -207,7 +207,7 @@ Test(scene_calls, files_are_found_beside_a_text_or_here_and_then_in_the_search_f
     }
     render_scene_add_text(scene, "texts/t.scn", "mesh { file = \"a.obj\" }");
     render_scene_add_file(scene, "c.scn");
-    const Outcome *outcome = expect_sound(evaluate_scene());
+    const Outcome *outcome = expect_valid(evaluate_scene());
     Description *description = document_description(outcome->document);
     cr_expect_str_eq(find_mesh(description, 0), "a.obj");
     cr_expect_str_eq(find_mesh(description, 1), "assets/b.obj");

@@ -259,7 +259,7 @@ static void put_material(Export *out, size_t index)
     put_vector(out, "k", material->conductor_k);
     put_flag(out, "is_thin", material->flags & MATERIAL_THIN);
     put_flag(out, "has_exact_fresnel", material->flags & MATERIAL_EXACT_FRESNEL);
-    put_flag(out, "has_relief", material->normal_map != NONE || material->bump != NONE);
+    put_flag(out, "has_bump_or_normal_map", material->normal_map != NONE || material->bump != NONE);
 }
 
 static void put_image(Export *out, const Texture *image, size_t index)

@@ -104,12 +104,12 @@ class Path:
     depth: Any
     last_point: Any
     last_pdf: Any
-    was_sharp: Any
+    was_delta: Any
 
 
 def emission(scene: Any, si: Any, path: Path) -> Any:
     seen = mi.DirectionSample3f(scene, si, path.last_point)
-    light_pdf = scene.pdf_emitter_direction(path.last_point, seen, ~path.was_sharp)
+    light_pdf = scene.pdf_emitter_direction(path.last_point, seen, ~path.was_delta)
     return seen.emitter.eval(si, path.last_pdf > 0) * power_heuristic(
         path.last_pdf, light_pdf
     )
@@ -146,7 +146,7 @@ def bounce(scene: Any, table: ShapeTable, max_depth: int, path: Path) -> tuple[P
     path.eta *= sample.eta
     path.last_point = mi.Interaction3f(si)
     path.last_pdf = sample.pdf
-    path.was_sharp = mi.has_flag(sample.sampled_type, mi.BSDFFlags.Delta)
+    path.was_delta = mi.has_flag(sample.sampled_type, mi.BSDFFlags.Delta)
     play_roulette(path)
     return (path,)
 
@@ -169,7 +169,7 @@ def tabled_path_integrator(
                 depth=mi.UInt32(0),
                 last_point=dr.zeros(mi.Interaction3f),
                 last_pdf=mi.Float(1),
-                was_sharp=mi.Bool(True),
+                was_delta=mi.Bool(True),
             )
             (end,) = dr.while_loop(
                 (start,),

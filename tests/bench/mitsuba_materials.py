@@ -115,7 +115,7 @@ class Materials:
         )
 
     def uncut(self, material: Record) -> Plugin:
-        refuse(material["has_relief"], "a bump or normal map")
+        refuse(material["has_bump_or_normal_map"], "a bump or normal map")
         if material["kind"] == "glass":
             return self.glass(material)
         if material["kind"] == "mix":

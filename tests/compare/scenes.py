@@ -94,7 +94,7 @@ def point_and_spot(_: Path) -> Scene:
 
 
 @scene
-def sharp_and_wide_suns(_: Path) -> Scene:
+def delta_and_wide_suns(_: Path) -> Scene:
     suns = [t.sun((1, -1, -0.5), (2, 1, 0.5)), t.wide_sun((-1, -1, -1), 2, angle=30)]
     return Scene(front_view(), [*matte_things(), *suns])
 
@@ -174,7 +174,7 @@ def nested_glass(_: Path) -> Scene:
 
 @scene
 def thin_glass(_: Path) -> Scene:
-    """Both let a sharp sun through a pane, and neither finds its reflection on the floor."""
+    """Both let a delta sun through a pane, and neither finds its reflection on the floor."""
     pane = t.made_of(
         t.quad((-1.2, 0.1, 1), (2.2, 0, 0), (0, 1.5, -2)), t.thin_glass(1.8)
     )
@@ -224,7 +224,7 @@ def images(folder: Path) -> Scene:
     return Scene(top_view(), [*quads, t.sun((0, -1, 0), 3)], samples=8)
 
 
-def relief_under_suns(material: Twin) -> Scene:
+def bumps_under_suns(material: Twin) -> Scene:
     """A red sun shows the tilt along u, and a green one that along v."""
     suns = [t.sun((1, -1.2, 0), (3, 0, 1)), t.sun((0, -1.2, 1), (0, 3, 1))]
     return Scene(top_view(), [ground(material, half=2), *suns], samples=8)
@@ -234,14 +234,14 @@ def relief_under_suns(material: Twin) -> Scene:
 def normal_map(folder: Path) -> Scene:
     file = maps.write_png(folder / "tilts.png", maps.tilts, side=32)
     texture = t.image(file, is_color=False)
-    return relief_under_suns(t.normal_mapped(t.diffuse(0.7), texture))
+    return bumps_under_suns(t.normal_mapped(t.diffuse(0.7), texture))
 
 
 @scene
 def bump_map(folder: Path) -> Scene:
     file = maps.write_png(folder / "hills.png", maps.hills, side=64)
     texture = t.image(file, is_color=False)
-    return relief_under_suns(t.bumped(t.diffuse(0.7), texture, height=0.3))
+    return bumps_under_suns(t.bumped(t.diffuse(0.7), texture, height=0.3))
 
 
 # Media

@@ -207,7 +207,7 @@ def cut_out(material: Twin, opacity: float | Twin) -> Twin:
     )
 
 
-def relief(kind: str, material: Twin, **properties: object) -> Plugin:
+def perturbed_bsdf(kind: str, material: Twin, **properties: object) -> Plugin:
     # By default Mitsuba darkens tilted normals, to soften the edges of their shadows.
     bsdf = material.mitsuba
     return plugin(kind, bsdf=bsdf, use_shadowing_function=False, **properties)
@@ -216,14 +216,14 @@ def relief(kind: str, material: Twin, **properties: object) -> Plugin:
 def normal_mapped(material: Twin, texture: Twin) -> Twin:
     return Twin(
         extended(material, normal_map=texture),
-        relief("normalmap", material, normalmap=texture.mitsuba),
+        perturbed_bsdf("normalmap", material, normalmap=texture.mitsuba),
     )
 
 
 def bumped(material: Twin, texture: Twin, height: float) -> Twin:
     return Twin(
         extended(material, bump=texture, bump_height=height),
-        relief("bumpmap", material, heights=texture.mitsuba, scale=height),
+        perturbed_bsdf("bumpmap", material, heights=texture.mitsuba, scale=height),
     )
 
 

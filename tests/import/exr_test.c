@@ -6,12 +6,12 @@
 #include "src/base/array.h"
 #include "tests/import/images.h"
 
-enum { WIDTH = 6, HEIGHT = 4, LEFT = -2, TOP = 10, MOST_CHANNELS = 5 };
+enum { WIDTH = 6, HEIGHT = 4, LEFT = -2, TOP = 10, MAX_CHANNELS = 5 };
 
 typedef ARRAY(char) Bytes;
 
 typedef struct {
-    const char *channels[MOST_CHANNELS]; /* sorted */
+    const char *channels[MAX_CHANNELS]; /* sorted */
     bool is_half;
     exr_compression_t compression; /* none, or one whose chunks have HEIGHT rows or more */
     int tile_size;                 /* 0 for scan lines */
@@ -53,7 +53,7 @@ static void put_attribute(Bytes *file, const char *name, const char *type, const
 static int channel_count(const Part *part)
 {
     int count = 0;
-    while (count < MOST_CHANNELS && part->channels[count]) {
+    while (count < MAX_CHANNELS && part->channels[count]) {
         count++;
     }
     return count;

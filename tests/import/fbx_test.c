@@ -72,7 +72,7 @@ Test(fbx, damaged_text_is_refused)
     expect_model_refusal(write_fbx("-4", "}\nVideo: {\n Content: , \"AAAA\"\n A_AA_A\n}\n"),
                          STATUS_BAD_SCENE, "it is not base64");
     expect_model_refusal(scratch_write("a.fbx", "\nVertices: *999999999 {\n}\n"), STATUS_BAD_SCENE,
-                         ":2: an array promises");
+                         ":2: an array declares");
 }
 
 /* Puts the quad at the end of a chain of models, in which each link is given `repeats` times. */
@@ -126,7 +126,7 @@ Test(fbx, damaged_binary_is_refused_at_its_offset)
                          "\x37\0\0\0\1\0\0\0\x0E\0\0\0\1V"
                          "d\0\0\0\x10\1\0\0\0\1\0\0\0";
     expect_model_refusal(scratch_write_bytes("a.fbx", bytes, sizeof bytes), STATUS_BAD_SCENE,
-                         "byte 42: an array promises 268435456 values");
+                         "byte 42: an array declares 268435456 values");
     expect_model_refusal(scratch_write_bytes("a.fbx", bytes, 33), STATUS_BAD_SCENE,
                          "byte 31: the file is cut off");
 }

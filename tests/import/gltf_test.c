@@ -209,7 +209,7 @@ Test(gltf, damaged_documents_are_refused_at_their_line)
     expect_refused(ACCESSORS("3") ONE_NODE MESH("},'indices':4"),
                    ":2: a vertex index is out of range");
     expect_refused(ACCESSORS("900000000") ONE_NODE PLAIN_MESH,
-                   ":2: an accessor promises 900000000");
+                   ":2: an accessor declares 900000000");
     expect_refused(ACCESSORS("1") ONE_NODE MESH("},'mode':5"), "too few vertices");
     expect_refused(ACCESSORS("3") ONE_NODE MESH(",'NORMAL':9}"), "'accessors' is out of range");
     expect_refused(
@@ -242,7 +242,7 @@ Test(gltf, damaged_glbs_are_refused_at_their_offset)
     }
     glb.header[3] = UINT32_MAX;
     expect_model_refusal(scratch_write_bytes("a.glb", &glb, sizeof glb), STATUS_BAD_SCENE,
-                         "byte 12: the JSON chunk promises");
+                         "byte 12: the JSON chunk declares");
 }
 
 Test(gltf, what_assimp_would_misread_is_refused)

@@ -237,7 +237,7 @@ Test(ply, binary_cut_off_anywhere_is_refused)
 Test(ply, a_bad_header_is_refused)
 {
     expect_bad_text(ASCII "element vertex 900000000000\n" XYZ "end_header\n0 0 0\n",
-                    ":3: the header promises 900000000000 of 'vertex'");
+                    ":3: the header declares 900000000000 of 'vertex'");
     expect_bad_text(ASCII "element vertex -1\n" XYZ "end_header\n", ":3: expected a count");
     expect_bad_text(ASCII "element vertex 0\n" XYZ "end_header\n", "no faces and no points");
     expect_bad_text(ASCII "element vertex 1\nproperty float x\nend_header\n0\n", "x, y and z");

@@ -3,14 +3,14 @@
 #include "src/import/mesh/polygon.h"
 #include "tests/import/meshes.h"
 
-enum { SIDE = 7, MOST_CORNERS = 4 * SIDE * SIDE };
+enum { SIDE = 7, MAX_CORNERS = 4 * SIDE * SIDE };
 
 typedef struct {
     int x, y;
 } Point;
 
 typedef struct {
-    Point points[MOST_CORNERS];
+    Point points[MAX_CORNERS];
     uint32_t count;
 } Outline;
 
@@ -22,7 +22,7 @@ static int twice_area(Point a, Point b, Point c)
 /* `pose` picks the plane that it lies in, the side that it faces and its first corner. */
 static uint32_t *triangulate(const Outline *outline, uint32_t pose, uint32_t *corners)
 {
-    float positions[3 * MOST_CORNERS];
+    float positions[3 * MAX_CORNERS];
     for (uint32_t i = 0; i < outline->count; i++) {
         positions[3 * i + pose % 3] = 8000 + (float)outline->points[i].x * (pose % 2 ? -1 : 1);
         positions[3 * i + (pose + 1) % 3] = (float)outline->points[i].y;
@@ -34,7 +34,7 @@ static uint32_t *triangulate(const Outline *outline, uint32_t pose, uint32_t *co
 
 static bool is_covered(const Outline *outline, uint32_t pose)
 {
-    uint32_t corners[MOST_CORNERS] = {0};
+    uint32_t corners[MAX_CORNERS] = {0};
     uint32_t *triangles = triangulate(outline, pose, corners);
     const Point *points = outline->points;
     int uncovered = 0;
@@ -123,7 +123,7 @@ Test(polygon, a_tangle_still_gives_triangles_of_its_corners)
         tangle.points[i].x = (int)(next_random(&state) % 50);
         tangle.points[i].y = (int)(next_random(&state) % 50);
     }
-    uint32_t corners[MOST_CORNERS];
+    uint32_t corners[MAX_CORNERS];
     uint32_t *triangles = triangulate(&tangle, 0, corners);
     for (size_t i = 0; i < 3 * (size_t)(tangle.count - 2); i++) {
         cr_assert_lt(triangles[i], tangle.count);

@@ -55,7 +55,7 @@ Test(limits, too_many_instances)
     expect_past_limit(MANY "many(point_light { }, 60)", "a.scn:1:", "limit of 50000000 instances");
 }
 
-Test(limits, too_many_looks_of_a_large_group)
+Test(limits, too_many_material_bindings_of_a_large_group)
 {
     expect_past_limit("let row =\ngroup { for (i in range(1e4)) { sphere { center = i } } }\n"
                       "for (i in range(10001)) { instance { of = row; material = metal { } } }",

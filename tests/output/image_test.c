@@ -242,8 +242,8 @@ Test(png, too_large_is_refused_before_rendering)
 {
     FilmSettings huge = {.width = 32768, .height = 32768};
     Error error;
-    cr_assert(image_probe(scratch_path("a.exr"), &huge, &error));
-    cr_assert_not(image_probe(scratch_path("a.png"), &huge, &error));
+    cr_assert(image_check_writable(scratch_path("a.exr"), &huge, &error));
+    cr_assert_not(image_check_writable(scratch_path("a.png"), &huge, &error));
     cr_assert_eq(error.status, STATUS_BAD_SCENE);
 }
 
@@ -251,8 +251,8 @@ Test(exr, too_large_to_denoise_is_refused_before_rendering)
 {
     FilmSettings huge = {.width = 26000, .height = 26000, .denoise = true};
     Error error;
-    cr_assert(image_probe(scratch_path("a.exr"), &huge, &error));
+    cr_assert(image_check_writable(scratch_path("a.exr"), &huge, &error));
     huge.width++;
-    cr_assert_not(image_probe(scratch_path("a.exr"), &huge, &error));
+    cr_assert_not(image_check_writable(scratch_path("a.exr"), &huge, &error));
     cr_assert_eq(error.status, STATUS_BAD_SCENE);
 }

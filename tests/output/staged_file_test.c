@@ -37,14 +37,14 @@ Test(staged_file, makes_folders_and_obeys_the_umask)
     cr_assert_eq(status.st_mode & 0777, 0640);
 }
 
-Test(staged_file, a_probe_finds_what_would_fail_and_leaves_no_file)
+Test(staged_file, a_check_finds_what_would_fail_and_leaves_no_file)
 {
     scratch_write("folder/file", "");
     char *long_name = format_text("%0300d", 0);
-    cr_assert(staged_file_probe(scratch_path("fine"), &error));
-    cr_assert_not(staged_file_probe(scratch_path(long_name), &error));
-    cr_assert_not(staged_file_probe(scratch_path("folder/file/below"), &error));
-    cr_assert_not(staged_file_probe(scratch_path("folder"), &error));
+    cr_assert(staged_file_check_writable(scratch_path("fine"), &error));
+    cr_assert_not(staged_file_check_writable(scratch_path(long_name), &error));
+    cr_assert_not(staged_file_check_writable(scratch_path("folder/file/below"), &error));
+    cr_assert_not(staged_file_check_writable(scratch_path("folder"), &error));
     cr_assert_eq(error.status, STATUS_MACHINE);
     cr_assert(contains(error.message, "folder': Is a directory"));
     cr_assert_str_eq(scratch_list("."), "folder");
@@ -104,7 +104,7 @@ Test(staged_file, what_sigkill_leaves_is_removed_by_the_next_to_come)
         cr_assert_eq(waitpid(child, NULL, 0), child);
         cr_assert_eq(count_occurrences(scratch_list("."), ".tmp"), 1);
     }
-    cr_assert(staged_file_probe(path, &error));
+    cr_assert(staged_file_check_writable(path, &error));
     cr_assert_str_eq(scratch_list("."), "a");
 }
 

@@ -28,7 +28,7 @@ Test(document, an_include_runs_each_time_and_leaves_its_names)
     scratch_write("lib/a.scn", "include \"b.scn\" box {}");
     scratch_write("lib/b.scn", "let k = 7");
     Outcome *outcome =
-        expect_sound(evaluate_text("include \"lib/a.scn\" include \"lib\\a.scn\" print(k)"));
+        expect_valid(evaluate_text("include \"lib/a.scn\" include \"lib\\a.scn\" print(k)"));
     cr_expect_str_eq(outcome->output, "7\n");
     cr_expect_eq(description_nodes(document_description(outcome->document)).count, 2);
     size_t count = 0;
@@ -62,7 +62,7 @@ Test(document, a_file_is_looked_for_beside_its_literal_and_then_in_the_folders)
                       "load(str(1) + \".obj\") load(\"none.obj\")");
     options.include_folders = (const char *const[]){"assets"};
     options.include_folder_count = 1;
-    Outcome *outcome = expect_sound(evaluate_with(options));
+    Outcome *outcome = expect_valid(evaluate_with(options));
     cr_expect_str_eq(find_mesh(outcome, 0), "m.obj");
     cr_expect_str_eq(find_mesh(outcome, 1), "lib/m.obj");
     cr_expect_str_eq(find_mesh(outcome, 2), "assets/1.obj");
@@ -76,7 +76,7 @@ Test(document, a_file_is_looked_for_beside_its_literal_and_then_in_the_folders)
 Test(document, the_first_declaration_of_a_param_stands)
 {
     scratch_write("lib.scn", "param a = 1 / 0 param b = [a, \"x\"]");
-    Outcome *outcome = expect_sound(evaluate_text(
+    Outcome *outcome = expect_valid(evaluate_text(
         "param a = 2 if (true) { include \"lib.scn\" } let c = range(9) param b = 0 print(b)"));
     cr_expect_str_eq(outcome->output, "[2, \"x\"]\n");
     size_t count = 0;
@@ -130,7 +130,7 @@ Test(document, sources_are_read_once_for_all_frames)
     scratch_write("lib.scn", "print(frame)");
     scene_options("include \"lib.scn\" box {}");
     cr_assert(freopen("scene.scn", "r", stdin));
-    Outcome *outcome = expect_sound(evaluate_with((DocumentOptions){.path = "-"}));
+    Outcome *outcome = expect_valid(evaluate_with((DocumentOptions){.path = "-"}));
     cr_assert_eq(remove("lib.scn"), 0);
     cr_assert(document_evaluate(outcome->document, 12, &outcome->error));
     expect_shown(outcome, "1\n12\n");
@@ -185,7 +185,7 @@ Test(document, a_camera_may_stand_in_a_group)
 
 Test(document, a_repeated_warning_is_shown_once)
 {
-    Outcome *outcome = expect_sound(evaluate_text("box { min = 0 }"));
+    Outcome *outcome = expect_valid(evaluate_text("box { min = 0 }"));
     const Node *box = description_nodes(document_description(outcome->document)).items[0];
     for (int i = 0; i < 2; i++) {
         description_warning(document_description(outcome->document),

@@ -42,7 +42,7 @@ Test(expression, only_the_needed_side_is_evaluated)
     expect_error("print(1 && true)", "a condition must be true or false, not the number 1");
 }
 
-Test(expression, numbers_spread_over_lists)
+Test(expression, numbers_are_broadcast_over_lists)
 {
     expect_value("[1, 2] + [10, 20], 2 * [1, 2], [4, 6] / 2, 1 - [1, 2]",
                  "[11, 22] [2, 4] [2, 3] [0, -1]");

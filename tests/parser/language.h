@@ -68,7 +68,7 @@ static inline Outcome *evaluate_text(const char *text)
     return evaluate_with(scene_options(text));
 }
 
-static inline Outcome *expect_sound(Outcome *outcome)
+static inline Outcome *expect_valid(Outcome *outcome)
 {
     cr_assert_eq(outcome->error.status, STATUS_OK, "%s%s", outcome->output, outcome->error.message);
     return outcome;
@@ -76,7 +76,7 @@ static inline Outcome *expect_sound(Outcome *outcome)
 
 static inline Document *sound_document(const char *text)
 {
-    return expect_sound(evaluate_text(text))->document;
+    return expect_valid(evaluate_text(text))->document;
 }
 
 static inline const Node *only_node(const char *text)
@@ -88,7 +88,7 @@ static inline const Node *only_node(const char *text)
 
 static inline void expect_printed(const char *text, const char *expected)
 {
-    const char *output = expect_sound(evaluate_text(text))->output;
+    const char *output = expect_valid(evaluate_text(text))->output;
     cr_expect_str_eq(output, expected, "%.200s\nprinted: %s\nexpected: %s", text, output, expected);
 }
 

@@ -133,7 +133,7 @@ static bool add_light_node(Compiler *compiler, LightList *points, const PlacedNo
 /* Where a sun is below a surface's horizon, its light samples go to the other distant lights. If
  * the only other one is a uniform sky, which BSDF sampling finds as well, the sun keeps its weight
  * instead, and no shadow ray is traced. */
-static void skip_samples_of_set_sun(Scene *scene)
+static void skip_sun_samples_below_horizon(Scene *scene)
 {
     size_t others = 0;
     for (size_t i = 0; i < scene->distant_lights.count; i++) {
@@ -217,7 +217,7 @@ bool compile_lights(Compiler *compiler)
         is_good = add_light_node(compiler, &points, &compiler->lights.items[i]);
     }
     if (is_good) {
-        skip_samples_of_set_sun(compiler->scene);
+        skip_sun_samples_below_horizon(compiler->scene);
         attach_light_tree(compiler, &points);
     }
     array_free(&points);

@@ -6,7 +6,7 @@
 #include "src/description/builder/node_rules.h"
 
 /* A spare draft keeps room for at most this many children. */
-enum { MOST_SPARE_CHILDREN = 4096 };
+enum { MAX_SPARE_CHILDREN = 4096 };
 
 void builder_init(Builder *builder, Description *description)
 {
@@ -85,7 +85,7 @@ NodeDraft *builder_begin_node(Builder *builder, NodeType type, Span span)
 
 static void recycle_draft(Builder *builder, NodeDraft *draft)
 {
-    if (draft->children.capacity > MOST_SPARE_CHILDREN) {
+    if (draft->children.capacity > MAX_SPARE_CHILDREN) {
         array_free(&draft->children);
     }
     draft->children.count = 0;

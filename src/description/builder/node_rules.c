@@ -7,7 +7,7 @@
 /* The first of the properties that the field excludes that is set, or PROP_NONE. */
 static Property excluded_but_set(const Node *node, const Field *field)
 {
-    for (size_t i = 0; i < MOST_EXCLUDED && field->excludes[i]; i++) {
+    for (size_t i = 0; i < MAX_EXCLUDED && field->excludes[i]; i++) {
         if (node_is_set(node, field->excludes[i])) {
             return field->excludes[i];
         }
@@ -15,7 +15,7 @@ static Property excluded_but_set(const Node *node, const Field *field)
     return PROP_NONE;
 }
 
-static bool check_company(Diagnostics *diagnostics, const Node *node, Property property)
+static bool check_exclusions(Diagnostics *diagnostics, const Node *node, Property property)
 {
     const Field *field = field_of(node->type, property);
     Property rival = excluded_but_set(node, field);
@@ -38,7 +38,7 @@ static bool check_company(Diagnostics *diagnostics, const Node *node, Property p
 static bool check_required(Diagnostics *diagnostics, const Node *node)
 {
     const Property *required = node_table[node->type].required;
-    for (size_t i = 0; i < MOST_REQUIRED && required[i]; i++) {
+    for (size_t i = 0; i < MAX_REQUIRED && required[i]; i++) {
         const Field *field = field_of(node->type, required[i]);
         if (!node_is_set(node, required[i]) && !excluded_but_set(node, field)) {
             error_at(diagnostics, node->place, "%s needs %s", node_type_name(node->type),
@@ -136,7 +136,7 @@ static bool check_camera(Diagnostics *diagnostics, const Node *camera)
 bool check_node_rules(Diagnostics *diagnostics, const Node *node)
 {
     for (size_t i = 0; i < node->setting_count; i++) {
-        if (!check_company(diagnostics, node, node->settings[i].property)) {
+        if (!check_exclusions(diagnostics, node, node->settings[i].property)) {
             return false;
         }
     }

@@ -1,6 +1,6 @@
 #include "src/description/builder/value.h"
 
-enum { LONGEST_QUOTE = 40 };
+enum { MAX_QUOTE_BYTES = 40 };
 
 Phrase value_words(Value value)
 {
@@ -14,7 +14,7 @@ Phrase value_words(Value value)
     case VALUE_BOOL:
         return phrase("%s", value.truth ? "true" : "false");
     case VALUE_STRING:
-        return value.count > LONGEST_QUOTE
+        return value.count > MAX_QUOTE_BYTES
                    ? phrase("a string")
                    : phrase("the string \"%.*s\"", (int)value.count, value.text);
     case VALUE_NODE: {

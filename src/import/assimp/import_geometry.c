@@ -19,7 +19,7 @@ static void add_values(MeshBuilder *builder, Attribute attribute, const struct a
 /* Each gives NULL, or else what is wrong. */
 static const char *add_vertices(MeshBuilder *builder, const struct aiMesh *source, unsigned uv_set)
 {
-    if (source->mNumVertices > MESH_MOST_VALUES) {
+    if (source->mNumVertices > MESH_MAX_VALUES) {
         return "the vertices pass the limit of a billion";
     }
     add_values(builder, POSITION, source->mVertices, source->mNumVertices);

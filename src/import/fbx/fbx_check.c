@@ -14,7 +14,7 @@ enum {
     VERSION_OFFSET = 23,
     HEADER_BYTES = 27,
     FIRST_64_BIT_VERSION = 7500,
-    MOST_DEPTH = 100,
+    MAX_DEPTH = 100,
     BEST_DEFLATE_RATIO = 1032,
 };
 
@@ -30,7 +30,7 @@ static bool skip(Walker *walker, uint64_t size)
 {
     if (size > walker->contents->size - walker->at) {
         return contents_fail(walker->contents, walker->at, walker->error,
-                             "the file is cut off: it holds less than a record promises");
+                             "the file is cut off: it holds less than a record declares");
     }
     walker->at += size;
     return true;
@@ -61,7 +61,7 @@ static bool check_array(Walker *walker, size_t item_size)
     if (count * item_size > UINT32_MAX ||
         count * item_size > stored * (is_deflated ? BEST_DEFLATE_RATIO : 1)) {
         return contents_fail(walker->contents, start, walker->error,
-                             "an array promises %zu values, more than the file holds",
+                             "an array declares %zu values, more than the file holds",
                              (size_t)count);
     }
     return skip(walker, stored);
@@ -114,7 +114,7 @@ static bool check_record(Walker *walker, int depth, uint64_t *end)
     size_t start = walker->at;
     uint64_t property_count = 0;
     uint64_t name_length = 0;
-    if (depth == MOST_DEPTH) {
+    if (depth == MAX_DEPTH) {
         return contents_fail(walker->contents, start, walker->error, TOO_DEEP);
     }
     bool ok = read_field(walker, walker->field_size, end) &&
@@ -206,11 +206,11 @@ static bool check_text(const Contents *contents, FbxTree *tree, Error *error)
         }
         cursor.at += c == ';' ? strcspn(cursor.at + 1, "\r\n") : 0;
         depth += (c == '{') - (c == '}');
-        if (depth < 0 || depth > MOST_DEPTH) {
+        if (depth < 0 || depth > MAX_DEPTH) {
             return cursor_fail(&cursor, depth < 0 ? "a '}' closes nothing" : TOO_DEEP);
         }
         if (c == '*' && strtoull(cursor.at + 1, NULL, 10) > contents->size) {
-            return cursor_fail(&cursor, "an array promises more values than the file holds");
+            return cursor_fail(&cursor, "an array declares more values than the file holds");
         }
     }
     if (!cursor_at_end(&cursor)) {

@@ -7,7 +7,7 @@
 
 #define NO_LINK UINT32_MAX
 
-enum { MOST_COPIES = 1000000 };
+enum { MAX_COPIES = 1000000 };
 
 typedef struct {
     const FbxTree *tree;
@@ -25,10 +25,10 @@ static uint32_t last_link(const Descent *descent, uint64_t parent)
 
 static const char *descend(Descent *descent, uint64_t parent, int depth)
 {
-    if (depth > MODEL_MOST_DEPTH) {
+    if (depth > MODEL_MAX_DEPTH) {
         return "a model contains itself, or models are nested deeper than the limit of 1000";
     }
-    if (descent->placed_count++ > descent->tree->models.count + MOST_COPIES) {
+    if (descent->placed_count++ > descent->tree->models.count + MAX_COPIES) {
         return "models with several parents make more copies than the limit of a million";
     }
     const char *fault = NULL;

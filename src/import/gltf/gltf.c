@@ -28,12 +28,12 @@ static const Contents *read_buffer_file(const Gltf *gltf, const char *uri, const
 static bool read_buffer(const Gltf *gltf, const Json *buffer, Model *model, FileList *files)
 {
     const char *uri = json_string(buffer, "uri", NULL);
-    double promised = json_number(buffer, "byteLength", 0);
+    double declared = json_number(buffer, "byteLength", 0);
     if (!uri || strncmp(uri, "data:", 5) == 0) {
         size_t most = uri ? strlen(uri) : gltf->binary_size;
-        return promised <= (double)most ||
-               gltf_fail(gltf, buffer, "a buffer promises %.0f bytes, more than the file holds",
-                         promised);
+        return declared <= (double)most ||
+               gltf_fail(gltf, buffer, "a buffer declares %.0f bytes, more than the file holds",
+                         declared);
     }
     char *path = gltf_find_file(&model->sources, gltf->contents->path, uri);
     if (!path) {
@@ -44,9 +44,9 @@ static bool read_buffer(const Gltf *gltf, const Json *buffer, Model *model, File
     if (!contents) {
         return false;
     }
-    return promised <= (double)contents->size ||
-           gltf_fail(gltf, buffer, "%s is cut off: it holds %zu of the %.0f bytes promised", path,
-                     contents->size, promised);
+    return declared <= (double)contents->size ||
+           gltf_fail(gltf, buffer, "%s is cut off: it holds %zu of the %.0f bytes declared", path,
+                     contents->size, declared);
 }
 
 /* Overwrites the JSON keys that assimp must not see. Without names, it labels nodes and meshes by

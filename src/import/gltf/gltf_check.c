@@ -8,7 +8,7 @@
 #define DRACO "KHR_draco_mesh_compression"
 
 /* A bound on Draco's compression, which seldom reaches one bit for a corner. */
-enum { MOST_DRACO_VALUES_A_BYTE = 1024 };
+enum { MAX_DRACO_VALUES_A_BYTE = 1024 };
 
 /* NaN, which fails every comparison, unless the member is absent or a possible size. */
 static double size_member(const Json *object, const char *key)
@@ -80,7 +80,7 @@ static bool check_span(const Gltf *gltf, const Json *user, double count, size_t 
     return (stride >= size && size_member(user, "byteOffset") + (count - 1) * stride + size <=
                                   size_member(view, "byteLength")) ||
            gltf_fail(gltf, user,
-                     "an accessor promises %.0f values, more than its buffer view holds", count);
+                     "an accessor declares %.0f values, more than its buffer view holds", count);
 }
 
 static size_t component_count(const Json *accessor)
@@ -144,7 +144,7 @@ static bool check_accessor(const Gltf *gltf, const Json *index, double most)
         return gltf_fail(gltf, accessor, "the accessor's type does not suit '%s'", use);
     }
     double count = size_member(accessor, "count");
-    if (!(count >= 1 && count <= MESH_MOST_VALUES)) {
+    if (!(count >= 1 && count <= MESH_MAX_VALUES)) {
         return gltf_fail(gltf, accessor,
                          "an accessor's count must be from 1 to the limit of a billion");
     }
@@ -154,7 +154,7 @@ static bool check_accessor(const Gltf *gltf, const Json *index, double most)
     }
     if (!(count <= most)) {
         return gltf_fail(gltf, accessor,
-                         "an accessor promises %.0f values, more than the file holds", count);
+                         "an accessor declares %.0f values, more than the file holds", count);
     }
     return check_sparse(gltf, accessor, element_size);
 }
@@ -163,7 +163,7 @@ static bool check_primitive(const Gltf *gltf, const Json *primitive)
 {
     const Json *packed =
         gltf_follow(gltf, gltf_extension(primitive, DRACO), "bufferView", "bufferViews");
-    double most = packed ? MOST_DRACO_VALUES_A_BYTE * size_member(packed, "byteLength")
+    double most = packed ? MAX_DRACO_VALUES_A_BYTE * size_member(packed, "byteLength")
                          : (double)gltf->contents->size;
     const Json *attributes = json_member(primitive, "attributes");
     const Json *indices = json_member(primitive, "indices");
@@ -211,9 +211,9 @@ static bool check_nodes(const Gltf *gltf, const Json *indices, bool *is_placed, 
             return gltf_fail(gltf, index, "node %.0f has two parents, or contains itself",
                              index->number);
         }
-        if (depth == MODEL_MOST_DEPTH) {
+        if (depth == MODEL_MAX_DEPTH) {
             return gltf_fail(gltf, index, "nodes are nested deeper than the limit of %d",
-                             MODEL_MOST_DEPTH);
+                             MODEL_MAX_DEPTH);
         }
         is_placed[(size_t)index->number] = true;
         const Json *mesh = gltf_follow(gltf, node, "mesh", "meshes");

@@ -20,7 +20,7 @@ static bool read_chunk_size(const Gltf *gltf, size_t offset, const char type[4],
     *size = contents_u32(contents, offset);
     return *size <= contents->size - offset - CHUNK_HEADER_BYTES ||
            contents_fail(contents, offset, gltf->error,
-                         "the %.4s chunk promises %zu bytes, more than the file holds", type,
+                         "the %.4s chunk declares %zu bytes, more than the file holds", type,
                          *size);
 }
 
@@ -29,7 +29,7 @@ static bool read_chunks(Gltf *gltf, size_t *json_size)
     const Contents *contents = gltf->contents;
     if (contents->size < HEADER_BYTES || contents_u32(contents, LENGTH_OFFSET) > contents->size) {
         return contents_fail(contents, contents->size, gltf->error,
-                             "the file is cut off: it holds less than its header promises");
+                             "the file is cut off: it holds less than its header declares");
     }
     if (contents_u32(contents, VERSION_OFFSET) != 2) {
         return contents_fail(contents, VERSION_OFFSET, gltf->error,

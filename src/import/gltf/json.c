@@ -122,7 +122,7 @@ static bool parse_children(Parser *parser, Json *parent, JsonKind kind, int dept
 {
     const char *closer = kind == JSON_OBJECT ? "}" : "]";
     parent->kind = kind;
-    if (depth == JSON_MOST_DEPTH) {
+    if (depth == JSON_MAX_DEPTH) {
         parser->problem = "the JSON is nested deeper than the limit of 200";
         return false;
     }

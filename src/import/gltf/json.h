@@ -7,7 +7,7 @@
 
 #include "src/base/array.h"
 
-enum { JSON_MOST_DEPTH = 200 };
+enum { JSON_MAX_DEPTH = 200 };
 
 typedef enum {
     JSON_NULL,

@@ -13,15 +13,15 @@ typedef struct {
     const char *name;
     const char *signature;
     bool (*holds)(const Contents *contents, size_t width, size_t height);
-    bool (*is_sound)(const Contents *contents); /* may be NULL */
+    bool (*is_valid)(const Contents *contents); /* may be NULL */
 } Format;
 
 /* The format is found by signature, since many a downloaded ".png" is a JPEG. Only TGA has none. */
 static const Format *find_format(const Contents *contents)
 {
     static const Format formats[] = {
-        {"PNG", "\x89PNG", png_holds, png_is_sound},
-        {"JPEG", "\xFF\xD8\xFF", jpeg_holds, jpeg_is_sound},
+        {"PNG", "\x89PNG", png_holds, png_is_valid},
+        {"JPEG", "\xFF\xD8\xFF", jpeg_holds, jpeg_is_valid},
         {"HDR", "#?R", hdr_holds, NULL},
     };
     static const Format tga = {"TGA", NULL, tga_holds, NULL};
@@ -105,7 +105,7 @@ bool stb_read(Texels *texels, const Contents *contents, Error *error)
     if (!format) {
         return fail(error, STATUS_BAD_SCENE, "%s: not a PNG, JPEG, TGA, HDR or EXR image", path);
     }
-    if (format->is_sound && !format->is_sound(contents)) {
+    if (format->is_valid && !format->is_valid(contents)) {
         return fail_as_damaged(contents, format, error);
     }
     const stbi_uc *bytes = (const stbi_uc *)contents->bytes;
@@ -116,7 +116,7 @@ bool stb_read(Texels *texels, const Contents *contents, Error *error)
         return fail(error, STATUS_BAD_SCENE,
                     "%s: the %s header is damaged or unusual, or the image passes the limit of %d "
                     "pixels a side or 2 GB",
-                    path, format->name, TEXELS_MOST_SIDE);
+                    path, format->name, TEXELS_MAX_SIDE);
     }
     if (!texels_set_size(texels, width, height, path, error)) {
         return false;

@@ -67,11 +67,11 @@ bool texels_decode(Texels *texels, const char *bytes, size_t size, const char *n
 
 bool texels_set_size(Texels *texels, int64_t width, int64_t height, const char *path, Error *error)
 {
-    if (width < 1 || height < 1 || width > TEXELS_MOST_SIDE || height > TEXELS_MOST_SIDE) {
+    if (width < 1 || height < 1 || width > TEXELS_MAX_SIDE || height > TEXELS_MAX_SIDE) {
         return fail(error, STATUS_BAD_SCENE,
                     "%s: the image is %" PRId64 " by %" PRId64
                     " pixels; the limit is 1 to %d a side",
-                    path, width, height, TEXELS_MOST_SIDE);
+                    path, width, height, TEXELS_MAX_SIDE);
     }
     texels->width = (uint32_t)width;
     texels->height = (uint32_t)height;

@@ -8,7 +8,7 @@
 #include "src/base/error.h"
 #include "src/import/file_record.h"
 
-enum { TEXELS_MOST_SIDE = 32768 };
+enum { TEXELS_MAX_SIDE = 32768 };
 
 typedef enum { TEXELS_U8, TEXELS_U16, TEXELS_FLOAT } TexelFormat;
 

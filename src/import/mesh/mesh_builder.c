@@ -29,10 +29,10 @@ const char *mesh_builder_end_face(MeshBuilder *builder, uint32_t material)
 {
     size_t corner_count = builder->face[POSITION].count;
     size_t first = builder->indices[POSITION].count / 3;
-    if (corner_count > MESH_MOST_CORNERS) {
+    if (corner_count > MESH_MAX_CORNERS) {
         return "a face has more corners than the limit of 32768";
     }
-    if (first + corner_count > MESH_MOST_TRIANGLES) {
+    if (first + corner_count > MESH_MAX_TRIANGLES) {
         return "the mesh has more triangles than the limit of a billion";
     }
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {

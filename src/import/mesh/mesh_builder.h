@@ -9,9 +9,9 @@
 #include "src/import/mesh/mesh.h"
 
 enum {
-    MESH_MOST_VALUES = 1000000000, /* of each attribute */
-    MESH_MOST_TRIANGLES = 1000000000,
-    MESH_MOST_CORNERS = 32768, /* of one face, since splitting a concave one is quadratic */
+    MESH_MAX_VALUES = 1000000000, /* of each attribute */
+    MESH_MAX_TRIANGLES = 1000000000,
+    MESH_MAX_CORNERS = 32768, /* of one face, since splitting a concave one is quadratic */
 };
 
 /* In the order of an OBJ's v/vt/vn. */

@@ -12,8 +12,8 @@ enum {
     HEADER_BYTES = 84,
     NORMAL_BYTES = 12,
     FACET_BYTES = 50,
-    PROBED_BYTES = 1024,
-    MOST_FACETS = MESH_MOST_VALUES / 3,
+    SNIFFED_BYTES = 1024,
+    MAX_FACETS = MESH_MAX_VALUES / 3,
 };
 
 static size_t declared_size(const Contents *contents)
@@ -28,9 +28,9 @@ static bool is_binary(const Contents *contents)
     if (contents->size >= HEADER_BYTES && contents->size == declared_size(contents)) {
         return true;
     }
-    size_t probed = contents->size < PROBED_BYTES ? contents->size : PROBED_BYTES;
+    size_t sniffed = contents->size < SNIFFED_BYTES ? contents->size : SNIFFED_BYTES;
     bool is_utf16 = (uint8_t)contents->bytes[0] >= 0xFE && (uint8_t)contents->bytes[1] >= 0xFE;
-    return memchr(contents->bytes, 0, probed) && !is_utf16 && !strstr(contents->bytes, "endfacet");
+    return memchr(contents->bytes, 0, sniffed) && !is_utf16 && !strstr(contents->bytes, "endfacet");
 }
 
 static bool count_facets(const Contents *contents, size_t *count, Error *error)
@@ -44,7 +44,7 @@ static bool count_facets(const Contents *contents, size_t *count, Error *error)
     if (*count > held) {
         return contents_fail(
             contents, contents->size, error,
-            "the file is cut off: it holds %zu of the %zu triangles that its header promises", held,
+            "the file is cut off: it holds %zu of the %zu triangles that its header declares", held,
             *count);
     }
     /* A program that writes to a pipe cannot go back to fill in the count. */
@@ -55,9 +55,8 @@ static bool count_facets(const Contents *contents, size_t *count, Error *error)
         log_warning("%s: byte %zu: ignored the data past what the header declares", contents->path,
                     declared_size(contents));
     }
-    return *count <= MOST_FACETS ||
-           contents_fail(contents, COUNT_OFFSET, error,
-                         "the mesh passes the limit of a billion vertices");
+    return *count <= MAX_FACETS || contents_fail(contents, COUNT_OFFSET, error,
+                                                 "the mesh passes the limit of a billion vertices");
 }
 
 static bool read_binary(MeshBuilder *builder, const Contents *contents, Error *error)
@@ -95,7 +94,7 @@ static bool read_vertex(TextReader *reader)
 {
     MeshBuilder *builder = reader->builder;
     size_t index = mesh_builder_value_count(builder, POSITION);
-    if (index == MESH_MOST_VALUES) {
+    if (index == MESH_MAX_VALUES) {
         return cursor_fail(&reader->cursor, "the mesh passes the limit of a billion vertices");
     }
     array_push(&builder->face[POSITION], (uint32_t)index);

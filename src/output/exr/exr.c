@@ -11,7 +11,7 @@
 #include "src/output/exr/layout.h"
 #include "src/output/stored/shard_file.h"
 
-enum { PART = 0, LONGEST_NAME = 255, PIZ_ROWS = 32 };
+enum { PART = 0, MAX_NAME_BYTES = 255, PIZ_ROWS = 32 };
 
 typedef struct {
     exr_context_t context;
@@ -96,7 +96,7 @@ static void add_strings(Encoder *encoder, const char *prefix, const ImageParam *
                         size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        char name[LONGEST_NAME + 1];
+        char name[MAX_NAME_BYTES + 1];
         snprintf(name, sizeof name, "%s%s", prefix, strings[i].name);
         check(encoder, exr_attr_set_string(encoder->context, PART, name, strings[i].value));
     }

@@ -115,7 +115,7 @@ static bool check_envelope(Header *header, const uint8_t *bytes, size_t size, co
 
 #define IS_TERMINATED(text) ((text)[sizeof(text) - 1] == '\0')
 
-static bool is_sound(const Header *header)
+static bool is_valid(const Header *header)
 {
     return IS_TERMINATED(header->software) && IS_TERMINATED(header->device_kind) &&
            IS_TERMINATED(header->fingerprint.text) && header->samples > 0 &&
@@ -162,7 +162,7 @@ bool checkpoint_parse(Checkpoint *checkpoint, const void *bytes, size_t size, co
     if (!check_envelope(&header, start, size, path, error)) {
         return false;
     }
-    if (!is_sound(&header) ||
+    if (!is_valid(&header) ||
         !fingerprint_parse(&checkpoint->fingerprint, header.fingerprint.text)) {
         return is_damaged(path, "its header makes no sense", error);
     }

@@ -24,7 +24,7 @@ FingerprintText fingerprint_format(const Fingerprint *print)
 
 static bool is_inside(uint32_t start, uint32_t length, uint32_t side)
 {
-    return length > 0 && (uint64_t)start + length <= side && side <= LONGEST_SIDE;
+    return length > 0 && (uint64_t)start + length <= side && side <= MAX_IMAGE_SIDE;
 }
 
 static bool is_possible_shard(Shard shard)

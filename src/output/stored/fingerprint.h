@@ -11,7 +11,7 @@
 
 #include "src/film/settings.h"
 
-enum { LONGEST_SIDE = 32768 };
+enum { MAX_IMAGE_SIDE = 32768 };
 
 /* A zeroed one stands for a render of every sample. */
 typedef struct {

@@ -55,9 +55,9 @@ static bool parse_film(ShardFile *shard, const char *text, Error *error)
     settings->full_float = full_float;
     settings->tonemap = tonemap == TONEMAP_NEUTRAL ? TONEMAP_NEUTRAL : TONEMAP_NONE;
     settings->exposure = (float)exposure;
-    bool is_sound = count == 8 && settings->aovs < 2 * AOV_CRYPTOMATTE && isfinite(exposure) &&
+    bool is_valid = count == 8 && settings->aovs < 2 * AOV_CRYPTOMATTE && isfinite(exposure) &&
                     isfinite(shard->bin_unit) && shard->bin_unit >= 0;
-    return is_sound || fail(error, STATUS_BAD_SCENE, "the header of '%s' is damaged", shard->path);
+    return is_valid || fail(error, STATUS_BAD_SCENE, "the header of '%s' is damaged", shard->path);
 }
 
 static BinSettings read_bins(exr_context_t exr)

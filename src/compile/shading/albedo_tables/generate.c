@@ -13,8 +13,8 @@ enum { FACET_COUNT = 1597, LATTICE_STRIDE = 987 };
 /* A microfacet, sampled from the normals that are visible from `wo`. */
 typedef struct {
     Vec3 normal;
-    float weight;  /* of the sample, in the integral */
-    float escapes; /* the fraction of its reflection that no other facet shadows */
+    float weight;     /* of the sample, in the integral */
+    float unshadowed; /* the fraction of its reflection that no other facet shadows */
 } Facet;
 
 typedef struct {
@@ -29,7 +29,7 @@ static float coordinate(int step)
 }
 
 /* The index of refraction at a step of the table. The last would be infinite, so it is clamped. */
-static float index_at(int step)
+static float ior_at(int step)
 {
     float contrast = fminf(square(coordinate(step)), 0.999f);
     return (1.0f + contrast) / (1.0f - contrast);
@@ -37,7 +37,7 @@ static float index_at(int step)
 
 /* Samples the visible normals on a Fibonacci lattice, warped towards the rare steep facets that
  * cause all the energy loss at low roughness. By symmetry, half of the azimuths are enough. */
-static void find_facets(View *view)
+static void sample_facets(View *view)
 {
     for (int i = 0; i < FACET_COUNT; i++) {
         float rest = (i + 0.5f) / FACET_COUNT;
@@ -45,8 +45,8 @@ static void find_facets(View *view)
         Vec2 u = {1.0f - square(rest), 0.5f * turn};
         Vec3 normal = ggx_sample_normal(view->alpha, view->wo, 1.0f, u);
         Vec3 wi = reflect(view->wo, normal);
-        float escapes = wi.z > 0.0f ? ggx_escaping_share(view->alpha, view->wo, wi, 1.0f) : 0.0f;
-        view->facets[i] = (Facet){normal, 2.0f * rest / FACET_COUNT, escapes};
+        float unshadowed = wi.z > 0.0f ? ggx_escaping_share(view->alpha, view->wo, wi, 1.0f) : 0.0f;
+        view->facets[i] = (Facet){normal, 2.0f * rest / FACET_COUNT, unshadowed};
     }
 }
 
@@ -54,7 +54,7 @@ static float lost_by_mirror(const View *view)
 {
     float sum = 0.0f;
     for (const Facet *facet = view->facets; facet < view->facets + FACET_COUNT; facet++) {
-        sum += facet->weight * (1.0f - facet->escapes);
+        sum += facet->weight * (1.0f - facet->unshadowed);
     }
     return sum;
 }
@@ -64,7 +64,7 @@ static float reflected_by_coat(const View *view, float eta)
     float sum = 0.0f;
     for (const Facet *facet = view->facets; facet < view->facets + FACET_COUNT; facet++) {
         float reflectance = fresnel_dielectric(dot(view->wo, facet->normal), eta);
-        sum += facet->weight * reflectance * facet->escapes;
+        sum += facet->weight * reflectance * facet->unshadowed;
     }
     return sum;
 }
@@ -75,13 +75,13 @@ static float lost_by_glass(const View *view, float eta)
     float sum = 0.0f;
     for (const Facet *facet = view->facets; facet < view->facets + FACET_COUNT; facet++) {
         float reflectance = fresnel_dielectric(dot(view->wo, facet->normal), eta);
-        float escapes = reflectance * facet->escapes;
+        float unshadowed = reflectance * facet->unshadowed;
         Vec3 wi = refract(view->wo, facet->normal, eta);
         if (reflectance < 1.0f && wi.z < 0.0f) {
-            escapes +=
+            unshadowed +=
                 (1.0f - reflectance) * ggx_escaping_share(view->alpha, view->wo, wi, independence);
         }
-        sum += facet->weight * (1.0f - escapes);
+        sum += facet->weight * (1.0f - unshadowed);
     }
     return sum;
 }
@@ -92,12 +92,12 @@ static void fill_entries(float *tables, int roughness_step, int cosine_step)
     float cosine = fmaxf(square(coordinate(cosine_step)), 1e-5f);
     View view = {.alpha = ggx_alpha(coordinate(roughness_step)),
                  .wo = {sine_from_cosine(cosine), 0.0f, cosine}};
-    find_facets(&view);
+    sample_facets(&view);
     float *entry = tables + roughness_step * ALBEDO_CURVE + cosine_step;
     entry[ALBEDO_LOST_BY_MIRROR] = clampf(lost_by_mirror(&view), 0.0f, 1.0f);
     /* At the first index of refraction, which is 1, nothing is reflected or lost. */
     for (int step = 1; step < ALBEDO_STEPS; step++) {
-        float eta = index_at(step);
+        float eta = ior_at(step);
         entry += ALBEDO_SHEET;
         entry[ALBEDO_COAT_REFLECTED] = clampf(reflected_by_coat(&view, eta), 0.0f, 1.0f);
         entry[ALBEDO_LOST_ENTERING] = clampf(lost_by_glass(&view, eta), 0.0f, 1.0f);

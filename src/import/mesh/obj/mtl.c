@@ -46,7 +46,7 @@ uint32_t mtl_material(MaterialSet *set, Word name)
     return index;
 }
 
-static bool is_first_sight(MaterialSet *set, Word file)
+static bool is_new_file(MaterialSet *set, Word file)
 {
     size_t count = set->files_seen.count;
     map_put(&set->files_seen, file.start, file.length, 0);
@@ -55,7 +55,7 @@ static bool is_first_sight(MaterialSet *set, Word file)
 
 static void warn_of_missing(MaterialSet *set, const Cursor *cursor, const char *what, Word name)
 {
-    if (is_first_sight(set, name)) {
+    if (is_new_file(set, name)) {
         log_warning("%s:%zu: cannot find the %s '%.*s'", cursor->contents->path,
                     cursor_line_number(cursor), what, (int)name.length, name.start);
     }
@@ -117,7 +117,7 @@ static bool read_statement(void *context)
 /* Takes over the path. */
 static bool read_library(MaterialSet *set, char *path, Error *error)
 {
-    if (!is_first_sight(set, (Word){path, strlen(path)})) {
+    if (!is_new_file(set, (Word){path, strlen(path)})) {
         release(path);
         return true;
     }

@@ -227,7 +227,7 @@ static bool check_indices(ObjReader *reader, Attribute attribute)
 {
     size_t count = mesh_builder_value_count(&reader->builder, attribute);
     Largest largest = reader->largest[attribute];
-    if (count > MESH_MOST_VALUES) {
+    if (count > MESH_MAX_VALUES) {
         return cursor_fail(&reader->cursor,
                            "the mesh has more vertices than the limit of a billion");
     }

@@ -195,7 +195,7 @@ static bool read_element(PlyReader *reader, const PlyElement *element)
     if (element->count > 0 && !ply_find_property(element, PLY_CORNERS)) {
         return fail_at_element(reader, element, "has no list named vertex_indices");
     }
-    if (element->count > MESH_MOST_TRIANGLES) {
+    if (element->count > MESH_MAX_TRIANGLES) {
         return fail_at_element(reader, element, "passes the limit of a billion");
     }
     return is_face ? read_faces(reader, element)
@@ -224,7 +224,7 @@ static bool choose_attributes(PlyReader *reader)
     if (!has_attribute(vertices, POSITION)) {
         return fail_at_element(reader, vertices, "lacks one of the properties x, y and z");
     }
-    if (vertices->count > MESH_MOST_VALUES) {
+    if (vertices->count > MESH_MAX_VALUES) {
         return fail_at_element(reader, vertices, "passes the limit of a billion");
     }
     reader->vertices = vertices;

@@ -1,4 +1,4 @@
-/* Reads a PLY header, and checks what it promises against the size of the file. */
+/* Reads a PLY header, and checks what it declares against the size of the file. */
 #include "src/import/mesh/ply/ply_header.h"
 
 #include <inttypes.h>
@@ -196,7 +196,7 @@ static bool check_counts(const PlyHeader *header, const Cursor *cursor)
         if (size > 0 && element->count > room / size) {
             Cursor place = {contents, element->name.start, cursor->error};
             return cursor_fail(&place,
-                               "the header promises %" PRIu64 " of '%.*s', more than the file "
+                               "the header declares %" PRIu64 " of '%.*s', more than the file "
                                "holds: it is cut off at byte %zu, or the count is wrong",
                                element->count, QUOTED(element->name), contents->size);
         }

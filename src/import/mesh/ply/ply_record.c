@@ -112,7 +112,7 @@ static inline bool read_values(PlyData *data, PlyType type, double *values, size
     }
     size_t size = ply_type_size(type);
     if (count * size > bytes_left(data)) {
-        return ply_fail(data, "the file is cut off: it holds less than its header promises");
+        return ply_fail(data, "the file is cut off: it holds less than its header declares");
     }
     for (size_t i = 0; i < count; i++) {
         values[i] = decode(data->cursor.at + i * size, type, data->encoding == PLY_BIG_ENDIAN);

@@ -12,7 +12,7 @@ typedef struct {
     XyzRow row;
     size_t name_count; /* 0 without a header */
     bool has_count;
-    double promised; /* the sum of the counts, since each scan of a PTS file has its own */
+    double declared; /* the sum of the counts, since each scan of a PTS file has its own */
 } XyzReader;
 
 static bool is_count(const XyzRow *row)
@@ -53,7 +53,7 @@ static void read_header(XyzReader *reader)
         }
         if (is_count(&reader->row)) {
             reader->has_count = true;
-            reader->promised = reader->row.values[0];
+            reader->declared = reader->row.values[0];
         }
         size_t name_count = xyz_layout_from_names(&reader->layout, cursor->at);
         reader->name_count = name_count ? name_count : reader->name_count;
@@ -147,10 +147,10 @@ static bool read_line(void *context)
         return true;
     }
     if (reader->has_count && is_count(&reader->row)) {
-        reader->promised += reader->row.values[0];
+        reader->declared += reader->row.values[0];
         return true;
     }
-    if (mesh_builder_value_count(&reader->builder, POSITION) == MESH_MOST_VALUES) {
+    if (mesh_builder_value_count(&reader->builder, POSITION) == MESH_MAX_VALUES) {
         return cursor_fail(&reader->cursor, "the file passes the limit of a billion points");
     }
     return check_column_count(reader) && add_value(reader, POSITION) &&
@@ -161,15 +161,15 @@ static bool read_line(void *context)
 static bool check_point_count(const XyzReader *reader)
 {
     size_t count = mesh_builder_value_count(&reader->builder, POSITION);
-    if (reader->has_count && (double)count > reader->promised) {
+    if (reader->has_count && (double)count > reader->declared) {
         log_warning("%s: read %zu points, though the count above them is %.0f",
-                    reader->cursor.contents->path, count, reader->promised);
+                    reader->cursor.contents->path, count, reader->declared);
     }
-    return (double)count >= reader->promised ||
+    return (double)count >= reader->declared ||
            cursor_fail(
                &reader->cursor,
-               "the file is cut off: it holds %zu of the %.0f points that its count promises",
-               count, reader->promised);
+               "the file is cut off: it holds %zu of the %.0f points that its count declares",
+               count, reader->declared);
 }
 
 bool xyz_read(Mesh *mesh, const Contents *contents, Error *error)

@@ -7,7 +7,7 @@
 #include "src/base/path.h"
 #include "src/import/mesh/xyz/xyz_layout.h"
 
-enum { SAMPLED_ROWS = 8192, FEWEST_NUMBERED_ROWS = 8 };
+enum { SAMPLED_ROWS = 8192, MIN_NUMBERED_ROWS = 8 };
 
 #define ADVICE "; name the columns in a line above the data, such as"
 
@@ -20,7 +20,7 @@ typedef struct {
 } Column;
 
 typedef struct {
-    Column columns[XYZ_MOST_COLUMNS];
+    Column columns[XYZ_MAX_COLUMNS];
     size_t column_count;
     size_t row_count;
     size_t rising_rows; /* those whose first value is above all before it */
@@ -174,7 +174,7 @@ static bool guess_colors(XyzLayout *layout, const Survey *survey, const Cursor *
 static bool check_first_column(const Survey *survey, const Cursor *data)
 {
     bool counts_rows = survey->column_count % 3 != 0 && !survey->columns[0].has_fraction &&
-                       survey->row_count >= FEWEST_NUMBERED_ROWS &&
+                       survey->row_count >= MIN_NUMBERED_ROWS &&
                        survey->rising_rows == survey->row_count;
     return !counts_rows ||
            cursor_fail(data, "the first column could be x or the point's number" ADVICE

@@ -111,7 +111,7 @@ const char *xyz_row_read(XyzRow *row, const char *line, XyzDialect dialect)
 {
     const char *at = past_blanks(line, dialect.separator);
     row->count = 0;
-    for (size_t i = 0; i < XYZ_MOST_COLUMNS && !is_row_end(at); i++) {
+    for (size_t i = 0; i < XYZ_MAX_COLUMNS && !is_row_end(at); i++) {
         at = read_field(&row->fields[i], &row->values[i], at, dialect);
         row->count = row->fields[i].length > 0 ? i + 1 : row->count;
         at = past_blanks(at + (*at == dialect.separator), dialect.separator);

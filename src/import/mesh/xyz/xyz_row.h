@@ -3,7 +3,7 @@
 
 #include "src/import/cursor.h"
 
-enum { XYZ_MOST_COLUMNS = 256 };
+enum { XYZ_MAX_COLUMNS = 256 };
 
 typedef struct {
     char separator; /* ',', ';', a tab (in a header), or a space for any run of blanks */
@@ -11,9 +11,9 @@ typedef struct {
 } XyzDialect;
 
 typedef struct {
-    size_t count;                    /* without the empty fields at the end */
-    Word fields[XYZ_MOST_COLUMNS];   /* without blanks and quotes around them */
-    double values[XYZ_MOST_COLUMNS]; /* NaN where the field is no number */
+    size_t count;                   /* without the empty fields at the end */
+    Word fields[XYZ_MAX_COLUMNS];   /* without blanks and quotes around them */
+    double values[XYZ_MAX_COLUMNS]; /* NaN where the field is no number */
 } XyzRow;
 
 /* What separates the numbers of this line. */

@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -29,24 +30,25 @@ typedef struct ALIGNED(8) {
 /* For long code with several callers, where a copy in each would flood the instruction cache. */
 #define DEVICE_CALL static __device__ __noinline__
 
-/* Before a short loop whose turns are independent: a CPU takes them all at once. */
-#define SIDE_BY_SIDE _Pragma("unroll")
+/* Before a short loop with independent iterations, which gcc should vectorize and nvcc unroll. */
+#define VECTORIZE _Pragma("unroll")
 
+/* Appends to a queue: adds 1 to its length, and gives the old one. */
 DEVICE uint32_t claim_slot(uint32_t *length)
 {
     return atomicAdd(length, 1u);
 }
 
-/* The same for two neighbouring lengths, where each thread says which it wants. Waiting for these
- * additions is much of a shading pass, so a warp makes only one. */
-DEVICE WordPair claim_slots(WordPair *lengths, bool wants_first, bool wants_second)
+/* The same for two queues, where each thread says which it wants. Waiting for these atomics is much
+ * of a shading pass, so a warp makes only one: the lengths must be the halves of a 64-bit word. */
+DEVICE WordPair claim_slots(uint32_t *first_length, uint32_t *, bool wants_first, bool wants_second)
 {
     uint32_t lanes = __activemask();
     uint32_t below = (1u << threadIdx.x % 32) - 1u;
     uint32_t firsts = __ballot_sync(lanes, wants_first);
     uint32_t seconds = __ballot_sync(lanes, wants_second);
     unsigned long long both = (unsigned long long)__popc(seconds) << 32 | __popc(firsts);
-    both = (lanes & below) == 0 ? atomicAdd((unsigned long long *)lengths, both) : 0;
+    both = (lanes & below) == 0 ? atomicAdd((unsigned long long *)first_length, both) : 0;
     both = __shfl_sync(lanes, both, __ffs(lanes) - 1);
     return WordPair{(uint32_t)both + __popc(firsts & below),
                     (uint32_t)(both >> 32) + __popc(seconds & below)};
@@ -76,22 +78,41 @@ DEVICE WordPair read_pair(const WordPair *pair)
     return WordPair{words.x, words.y};
 }
 
+/* read_aligned and stream_* move an aligned record in one instruction. */
+extern "C++" {
+template <typename To, typename From> DEVICE To same_bytes(From from)
+{
+    static_assert(sizeof(To) == sizeof(From) && alignof(To) == alignof(From));
+    To to;
+    memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+template <typename Record> DEVICE Record read_aligned(const Record *record)
+{
+    if constexpr (sizeof(Record) == sizeof(uint2)) {
+        return same_bytes<Record>(__ldg((const uint2 *)record));
+    } else {
+        return same_bytes<Record>(__ldg((const float4 *)record));
+    }
+}
+
+/* stream_*: data that is used once, and should not push the scene out of the cache. */
+template <typename Record> DEVICE Record stream_load(const Record *record)
+{
+    return same_bytes<Record>(__ldcs((const float4 *)record));
+}
+
+template <typename Record> DEVICE void stream_store(Record *record, Record value)
+{
+    __stcs((float4 *)record, same_bytes<float4>(value));
+}
+}
+
 DEVICE Vec4 read_vec4(const Vec4 *vector)
 {
     float4 v = __ldg((const float4 *)vector);
     return Vec4{v.x, v.y, v.z, v.w};
-}
-
-/* stream_*: data that is used once, and should not push the scene out of the cache. */
-DEVICE Vec4 stream_load(const Vec4 *vector)
-{
-    float4 v = __ldcs((const float4 *)vector);
-    return Vec4{v.x, v.y, v.z, v.w};
-}
-
-DEVICE void stream_store(Vec4 *vector, Vec4 v)
-{
-    __stcs((float4 *)vector, make_float4(v.x, v.y, v.z, v.w));
 }
 
 DEVICE uint32_t reverse_bits(uint32_t bits)
@@ -146,11 +167,10 @@ DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)
 
 #else
 
-/* Left to itself, gcc stops inlining in a file this large, and passes every vector through a call.
- */
+/* Left to itself, gcc stops inlining in a large kernel, and passes vectors through calls. */
 #define DEVICE static inline __attribute__((always_inline))
 #define DEVICE_CALL static inline
-#define SIDE_BY_SIDE _Pragma("GCC unroll 1")
+#define VECTORIZE _Pragma("GCC unroll 1")
 
 /* Each CPU thread has queues of its own. */
 DEVICE uint32_t claim_slot(uint32_t *length)
@@ -158,11 +178,12 @@ DEVICE uint32_t claim_slot(uint32_t *length)
     return (*length)++;
 }
 
-DEVICE WordPair claim_slots(WordPair *lengths, bool wants_first, bool wants_second)
+DEVICE WordPair claim_slots(uint32_t *first_length, uint32_t *second_length, bool wants_first,
+                            bool wants_second)
 {
-    WordPair slots = *lengths;
-    lengths->x += wants_first;
-    lengths->y += wants_second;
+    WordPair slots = {*first_length, *second_length};
+    *first_length += wants_first;
+    *second_length += wants_second;
     return slots;
 }
 
@@ -192,15 +213,9 @@ DEVICE Vec4 read_vec4(const Vec4 *vector)
     return *vector;
 }
 
-DEVICE Vec4 stream_load(const Vec4 *vector)
-{
-    return *vector;
-}
-
-DEVICE void stream_store(Vec4 *vector, Vec4 v)
-{
-    *vector = v;
-}
+#define read_aligned(record) (*(record))
+#define stream_load(record) (*(record))
+#define stream_store(record, value) ((void)(*(record) = (value)))
 
 DEVICE uint32_t reverse_bits(uint32_t bits)
 {

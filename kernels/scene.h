@@ -9,8 +9,8 @@
 #include "kernels/material/material.h"
 #include "kernels/medium/volume.h"
 
-/* Primitives in one space, with their grid. Each has buffers of its own, so that it can outlive a
- * frame. */
+/* Primitives in one object space, with their grid. Each has buffers of its own, so that it can
+ * outlive a frame. */
 typedef struct {
     Grid grid;
     const Primitive *primitives;
@@ -29,7 +29,7 @@ typedef struct {
     const Geometry *geometries;
     const Instance *instances;
     const Surface *surfaces;
-    const Matrix *own_spaces;
+    const Matrix *shape_spaces; /* see Surface.shape_space */
     const Material *materials;
     const Texture *textures;
     uint32_t has_solid_textures;
@@ -53,7 +53,7 @@ DEVICE uint32_t first_surface_of(const SceneView *scene, uint32_t instance, uint
                                         : scene->first_world_surface;
 }
 
-DEVICE bool has_own_space(uint32_t instance, uint32_t features)
+DEVICE bool is_instanced(uint32_t instance, uint32_t features)
 {
     return (features & FEATURE_INSTANCES) && instance != WORLD_INSTANCE;
 }

@@ -1,29 +1,28 @@
-/* Tables of how much light one bounce on a GGX surface returns or loses, from which the materials
- * balance their energy. src/compile/shading/albedo_tables/generate.c fills them as the program is
- * built.
+/* Directional albedo tables of single-scattering GGX, for energy compensation.
+ * src/compile/shading/albedo_tables/generate.c fills them as the program is built.
  *
- * A curve holds a value for each cosine, then their mean over the hemisphere. A sheet holds a curve
- * for each roughness, and a table a sheet for each index. The axes are the square roots of the
+ * A curve holds a value for each cosine, then their mean over the hemisphere. A slice holds a curve
+ * for each roughness, and a table a slice for each index. The axes are the square roots of the
  * cosine, of alpha and of the index's contrast, which spreads out the fast changes near zero. */
 #pragma once
 
-#include "kernels/math/vector.h"
+#include "kernels/bsdf/parameters.h"
 
 enum {
     ALBEDO_STEPS = 32, /* entries along each axis, at equal steps from 0 to 1 */
     ALBEDO_CURVE = ALBEDO_STEPS + 1,
-    ALBEDO_SHEET = ALBEDO_STEPS * ALBEDO_CURVE,
-    ALBEDO_TABLE = ALBEDO_STEPS * ALBEDO_SHEET,
+    ALBEDO_SLICE = ALBEDO_STEPS * ALBEDO_CURVE,
+    ALBEDO_TABLE = ALBEDO_STEPS * ALBEDO_SLICE,
 
     /* Where each starts. "Lost" light has met a second facet. */
     ALBEDO_COAT_REFLECTED = 0,
     ALBEDO_LOST_ENTERING = ALBEDO_TABLE,
     ALBEDO_LOST_LEAVING = 2 * ALBEDO_TABLE,
-    ALBEDO_LOST_BY_MIRROR = 3 * ALBEDO_TABLE, /* a single sheet */
-    ALBEDO_FLOAT_COUNT = ALBEDO_LOST_BY_MIRROR + ALBEDO_SHEET
+    ALBEDO_LOST_BY_MIRROR = 3 * ALBEDO_TABLE, /* a single slice */
+    ALBEDO_FLOAT_COUNT = ALBEDO_LOST_BY_MIRROR + ALBEDO_SLICE
 };
 
-/* A place between two entries. */
+/* A position between two entries of an axis. */
 typedef struct {
     int below;
     float fraction;
@@ -51,20 +50,26 @@ DEVICE AlbedoStep albedo_step(float coordinate)
     return step;
 }
 
-DEVICE AlbedoCurve albedo_in_sheet(const float *sheet, float roughness)
+DEVICE AlbedoCurve albedo_in_slice(const float *slice, float roughness)
 {
     AlbedoStep step = albedo_step(roughness);
-    AlbedoCurve curve = {sheet + step.below * ALBEDO_CURVE, step.fraction, 0.0f, false};
+    AlbedoCurve curve = {slice + step.below * ALBEDO_CURVE, step.fraction, 0.0f, false};
     return curve;
 }
 
 DEVICE AlbedoCurve albedo_in_table(const float *table, float roughness, float eta)
 {
     AlbedoStep step = albedo_step(quick_sqrt(index_contrast(eta)));
-    AlbedoCurve curve = albedo_in_sheet(table + step.below * ALBEDO_SHEET, roughness);
+    AlbedoCurve curve = albedo_in_slice(table + step.below * ALBEDO_SLICE, roughness);
     curve.index_fraction = step.fraction;
     curve.has_index = true;
     return curve;
+}
+
+/* What single scattering loses on a perfect mirror of the BSDF's roughness. */
+DEVICE AlbedoCurve mirror_loss(const Bsdf *bsdf)
+{
+    return albedo_in_slice(bsdf->tables + ALBEDO_LOST_BY_MIRROR, bsdf->roughness);
 }
 
 DEVICE float albedo_entry(AlbedoCurve curve, int entry)
@@ -74,7 +79,7 @@ DEVICE float albedo_entry(AlbedoCurve curve, int entry)
     if (!curve.has_index) {
         return value;
     }
-    const float *upper = lower + ALBEDO_SHEET;
+    const float *upper = lower + ALBEDO_SLICE;
     float upper_value = lerpf(upper[0], upper[ALBEDO_CURVE], curve.roughness_fraction);
     return lerpf(value, upper_value, curve.index_fraction);
 }
@@ -96,7 +101,7 @@ DEVICE float albedo_mean(AlbedoCurve curve)
  * to the same curve at wi, whose mean is `mean`. It is reciprocal, and includes the cosine.
  * Kelemen and Szirmay-Kalos, "A Microfacet Based Coupled Specular-Matte BRDF Model with Importance
  * Sampling", 2001; Kulla and Conty, "Revisiting Physically Based Shading at Imageworks", 2017. */
-DEVICE float balancing_lobe(float at_o, float at_i, float mean, Vec3 wi)
+DEVICE float compensation_lobe(float at_o, float at_i, float mean, Vec3 wi)
 {
     return at_o * quick_divide(at_i, maxf(mean, 1e-20f)) * fabsf(wi.z) * INV_PI;
 }

@@ -1,10 +1,11 @@
-/* The reflection from a clear layer. Whatever it does not reflect at the first facet goes on to
- * what lies beneath, so it needs no lobe for lost light. */
+/* The reflection from a dielectric coat. What single scattering does not reflect goes on to the
+ * base, so the coat needs no energy compensation. */
 #pragma once
 
 #include "kernels/bsdf/albedo.h"
 #include "kernels/bsdf/fresnel.h"
 #include "kernels/bsdf/lobe.h"
+#include "kernels/bsdf/parameters.h"
 
 typedef struct {
     float roughness;
@@ -12,8 +13,8 @@ typedef struct {
     AlbedoCurve reflected;
 } Coat;
 
-/* A coat less dense than its surroundings is given the inverse index. That reflects as much head
- * on, but has no critical angle, whose sharp edge the tables could not follow. */
+/* A coat less dense than its surroundings is given the inverse index. That has the same reflectance
+ * at normal incidence, but has no critical angle, whose sharp edge the tables could not follow. */
 DEVICE Coat make_coat(const float *tables, float roughness, float ior)
 {
     Coat coat;
@@ -41,11 +42,11 @@ DEVICE float coat_probability(float reflectance, float albedo)
 DEVICE BsdfEval coat_eval(Coat coat, Vec3 wo, Vec3 wi)
 {
     if (ggx_is_delta(coat.roughness) || wi.z <= 0.0f) {
-        return no_scatter();
+        return zero_bsdf_eval();
     }
-    FacetValue facet = glossy_eval(coat.roughness, wo, wi);
+    MicrofacetEval facet = glossy_eval(coat.roughness, wo, wi);
     float value = facet.value * fresnel_dielectric(facet.cosine, coat.ior);
-    return scatter_value(broadcast(value), facet.pdf);
+    return make_bsdf_eval(broadcast(value), facet.pdf);
 }
 
 /* `weight` is what the coat reflects over the probability of having chosen it. */

@@ -1,12 +1,14 @@
-/* A material's perfectly smooth lobes, all at once, for a tracer that follows each of them. */
+/* All of a BSDF's delta lobes at once, for Whitted's tracer and the AOVs, which do not sample them.
+ */
 #pragma once
 
-#include "kernels/bsdf/bsdf.h"
+#include "kernels/bsdf/glass.h"
+#include "kernels/bsdf/principled.h"
 
 typedef struct {
-    Vec3 reflected; /* the weight of the mirror direction */
-    Vec3 passed;    /* and of this one: */
-    Vec3 through;
+    Vec3 reflected;   /* the weight of the mirror direction */
+    Vec3 transmitted; /* the weight of transmitted_wi */
+    Vec3 transmitted_wi;
 } DeltaLobes;
 
 DEVICE DeltaLobes only_reflection(Vec3 weight)
@@ -17,17 +19,17 @@ DEVICE DeltaLobes only_reflection(Vec3 weight)
 
 DEVICE DeltaLobes glass_delta_lobes(const Bsdf *bsdf, Vec3 wo)
 {
-    if (!(bsdf->thin ? ggx_is_delta(bsdf->roughness) : glass_is_delta(bsdf))) {
+    if (!glass_is_delta(bsdf)) {
         return only_reflection(broadcast(0.0f));
     }
     float reflectance =
         bsdf->thin ? thin_glass_reflectance(bsdf, wo.z) : fresnel_dielectric(wo.z, bsdf->eta);
     DeltaLobes lobes = only_reflection(broadcast(reflectance));
     if (reflectance < 1.0f) {
-        LobeSample through = bsdf->thin ? delta_lobe_sample(negate(wo), bsdf->color)
-                                        : delta_glass_sample(bsdf, wo, 1.0f);
-        lobes.passed = scale(through.weight, 1.0f - reflectance);
-        lobes.through = through.wi;
+        LobeSample sample = bsdf->thin ? delta_lobe_sample(negate(wo), bsdf->color)
+                                       : delta_glass_sample(bsdf, wo, 1.0f);
+        lobes.transmitted = scale(sample.weight, 1.0f - reflectance);
+        lobes.transmitted_wi = sample.wi;
     }
     return lobes;
 }
@@ -49,10 +51,10 @@ DEVICE DeltaLobes principled_delta_lobes(const Bsdf *bsdf, Vec3 wo)
     Vec3 body = scale(lobes.reflected, principled_glass_share(bsdf));
     body = add_scaled(body, metal_delta_reflection(bsdf, wo), bsdf->metallic);
     body = add_scaled(body, coat_delta_reflection(bsdf, wo), principled_diffuse_share(bsdf));
-    float varnish = clearcoat_reflectance(bsdf, wo);
-    Vec3 gloss = broadcast(ggx_is_delta(bsdf->clearcoat_roughness) ? varnish : 0.0f);
-    lobes.reflected = add_scaled(gloss, body, 1.0f - varnish);
-    lobes.passed = scale(lobes.passed, principled_glass_share(bsdf) * (1.0f - varnish));
+    float clearcoat = clearcoat_reflectance(bsdf, wo);
+    Vec3 coat = broadcast(ggx_is_delta(bsdf->clearcoat_roughness) ? clearcoat : 0.0f);
+    lobes.reflected = add_scaled(coat, body, 1.0f - clearcoat);
+    lobes.transmitted = scale(lobes.transmitted, principled_glass_share(bsdf) * (1.0f - clearcoat));
     return lobes;
 }
 
@@ -70,13 +72,4 @@ DEVICE DeltaLobes delta_lobes(const Bsdf *bsdf, Vec3 wo)
     default:
         return only_reflection(broadcast(0.0f));
     }
-}
-
-/* How much of the material has a diffuse base. */
-DEVICE float diffuse_share(const Bsdf *bsdf)
-{
-    if (bsdf->kind == BSDF_PRINCIPLED) {
-        return principled_diffuse_share(bsdf);
-    }
-    return bsdf->kind == BSDF_DIFFUSE || bsdf->kind == BSDF_PLASTIC ? 1.0f : 0.0f;
 }

@@ -1,24 +1,24 @@
-/* The share of unpolarized light that a smooth interface reflects. `cosine` is that of the angle
+/* Fresnel reflectance of unpolarized light. `cosine` is that of the angle
  * of incidence, and `eta` is the index beyond the interface over the index before it. */
 #pragma once
 
 #include "kernels/math/vector.h"
 
 /* eta times the cosine of the refracted angle, or 0 if all light is reflected. */
-DEVICE float refracted_depth(float cosine, float eta)
+DEVICE float eta_cos_refracted(float cosine, float eta)
 {
     return safe_sqrt(fmaf(cosine, cosine, (eta - 1.0f) * (eta + 1.0f)));
 }
 
 DEVICE float fresnel_dielectric(float cosine, float eta)
 {
-    float depth = refracted_depth(cosine, eta);
-    if (depth == 0.0f) {
+    float eta_cos = eta_cos_refracted(cosine, eta);
+    if (eta_cos == 0.0f) {
         return 1.0f;
     }
     float stretched = square(eta) * cosine;
-    float perpendicular = quick_divide(cosine - depth, cosine + depth);
-    float parallel = quick_divide(stretched - depth, stretched + depth);
+    float perpendicular = quick_divide(cosine - eta_cos, cosine + eta_cos);
+    float parallel = quick_divide(stretched - eta_cos, stretched + eta_cos);
     return 0.5f * fmaf(perpendicular, perpendicular, square(parallel));
 }
 
@@ -26,7 +26,7 @@ DEVICE float fresnel_dielectric(float cosine, float eta)
 DEVICE Vec3 refract(Vec3 wo, Vec3 normal, float eta)
 {
     float cosine = dot(wo, normal);
-    Vec3 bent = add_scaled(negate(wo), normal, cosine - refracted_depth(cosine, eta));
+    Vec3 bent = add_scaled(negate(wo), normal, cosine - eta_cos_refracted(cosine, eta));
     return scale(bent, quick_inverse(eta));
 }
 
@@ -37,16 +37,16 @@ DEVICE float sheet_reflectance(float face_reflectance)
 }
 
 /* Schlick, "An Inexpensive BRDF Model for Physically-based Rendering", 1994. */
-DEVICE Vec3 fresnel_schlick(float cosine, Vec3 head_on)
+DEVICE Vec3 fresnel_schlick(float cosine, Vec3 f0)
 {
     float slant = maxf(1.0f - cosine, 0.0f);
-    return lerp3(head_on, broadcast(1.0f), slant * square(square(slant)));
+    return lerp3(f0, broadcast(1.0f), slant * square(square(slant)));
 }
 
 /* Over the hemisphere, weighted by the cosine. */
-DEVICE Vec3 fresnel_schlick_mean(Vec3 head_on)
+DEVICE Vec3 fresnel_schlick_mean(Vec3 f0)
 {
-    return lerp3(head_on, broadcast(1.0f), 1.0f / 21.0f);
+    return lerp3(f0, broadcast(1.0f), 1.0f / 21.0f);
 }
 
 /* (sum - part) / (sum + part), for part <= sum; 1 if both are zero. */
@@ -56,7 +56,7 @@ DEVICE float reflected_ratio(float sum, float part)
 }
 
 /* Exact, for the complex index eta + i k. `real` and `norm` are the real part and the squared
- * magnitude of the refracted depth, which is now complex. */
+ * magnitude of eta_cos_refracted, which is now complex. */
 DEVICE float fresnel_conductor_channel(float cosine, float eta, float k)
 {
     float cosine2 = square(cosine);
@@ -77,8 +77,8 @@ DEVICE Vec3 fresnel_conductor(float cosine, Vec3 eta, Vec3 k)
                 fresnel_conductor_channel(cosine, eta.z, k.z));
 }
 
-/* The same at normal incidence, where it needs no square roots. */
-DEVICE Vec3 fresnel_conductor_head_on(Vec3 eta, Vec3 k)
+/* A conductor's reflectance at normal incidence, where it needs no square roots. */
+DEVICE Vec3 fresnel_conductor_f0(Vec3 eta, Vec3 k)
 {
     Vec3 sum = add(add(mul(eta, eta), mul(k, k)), broadcast(1.0f));
     return vec3(reflected_ratio(sum.x, 2.0f * eta.x), reflected_ratio(sum.y, 2.0f * eta.y),

@@ -1,5 +1,5 @@
-/* One bounce on a surface of tiny mirrors or prisms, whose normals follow the GGX distribution of
- * width `alpha`. Fresnel terms are left to the caller.
+/* Single-scattering microfacet reflection and refraction, with the GGX (Trowbridge-Reitz)
+ * distribution of width `alpha`. Fresnel terms are left to the caller.
  *
  * Walter et al., "Microfacet Models for Refraction through Rough Surfaces", 2007.
  * Heitz, "Understanding the Masking-Shadowing Function in Microfacet-Based BRDFs", 2014. */
@@ -8,24 +8,18 @@
 #include "kernels/sampling/distributions.h"
 
 typedef struct {
-    float value;  /* the BSDF times |wi.z|, if the facet sends all its light that way */
-    float pdf;    /* of wi, if the facet is sure to be used that way */
+    float value;  /* the BSDF times |wi.z|, without the Fresnel term */
+    float pdf;    /* of wi, without the choice between reflection and refraction */
     float cosine; /* between wo and the facet's normal, for the Fresnel term */
-} FacetValue;
+} MicrofacetEval;
 
 DEVICE float ggx_alpha(float roughness)
 {
     return square(roughness);
 }
 
-/* Narrower lobes are taken to be perfectly smooth. They are below a pixel's width, and close to
- * the rounding error of a direction. */
-DEVICE bool ggx_is_delta(float roughness)
-{
-    return roughness < 0.01f;
-}
-
-/* Written with x and y, since 1 - z^2 would round to nothing across a narrow lobe. */
+/* D(normal). It is written with x and y, since 1 - z^2 would round to nothing across a narrow lobe.
+ */
 DEVICE float ggx_distribution(float alpha, Vec3 normal)
 {
     float spread = fmaf(normal.x, normal.x, fmaf(normal.y, normal.y, square(alpha * normal.z)));
@@ -44,20 +38,20 @@ DEVICE float ggx_extent(float alpha, Vec3 w)
     return length(ggx_stretch(alpha, w));
 }
 
-/* A facet's normal, in proportion to the area that wo sees. A hemisphere reflects wo uniformly
- * into a spherical cap, of which a `reach` below 1 leaves out the bottom. Dupuy and Benyoub,
- * "Sampling Visible GGX Normals with Spherical Caps", 2023. */
-DEVICE Vec3 ggx_sample_normal(float alpha, Vec3 wo, float reach, Vec2 u)
+/* Samples the distribution of normals that are visible from wo (the VNDF). A hemisphere reflects wo
+ * uniformly into a spherical cap, of which a `bound` below 1 leaves out the bottom. Dupuy and
+ * Benyoub, "Sampling Visible GGX Normals with Spherical Caps", 2023. */
+DEVICE Vec3 ggx_sample_normal(float alpha, Vec3 wo, float bound, Vec2 u)
 {
     Vec3 view = normalize(ggx_stretch(alpha, wo));
-    Vec3 normal = add(view, sample_cone(u, fmaf(reach, view.z, 1.0f)));
+    Vec3 normal = add(view, sample_cone(u, fmaf(bound, view.z, 1.0f)));
     normal.z = maxf(normal.z, ULP);
     return normalize(ggx_stretch(alpha, normal));
 }
 
-/* The rest of the cap would only reflect into the surface. Eto and Tokuyoshi, "Bounded VNDF
- * Sampling for Smith-GGX Reflections", 2023. */
-DEVICE float ggx_reflection_reach(float alpha, Vec3 wo)
+/* The bound that leaves out the part of the cap that reflects below the horizon. Eto and Tokuyoshi,
+ * "Bounded VNDF Sampling for Smith-GGX Reflections", 2023. */
+DEVICE float ggx_cap_bound(float alpha, Vec3 wo)
 {
     float span = square(1.0f + sine_from_cosine(wo.z));
     return quick_divide(fmaf(-alpha, alpha, 1.0f) * span, span + square(alpha * wo.z));
@@ -68,22 +62,22 @@ DEVICE Vec3 reflect(Vec3 wo, Vec3 normal)
     return add_scaled(negate(wo), normal, 2.0f * dot(wo, normal));
 }
 
-/* For wi.z > 0, with height-correlated masking. `reach` is that of the sampling. */
-DEVICE FacetValue ggx_reflection(float alpha, Vec3 wo, Vec3 wi, float reach)
+/* For wi.z > 0, with height-correlated masking. `bound` is that of the sampling. */
+DEVICE MicrofacetEval ggx_reflection(float alpha, Vec3 wo, Vec3 wi, float bound)
 {
     Vec3 normal = normalize(add(wo, wi));
     float density = 0.5f * ggx_distribution(alpha, normal);
     float extent_o = ggx_extent(alpha, wo);
     float extent_i = ggx_extent(alpha, wi);
-    FacetValue facet = {density * quick_divide(wi.z, fmaf(extent_o, wi.z, extent_i * wo.z)),
-                        quick_divide(density, fmaf(reach, wo.z, extent_o)),
-                        maxf(dot(wo, normal), 0.0f)};
+    MicrofacetEval facet = {density * quick_divide(wi.z, fmaf(extent_o, wi.z, extent_i * wo.z)),
+                            quick_divide(density, fmaf(bound, wo.z, extent_o)),
+                            maxf(dot(wo, normal), 0.0f)};
     return facet;
 }
 
-/* Of the facets that wo sees, the share from which wi escapes: G2 / G1. `independence` is 1 if the
- * two rays are blocked by unrelated bumps, and 0 if by the same ones. */
-DEVICE float ggx_escaping_share(float alpha, Vec3 wo, Vec3 wi, float independence)
+/* G2(wo, wi) / G1(wo): of the facets that wo sees, the share that wi sees too. `independence` is 1
+ * for height-correlated masking and shadowing, and 0 if the same facets block both rays. */
+DEVICE float ggx_g2_over_g1(float alpha, Vec3 wo, Vec3 wi, float independence)
 {
     float height = fabsf(wi.z);
     float extent_o = ggx_extent(alpha, wo);
@@ -100,21 +94,20 @@ DEVICE float ggx_refraction_independence(float eta)
     return minf(4.0f * (1.0f - minf(eta, quick_inverse(eta))), 1.0f);
 }
 
-/* For wi.z < 0 and eta other than 1, sampled with a reach of 1. The value is for importance. */
-DEVICE FacetValue ggx_refraction(float alpha, Vec3 wo, Vec3 wi, float eta)
+/* For wi.z < 0 and eta other than 1, sampled with a bound of 1. The value is for importance. */
+DEVICE MicrofacetEval ggx_refraction(float alpha, Vec3 wo, Vec3 wi, float eta)
 {
     Vec3 sum = add_scaled(wo, wi, eta);
     float inverse_length = quick_inverse_sqrt(dot(sum, sum));
     Vec3 normal = scale(sum, copysignf(inverse_length, sum.z));
     float cosine_o = dot(wo, normal);
     float cosine_i = -dot(wi, normal);
-    FacetValue facet = {0.0f, 0.0f, 1.0f};
+    MicrofacetEval facet = {0.0f, 0.0f, 1.0f};
     if (cosine_o > 0.0f && cosine_i > 0.0f) {
         float visible = quick_divide(2.0f * cosine_o, ggx_extent(alpha, wo) + wo.z);
         float jacobian = cosine_i * square(eta * inverse_length);
         facet.pdf = ggx_distribution(alpha, normal) * visible * jacobian;
-        facet.value =
-            facet.pdf * ggx_escaping_share(alpha, wo, wi, ggx_refraction_independence(eta));
+        facet.value = facet.pdf * ggx_g2_over_g1(alpha, wo, wi, ggx_refraction_independence(eta));
         facet.cosine = cosine_o;
     }
     return facet;

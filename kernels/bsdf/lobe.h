@@ -1,33 +1,27 @@
-/* A material is a sum of lobes. To sample it is to choose a lobe, which proposes a direction. A
- * smooth lobe knows its weight. Any rough lobe might have proposed a rough one's direction, so that
- * is weighed afterwards, by evaluating them all. */
+/* A BSDF is a sum of lobes, and is sampled by choosing one lobe and sampling that. A delta lobe's
+ * sample carries its own weight. A rough lobe's is weighted afterwards by the value and pdf of all
+ * the rough lobes together, which is one-sample MIS with the balance heuristic. */
 #pragma once
 
 #include "kernels/bsdf/ggx.h"
 #include "kernels/bsdf/scatter.h"
 
-typedef struct {
-    Vec3 wi;
-    Vec3 weight; /* unless is_rough */
-    bool is_rough;
-} LobeSample;
-
-DEVICE BsdfEval scatter_value(Vec3 value, float pdf)
+DEVICE BsdfEval make_bsdf_eval(Vec3 value, float pdf)
 {
     BsdfEval result = {value, pdf};
     return result;
 }
 
-DEVICE BsdfEval no_scatter(void)
+DEVICE BsdfEval zero_bsdf_eval(void)
 {
-    return scatter_value(broadcast(0.0f), 0.0f);
+    return make_bsdf_eval(broadcast(0.0f), 0.0f);
 }
 
 /* Adds a part that scatters `share` of the light, and is chosen with `probability`. */
 DEVICE BsdfEval add_part(BsdfEval sum, BsdfEval part, float share, float probability)
 {
-    return scatter_value(add_scaled(sum.value, part.value, share),
-                         fmaf(part.pdf, probability, sum.pdf));
+    return make_bsdf_eval(add_scaled(sum.value, part.value, share),
+                          fmaf(part.pdf, probability, sum.pdf));
 }
 
 DEVICE Vec3 other_side(Vec3 w)
@@ -46,21 +40,21 @@ DEVICE LobeSample sample_mirror(Vec3 wo, Vec3 weight)
     return delta_lobe_sample(vec3(-wo.x, -wo.y, wo.z), weight);
 }
 
-/* A facet can send light to the wrong side of the surface, where the path ends. */
+/* A microfacet can send light to the wrong side of the surface, where the path ends. */
 DEVICE LobeSample rough_lobe_sample(Vec3 wi, bool is_on_its_side)
 {
     LobeSample sampled = {wi, broadcast(0.0f), is_on_its_side};
     return sampled;
 }
 
-/* A polished surface loses light only near the horizon, and so returns it there. Sampling that by
- * the cosine alone would give weights in the thousands, so this share of the samples graze. */
+/* At low roughness the multiple-scattering lobe lies near the horizon, where cosine sampling would
+ * give weights in the thousands. So this share of its samples is drawn at grazing angles. */
 DEVICE float grazing_probability(float roughness)
 {
     return maxf(fmaf(-2.0f, roughness, 1.0f), 0.0f);
 }
 
-/* For the lobe that returns light which has met several facets. */
+/* The multiple-scattering lobe returns the energy that single-scattering GGX loses. */
 DEVICE LobeSample sample_multiscatter(float roughness, Vec2 u)
 {
     bool grazes = choose(&u.x, grazing_probability(roughness));
@@ -81,12 +75,12 @@ DEVICE float multiscatter_pdf(float roughness, Vec3 wi)
 DEVICE LobeSample sample_glossy(float roughness, Vec3 wo, Vec2 u)
 {
     float alpha = ggx_alpha(roughness);
-    Vec3 wi = reflect(wo, ggx_sample_normal(alpha, wo, ggx_reflection_reach(alpha, wo), u));
+    Vec3 wi = reflect(wo, ggx_sample_normal(alpha, wo, ggx_cap_bound(alpha, wo), u));
     return rough_lobe_sample(wi, wi.z > 0.0f);
 }
 
-DEVICE FacetValue glossy_eval(float roughness, Vec3 wo, Vec3 wi)
+DEVICE MicrofacetEval glossy_eval(float roughness, Vec3 wo, Vec3 wi)
 {
     float alpha = ggx_alpha(roughness);
-    return ggx_reflection(alpha, wo, wi, ggx_reflection_reach(alpha, wo));
+    return ggx_reflection(alpha, wo, wi, ggx_cap_bound(alpha, wo));
 }

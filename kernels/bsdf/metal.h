@@ -1,5 +1,5 @@
-/* A conductor. Light that meets more than one facet comes back in a diffuse lobe, coloured again by
- * each bounce. Reciprocal. */
+/* A conductor. Multiple scattering between facets is a diffuse lobe, tinted again by each bounce.
+ * Reciprocal. */
 #pragma once
 
 #include "kernels/bsdf/albedo.h"
@@ -13,35 +13,34 @@ DEVICE Vec3 metal_fresnel(const Bsdf *bsdf, float cosine)
                                : fresnel_schlick(cosine, bsdf->color);
 }
 
-DEVICE AlbedoCurve mirror_loss(const Bsdf *bsdf)
+DEVICE bool metal_is_delta(const Bsdf *bsdf)
 {
-    return albedo_in_sheet(bsdf->tables + ALBEDO_LOST_BY_MIRROR, bsdf->roughness);
+    return ggx_is_delta(bsdf->roughness);
 }
 
 /* The colour of two or more bounces, if each is followed by another with probability `again`. */
 DEVICE Vec3 metal_interreflected_color(const Bsdf *bsdf, float again)
 {
-    Vec3 head_on = bsdf->exact_fresnel
-                       ? fresnel_conductor_head_on(bsdf->conductor_eta, bsdf->conductor_k)
-                       : bsdf->color;
-    Vec3 mean = fresnel_schlick_mean(head_on);
+    Vec3 f0 = bsdf->exact_fresnel ? fresnel_conductor_f0(bsdf->conductor_eta, bsdf->conductor_k)
+                                  : bsdf->color;
+    Vec3 mean = fresnel_schlick_mean(f0);
     return mul(mean, interreflected(mean, again));
 }
 
 DEVICE BsdfEval metal_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
     if (ggx_is_delta(bsdf->roughness) || wi.z <= 0.0f) {
-        return no_scatter();
+        return zero_bsdf_eval();
     }
     AlbedoCurve loss = mirror_loss(bsdf);
     float lost = albedo_at(loss, wo.z);
     float mean_lost = albedo_mean(loss);
-    float returned = balancing_lobe(lost, albedo_at(loss, wi.z), mean_lost, wi);
-    FacetValue facet = glossy_eval(bsdf->roughness, wo, wi);
+    float returned = compensation_lobe(lost, albedo_at(loss, wi.z), mean_lost, wi);
+    MicrofacetEval facet = glossy_eval(bsdf->roughness, wo, wi);
     Vec3 value = scale(metal_fresnel(bsdf, facet.cosine), facet.value);
     value = add_scaled(value, metal_interreflected_color(bsdf, mean_lost), returned);
     float pdf = fmaf(1.0f - lost, facet.pdf, lost * multiscatter_pdf(bsdf->roughness, wi));
-    return scatter_value(value, pdf);
+    return make_bsdf_eval(value, pdf);
 }
 
 DEVICE LobeSample metal_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)

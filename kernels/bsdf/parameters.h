@@ -1,4 +1,4 @@
-/* A material at one point, with its textures already looked up. */
+/* A BSDF's parameters: a material at one point, with its textures already looked up. */
 #pragma once
 
 #include "kernels/math/vector.h"
@@ -36,3 +36,35 @@ typedef struct {
     bool importance;     /* the path began at a light, not at the camera */
     const float *tables; /* see albedo.h */
 } Bsdf;
+
+/* A GGX lobe with less roughness than this is treated as a delta lobe. It is below a pixel's width,
+ * and close to the rounding error of a direction. */
+DEVICE bool ggx_is_delta(float roughness)
+{
+    return roughness < 0.01f;
+}
+
+DEVICE float principled_glass_share(const Bsdf *bsdf)
+{
+    return (1.0f - bsdf->metallic) * bsdf->transmission;
+}
+
+DEVICE float principled_diffuse_share(const Bsdf *bsdf)
+{
+    return (1.0f - bsdf->metallic) * (1.0f - bsdf->transmission);
+}
+
+DEVICE bool bsdf_transmits(const Bsdf *bsdf)
+{
+    return bsdf->kind == BSDF_GLASS ||
+           (bsdf->kind == BSDF_PRINCIPLED && principled_glass_share(bsdf) > 0.0f);
+}
+
+/* How much of the material has a diffuse base. */
+DEVICE float diffuse_share(const Bsdf *bsdf)
+{
+    if (bsdf->kind == BSDF_PRINCIPLED) {
+        return principled_diffuse_share(bsdf);
+    }
+    return bsdf->kind == BSDF_DIFFUSE || bsdf->kind == BSDF_PLASTIC ? 1.0f : 0.0f;
+}

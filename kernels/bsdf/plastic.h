@@ -9,13 +9,13 @@
 DEVICE BsdfEval coated_diffuse_eval(Coat coat, Vec3 albedo, Vec3 wo, Vec3 wi)
 {
     if (wi.z <= 0.0f) {
-        return no_scatter();
+        return zero_bsdf_eval();
     }
     float reflectance = coat_reflectance(coat, wo.z);
-    float base = balancing_lobe(1.0f - reflectance, 1.0f - coat_reflectance(coat, wi.z),
-                                1.0f - albedo_mean(coat.reflected), wi);
+    float base = compensation_lobe(1.0f - reflectance, 1.0f - coat_reflectance(coat, wi.z),
+                                   1.0f - albedo_mean(coat.reflected), wi);
     float probability = coat_probability(reflectance, average(albedo));
-    BsdfEval sum = scatter_value(scale(albedo, base), (1.0f - probability) * wi.z * INV_PI);
+    BsdfEval sum = make_bsdf_eval(scale(albedo, base), (1.0f - probability) * wi.z * INV_PI);
     return add_part(sum, coat_eval(coat, wo, wi), 1.0f, probability);
 }
 
@@ -34,6 +34,13 @@ DEVICE Vec3 plastic_albedo(Coat coat, Vec3 color)
 {
     float escaping = quick_divide(1.0f - albedo_mean(coat.reflected), square(coat.ior));
     return interreflected(color, 1.0f - escaping);
+}
+
+/* Plastic always has a diffuse lobe. */
+DEVICE bool plastic_is_delta(const Bsdf *bsdf)
+{
+    (void)bsdf;
+    return false;
 }
 
 DEVICE BsdfEval plastic_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)

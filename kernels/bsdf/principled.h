@@ -2,31 +2,21 @@
  * clearcoat. The body is a blend of metal, solid glass and coated diffuse, each of which keeps its
  * energy, so the blend does too. Unlike plastic's, the diffuse colour is taken as it is given.
  *
- * The body is reciprocal. The clearcoat is not: it dims the body by what it reflects on the
- * camera's side alone, as in glTF, which is what keeps white white over any body. */
+ * The body is reciprocal. The clearcoat is not: it attenuates the body by what it reflects on the
+ * camera's side alone, as in glTF, which conserves energy over any body. */
 #pragma once
 
-#include "kernels/bsdf/glass.h"
 #include "kernels/bsdf/metal.h"
 #include "kernels/bsdf/plastic.h"
+#include "kernels/bsdf/solid_glass.h"
 
 #define CLEARCOAT_IOR 1.5f
-
-DEVICE float principled_glass_share(const Bsdf *bsdf)
-{
-    return (1.0f - bsdf->metallic) * bsdf->transmission;
-}
-
-DEVICE float principled_diffuse_share(const Bsdf *bsdf)
-{
-    return (1.0f - bsdf->metallic) * (1.0f - bsdf->transmission);
-}
 
 DEVICE bool principled_is_delta(const Bsdf *bsdf)
 {
     return principled_diffuse_share(bsdf) == 0.0f &&
            (bsdf->metallic == 0.0f || ggx_is_delta(bsdf->roughness)) &&
-           (principled_glass_share(bsdf) == 0.0f || glass_is_delta(bsdf)) &&
+           (principled_glass_share(bsdf) == 0.0f || solid_glass_is_delta(bsdf)) &&
            (bsdf->clearcoat == 0.0f || ggx_is_delta(bsdf->clearcoat_roughness));
 }
 
@@ -40,14 +30,14 @@ DEVICE Bsdf principled_metal(const Bsdf *bsdf)
 
 DEVICE BsdfEval principled_body_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
-    BsdfEval sum = no_scatter();
+    BsdfEval sum = zero_bsdf_eval();
     if (bsdf->metallic > 0.0f) {
         Bsdf metal = principled_metal(bsdf);
         sum = add_part(sum, metal_eval(&metal, wo, wi), bsdf->metallic, bsdf->metallic);
     }
     float glass = principled_glass_share(bsdf);
     if (glass > 0.0f) {
-        sum = add_part(sum, glass_eval(bsdf, wo, wi), glass, glass);
+        sum = add_part(sum, solid_glass_eval(bsdf, wo, wi), glass, glass);
     }
     float diffuse = principled_diffuse_share(bsdf);
     if (diffuse > 0.0f) {
@@ -64,7 +54,7 @@ DEVICE LobeSample principled_body_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe
         return metal_sample(&metal, wo, u_lobe, u);
     }
     if (choose(&u_lobe, bsdf->transmission)) {
-        return glass_sample(bsdf, wo, u_lobe, u);
+        return solid_glass_sample(bsdf, wo, u_lobe, u);
     }
     Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
     return coated_diffuse_sample(coat, bsdf->color, wo, u_lobe, u);
@@ -102,7 +92,7 @@ DEVICE BsdfEval principled_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     }
     float probability = clearcoat_probability(bsdf, wo);
     BsdfEval sum =
-        add_part(no_scatter(), body, clearcoat_transmittance(bsdf, wo, wi), 1.0f - probability);
+        add_part(zero_bsdf_eval(), body, clearcoat_transmittance(bsdf, wo, wi), 1.0f - probability);
     return add_part(sum, coat_eval(make_clearcoat(bsdf), wo, wi), bsdf->clearcoat, probability);
 }
 

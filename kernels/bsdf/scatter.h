@@ -1,5 +1,6 @@
-/* What every material answers with. Directions are in the shading frame, where the normal is +Z.
- * Both point away from the surface: `wo` back along the path, with wo.z > 0, and `wi` onward. */
+/* The results of evaluating and sampling a BSDF. Directions are in the shading frame, where the
+ * normal is +Z. Both point away from the surface: `wo` back along the path, with wo.z > 0, and `wi`
+ * onward. */
 #pragma once
 
 #include "kernels/math/vector.h"
@@ -12,5 +13,12 @@ typedef struct {
 typedef struct {
     Vec3 wi;
     Vec3 weight; /* value / pdf; zero if the path ends here */
-    float pdf;   /* 0 for a perfectly smooth lobe, which no light sample can find */
+    float pdf;   /* 0 for a delta lobe, which no light sample can find */
 } BsdfSample;
+
+/* A direction from one lobe of a BSDF; see lobe.h. */
+typedef struct {
+    Vec3 wi;
+    Vec3 weight; /* unless is_rough */
+    bool is_rough;
+} LobeSample;

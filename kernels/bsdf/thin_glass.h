@@ -1,22 +1,13 @@
 /* A sheet of glass with no thickness, such as a window. Its two faces undo each other's refraction,
- * so the transmitted lobe is the reflected one turned over. Together they scatter like white metal,
- * and their energy is balanced like its. Reciprocal. */
+ * so the transmitted lobe is the reflected one mirrored in the surface. The two add up to a white
+ * metal's lobe, and take that one's energy compensation. Reciprocal. */
 #pragma once
 
-#include "kernels/bsdf/metal.h"
+#include "kernels/bsdf/albedo.h"
+#include "kernels/bsdf/lobe.h"
+#include "kernels/bsdf/thin_sheet.h"
 
-DEVICE float thin_glass_reflectance(const Bsdf *bsdf, float cosine)
-{
-    return minf(sheet_reflectance(fresnel_dielectric(cosine, bsdf->ior)), 1.0f);
-}
-
-/* What passes straight through a smooth sheet, from either side. */
-DEVICE Vec3 thin_glass_transmittance(const Bsdf *bsdf, float cosine)
-{
-    return scale(bsdf->color, 1.0f - thin_glass_reflectance(bsdf, fabsf(cosine)));
-}
-
-/* For light that has met several facets, and so has no one angle: 45 degrees stands for them. */
+/* Multiple scattering has no one angle of incidence, so its reflectance is taken at 45 degrees. */
 DEVICE float thin_glass_diffuse_reflectance(const Bsdf *bsdf)
 {
     return thin_glass_reflectance(bsdf, 0.70710678f);
@@ -25,10 +16,10 @@ DEVICE float thin_glass_diffuse_reflectance(const Bsdf *bsdf)
 DEVICE BsdfEval thin_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
     if (ggx_is_delta(bsdf->roughness) || wi.z == 0.0f) {
-        return no_scatter();
+        return zero_bsdf_eval();
     }
     bool reflects = wi.z > 0.0f;
-    FacetValue facet = glossy_eval(bsdf->roughness, wo, reflects ? wi : other_side(wi));
+    MicrofacetEval facet = glossy_eval(bsdf->roughness, wo, reflects ? wi : other_side(wi));
     float facet_share = thin_glass_reflectance(bsdf, facet.cosine);
     float diffuse_share = thin_glass_diffuse_reflectance(bsdf);
     if (!reflects) {
@@ -37,11 +28,11 @@ DEVICE BsdfEval thin_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     }
     AlbedoCurve loss = mirror_loss(bsdf);
     float lost = albedo_at(loss, wo.z);
-    float returned = balancing_lobe(lost, albedo_at(loss, wi.z), albedo_mean(loss), wi);
+    float returned = compensation_lobe(lost, albedo_at(loss, wi.z), albedo_mean(loss), wi);
     float value = fmaf(facet_share, facet.value, diffuse_share * returned);
     float pdf = fmaf(1.0f - lost, facet_share * facet.pdf,
                      lost * diffuse_share * multiscatter_pdf(bsdf->roughness, wi));
-    return scatter_value(reflects ? broadcast(value) : scale(bsdf->color, value), pdf);
+    return make_bsdf_eval(reflects ? broadcast(value) : scale(bsdf->color, value), pdf);
 }
 
 DEVICE LobeSample thin_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)

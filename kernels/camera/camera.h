@@ -1,4 +1,4 @@
-/* From a place on the film to a ray. */
+/* The camera: pixel filter sampling, and the ray for a position on the film. */
 #pragma once
 
 #include "kernels/geometry/ray.h"
@@ -43,8 +43,7 @@ DEVICE Vec2 film_to_plane(const Camera *camera, Vec2 film)
                 (camera->center.y - film.y) * camera->pixel_size.y);
 }
 
-/* A thin lens bends all of a pixel's rays to one point of
- * the plane in focus. */
+/* The lens is a thin one: all the rays of a film position meet in the plane of focus. */
 DEVICE Ray camera_ray(const Camera *camera, Vec2 film, Vec2 u_lens)
 {
     Vec2 plane = film_to_plane(camera, film);

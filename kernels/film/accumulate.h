@@ -4,19 +4,19 @@
 
 #include "kernels/wavefront/wave.h"
 
-/* Light past the range of floats saturates, and no NaN gets into a sum. */
-DEVICE Vec3 finite_light(Vec3 light)
+/* Radiance past the range of floats saturates, and no NaN gets into a sum. */
+DEVICE Vec3 finite_radiance(Vec3 radiance)
 {
-    return min3(max3(light, broadcast(0.0f)), broadcast(3e38f));
+    return min3(max3(radiance, broadcast(0.0f)), broadcast(3e38f));
 }
 
-DEVICE Vec3 sum_accumulators(const Vec4 *accumulators, uint32_t count)
+DEVICE Vec3 sum_accumulators(const Accumulator *accumulators, uint32_t count)
 {
     Vec3 sum = broadcast(0.0f);
     for (uint32_t accumulator = 0; accumulator < count; accumulator++) {
-        sum = add(sum, finite_light(xyz(accumulators[accumulator])));
+        sum = add(sum, finite_radiance(accumulators[accumulator].sum));
     }
-    return finite_light(sum);
+    return finite_radiance(sum);
 }
 
 DEVICE void add_to_sums(double *sums, Vec3 value)
@@ -26,17 +26,17 @@ DEVICE void add_to_sums(double *sums, Vec3 value)
     sums[2] += (double)value.z;
 }
 
-/* For each path of the batch. */
+/* For each path of the batch: scales its radiance down to the film's clamp. */
 DEVICE void clamp_sample(const Wave *wave, uint32_t number)
 {
     const PathSettings *settings = &wave->settings;
-    Vec4 *accumulators = wave->radiance + (size_t)number * settings->accumulators;
+    Accumulator *accumulators = wave->accumulators + (size_t)number * settings->accumulators;
     float brightness = max_component(sum_accumulators(accumulators, settings->accumulators));
     for (uint32_t accumulator = 0;
          brightness > settings->clamp && accumulator < settings->accumulators; accumulator++) {
-        Vec3 light =
-            scale(finite_light(xyz(accumulators[accumulator])), settings->clamp / brightness);
-        accumulators[accumulator] = vec4(light, accumulators[accumulator].w);
+        Vec3 radiance =
+            scale(finite_radiance(accumulators[accumulator].sum), settings->clamp / brightness);
+        accumulators[accumulator].sum = radiance;
     }
 }
 
@@ -44,11 +44,11 @@ DEVICE void clamp_sample(const Wave *wave, uint32_t number)
 DEVICE void accumulate_pixel(const Wave *wave, uint32_t i)
 {
     uint32_t count = wave->batch.sample_count * wave->settings.accumulators;
-    const Vec4 *accumulators = wave->radiance + (size_t)i * count;
-    double *film = wave->film.sums + 3 * (size_t)batch_pixel(wave, i).place;
+    const Accumulator *accumulators = wave->accumulators + (size_t)i * count;
+    double *film = wave->film.sums + 3 * (size_t)batch_pixel(wave, i).film_index;
     double sums[3] = {film[0], film[1], film[2]};
     for (uint32_t accumulator = 0; accumulator < count; accumulator++) {
-        add_to_sums(sums, scale(finite_light(xyz(read_vec4(accumulators + accumulator))),
+        add_to_sums(sums, scale(finite_radiance(read_aligned(accumulators + accumulator).sum),
                                 wave->settings.weight));
     }
     for (int channel = 0; channel < 3; channel++) {
@@ -56,9 +56,9 @@ DEVICE void accumulate_pixel(const Wave *wave, uint32_t i)
     }
 }
 
-DEVICE void add_square(Squares *squares, Vec3 light, bool ends_sample)
+DEVICE void add_square(Squares *squares, Vec3 radiance, bool ends_sample)
 {
-    Vec3 whole = add(squares->partial, light);
+    Vec3 whole = add(squares->partial, radiance);
     squares->partial = ends_sample ? broadcast(0.0f) : whole;
     for (uint32_t channel = 0; ends_sample && channel < 3; channel++) {
         double value = (double)component(whole, channel);
@@ -66,33 +66,55 @@ DEVICE void add_square(Squares *squares, Vec3 light, bool ends_sample)
     }
 }
 
-DEVICE void add_extras(const Wave *wave, size_t place, const Vec4 *accumulators)
+DEVICE void add_radiance_aovs(const Wave *wave, size_t film_index, const Accumulator *accumulators)
 {
     const FilmPlanes *film = &wave->film;
     const PathSettings *settings = &wave->settings;
-    /* Parts of a sample share their camera ray. */
+    /* The photon integrator may take a sample in parts, which share one camera ray. */
     if (film->escapes && settings->ends_sample) {
-        film->escapes[place] += (double)accumulators->w;
+        film->escapes[film_index] += (double)accumulators->escaped;
     }
     for (uint32_t layer = 0; film->layers && layer < LAYER_COUNT; layer++) {
-        Vec3 light = sum_accumulators(accumulators + layer * settings->max_shadow_rays,
-                                      settings->max_shadow_rays);
-        add_to_sums(film->layers + 3 * (LAYER_COUNT * place + layer),
-                    scale(light, settings->weight));
+        Vec3 radiance = sum_accumulators(accumulators + layer * settings->max_shadow_rays,
+                                         settings->max_shadow_rays);
+        add_to_sums(film->layers + 3 * (LAYER_COUNT * film_index + layer),
+                    scale(radiance, settings->weight));
     }
     if (film->squares) {
-        add_square(film->squares + place,
+        add_square(film->squares + film_index,
                    scale(sum_accumulators(accumulators, settings->accumulators), settings->weight),
                    settings->ends_sample);
     }
 }
 
-/* For each pixel of the batch: the other planes that come from its paths' light. */
-DEVICE void accumulate_extras(const Wave *wave, uint32_t i)
+/* For each pixel of the batch: the AOVs that come from its paths' radiance. */
+DEVICE void accumulate_radiance_aovs(const Wave *wave, uint32_t i)
 {
-    uint32_t place = batch_pixel(wave, i).place;
+    uint32_t film_index = batch_pixel(wave, i).film_index;
     for (uint32_t sample = 0; sample < wave->batch.sample_count; sample++) {
         size_t number = (size_t)i * wave->batch.sample_count + sample;
-        add_extras(wave, place, wave->radiance + number * wave->settings.accumulators);
+        add_radiance_aovs(wave, film_index,
+                          wave->accumulators + number * wave->settings.accumulators);
+    }
+}
+
+/* For each pixel of the batch: the planes that come from AOV paths. */
+DEVICE void accumulate_surface_aovs(const Wave *wave, uint32_t i)
+{
+    const FilmPlanes *film = &wave->film;
+    size_t film_index = batch_pixel(wave, i).film_index;
+    const Accumulator *record =
+        wave->accumulators + (size_t)i * wave->batch.sample_count * AOV_ACCUMULATORS;
+    for (uint32_t sample = 0; sample < wave->batch.sample_count; sample++) {
+        if (film->guides) {
+            add_to_sums(film->guides + 6 * film_index, record[AOV_ALBEDO_AND_OBJECT].sum);
+            add_to_sums(film->guides + 6 * film_index + 3, record[AOV_NORMAL_AND_MATERIAL].sum);
+        }
+        if (film->mattes) {
+            Matte *mattes = film->mattes + MATTE_KINDS * film_index;
+            matte_add(mattes + MATTE_OBJECT, record[AOV_ALBEDO_AND_OBJECT].matte_id, 1);
+            matte_add(mattes + MATTE_MATERIAL, record[AOV_NORMAL_AND_MATERIAL].matte_id, 1);
+        }
+        record += AOV_ACCUMULATORS;
     }
 }

@@ -1,5 +1,6 @@
-/* A film that sorts light by the length of its path. Many threads add to one bin, so the sums are
- * in fixed point, where the order of the additions does not matter. */
+/* A transient film: a histogram of radiance by optical path length, for each pixel. Many threads
+ * add to one bin, so the sums are in fixed point, where the order of the additions does not matter.
+ */
 #pragma once
 
 #include "kernels/math/vector.h"
@@ -8,7 +9,7 @@ typedef struct {
     uint64_t *sums; /* red, green and blue, for each of a pixel's bins and one more; or NULL */
     uint32_t count;
     float start;
-    float per_width;
+    float inv_width;
     float per_unit; /* what a radiance of 1 adds */
     uint32_t clamps;
     uint32_t unwarps;
@@ -17,11 +18,11 @@ typedef struct {
 /* The bin after the last takes what is dropped. */
 DEVICE uint32_t bin_of_length(const Bins *bins, float length)
 {
-    float place = (length - bins->start) * bins->per_width;
+    float position = (length - bins->start) * bins->inv_width;
     if (bins->clamps) {
-        return (uint32_t)clampf(place, 0.0f, (float)bins->count - 1.0f);
+        return (uint32_t)clampf(position, 0.0f, (float)bins->count - 1.0f);
     }
-    return place >= 0.0f && place < (float)bins->count ? (uint32_t)place : bins->count;
+    return position >= 0.0f && position < (float)bins->count ? (uint32_t)position : bins->count;
 }
 
 DEVICE uint64_t *bin_sums(const Bins *bins, uint32_t pixel, uint32_t bin)
@@ -29,7 +30,7 @@ DEVICE uint64_t *bin_sums(const Bins *bins, uint32_t pixel, uint32_t bin)
     return bins->sums + 3 * ((size_t)pixel * (bins->count + 1) + bin);
 }
 
-/* The cap keeps one freak sample from wrapping its sum around. */
+/* The cap keeps one firefly from overflowing its sum. */
 DEVICE uint64_t fixed_point(float units)
 {
     return (uint64_t)rintf(clampf(units, 0.0f, 1e15f));

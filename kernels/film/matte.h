@@ -1,11 +1,11 @@
-/* Which names cover a pixel, and how much of it. */
+/* Cryptomatte coverage: the ids that a pixel sees, and in how many samples. */
 #pragma once
 
 #include "kernels/compat.h"
 
 enum { MATTE_OBJECT, MATTE_MATERIAL, MATTE_KINDS };
 
-/* More are counted than an image holds, so that those left out are the smallest. */
+/* More ids are counted than an image has ranks, so that those left out are the smallest. */
 enum { MATTE_RANKS = 6, MATTE_SLOTS = 10 };
 
 typedef struct {

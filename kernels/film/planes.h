@@ -25,10 +25,10 @@ typedef struct {
 /* How far adaptive sampling has got with a pixel. */
 typedef struct {
     uint32_t samples;
-    uint32_t judged_samples; /* those that it had when its noise was last measured, */
-    Vec3 judged_mean;        /* and their mean */
-    float variance;          /* of one sample, over the square of the mean */
-    uint32_t is_clear; /* a transparent film's, if all those samples saw only the background */
+    uint32_t measured_samples; /* those that it had when its noise was last measured, */
+    Vec3 measured_mean;        /* and their mean */
+    float variance;            /* of one sample, over the square of the mean */
+    uint32_t is_background;    /* whether all those samples saw a transparent background */
 } Tally;
 
 /* Adaptive sampling looks at a pixel's neighbours, but never outside its tile of the whole image.
@@ -53,14 +53,14 @@ typedef struct {
     FILM_PLANES(AS_PLANE)
 } FilmPlanes;
 
-/* Whether any plane but the sums and the bins comes from the light of paths. */
-DEVICE bool has_extras(const FilmPlanes *film)
+/* Whether the film has AOVs that are summed from the paths' radiance. */
+DEVICE bool has_radiance_aovs(const FilmPlanes *film)
 {
     return film->escapes || film->layers || film->squares;
 }
 
-/* Whether any plane is summed from what camera rays see, and not from their light. */
-DEVICE bool has_records(const FilmPlanes *film)
+/* Whether it has AOVs that are summed from the surfaces that camera rays hit. */
+DEVICE bool has_surface_aovs(const FilmPlanes *film)
 {
     return film->guides || film->mattes;
 }

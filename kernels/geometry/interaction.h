@@ -1,17 +1,35 @@
-/* From a hit back to a point in the world, with all that shading needs to know of it. */
+/* The surface interaction: all that is known of the point where a ray hit. */
 #pragma once
 
 #include "kernels/geometry/shape.h"
 #include "kernels/scene.h"
 
+/* It is filled in three stages, and each user stops after the last that it needs. It lives in
+ * registers, so it must never be passed to a DEVICE_CALL. Vectors are in the world unless noted. */
 typedef struct {
-    HitPoint contact;    /* in the world */
-    Vec3 shading_normal; /* of unit length, on the front side */
+    /* The geometry, from interaction_init. */
+    Hit hit;
+    HitPoint point;
+    Vec3 vertex_normal; /* interpolated, or else the geometric one; of unit length, to the front */
     const Surface *surface;
-} SurfacePoint;
 
-/* The clearance grows by the rounding on the way out to the world, and on the next ray's way back.
- */
+    /* What the arriving ray sees, from interaction_from_path. */
+    TextureContext texture_context;
+    const Material *material; /* NULL where the surface is not there for this ray */
+    bool is_entering;         /* the ray hit the front */
+    float outside_ior;        /* of what fills the space around the shape */
+
+    /* The scattering, from interaction_set_bsdf. */
+    Bsdf bsdf;
+    Basis frame;             /* the shading frame, whose z is the shading normal */
+    Vec3 facing_normal;      /* the geometric normal, on the side that the ray came from */
+    Vec3 wo;                 /* in the shading frame */
+    float transmission_gain; /* multiplies what the BSDF transmits */
+    bool has_shading_normal; /* one that differs from the geometric normal */
+} SurfaceInteraction;
+
+/* The error bound grows by the rounding of the transform to the world, and of the next ray's
+ * transform back. */
 DEVICE HitPoint hit_point_to_world(const Instance *instance, HitPoint local)
 {
     Matrix to_world = read_matrix(&instance->to_world);
@@ -29,7 +47,7 @@ DEVICE HitPoint hit_point_to_world(const Instance *instance, HitPoint local)
 }
 
 /* Zero if the triangle is flat, or its corners' normals cancel. */
-DEVICE Vec3 blend_normals(const Geometry *geometry, const Surface *surface, Hit hit)
+DEVICE Vec3 interpolate_normals(const Geometry *geometry, const Surface *surface, Hit hit)
 {
     if (surface->first_normal == NONE) {
         return broadcast(0.0f);
@@ -41,30 +59,32 @@ DEVICE Vec3 blend_normals(const Geometry *geometry, const Surface *surface, Hit 
     return add_scaled(sum, unpack_direction(read_word(corners + 2)), hit.uv.y);
 }
 
-DEVICE SurfacePoint surface_point(const SceneView *scene, Hit hit, uint32_t features)
+DEVICE void interaction_init(SurfaceInteraction *interaction, const SceneView *scene, Hit hit,
+                             uint32_t features)
 {
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
-    SurfacePoint point;
-    point.surface = surface_of(scene, hit.instance, p.tag, features);
-    point.contact = primitive_hit_point(p, hit.uv, features);
-    if ((point.surface->flags & SURFACE_MIRRORED) && is_flat(p, features)) {
-        point.contact.normal = negate(point.contact.normal);
+    const Surface *surface = surface_of(scene, hit.instance, p.tag, features);
+    HitPoint point = primitive_hit_point(p, hit.uv, features);
+    if ((surface->flags & SURFACE_MIRRORED) && is_flat(p, features)) {
+        point.normal = negate(point.normal);
     }
-    Vec3 smooth = blend_normals(geometry, point.surface, hit);
+    Vec3 smooth = interpolate_normals(geometry, surface, hit);
     bool is_smooth = dot(smooth, smooth) > 1e-6f;
-    if (has_own_space(hit.instance, features)) {
+    if (is_instanced(hit.instance, features)) {
         const Instance *instance = scene->instances + hit.instance;
-        point.contact = hit_point_to_world(instance, point.contact);
+        point = hit_point_to_world(instance, point);
         smooth = map_transposed(read_matrix(&instance->to_object), smooth);
     }
-    point.shading_normal =
-        is_smooth ? facing(normalize_any(smooth), point.contact.normal) : point.contact.normal;
-    return point;
+    interaction->hit = hit;
+    interaction->point = point;
+    interaction->vertex_normal =
+        is_smooth ? facing(normalize_any(smooth), point.normal) : point.normal;
+    interaction->surface = surface;
 }
 
 /* Where a ray that leaves toward `direction` starts. */
-DEVICE Vec3 offset_ray_origin(HitPoint contact, Vec3 direction)
+DEVICE Vec3 offset_ray_origin(HitPoint point, Vec3 direction)
 {
-    return add_scaled(contact.position, facing(contact.normal, direction), contact.error_bound);
+    return add_scaled(point.position, facing(point.normal, direction), point.error_bound);
 }

@@ -1,5 +1,5 @@
-/* An instance's casing: a box around it, turned as it is turned. It is stored like a primitive, so
- * that a grid can list it. The three vectors are square to its faces, and 1 over its half sides in
+/* An instance's oriented bounding box (OBB). It is stored like a primitive, so
+ * that a grid can list it. The three vectors are normal to its faces, and 1 over its half sides in
  * length; the rows end in its centre. */
 #pragma once
 
@@ -13,8 +13,8 @@ DEVICE Primitive obb_pack(Vec3 center, Vec3 a, Vec3 b, Vec3 c)
     return obb;
 }
 
-/* The t at which a probe enters a casing that was read with its axes, or just above 0 if it starts
- * inside. Below 0 if it misses. */
+/* The slab test. Gives the t at which a sheared ray enters an OBB that was read with its axes, or
+ * just above 0 if it starts inside. Below 0 if it misses. */
 DEVICE float intersect_obb(const ShearedRay *sheared, Primitive obb)
 {
     PrimitiveVectors faces = primitive_vectors(obb);

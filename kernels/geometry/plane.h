@@ -3,7 +3,8 @@
 
 #include "kernels/geometry/ray.h"
 
-/* How far along z the probe meets the plane with this normal through `offset` from its origin. */
+/* How far along z the sheared ray meets the plane with this normal through `offset` from its
+ * origin. */
 DEVICE float plane_depth(const ShearedRay *sheared, Vec3 offset, Vec3 normal)
 {
     return quick_divide(dot(normal, offset), dot(normal, sheared_direction(sheared)));
@@ -29,15 +30,15 @@ DEVICE bool is_on_disk(Vec2 uv)
 }
 
 /* Rounding moves the point, and plane_depth's numerator, in proportion to the terms that they add.
- * Only the parts along the normal matter, so a vast level floor needs no clearance at all. */
+ * Only the parts along the normal matter, so a vast level floor has an error bound of 0. */
 DEVICE HitPoint plane_hit_point(Vec3 origin, Vec3 dpdu, Vec3 dpdv, Vec2 uv)
 {
     Vec3 offset = add_scaled(scale(dpdu, uv.x), dpdv, uv.y);
     Vec3 terms = add_scaled(scale(abs3(dpdu), fabsf(uv.x)), abs3(dpdv), fabsf(uv.y));
-    HitPoint contact;
-    contact.position = add(origin, offset);
-    contact.normal = normalize_any(cross(dpdu, dpdv));
-    Vec3 error = add_scaled(scale(abs3(contact.position), 2.0f * ULP), terms, 6.0f * ULP);
-    contact.error_bound = dot(abs3(contact.normal), error);
-    return contact;
+    HitPoint point;
+    point.position = add(origin, offset);
+    point.normal = normalize_any(cross(dpdu, dpdv));
+    Vec3 error = add_scaled(scale(abs3(point.position), 2.0f * ULP), terms, 6.0f * ULP);
+    point.error_bound = dot(abs3(point.normal), error);
+    return point;
 }

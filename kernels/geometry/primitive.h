@@ -9,7 +9,7 @@ typedef enum {
     PRIMITIVE_TRIANGLE, /* three corners, counter-clockwise from the front */
     PRIMITIVE_SPHERE,   /* the centre; the radius, three times; unused */
     PRIMITIVE_DISK,     /* the centre, and the radii along u and v */
-    PRIMITIVE_TUBE,     /* the ends of the axis, and a radius that is square to it */
+    PRIMITIVE_TUBE,     /* the ends of the axis, and a radius perpendicular to it */
     PRIMITIVE_PLANE,    /* a point, and the steps along u and v; never in a grid */
     PRIMITIVE_BOUNDS,   /* an instance's low and high corners; unused; only sorted into cells */
 } PrimitiveKind;
@@ -35,6 +35,11 @@ DEVICE PrimitiveKind tag_kind(uint32_t tag)
 DEVICE uint32_t tag_surface(uint32_t tag)
 {
     return tag & ((1u << TAG_SURFACE_BITS) - 1u);
+}
+
+DEVICE uint32_t primitive_tag(const Primitive *primitive)
+{
+    return float_bits(primitive->rows[0].w);
 }
 
 DEVICE Primitive primitive_pack(PrimitiveKind kind, uint32_t surface, Vec3 a, Vec3 b, Vec3 c)

@@ -1,4 +1,4 @@
-/* Rays, and what they find. */
+/* Rays, intersections and hits. */
 #pragma once
 
 #include "kernels/math/vector.h"
@@ -55,7 +55,7 @@ DEVICE Vec3 sheared_direction(const ShearedRay *sheared)
     return vec3(sheared->slope.x, sheared->slope.y, 1.0f);
 }
 
-/* Where a probe meets a primitive. A miss has a t that is not above 0. */
+/* Where a sheared ray meets a primitive. A miss has a t that is not above 0. */
 typedef struct {
     float t;
     Vec2 uv;

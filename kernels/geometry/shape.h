@@ -1,4 +1,4 @@
-/* Chooses among the kinds of primitive. */
+/* Intersection, hit point and area for any kind of primitive. */
 #pragma once
 
 #include "kernels/features.h"
@@ -16,14 +16,14 @@ DEVICE bool is_quadric(PrimitiveVectors p, uint32_t features)
     return kind_of(p, features) == PRIMITIVE_SPHERE || kind_of(p, features) == PRIMITIVE_TUBE;
 }
 
-/* The order of its vectors gives its front, so a mirror reverses that. */
+/* A flat primitive's front follows from its winding order, which a mirroring transform reverses. */
 DEVICE bool is_flat(PrimitiveVectors p, uint32_t features)
 {
     return !is_quadric(p, features);
 }
 
-/* For a primitive that was read with the probe's axes. One with two crossings gives the first that
- * is past `after`. */
+/* The primitive must have been read with the sheared ray's axes. A quadric, which has two
+ * intersections, gives the first that is past `after`. */
 DEVICE Intersection intersect_primitive(const ShearedRay *sheared, PrimitiveVectors p, float after,
                                         uint32_t features)
 {

@@ -1,4 +1,4 @@
-/* Spheres. A crossing's uv is the octahedral code of the direction from the centre. */
+/* Spheres. An intersection's uv is the octahedral code of the direction from the centre. */
 #pragma once
 
 #include "kernels/geometry/ray.h"
@@ -15,25 +15,25 @@ typedef struct {
 
 /* The discriminant comes from the ray's closest approach, and the near root from the far one, so
  * neither cancels. Haines et al., "Precision Improvements for Ray/Sphere Intersection", 2019. */
-DEVICE Roots round_roots(Vec3 start, Vec3 direction, float radius)
+DEVICE Roots sphere_roots(Vec3 start, Vec3 direction, float radius)
 {
-    float per_length_squared = quick_inverse(dot(direction, direction));
-    float middle = -dot(start, direction) * per_length_squared;
+    float inv_length_squared = quick_inverse(dot(direction, direction));
+    float middle = -dot(start, direction) * inv_length_squared;
     Vec3 closest = add_scaled(start, direction, middle);
     float room = fmaf(radius, radius, -dot(closest, closest));
-    float half_chord = copysignf(safe_sqrt(room * per_length_squared), middle);
+    float half_chord = copysignf(safe_sqrt(room * inv_length_squared), middle);
     float outside = fmaf(-radius, radius, dot(start, start));
-    Roots roots = {room > 0.0f, quick_divide(outside * per_length_squared, middle + half_chord),
+    Roots roots = {room > 0.0f, quick_divide(outside * inv_length_squared, middle + half_chord),
                    middle + half_chord, add_scaled(closest, direction, -half_chord),
                    add_scaled(closest, direction, half_chord)};
     return roots;
 }
 
-/* Gives the first crossing that is past `after`. */
+/* Gives the first intersection that is past `after`. */
 DEVICE Intersection intersect_sphere(const ShearedRay *sheared, Vec3 center, float radius,
                                      float after)
 {
-    Roots roots = round_roots(sub(sheared->origin, center), sheared_direction(sheared), radius);
+    Roots roots = sphere_roots(sub(sheared->origin, center), sheared_direction(sheared), radius);
     bool takes_near = roots.near_depth * sheared->t_per_z > after;
     float t = (takes_near ? roots.near_depth : roots.far_depth) * sheared->t_per_z;
     if (!(roots.exist && t > after)) {
@@ -45,10 +45,10 @@ DEVICE Intersection intersect_sphere(const ShearedRay *sheared, Vec3 center, flo
 
 DEVICE HitPoint sphere_hit_point(Vec3 center, float radius, Vec2 uv)
 {
-    HitPoint contact;
-    contact.normal = octahedral_decode(uv);
-    contact.position = add_scaled(center, contact.normal, radius);
-    float rounding = dot(abs3(contact.normal), abs3(contact.position));
-    contact.error_bound = ULP * fmaf(8.0f, radius, 2.0f * rounding);
-    return contact;
+    HitPoint point;
+    point.normal = octahedral_decode(uv);
+    point.position = add_scaled(center, point.normal, radius);
+    float rounding = dot(abs3(point.normal), abs3(point.position));
+    point.error_bound = ULP * fmaf(8.0f, radius, 2.0f * rounding);
+    return point;
 }

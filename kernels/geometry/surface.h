@@ -1,17 +1,17 @@
-/* How primitives are dressed and placed. */
+/* What primitives are bound to (material, emission, vertex attributes), and their instances. */
 #pragma once
 
 #include "kernels/math/matrix.h"
 #include "kernels/texture/texture.h"
 
 enum {
-    SURFACE_HIDDEN = 1 << 0,   /* from camera rays */
-    SURFACE_CUT_OUT = 1 << 1,  /* its material is not everywhere opaque */
-    SURFACE_MIRRORED = 1 << 2, /* a mirroring transform has reversed its corners' order */
-    SURFACE_QUADS = 1 << 3,    /* each pair of its triangles covers the texture once */
-    SURFACE_TINTED = 1 << 4,   /* its vertex colours multiply its material's */
-    SURFACE_TEXTURED = 1 << 5, /* its material or emission varies from place to place */
-    SURFACE_PATCHY = 1 << 6,   /* a solid that paths enter and leave through unlike materials */
+    SURFACE_HIDDEN = 1 << 0,         /* from camera rays */
+    SURFACE_CUT_OUT = 1 << 1,        /* its material is not everywhere opaque */
+    SURFACE_MIRRORED = 1 << 2,       /* a mirroring transform has reversed its corners' order */
+    SURFACE_QUADS = 1 << 3,          /* each pair of its triangles covers the texture once */
+    SURFACE_TINTED = 1 << 4,         /* its vertex colours multiply its material's */
+    SURFACE_TEXTURED = 1 << 5,       /* its material or emission varies from place to place */
+    SURFACE_MIXED_BOUNDARY = 1 << 6, /* a solid whose boundary has holes, or several materials */
 };
 
 /* A run of primitives that come from one shape and share a material. Each `first_` index is NONE if
@@ -26,7 +26,7 @@ typedef struct ALIGNED(16) {
     uint32_t volume;      /* what it encloses; NO_VOLUME if nothing */
     uint32_t first_uv;
     uint32_t first_color; /* three a triangle, or one a sphere */
-    uint32_t own_space;   /* where it is needed: the map from the geometry's space to the shape's */
+    uint32_t shape_space; /* the matrix from the geometry's space to the shape's, if needed */
     uint32_t object_id;   /* for Cryptomatte, if the film has it */
     uint32_t material_id;
     uint32_t unused;
@@ -38,7 +38,7 @@ typedef struct ALIGNED(16) {
     uint32_t geometry;
     uint32_t first_surface;
     uint32_t first_light;
-    /* Among instances that share a casing: down to the next, or from the last up to the first. */
+    /* Among instances that share an OBB: down to the next, or from the last up to the first. */
     int32_t overlap_step;
     Matrix to_world;
 } Instance;

@@ -1,6 +1,6 @@
 /* The watertight triangle test: Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection",
- * 2013. The corners are sheared so that the ray is the z axis, which leaves a question in the
- * plane. A crossing's uv are the weights of the second and third corners. */
+ * 2013. The corners are sheared so that the ray is the z axis, which leaves a 2D test. An
+ * intersection's uv are the barycentric weights of the second and third corners. */
 #pragma once
 
 #include "kernels/geometry/plane.h"
@@ -39,9 +39,9 @@ DEVICE Vec3 triangle_weights(Vec2 a, Vec2 b, Vec2 c)
 }
 
 /* For a ray that the weights put inside. The depth comes from the triangle's plane, not from the
- * weights, whose error grows with the triangle's size: so its sign is right for any ray that has
- * the contact's clearance. A grazing ray can meet the plane anywhere, so the depth is kept between
- * the corners'. */
+ * weights, whose error grows with the triangle's size: so its sign is right for any ray whose
+ * origin is offset by the hit point's error bound. A grazing ray can meet the plane anywhere, so
+ * the depth is kept between the corners'. */
 DEVICE Intersection triangle_intersection(const ShearedRay *sheared, Vec3 a, Vec3 b, Vec3 c,
                                           Vec3 weights)
 {

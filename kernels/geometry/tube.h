@@ -1,5 +1,6 @@
-/* A cylinder without its caps, between two points. `spoke` is a radius, square to the axis. A
- * crossing's u is a code for the direction from the axis, and its v runs from 0 to 1 along it. */
+/* A cylinder without its caps, between two points. `spoke` is a radius, perpendicular to the axis.
+ * An intersection's u is a code for the direction from the axis, and its v runs from 0 to 1 along
+ * it. */
 #pragma once
 
 #include "kernels/geometry/sphere.h"
@@ -15,7 +16,7 @@ DEVICE Basis tube_basis(Vec3 from, Vec3 to, Vec3 spoke)
     return basis;
 }
 
-/* The way round a diamond, from -2 to 2: as good as an angle, without the arc tangent. */
+/* The diamond angle, from -2 to 2: a pseudo-angle that needs no arc tangent. */
 DEVICE float diamond_encode(Vec2 v)
 {
     return copysignf(1.0f - quick_divide(v.x, fabsf(v.x) + fabsf(v.y)), v.y);
@@ -34,23 +35,23 @@ DEVICE Intersection tube_root(float t, float after, Vec3 across, float height)
                       : no_intersection();
 }
 
-/* As for a sphere, but seen along the axis. Gives the first crossing that is past `after`. */
+/* As for a sphere, but seen along the axis. Gives the first intersection that is past `after`. */
 DEVICE Intersection intersect_tube(const ShearedRay *sheared, Vec3 from, Vec3 to, Vec3 spoke,
                                    float after)
 {
     Basis basis = tube_basis(from, to, spoke);
     Vec3 start = to_local(basis, sub(sheared->origin, from));
     Vec3 direction = to_local(basis, sheared_direction(sheared));
-    Roots roots = round_roots(vec3(start.x, start.y, 0.0f), vec3(direction.x, direction.y, 0.0f),
-                              length(spoke));
+    Roots roots = sphere_roots(vec3(start.x, start.y, 0.0f), vec3(direction.x, direction.y, 0.0f),
+                               length(spoke));
     if (!roots.exist) {
         return no_intersection();
     }
-    float per_length = quick_inverse(length(sub(to, from)));
+    float inv_length = quick_inverse(length(sub(to, from)));
     Intersection near = tube_root(roots.near_depth * sheared->t_per_z, after, roots.near_point,
-                                  fmaf(direction.z, roots.near_depth, start.z) * per_length);
+                                  fmaf(direction.z, roots.near_depth, start.z) * inv_length);
     Intersection far = tube_root(roots.far_depth * sheared->t_per_z, after, roots.far_point,
-                                 fmaf(direction.z, roots.far_depth, start.z) * per_length);
+                                 fmaf(direction.z, roots.far_depth, start.z) * inv_length);
     return near.t > 0.0f ? near : far;
 }
 
@@ -59,10 +60,10 @@ DEVICE HitPoint tube_hit_point(Vec3 from, Vec3 to, Vec3 spoke, Vec2 uv)
 {
     float radius = length(spoke);
     Vec3 along = scale(sub(to, from), uv.y);
-    HitPoint contact;
-    contact.normal = from_local(tube_basis(from, to, spoke), diamond_decode(uv.x));
-    contact.position = add(from, add_scaled(along, contact.normal, radius));
-    float rounding = dot(abs3(contact.normal), abs3(contact.position));
-    contact.error_bound = ULP * (16.0f * radius + 6.0f * length(along) + 2.0f * rounding);
-    return contact;
+    HitPoint point;
+    point.normal = from_local(tube_basis(from, to, spoke), diamond_decode(uv.x));
+    point.position = add(from, add_scaled(along, point.normal, radius));
+    float rounding = dot(abs3(point.normal), abs3(point.position));
+    point.error_bound = ULP * (16.0f * radius + 6.0f * length(along) + 2.0f * rounding);
+    return point;
 }

@@ -223,7 +223,7 @@ DEVICE void write_cell(const GridBuild *build, uint32_t cell)
                      min_word(count, CELL_LONG_LIST) << CELL_COUNT_SHIFT};
         build->cells[index] = leaf;
         if (count >= CELL_LONG_LIST) {
-            build->lists[leaf.x] = count;
+            build->lists[leaf.first] = count;
         }
         return;
     }
@@ -251,6 +251,6 @@ DEVICE void file_pair(const GridBuild *build, uint32_t pair)
         build->inherited.primitives[slot] = build->placed.primitives[pair];
     } else {
         uint32_t length_words = cell_count(cell) == CELL_LONG_LIST ? 1 : 0;
-        build->lists[cell.x + length_words + rank] = build->placed.primitives[pair];
+        build->lists[cell.first + length_words + rank] = build->placed.primitives[pair];
     }
 }

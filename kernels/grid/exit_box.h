@@ -36,14 +36,14 @@ DEVICE uint32_t past_leaf(uint32_t coordinate, uint32_t shift)
 /* Scans the slab like a page. Each row, and each sheet of rows, is as thick as its smallest leaf.
  */
 DEVICE bool slab_adds_nothing(const Grid *grid, LatticePoint low, LatticePoint high, List list,
-                              uint32_t probes)
+                              uint32_t lookups)
 {
     LatticePoint p = low;
     uint32_t row_shift = LATTICE_BITS;
     uint32_t sheet_shift = LATTICE_BITS;
-    for (; p.z < high.z; probes--) {
+    for (; p.z < high.z; lookups--) {
         Leaf leaf = find_leaf(grid, p);
-        if (probes == 0 || !is_subset(grid, leaf_list(grid, leaf.cell), list)) {
+        if (lookups == 0 || !is_subset(grid, leaf_list(grid, leaf.cell), list)) {
             return false;
         }
         row_shift = min_word(row_shift, leaf.shift);
@@ -126,7 +126,8 @@ DEVICE void grow_exit_box(const GridBuild *build, uint32_t index)
     if (!is_divided(cell)) {
         const Block *block = block_of_cell(build, index);
         LatticePoint corner = cell_corner(block, nth_cell(block->size, index - block->first_cell));
-        cell.y |= exit_codes(build, corner, block->shift, leaf_list(&build->grid, cell));
+        cell.count_and_codes |=
+            exit_codes(build, corner, block->shift, leaf_list(&build->grid, cell));
     }
     build->finished_cells[index] = cell;
 }

@@ -11,17 +11,18 @@ typedef struct ALIGNED(16) {
     uint32_t seed;
 } Filter;
 
-/* What is_solid_at would say of a plain material whose opacity is a constant or an image. It makes
- * no call, and one call in a card's traversal would send the whole walk out of its registers. */
-DEVICE bool is_solid_under_mask(const SceneView *scene, const Surface *surface, Hit hit,
-                                uint32_t ray_seed, uint32_t features)
+/* What passes_alpha_test would say of a plain material whose opacity is a constant or an image. It
+ * makes no call, and one call in a card's traversal would send the whole walk out of its registers.
+ */
+DEVICE bool passes_mask_test(const SceneView *scene, const Surface *surface, Hit hit,
+                             uint32_t ray_seed, uint32_t features)
 {
     NumberInput opacity = scene->materials[surface->material].opacity;
     if (opacity.texture != NONE) {
-        Vec2 uv = patch_of_hit(scene, surface, hit, features).uv;
+        Vec2 uv = hit_uv(scene, surface, hit, features);
         opacity.value *= image_at(scene->textures + opacity.texture, uv).x;
     }
-    return is_stopped(hit_noise(ray_seed, hit), opacity.value);
+    return is_opaque_for(hit_hash(ray_seed, hit), opacity.value);
 }
 
 /* False only if the primitive is sure to stop the ray. */
@@ -43,13 +44,13 @@ DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint3
         return true;
     }
     Hit hit = {0.0f, uv, id, filter.instance};
-    return features & FEATURE_ELABORATE_CUT_OUTS
-               ? is_solid_at(scene, surface, hit, filter.seed, features)
-               : is_solid_under_mask(scene, surface, hit, filter.seed, features);
+    return features & FEATURE_COMPLEX_CUT_OUTS
+               ? passes_alpha_test(scene, surface, hit, filter.seed, features)
+               : passes_mask_test(scene, surface, hit, filter.seed, features);
 }
 
-/* The first crossing of a primitive that stops the ray, if it is within t_max. The primitive was
- * read with the probe's axes. */
+/* The first intersection of a primitive that stops the ray, if it is within t_max. The primitive
+ * was read with the sheared ray's axes. */
 DEVICE Intersection test_primitive(const SceneView *scene, PrimitiveVectors p, uint32_t id,
                                    const ShearedRay *sheared, Filter filter, float t_max,
                                    uint32_t features)
@@ -60,7 +61,7 @@ DEVICE Intersection test_primitive(const SceneView *scene, PrimitiveVectors p, u
         if (!(intersection.t > after && intersection.t <= t_max)) {
             return no_intersection();
         }
-        if (!(features & FEATURE_PASSABLE) ||
+        if (!(features & FEATURE_HIT_FILTER) ||
             stops_ray(scene, filter, p.tag, id, intersection.uv, features)) {
             return intersection;
         }

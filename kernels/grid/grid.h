@@ -25,9 +25,12 @@ typedef struct {
     uint32_t x, y, z;
 } LatticePoint;
 
-/* x is where the cell's children or list begin. y has a count in its top byte; below that a leaf
- * has its six exit codes, and a divided cell the log2 of its children a side. */
-typedef WordPair Cell;
+typedef struct ALIGNED(8) {
+    uint32_t first; /* of its children among the cells, or of a leaf's list among the lists */
+    /* A count in the top byte. Below it a leaf has its six exit codes, and a divided cell the log2
+     * of its children a side. */
+    uint32_t count_and_codes;
+} Cell;
 
 enum {
     CELL_COUNT_SHIFT = 24,
@@ -69,7 +72,7 @@ DEVICE Vec3 to_lattice(const Grid *grid, Vec3 point)
 
 DEVICE uint32_t cell_count(Cell cell)
 {
-    return cell.y >> CELL_COUNT_SHIFT;
+    return cell.count_and_codes >> CELL_COUNT_SHIFT;
 }
 
 DEVICE bool is_divided(Cell cell)
@@ -82,18 +85,18 @@ DEVICE Leaf top_cell(const Grid *grid, LatticePoint p)
 {
     uint32_t shift = grid->top_shift;
     uint32_t row = (p.z >> shift) * grid->top_height + (p.y >> shift);
-    Leaf top = {read_pair(grid->cells + (row * grid->top_width + (p.x >> shift))), shift};
+    Leaf top = {read_aligned(grid->cells + (row * grid->top_width + (p.x >> shift))), shift};
     return top;
 }
 
 DEVICE Leaf child_cell(const Grid *grid, Leaf parent, LatticePoint p)
 {
-    uint32_t bits = parent.cell.y & 7u;
+    uint32_t bits = parent.cell.count_and_codes & 7u;
     uint32_t mask = (1u << bits) - 1u;
     uint32_t shift = parent.shift - bits;
     uint32_t row = (p.z >> shift & mask) << bits | (p.y >> shift & mask);
-    uint32_t index = parent.cell.x + (row << bits | (p.x >> shift & mask));
-    Leaf child = {read_pair(grid->cells + index), shift};
+    uint32_t index = parent.cell.first + (row << bits | (p.x >> shift & mask));
+    Leaf child = {read_aligned(grid->cells + index), shift};
     return child;
 }
 
@@ -108,7 +111,7 @@ DEVICE Leaf find_leaf(const Grid *grid, LatticePoint p)
 
 DEVICE List leaf_list(const Grid *grid, Cell cell)
 {
-    List list = {cell.x, cell_count(cell)};
+    List list = {cell.first, cell_count(cell)};
     if (list.count == CELL_LONG_LIST) {
         list.count = read_word(grid->lists + list.first);
         list.first++;

@@ -1,26 +1,26 @@
 /* The order in which a ray looks at the scene: the loose primitives, the world's grid, and then the
- * instances in the order that it enters their casings. The search hands out visits, each to one
+ * instances in the order that it enters their OBBs. The search hands out visits, each to one
  * grid; how a visit's lists are tested is up to the back end.
  *
- * Finding the next casing is a visit like any other, to a grid whose primitives are the casings. So
+ * Finding the next OBB is a visit like any other, to a grid whose primitives are the OBBs. So
  * a warp's lanes all run the same code whichever level they are on, and nothing need be remembered
- * of the upper level but the last casing entered. The price is n squared tests where n casings
- * overlap, so a crowd of instances shares one: see src/render/grid/overlap_groups.h. */
+ * of the upper level but the last OBB entered. The price is n squared tests where n OBBs
+ * overlap, so an overlap group of instances shares one: see src/render/grid/overlap_groups.h. */
 #pragma once
 
 #include "kernels/geometry/obb.h"
 #include "kernels/grid/filter.h"
 #include "kernels/grid/walk.h"
 
-/* Where a ray enters an instance's casing. */
+/* Where a ray enters an instance's OBB. */
 typedef struct ALIGNED(8) {
     uint32_t instance;
     float t;
 } Entry;
 
-/* What turns a visit's crossing into a hit. */
+/* What turns a visit's intersection into a hit. */
 typedef struct {
-    uint32_t instance; /* NONE for a visit to the casings */
+    uint32_t instance; /* NONE for a visit to the OBBs */
     float skipped;     /* the visit's t starts where the ray has approached the grid */
 } VisitPlace;
 
@@ -38,13 +38,13 @@ typedef enum { SEARCH_WORLD, SEARCH_OBBS, SEARCH_INSTANCE, SEARCH_OVER } SearchS
 
 typedef struct {
     Ray ray;
-    float skipped; /* how far the ray's origin has been moved up to the casings' grid */
+    float skipped; /* how far the ray's origin has been moved up to the OBBs' grid */
     Hit hit;       /* the nearest so far */
     SearchStage stage;
     Entry entered; /* the last so far */
 } Search;
 
-/* A casing's crossing, if the ray enters it after the last one and within t_max. */
+/* An OBB's intersection, if the ray enters it after the last one and within t_max. */
 DEVICE Intersection test_obb(Primitive obb, uint32_t instance, const ShearedRay *sheared,
                              Entry last, float t_max)
 {
@@ -59,7 +59,7 @@ DEVICE Hit no_hit(float t_max)
     return hit;
 }
 
-DEVICE Hit hit_loose(const SceneView *scene, const Ray *ray, uint32_t features)
+DEVICE Hit intersect_loose(const SceneView *scene, const Ray *ray, uint32_t features)
 {
     Hit hit = no_hit(ray->t_max);
     ShearedRay sheared = shear_ray(ray->origin, ray->direction);
@@ -83,7 +83,7 @@ DEVICE SearchStage stage_after_world(const SceneView *scene, uint32_t features)
     return (features & FEATURE_INSTANCES) && scene->obbs ? SEARCH_OBBS : SEARCH_OVER;
 }
 
-/* `loose` is what hit_loose gave. */
+/* `loose` is what intersect_loose gave. */
 DEVICE Search search_begin(const SceneView *scene, Ray ray, Hit loose, uint32_t features)
 {
     SearchStage stage = scene->world.grid.cells ? SEARCH_WORLD : stage_after_world(scene, features);
@@ -91,7 +91,7 @@ DEVICE Search search_begin(const SceneView *scene, Ray ray, Hit loose, uint32_t 
     return search;
 }
 
-/* Takes the ray into the instance's space, and up to its casing. Gives the t that it skipped. */
+/* Takes the ray into the instance's space, and up to its OBB. Gives the t that it skipped. */
 DEVICE float enter_instance(const SceneView *scene, Entry entry, Ray *ray)
 {
     Matrix to_object = read_matrix(&scene->instances[entry.instance].to_object);
@@ -126,7 +126,7 @@ DEVICE Visit next_visit(const SceneView *scene, Search *search, uint32_t feature
     Filter filter = {instance, first_surface_of(scene, instance, features), ray.ignored, ray.seed};
     visit.filter = filter;
     visit.t_max = ray.t_max;
-    /* The instances must see the very ray that met their casings. */
+    /* The instances must see the very ray that met their OBBs. */
     if (is_obbs) {
         search->ray.origin = ray.origin;
         search->skipped = visit.place.skipped;
@@ -141,7 +141,7 @@ DEVICE bool is_among_obbs(VisitPlace place, uint32_t features)
     return (features & FEATURE_INSTANCES) && place.instance == NONE;
 }
 
-/* Takes the nearest crossing of a visit that has ended with one. */
+/* Takes the nearest intersection of a visit that has ended with one. */
 DEVICE void search_record(Search *search, VisitPlace place, Intersection intersection, uint32_t id,
                           uint32_t features)
 {

@@ -19,14 +19,14 @@ DEVICE Intersection test_listed(const SceneView *scene, const Search *search, co
 }
 
 /* Of equally near primitives the lowest id wins, so the order of the tests does not matter. The
- * crossing was tested with the nearest's t as its limit. */
+ * intersection was tested with the nearest's t as its limit. */
 DEVICE bool is_nearer(Intersection intersection, uint32_t id, Intersection nearest,
                       uint32_t nearest_id)
 {
     return intersection.t > 0.0f && (intersection.t < nearest.t || id < nearest_id);
 }
 
-/* Whether the first crossing found ends the visit. Casings must be entered in order. */
+/* Whether the first intersection found ends the visit. OBBs must be entered in order. */
 DEVICE bool takes_any(TraceGoal goal, VisitPlace place, uint32_t features)
 {
     return goal == FIND_ANY && !is_among_obbs(place, features);
@@ -63,7 +63,7 @@ DEVICE bool search_is_settled(const Search *search, TraceGoal goal)
 
 DEVICE Hit trace_ray(const SceneView *scene, Ray ray, TraceGoal goal, uint32_t features)
 {
-    Search search = search_begin(scene, ray, hit_loose(scene, &ray, features), features);
+    Search search = search_begin(scene, ray, intersect_loose(scene, &ray, features), features);
     while (!search_is_settled(&search, goal)) {
         Visit visit = next_visit(scene, &search, features);
         run_visit(scene, &search, &visit, goal, features);

@@ -95,7 +95,7 @@ DEVICE uint32_t unmirrored(float position, float direction)
 
 DEVICE float exit_face(Leaf leaf, uint32_t axis, float position, float direction)
 {
-    uint32_t code = leaf.cell.y >> (8 * axis + (direction < 0.0f ? 4 : 0)) & 15u;
+    uint32_t code = leaf.cell.count_and_codes >> (8 * axis + (direction < 0.0f ? 4 : 0)) & 15u;
     float near_face = bits_float(float_bits(position) & ~0u << leaf.shift);
     return near_face + exit_distance(code, leaf.shift);
 }

@@ -1,44 +1,44 @@
-/* The light that a path's own ray finds. A light sample at its last bounce could have found the
- * same, so each way gets its share by multiple importance sampling. */
+/* The emission that a path's ray finds, on a surface or at infinity. The light sample of the last
+ * bounce could have found it too, so it is weighted by multiple importance sampling (MIS). */
 #pragma once
 
 #include "kernels/light/lights.h"
-#include "kernels/material/shading.h"
-#include "kernels/wavefront/path.h"
+#include "kernels/wavefront/radiance.h"
 
-DEVICE void gather_distant_light(const Wave *wave, uint32_t slot, const Path *path,
-                                 uint32_t features)
+DEVICE void add_distant_light(const Wave *wave, uint32_t slot, const Path *path, uint32_t features)
 {
-    if ((features & FEATURE_TRANSPARENT) && path->bounces == 0) {
-        /* Nothing more comes to the path's first lane, whose fourth number is what escapes. */
-        wave->radiance[first_accumulator(wave, path->number, 0, 0)].w = average(path->throughput);
+    if ((features & FEATURE_TRANSPARENT_FILM) && path->bounces == 0) {
+        /* The path ends here, so no later add_to_accumulator will clear this. */
+        wave->accumulators[first_accumulator(wave, path->number, 0, 0)].escaped =
+            average(path->throughput);
         return;
     }
     const Lights *lights = &wave->scene.lights;
     if (lights->distant_count == 0) {
         return;
     }
-    LightSampleContext receiver = {path->origin, broadcast(0.0f)};
+    LightSampleContext context = {path->origin, broadcast(0.0f)};
     if (path->pdf > 0.0f) {
-        receiver = previous_light_context(wave, slot, path);
+        context = previous_light_context(wave, slot, path);
     }
-    LightShares shares = light_shares(lights, receiver);
+    LightShares shares = light_shares(lights, context);
     Vec3 sum = broadcast(0.0f);
     for (uint32_t i = 0; i < lights->distant_count; i++) {
         const DistantLight *light = lights->distant + i;
-        DistantView view = distant_view(&wave->scene, light, receiver, path->direction, features);
-        float pdf = view.pdf * distant_probability(shares, light, receiver);
-        sum = add_scaled(sum, view.radiance, path->pdf > 0.0f ? mis_weight(path->pdf, pdf) : 1.0f);
+        DistantEval view = distant_eval(&wave->scene, light, context, path->direction, features);
+        float pdf = view.pdf * distant_probability(shares, light, context);
+        sum = add_scaled(sum, view.radiance,
+                         path->pdf > 0.0f ? power_heuristic(path->pdf, pdf) : 1.0f);
     }
     if (max_component(sum) > 0.0f) {
-        gather_light(wave, path, mul(sum, path->throughput), features);
+        add_radiance(wave, path, mul(sum, path->throughput), features);
     }
 }
 
-DEVICE void gather_emission(const Wave *wave, uint32_t slot, const Path *path,
-                            const SurfaceInteraction *interaction, uint32_t features)
+DEVICE void add_emission(const Wave *wave, uint32_t slot, const Path *path,
+                         const SurfaceInteraction *interaction, uint32_t features)
 {
-    const Surface *surface = interaction->point.surface;
+    const Surface *surface = interaction->surface;
     bool is_unseen = (features & FEATURE_VOLUMES) && path->bounces == 0 &&
                      wave->scene.volumes[surface->volume].is_hidden;
     if (surface->first_light == NONE || !interaction->is_entering || is_unseen) {
@@ -46,10 +46,11 @@ DEVICE void gather_emission(const Wave *wave, uint32_t slot, const Path *path,
     }
     float weight = 1.0f;
     if (path->pdf > 0.0f) {
-        LightSampleContext receiver = previous_light_context(wave, slot, path);
-        weight = mis_weight(path->pdf, emitter_pdf(&wave->scene, interaction->hit, surface,
-                                                   receiver, path->direction, features));
+        LightSampleContext context = previous_light_context(wave, slot, path);
+        weight = power_heuristic(path->pdf, emitter_pdf(&wave->scene, interaction->hit, surface,
+                                                        context, path->direction, features));
     }
-    Vec3 emission = color_at(&wave->scene, surface->emission, &interaction->spot, features);
-    gather_light(wave, path, scale(mul(emission, path->throughput), weight), features);
+    Vec3 emission =
+        color_at(&wave->scene, surface->emission, &interaction->texture_context, features);
+    add_radiance(wave, path, scale(mul(emission, path->throughput), weight), features);
 }

@@ -1,15 +1,14 @@
-/* Adds every point to every pixel, in the bin of its distance. */
+/* The splat integrator: adds every point to every pixel, in the bin of its distance. */
 #pragma once
 
 #include "kernels/wavefront/wave.h"
 
-/* Where a pixel's centre is on the camera's plane. Here a pixel is known by its place in the film.
- */
-DEVICE Vec2 splat_receiver(const Wave *wave, uint32_t pixel)
+/* A pixel's centre on the image plane. `pixel` is an index of the film's planes. */
+DEVICE Vec2 pixel_on_plane(const Wave *wave, uint32_t pixel)
 {
     const PathSettings *settings = &wave->settings;
     return film_to_plane(&settings->camera,
-                         pixel_center(settings, pixel_at_place(settings, pixel)));
+                         pixel_center(settings, pixel_number_at(settings, pixel)));
 }
 
 typedef struct {
@@ -17,16 +16,16 @@ typedef struct {
     float weight; /* of the point's colour */
 } Splat;
 
-DEVICE Splat splat_of(const Wave *wave, Vec2 receiver, Vec4 point, bool has_falloff)
+DEVICE Splat splat_of(const Wave *wave, Vec2 on_plane, Vec4 point, bool has_falloff)
 {
-    float x = point.x - receiver.x;
-    float y = point.y - receiver.y;
-    /* The exact root keeps a whole distance in its own bin. */
+    float x = point.x - on_plane.x;
+    float y = point.y - on_plane.y;
+    /* With quick_sqrt, a distance exactly on a bin's edge could fall into the bin before. */
     float distance = sqrtf(fmaf(x, x, fmaf(y, y, point.z)));
     const SplatCloud *cloud = &wave->cloud;
     Splat splat = {
         bin_of_length(&wave->bins, distance),
-        has_falloff ? quick_power(distance * cloud->per_typical_distance, -cloud->falloff) : 1.0f};
+        has_falloff ? quick_power(distance * cloud->inv_typical_distance, -cloud->falloff) : 1.0f};
     return splat;
 }
 
@@ -35,11 +34,11 @@ DEVICE Splat splat_of(const Wave *wave, Vec2 receiver, Vec4 point, bool has_fall
 DEVICE void splat_pixel(const Wave *wave, uint32_t i)
 {
     uint32_t pixel = wave->batch.first_pixel + i;
-    Vec2 receiver = splat_receiver(wave, pixel);
+    Vec2 on_plane = pixel_on_plane(wave, pixel);
     for (uint32_t j = 0; j < wave->batch.sample_count; j++) {
         const SplatPoint *point = wave->cloud.points + wave->batch.first_sample + j;
         Splat splat =
-            splat_of(wave, receiver, read_vec4(&point->place), wave->cloud.falloff != 0.0f);
+            splat_of(wave, on_plane, read_vec4(&point->position), wave->cloud.falloff != 0.0f);
         Vec4 color = read_vec4(&point->color);
         uint64_t *sums = bin_sums(&wave->bins, pixel, splat.bin);
         sums[0] += fixed_point(color.x * splat.weight);

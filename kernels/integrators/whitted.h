@@ -1,70 +1,70 @@
-/* One step of Whitted's tracer: a shadow ray to every sharp light and one to all the others, and
- * then on along each perfectly smooth lobe. Where there are two, one waits on the path's stack, so
- * the whole tree is walked depth-first in one slot. Whitted, "An Improved Illumination Model for
+/* One step of Whitted's tracer: a shadow ray to every delta light and one light sample for all the
+ * others, and then a ray along each delta lobe. Where there are two, one waits on the path's stack,
+ * so the whole tree is walked depth-first in one slot. Whitted, "An Improved Illumination Model for
  * Shaded Display", 1980. */
 #pragma once
 
 #include "kernels/bsdf/delta_lobes.h"
 #include "kernels/integrators/bounce.h"
 #include "kernels/integrators/emission.h"
+#include "kernels/integrators/surface_hit.h"
+#include "kernels/material/scattering.h"
 #include "kernels/wavefront/sort.h"
 
-/* The fainter of two branches is dropped below this, or glass would double the rays at each bounce.
- */
-#define FAINTEST_BRANCH 1e-4f
+/* The weaker of two branches is dropped below this, or glass would double the rays each bounce. */
+#define MIN_BRANCH_THROUGHPUT 1e-4f
 
-/* No scattered ray will look for the light, so its sample takes all of it. */
-DEVICE void light_fully(const Wave *wave, const Path *path, const SurfaceInteraction *interaction,
-                        const Shading *shading, LightSample light, uint32_t accumulator,
-                        uint32_t seed, uint32_t features)
+/* No BSDF sample competes with the light sample, so a BSDF pdf of 0 makes its MIS weight 1. */
+DEVICE void queue_light_sample(const Wave *wave, const Path *path,
+                               const SurfaceInteraction *interaction, LightSample light,
+                               uint32_t accumulator, uint32_t seed, uint32_t features)
 {
     if (light.pdf > 0.0f) {
-        BsdfEval scatter = shading_eval(shading, light.direction);
+        BsdfEval scatter = interaction_eval(interaction, light.direction);
         scatter.pdf = 0.0f;
-        ShadowRay ray = shadow_ray_to(path, &light, scatter,
-                                      spawn_ray(path, interaction, light.direction, true), seed);
+        Path from = spawn_ray(path, interaction, light.direction, true);
+        ShadowRay ray = shadow_ray_to(&from, &light, scatter, seed);
         queue_shadow_ray(wave, path, &ray, accumulator, features);
     }
 }
 
-/* The scene gives the sharp lights no share of sample_lights. Each has a lane of the path's sum. */
-DEVICE void light_directly(const Wave *wave, const Path *path,
-                           const SurfaceInteraction *interaction, const Shading *shading,
-                           uint32_t features)
+/* Under this integrator sample_lights never chooses a delta light. Each of those has a shadow ray
+ * and an accumulator of its own, after accumulator 0. */
+DEVICE void sample_every_light(const Wave *wave, const Path *path,
+                               const SurfaceInteraction *interaction, uint32_t features)
 {
     const SceneView *scene = &wave->scene;
     const Lights *lights = &scene->lights;
-    LightSampleContext receiver = light_context_at(interaction, shading);
+    LightSampleContext context = light_context_at(interaction);
     BounceDraw draw = draw_bounce(wave, path);
     for (uint32_t accumulator = 0; accumulator < wave->settings.max_shadow_rays; accumulator++) {
         uint32_t distant = accumulator - 1 - lights->point_count;
         LightSample light = no_light_sample();
         if (accumulator == 0) {
-            light = sample_lights(scene, receiver, draw.light, features);
+            light = sample_lights(scene, context, draw.light, features);
         } else if (accumulator <= lights->point_count) {
-            light = point_light_sample(lights->points + accumulator - 1, receiver);
+            light = point_light_sample(lights->points + accumulator - 1, context);
         } else if (lights->distant[distant].weight == 0.0f) {
-            light = distant_sample(scene, lights->distant + distant, receiver, draw.light.point, 0);
+            light = distant_sample(scene, lights->distant + distant, context, draw.light.point, 0);
         }
-        light_fully(wave, path, interaction, shading, light, accumulator, draw.shadow_seed,
-                    features);
+        queue_light_sample(wave, path, interaction, light, accumulator, draw.shadow_seed, features);
     }
 }
 
 /* False if this branch of the tree ends here. */
 DEVICE bool follow_lobes(const Wave *wave, Path *path, const SurfaceInteraction *interaction,
-                         const Shading *shading, uint32_t features)
+                         uint32_t features)
 {
-    DeltaLobes lobes = delta_lobes(&shading->bsdf, shading->wo);
-    Vec3 mirrored = vec3(-shading->wo.x, -shading->wo.y, shading->wo.z);
-    Path reflection = branch(path, interaction, shading, mirrored, lobes.reflected);
-    Path refraction =
-        branch(path, interaction, shading, lobes.through, scale(lobes.passed, shading->gain));
+    DeltaLobes lobes = delta_lobes(&interaction->bsdf, interaction->wo);
+    Vec3 mirrored = vec3(-interaction->wo.x, -interaction->wo.y, interaction->wo.z);
+    Path reflection = spawn_delta_ray(path, interaction, mirrored, lobes.reflected);
+    Path refraction = spawn_delta_ray(path, interaction, lobes.transmitted_wi,
+                                      scale(lobes.transmitted, interaction->transmission_gain));
     bool reflects_more =
         max_component(reflection.throughput) > max_component(refraction.throughput);
     Path fainter = reflects_more ? refraction : reflection;
     *path = reflects_more ? reflection : refraction;
-    if (max_component(fainter.throughput) >= FAINTEST_BRANCH) {
+    if (max_component(fainter.throughput) >= MIN_BRANCH_THROUGHPUT) {
         uint32_t height = wave->stack_heights[path->number]++;
         store_path(&wave->stacks, path->number * wave->settings.max_bounces + height, &fainter,
                    features);
@@ -75,27 +75,29 @@ DEVICE bool follow_lobes(const Wave *wave, Path *path, const SurfaceInteraction 
 DEVICE bool whitted_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, ShadeKind kind,
                             uint32_t features)
 {
-    SurfaceInteraction interaction = interaction_at_hit(wave, slot, path, hit, features);
-    gather_emission(wave, slot, path, &interaction, features);
+    SurfaceInteraction interaction;
+    interaction_from_path(&interaction, wave, slot, path, hit, features);
+    add_emission(wave, slot, path, &interaction, features);
     if (kind == SHADE_NULL_BOUNDARY) {
-        go_straight_on(path, &interaction);
+        skip_intersection(path, &interaction);
         return true;
     }
-    Shading shading =
-        shading_at(&wave->scene, &interaction, negate(path->direction), (BsdfKind)kind, features);
-    Vec3 ambient = scale(wave->settings.ambient, diffuse_share(&shading.bsdf));
+    interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), (BsdfKind)kind,
+                         features);
+    Vec3 ambient = scale(wave->settings.ambient, diffuse_share(&interaction.bsdf));
     if (max_component(ambient) > 0.0f) {
         Path lit = *path;
         lit.layer = LAYER_INDIRECT;
-        gather_light(wave, &lit, mul(mul(path->throughput, shading.bsdf.color), ambient), features);
+        add_radiance(wave, &lit, mul(mul(path->throughput, interaction.bsdf.color), ambient),
+                     features);
     }
     if (path->bounces == wave->settings.max_bounces) {
         return false;
     }
-    if (!bsdf_is_delta(&shading.bsdf)) {
-        light_directly(wave, path, &interaction, &shading, features);
+    if (!bsdf_is_delta(&interaction.bsdf)) {
+        sample_every_light(wave, path, &interaction, features);
     }
-    return kind != SHADE_DIFFUSE && follow_lobes(wave, path, &interaction, &shading, features);
+    return kind != SHADE_DIFFUSE && follow_lobes(wave, path, &interaction, features);
 }
 
 /* False if the stack is empty, or the scene has no glass and so no stacks. */
@@ -117,14 +119,14 @@ DEVICE void whitted_step(const Wave *wave, uint32_t slot, uint32_t features)
     ShadeKind kind = classify_path(wave, slot, features);
     Path path = load_path(&wave->paths, slot, features);
     Hit hit = load_hit(&wave->hits, slot, features);
-    travel(wave, &path, hit.t, features);
+    add_path_length(wave, &path, hit.t, features);
     bool goes_on = false;
     if (kind == SHADE_MISS) {
-        gather_distant_light(wave, slot, &path, features);
+        add_distant_light(wave, slot, &path, features);
     } else {
         goes_on = whitted_surface(wave, slot, &path, hit, kind, features);
     }
     if (goes_on || resume_branch(wave, &path, features)) {
-        continue_path(wave, &path, pack_light_context(broadcast(0.0f)), features);
+        continue_path(wave, &path, no_light_context(), features);
     }
 }

@@ -17,9 +17,9 @@ DEVICE float sphere_versine(Vec3 to_center, float radius)
                                : 0.0f;
 }
 
-/* The uv of the point that a uniform direction within the sphere's outline meets. The angle at the
- * centre is the angle of incidence less the angle at the eye, by the law of sines. */
-DEVICE Vec2 sample_sphere_outline(Vec3 to_center, float radius, Vec2 u)
+/* Samples the cone that the sphere subtends, and gives the uv of the point that is hit. The angle
+ * at the centre is the angle of incidence less the angle at the eye, by the law of sines. */
+DEVICE Vec2 sample_sphere_solid_angle(Vec3 to_center, float radius, Vec2 u)
 {
     Vec3 look = sample_cone(u, sphere_versine(to_center, radius));
     float stretch = quick_divide(length(to_center), radius);
@@ -47,31 +47,31 @@ DEVICE Vec2 sample_by_area(PrimitiveVectors p, Vec2 u, uint32_t features)
 }
 
 DEVICE Vec3 light_context_in_object(const SceneView *scene, uint32_t instance,
-                                    LightSampleContext receiver, uint32_t features)
+                                    LightSampleContext context, uint32_t features)
 {
-    if (!has_own_space(instance, features)) {
-        return receiver.position;
+    if (!is_instanced(instance, features)) {
+        return context.position;
     }
-    return point_to_object(read_matrix(&scene->instances[instance].to_object), receiver.position);
+    return point_to_object(read_matrix(&scene->instances[instance].to_object), context.position);
 }
 
 /* The density, per solid angle, with which area_light_sample gives the hit's point. */
-DEVICE float area_light_pdf(const SceneView *scene, Hit hit, LightSampleContext receiver,
+DEVICE float area_light_pdf(const SceneView *scene, Hit hit, LightSampleContext context,
                             Vec3 direction, uint32_t features)
 {
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
-    Vec3 from = light_context_in_object(scene, hit.instance, receiver, features);
+    Vec3 from = light_context_in_object(scene, hit.instance, context, features);
     float pdf;
     if (kind_of(p, features) == PRIMITIVE_SPHERE) {
         pdf = cone_pdf(sphere_versine(sub(p.a, from), p.b.x));
     } else {
-        HitPoint contact = primitive_hit_point(p, hit.uv, features);
-        Vec3 offset = sub(contact.position, from);
-        float cosine = fabsf(dot(contact.normal, normalize(offset)));
+        HitPoint point = primitive_hit_point(p, hit.uv, features);
+        Vec3 offset = sub(point.position, from);
+        float cosine = fabsf(dot(point.normal, normalize(offset)));
         pdf = quick_divide(dot(offset, offset), primitive_area(p, features) * cosine);
     }
-    if (has_own_space(hit.instance, features)) {
+    if (is_instanced(hit.instance, features)) {
         /* A linear map M widens the solid angle around a direction w by |det M| / |M w|^3. */
         Matrix to_object = read_matrix(&scene->instances[hit.instance].to_object);
         float shrink = quick_inverse(length(map_vector(to_object, direction)));
@@ -81,34 +81,34 @@ DEVICE float area_light_pdf(const SceneView *scene, Hit hit, LightSampleContext 
 }
 
 DEVICE LightSample area_light_sample(const SceneView *scene, const Light *light,
-                                     LightSampleContext receiver, LightDraw draw, uint32_t features)
+                                     LightSampleContext context, LightDraw draw, uint32_t features)
 {
     Hit hit = {0.0f, {0.0f, 0.0f}, light->index, light->instance};
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
     if (kind_of(p, features) == PRIMITIVE_SPHERE) {
-        Vec3 from = light_context_in_object(scene, hit.instance, receiver, features);
-        hit.uv = sample_sphere_outline(sub(p.a, from), p.b.x, draw.point);
+        Vec3 from = light_context_in_object(scene, hit.instance, context, features);
+        hit.uv = sample_sphere_solid_angle(sub(p.a, from), p.b.x, draw.point);
     } else {
         hit.uv = sample_by_area(p, draw.point, features);
     }
-    SurfacePoint point = surface_point(scene, hit, features);
-    HitPoint contact = point.contact;
-    Vec3 offset = sub(contact.position, receiver.position);
+    SurfaceInteraction interaction;
+    interaction_init(&interaction, scene, hit, features);
+    const Surface *surface = interaction.surface;
+    HitPoint point = interaction.point;
+    Vec3 offset = sub(point.position, context.position);
     LightSample sample = no_light_sample();
-    if (dot(offset, contact.normal) < 0.0f) {
+    if (dot(offset, point.normal) < 0.0f) {
         sample.direction = normalize(offset);
-        TextureContext spot = texture_context_at(scene, point.surface, hit, features);
-        bool is_there = !(features & FEATURE_PASSABLE) ||
-                        !(point.surface->flags & SURFACE_CUT_OUT) ||
-                        is_solid_at(scene, point.surface, hit, draw.noise, features);
-        sample.radiance =
-            is_there ? color_at(scene, point.surface->emission, &spot, features) : broadcast(0.0f);
-        sample.pdf = area_light_pdf(scene, hit, receiver, sample.direction, features);
+        TextureContext texture_context = texture_context_at(scene, surface, hit, features);
+        bool is_there = !(features & FEATURE_HIT_FILTER) || !(surface->flags & SURFACE_CUT_OUT) ||
+                        passes_alpha_test(scene, surface, hit, draw.seed, features);
+        sample.radiance = is_there ? color_at(scene, surface->emission, &texture_context, features)
+                                   : broadcast(0.0f);
+        sample.pdf = area_light_pdf(scene, hit, context, sample.direction, features);
         /* The shadow ray's own rounding grows with its length. */
-        float error_bound =
-            fmaf(8.0f * ULP, max_component(abs3(offset)), 2.0f * contact.error_bound);
-        sample.target = add_scaled(contact.position, contact.normal, error_bound);
+        float error_bound = fmaf(8.0f * ULP, max_component(abs3(offset)), 2.0f * point.error_bound);
+        sample.target = add_scaled(point.position, point.normal, error_bound);
     }
     return sample;
 }

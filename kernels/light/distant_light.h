@@ -1,4 +1,4 @@
-/* Suns and skies. */
+/* Lights at infinity: suns, uniform skies and environment maps. */
 #pragma once
 
 #include "kernels/light/environment_map.h"
@@ -13,17 +13,17 @@ DEVICE Vec3 sun_radiance(const DistantLight *sun)
     return scale(sun->color, quick_inverse(PI * sun->versine * (2.0f - sun->versine)));
 }
 
-DEVICE bool looks_at_sun(const DistantLight *sun, Vec3 direction)
+DEVICE bool is_in_sun_disk(const DistantLight *sun, Vec3 direction)
 {
     Vec3 chord = sub(direction, sun->toward);
     return dot(chord, chord) < 2.0f * sun->versine;
 }
 
-/* An even sky is sampled by the receiver's cosine. */
-DEVICE float sky_pdf(LightSampleContext receiver, Vec3 direction)
+/* A uniform sky is sampled by the cosine at the lit point. */
+DEVICE float sky_pdf(LightSampleContext context, Vec3 direction)
 {
-    return has_one_side(receiver) ? maxf(dot(receiver.normal, direction), 0.0f) * INV_PI
-                                  : cone_pdf(2.0f);
+    return has_normal(context) ? maxf(dot(context.normal, direction), 0.0f) * INV_PI
+                               : cone_pdf(2.0f);
 }
 
 DEVICE bool has_map(const DistantLight *light, uint32_t features)
@@ -35,46 +35,46 @@ DEVICE bool has_map(const DistantLight *light, uint32_t features)
 typedef struct {
     Vec3 radiance;
     float pdf; /* with which distant_sample gives its direction */
-} DistantView;
+} DistantEval;
 
-DEVICE DistantView distant_view(const SceneView *scene, const DistantLight *light,
-                                LightSampleContext receiver, Vec3 direction, uint32_t features)
+DEVICE DistantEval distant_eval(const SceneView *scene, const DistantLight *light,
+                                LightSampleContext context, Vec3 direction, uint32_t features)
 {
-    DistantView view = {broadcast(0.0f), 0.0f};
+    DistantEval eval = {broadcast(0.0f), 0.0f};
     if (has_map(light, features)) {
         Vec3 local = to_local(light->map.axes, direction);
         Vec2 uv = equirectangular_uv(local);
-        view.radiance =
+        eval.radiance =
             mul(light->color, environment_map_radiance(scene->textures, &light->map, uv, local));
-        view.pdf = environment_map_pdf(scene->lights.tables, &light->map, uv, local);
+        eval.pdf = environment_map_pdf(scene->lights.tables, &light->map, uv, local);
     } else if (light->kind == DISTANT_SKY) {
-        view.radiance = light->color;
-        view.pdf = sky_pdf(receiver, direction);
-    } else if (looks_at_sun(light, direction)) {
-        view.radiance = sun_radiance(light);
-        view.pdf = cone_pdf(light->versine);
+        eval.radiance = light->color;
+        eval.pdf = sky_pdf(context, direction);
+    } else if (is_in_sun_disk(light, direction)) {
+        eval.radiance = sun_radiance(light);
+        eval.pdf = cone_pdf(light->versine);
     }
-    return view;
+    return eval;
 }
 
 DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *light,
-                                  LightSampleContext receiver, Vec2 u, uint32_t features)
+                                  LightSampleContext context, Vec2 u, uint32_t features)
 {
     LightSample sample = no_light_sample();
     sample.is_distant = true;
     sample.radiance = light->color;
     if (has_map(light, features)) {
-        EnvironmentMapSample spot = environment_map_sample(scene->lights.tables, &light->map, u);
+        EnvironmentMapSample on_map = environment_map_sample(scene->lights.tables, &light->map, u);
         Vec3 texel =
-            environment_map_radiance(scene->textures, &light->map, spot.uv, spot.direction);
-        sample.direction = from_local(light->map.axes, spot.direction);
+            environment_map_radiance(scene->textures, &light->map, on_map.uv, on_map.direction);
+        sample.direction = from_local(light->map.axes, on_map.direction);
         sample.radiance = mul(light->color, texel);
-        sample.pdf = spot.pdf;
+        sample.pdf = on_map.pdf;
     } else if (light->kind == DISTANT_SKY) {
-        sample.direction = has_one_side(receiver) ? from_local(basis_from_normal(receiver.normal),
-                                                               sample_cosine_hemisphere(u))
-                                                  : sample_cone(u, 2.0f);
-        sample.pdf = sky_pdf(receiver, sample.direction);
+        sample.direction = has_normal(context) ? from_local(basis_from_normal(context.normal),
+                                                            sample_cosine_hemisphere(u))
+                                               : sample_cone(u, 2.0f);
+        sample.pdf = sky_pdf(context, sample.direction);
     } else if (light->versine > 0.0f) {
         sample.direction =
             from_local(basis_from_normal(light->toward), sample_cone(u, light->versine));
@@ -88,10 +88,10 @@ DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *li
     return sample;
 }
 
-DEVICE float distant_weight(const DistantLight *light, LightSampleContext receiver)
+DEVICE float distant_weight(const DistantLight *light, LightSampleContext context)
 {
     float sine_squared = light->versine * (2.0f - light->versine);
-    float height = dot(receiver.normal, light->toward);
+    float height = dot(context.normal, light->toward);
     bool has_set = light->kind == DISTANT_SUN && height < 0.0f && square(height) >= sine_squared;
-    return has_set ? light->weight_when_set : light->weight;
+    return has_set ? light->weight_below_horizon : light->weight;
 }

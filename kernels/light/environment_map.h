@@ -1,16 +1,17 @@
-/* Samples a textured sky in proportion to its brightness: first a row, then a cell within it. */
+/* Importance sampling of an environment map: first a row, then a cell within it. */
 #pragma once
 
 #include "kernels/light/records.h"
 #include "kernels/math/spherical.h"
+#include "kernels/sampling/distributions.h"
 #include "kernels/texture/lookup.h"
 
 /* `direction` is in the map's own axes. */
 DEVICE Vec3 environment_map_radiance(const Texture *textures, const EnvironmentMap *map, Vec2 uv,
                                      Vec3 direction)
 {
-    TextureContext spot = {uv, direction, broadcast(1.0f)};
-    return texture_at(textures, map->texture, spot);
+    TextureContext texture_context = {uv, direction, broadcast(1.0f)};
+    return texture_at(textures, map->texture, texture_context);
 }
 
 DEVICE const float *environment_map_row(const float *tables, const EnvironmentMap *map,
@@ -21,14 +22,14 @@ DEVICE const float *environment_map_row(const float *tables, const EnvironmentMa
 
 /* Densities are taken from the tables as they were rounded, so they are exactly those of the
  * samples. A row's cells get smaller toward the poles. */
-DEVICE float sky_cell_pdf(const float *tables, const EnvironmentMap *map, uint32_t column,
-                          uint32_t row, Vec3 direction)
+DEVICE float environment_cell_pdf(const float *tables, const EnvironmentMap *map, uint32_t column,
+                                  uint32_t row, Vec3 direction)
 {
     const float *rows = tables + map->first_entry;
     const float *columns = environment_map_row(tables, map, row);
-    float chance = (rows[row + 1] - rows[row]) * (columns[column + 1] - columns[column]);
+    float probability = (rows[row + 1] - rows[row]) * (columns[column + 1] - columns[column]);
     float cells_per_area = (float)map->width * (float)map->height * (0.5f * INV_PI * INV_PI);
-    return quick_divide(chance * cells_per_area, maxf(cos_latitude(direction), 1e-7f));
+    return quick_divide(probability * cells_per_area, maxf(cos_latitude(direction), 1e-7f));
 }
 
 DEVICE float environment_map_pdf(const float *tables, const EnvironmentMap *map, Vec2 uv,
@@ -36,21 +37,7 @@ DEVICE float environment_map_pdf(const float *tables, const EnvironmentMap *map,
 {
     uint32_t column = min_word((uint32_t)maxf(uv.x * (float)map->width, 0.0f), map->width - 1);
     uint32_t row = min_word((uint32_t)maxf(uv.y * (float)map->height, 0.0f), map->height - 1);
-    return sky_cell_pdf(tables, map, column, row, direction);
-}
-
-/* The cell whose part of the distribution holds u. `place` gets u's place along all the cells. */
-DEVICE uint32_t invert_cdf(const float *entries, uint32_t cells, float u, float *place)
-{
-    uint32_t low = 0;
-    for (uint32_t span = cells; span > 1;) {
-        uint32_t half = span / 2;
-        low += entries[low + half] <= u ? half : 0;
-        span -= half;
-    }
-    float within = quick_divide(u - entries[low], entries[low + 1] - entries[low]);
-    *place = ((float)low + clampf(within, 0.0f, 0.999f)) / (float)cells;
-    return low;
+    return environment_cell_pdf(tables, map, column, row, direction);
 }
 
 typedef struct {
@@ -67,6 +54,6 @@ DEVICE EnvironmentMapSample environment_map_sample(const float *tables, const En
     uint32_t column =
         invert_cdf(environment_map_row(tables, map, row), map->width, u.x, &sample.uv.x);
     sample.direction = equirectangular_direction(sample.uv);
-    sample.pdf = sky_cell_pdf(tables, map, column, row, sample.direction);
+    sample.pdf = environment_cell_pdf(tables, map, column, row, sample.direction);
     return sample;
 }

@@ -1,4 +1,4 @@
-/* Lights without size: points and spots. */
+/* Point lights and spot lights. */
 #pragma once
 
 #include "kernels/light/records.h"
@@ -14,22 +14,22 @@ DEVICE float spot_falloff(const PointLight *light, Vec3 outward)
     return x * x * (3.0f - 2.0f * x);
 }
 
-DEVICE LightSample point_light_sample(const PointLight *light, LightSampleContext receiver)
+DEVICE LightSample point_light_sample(const PointLight *light, LightSampleContext context)
 {
     LightSample sample = no_light_sample();
-    Vec3 offset = sub(light->position, receiver.position);
+    Vec3 offset = sub(light->position, context.position);
     float distance_squared = dot(offset, offset);
     if (distance_squared > 1e-30f) {
-        float per_distance = quick_inverse_sqrt(distance_squared);
-        sample.direction = scale(offset, per_distance);
+        float inv_distance = quick_inverse_sqrt(distance_squared);
+        sample.direction = scale(offset, inv_distance);
         float falloff = spot_falloff(light, negate(sample.direction));
-        sample.radiance = scale(light->intensity, falloff * square(per_distance));
+        sample.radiance = scale(light->intensity, falloff * square(inv_distance));
         sample.pdf = 1.0f;
         sample.is_delta = true;
         /* A light may sit exactly on a surface, which must not shadow it. Rounding grows both
          * with the ray's length and with the light's distance from the origin. */
         float shortfall =
-            64.0f * ULP * fmaf(max_component(abs3(light->position)), per_distance, 1.0f);
+            64.0f * ULP * fmaf(max_component(abs3(light->position)), inv_distance, 1.0f);
         sample.target = add_scaled(light->position, offset, -minf(shortfall, 0.5f));
     }
     return sample;

@@ -8,7 +8,7 @@ typedef enum {
     LIGHT_POINT,
 } LightKind;
 
-/* A light that has a place. */
+/* A bounded light: one with a position, as opposed to a distant one. */
 typedef struct ALIGNED(16) {
     uint32_t kind;
     uint32_t instance;
@@ -24,27 +24,27 @@ typedef struct {
     float cos_core; /* within this it is at full strength */
 } PointLight;
 
-/* What some lights amount to from afar. A node's two children lie side by side, the first at an
- * even index; the root is at 1. */
+/* A node of the light tree: bounds on the positions, directions and intensity of its lights. A
+ * node's two children lie side by side, the first at an even index; the root is at 1. */
 typedef struct ALIGNED(16) {
     Vec3 center;
     float cos_spread; /* every normal is within this angle of the axis; -1 if they shine all ways */
     Vec3 half_size;
-    float intensity; /* the sum of each light's greatest */
+    float intensity; /* the sum of the lights' peak intensities */
     Vec3 axis;
     float cos_beam; /* no light leaves at a larger angle to its normal; 0 for a surface */
     uint32_t parent;
-    uint32_t below;     /* the first child; in a leaf, LIGHT_LEAF plus the light */
-    float fixed_chance; /* of the first of two that look alike from everywhere; else 0 */
-    float spacing;      /* between its lights, as a share of its size */
+    uint32_t child;          /* the first child; in a leaf, LIGHT_LEAF plus the light */
+    float fixed_probability; /* of the first of two siblings with like bounds; else 0 */
+    float spacing;           /* between its lights, as a share of its size */
 } LightNode;
 
 enum { LIGHT_ROOT = 1, LIGHT_LEAF = 1 << 30 };
 
 typedef enum { DISTANT_SUN, DISTANT_SKY, DISTANT_MAP } DistantKind;
 
-/* A sky with a texture, and the tables that sample it: one cumulative distribution over its rows,
- * then one along each row. Each runs from 0 to 1, and so has one more entry than there are cells.
+/* An environment map, and the cdfs that sample it: the marginal over its rows, then a conditional
+ * for each row. Each runs from 0 to 1, and so has one more entry than there are cells.
  */
 typedef struct {
     Basis axes; /* the map's, in the world */
@@ -54,21 +54,21 @@ typedef struct {
     uint32_t first_entry; /* among the lights' tables */
 } EnvironmentMap;
 
-/* A light that is the same from everywhere. */
+/* A light at infinity. */
 typedef struct {
     uint32_t kind;
-    Vec3 color;            /* a sun's irradiance, or a sky's radiance, which its map multiplies */
-    Vec3 toward;           /* the sun */
-    float versine;         /* 1 - cos(the sun's angular radius); 0 makes it sharp */
-    float weight;          /* its claim on the light samples */
-    float weight_when_set; /* a sun's, where it is below the receiver's horizon */
+    Vec3 color;    /* a sun's irradiance, or a sky's radiance, which its map multiplies */
+    Vec3 toward;   /* the sun */
+    float versine; /* 1 - cos(the sun's angular radius); 0 makes it a delta light */
+    float weight;  /* it is chosen in proportion to this */
+    float weight_below_horizon; /* a sun's, for a point whose horizon hides it */
     EnvironmentMap map;
 } DistantLight;
 
 typedef struct {
-    const Light *placed;
+    const Light *bounded;
     const PointLight *points;
-    const LightNode *tree; /* NULL if no placed light shines */
+    const LightNode *tree; /* NULL if no bounded light shines */
     const DistantLight *distant;
     const float *tables;
     uint32_t point_count;

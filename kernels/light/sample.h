@@ -1,4 +1,4 @@
-/* What every light is asked, and answers with. */
+/* The inputs and the result of sampling a light. */
 #pragma once
 
 #include "kernels/math/vector.h"
@@ -13,14 +13,14 @@ typedef struct {
 typedef struct {
     float choice;
     Vec2 point;
-    uint32_t noise;
+    uint32_t seed;
 } LightDraw;
 
 typedef struct {
     Vec3 direction; /* toward the light, of unit length */
-    Vec3 radiance;  /* for a sharp light, the irradiance */
-    float pdf; /* per solid angle, or for a sharp light a probability; 0 if there is no sample */
-    bool is_delta; /* a point or a direction, which no scattered ray can find */
+    Vec3 radiance;  /* for a delta light, the irradiance */
+    float pdf; /* per solid angle, or for a delta light a probability; 0 if there is no sample */
+    bool is_delta; /* a point or a direction, which no BSDF sample can hit */
     bool is_distant;
     Vec3 target; /* where the shadow ray ends, unless the light is distant */
 } LightSample;
@@ -32,7 +32,7 @@ DEVICE LightSample no_light_sample(void)
     return sample;
 }
 
-DEVICE bool has_one_side(LightSampleContext receiver)
+DEVICE bool has_normal(LightSampleContext context)
 {
-    return dot(receiver.normal, receiver.normal) > 0.0f;
+    return dot(context.normal, context.normal) > 0.0f;
 }

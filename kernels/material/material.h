@@ -12,7 +12,7 @@ typedef enum {
     SHADE_GLASS = BSDF_GLASS,
     SHADE_PLASTIC = BSDF_PLASTIC,
     SHADE_PRINCIPLED = BSDF_PRINCIPLED,
-    SHADE_NULL_BOUNDARY, /* it goes straight on, through a boundary that is no surface */
+    SHADE_NULL_BOUNDARY, /* it goes straight on, through a boundary that has no BSDF */
     SHADE_MEDIUM,        /* it scatters before it gets to a surface */
     SHADE_MISS,
     SHADE_KIND_COUNT

@@ -1,15 +1,15 @@
-/* A ray's flight through a homogeneous medium. */
+/* Transmittance and distance sampling in a homogeneous medium. */
 #pragma once
 
 #include "kernels/medium/volume.h"
 
-DEVICE bool is_clear(const Medium *medium)
+DEVICE bool is_vacuum(const Medium *medium)
 {
     return max_component(add(medium->absorption, medium->scattering)) == 0.0f;
 }
 
 /* exp(-coefficient distance), even for no coefficient and an infinite distance. */
-DEVICE Vec3 fade(Vec3 coefficient, float distance)
+DEVICE Vec3 beer_lambert(Vec3 coefficient, float distance)
 {
     Vec3 depth = scale(coefficient, -minf(distance, 1e30f));
     return vec3(expf(depth.x), expf(depth.y), expf(depth.z));
@@ -17,30 +17,30 @@ DEVICE Vec3 fade(Vec3 coefficient, float distance)
 
 DEVICE Vec3 transmittance(const Medium *medium, float distance)
 {
-    return fade(add(medium->absorption, medium->scattering), distance);
+    return beer_lambert(add(medium->absorption, medium->scattering), distance);
 }
 
 typedef struct {
-    bool scatters;  /* before it has gone the whole way */
-    float distance; /* that it goes */
+    bool scatters;  /* before t_max */
+    float distance; /* to that event, or else t_max */
     Vec3 weight;
 } DistanceSample;
 
 /* The distance is drawn from the scattering alone, so a medium that only absorbs adds no noise. The
- * colour that it is drawn for is chosen by the path's throughput, and the weight is divided by the
- * density over all three, so no colour's weight can run away. */
-DEVICE DistanceSample sample_distance(const Medium *medium, Vec3 throughput, float limit, Vec2 u)
+ * channel is chosen in proportion to the path's throughput, and the pdf is that over all three
+ * channels (one-sample MIS), which bounds the weights. */
+DEVICE DistanceSample sample_distance(const Medium *medium, Vec3 throughput, float t_max, Vec2 u)
 {
-    Vec3 chances = scale(throughput, quick_inverse(3.0f * average(throughput)));
-    uint32_t channel = u.x < chances.x ? 0 : u.x < chances.x + chances.y ? 1 : 2;
+    Vec3 probabilities = scale(throughput, quick_inverse(3.0f * average(throughput)));
+    uint32_t channel = u.x < probabilities.x ? 0 : u.x < probabilities.x + probabilities.y ? 1 : 2;
     float distance = quick_divide(-logf(1.0f - u.y), component(medium->scattering, channel));
-    DistanceSample flight;
-    flight.scatters = distance < limit;
-    flight.distance = flight.scatters ? distance : limit;
-    Vec3 density = fade(medium->scattering, flight.distance);
-    density = flight.scatters ? mul(density, medium->scattering) : density;
-    float pdf = dot(chances, density);
-    flight.weight = scale(mul(density, fade(medium->absorption, flight.distance)),
+    DistanceSample sample;
+    sample.scatters = distance < t_max;
+    sample.distance = sample.scatters ? distance : t_max;
+    Vec3 density = beer_lambert(medium->scattering, sample.distance);
+    density = sample.scatters ? mul(density, medium->scattering) : density;
+    float pdf = dot(probabilities, density);
+    sample.weight = scale(mul(density, beer_lambert(medium->absorption, sample.distance)),
                           pdf > 1e-37f ? quick_inverse(pdf) : 0.0f);
-    return flight;
+    return sample;
 }

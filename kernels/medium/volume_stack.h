@@ -44,30 +44,30 @@ DEVICE VolumeStack volume_stack_cross(VolumeStack volume_stack, uint32_t volume,
 
 typedef struct {
     uint32_t solid;  /* the one that owns the space, or NO_VOLUME */
-    uint32_t filler; /* the one whose medium is there: that solid, or a cloud entered after it */
-} Owners;
+    uint32_t medium; /* the one whose medium is there: that solid, or a medium entered after it */
+} VolumeOwners;
 
-DEVICE Owners owners_of(const Volume *volumes, VolumeStack volume_stack)
+DEVICE VolumeOwners owners_of(const Volume *volumes, VolumeStack volume_stack)
 {
-    Owners owners = {NO_VOLUME, NO_VOLUME};
-    uint32_t latest_cloud = NO_VOLUME;
+    VolumeOwners owners = {NO_VOLUME, NO_VOLUME};
+    uint32_t latest_medium = NO_VOLUME;
     for (; volume_stack != 0; volume_stack >>= VOLUME_BITS) {
         uint32_t volume = latest_volume(volume_stack);
         if (volumes[volume].ior == 0.0f) {
-            latest_cloud = latest_cloud == NO_VOLUME ? volume : latest_cloud;
+            latest_medium = latest_medium == NO_VOLUME ? volume : latest_medium;
         } else if (owners.solid == NO_VOLUME ||
                    volumes[volume].priority > volumes[owners.solid].priority) {
             owners.solid = volume;
-            owners.filler = latest_cloud == NO_VOLUME ? volume : latest_cloud;
+            owners.medium = latest_medium == NO_VOLUME ? volume : latest_medium;
         }
     }
-    owners.filler = owners.solid == NO_VOLUME ? latest_cloud : owners.filler;
+    owners.medium = owners.solid == NO_VOLUME ? latest_medium : owners.medium;
     return owners;
 }
 
 DEVICE const Medium *medium_within(const Volume *volumes, VolumeStack volume_stack)
 {
-    return &volumes[owners_of(volumes, volume_stack).filler].medium;
+    return &volumes[owners_of(volumes, volume_stack).medium].medium;
 }
 
 DEVICE VolumeStack without_hidden(const Volume *volumes, VolumeStack volume_stack)
@@ -90,8 +90,8 @@ DEVICE float ior_around(const Volume *volumes, VolumeStack volume_stack, uint32_
 }
 
 /* Whether a solid's surface lies in space that another owns. */
-DEVICE bool is_overruled(const Volume *volumes, VolumeStack volume_stack, uint32_t volume,
-                         bool is_entering)
+DEVICE bool is_false_intersection(const Volume *volumes, VolumeStack volume_stack, uint32_t volume,
+                                  bool is_entering)
 {
     if (volume_stack == 0 || volumes[volume].ior == 0.0f) {
         return false;

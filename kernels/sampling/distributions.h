@@ -1,4 +1,5 @@
-/* Maps from the unit square to other shapes. Directions are around +Z. */
+/* Warps from the unit square to other domains, discrete choices, and the MIS weight. Directions are
+ * around +Z. */
 #pragma once
 
 #include "kernels/math/vector.h"
@@ -66,9 +67,24 @@ DEVICE bool choose(float *u, float probability)
     return chosen;
 }
 
-/* The share of a sample drawn with `pdf` > 0 when another strategy would draw it with `other_pdf`.
- * Veach's power heuristic, arranged so that huge densities do not overflow. */
-DEVICE float mis_weight(float pdf, float other_pdf)
+/* Samples a piecewise-constant distribution, by binary search of its cdf, which has cells + 1
+ * entries. Gives the cell; `sample` gets the continuous sample, in [0, 1). */
+DEVICE uint32_t invert_cdf(const float *cdf, uint32_t cells, float u, float *sample)
+{
+    uint32_t low = 0;
+    for (uint32_t span = cells; span > 1;) {
+        uint32_t half = span / 2;
+        low += cdf[low + half] <= u ? half : 0;
+        span -= half;
+    }
+    float within = quick_divide(u - cdf[low], cdf[low + 1] - cdf[low]);
+    *sample = ((float)low + clampf(within, 0.0f, 0.999f)) / (float)cells;
+    return low;
+}
+
+/* The MIS weight of a sample drawn with `pdf` > 0 when another strategy would draw it with
+ * `other_pdf`. Veach's power heuristic, arranged so that huge densities do not overflow. */
+DEVICE float power_heuristic(float pdf, float other_pdf)
 {
     return quick_inverse(1.0f + square(quick_divide(other_pdf, pdf)));
 }

@@ -22,7 +22,7 @@ DEVICE Vec4 read_texel(const Texture *image, size_t index)
     return read_vec4((const Vec4 *)image->texels + index);
 }
 
-/* Texels are decoded before they are blended, as light would be. */
+/* Texels are decoded from sRGB before they are filtered, so that filtering is linear. */
 DEVICE Vec3 linear_texel(const Texture *image, uint32_t column, uint32_t row)
 {
     Vec4 texel = read_texel(image, (size_t)row * image->width + column);
@@ -47,19 +47,20 @@ typedef struct {
 DEVICE TexelSpan texel_span(float coordinate, uint32_t size, bool clamps, bool is_nearest)
 {
     float within = clampf(clamps ? coordinate : coordinate - floorf(coordinate), 0.0f, BELOW_ONE);
-    float place = within * (float)size;
+    float position = within * (float)size;
     if (is_nearest) {
-        uint32_t nearest = min_word((uint32_t)place, size - 1);
+        uint32_t nearest = min_word((uint32_t)position, size - 1);
         TexelSpan span = {nearest, nearest, 0.0f};
         return span;
     }
-    uint32_t after = (uint32_t)(place + 0.5f);
+    uint32_t after = (uint32_t)(position + 0.5f);
     TexelSpan span = {after == 0 ? (clamps ? 0 : size - 1) : after - 1,
-                      after == size ? (clamps ? size - 1 : 0) : after, place + 0.5f - (float)after};
+                      after == size ? (clamps ? size - 1 : 0) : after,
+                      position + 0.5f - (float)after};
     return span;
 }
 
-DEVICE float zigzag(float coordinate)
+DEVICE float mirror_repeat(float coordinate)
 {
     return fabsf(coordinate - 2.0f * rintf(0.5f * coordinate));
 }
@@ -75,7 +76,7 @@ DEVICE Vec3 image_at(const Texture *texture, Vec2 uv)
     Texture image = *texture;
     uv = vec2(fmaf(uv.x, image.scale.x, image.offset.x), fmaf(uv.y, image.scale.y, image.offset.y));
     if (image.flags & IMAGE_MIRROR) {
-        uv = vec2(zigzag(uv.x), zigzag(uv.y));
+        uv = vec2(mirror_repeat(uv.x), mirror_repeat(uv.y));
     }
     bool is_nearest = image.flags & IMAGE_NEAREST;
     TexelSpan x = texel_span(uv.x, image.width, image.flags & IMAGE_CLAMP_U, is_nearest);

@@ -5,18 +5,19 @@
 #include "kernels/texture/noise.h"
 
 /* How much of `b` a checker or a noise takes. */
-DEVICE float pattern_blend(const Texture *pattern, const TextureContext *spot)
+DEVICE float pattern_blend(const Texture *pattern, const TextureContext *context)
 {
     if (pattern->kind == TEXTURE_NOISE) {
-        return fractal_noise(scale(spot->position, pattern->scale.x), pattern->octaves);
+        return fractal_noise(scale(context->position, pattern->scale.x), pattern->octaves);
     }
-    float squares = floorf(spot->uv.x * pattern->scale.x) + floorf(spot->uv.y * pattern->scale.y);
+    float squares =
+        floorf(context->uv.x * pattern->scale.x) + floorf(context->uv.y * pattern->scale.y);
     return squares == 2.0f * floorf(0.5f * squares) ? 0.0f : 1.0f;
 }
 
 /* Patterns may hold other textures. They only ever blend them, so the value is a weighted sum of
  * the leaves, and a list of the terms still to be added stands in for recursion. */
-DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, TextureContext spot)
+DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, TextureContext context)
 {
     ColorInput terms[MAX_TEXTURE_DEPTH + 1] = {{{1.0f, 1.0f, 1.0f}, index}};
     Vec3 sum = broadcast(0.0f);
@@ -26,11 +27,11 @@ DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, TextureCont
         if (!texture || max_component(abs3(term.value)) == 0.0f) {
             sum = add(sum, term.value);
         } else if (texture->kind == TEXTURE_IMAGE) {
-            sum = add(sum, mul(term.value, image_at(texture, spot.uv)));
+            sum = add(sum, mul(term.value, image_at(texture, context.uv)));
         } else if (texture->kind == TEXTURE_VERTEX_COLOR) {
-            sum = add(sum, mul(term.value, spot.color));
+            sum = add(sum, mul(term.value, context.color));
         } else {
-            float blend = pattern_blend(texture, &spot);
+            float blend = pattern_blend(texture, &context);
             terms[count].value = scale(mul(term.value, texture->a.value), 1.0f - blend);
             terms[count++].texture = texture->a.texture;
             terms[count].value = scale(mul(term.value, texture->b.value), blend);
@@ -40,10 +41,10 @@ DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, TextureCont
     return sum;
 }
 
-DEVICE_CALL Vec3 texture_at(const Texture *textures, uint32_t index, TextureContext spot)
+DEVICE_CALL Vec3 texture_at(const Texture *textures, uint32_t index, TextureContext context)
 {
     if (textures[index].kind == TEXTURE_IMAGE) {
-        return image_at(textures + index, spot.uv);
+        return image_at(textures + index, context.uv);
     }
-    return pattern_at(textures, index, spot);
+    return pattern_at(textures, index, context);
 }

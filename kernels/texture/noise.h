@@ -4,8 +4,8 @@
 #include "kernels/math/vector.h"
 #include "kernels/sampling/hash.h"
 
-/* The slope at a lattice point leads to the middle of one of a cube's twelve edges. */
-DEVICE float noise_slope(uint32_t hash, Vec3 offset)
+/* The gradient at a lattice point points to the middle of one of a cube's twelve edges. */
+DEVICE float noise_gradient(uint32_t hash, Vec3 offset)
 {
     uint32_t level_axis = (hash >> 2) % 3;
     float a = level_axis == 0 ? offset.y : offset.x;
@@ -31,7 +31,7 @@ DEVICE float gradient_noise(Vec3 p, uint32_t seed)
                       float_bits(corner.z));
         Vec3 nearness = sub(broadcast(1.0f), abs3(offset));
         float weight = noise_fade(nearness.x) * noise_fade(nearness.y) * noise_fade(nearness.z);
-        sum = fmaf(weight, noise_slope(hash, offset), sum);
+        sum = fmaf(weight, noise_gradient(hash, offset), sum);
     }
     return sum;
 }

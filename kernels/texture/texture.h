@@ -1,4 +1,4 @@
-/* Values that vary over a surface, as they are stored. */
+/* Textures, and the material inputs that refer to them. */
 #pragma once
 
 #include "kernels/math/vector.h"

@@ -1,33 +1,11 @@
-/* Opens a round, and starts new paths at the camera. */
+/* Starts new paths at the camera. */
 #pragma once
 
 #include "kernels/wavefront/path.h"
 
-/* One thread: the survivors are this round's paths, and fresh ones get the rest of the queue. */
-DEVICE void plan_round(const Wave *wave)
-{
-    WaveCounts *counts = wave->counts;
-    uint32_t waiting = wave->batch.pixel_count * wave->batch.sample_count - counts->started;
-    uint32_t survivors = counts->queued.x;
-    uint32_t shadows = counts->queued.y;
-    counts->rays += counts->paths + shadows;
-    counts->fresh = min_word(waiting, wave->capacity - survivors);
-    counts->started += counts->fresh;
-    counts->paths = survivors + counts->fresh;
-    counts->queued.x = 0;
-    counts->queued.y = 0;
-    for (int stripe = 0; stripe < STRIPES; stripe++) {
-        counts->paths_taken[stripe].value = 0;
-        counts->shadows_taken[stripe].value = 0;
-    }
-    for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
-        counts->sorted[kind].value = 0;
-    }
-}
-
-/* Whitted's tracer must be free of noise, so all its pixels have one pattern, from the centre out.
- */
-DEVICE Vec2 draw_film_place(const PathSettings *settings, Sampler sampler)
+/* Whitted's tracer must be free of noise, so all its pixels share one unscrambled Sobol pattern,
+ * whose first sample is the pixel's centre. */
+DEVICE Vec2 draw_film_sample(const PathSettings *settings, Sampler sampler)
 {
     if (settings->integrator != INTEGRATOR_WHITTED) {
         return sample_pair(sampler, DIMENSION_FILM);
@@ -52,12 +30,12 @@ DEVICE void start_path(const Wave *wave, uint32_t i, Ray ray, uint32_t features)
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path, features);
 }
 
-DEVICE Ray first_ray(const Wave *wave, uint32_t number)
+DEVICE Ray generate_camera_ray(const Wave *wave, uint32_t number)
 {
     const PathSettings *settings = &wave->settings;
     Vec2 center = pixel_center(settings, path_pixel(wave, number).number);
     Sampler sampler = path_sampler(wave, number);
-    Vec2 offset = sample_filter(settings->has_box_filter, draw_film_place(settings, sampler));
+    Vec2 offset = sample_filter(settings->has_box_filter, draw_film_sample(settings, sampler));
     Vec2 film = vec2(center.x + offset.x, center.y + offset.y);
     return camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS));
 }
@@ -67,10 +45,10 @@ DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
 {
     const PathSettings *settings = &wave->settings;
     uint32_t number = fresh_number(wave, i);
-    start_path(wave, i, first_ray(wave, number), features);
+    start_path(wave, i, generate_camera_ray(wave, number), features);
+    Accumulator empty = {broadcast(0.0f), {0.0f}};
     for (uint32_t accumulator = 0; accumulator < settings->accumulators; accumulator++) {
-        stream_store(wave->radiance + number * settings->accumulators + accumulator,
-                     vec4(broadcast(0.0f), 0.0f));
+        stream_store(wave->accumulators + number * settings->accumulators + accumulator, empty);
     }
     if (wave->stack_heights) {
         wave->stack_heights[number] = 0;

@@ -1,12 +1,13 @@
-/* Finds which volumes a point is in: those that a ray from it leaves without entering. */
+/* Finds the volume stack at a point, such as the camera. It is in the volumes that a ray from it
+ * leaves without entering. */
 #pragma once
 
 #include "kernels/geometry/interaction.h"
 #include "kernels/grid/trace.h"
 #include "kernels/wavefront/wave.h"
 
-/* The innermost comes out first, and so ends up the earliest. */
-DEVICE VolumeStack volumes_left_toward(const SceneView *scene, Vec3 origin, Vec3 direction)
+/* The innermost volume is exited first, so the result is in reverse order. */
+DEVICE VolumeStack volumes_exited_toward(const SceneView *scene, Vec3 origin, Vec3 direction)
 {
     enum { MAX_BOUNDARIES = 1024 };
     VolumeStack entered = 0;
@@ -17,27 +18,28 @@ DEVICE VolumeStack volumes_left_toward(const SceneView *scene, Vec3 origin, Vec3
         if (hit.primitive == NONE) {
             break;
         }
-        SurfacePoint point = surface_point(scene, hit, scene->features);
-        uint32_t volume = point.surface->volume;
+        SurfaceInteraction interaction;
+        interaction_init(&interaction, scene, hit, scene->features);
+        uint32_t volume = interaction.surface->volume;
         VolumeStack beyond =
-            volume_stack_cross(entered, volume, dot(direction, point.contact.normal) < 0.0f);
+            volume_stack_cross(entered, volume, dot(direction, interaction.point.normal) < 0.0f);
         if (volume != NO_VOLUME && beyond == entered) {
             left = volume_stack_push(left, volume);
         }
         entered = beyond;
-        ray.origin = offset_ray_origin(point.contact, direction);
+        ray.origin = offset_ray_origin(interaction.point, direction);
     }
     return left;
 }
 
-/* An open sheet of glass could fool one ray, so three must agree. All lead upward, so
+/* An open mesh could mislead one ray, so three must agree. All point upward, so
  * that a camera under a plane of water counts as in it. */
 DEVICE VolumeStack volume_stack_at(const SceneView *scene, Vec3 position)
 {
     VolumeStack agreed = 0;
     for (int i = 0; i < 3; i++) {
         Vec3 direction = direction_at(0.3f + 2.1f * (float)i, 0.2f + 0.3f * (float)i);
-        VolumeStack left = volumes_left_toward(scene, position, direction);
+        VolumeStack left = volumes_exited_toward(scene, position, direction);
         VolumeStack outermost_first = 0;
         for (; left != 0; left >>= VOLUME_BITS) {
             uint32_t volume = latest_volume(left);

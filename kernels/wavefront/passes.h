@@ -15,37 +15,44 @@
     X(SHADE_##KIND, shade_count(wave, SHADE_##KIND, features), \
       shade_path(wave, i, SHADE_##KIND, features))
 
-/* X(name, how many threads, what thread i does), given `wave` and `features`. The shading passes
- * are in the order of ShadeKind. */
-#define WAVE_PASSES(X)                                                                     \
-    X(LOCATE_CAMERA, 1, locate_camera(wave))                                               \
-    X(PLAN, 1, plan_round(wave))                                                           \
-    X(GENERATE, wave->counts->fresh, generate_path(wave, i, features))                     \
-    SHADE_PASS(X, DIFFUSE)                                                                 \
-    SHADE_PASS(X, METAL)                                                                   \
-    SHADE_PASS(X, GLASS)                                                                   \
-    SHADE_PASS(X, PLASTIC)                                                                 \
-    SHADE_PASS(X, PRINCIPLED)                                                              \
-    SHADE_PASS(X, NULL_BOUNDARY)                                                           \
-    SHADE_PASS(X, MEDIUM)                                                                  \
-    SHADE_PASS(X, MISS)                                                                    \
-    X(WHITTED, wave->counts->paths, whitted_step(wave, i, features))                       \
-    X(LOCATE_SOURCES, wave->photons.placed_count, locate_source(wave, i))                  \
-    X(EMIT_PHOTONS, wave->counts->fresh, emit_photon(wave, i))                             \
-    X(SCATTER_PHOTONS, wave->counts->paths, scatter_photon(wave, i, features))             \
-    X(FILE_PHOTONS, (uint32_t)*wave->photons.stored_count, file_photon(&wave->photons, i)) \
-    X(SPLAT_BY_PIXEL, wave->batch.pixel_count, splat_pixel(wave, i))                       \
-    X(TOTAL_BINS, wave->batch.pixel_count, total_bins(wave, i))                            \
-    X(CLAMP, wave->counts->started, clamp_sample(wave, i))                                 \
-    X(ACCUMULATE, wave->batch.pixel_count, accumulate_pixel(wave, i))                      \
-    X(ACCUMULATE_EXTRAS, wave->batch.pixel_count, accumulate_extras(wave, i))              \
-    X(RECORD_SURFACE, wave->counts->paths, record_surface(wave, i, features))              \
-    X(ACCUMULATE_RECORDS, wave->batch.pixel_count, accumulate_records(wave, i))            \
-    X(GENERATE_CENTER, wave->counts->fresh, generate_center(wave, i, features))            \
-    X(RECORD_CENTER, wave->counts->paths, record_center(wave, i, features))                \
-    X(COUNT_SAMPLES, wave->batch.pixel_count, count_samples(wave, i))                      \
-    X(MEASURE_NOISE, wave->batch.pixel_count, measure_noise(wave, i))                      \
+/* X(name, how many threads, what thread i does), given `wave` and `features`. The lists go by the
+ * BSDFs that a pass must be compiled with. The shading passes are in the order of ShadeKind. */
+#define WAVE_PASSES(X) ONE_BSDF_PASSES(X) NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X)
+
+/* A back end has a file for each of these. */
+#define ONE_BSDF_PASSES(X) \
+    SHADE_PASS(X, DIFFUSE) \
+    SHADE_PASS(X, METAL)   \
+    SHADE_PASS(X, GLASS)   \
+    SHADE_PASS(X, PLASTIC) \
+    SHADE_PASS(X, PRINCIPLED)
+
+#define NO_BSDF_PASSES(X)                                                                   \
+    SHADE_PASS(X, NULL_BOUNDARY)                                                            \
+    SHADE_PASS(X, MEDIUM)                                                                   \
+    SHADE_PASS(X, MISS)                                                                     \
+    X(LOCATE_CAMERA, 1, locate_camera(wave))                                                \
+    X(PLAN, 1, plan_round(wave))                                                            \
+    X(GENERATE, wave->counts->fresh, generate_path(wave, i, features))                      \
+    X(LOCATE_SOURCES, wave->photons.bounded_count, locate_source(wave, i))                  \
+    X(EMIT_PHOTONS, wave->counts->fresh, emit_photon(wave, i))                              \
+    X(SORT_PHOTONS, (uint32_t)*wave->photons.stored_count, sort_photon(&wave->photons, i))  \
+    X(SPLAT_BY_PIXEL, wave->batch.pixel_count, splat_pixel(wave, i))                        \
+    X(TOTAL_BINS, wave->batch.pixel_count, total_bins(wave, i))                             \
+    X(CLAMP, wave->counts->started, clamp_sample(wave, i))                                  \
+    X(ACCUMULATE, wave->batch.pixel_count, accumulate_pixel(wave, i))                       \
+    X(ACCUMULATE_RADIANCE_AOVS, wave->batch.pixel_count, accumulate_radiance_aovs(wave, i)) \
+    X(ACCUMULATE_SURFACE_AOVS, wave->batch.pixel_count, accumulate_surface_aovs(wave, i))   \
+    X(GENERATE_CENTER, wave->counts->fresh, generate_center(wave, i, features))             \
+    X(RECORD_CENTER, wave->counts->paths, record_center(wave, i, features))                 \
+    X(COUNT_SAMPLES, wave->batch.pixel_count, count_samples(wave, i))                       \
+    X(MEASURE_NOISE, wave->batch.pixel_count, measure_noise(wave, i))                       \
     X(LIST_PIXELS, wave->batch.pixel_count, list_pixel(wave, i))
+
+#define ALL_BSDF_PASSES(X)                                                     \
+    X(WHITTED, wave->counts->paths, whitted_step(wave, i, features))           \
+    X(SCATTER_PHOTONS, wave->counts->paths, scatter_photon(wave, i, features)) \
+    X(RECORD_SURFACE, wave->counts->paths, record_surface(wave, i, features))
 
 #define AS_STEP_ID(name, ...) STEP_##name,
 typedef enum { BUILD_STEPS(AS_STEP_ID) } BuildStep;

@@ -1,26 +1,13 @@
-/* Decides what happens to each path's ray, and queues it for the kernel that does that. */
+/* Sorts paths into a queue for each ShadeKind, so that a shading kernel runs one kind of material.
+ */
 #pragma once
 
 #include "kernels/geometry/interaction.h"
 #include "kernels/material/resolve.h"
-#include "kernels/medium/distance.h"
-#include "kernels/wavefront/path.h"
+#include "kernels/wavefront/medium.h"
 
-/* Dims the path by its medium. True if it scatters there, and then the hit's t says where. */
-DEVICE bool fly(const Wave *wave, uint32_t slot, const Path *path, float limit)
-{
-    const Medium *medium = medium_around(&wave->scene, path);
-    if (is_clear(medium)) {
-        return false;
-    }
-    Vec2 u = sample_pair(path_sampler(wave, path->number),
-                         step_dimension(path->steps, DIMENSION_DISTANCE));
-    DistanceSample flight = sample_distance(medium, path->throughput, limit, u);
-    wave->paths.throughput[slot] = vec4(mul(path->throughput, flight.weight), path->pdf);
-    wave->hits.place[slot].x = flight.distance;
-    return flight.scatters;
-}
-
+/* Also queues the hit's material: the one that a mix resolves to, or NONE for a surface that is not
+ * there for this path. */
 DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t features)
 {
     if (!(features & FEATURE_SORTING)) {
@@ -29,8 +16,7 @@ DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t 
     const SceneView *scene = &wave->scene;
     const Primitive *primitive =
         geometry_of(scene, hit.instance, features)->primitives + hit.primitive;
-    const Surface *surface =
-        surface_of(scene, hit.instance, float_bits(primitive->rows[0].w), features);
+    const Surface *surface = surface_of(scene, hit.instance, primitive_tag(primitive), features);
     uint32_t material = surface->material;
     /* Most hits are settled without reading the path. */
     if (scene->materials[material].kind == MATERIAL_MIX || surface->volume != NO_VOLUME) {
@@ -42,9 +28,11 @@ DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t 
             return SHADE_NULL_BOUNDARY;
         }
         if (path.volume_stack != 0) {
-            bool is_entering =
-                dot(path.direction, surface_point(scene, hit, features).contact.normal) < 0.0f;
-            if (is_overruled(scene->volumes, path.volume_stack, surface->volume, is_entering)) {
+            SurfaceInteraction interaction;
+            interaction_init(&interaction, scene, hit, features);
+            bool is_entering = dot(path.direction, interaction.point.normal) < 0.0f;
+            if (is_false_intersection(scene->volumes, path.volume_stack, surface->volume,
+                                      is_entering)) {
                 wave->hits.material[slot] = NONE;
                 return SHADE_NULL_BOUNDARY;
             }
@@ -57,12 +45,7 @@ DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t 
 DEVICE ShadeKind classify_path(const Wave *wave, uint32_t slot, uint32_t features)
 {
     Hit hit = load_hit(&wave->hits, slot, features);
-    bool scatters = false;
-    if ((features & FEATURE_VOLUMES) && (wave->scene.shade_kinds >> SHADE_MEDIUM & 1u)) {
-        Path path = load_path(&wave->paths, slot, features);
-        scatters = fly(wave, slot, &path, hit.t);
-    }
-    if (scatters) {
+    if (sample_medium(wave, slot, hit.t, features)) {
         return SHADE_MEDIUM;
     }
     if (hit.primitive == NONE) {

@@ -13,28 +13,82 @@
 #include "kernels/medium/volume_stack.h"
 #include "kernels/scene.h"
 
+/* The queues' records have 16 bytes where they can, which a card moves in one instruction. So a
+ * vector is paired with a word that is wanted at the same time. */
+typedef struct ALIGNED(16) {
+    Vec3 point;
+    uint32_t number; /* the path's */
+} PathOrigin;
+
+typedef struct ALIGNED(16) {
+    Vec3 vector;
+    uint32_t progress; /* see pack_progress */
+} PathDirection;
+
+typedef struct ALIGNED(16) {
+    Vec3 color;
+    float pdf; /* of the direction, for MIS; 0 after a delta lobe or the camera */
+} PathThroughput;
+
+/* The LightSampleContext of a path's last light sample, for MIS when its ray hits a light. */
+typedef struct ALIGNED(8) {
+    uint32_t normal;     /* as from pack_direction */
+    float distance_back; /* along the ray from its origin: above 0 once it has passed a boundary */
+} PackedLightContext;
+
+/* A Hit without its instance. */
+typedef struct ALIGNED(16) {
+    float t;
+    Vec2 uv;
+    uint32_t primitive;
+} PackedHit;
+
+typedef struct ALIGNED(16) {
+    Vec3 point;
+    uint32_t accumulator; /* that the ray adds to */
+} ShadowOrigin;
+
+typedef struct ALIGNED(16) {
+    Vec3 vector;
+    float t_max;
+} ShadowDirection;
+
+typedef struct ALIGNED(16) {
+    Vec3 color;    /* what the path gains if the ray is not occluded */
+    uint32_t seed; /* the Ray's */
+} ShadowRadiance;
+
+/* One of a path's running sums. It has one for each shadow ray of a step, in each layer. */
+typedef struct ALIGNED(16) {
+    Vec3 sum;
+    union {
+        float escaped;     /* in its first: the throughput that met a transparent background */
+        uint32_t matte_id; /* in those of an AOV path */
+    };
+} Accumulator;
+
 /* X(type, name, the features that need it; 0 if it is always there) */
-#define PATH_FIELDS(X)                                                                     \
-    X(Vec4, origin, 0)       /* w: the path's number */                                    \
-    X(Vec4, direction, 0)    /* w: its progress */                                         \
-    X(Vec4, throughput, 0)   /* w: the pdf of its direction; 0 if that was the only one */ \
-    X(WordPair, receiver, 0) /* of its last light sample: the normal, and how far back */  \
-    X(float, length, FEATURE_TRANSIENT) /* optical */                                      \
-    X(uint32_t, layer, FEATURE_LAYERS)                                                     \
+#define PATH_FIELDS(X)                                \
+    X(PathOrigin, origin, 0)                          \
+    X(PathDirection, direction, 0)                    \
+    X(PathThroughput, throughput, 0)                  \
+    X(PackedLightContext, light_context, 0)           \
+    X(float, length, FEATURE_TRANSIENT) /* optical */ \
+    X(uint32_t, layer, FEATURE_LAYERS)                \
     X(VolumeStack, volume_stack, FEATURE_VOLUMES) /* written only if it is inside something */
 
 /* A card may trace a scene that has no instances with a kernel that allows for them. */
-#define HIT_FIELDS(X)                          \
-    X(Vec4, place, 0) /* t, u, v, primitive */ \
-    X(uint32_t, instance, 0)                   \
-    X(uint32_t, material, FEATURE_SORTING) /* with any mix settled */
+#define HIT_FIELDS(X)        \
+    X(PackedHit, hit, 0)     \
+    X(uint32_t, instance, 0) \
+    X(uint32_t, material, FEATURE_SORTING) /* with any mix resolved */
 
-#define SHADOW_FIELDS(X)                                                                          \
-    X(Vec4, origin, 0)                  /* w: the lane that it adds to */                         \
-    X(Vec4, direction, 0)               /* w: t_max */                                            \
-    X(float, length, FEATURE_TRANSIENT) /* of the whole path */                                   \
-    X(Vec4, radiance, 0)                /* what the path gains if it gets through; w: its seed */ \
-    X(VolumeStack, volume_stack, FEATURE_SEE_THROUGH)
+#define SHADOW_FIELDS(X)                                        \
+    X(ShadowOrigin, origin, 0)                                  \
+    X(ShadowDirection, direction, 0)                            \
+    X(float, length, FEATURE_TRANSIENT) /* of the whole path */ \
+    X(ShadowRadiance, radiance, 0)                              \
+    X(VolumeStack, volume_stack, FEATURE_TRANSMITTANCE)
 
 #define AS_ARRAY(Type, name, needed_by) Type *name;
 
@@ -60,21 +114,26 @@ enum { STRIPES = 4 };
 
 /* The queues' lengths never leave the device. */
 typedef struct {
-    Counter paths_taken[STRIPES];
+    Counter paths_taken[STRIPES]; /* by the tracing warps, as are the shadow rays */
     Counter shadows_taken[STRIPES];
-    Counter sorted[SHADE_KIND_COUNT];
+    Counter sorted[SHADE_KIND_COUNT]; /* paths queued for each shading pass */
     VolumeStack camera_volume_stack;
-    WordPair queued; /* x: paths for the next round; y: shadow rays of this one */
-    uint32_t paths;  /* in this round; the last `fresh` of them are new */
-    uint32_t fresh;
-    uint32_t started; /* of the batch's paths, with the fresh ones */
-    uint32_t listed;  /* pixels */
-    uint64_t rays;
+    uint32_t survivors;   /* paths queued for the next round */
+    uint32_t shadow_rays; /* queued in this one */
+    uint32_t paths;       /* in this round; the last `fresh` of them are new */
+    uint32_t fresh;       /* paths that start in this round */
+    uint32_t started;     /* of the batch's paths, with the fresh ones */
+    uint32_t listed;      /* pixels that adaptive sampling has kept */
+    uint64_t rays;        /* traced so far, for the statistics */
 } WaveCounts;
 
+static_assert(offsetof(WaveCounts, survivors) % 8 == 0 &&
+                  offsetof(WaveCounts, shadow_rays) == offsetof(WaveCounts, survivors) + 4,
+              "claim_slots adds to both as one 64-bit word");
+
 typedef struct {
-    uint32_t number; /* in the whole image, row by row; its random numbers depend on this */
-    uint32_t place;  /* in the film's planes */
+    uint32_t number;     /* in the whole image, row by row; its random numbers depend on this */
+    uint32_t film_index; /* in the film's planes */
 } Pixel;
 
 /* Its pixels are counted along the wave's list of them. A pixel's samples are neighbours, so the
@@ -97,7 +156,7 @@ typedef struct {
     Camera camera;
     uint32_t integrator;
     uint32_t width;
-    Window region; /* of the image, that the film's planes hold */
+    Window region; /* of the image, that the film holds */
     uint32_t seed; /* of the film and the frame */
     uint32_t has_box_filter;
     uint32_t max_bounces;
@@ -108,22 +167,22 @@ typedef struct {
     uint32_t max_shadow_rays; /* the most shadow rays of one step; each adds to a sum of its own */
     uint32_t accumulators;    /* a path's sums: that many, for each layer of the film */
     float noise;              /* the relative error at which a pixel stops, */
-    uint32_t fewest_samples;  /* once it has this many: a power of two */
+    uint32_t min_samples;     /* once it has this many: a power of two */
 } PathSettings;
 
-/* The lanes that a path of kernels/integrators/aovs.h writes to. */
-enum { AOV_ACCUMULATORS = 2 };
+/* The accumulators of a path of kernels/integrators/aovs.h. */
+enum { AOV_ALBEDO_AND_OBJECT, AOV_NORMAL_AND_MATERIAL, AOV_ACCUMULATORS };
 
 /* In the camera's space. */
 typedef struct {
-    Vec4 place; /* x, y and z squared */
-    Vec4 color; /* in the bins' units, at the typical distance */
+    Vec4 position; /* x, y, and the square of z */
+    Vec4 color;    /* in the bins' units, at the typical distance */
 } SplatPoint;
 
 typedef struct {
     const SplatPoint *points;
     float falloff;
-    float per_typical_distance;
+    float inv_typical_distance;
     uint32_t is_grey;
 } SplatCloud;
 
@@ -139,10 +198,10 @@ typedef struct {
     HitQueue hits;                      /* beside `paths` */
     uint32_t *sorted[SHADE_KIND_COUNT]; /* queues of slots in `paths` */
     ShadowQueue shadows;
-    PathQueue stacks; /* for each path of the batch, the branches that it has yet to follow */
+    PathQueue stacks; /* Whitted's: for each path of the batch, the branches yet to follow */
     uint32_t *stack_heights;
-    Vec4 *radiance; /* for each lane of each path of the batch, the light that it has gathered */
-    Pixel *pixels;  /* those that take samples; NULL if all of the image's do */
+    Accumulator *accumulators; /* settings.accumulators for each path of the batch */
+    Pixel *pixels;             /* those that take samples; NULL if all of the image's do */
     FilmPlanes film;
     Bins bins;
     PhotonMap photons;
@@ -157,11 +216,12 @@ DEVICE Pixel batch_pixel(const Wave *wave, uint32_t i)
     return wave->pixels ? wave->pixels[index] : unlisted;
 }
 
-/* Gives its number. */
-DEVICE uint32_t pixel_at_place(const PathSettings *settings, uint32_t place)
+/* The number of the pixel at an index of the film's planes. */
+DEVICE uint32_t pixel_number_at(const PathSettings *settings, uint32_t film_index)
 {
     Window region = settings->region;
-    return (region.y + place / region.width) * settings->width + region.x + place % region.width;
+    return (region.y + film_index / region.width) * settings->width + region.x +
+           film_index % region.width;
 }
 
 DEVICE Vec2 pixel_center(const PathSettings *settings, uint32_t number)

@@ -1,6 +1,7 @@
 /* Built-in functions that give linear Rec. 709 colours. */
 #include <string.h>
 
+#include "kernels/math/color.h"
 #include "parser/builtins/builtins.h"
 
 enum { COOLEST = 500, HOTTEST = 1000000, STEPS_FOR_BLACKBODY = 800 };
@@ -11,11 +12,6 @@ static int hex_digit(char c)
     const char *digits = "0123456789abcdef0123456789ABCDEF";
     const char *found = strchr(digits, c);
     return found ? (int)(found - digits) % 16 : -1;
-}
-
-static double decode_srgb(double encoded)
-{
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
 
 static Value srgb(const BuiltinCall *call)
@@ -33,7 +29,7 @@ static Value srgb(const BuiltinCall *call)
         if (high < 0 || low < 0) {
             reject_argument(call, 0, wanted);
         }
-        color[i] = decode_srgb((16 * high + low) / 255.0);
+        color[i] = srgb_to_linear_double((16 * high + low) / 255.0);
     }
     return vector_value(call->evaluator, call->ast->span, color, 3);
 }

@@ -27,7 +27,7 @@ typedef struct {
     ARRAY(Box) instance_bounds; /* in world space; with the next, parallel to `instances` */
     ARRAY(Transform) instance_transforms;
     ARRAY(Surface) surfaces;
-    ARRAY(Matrix) own_spaces;
+    ARRAY(Matrix) shape_spaces;
     ARRAY(Material) materials;
     ARRAY(Texture) textures; /* without their texels */
     ARRAY(ImageBinding) images;

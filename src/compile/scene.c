@@ -29,9 +29,9 @@ static bool has_procedural_cut_out(const Scene *scene, const Surface *surface)
 /* Paths are sorted by shade kind only if there are kinds other than diffuse. */
 static void complete_features(Scene *scene)
 {
-    for (size_t i = 0; (scene->features & FEATURE_PASSABLE) && i < scene->surfaces.count; i++) {
+    for (size_t i = 0; (scene->features & FEATURE_HIT_FILTER) && i < scene->surfaces.count; i++) {
         if (has_procedural_cut_out(scene, &scene->surfaces.items[i])) {
-            scene->features |= FEATURE_ELABORATE_CUT_OUTS;
+            scene->features |= FEATURE_COMPLEX_CUT_OUTS;
         }
     }
     if (scene->shade_kinds & ~(1u << SHADE_DIFFUSE)) {

@@ -99,7 +99,7 @@ typedef struct {
     BORROWED(Instance) instances;
     BORROWED(Box) instance_bounds; /* in world space, parallel to `instances` */
     BORROWED(Surface) surfaces;
-    BORROWED(Matrix) own_spaces;
+    BORROWED(Matrix) shape_spaces;
     BORROWED(Material) materials;
 
     uint64_t lights_key; /* likewise for the next two */

@@ -13,7 +13,7 @@
     X(instance_bounds)       \
     X(instance_transforms)   \
     X(surfaces)              \
-    X(own_spaces)            \
+    X(shape_spaces)          \
     X(materials)             \
     X(textures)              \
     X(images)                \
@@ -142,7 +142,7 @@ static void use_flat_scene(Scene *scene, const FlatScene *flat)
     borrow_array(&scene->instances, &flat->instances);
     borrow_array(&scene->instance_bounds, &flat->instance_bounds);
     borrow_array(&scene->surfaces, &flat->surfaces);
-    borrow_array(&scene->own_spaces, &flat->own_spaces);
+    borrow_array(&scene->shape_spaces, &flat->shape_spaces);
     borrow_array(&scene->materials, &flat->materials);
     append_all(&scene->volumes, &flat->volumes);
     scene->attributes = flat->attributes;

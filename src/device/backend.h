@@ -1,6 +1,6 @@
 /* What the CPU and CUDA back ends each provide. compute.h and device.h say what the functions do.
- * After a failure only release, recover and close are called. None of them may jump out of memory.
- */
+ * After a failure only release, recover and close are called. None of them may call out_of_memory,
+ * which does a longjmp. */
 #pragma once
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/* What both back ends share: the accounts of memory, and stopping at the first failure. */
+/* What both back ends share: memory accounting, and stopping at the first failure. */
 #include "src/device/compute.h"
 
 #include "src/device/backend.h"

@@ -17,11 +17,11 @@
 
 enum { MAIN_STREAM = 0 };
 
-/* How a device likes its work cut up. */
+/* The sizes of work that suit a device. */
 typedef struct {
     int waves;            /* that run side by side, each with a stream and a host thread */
     uint32_t wave_paths;  /* in flight in each */
-    uint32_t batch_paths; /* between visits to the film */
+    uint32_t batch_paths; /* traced before they are added to the film */
     uint32_t max_exit_code;
     uint32_t max_exit_lookups; /* with the above, how hard to look for large exit boxes */
 } DeviceTuning;

@@ -94,7 +94,7 @@ bool device_film_clear(DeviceFilm *film, Device *device, const FilmSettings *set
     film->bins = (Bins){.sums = film->planes.bins,
                         .count = bins->count,
                         .start = (float)bins->start,
-                        .per_width = bins->count > 0 ? inverse_rounded_up(bins->width) : 0.0f,
+                        .inv_width = bins->count > 0 ? inverse_rounded_up(bins->width) : 0.0f,
                         .clamps = bins->clamps,
                         .unwarps = bins->unwarps};
     for (int i = 0; i < FILM_BUFFER_COUNT; i++) {

@@ -126,7 +126,7 @@ static Recipe single_recipe(const Scene *scene, Slot slot)
     case SLOT_SURFACES:
         return ARRAY_RECIPE(scene->shapes_key, &scene->surfaces);
     case SLOT_OWN_SPACES:
-        return ARRAY_RECIPE(scene->shapes_key, &scene->own_spaces);
+        return ARRAY_RECIPE(scene->shapes_key, &scene->shape_spaces);
     case SLOT_MATERIALS:
         return ARRAY_RECIPE(scene->shapes_key, &scene->materials);
     case SLOT_LIGHTS:
@@ -292,7 +292,7 @@ static void load_shading(DeviceScene *loaded, const Scene *scene)
 {
     SceneView *view = &loaded->view;
     view->surfaces = load_slot(loaded, scene, SLOT_SURFACES).buffer;
-    view->own_spaces = load_slot(loaded, scene, SLOT_OWN_SPACES).buffer;
+    view->shape_spaces = load_slot(loaded, scene, SLOT_OWN_SPACES).buffer;
     view->materials = load_slot(loaded, scene, SLOT_MATERIALS).buffer;
     view->albedo_tables = load_slot(loaded, scene, SLOT_ALBEDO_TABLES).buffer;
     view->volumes = UPLOAD(&scene->volumes);
@@ -302,7 +302,7 @@ static void load_shading(DeviceScene *loaded, const Scene *scene)
 static void load_lights(DeviceScene *loaded, const Scene *scene)
 {
     Lights *lights = &loaded->view.lights;
-    lights->placed = load_slot(loaded, scene, SLOT_LIGHTS).buffer;
+    lights->bounded = load_slot(loaded, scene, SLOT_LIGHTS).buffer;
     lights->tree = load_slot(loaded, scene, SLOT_LIGHT_TREE).buffer;
     lights->tables = load_slot(loaded, scene, SLOT_SKY_TABLES).buffer;
     lights->points = UPLOAD(&scene->point_lights);

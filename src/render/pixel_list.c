@@ -20,7 +20,7 @@ uint32_t next_measurement(const WaveSet *set, uint32_t samples)
     if (!set->waves->film.tallies || samples >= 1u << 31) {
         return UINT32_MAX;
     }
-    uint32_t next = set->waves->settings.fewest_samples / 4;
+    uint32_t next = set->waves->settings.min_samples / 4;
     while (next <= samples) {
         next *= 2;
     }

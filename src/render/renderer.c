@@ -66,9 +66,9 @@ static void load_photons(Renderer *renderer, const Scene *scene)
     renderer->photon_map = (PhotonMap){
         .source_cdf = renderer->scene.photon_source_cdf,
         .source_volume_stacks = device_allocate(device, located * sizeof(VolumeStack)),
-        .placed_count = (uint32_t)scene->lights.count,
+        .bounded_count = (uint32_t)scene->lights.count,
         .source_count = (uint32_t)(setup->source_cdf.bytes / sizeof(float)) - 1,
-        .per_unit_power = 1.0f / setup->unit_power,
+        .inv_unit_power = 1.0f / setup->unit_power,
         .target = setup->target,
     };
     photon_map_allocate(device, &renderer->photon_map, &renderer->photons, scene->path.max_bounces);
@@ -90,7 +90,7 @@ static WaveNeeds needs_of(const Scene *scene, const DeviceFilm *film)
     bool sorts = (scene->features & FEATURE_SORTING) && path->integrator != INTEGRATOR_WHITTED;
     WaveNeeds needs = {
         .paths = (uint64_t)pixels * scene->film.samples,
-        .accumulators = has_records(&film->planes) && path->accumulators < AOV_ACCUMULATORS
+        .accumulators = has_surface_aovs(&film->planes) && path->accumulators < AOV_ACCUMULATORS
                             ? AOV_ACCUMULATORS
                             : path->accumulators,
         .shadow_rays = path->max_shadow_rays,

@@ -1,6 +1,6 @@
 #include "src/render/wavefront.h"
 
-/* One thread adds up a pixel's samples, and must not be at it for long. */
+/* One thread accumulates all of a pixel's samples in a batch, so this bounds that pass's time. */
 enum { MAX_BATCH_SAMPLES = 1 << 16 };
 
 static const Pass generate_passes[] = {
@@ -65,19 +65,19 @@ void trace_wave(Device *device, Wave *wave, PathKind kind)
             device_run_pass(device, PASS_CLAMP, wave);
         }
         device_run_pass(device, PASS_ACCUMULATE, wave);
-        if (has_extras(&wave->film)) {
-            device_run_pass(device, PASS_ACCUMULATE_EXTRAS, wave);
+        if (has_radiance_aovs(&wave->film)) {
+            device_run_pass(device, PASS_ACCUMULATE_RADIANCE_AOVS, wave);
         }
     } else if (kind == PATHS_AOV) {
-        device_run_pass(device, PASS_ACCUMULATE_RECORDS, wave);
+        device_run_pass(device, PASS_ACCUMULATE_SURFACE_AOVS, wave);
     }
 }
 
 /* A multiple of the number of waves, so that none is left to take the last batch alone. */
 static uint32_t count_batches(const WaveSet *set, Batch work)
 {
-    uint32_t most_pixels = set->batch_paths / work.sample_count;
-    uint32_t batches = (work.pixel_count + most_pixels - 1) / most_pixels;
+    uint32_t max_pixels = set->batch_paths / work.sample_count;
+    uint32_t batches = (work.pixel_count + max_pixels - 1) / max_pixels;
     uint32_t waves = batches > 1 ? (uint32_t)set->count : 1;
     return min_word((batches + waves - 1) / waves * waves, work.pixel_count);
 }
@@ -109,10 +109,10 @@ static void share_pixels(Device *device, WaveSet *set, Batch work, PathKind kind
 
 void trace_pixels(Device *device, WaveSet *set, Batch work, PathKind kind)
 {
-    uint32_t most_samples = min_word(set->batch_paths, MAX_BATCH_SAMPLES);
+    uint32_t max_samples = min_word(set->batch_paths, MAX_BATCH_SAMPLES);
     while (work.sample_count > 0) {
         Batch part = work;
-        part.sample_count = min_word(work.sample_count, most_samples);
+        part.sample_count = min_word(work.sample_count, max_samples);
         share_pixels(device, set, part, kind);
         work.first_sample += part.sample_count;
         work.sample_count -= part.sample_count;

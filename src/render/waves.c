@@ -4,62 +4,62 @@
 
 #include "src/base/memory.h"
 
-enum { FEWEST_PATHS = 256 };
+enum { MIN_PATHS = 256 };
 
 /* Hands out the parts of one allocation. Without a base, it only measures them. */
 typedef struct {
     char *base;
     size_t used;
-} Carver;
+} Suballocator;
 
-static void *carve(Carver *carver, size_t count, size_t item_size)
+static void *suballocate(Suballocator *parts, size_t count, size_t item_size)
 {
     const size_t alignment = 256;
-    void *part = carver->base && count > 0 ? carver->base + carver->used : NULL;
-    carver->used += (count * item_size + alignment - 1) / alignment * alignment;
+    void *part = parts->base && count > 0 ? parts->base + parts->used : NULL;
+    parts->used += (count * item_size + alignment - 1) / alignment * alignment;
     return part;
 }
 
-#define CARVE_FIELD(Type, name, needed_by) \
-    queue.name = carve(carver, (needed_by) & ~features ? 0 : capacity, sizeof(Type));
-#define DEFINE_CARVE(function, Queue, FIELDS)                                   \
-    static Queue function(Carver *carver, uint32_t capacity, uint32_t features) \
-    {                                                                           \
-        Queue queue;                                                            \
-        FIELDS(CARVE_FIELD)                                                     \
-        return queue;                                                           \
+#define SUBALLOCATE_FIELD(Type, name, needed_by) \
+    queue.name = suballocate(parts, (needed_by) & ~features ? 0 : capacity, sizeof(Type));
+#define DEFINE_SUBALLOCATE(function, Queue, FIELDS)                                  \
+    static Queue function(Suballocator *parts, uint32_t capacity, uint32_t features) \
+    {                                                                                \
+        Queue queue;                                                                 \
+        FIELDS(SUBALLOCATE_FIELD)                                                    \
+        return queue;                                                                \
     }
 
-DEFINE_CARVE(carve_paths, PathQueue, PATH_FIELDS)
-DEFINE_CARVE(carve_hits, HitQueue, HIT_FIELDS)
-DEFINE_CARVE(carve_shadows, ShadowQueue, SHADOW_FIELDS)
+DEFINE_SUBALLOCATE(suballocate_paths, PathQueue, PATH_FIELDS)
+DEFINE_SUBALLOCATE(suballocate_hits, HitQueue, HIT_FIELDS)
+DEFINE_SUBALLOCATE(suballocate_shadows, ShadowQueue, SHADOW_FIELDS)
 
 /* Gives the bytes that all the waves take. */
-static size_t carve_waves(WaveSet *set, uint32_t capacity, void *memory)
+static size_t suballocate_waves(WaveSet *set, uint32_t capacity, void *memory)
 {
-    Carver carver = {memory, 0};
+    Suballocator parts = {memory, 0};
     WaveNeeds needs = set->needs;
     for (int i = 0; i < set->count; i++) {
         Wave *wave = &set->waves[i];
         wave->capacity = capacity;
-        wave->counts = carve(&carver, 1, sizeof(WaveCounts));
-        wave->paths = carve_paths(&carver, capacity, needs.features);
-        wave->survivors = carve_paths(&carver, capacity, needs.features);
-        wave->hits = carve_hits(&carver, capacity, needs.features);
+        wave->counts = suballocate(&parts, 1, sizeof(WaveCounts));
+        wave->paths = suballocate_paths(&parts, capacity, needs.features);
+        wave->survivors = suballocate_paths(&parts, capacity, needs.features);
+        wave->hits = suballocate_hits(&parts, capacity, needs.features);
         for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
             size_t slots = needs.sorted_kinds >> kind & 1u ? capacity : 0;
-            wave->sorted[kind] = carve(&carver, slots, sizeof(uint32_t));
+            wave->sorted[kind] = suballocate(&parts, slots, sizeof(uint32_t));
         }
-        wave->shadows = carve_shadows(&carver, capacity * needs.shadow_rays, needs.features);
-        wave->radiance =
-            carve(&carver, (size_t)set->batch_paths * needs.accumulators, sizeof(Vec4));
+        wave->shadows = suballocate_shadows(&parts, capacity * needs.shadow_rays, needs.features);
+        wave->accumulators =
+            suballocate(&parts, (size_t)set->batch_paths * needs.accumulators, sizeof(Accumulator));
         if (needs.stack_depth > 0) {
             wave->stacks =
-                carve_paths(&carver, set->batch_paths * needs.stack_depth, needs.features);
-            wave->stack_heights = carve(&carver, set->batch_paths, sizeof(uint32_t));
+                suballocate_paths(&parts, set->batch_paths * needs.stack_depth, needs.features);
+            wave->stack_heights = suballocate(&parts, set->batch_paths, sizeof(uint32_t));
         }
     }
-    return carver.used;
+    return parts.used;
 }
 
 /* At least 1. */
@@ -80,12 +80,12 @@ static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
     uint32_t capacity = share_of(tuning.wave_paths, needs.shadow_rays, set->batch_paths);
     /* The driver needs some room of its own to launch kernels. */
     size_t room = device_free_bytes(device) / 4 * 3;
-    while (capacity > FEWEST_PATHS && carve_waves(set, capacity, NULL) > room) {
+    while (capacity > MIN_PATHS && suballocate_waves(set, capacity, NULL) > room) {
         capacity /= 2;
         set->batch_paths /= 2;
     }
-    set->memory = device_allocate(device, carve_waves(set, capacity, NULL));
-    carve_waves(set, capacity, set->memory);
+    set->memory = device_allocate(device, suballocate_waves(set, capacity, NULL));
+    suballocate_waves(set, capacity, set->memory);
 }
 
 static bool are_same(WaveNeeds a, WaveNeeds b)

@@ -22,7 +22,7 @@ DEVICE Hit trace(const SceneView *scene, WarpTable<features> *table, Ray ray, bo
     Search search = {};
     Visit visit = {};
     if (has_ray) {
-        search = search_begin(scene, ray, hit_loose(scene, &ray, features), features);
+        search = search_begin(scene, ray, intersect_loose(scene, &ray, features), features);
     }
     if (has_ray && !search_is_settled(&search, goal)) {
         visit = next_visit(scene, &search, features);
@@ -40,23 +40,24 @@ DEVICE bool bounce(const Wave *wave, uint32_t slot, Path *path, Hit hit, ShadowR
                    uint32_t features)
 {
     if (hit.primitive == NONE) {
-        gather_distant_light(wave, slot, path, features);
+        add_distant_light(wave, slot, path, features);
         return false;
     }
-    SurfaceInteraction interaction = interaction_at_hit(wave, slot, path, hit, features);
-    gather_emission(wave, slot, path, &interaction, features);
+    SurfaceInteraction interaction;
+    interaction_from_path(&interaction, wave, slot, path, hit, features);
+    add_emission(wave, slot, path, &interaction, features);
     if (path->bounces == wave->settings.max_bounces) {
         return false;
     }
-    Shading shading =
-        shading_at(&wave->scene, &interaction, negate(path->direction), BSDF_DIFFUSE, features);
+    interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), BSDF_DIFFUSE,
+                         features);
     BounceDraw draw = draw_bounce(wave, path);
-    *shadow = sample_direct_light(wave, path, &interaction, &shading, &draw, features);
-    wave->paths.receiver[slot] =
-        pack_light_context(light_context_at(&interaction, &shading).normal);
-    BsdfSample scatter = shading_sample(&shading, draw.lobe, draw.direction);
-    RayOrigin from = spawn_ray(path, &interaction, scatter.wi, false);
-    bool survives = take_bounce(wave, path, scatter, from, draw.survival);
+    *shadow = sample_direct_light(wave, path, &interaction, &draw, features);
+    wave->paths.light_context[slot] = pack_light_context(light_context_at(&interaction).normal);
+    BsdfSample scatter = interaction_sample(&interaction, draw.lobe, draw.direction);
+    *path = spawn_ray(path, &interaction, scatter.wi, false);
+    apply_bounce(wave, path, scatter);
+    bool survives = russian_roulette(&wave->scene, path, draw.roulette);
     path->steps++;
     return survives;
 }
@@ -67,9 +68,9 @@ DEVICE bool take_path(const Wave *wave, Path *path)
     if (number >= wave->batch.pixel_count * wave->batch.sample_count) {
         return false;
     }
-    Ray ray = first_ray(wave, number);
+    Ray ray = generate_camera_ray(wave, number);
     *path = fresh_path(number, ray.origin, ray.direction);
-    wave->radiance[number] = Vec4{};
+    wave->accumulators[number] = Accumulator{};
     return true;
 }
 
@@ -96,7 +97,7 @@ static __global__ void __launch_bounds__(FUSED_THREADS, FUSED_BLOCKS)
         ShadowRay shadow = no_shadow_ray();
         is_alive = is_alive && bounce(&wave, slot, &path, hit, &shadow, features);
         bool is_lit = carries_light(&shadow);
-        ray = Ray{shadow.from.origin, xyz(shadow.reach), shadow.reach.w, 0, shadow.seed};
+        ray = Ray{shadow.origin, shadow.direction, shadow.t_max, 0, shadow.seed};
         hit = trace<tracing, FIND_ANY>(scene, table, ray, is_lit);
         if (is_lit && hit.primitive == NONE) {
             add_to_accumulator(&wave, path.number, shadow.radiance);

@@ -3,7 +3,7 @@
 
 #include "src/device/compute.h"
 
-enum { FUSED_FEATURES = FEATURE_TEXTURES | FEATURE_PASSABLE };
+enum { FUSED_FEATURES = FEATURE_TEXTURES | FEATURE_HIT_FILTER };
 
 typedef enum { LANES_TEST_ALONE, LANES_TEST_TOGETHER } FusedTracing;
 

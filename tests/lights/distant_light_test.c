@@ -41,7 +41,7 @@ Test(distant_light, an_even_sky_from_a_surface_and_from_a_medium)
     light_point(&lit, "environment { color = 2; strength = 1.5 }");
     expect_irradiance(&lit, 3 * M_PI);
     for (int i = 0; i < 2; i++) {
-        lit.receiver.normal = scale(vec3(0.6f, 0, -0.8f), (float)i);
+        lit.context.normal = scale(vec3(0.6f, 0, -0.8f), (float)i);
         expect_samples_follow_pdf(&lit, vec3(0.6f, 0, -0.8f), PI);
         expect_samples_match_rays(&lit);
     }

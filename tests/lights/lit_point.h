@@ -16,7 +16,7 @@ typedef struct {
     const char *text;
     Compiled compiled;
     const SceneView *scene;
-    LightSampleContext receiver;
+    LightSampleContext context;
     int detail; /* for the chi-square test */
 } LitPoint;
 
@@ -27,7 +27,7 @@ static inline void light_point(LitPoint *lit, const char *text)
     lit->text = text;
     lit->detail = 0;
     lit->scene = &lit->compiled.resident.view;
-    lit->receiver = (LightSampleContext){broadcast(0.0f), vec3(0, 1, 0)};
+    lit->context = (LightSampleContext){broadcast(0.0f), vec3(0, 1, 0)};
 }
 
 static inline LightDraw seeded_draw(uint32_t index)
@@ -40,8 +40,8 @@ static inline LightDraw seeded_draw(uint32_t index)
 static inline LightSample sample_in_view(const LitPoint *lit, LightDraw draw)
 {
     const SceneView *scene = lit->scene;
-    Vec3 origin = lit->receiver.position;
-    LightSample sample = sample_lights(scene, lit->receiver, draw, scene->features);
+    Vec3 origin = lit->context.position;
+    LightSample sample = sample_lights(scene, lit->context, draw, scene->features);
     Ray ray = sample.is_distant ? (Ray){origin, sample.direction, INFINITY, 0, 0}
                                 : (Ray){origin, sub(sample.target, origin), 1.0f, 0, 0};
     if (sample.pdf > 0.0f && trace_ray(scene, ray, FIND_ANY, scene->features).primitive != NONE) {
@@ -50,38 +50,41 @@ static inline LightSample sample_in_view(const LitPoint *lit, LightDraw draw)
     return sample;
 }
 
-static inline DistantView view_of_sky(const LitPoint *lit, Vec3 direction)
+static inline DistantEval view_of_sky(const LitPoint *lit, Vec3 direction)
 {
     const Lights *lights = &lit->scene->lights;
-    LightShares shares = light_shares(lights, lit->receiver);
-    DistantView sum = {broadcast(0.0f), 0.0f};
+    LightShares shares = light_shares(lights, lit->context);
+    DistantEval sum = {broadcast(0.0f), 0.0f};
     for (uint32_t i = 0; i < lights->distant_count; i++) {
         const DistantLight *light = lights->distant + i;
-        DistantView view =
-            distant_view(lit->scene, light, lit->receiver, direction, lit->scene->features);
+        DistantEval view =
+            distant_eval(lit->scene, light, lit->context, direction, lit->scene->features);
         sum.radiance = add(sum.radiance, view.radiance);
-        sum.pdf += view.pdf * distant_probability(shares, light, lit->receiver);
+        sum.pdf += view.pdf * distant_probability(shares, light, lit->context);
     }
     return sum;
 }
 
 /* The radiance that a ray finds, and the density that it is told a light sample would have had. */
-static inline DistantView view_along(const LitPoint *lit, Vec3 direction)
+static inline DistantEval view_along(const LitPoint *lit, Vec3 direction)
 {
     const SceneView *scene = lit->scene;
-    Ray ray = {lit->receiver.position, direction, INFINITY, 0, 0};
+    Ray ray = {lit->context.position, direction, INFINITY, 0, 0};
     Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
     if (hit.primitive == NONE) {
         return view_of_sky(lit, direction);
     }
-    SurfacePoint point = surface_point(scene, hit, scene->features);
-    if (point.surface->first_light == NONE || dot(direction, point.contact.normal) >= 0.0f) {
-        return (DistantView){broadcast(0.0f), 0.0f};
+    SurfaceInteraction interaction;
+    interaction_init(&interaction, scene, hit, scene->features);
+    if (interaction.surface->first_light == NONE ||
+        dot(direction, interaction.point.normal) >= 0.0f) {
+        return (DistantEval){broadcast(0.0f), 0.0f};
     }
-    TextureContext spot = texture_context_at(scene, point.surface, hit, scene->features);
-    return (DistantView){
-        color_at(scene, point.surface->emission, &spot, scene->features),
-        emitter_pdf(scene, hit, point.surface, lit->receiver, direction, scene->features)};
+    TextureContext texture_context =
+        texture_context_at(scene, interaction.surface, hit, scene->features);
+    return (DistantEval){
+        color_at(scene, interaction.surface->emission, &texture_context, scene->features),
+        emitter_pdf(scene, hit, interaction.surface, lit->context, direction, scene->features)};
 }
 
 static inline bool sampled_direction(const void *lit, float u_choice, Vec2 u, Vec3 *direction)
@@ -119,7 +122,7 @@ static inline void expect_samples_match_rays(const LitPoint *lit)
     for (uint32_t i = 0; i < LIGHT_SAMPLES / 10; i++) {
         LightSample sample = sample_in_view(lit, seeded_draw(i));
         if (sample.pdf > 0.0f) {
-            DistantView view = view_along(lit, sample.direction);
+            DistantEval view = view_along(lit, sample.direction);
             bool agrees = is_within_a_percent(sample.pdf, view.pdf) &&
                           is_within_a_percent(sample.radiance.x, view.radiance.x);
             found += 1.0f / sample.pdf;
@@ -137,7 +140,7 @@ static inline double expect_irradiance(const LitPoint *lit, double expected)
     double squares = 0;
     for (uint32_t i = 0; i < LIGHT_SAMPLES; i++) {
         LightSample sample = sample_in_view(lit, seeded_draw(i));
-        float cosine = maxf(dot(sample.direction, lit->receiver.normal), 0.0f);
+        float cosine = maxf(dot(sample.direction, lit->context.normal), 0.0f);
         double value = sample.pdf > 0.0f ? (double)(sample.radiance.x * cosine / sample.pdf) : 0;
         sum += value;
         squares += value * value;

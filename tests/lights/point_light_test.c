@@ -27,7 +27,7 @@ Test(point_light, nor_by_a_ceiling_far_from_the_origin)
 {
     LitPoint lit;
     light_point(&lit, "point_light { position = [0, 1001, 0] } plane { point = 1001 }");
-    lit.receiver.position = vec3(0, 1000, 0);
+    lit.context.position = vec3(0, 1000, 0);
     expect_irradiance(&lit, 1);
     compiled_free(&lit.compiled);
 }

@@ -1,53 +1,54 @@
 /* A shading normal that leans 53 degrees from the surface's, so that much of what a material
  * scatters must be folded back to the right side. */
-#include "kernels/material/shading.h"
+#include "kernels/material/scattering.h"
 #include "tests/lights/lit_point.h"
 
 /* From above, and grazing from the side that the normal leans to and from the other. */
 static const Vec3 VIEWS[] = {{0.0f, 0.6f, 0.8f}, {0.995f, 0.0f, 0.1f}, {-0.995f, 0.0f, 0.1f}};
 
-static Shading shading_from(const SceneView *scene, Vec3 wo)
+static SurfaceInteraction interaction_from(const SceneView *scene, Vec3 wo)
 {
     SurfaceInteraction interaction = {.is_entering = true, .outside_ior = 1.0f};
     Ray ray = {wo, negate(wo), INFINITY, 0, 0};
-    interaction.hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
-    cr_assert_neq(interaction.hit.primitive, NONE);
-    interaction.point = surface_point(scene, interaction.hit, scene->features);
-    interaction.material = scene->materials + interaction.point.surface->material;
-    return shading_at(scene, &interaction, wo, (BsdfKind)interaction.material->kind,
-                      scene->features);
+    Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
+    cr_assert_neq(hit.primitive, NONE);
+    interaction_init(&interaction, scene, hit, scene->features);
+    interaction.material = scene->materials + interaction.surface->material;
+    interaction_set_bsdf(&interaction, scene, wo, (BsdfKind)interaction.material->kind,
+                         scene->features);
+    return interaction;
 }
 
-static bool scattered_direction(const void *shading, float u_lobe, Vec2 u, Vec3 *direction)
+static bool scattered_direction(const void *interaction, float u_lobe, Vec2 u, Vec3 *direction)
 {
-    BsdfSample sample = shading_sample(shading, u_lobe, u);
+    BsdfSample sample = interaction_sample(interaction, u_lobe, u);
     *direction = sample.wi;
     return sample.pdf > 0.0f;
 }
 
-static float scattered_pdf(const void *shading, Vec3 direction)
+static float scattered_pdf(const void *interaction, Vec3 direction)
 {
-    return shading_eval(shading, direction).pdf;
+    return interaction_eval(interaction, direction).pdf;
 }
 
 /* Paths go on by the sample's weight, and lights are weighed by eval: each must add up to 1. */
-static void expect_furnace(const Shading *shading, const char *material)
+static void expect_furnace(const SurfaceInteraction *interaction, const char *material)
 {
     double sums[2] = {0};
     double squares[2] = {0};
     int strays = 0;
     for (uint32_t i = 0; i < LIGHT_SAMPLES; i++) {
         LightDraw draw = seeded_draw(i);
-        BsdfSample sample = shading_sample(shading, draw.choice, draw.point);
+        BsdfSample sample = interaction_sample(interaction, draw.choice, draw.point);
         if (sample.pdf > 0.0f) {
-            BsdfEval value = shading_eval(shading, sample.wi);
+            BsdfEval value = interaction_eval(interaction, sample.wi);
             double weights[2] = {(double)sample.weight.x, (double)(value.value.x / sample.pdf)};
             for (int way = 0; way < 2; way++) {
                 sums[way] += weights[way] / LIGHT_SAMPLES;
                 squares[way] += pow(weights[way] - 1, 2) / LIGHT_SAMPLES;
             }
             strays += !is_within_a_percent(sample.pdf, value.pdf) ||
-                      (sample.wi.z < 0.0f && !bsdf_transmits(&shading->bsdf));
+                      (sample.wi.z < 0.0f && !bsdf_transmits(&interaction->bsdf));
         }
     }
     cr_expect_leq(strays, 4, "%s: %d samples leak, or have another pdf", material, strays);
@@ -67,14 +68,15 @@ static void check_material(const char *material, bool keeps_radiance)
     Compiled compiled;
     compile_on_cpu(&compiled, text);
     for (size_t i = 0; i < COUNT_OF(VIEWS); i++) {
-        Shading shading = shading_from(&compiled.resident.view, normalize(VIEWS[i]));
-        cr_assert(shading.is_tilted);
-        ChiSquareTest test = {scattered_direction, scattered_pdf, &shading, .seed = 5,
+        SurfaceInteraction interaction =
+            interaction_from(&compiled.resident.view, normalize(VIEWS[i]));
+        cr_assert(interaction.has_shading_normal);
+        ChiSquareTest test = {scattered_direction, scattered_pdf, &interaction, .seed = 5,
                               .sample_count = LIGHT_SAMPLES};
         cr_expect_gt(chi_square_p_value(&test), CHI_SQUARE_SIGNIFICANCE,
                      "%s fails chi-square from view %zu", material, i);
         if (keeps_radiance) {
-            expect_furnace(&shading, material);
+            expect_furnace(&interaction, material);
         }
     }
     compiled_free(&compiled);

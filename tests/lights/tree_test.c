@@ -1,9 +1,9 @@
-/* The choice among many placed lights. */
+/* The choice among many bounded lights. */
 #include "tests/lights/lit_point.h"
 
 #define SCATTER "fn spread(i, k) = 2 * [random(i, k), random(i, k, 1), random(i, k, 2)] - 1\n"
 
-static const char CROWD[] =
+static const char MANY_LIGHTS[] =
     SCATTER "for (i in range(40)) {\n"
             "    let power = pow(10, 4 * random(i))\n"
             "    point_light { position = 9 * spread(i, 1); intensity = power }\n"
@@ -28,20 +28,20 @@ static LightSampleContext seeded_light_context(uint32_t index)
 static double probability_of(const LitPoint *lit, size_t light)
 {
     const Lights *lights = &lit->scene->lights;
-    return (double)tree_probability(lights->tree, lit->receiver, lights->placed[light].node);
+    return (double)light_tree_pmf(lights->tree, lit->context, lights->bounded[light].node);
 }
 
 static bool reaches(const LitPoint *lit, size_t index)
 {
     const SceneView *scene = lit->scene;
-    const Light *light = scene->lights.placed + index;
-    LightSampleContext receiver = lit->receiver;
+    const Light *light = scene->lights.bounded + index;
+    LightSampleContext context = lit->context;
     for (uint32_t i = 0; i < 8; i++) {
         LightSample sample =
             light->kind == LIGHT_POINT
-                ? point_light_sample(scene->lights.points + light->index, receiver)
-                : area_light_sample(scene, light, receiver, seeded_draw(i), scene->features);
-        bool is_above = !has_one_side(receiver) || dot(sample.direction, receiver.normal) > 0.0f;
+                ? point_light_sample(scene->lights.points + light->index, context)
+                : area_light_sample(scene, light, context, seeded_draw(i), scene->features);
+        bool is_above = !has_normal(context) || dot(sample.direction, context.normal) > 0.0f;
         if (is_above && sample.pdf > 0.0f && sample.radiance.x > 0.0f) {
             return true;
         }
@@ -55,7 +55,7 @@ static void check_probabilities(const char *text)
     light_point(&lit, text);
     int starved = 0;
     for (uint32_t i = 0; i < 200; i++) {
-        lit.receiver = seeded_light_context(i);
+        lit.context = seeded_light_context(i);
         double sum = 0;
         for (size_t light = 0; light < lit.compiled.scene.lights.count; light++) {
             double probability = probability_of(&lit, light);
@@ -70,7 +70,7 @@ static void check_probabilities(const char *text)
 
 Test(light_tree, every_light_that_reaches_a_point_has_a_chance)
 {
-    check_probabilities(CROWD);
+    check_probabilities(MANY_LIGHTS);
 }
 
 Test(light_tree, a_faint_light_keeps_a_chance_beside_a_blinding_one)
@@ -87,7 +87,7 @@ static void check_choices(const LitPoint *lit)
     for (uint32_t i = 0; i < LIGHT_SAMPLES; i++) {
         LightDraw draw = seeded_draw(i);
         LightChoice choice =
-            tree_choose(lit->scene->lights.tree, lit->receiver, draw.choice, draw.noise);
+            light_tree_sample(lit->scene->lights.tree, lit->context, draw.choice, draw.seed);
         if (choice.light != NONE) {
             chosen[choice.light]++;
             misreported +=
@@ -106,9 +106,9 @@ static void check_choices(const LitPoint *lit)
 Test(light_tree, choices_follow_the_probabilities)
 {
     LitPoint lit;
-    light_point(&lit, CROWD);
+    light_point(&lit, MANY_LIGHTS);
     for (uint32_t i = 0; i < 3; i++) {
-        lit.receiver = seeded_light_context(i);
+        lit.context = seeded_light_context(i);
         check_choices(&lit);
     }
     compiled_free(&lit.compiled);
@@ -151,7 +151,7 @@ static double variance_of_choice(const LitPoint *lit)
     double sum = 0;
     double second_moment = 0;
     for (size_t i = 0; i < lit->compiled.scene.lights.count; i++) {
-        Vec3 offset = sub(lights->points[lights->placed[i].index].position, lit->receiver.position);
+        Vec3 offset = sub(lights->points[lights->bounded[i].index].position, lit->context.position);
         double irradiance = 1 / (double)dot(offset, offset);
         sum += irradiance;
         second_moment += irradiance * irradiance / probability_of(lit, i);
@@ -166,7 +166,7 @@ Test(light_tree, a_point_in_the_gap_between_a_few_lights_does_not_starve_the_oth
     light_point(&lit,
                 SCATTER "for (i in range(6)) { point_light { position = 9 * spread(i, 1) } }");
     for (uint32_t i = 0; i < 3000; i += 3) {
-        lit.receiver = seeded_light_context(i);
+        lit.context = seeded_light_context(i);
         double variance = variance_of_choice(&lit);
         cr_assert_lt(variance, 2, "%g at point %u", variance, i);
     }

@@ -28,7 +28,7 @@ Test(bsdf_values, fresnel_matches_complex_arithmetic)
         cr_expect_float_eq(fresnel_dielectric(cosine, eta), complex_fresnel(cosine, eta), 1e-4f);
         cr_expect_float_eq(fresnel_conductor_channel(cosine, eta, k),
                            complex_fresnel(cosine, eta + k * I), 1e-4f);
-        cr_expect_float_eq(fresnel_conductor_head_on(broadcast(eta), broadcast(k)).x,
+        cr_expect_float_eq(fresnel_conductor_f0(broadcast(eta), broadcast(k)).x,
                            complex_fresnel(1.0f, eta + k * I), 1e-4f);
     }
 }
@@ -125,8 +125,8 @@ Test(bsdf_values, smooth_plastic_sums_the_bounces_under_its_coat)
 {
     Bsdf plastic = plain(BSDF_PLASTIC, ORANGE, 0.0f, 1.5f);
     Vec3 wi = direction_at(0.4f, 1.0f);
-    float crossings = 0.96f * (1 - complex_fresnel(wi.z, 1.5f)) / 2.25f;
-    float expected = crossings * 0.5f / (1 - 0.5f * 0.5963f) * wi.z / PI;
+    float boundaries = 0.96f * (1 - complex_fresnel(wi.z, 1.5f)) / 2.25f;
+    float expected = boundaries * 0.5f / (1 - 0.5f * 0.5963f) * wi.z / PI;
     cr_expect_float_eq(bsdf_eval(&plastic, UP, wi).value.y / expected, 1.0f, 1e-3f);
 }
 

@@ -8,24 +8,19 @@
 
 typedef struct {
     WaveSet set;
-    Vec4 *origins;
-    Vec4 *directions;
+    const Ray *rays;
     uint32_t count;
 } Load;
 
 static Load prepare(Device *device, const SceneView *scene, const Ray *rays, uint32_t count)
 {
-    Load load = {{0}, allocate(count, sizeof(Vec4)), allocate(count, sizeof(Vec4)), count};
+    Load load = {{0}, rays, count};
     waves_prepare(
         &load.set, device,
         (WaveNeeds){
             .paths = count, .accumulators = 1, .shadow_rays = 1, .features = scene->features});
     cr_assert_geq(load.set.waves->capacity, count);
     load.set.waves->scene = *scene;
-    for (uint32_t i = 0; i < count; i++) {
-        load.origins[i] = vec4(rays[i].origin, bits_float(i));
-        load.directions[i] = vec4(rays[i].direction, rays[i].t_max);
-    }
     return load;
 }
 
@@ -34,47 +29,65 @@ static void finish(Device *device, Load *load)
     Error error = {0};
     cr_assert(device_finish(device, &error), "%s", error.message);
     waves_free(&load->set, device);
-    release(load->origins);
-    release(load->directions);
 }
 
 static void nearest_of_some(Device *device, Load load, Hit *hits)
 {
     const Wave *wave = load.set.waves;
-    size_t bytes = load.count * sizeof(Vec4);
-    device_copy(device, wave->paths.origin, load.origins, bytes);
-    device_copy(device, wave->paths.direction, load.directions, bytes);
+    PathOrigin *origins = allocate(load.count, sizeof *origins);
+    PathDirection *directions = allocate(load.count, sizeof *directions);
+    for (uint32_t i = 0; i < load.count; i++) {
+        origins[i] = (PathOrigin){load.rays[i].origin, i};
+        directions[i] = (PathDirection){load.rays[i].direction, pack_progress(0, 0, false)};
+    }
+    device_copy(device, wave->paths.origin, origins, load.count * sizeof *origins);
+    device_copy(device, wave->paths.direction, directions, load.count * sizeof *directions);
+    release(origins);
+    release(directions);
     device_copy(device, &wave->counts->paths, &load.count, sizeof load.count);
     device_run_pass(device, PASS_INTERSECT, wave);
-    HitQueue found = {.place = allocate(load.count, sizeof(Vec4)),
+    HitQueue found = {.hit = allocate(load.count, sizeof(PackedHit)),
                       .instance = allocate(load.count, sizeof(uint32_t))};
-    device_copy(device, found.place, wave->hits.place, bytes);
+    device_copy(device, found.hit, wave->hits.hit, load.count * sizeof(PackedHit));
     device_copy(device, found.instance, wave->hits.instance, load.count * sizeof(uint32_t));
     for (uint32_t i = 0; i < load.count; i++) {
         hits[i] = load_hit(&found, i, wave->scene.features);
     }
-    release(found.place);
+    release(found.hit);
     release(found.instance);
     finish(device, &load);
+}
+
+static void queue_shadow_rays(Device *device, Load load)
+{
+    const Wave *wave = load.set.waves;
+    ShadowOrigin *origins = allocate(load.count, sizeof *origins);
+    ShadowDirection *directions = allocate(load.count, sizeof *directions);
+    ShadowRadiance *radiances = allocate(load.count, sizeof *radiances);
+    for (uint32_t i = 0; i < load.count; i++) {
+        origins[i] = (ShadowOrigin){load.rays[i].origin, i};
+        directions[i] = (ShadowDirection){load.rays[i].direction, load.rays[i].t_max};
+        radiances[i] = (ShadowRadiance){broadcast(1.0f), 0};
+    }
+    device_copy(device, wave->shadows.origin, origins, load.count * sizeof *origins);
+    device_copy(device, wave->shadows.direction, directions, load.count * sizeof *directions);
+    device_copy(device, wave->shadows.radiance, radiances, load.count * sizeof *radiances);
+    device_copy(device, &wave->counts->shadow_rays, &load.count, sizeof load.count);
+    release(origins);
+    release(directions);
+    release(radiances);
 }
 
 static void blocked_of_some(Device *device, Load load, bool *blocked)
 {
     const Wave *wave = load.set.waves;
-    size_t bytes = load.count * sizeof(Vec4);
-    Vec4 *light = allocate(load.count, sizeof *light);
-    for (uint32_t i = 0; i < load.count; i++) {
-        light[i] = vec4(broadcast(1.0f), 0.0f);
-    }
-    device_copy(device, wave->shadows.origin, load.origins, bytes);
-    device_copy(device, wave->shadows.direction, load.directions, bytes);
-    device_copy(device, wave->shadows.radiance, light, bytes);
-    device_copy(device, &wave->counts->queued.y, &load.count, sizeof load.count);
-    device_zero(device, wave->radiance, bytes);
+    Accumulator *light = allocate(load.count, sizeof *light);
+    queue_shadow_rays(device, load);
+    device_zero(device, wave->accumulators, load.count * sizeof *light);
     device_run_pass(device, PASS_SHADOW, wave);
-    device_copy(device, light, wave->radiance, bytes);
+    device_copy(device, light, wave->accumulators, load.count * sizeof *light);
     for (uint32_t i = 0; i < load.count; i++) {
-        blocked[i] = light[i].x == 0.0f;
+        blocked[i] = light[i].sum.x == 0.0f;
     }
     release(light);
     finish(device, &load);

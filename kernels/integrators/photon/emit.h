@@ -1,34 +1,27 @@
-/* Starts photons at the lights, each light getting its share by its power. */
+/* Photon emission. A light is chosen in proportion to its power. */
 #pragma once
 
+#include "kernels/integrators/photon/history.h"
 #include "kernels/light/lights.h"
 #include "kernels/wavefront/locate.h"
-#include "kernels/wavefront/path.h"
-
-/* What a photon has been through. It takes the place of a camera path's pdf. */
-enum {
-    PHOTON_SCATTERED = 1 << 0,   /* so a shadow ray would not find it */
-    PHOTON_STILL_SHARP = 1 << 1, /* from a sharp light, and not yet off anything rough */
-    PHOTON_HEAVY = 1 << 2 /* one of the few that passed the target by, and likewise not yet */
-};
 
 typedef struct {
     Vec3 origin;
     Vec3 direction;
     Vec3 power; /* divided by the density of this ray */
     uint32_t history;
-} Emission;
+} EmissionSample;
 
-DEVICE Emission emit_from_point(const PointLight *light, Vec2 u)
+DEVICE EmissionSample emit_from_point(const PointLight *light, Vec2 u)
 {
     bool is_spot = light->cos_edge >= -1.0f;
     float versine = is_spot ? 1.0f - light->cos_edge : 2.0f;
     Vec3 direction = sample_cone(u, versine);
     direction = is_spot ? from_local(basis_from_normal(light->direction), direction) : direction;
-    Emission emission = {
+    EmissionSample emission = {
         light->position, direction,
         scale(light->intensity, spot_falloff(light, direction) * 2.0f * PI * versine),
-        PHOTON_STILL_SHARP};
+        PHOTON_DELTA_CHAIN};
     return emission;
 }
 
@@ -48,26 +41,28 @@ DEVICE Hit point_on_light(const SceneView *scene, const Light *light, Vec2 u, fl
     return hit;
 }
 
-DEVICE Emission emit_from_surface(const SceneView *scene, const Light *light, LightDraw draw,
-                                  Vec2 u)
+DEVICE EmissionSample emit_from_surface(const SceneView *scene, const Light *light, LightDraw draw,
+                                        Vec2 u)
 {
     float area = 0.0f;
     Hit hit = point_on_light(scene, light, draw.point, &area);
-    SurfacePoint point = surface_point(scene, hit, scene->features);
-    TextureContext spot = texture_context_at(scene, point.surface, hit, scene->features);
-    bool is_there = !(point.surface->flags & SURFACE_CUT_OUT) ||
-                    is_solid_at(scene, point.surface, hit, draw.noise, scene->features);
-    Vec3 radiance = color_at(scene, point.surface->emission, &spot, scene->features);
-    Vec3 normal = point.contact.normal;
-    Emission emission = {offset_ray_origin(point.contact, normal),
-                         from_local(basis_from_normal(normal), sample_cosine_hemisphere(u)),
-                         scale(radiance, is_there ? PI * area : 0.0f), 0};
+    SurfaceInteraction interaction;
+    interaction_init(&interaction, scene, hit, scene->features);
+    const Surface *surface = interaction.surface;
+    TextureContext texture_context = texture_context_at(scene, surface, hit, scene->features);
+    bool is_there = !(surface->flags & SURFACE_CUT_OUT) ||
+                    passes_alpha_test(scene, surface, hit, draw.seed, scene->features);
+    Vec3 radiance = color_at(scene, surface->emission, &texture_context, scene->features);
+    Vec3 normal = interaction.point.normal;
+    EmissionSample emission = {offset_ray_origin(interaction.point, normal),
+                               from_local(basis_from_normal(normal), sample_cosine_hemisphere(u)),
+                               scale(radiance, is_there ? PI * area : 0.0f), 0};
     return emission;
 }
 
-/* A point across the light's way, and in z the area that it stands for. Outside the disk, half of
- * the photons stay near it, where a floor throws most light onto the subject. The others give each
- * doubling of the radius an equal share, so that those from afar are not too bright. */
+/* Samples a point in the plane perpendicular to a distant light; z is 1 / pdf, an area. Of the
+ * photons outside the target's disk, half stay near it, where a floor reflects most light onto the
+ * subject. The others are uniform in log(radius), which bounds the power of the far ones. */
 DEVICE Vec3 sample_target(const PhotonTarget *target, Vec2 u)
 {
     float span = 1.0f - target->radius / target->reach;
@@ -90,8 +85,8 @@ DEVICE Vec3 sample_target(const PhotonTarget *target, Vec2 u)
 }
 
 /* How far toward the light a point must go to be past everything, endless planes too. */
-DEVICE float distance_to_clear(const SceneView *scene, const PhotonTarget *target, Vec3 point,
-                               Vec3 toward)
+DEVICE float distance_out_of_scene(const SceneView *scene, const PhotonTarget *target, Vec3 point,
+                                   Vec3 toward)
 {
     float distance = target->clear_distance;
     ShearedRay sheared = shear_ray(point, toward);
@@ -105,41 +100,43 @@ DEVICE float distance_to_clear(const SceneView *scene, const PhotonTarget *targe
     return distance;
 }
 
-DEVICE Emission emit_from_afar(const SceneView *scene, const PhotonTarget *target,
-                               const DistantLight *light, Vec2 u_place, Vec2 u_direction)
+DEVICE EmissionSample emit_from_distant(const SceneView *scene, const PhotonTarget *target,
+                                        const DistantLight *light, Vec2 u_position,
+                                        Vec2 u_direction)
 {
     LightSampleContext anywhere = {target->center, broadcast(0.0f)};
     LightSample sample = distant_sample(scene, light, anywhere, u_direction, scene->features);
-    Vec3 across = sample_target(target, u_place);
+    Vec3 across = sample_target(target, u_position);
     bool is_outside = square(across.x) + square(across.y) > square(target->radius);
     Vec3 point = add(target->center, from_local(basis_from_normal(sample.direction),
                                                 vec3(across.x, across.y, 0.0f)));
-    Emission emission = {add_scaled(point, sample.direction,
-                                    distance_to_clear(scene, target, point, sample.direction)),
-                         negate(sample.direction),
-                         scale(sample.radiance, sample.pdf > 0.0f ? across.z / sample.pdf : 0.0f),
-                         (sample.is_delta ? (uint32_t)PHOTON_STILL_SHARP : 0u) |
-                             (is_outside ? (uint32_t)PHOTON_HEAVY : 0u)};
+    EmissionSample emission = {
+        add_scaled(point, sample.direction,
+                   distance_out_of_scene(scene, target, point, sample.direction)),
+        negate(sample.direction),
+        scale(sample.radiance, sample.pdf > 0.0f ? across.z / sample.pdf : 0.0f),
+        (sample.is_delta ? (uint32_t)PHOTON_DELTA_CHAIN : 0u) |
+            (is_outside ? (uint32_t)PHOTON_HEAVY : 0u)};
     return emission;
 }
 
-DEVICE Emission emit_from_source(const Wave *wave, uint32_t source, LightDraw draw,
-                                 Vec2 u_direction)
+DEVICE EmissionSample emit_from_source(const Wave *wave, uint32_t source, LightDraw draw,
+                                       Vec2 u_direction)
 {
     const SceneView *scene = &wave->scene;
     const PhotonMap *map = &wave->photons;
-    if (source >= map->placed_count) {
-        return emit_from_afar(scene, &map->target,
-                              scene->lights.distant + (source - map->placed_count), draw.point,
-                              u_direction);
+    if (source >= map->bounded_count) {
+        return emit_from_distant(scene, &map->target,
+                                 scene->lights.distant + (source - map->bounded_count), draw.point,
+                                 u_direction);
     }
-    const Light *light = scene->lights.placed + source;
+    const Light *light = scene->lights.bounded + source;
     return light->kind == LIGHT_POINT
                ? emit_from_point(scene->lights.points + light->index, u_direction)
                : emit_from_surface(scene, light, draw, u_direction);
 }
 
-/* For each fresh photon. It starts with one bounce on its count, so that it is no camera ray. */
+/* For each fresh photon. Its bounces start at 1, since 0 would mark a camera ray. */
 DEVICE void emit_photon(const Wave *wave, uint32_t i)
 {
     const WaveCounts *counts = wave->counts;
@@ -149,24 +146,24 @@ DEVICE void emit_photon(const Wave *wave, uint32_t i)
     LightDraw draw;
     draw.choice = sample_pair(sampler, step_dimension(0, DIMENSION_CHOICES)).x;
     draw.point = sample_pair(sampler, step_dimension(0, DIMENSION_LIGHT));
-    draw.noise = sample_bits(sampler, step_dimension(0, DIMENSION_LIGHT_NOISE));
+    draw.seed = sample_bits(sampler, step_dimension(0, DIMENSION_LIGHT_SEED));
     float unused = 0.0f;
     uint32_t source = invert_cdf(map->source_cdf, map->source_count, draw.choice, &unused);
-    float chance = map->source_cdf[source + 1] - map->source_cdf[source];
-    Emission emission = emit_from_source(
+    float probability = map->source_cdf[source + 1] - map->source_cdf[source];
+    EmissionSample emission = emit_from_source(
         wave, source, draw, sample_pair(sampler, step_dimension(0, DIMENSION_SCATTER)));
     Path path = fresh_path(number, emission.origin, normalize(emission.direction));
     path.bounces = 1;
     path.steps = 1;
-    path.throughput = scale(emission.power, map->per_unit_power / chance);
-    path.pdf = (float)emission.history;
-    path.volume_stack = map->source_volume_stacks && source < map->placed_count
+    path.throughput = scale(emission.power, map->inv_unit_power / probability);
+    set_photon_history(&path, emission.history);
+    path.volume_stack = map->source_volume_stacks && source < map->bounded_count
                             ? map->source_volume_stacks[source]
                             : 0;
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path, 0);
 }
 
-/* For each placed light. */
+/* For each bounded light: finds the volume stack that its photons start with. */
 DEVICE void locate_source(const Wave *wave, uint32_t source)
 {
     LightDraw middle = {0.0f, {0.4f, 0.4f}, 0};

@@ -2,23 +2,36 @@
  *
  * The cells are twice the gathering radius wide, so a search meets eight. There may be any number
  * of cells, so they are hashed into buckets. The photons are sorted by bucket with a counting sort:
- * each counts itself as it is stored, a scan adds the counts up, and each moves to its place. */
+ * each counts itself as it is stored, a scan adds the counts up, and each moves to its slot. */
 #pragma once
 
+#include "kernels/math/octahedral.h"
 #include "kernels/medium/volume_stack.h"
 #include "kernels/sampling/hash.h"
 
+/* A photon is stored in two halves, so that a search can reject it on reading the first. */
+typedef struct ALIGNED(16) {
+    Vec3 position;
+    uint32_t wi; /* toward where it came from, as from pack_direction */
+} PhotonPoint;
+
+typedef struct ALIGNED(16) {
+    Vec3 color; /* in the map's units */
+    uint32_t label;
+} PhotonPower;
+
 typedef struct {
-    Vec4 place; /* w: the packed direction that it came from */
-    Vec4 power; /* in the map's units; w: its label */
+    PhotonPoint point;
+    PhotonPower power;
 } Photon;
 
-/* A label is the bounces before the photon got here, then this flag, then a coarse normal. The flag
- * says that it comes from a sharp light by smooth lobes alone, which no camera path can retrace. */
-enum { PHOTON_BOUNCE_MASK = (1 << 15) - 1, PHOTON_SHARP_CAUSTIC = 1 << 15 };
+/* A label packs, from its low bits up: the bounces before the photon landed, the flag below, and
+ * the surface's normal with 8 bits a coordinate. The flag marks a photon that came from a delta
+ * light by delta lobes alone, a path that no camera ray can sample. */
+enum { PHOTON_BOUNCE_MASK = (1 << 15) - 1, PHOTON_DELTA_CAUSTIC = 1 << 15 };
 
-/* Where photons from afar are aimed: most at a disk that covers this ball, and the rest, ever more
- * thinly, out to the reach. */
+/* Where distant lights' photons are aimed: most at a disk that covers this sphere, and the rest
+ * with falling density out to `reach`. */
 typedef struct {
     Vec3 center;
     float radius;
@@ -27,12 +40,12 @@ typedef struct {
 } PhotonTarget;
 
 typedef struct {
-    /* The placed lights, and then the distant ones. */
-    const float *source_cdf;           /* cumulative, from 0 to 1 */
-    VolumeStack *source_volume_stacks; /* of the placed ones, if the scene has volumes */
-    uint32_t placed_count;
+    /* The bounded lights, and then the distant ones. */
+    const float *source_cdf;           /* by power */
+    VolumeStack *source_volume_stacks; /* of the bounded ones, if the scene has volumes */
+    uint32_t bounded_count;
     uint32_t source_count;
-    float per_unit_power; /* scales a photon's power to about 1 */
+    float inv_unit_power; /* scales a photon's power to about 1 */
     PhotonTarget target;
 
     Photon *stored;  /* in the order of their arrival */
@@ -46,17 +59,18 @@ typedef struct {
 } PhotonMap;
 
 /* In cell widths. The limit keeps the cell's number within an integer. */
-DEVICE Vec3 photon_grid_place(const PhotonMap *map, Vec3 position)
+DEVICE Vec3 photon_grid_position(const PhotonMap *map, Vec3 position)
 {
     return min3(max3(scale(position, 0.5f / map->radius), broadcast(-1e9f)), broadcast(1e9f));
 }
 
-/* The low bits are the coordinates' own, so no two of eight neighbours share a bucket. */
-DEVICE uint32_t photon_bucket(const PhotonMap *map, Vec3 place, uint32_t neighbour)
+/* The bucket's low bits are those of the cell's coordinates, so no two of eight neighbours share a
+ * bucket. */
+DEVICE uint32_t photon_bucket(const PhotonMap *map, Vec3 position, uint32_t neighbour)
 {
-    uint32_t x = (uint32_t)(int32_t)floorf(place.x) + (neighbour & 1u);
-    uint32_t y = (uint32_t)(int32_t)floorf(place.y) + (neighbour >> 1 & 1u);
-    uint32_t z = (uint32_t)(int32_t)floorf(place.z) + (neighbour >> 2);
+    uint32_t x = (uint32_t)(int32_t)floorf(position.x) + (neighbour & 1u);
+    uint32_t y = (uint32_t)(int32_t)floorf(position.y) + (neighbour >> 1 & 1u);
+    uint32_t z = (uint32_t)(int32_t)floorf(position.z) + (neighbour >> 2);
     uint32_t block = hash_word((x >> 1) + 0x9E3779B1u * (y >> 1) + 0x85EBCA77u * (z >> 1));
     return (block << 3 | (z & 1u) << 2 | (y & 1u) << 1 | (x & 1u)) & map->bucket_mask;
 }
@@ -65,25 +79,32 @@ DEVICE uint32_t photon_bucket(const PhotonMap *map, Vec3 place, uint32_t neighbo
 DEVICE void store_photon(const PhotonMap *map, Photon photon)
 {
     uint64_t slot = claim_shared_slot(map->stored_count);
-    uint32_t bucket = photon_bucket(map, photon_grid_place(map, xyz(photon.place)), 0);
+    uint32_t bucket = photon_bucket(map, photon_grid_position(map, photon.point.position), 0);
     map->stored[slot] = photon;
     map->ranks[slot] = (uint32_t)claim_shared_slot(map->counts + bucket);
 }
 
 /* For each stored photon, once the counts have been added up. */
-DEVICE void file_photon(const PhotonMap *map, uint32_t slot)
+DEVICE void sort_photon(const PhotonMap *map, uint32_t slot)
 {
     Photon photon = map->stored[slot];
-    uint32_t bucket = photon_bucket(map, photon_grid_place(map, xyz(photon.place)), 0);
+    uint32_t bucket = photon_bucket(map, photon_grid_position(map, photon.point.position), 0);
     map->sorted[map->counts[bucket] + map->ranks[slot]] = photon;
 }
 
-DEVICE uint32_t coarse_normal_bits(uint32_t packed)
+DEVICE uint32_t pack_photon_label(uint32_t bounces, bool is_delta_caustic, Vec3 normal)
 {
-    return (packed & 0xFF000000u) | (packed & 0xFF00u) << 8;
+    uint32_t packed = pack_direction(normal);
+    uint32_t coarse_normal = (packed & 0xFF000000u) | (packed & 0xFF00u) << 8;
+    return bounces | (is_delta_caustic ? (uint32_t)PHOTON_DELTA_CAUSTIC : 0u) | coarse_normal;
 }
 
-DEVICE uint32_t packed_normal_of_label(uint32_t label)
+DEVICE uint32_t label_bounces(uint32_t label)
 {
-    return (label & 0xFF000000u) | (label >> 8 & 0xFF00u) | 0x00800080u;
+    return label & PHOTON_BOUNCE_MASK;
+}
+
+DEVICE Vec3 label_normal(uint32_t label)
+{
+    return unpack_direction((label & 0xFF000000u) | (label >> 8 & 0xFF00u) | 0x00800080u);
 }

@@ -2,47 +2,51 @@
  * power that it came with. */
 #pragma once
 
+#include "kernels/bsdf/thin_sheet.h"
 #include "kernels/integrators/bounce.h"
-#include "kernels/integrators/photon/emit.h"
+#include "kernels/integrators/photon/history.h"
 #include "kernels/integrators/surface_hit.h"
+#include "kernels/light/area_light.h"
+#include "kernels/material/scattering.h"
 #include "kernels/wavefront/sort.h"
 
-DEVICE void leave_photon(const Wave *wave, const Path *path, const SurfaceInteraction *interaction,
-                         Vec3 normal)
+DEVICE void deposit_photon(const Wave *wave, const Path *path,
+                           const SurfaceInteraction *interaction)
 {
-    uint32_t label = (path->bounces - 1) | coarse_normal_bits(pack_direction(normal));
-    label |= (uint32_t)path->pdf & PHOTON_STILL_SHARP ? PHOTON_SHARP_CAUSTIC : 0;
-    /* A short shadow ray will end here, and must not touch the surface. */
-    HitPoint contact = interaction->point.contact;
-    Vec3 place = add_scaled(contact.position, normal,
-                            fmaf(1e-3f, wave->photons.radius, 2.0f * contact.error_bound));
-    Photon photon = {vec4(place, bits_float(pack_direction(negate(path->direction)))),
-                     vec4(path->throughput, bits_float(label))};
+    Vec3 normal = interaction->facing_normal;
+    uint32_t label =
+        pack_photon_label(path->bounces - 1, photon_history(path) & PHOTON_DELTA_CHAIN, normal);
+    /* gather_photons's shadow ray will end here, and must not touch the surface. */
+    HitPoint point = interaction->point;
+    Vec3 position = add_scaled(point.position, normal,
+                               fmaf(1e-3f, wave->photons.radius, 2.0f * point.error_bound));
+    Photon photon = {{position, pack_direction(negate(path->direction))},
+                     {path->throughput, label}};
     store_photon(&wave->photons, photon);
 }
 
-/* A shading normal makes a material differ for light and for sight. Veach, "Non-symmetric
- * Scattering in Light Transport Algorithms", 1996. */
-DEVICE float tilt_correction(const Shading *shading, Vec3 wo, Vec3 wi)
+/* A shading normal makes a BSDF non-symmetric, so the adjoint BSDF needs this factor. Veach,
+ * "Non-symmetric Scattering in Light Transport Algorithms", 1996. */
+DEVICE float shading_normal_correction(const SurfaceInteraction *interaction, Vec3 wo, Vec3 wi)
 {
-    if (!shading->is_tilted) {
+    if (!interaction->has_shading_normal) {
         return 1.0f;
     }
-    float tilted = dot(wo, shading->basis.z) * dot(wi, shading->normal);
-    float plain = dot(wo, shading->normal) * dot(wi, shading->basis.z);
+    float tilted = dot(wo, interaction->frame.z) * dot(wi, interaction->facing_normal);
+    float plain = dot(wo, interaction->facing_normal) * dot(wi, interaction->frame.z);
     return quick_divide(fabsf(tilted), maxf(fabsf(plain), 1e-3f));
 }
 
-/* A heavy photon that bounced onto the target by luck would be a firefly there. So half of them are
- * sent at it on purpose, and all that arrive are light. */
+/* A PHOTON_HEAVY photon that happened to bounce onto the target would be a firefly. So it samples
+ * the target's cone half of the time, and the BSDF otherwise, weighted by one-sample MIS. */
 DEVICE BsdfSample sample_toward_target(const PhotonTarget *target, Vec3 position,
-                                       const Shading *shading, BounceDraw draw)
+                                       const SurfaceInteraction *interaction, BounceDraw draw)
 {
     Vec3 offset = sub(target->center, position);
     float versine = maxf(sphere_versine(offset, target->radius), 1e-6f);
     Basis toward = basis_from_normal(normalize(offset));
     bool is_aimed = choose(&draw.lobe, 0.5f);
-    BsdfSample sample = shading_sample(shading, draw.lobe, draw.direction);
+    BsdfSample sample = interaction_sample(interaction, draw.lobe, draw.direction);
     if (!is_aimed && sample.pdf == 0.0f) {
         sample.weight = scale(sample.weight, 2.0f);
         return sample;
@@ -50,42 +54,41 @@ DEVICE BsdfSample sample_toward_target(const PhotonTarget *target, Vec3 position
     sample.wi = is_aimed ? from_local(toward, sample_cone(draw.direction, versine)) : sample.wi;
     Vec3 chord = sub(sample.wi, toward.z);
     bool is_in_cone = is_aimed || dot(chord, chord) < 2.0f * versine;
-    BsdfEval scatter = shading_eval(shading, sample.wi);
+    BsdfEval scatter = interaction_eval(interaction, sample.wi);
     sample.pdf = 0.5f * (scatter.pdf + (is_in_cone ? cone_pdf(versine) : 0.0f));
     sample.weight = scale(scatter.value, quick_inverse(maxf(sample.pdf, 1e-20f)));
     return sample;
 }
 
-DEVICE void bounce_photon(const Wave *wave, Path *path, const SurfaceInteraction *interaction,
-                          const Shading *shading)
+DEVICE void bounce_photon(const Wave *wave, Path *path, const SurfaceInteraction *interaction)
 {
     BounceDraw draw = draw_bounce(wave, path);
-    uint32_t history = (uint32_t)path->pdf;
-    bool aims = (history & PHOTON_HEAVY) && !bsdf_is_delta(&shading->bsdf);
-    BsdfSample scatter =
-        aims ? sample_toward_target(&wave->photons.target, interaction->point.contact.position,
-                                    shading, draw)
-             : shading_sample(shading, draw.lobe, draw.direction);
+    uint32_t history = photon_history(path);
+    bool aims = (history & PHOTON_HEAVY) && !bsdf_is_delta(&interaction->bsdf);
+    BsdfSample scatter = aims ? sample_toward_target(&wave->photons.target,
+                                                     interaction->point.position, interaction, draw)
+                              : interaction_sample(interaction, draw.lobe, draw.direction);
     Vec3 power = mul(path->throughput, scatter.weight);
-    if (!is_window(&shading->bsdf) || dot(scatter.wi, shading->normal) > 0.0f) {
-        power = scale(power, tilt_correction(shading, negate(path->direction), scatter.wi));
+    if (!is_delta_thin_glass(&interaction->bsdf) ||
+        dot(scatter.wi, interaction->facing_normal) > 0.0f) {
+        power = scale(power,
+                      shading_normal_correction(interaction, negate(path->direction), scatter.wi));
         history = PHOTON_SCATTERED | (scatter.pdf > 0.0f ? 0 : history);
         path->bounces++;
     } else if (history & PHOTON_SCATTERED) {
-        /* As under path, a window is free only on the leg that a shadow ray would take. */
+        /* As in the path tracer, thin glass costs a bounce except on the segment from the light,
+         * which a shadow ray would take. */
         path->bounces++;
     }
-    float chance = minf(quick_divide(max_component(power), max_component(path->throughput)), 1.0f);
+    float probability =
+        minf(quick_divide(max_component(power), max_component(path->throughput)), 1.0f);
     /* Roulette would make the survivors heavy again. */
-    chance = aims && chance > 0.0f ? 1.0f : chance;
-    if (path->bounces <= wave->settings.max_bounces && draw.survival < chance) {
-        RayOrigin from = spawn_ray(path, interaction, scatter.wi, true);
-        path->origin = from.origin;
-        path->volume_stack = from.volume_stack;
-        path->direction = scatter.wi;
-        path->throughput = scale(power, quick_inverse(chance));
-        path->pdf = (float)history;
-        continue_path(wave, path, pack_light_context(broadcast(0.0f)), 0);
+    probability = aims && probability > 0.0f ? 1.0f : probability;
+    if (path->bounces <= wave->settings.max_bounces && draw.roulette < probability) {
+        *path = spawn_ray(path, interaction, scatter.wi, true);
+        path->throughput = scale(power, quick_inverse(probability));
+        set_photon_history(path, history);
+        continue_path(wave, path, no_light_context(), 0);
     }
 }
 
@@ -97,23 +100,27 @@ DEVICE void scatter_photon(const Wave *wave, uint32_t slot, uint32_t features)
     if (kind == SHADE_MISS || !(max_component(path.throughput) > 0.0f)) {
         return;
     }
-    SurfaceInteraction interaction =
-        interaction_at_hit(wave, slot, &path, load_hit(&wave->hits, slot, features), features);
+    SurfaceInteraction interaction;
+    interaction_from_path(&interaction, wave, slot, &path, load_hit(&wave->hits, slot, features),
+                          features);
     if (kind == SHADE_NULL_BOUNDARY || !interaction.material) {
-        /* Shadow rays stop at a surface that is overruled. Camera paths cross it, but find no sharp
-         * light. */
-        bool is_lost_to_paths = !interaction.material && ((uint32_t)path.pdf & PHOTON_STILL_SHARP);
-        path.pdf = is_lost_to_paths ? (float)(PHOTON_SCATTERED | PHOTON_STILL_SHARP) : path.pdf;
-        go_straight_on(&path, &interaction);
-        continue_path(wave, &path, pack_light_context(broadcast(0.0f)), 0);
+        /* Shadow rays stop at a false intersection, and BSDF samples cannot hit a delta light. So
+         * beyond one, even direct light from a delta light must come from the photons. */
+        bool is_hidden_from_paths =
+            !interaction.material && (photon_history(&path) & PHOTON_DELTA_CHAIN);
+        if (is_hidden_from_paths) {
+            set_photon_history(&path, PHOTON_SCATTERED | PHOTON_DELTA_CHAIN);
+        }
+        skip_intersection(&path, &interaction);
+        continue_path(wave, &path, no_light_context(), 0);
         return;
     }
-    Shading shading =
-        shading_at(&wave->scene, &interaction, negate(path.direction), (BsdfKind)kind, features);
-    shading.bsdf.importance = true;
-    shading.gain = 1.0f;
-    if (((uint32_t)path.pdf & PHOTON_SCATTERED) && !bsdf_is_delta(&shading.bsdf)) {
-        leave_photon(wave, &path, &interaction, shading.normal);
+    interaction_set_bsdf(&interaction, &wave->scene, negate(path.direction), (BsdfKind)kind,
+                         features);
+    interaction.bsdf.importance = true;
+    interaction.transmission_gain = 1.0f;
+    if ((photon_history(&path) & PHOTON_SCATTERED) && !bsdf_is_delta(&interaction.bsdf)) {
+        deposit_photon(wave, &path, &interaction);
     }
-    bounce_photon(wave, &path, &interaction, &shading);
+    bounce_photon(wave, &path, &interaction);
 }

@@ -76,7 +76,7 @@ static void add_instance_lights(const Compiler *compiler, LightTree *tree, Light
     Emitter emitter = {.view = {.world = {.primitives = geometry->primitives.items,
                                           .uvs = geometry->uvs.items,
                                           .colors = geometry->colors.items},
-                                .own_spaces = scene->own_spaces.items,
+                                .shape_spaces = scene->shape_spaces.items,
                                 .textures = scene->textures.items,
                                 .has_solid_textures = scene->has_solid_textures},
                        .to_world = &compiler->flat->instance_transforms.items[index]};
@@ -124,7 +124,7 @@ static uint64_t hash_emitter(uint64_t hash, const FlatScene *flat, const Primiti
     hash = hash_bytes(hash, &surface->emission, sizeof surface->emission);
     return surface->emission.texture == NONE
                ? hash
-               : hash_bytes(hash, &flat->own_spaces.items[surface->own_space], sizeof(Matrix));
+               : hash_bytes(hash, &flat->shape_spaces.items[surface->shape_space], sizeof(Matrix));
 }
 
 static EmitterSummary summarize(EmitterIndexer *indexer, const Instance *instance)

@@ -157,7 +157,7 @@ static float spacing_of(uint32_t count)
 /* Two lights with the same bounds, such as the halves of a quad, have the same ratio of importance
  * at every shading point. Returns the probability of choosing the first in that case, and else
  * 0. */
-static float fixed_chance(const LightBounds *a, const LightBounds *b)
+static float fixed_probability(const LightBounds *a, const LightBounds *b)
 {
     Vec3 apart = max3(abs3(sub(a->box.low, b->box.low)), abs3(sub(a->box.high, b->box.high)));
     Vec3 turned = max3(abs3(sub(a->normals.low, b->normals.low)),
@@ -185,11 +185,11 @@ static void build_node(LightTree *tree, LightBounds *lights, uint32_t count, Nod
     *node = make_node(&all, slot.parent);
     node->spacing = spacing_of(count);
     if (count == 1) {
-        node->below = LIGHT_LEAF + lights->light;
+        node->child = LIGHT_LEAF + lights->light;
         tree->lights.items[lights->light].node = slot.node;
         return;
     }
-    node->below = slot.first_free;
+    node->child = slot.first_free;
     uint32_t first_count = partition(lights, count, &all, slot.depth);
     NodeSlot first = {slot.first_free, slot.node, slot.first_free + 2, slot.depth + 1};
     NodeSlot second = {slot.first_free + 1, slot.node, slot.first_free + 2 * first_count,
@@ -198,7 +198,7 @@ static void build_node(LightTree *tree, LightBounds *lights, uint32_t count, Nod
     build_node(tree, lights, first_count, first);
     build_node(tree, lights + first_count, count - first_count, second);
     if (count == 2) {
-        tree->nodes.items[first.node].fixed_chance = fixed_chance(lights, lights + 1);
+        tree->nodes.items[first.node].fixed_probability = fixed_probability(lights, lights + 1);
     }
 }
 

@@ -71,7 +71,7 @@ static void add_distant(Compiler *compiler, Place box, DistantLight light)
         light.weight = 0.0f;
     }
     array_push(&scene->distant_lights, light);
-    if (!is_clear(&scene->volumes.items[NO_VOLUME].medium)) {
+    if (!is_vacuum(&scene->volumes.items[NO_VOLUME].medium)) {
         description_warning(compiler->description, box,
                             "the camera's medium has no end, so light from this far never gets "
                             "through; put the medium in an invisible shape instead");
@@ -141,7 +141,7 @@ static void skip_sun_samples_below_horizon(Scene *scene)
     }
     bool has_uniform_sky = others < scene->distant_lights.count && chooses_delta_lights(scene);
     for (size_t i = 0; has_uniform_sky && others == 1 && i < scene->distant_lights.count; i++) {
-        scene->distant_lights.items[i].weight_when_set = scene->distant_lights.items[i].weight;
+        scene->distant_lights.items[i].weight_below_horizon = scene->distant_lights.items[i].weight;
     }
 }
 

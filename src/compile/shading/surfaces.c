@@ -86,8 +86,8 @@ static uint32_t add_object_space(FlatScene *flat, const PlacedNode *shape)
         Transform from_unit = sphere_from_unit(shape->node);
         to_own = transform_compose(&from_unit, &to_own);
     }
-    array_push(&flat->own_spaces, transform_matrix(&to_own));
-    return (uint32_t)flat->own_spaces.count - 1;
+    array_push(&flat->shape_spaces, transform_matrix(&to_own));
+    return (uint32_t)flat->shape_spaces.count - 1;
 }
 
 /* Whether a dielectric's boundary has several materials, so that a path may enter through one and
@@ -123,7 +123,7 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
     }
     const MaterialTraits *traits = &compiler->traits.items[surface.material];
     surface.volume = volume_of(compiler, node, traits, medium, binding->inherited.is_hidden);
-    surface.flags |= has_mixed_boundary(traits) ? SURFACE_PATCHY : 0;
+    surface.flags |= has_mixed_boundary(traits) ? SURFACE_MIXED_BOUNDARY : 0;
     surface.flags |= run->is_mirrored ? SURFACE_MIRRORED : 0;
     surface.flags |=
         binding->inherited.is_hidden && surface.volume == NO_VOLUME ? SURFACE_HIDDEN : 0;
@@ -134,7 +134,7 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
         surface.flags |= SURFACE_TEXTURED;
     }
     if ((surface.flags & SURFACE_TEXTURED) || (compiler->scene->film.aovs & AOV_ANY_CENTER)) {
-        surface.own_space = add_object_space(compiler->flat, binding->shape);
+        surface.shape_space = add_object_space(compiler->flat, binding->shape);
     }
     return surface;
 }
@@ -142,9 +142,9 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
 static void add_features(FlatScene *flat, const Surface *surface, const MaterialTraits *traits)
 {
     flat->shade_kinds |= traits->shade_kinds;
-    flat->features |= surface->flags & (SURFACE_HIDDEN | SURFACE_CUT_OUT) ? FEATURE_PASSABLE : 0;
+    flat->features |= surface->flags & (SURFACE_HIDDEN | SURFACE_CUT_OUT) ? FEATURE_HIT_FILTER : 0;
     flat->features |= surface->flags & SURFACE_TEXTURED ? FEATURE_TEXTURES : 0;
-    flat->features |= traits->passes_shadow_rays ? FEATURE_SEE_THROUGH : 0;
+    flat->features |= traits->passes_shadow_rays ? FEATURE_TRANSMITTANCE : 0;
 }
 
 static void note_emitter(Compiler *compiler, const Node *node, uint32_t primitive_count)

@@ -13,8 +13,8 @@ static Medium medium_of_node(const Node *node)
 
 static void add_medium_features(const Medium *medium, uint32_t *features, uint32_t *shade_kinds)
 {
-    if (!is_clear(medium)) {
-        *features |= FEATURE_VOLUMES | FEATURE_SEE_THROUGH;
+    if (!is_vacuum(medium)) {
+        *features |= FEATURE_VOLUMES | FEATURE_TRANSMITTANCE;
         *shade_kinds |= 1u << SHADE_MEDIUM;
     }
 }

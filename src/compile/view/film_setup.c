@@ -81,10 +81,10 @@ bool set_up_film(Compiler *compiler)
     const FilmSettings *film = &scene->film;
     bool has_layers = film->aovs & AOV_ANY_LAYER;
     scene->features |= has_layers ? FEATURE_LAYERS : 0;
-    scene->features |= film->transparent ? FEATURE_TRANSPARENT : 0;
+    scene->features |= film->transparent ? FEATURE_TRANSPARENT_FILM : 0;
     scene->path.region = film_region(film);
     scene->path.accumulators = scene->path.max_shadow_rays * (has_layers ? LAYER_COUNT : 1);
     scene->path.noise = film->noise;
-    scene->path.fewest_samples = min_samples_for(film->noise);
+    scene->path.min_samples = min_samples_for(film->noise);
     return scene->path.integrator != INTEGRATOR_SPLAT || check_splat(compiler);
 }

@@ -88,7 +88,7 @@ static double distant_power(const Scene *scene, const DistantLight *light)
     float irradiance = light->kind == DISTANT_SUN   ? average(light->color)
                        : light->kind == DISTANT_SKY ? 4.0f * PI * average(light->color)
                                                     : 4.0f * light->weight;
-    bool arrives = is_clear(&scene->volumes.items[NO_VOLUME].medium);
+    bool arrives = is_vacuum(&scene->volumes.items[NO_VOLUME].medium);
     return arrives ? M_PI * (double)(square(scene->photons.target.radius) * irradiance) : 0;
 }
 

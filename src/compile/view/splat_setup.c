@@ -21,7 +21,7 @@ static void add_cloud(Scene *scene, const BakedGeometry *geometry, const Primiti
         Double3 offset =
             double3_add(transform_point(to_world, widened(center)), widened(camera->position), -1);
         Vec3 seen = to_local(camera->axes, rounded(offset));
-        points[i].place = vec4(vec3(seen.x, seen.y, square(seen.z)), 0.0f);
+        points[i].position = vec4(vec3(seen.x, seen.y, square(seen.z)), 0.0f);
         points[i].color =
             vec4(max3(geometry->colors.items[run->first_color + i], broadcast(0.0f)), 0.0f);
     }
@@ -78,8 +78,8 @@ static double typical_distance(const Scene *scene)
                            square(camera->center.y * camera->pixel_size.y));
     double sum = 0;
     for (size_t i = 0; i < scene->splat.points.count; i++) {
-        Vec4 place = scene->splat.points.items[i].place;
-        sum += log((double)(square(place.x) + square(place.y) + place.z) + film / 3);
+        Vec4 position = scene->splat.points.items[i].position;
+        sum += log((double)(square(position.x) + square(position.y) + position.z) + film / 3);
     }
     return exp(0.5 * sum / (double)scene->splat.points.count);
 }
@@ -114,7 +114,7 @@ bool set_up_splat(Compiler *compiler, const Node *node)
     double falloff = node_number(node, PROP_FALLOFF);
     double distance = typical_distance(scene);
     scene->splat.cloud =
-        (SplatCloud){.falloff = (float)falloff, .per_typical_distance = (float)(1 / distance)};
+        (SplatCloud){.falloff = (float)falloff, .inv_typical_distance = (float)(1 / distance)};
     scale_colors(&scene->splat, pow(distance, -falloff));
     /* Nothing is random, so a second sample would only repeat the first. */
     scene->film.samples = 1;

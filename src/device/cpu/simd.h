@@ -22,12 +22,12 @@ DEVICE Floats previous_lanes(Floats v)
     return __builtin_shufflevector(v, v, 2, 0, 1, 1);
 }
 
-DEVICE Floats pick(Words mask, Floats if_set, Floats if_clear)
+DEVICE Floats select_lanes(Words mask, Floats if_set, Floats if_clear)
 {
     return (Floats)((mask & (Words)if_set) | (~mask & (Words)if_clear));
 }
 
-DEVICE Floats lesser_lanes(Floats a, Floats b)
+DEVICE Floats min_lanes(Floats a, Floats b)
 {
     Floats lesser;
 #pragma omp simd
@@ -37,7 +37,7 @@ DEVICE Floats lesser_lanes(Floats a, Floats b)
     return lesser;
 }
 
-DEVICE Floats greater_lanes(Floats a, Floats b)
+DEVICE Floats max_lanes(Floats a, Floats b)
 {
     Floats greater;
 #pragma omp simd
@@ -47,7 +47,7 @@ DEVICE Floats greater_lanes(Floats a, Floats b)
     return greater;
 }
 
-DEVICE Floats fused_lanes(Floats a, Floats b, Floats c)
+DEVICE Floats fma_lanes(Floats a, Floats b, Floats c)
 {
     Floats sum;
 #pragma omp simd
@@ -57,12 +57,12 @@ DEVICE Floats fused_lanes(Floats a, Floats b, Floats c)
     return sum;
 }
 
-DEVICE Floats least_lane(Floats v)
+DEVICE Floats min_lane(Floats v)
 {
-    return lesser_lanes(lesser_lanes(v, next_lanes(v)), previous_lanes(v));
+    return min_lanes(min_lanes(v, next_lanes(v)), previous_lanes(v));
 }
 
-DEVICE Floats greatest_lane(Floats v)
+DEVICE Floats max_lane(Floats v)
 {
-    return greater_lanes(greater_lanes(v, next_lanes(v)), previous_lanes(v));
+    return max_lanes(max_lanes(v, next_lanes(v)), previous_lanes(v));
 }

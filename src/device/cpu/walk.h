@@ -10,11 +10,11 @@ typedef struct {
     Words is_mirrored;
     float t;
     float t_end;
-} LaneWalk;
+} SimdWalk;
 
-DEVICE LaneWalk lane_walk(const Walk *walk)
+DEVICE SimdWalk simd_walk(const Walk *walk)
 {
-    return (LaneWalk){
+    return (SimdWalk){
         .origin = lanes_of(walk->origin),
         .speed = lanes_of(abs3(walk->direction)),
         .inverse = lanes_of(walk->inverse),
@@ -25,27 +25,28 @@ DEVICE LaneWalk lane_walk(const Walk *walk)
     };
 }
 
-DEVICE LatticePoint lane_point(const LaneWalk *walk)
+DEVICE LatticePoint simd_lattice_point(const SimdWalk *walk)
 {
     Words point = ((Words)walk->position ^ walk->is_mirrored) & LATTICE_MASK;
     return (LatticePoint){point[0], point[1], point[2]};
 }
 
 /* Moves past the leaf's exit box, as walk_step does. */
-DEVICE void leave_leaf(LaneWalk *walk, Leaf leaf)
+DEVICE void leave_leaf(SimdWalk *walk, Leaf leaf)
 {
     Words code_shifts = (Words){0, 8, 16, 16} + (walk->is_mirrored & 4);
-    Words codes = (int32_t)leaf.cell.y >> code_shifts & 15;
+    Words codes = (int32_t)leaf.cell.count_and_codes >> code_shifts & 15;
     Floats distances = (Floats)((codes << 22) + (int32_t)float_bits(exit_distance(0, leaf.shift)));
     Floats faces = (Floats)((Words)walk->position & (int32_t)(~0u << leaf.shift)) + distances;
     Floats times = (faces - walk->origin) * walk->inverse;
-    Floats t = least_lane(times);
-    Floats along = greater_lanes(fused_lanes(walk->speed, t, walk->origin), walk->position);
-    walk->position = pick(times == t, faces, along);
+    Floats t = min_lane(times);
+    Floats along = max_lanes(fma_lanes(walk->speed, t, walk->origin), walk->position);
+    walk->position = select_lanes(times == t, faces, along);
     walk->t = t[0];
 }
 
-/* A probe with each number in every lane, and the rows of the first primitive that it may meet. */
+/* A sheared ray with each number in every lane, and the rows of the first primitive that it may
+ * meet. */
 typedef struct {
     Floats x, y, z;
     Floats shear_x, shear_y;
@@ -72,6 +73,11 @@ DEVICE const Vec4 *row_of(const SimdShearedRay *sheared, uint32_t id, int axis)
     return sheared->rows[axis] + (size_t)id * 3;
 }
 
+DEVICE uint32_t tag_of(const SimdShearedRay *sheared, uint32_t id)
+{
+    return float_bits(row_of(sheared, id, 2)->w);
+}
+
 /* As read_rows does. */
 DEVICE Primitive rows_of(const SimdShearedRay *sheared, uint32_t id)
 {
@@ -86,16 +92,16 @@ DEVICE Floats corners_of(const SimdShearedRay *sheared, uint32_t id, int axis)
 }
 
 /* As triangle_weights does, but a tie is left as 0. */
-DEVICE Floats lane_weights(const SimdShearedRay *sheared, uint32_t id)
+DEVICE Floats simd_triangle_weights(const SimdShearedRay *sheared, uint32_t id)
 {
     Floats z = corners_of(sheared, id, 2) - sheared->z;
-    Floats x = fused_lanes(sheared->shear_x, z, corners_of(sheared, id, 0) - sheared->x);
-    Floats y = fused_lanes(sheared->shear_y, z, corners_of(sheared, id, 1) - sheared->y);
+    Floats x = fma_lanes(sheared->shear_x, z, corners_of(sheared, id, 0) - sheared->x);
+    Floats y = fma_lanes(sheared->shear_y, z, corners_of(sheared, id, 1) - sheared->y);
     return x * next_lanes(y) - y * next_lanes(x);
 }
 
 /* Above 0 only if the ray is inside all three edges, and below 0 only if it is outside one. */
-DEVICE float sureness(Floats weights)
+DEVICE float insideness(Floats weights)
 {
-    return (least_lane(weights) * greatest_lane(weights))[0];
+    return (min_lane(weights) * max_lane(weights))[0];
 }

@@ -48,7 +48,7 @@ static bool cuda_recover(Device *device)
     return !device_has_failed(device);
 }
 
-/* A kernel follows the others without a pause, where a copy would hand over to another engine. */
+/* A kernel, since cudaMemcpyAsync would stall the stream to switch to the copy engine. */
 static __global__ void copy_word(uint32_t *target, const uint32_t *source)
 {
     *target = *source;
@@ -172,7 +172,7 @@ void cuda_describe(int index, DeviceInfo *info)
     }
 }
 
-/* CUDA's own words for this do not say what to do. */
+/* CUDA's own message for a binary without code for the card does not say how to fix that. */
 static void check_code_fits(Device *device, const cudaDeviceProp &card)
 {
     cudaFuncAttributes unused;

@@ -1,14 +1,5 @@
-/* Launches the passes in which each thread works alone. */
-#include "kernels/wavefront/all.h"
-#include "src/device/cuda/cuda.cuh"
-
-constexpr int PASS_THREADS = 128;
-
-/* The blocks on a multiprocessor, which caps the registers. */
-static constexpr int blocks_for(uint32_t variant)
-{
-    return variant == 0 ? 8 : 6;
-}
+/* Launches a wave's passes on a card. */
+#include "src/device/cuda/passes.cuh"
 
 void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wave)
 {
@@ -21,54 +12,12 @@ void launch_resident(Device *device, Kernel kernel, int threads, const Wave *wav
     }
 }
 
-/* Only the card knows how long a queue is, so the threads stride over whatever is there. Features
- * that the variant lacks are known to be absent, and their code is left out. */
-#define AS_PASS_KERNEL(name, size, work)                                        \
-    template <uint32_t variant>                                                 \
-    static __global__ void __launch_bounds__(PASS_THREADS, blocks_for(variant)) \
-        name##_kernel(const __grid_constant__ Wave arguments)                   \
-    {                                                                           \
-        const Wave *wave = &arguments;                                          \
-        [[maybe_unused]] uint32_t features = variant & wave->scene.features;    \
-        uint32_t count = size;                                                  \
-        uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;                 \
-        for (uint32_t i = first; i < count; i += gridDim.x * blockDim.x) {      \
-            work;                                                               \
-        }                                                                       \
-    }
-WAVE_PASSES(AS_PASS_KERNEL)
+#define AS_CHOOSER(name, ...) cuda_kernel_##name,
 
-constexpr uint32_t TEXTURED = FEATURE_TEXTURES | FEATURE_PASSABLE;
-
-constexpr uint32_t PLAIN_SOLIDS =
-    FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_SORTING | FEATURE_VOLUMES | FEATURE_PASSABLE;
-constexpr uint32_t USUAL = FEATURE_ALL & ~(FEATURE_PHOTONS | FEATURE_LAYERS);
-
-/* Shading a surface is much of the work, and every feature costs it registers. So it comes in
- * several forms. No other pass gathers photons. */
-static constexpr uint32_t variant_of(Pass pass, uint32_t wanted)
-{
-    bool shades_surface = pass >= PASS_SHADE_DIFFUSE && pass <= PASS_SHADE_PRINCIPLED;
-    return shades_surface ? wanted : FEATURE_ALL & ~FEATURE_PHOTONS;
-}
-
-#define AS_VARIANT(name, features)                                 \
-    {                                                              \
-        features, name##_kernel<variant_of(PASS_##name, features)> \
-    }
-#define AS_VARIANTS(name, ...) \
-    {AS_VARIANT(name, PLAIN_SOLIDS), AS_VARIANT(name, USUAL), AS_VARIANT(name, FEATURE_ALL)},
-
-/* Scenes of diffuse surfaces alone have leaner forms still. */
 static Kernel choose_kernel(Pass pass, uint32_t features)
 {
-    static const Variant general[][3] = {WAVE_PASSES(AS_VARIANTS)};
-    static const Variant diffuse[] = {
-        AS_VARIANT(SHADE_DIFFUSE, 0),   AS_VARIANT(SHADE_DIFFUSE, TEXTURED),
-        general[PASS_SHADE_DIFFUSE][0], general[PASS_SHADE_DIFFUSE][1],
-        general[PASS_SHADE_DIFFUSE][2],
-    };
-    return first_variant_with(pass == PASS_SHADE_DIFFUSE ? diffuse : general[pass], features);
+    static Kernel (*const choosers[])(uint32_t) = {WAVE_PASSES(AS_CHOOSER)};
+    return choosers[pass](features);
 }
 
 void cuda_run_pass(Device *device, Pass pass, const Wave *wave)
@@ -85,7 +34,12 @@ void cuda_run_pass(Device *device, Pass pass, const Wave *wave)
     }
 }
 
+#define AS_LOAD(name, ...) load_kernel(device, cuda_kernel_##name(0));
+
+/* One kernel of each file. */
 void cuda_load_passes(Device *device)
 {
+    ONE_BSDF_PASSES(AS_LOAD)
     load_kernel(device, choose_kernel(PASS_PLAN, 0));
+    load_kernel(device, choose_kernel(PASS_RECORD_SURFACE, 0));
 }

@@ -1,12 +1,12 @@
-/* Queues paths by kind on a card. There is so little else to the pass that it would wait on the
- * queues' lengths, so a block counts its paths in shared memory and adds to each length once. */
+/* Queues paths by kind on a card. Atomics on the queues' lengths would dominate the pass, so a
+ * block counts its paths in shared memory and adds to each length once. */
 #include "kernels/wavefront/sort.h"
 #include "src/device/cuda/cuda.cuh"
 #include "src/device/cuda/warp.cuh"
 
 constexpr uint32_t SORT_THREADS = 512;
 
-/* Gives the count before this thread's turn. One lane adds for all that chose alike. */
+/* A warp-aggregated atomic increment of counts[choice]. Gives this thread's rank. */
 DEVICE uint32_t count_among(uint32_t *counts, uint32_t choice)
 {
     uint32_t peers = __match_any_sync(__activemask(), choice);

@@ -39,11 +39,11 @@ DEVICE void add_to_film(const Bins *bins, uint32_t pixel, uint32_t bin, uint32_t
 template <uint32_t channels, bool has_falloff>
 DEVICE void splat_points(const Wave *wave, uint32_t *low_words, uint32_t pixel, BinWindow window)
 {
-    Vec2 receiver = splat_receiver(wave, pixel);
+    Vec2 on_plane = pixel_on_plane(wave, pixel);
     const SplatPoint *points = wave->cloud.points + wave->batch.first_sample;
 #pragma unroll 2
     for (uint32_t i = threadIdx.x / TILE_PIXELS; i < wave->batch.sample_count; i += SPLAT_WARPS) {
-        Splat splat = splat_of(wave, receiver, read_vec4(&points[i].place), has_falloff);
+        Splat splat = splat_of(wave, on_plane, read_vec4(&points[i].position), has_falloff);
         Vec3 color = xyz(read_vec4(&points[i].color));
         if (splat.bin - window.first >= window.count) {
             continue;
@@ -100,12 +100,12 @@ void cuda_splat(Device *device, const Wave *wave)
     cudaStream_t stream = stream_of(device, wave->stream);
     auto kernel = kernels[wave->cloud.is_grey != 0][wave->cloud.falloff != 0.0f];
     size_t bin_bytes = (wave->cloud.is_grey ? 1 : 3) * TILE_PIXELS * sizeof(uint32_t);
-    uint32_t most_bins = (uint32_t)(card->shared_bytes / bin_bytes);
+    uint32_t max_bins = (uint32_t)(card->shared_bytes / bin_bytes);
     uint32_t blocks = (wave->batch.pixel_count + TILE_PIXELS - 1) / TILE_PIXELS;
     CHECK(device, cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                        (int)card->shared_bytes));
-    for (uint32_t first = 0; first <= wave->bins.count; first += most_bins) {
-        BinWindow window = {first, std::min(most_bins, wave->bins.count + 1 - first)};
+    for (uint32_t first = 0; first <= wave->bins.count; first += max_bins) {
+        BinWindow window = {first, std::min(max_bins, wave->bins.count + 1 - first)};
         kernel<<<blocks, SPLAT_THREADS, window.count * bin_bytes, stream>>>(*wave, window);
         CHECK(device, cudaGetLastError());
     }

@@ -19,19 +19,31 @@ struct ALIGNED(16) Arrays {
     const Primitive *primitives;
 };
 
+/* A ShearedRay and its t_max, in halves that are each read in one instruction. */
+struct ALIGNED(16) RayStart {
+    Vec3 origin;
+    uint32_t last_axis;
+};
+
+struct ALIGNED(16) RayCourse {
+    Vec2 slope;
+    float t_per_z;
+    float t_max;
+};
+
 /* One entry a lane, but for the owners, which are packed. */
 template <uint32_t features> struct WarpTable {
-    static constexpr uint32_t PASSABLE_LANES = features & FEATURE_PASSABLE ? LANES : 1;
+    static constexpr uint32_t FILTER_LANES = features & FEATURE_HIT_FILTER ? LANES : 1;
     static constexpr uint32_t INSTANCE_LANES = features & FEATURE_INSTANCES ? LANES : 1;
 
-    Vec4 probe_start[LANES];           /* origin, last axis */
-    Vec4 probe_course[LANES];          /* slopes, t per z, t_max */
+    RayStart ray_start[LANES];
+    RayCourse ray_course[LANES];
     unsigned long long nearest[LANES]; /* t above the primitive, so that atomicMin orders them */
     float2 nearest_uv[LANES];
     Owner owners[LANES];
-    Filter filter[PASSABLE_LANES];
+    Filter filter[FILTER_LANES];
     Arrays arrays[INSTANCE_LANES];
-    Entry entered[INSTANCE_LANES]; /* its instance is NONE unless the lane is among the casings */
+    Entry entered[INSTANCE_LANES]; /* its instance is NONE unless the lane is among the OBBs */
 };
 
 DEVICE unsigned long long hit_key(float t, uint32_t primitive)
@@ -44,7 +56,7 @@ DEVICE float t_of_key(unsigned long long key)
     return bits_float((uint32_t)(key >> 32));
 }
 
-/* A shadow ray takes any primitive, but it too must enter casings in order. */
+/* A shadow ray takes any primitive, but it too must enter OBBs in order. */
 DEVICE constexpr bool keeps_nearest(TraceGoal goal, uint32_t features)
 {
     return goal == FIND_NEAREST || (features & FEATURE_INSTANCES);
@@ -60,11 +72,10 @@ DEVICE void publish_visit(WarpTable<features> *table, const Visit *visit, Entry 
 {
     uint32_t lane = lane_id();
     const ShearedRay *sheared = &visit->sheared;
-    table->probe_start[lane] = vec4(sheared->origin, bits_float(sheared->last_axis));
-    table->probe_course[lane] =
-        Vec4{sheared->slope.x, sheared->slope.y, sheared->t_per_z, visit->t_max};
+    table->ray_start[lane] = RayStart{sheared->origin, sheared->last_axis};
+    table->ray_course[lane] = RayCourse{sheared->slope, sheared->t_per_z, visit->t_max};
     table->nearest[lane] = hit_key(visit->t_max, NONE);
-    if constexpr ((features & FEATURE_PASSABLE) != 0) {
+    if constexpr ((features & FEATURE_HIT_FILTER) != 0) {
         table->filter[lane] = visit->filter;
     }
     if constexpr ((features & FEATURE_INSTANCES) != 0) {
@@ -78,7 +89,7 @@ struct Pair {
     uint32_t owner;
     uint32_t primitive;
     Intersection intersection;
-    bool may_pass; /* the crossing is yet to be put to the ray's filter */
+    bool may_pass; /* the intersection is yet to be put to the ray's filter */
 };
 
 template <uint32_t features>
@@ -93,10 +104,10 @@ template <TraceGoal goal, bool filters, uint32_t features>
 DEVICE void test_pair(const SceneView *scene, const WarpTable<features> *table, Pair *pair)
 {
     uint32_t owner = pair->owner;
-    Vec4 start = table->probe_start[owner];
-    Vec4 course = table->probe_course[owner];
-    ShearedRay sheared = {xyz(start), float_bits(start.w), {course.x, course.y}, course.z};
-    float t_max = keeps_nearest(goal, features) ? t_of_key(table->nearest[owner]) : course.w;
+    RayStart start = table->ray_start[owner];
+    RayCourse course = table->ray_course[owner];
+    ShearedRay sheared = {start.origin, start.last_axis, course.slope, course.t_per_z};
+    float t_max = keeps_nearest(goal, features) ? t_of_key(table->nearest[owner]) : course.t_max;
     Primitive rows =
         read_rows(arrays_of(scene, table, owner).primitives + pair->primitive, sheared.last_axis);
     if (!filters && tests_obbs(table, owner)) {
@@ -107,8 +118,8 @@ DEVICE void test_pair(const SceneView *scene, const WarpTable<features> *table, 
     PrimitiveVectors p = primitive_vectors(rows);
     pair->intersection = test_primitive(scene, p, pair->primitive, &sheared,
                                         filters ? table->filter[owner] : Filter{}, t_max,
-                                        filters ? features : features & ~FEATURE_PASSABLE);
-    if ((features & FEATURE_PASSABLE) && !filters && pair->intersection.t > 0.0f) {
+                                        filters ? features : features & ~FEATURE_HIT_FILTER);
+    if ((features & FEATURE_HIT_FILTER) && !filters && pair->intersection.t > 0.0f) {
         pair->may_pass = may_pass(scene, table->filter[owner], p.tag);
     }
 }
@@ -118,7 +129,7 @@ template <TraceGoal goal, uint32_t features>
 DEVICE void filter_pairs(const SceneView *scene, const WarpTable<features> *table, Pair *pair,
                          Walk *walk)
 {
-    if ((features & FEATURE_PASSABLE) && pair->may_pass) {
+    if ((features & FEATURE_HIT_FILTER) && pair->may_pass) {
         Parked<Walk> parked;
         parked.put(*walk);
         test_pair<goal, true>(scene, table, pair);

@@ -13,25 +13,25 @@ constexpr int TRACE_BLOCKS = 8;
 constexpr uint32_t IDLE_LANES_TO_REFILL = 22;
 
 /* What a lane needs only between visits. */
-struct Between {
+struct SearchState {
     Search search;
     VisitPlace place;
-    uint32_t crossings; /* that a shadow ray has made */
+    uint32_t boundaries; /* that a shadow ray has made */
 };
 
 /* Without instances a ray has one visit, and dropping the rest of its search frees registers. */
-template <uint32_t features> DEVICE Between still_needed(Between between)
+template <uint32_t features> DEVICE SearchState still_needed(SearchState state)
 {
-    Search over = {{}, 0.0f, between.search.hit, SEARCH_OVER};
-    between.search = features & FEATURE_INSTANCES ? between.search : over;
-    return between;
+    Search over = {{}, 0.0f, state.search.hit, SEARCH_OVER};
+    state.search = features & FEATURE_INSTANCES ? state.search : over;
+    return state;
 }
 
 struct Lane {
     uint32_t slot; /* its ray's, in the queue; NONE if it has none */
     const Grid *grid;
     Walk walk;
-    Between between;
+    SearchState state;
 };
 
 /* One count would keep all the card's warps waiting. So each warp of a block has its own stripe of
@@ -46,7 +46,7 @@ template <TraceJob job> DEVICE bool take_slots(const Wave *wave, Lane *lane)
 {
     WaveCounts *counts = wave->counts;
     uint32_t stripe = threadIdx.x / LANES;
-    uint32_t length = read_word(job == TRACE_PATHS ? &counts->paths : &counts->queued.y);
+    uint32_t length = read_word(job == TRACE_PATHS ? &counts->paths : &counts->shadow_rays);
     Counter *taken = (job == TRACE_PATHS ? counts->paths_taken : counts->shadows_taken) + stripe;
     uint32_t takers = __ballot_sync(ALL_LANES, lane->slot == NONE);
     uint32_t first = 0;
@@ -62,25 +62,26 @@ template <TraceJob job> DEVICE bool take_slots(const Wave *wave, Lane *lane)
 }
 
 /* Loose primitives may have masks too. */
-template <uint32_t features> DEVICE Hit hit_loose_aside(const SceneView *scene, Ray ray, Walk *walk)
+template <uint32_t features>
+DEVICE Hit intersect_loose_parked(const SceneView *scene, Ray ray, Walk *walk)
 {
     if (scene->loose_count == 0) {
         return no_hit(ray.t_max);
     }
-    if (!(features & FEATURE_PASSABLE)) {
-        return hit_loose(scene, &ray, features);
+    if (!(features & FEATURE_HIT_FILTER)) {
+        return intersect_loose(scene, &ray, features);
     }
     Parked<Walk> parked;
     parked.put(*walk);
-    Hit hit = hit_loose(scene, &ray, features);
+    Hit hit = intersect_loose(scene, &ray, features);
     *walk = parked.get();
     return hit;
 }
 
-/* Dimming a shadow ray is a call. If no lane is still walking then, no walk need be saved. */
+/* Attenuating a shadow ray is a call. If no lane is still walking then, no walk need be saved. */
 DEVICE bool waits_for_all(TraceJob job)
 {
-    return job == TRACE_DIMMED_SHADOWS;
+    return job == TRACE_ATTENUATED_SHADOWS;
 }
 
 /* Moves each idle lane on: to its ray's next visit, or to a new ray. */
@@ -90,15 +91,15 @@ DEVICE void refill(const Wave *wave, WarpTable<features> *table, Lane *lane, boo
     const SceneView *scene = &wave->scene;
     bool is_idle = waits_for_all(job) || !walk_goes_on(&lane->walk);
     bool needs_ray = lane->slot == NONE;
-    Between between = {};
+    SearchState state = {};
     if (is_idle && !needs_ray) {
-        between = still_needed<features>(lane->between);
-        collect_visit(table, &between.search, between.place);
-        needs_ray = search_is_settled(&between.search, goal);
-        if (needs_ray && !(finish_ray(wave, lane->slot, between.search.hit, job, features) &&
-                           ++between.crossings < MAX_SHADOW_BOUNDARIES)) {
+        state = still_needed<features>(lane->state);
+        collect_visit(table, &state.search, state.place);
+        needs_ray = search_is_settled(&state.search, goal);
+        if (needs_ray && !(finish_ray(wave, lane->slot, state.search.hit, job, features) &&
+                           ++state.boundaries < MAX_SHADOW_BOUNDARIES)) {
             lane->slot = NONE;
-            between.crossings = 0;
+            state.boundaries = 0;
         }
     }
     if (waits_for_all(job)) {
@@ -112,17 +113,17 @@ DEVICE void refill(const Wave *wave, WarpTable<features> *table, Lane *lane, boo
     }
     if (needs_ray || !(features & FEATURE_INSTANCES)) {
         Ray ray = queued_ray(wave, lane->slot, job, features);
-        between.search =
-            search_begin(scene, ray, hit_loose_aside<features>(scene, ray, &lane->walk), features);
+        state.search = search_begin(
+            scene, ray, intersect_loose_parked<features>(scene, ray, &lane->walk), features);
     }
-    if (!search_is_settled(&between.search, goal)) {
-        Visit visit = next_visit(scene, &between.search, features);
-        publish_visit(table, &visit, between.search.entered);
+    if (!search_is_settled(&state.search, goal)) {
+        Visit visit = next_visit(scene, &state.search, features);
+        publish_visit(table, &visit, state.search.entered);
         lane->grid = &visit.geometry->grid;
         lane->walk = visit.walk;
-        between.place = visit.place;
+        state.place = visit.place;
     }
-    lane->between = between;
+    lane->state = state;
 }
 
 template <TraceJob job, uint32_t features>
@@ -148,9 +149,9 @@ static __global__ void __launch_bounds__(TRACE_THREADS, TRACE_BLOCKS)
     }
 }
 
-constexpr uint32_t FLAT_SCENE = FEATURE_CURVED | FEATURE_PASSABLE;
+constexpr uint32_t FLAT_SCENE = FEATURE_CURVED | FEATURE_HIT_FILTER;
 constexpr uint32_t MASKED_SCENE = FLAT_SCENE | FEATURE_INSTANCES;
-constexpr uint32_t ANY_SCENE = MASKED_SCENE | FEATURE_ELABORATE_CUT_OUTS;
+constexpr uint32_t ANY_SCENE = MASKED_SCENE | FEATURE_COMPLEX_CUT_OUTS;
 
 template <TraceJob job, uint32_t... variants> static Kernel choose_trace(uint32_t features)
 {
@@ -160,7 +161,7 @@ template <TraceJob job, uint32_t... variants> static Kernel choose_trace(uint32_
 
 template <TraceJob job> static Kernel choose_common_trace(uint32_t features)
 {
-    return choose_trace<job, 0, FEATURE_CURVED, FEATURE_PASSABLE, FLAT_SCENE, FEATURE_INSTANCES,
+    return choose_trace<job, 0, FEATURE_CURVED, FEATURE_HIT_FILTER, FLAT_SCENE, FEATURE_INSTANCES,
                         MASKED_SCENE, ANY_SCENE>(features);
 }
 
@@ -169,10 +170,10 @@ void cuda_trace(Device *device, Pass pass, const Wave *wave)
     uint32_t features = wave->scene.features;
     Kernel kernel = choose_common_trace<TRACE_PATHS>(features);
     if (pass == PASS_SHADOW) {
-        kernel =
-            features & FEATURE_SEE_THROUGH
-                ? choose_trace<TRACE_DIMMED_SHADOWS, FLAT_SCENE, MASKED_SCENE, ANY_SCENE>(features)
-                : choose_common_trace<TRACE_SHADOWS>(features);
+        kernel = features & FEATURE_TRANSMITTANCE
+                     ? choose_trace<TRACE_ATTENUATED_SHADOWS, FLAT_SCENE, MASKED_SCENE, ANY_SCENE>(
+                           features)
+                     : choose_common_trace<TRACE_SHADOWS>(features);
     }
     launch_resident(device, kernel, TRACE_THREADS, wave);
 }

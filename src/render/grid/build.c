@@ -1,5 +1,6 @@
 /* The order of a grid's build. For each level: list the cells that each primitive's bounds touch,
- * keep those that the primitive really touches, sort by cell, and divide the crowded cells. */
+ * keep those that the primitive really touches, sort by cell, and divide the overlap grouped cells.
+ */
 #include "src/render/grid/build.h"
 
 #include "src/base/clock.h"

@@ -4,7 +4,7 @@
 
 void record_surfaces(Device *device, WaveSet *set, Batch work)
 {
-    if (has_records(&set->waves->film)) {
+    if (has_surface_aovs(&set->waves->film)) {
         trace_pixels(device, set, work, PATHS_AOV);
     }
 }

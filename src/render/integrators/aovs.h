@@ -1,5 +1,5 @@
-/* Fills the planes that say what camera rays see, if the film has them. They are the same under
- * every integrator. */
+/* Fills the AOVs that describe the surfaces that camera rays hit, if the film has them. They are
+ * the same under every integrator. */
 #pragma once
 
 #include "src/render/waves.h"

@@ -20,6 +20,5 @@ void photon_map_allocate(Device *device, PhotonMap *map, const PhotonSettings *s
 void photon_map_release(Device *device, const PhotonMap *map);
 void photon_add_samples(Device *device, WaveSet *set, const PhotonSettings *settings, Batch work);
 
-/* Here the batch's samples are points. `pass` is PASS_SPLAT, or for comparison PASS_SPLAT_BY_PIXEL.
- */
+/* The batch's samples are points. `pass` is PASS_SPLAT, or PASS_SPLAT_BY_PIXEL to compare with. */
 void splat_add_points(Device *device, WaveSet *set, Batch work, Pass pass);

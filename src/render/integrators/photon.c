@@ -1,18 +1,18 @@
 /* Progressive photon mapping. Each sample sends out photons, sorts them into a grid, and traces one
  * camera path a pixel that gathers them. The samples share nothing, and the radius shrinks slowly
- * enough that both the blur and the noise vanish. Knaus and Zwicker, "Progressive Photon Mapping: A
- * Probabilistic Approach", 2011. */
+ * enough that both the bias and the variance vanish. Knaus and Zwicker, "Progressive Photon
+ * Mapping: A Probabilistic Approach", 2011. */
 #include "src/render/integrators/integrators.h"
 #include "src/render/wavefront.h"
 
 /* A sample is taken in equal parts, few enough in each that they cannot overfill the map or make
  * one gather long. */
-enum { MOST_STORED = 1 << 24, MOST_IN_A_PART = 1 << 21 };
+enum { MAX_STORED = 1 << 24, MAX_PART_PHOTONS = 1 << 21 };
 
 static uint64_t part_count(const PhotonSettings *settings, uint32_t bounces)
 {
-    uint64_t most = min_word(MOST_STORED / bounces, MOST_IN_A_PART);
-    return (settings->count + most - 1) / most;
+    uint64_t max_photons = min_word(MAX_STORED / bounces, MAX_PART_PHOTONS);
+    return (settings->count + max_photons - 1) / max_photons;
 }
 
 static uint32_t photons_in_part(const PhotonSettings *settings, uint32_t bounces)
@@ -49,11 +49,11 @@ void photon_map_release(Device *device, const PhotonMap *map)
     device_release(device, map->stored_count);
 }
 
-/* The photons are the samples of one pixel that no film has, so they are stratified together. */
-static void send_photons(Device *device, WaveSet *set, uint32_t count, uint32_t seed)
+/* The sampler treats the photons as the samples of one extra pixel, which stratifies them. */
+static void trace_photons(Device *device, WaveSet *set, uint32_t count, uint32_t seed)
 {
-    uint32_t most = device_tuning(device).batch_paths;
-    WaveTeam team = team_begin(device, set, (count + most - 1) / most);
+    uint32_t max_photons = device_tuning(device).batch_paths;
+    WaveTeam team = team_begin(device, set, (count + max_photons - 1) / max_photons);
 #pragma omp parallel for num_threads(team.size)
     for (uint32_t member = 0; member < team.size; member++) {
         Wave wave = team_wave(&team, member);
@@ -61,8 +61,8 @@ static void send_photons(Device *device, WaveSet *set, uint32_t count, uint32_t 
         wave.scene.features &= ~(uint32_t)FEATURE_LAYERS;
         wave.pixels = NULL;
         for (uint32_t batch = 0; team_take_batch(&team, &batch);) {
-            uint32_t first = batch * most;
-            wave.batch = (Batch){NONE, 1, first, min_word(most, count - first)};
+            uint32_t first = batch * max_photons;
+            wave.batch = (Batch){NONE, 1, first, min_word(max_photons, count - first)};
             trace_wave(device, &wave, PATHS_PHOTON);
         }
     }
@@ -75,9 +75,9 @@ static void build_map(Device *device, WaveSet *set, uint32_t count, uint32_t see
     uint32_t buckets = map->bucket_mask + 1;
     device_zero(device, map->counts, buckets * sizeof(uint64_t));
     device_zero(device, map->stored_count, sizeof(uint64_t));
-    send_photons(device, set, count, seed);
+    trace_photons(device, set, count, seed);
     device_scan(device, map->counts, buckets);
-    device_run_pass(device, PASS_FILE_PHOTONS, set->waves);
+    device_run_pass(device, PASS_SORT_PHOTONS, set->waves);
 }
 
 void photon_add_samples(Device *device, WaveSet *set, const PhotonSettings *settings, Batch work)
@@ -87,7 +87,8 @@ void photon_add_samples(Device *device, WaveSet *set, const PhotonSettings *sett
     uint32_t photons = photons_in_part(settings, camera.max_bounces);
     for (uint32_t sample = work.first_sample; sample < work.first_sample + work.sample_count;
          sample++) {
-        /* The area falls as the cube root of the sample's number, which balances blur and noise. */
+        /* The area falls as the cube root of the sample's number, which balances bias and variance.
+         */
         float radius = settings->first_radius * (float)pow(sample + 1.0, -1.0 / 6);
         for (int i = 0; i < set->count; i++) {
             Wave *wave = &set->waves[i];

@@ -45,7 +45,7 @@ static void sample_facets(View *view)
         Vec2 u = {1.0f - square(rest), 0.5f * turn};
         Vec3 normal = ggx_sample_normal(view->alpha, view->wo, 1.0f, u);
         Vec3 wi = reflect(view->wo, normal);
-        float unshadowed = wi.z > 0.0f ? ggx_escaping_share(view->alpha, view->wo, wi, 1.0f) : 0.0f;
+        float unshadowed = wi.z > 0.0f ? ggx_g2_over_g1(view->alpha, view->wo, wi, 1.0f) : 0.0f;
         view->facets[i] = (Facet){normal, 2.0f * rest / FACET_COUNT, unshadowed};
     }
 }
@@ -79,7 +79,7 @@ static float lost_by_glass(const View *view, float eta)
         Vec3 wi = refract(view->wo, facet->normal, eta);
         if (reflectance < 1.0f && wi.z < 0.0f) {
             unshadowed +=
-                (1.0f - reflectance) * ggx_escaping_share(view->alpha, view->wo, wi, independence);
+                (1.0f - reflectance) * ggx_g2_over_g1(view->alpha, view->wo, wi, independence);
         }
         sum += facet->weight * (1.0f - unshadowed);
     }
@@ -98,7 +98,7 @@ static void fill_entries(float *tables, int roughness_step, int cosine_step)
     /* At the first index of refraction, which is 1, nothing is reflected or lost. */
     for (int step = 1; step < ALBEDO_STEPS; step++) {
         float eta = ior_at(step);
-        entry += ALBEDO_SHEET;
+        entry += ALBEDO_SLICE;
         entry[ALBEDO_COAT_REFLECTED] = clampf(reflected_by_coat(&view, eta), 0.0f, 1.0f);
         entry[ALBEDO_LOST_ENTERING] = clampf(lost_by_glass(&view, eta), 0.0f, 1.0f);
         entry[ALBEDO_LOST_LEAVING] = clampf(lost_by_glass(&view, 1.0f / eta), 0.0f, 1.0f);

@@ -14,9 +14,9 @@ static DeltaLobes sampled_lobes(const Bsdf *bsdf, Vec3 wo)
         if (sample.pdf > 0.0f || max_component(sample.weight) == 0.0f) {
             continue;
         }
-        Vec3 *sum = sample.wi.z > 0.0f ? &lobes.reflected : &lobes.passed;
+        Vec3 *sum = sample.wi.z > 0.0f ? &lobes.reflected : &lobes.transmitted;
         *sum = add_scaled(*sum, sample.weight, 1.0f / COUNT);
-        lobes.through = sample.wi.z > 0.0f ? lobes.through : sample.wi;
+        lobes.transmitted_wi = sample.wi.z > 0.0f ? lobes.transmitted_wi : sample.wi;
     }
     return lobes;
 }
@@ -36,8 +36,9 @@ Test(delta_lobes, are_the_mean_of_the_smooth_samples)
         DeltaLobes lobes = delta_lobes(&bsdf, wo);
         DeltaLobes sampled = sampled_lobes(&bsdf, wo);
         cr_expect(is_near(lobes.reflected, sampled.reflected), "%s", describe(&bsdf, wo));
-        cr_expect(is_near(lobes.passed, sampled.passed), "%s", describe(&bsdf, wo));
-        cr_expect(max_component(sampled.passed) == 0.0f || is_near(lobes.through, sampled.through),
+        cr_expect(is_near(lobes.transmitted, sampled.transmitted), "%s", describe(&bsdf, wo));
+        cr_expect(max_component(sampled.transmitted) == 0.0f ||
+                      is_near(lobes.transmitted_wi, sampled.transmitted_wi),
                   "%s", describe(&bsdf, wo));
     }
 }

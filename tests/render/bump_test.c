@@ -33,9 +33,9 @@
         0.64, 0.28, 0.64 \
     }
 
-TestSuite(relief, .init = write_uv_png);
+TestSuite(bump, .init = write_uv_png);
 
-Test(relief, a_normal_map_leans_along_u_and_v)
+Test(bump, a_normal_map_leans_along_u_and_v)
 {
     write_png("normal.png", 1, 3, (uint8_t[]){204, 128, 230});
     const Reading readings[] = {
@@ -57,7 +57,7 @@ Test(relief, a_normal_map_leans_along_u_and_v)
     expect_readings(SUNS, readings, 256);
 }
 
-Test(relief, a_bump_leans_away_from_the_rise)
+Test(bump, a_bump_leans_away_from_the_rise)
 {
 #define V_RAMP "ramp(2, image { file = \"uv.png\"; scale = 0.5; offset = 0.25; channel = \"g\" })"
     const Reading readings[] = {
@@ -78,7 +78,7 @@ static double noise_height(float x, float y)
     return 0.2 * (double)fractal_noise(vec3(x, y, 0.0f), 1);
 }
 
-Test(relief, a_noise_bump_follows_its_gradient_whatever_the_texture_coordinates)
+Test(bump, a_noise_bump_follows_its_gradient_whatever_the_texture_coordinates)
 {
     double dx = (noise_height(0.31f, 0.4f) - noise_height(0.29f, 0.4f)) / 0.02;
     double dy = (noise_height(0.3f, 0.41f) - noise_height(0.3f, 0.39f)) / 0.02;
@@ -99,7 +99,7 @@ Test(relief, a_noise_bump_follows_its_gradient_whatever_the_texture_coordinates)
                     readings, 256);
 }
 
-Test(relief, white_loses_nothing_at_grazing_angles)
+Test(bump, white_loses_nothing_at_grazing_angles)
 {
 #define LEANING "color = 1; normal_map = checker { a = [0.9, 0.5, 0.8]; b = [0.9, 0.5, 0.8] }"
 #define ROUGH "color = 1; bump = noise { scale = 30 }; bump_height = 0.1"
@@ -116,7 +116,7 @@ Test(relief, white_loses_nothing_at_grazing_angles)
     expect_readings("sky; path { bounces = 500 }", readings, 128);
 }
 
-Test(relief, white_loses_nothing_on_a_coarse_smooth_mesh)
+Test(bump, white_loses_nothing_on_a_coarse_smooth_mesh)
 {
     const Reading readings[] = {
         {"gem(white)", GREY(1)},
@@ -132,7 +132,7 @@ Test(relief, white_loses_nothing_on_a_coarse_smooth_mesh)
                     readings, 256);
 }
 
-Test(relief, smooth_says_which_normals_are_used)
+Test(bump, smooth_says_which_normals_are_used)
 {
     /* The blue sun is so low over the roof that its image in it is above the ridge's horizon. */
     const double folded = 0.8 - 2 * 0.28 * 0.8;

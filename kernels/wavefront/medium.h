@@ -1,0 +1,34 @@
+/* Distance sampling for a queued path: whether its ray scatters in a medium before its hit. */
+#pragma once
+
+#include "kernels/medium/distance.h"
+#include "kernels/wavefront/path.h"
+
+/* The medium that the path's ray runs through. Camera rays do not see hidden volumes. */
+DEVICE const Medium *path_medium(const SceneView *scene, const Path *path)
+{
+    VolumeStack seen = path->bounces == 0 ? without_hidden(scene->volumes, path->volume_stack)
+                                          : path->volume_stack;
+    return medium_within(scene->volumes, seen);
+}
+
+/* Multiplies the queued throughput by the distance sample's weight. True if the ray scatters before
+ * `t_max`, and then the queued hit's t is where. */
+DEVICE bool sample_medium(const Wave *wave, uint32_t slot, float t_max, uint32_t features)
+{
+    if (!(features & FEATURE_VOLUMES) || !(wave->scene.shade_kinds >> SHADE_MEDIUM & 1u)) {
+        return false;
+    }
+    Path path = load_path(&wave->paths, slot, features);
+    const Medium *medium = path_medium(&wave->scene, &path);
+    if (is_vacuum(medium)) {
+        return false;
+    }
+    Vec2 u = sample_pair(path_sampler(wave, path.number),
+                         step_dimension(path.steps, DIMENSION_DISTANCE));
+    DistanceSample sample = sample_distance(medium, path.throughput, t_max, u);
+    PathThroughput throughput = {mul(path.throughput, sample.weight), path.pdf};
+    wave->paths.throughput[slot] = throughput;
+    wave->hits.hit[slot].t = sample.distance;
+    return sample.scatters;
+}

@@ -1,0 +1,26 @@
+/* The pass that opens a round: it refills the path queue, and empties the others. */
+#pragma once
+
+#include "kernels/wavefront/wave.h"
+
+/* One thread: the survivors are this round's paths, and fresh ones get the rest of the queue. */
+DEVICE void plan_round(const Wave *wave)
+{
+    WaveCounts *counts = wave->counts;
+    uint32_t waiting = wave->batch.pixel_count * wave->batch.sample_count - counts->started;
+    uint32_t survivors = counts->survivors;
+    uint32_t shadows = counts->shadow_rays;
+    counts->rays += counts->paths + shadows;
+    counts->fresh = min_word(waiting, wave->capacity - survivors);
+    counts->started += counts->fresh;
+    counts->paths = survivors + counts->fresh;
+    counts->survivors = 0;
+    counts->shadow_rays = 0;
+    for (int stripe = 0; stripe < STRIPES; stripe++) {
+        counts->paths_taken[stripe].value = 0;
+        counts->shadows_taken[stripe].value = 0;
+    }
+    for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
+        counts->sorted[kind].value = 0;
+    }
+}

@@ -1,0 +1,20 @@
+/* The CPU's passes: a function for each in WAVE_PASSES, which loops over its queue. They are spread
+ * over several files, so that an edit recompiles few of them. */
+#pragma once
+
+#include "src/device/backend.h"
+
+#define DECLARE_PASS(name, size, work) void cpu_pass_##name(const Wave *wave);
+WAVE_PASSES(DECLARE_PASS)
+
+#define DEFINE_PASS(name, size, work)                        \
+    void cpu_pass_##name(const Wave *wave)                   \
+    {                                                        \
+        uint32_t features = wave->scene.features;            \
+        (void)features;                                      \
+        for (uint32_t i = 0, count = size; i < count; i++) { \
+            work;                                            \
+        }                                                    \
+    }
+
+void cpu_run_pass(Device *device, Pass pass, const Wave *wave);

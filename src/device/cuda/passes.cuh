@@ -1,0 +1,57 @@
+/* The kernels of WAVE_PASSES, in which each thread works alone. They are spread over several files,
+ * so that an edit recompiles few of them. */
+#pragma once
+
+#include "src/device/cuda/cuda.cuh"
+
+constexpr int PASS_THREADS = 128;
+
+/* The blocks on a multiprocessor, which caps the registers. */
+static constexpr int blocks_for(uint32_t variant)
+{
+    return variant == 0 ? 8 : 6;
+}
+
+/* Each gives the leanest of a pass's kernels that has these features. */
+#define DECLARE_PASS(name, size, work) Kernel cuda_kernel_##name(uint32_t features);
+WAVE_PASSES(DECLARE_PASS)
+
+/* Only the card knows how long a queue is, so the threads stride over whatever is there. Features
+ * that the variant lacks are known to be absent, and their code is left out. */
+#define DEFINE_KERNEL(name, size, work)                                         \
+    template <uint32_t variant>                                                 \
+    static __global__ void __launch_bounds__(PASS_THREADS, blocks_for(variant)) \
+        name##_kernel(const __grid_constant__ Wave arguments)                   \
+    {                                                                           \
+        const Wave *wave = &arguments;                                          \
+        [[maybe_unused]] uint32_t features = variant & wave->scene.features;    \
+        uint32_t count = size;                                                  \
+        uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;                 \
+        for (uint32_t i = first; i < count; i += gridDim.x * blockDim.x) {      \
+            work;                                                               \
+        }                                                                       \
+    }
+
+/* One variant for all scenes. Only the surface passes gather photons. */
+#define DEFINE_PASS(name, size, work)                         \
+    DEFINE_KERNEL(name, size, work)                           \
+    Kernel cuda_kernel_##name(uint32_t)                       \
+    {                                                         \
+        return name##_kernel<FEATURE_ALL & ~FEATURE_PHOTONS>; \
+    }
+
+constexpr uint32_t PLAIN_SOLIDS =
+    FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_SORTING | FEATURE_VOLUMES | FEATURE_HIT_FILTER;
+constexpr uint32_t USUAL = FEATURE_ALL & ~(FEATURE_PHOTONS | FEATURE_LAYERS);
+
+/* Shading a surface is much of the work, and every feature costs it registers. So it has several
+ * variants. */
+#define DEFINE_SURFACE_PASS(name, size, work)                                           \
+    DEFINE_KERNEL(name, size, work)                                                     \
+    Kernel cuda_kernel_##name(uint32_t features)                                        \
+    {                                                                                   \
+        static const Variant variants[] = {{PLAIN_SOLIDS, name##_kernel<PLAIN_SOLIDS>}, \
+                                           {USUAL, name##_kernel<USUAL>},               \
+                                           {FEATURE_ALL, name##_kernel<FEATURE_ALL>}};  \
+        return first_variant_with(variants, features);                                  \
+    }

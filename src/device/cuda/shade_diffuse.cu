@@ -1,0 +1,22 @@
+/* The path tracer's pass for the diffuse material. */
+#define BSDF_KINDS(X)
+
+#include "kernels/integrators/path_tracer.h"
+#include "src/device/cuda/passes.cuh"
+
+SHADE_PASS(DEFINE_KERNEL, DIFFUSE)
+
+constexpr uint32_t TEXTURED = FEATURE_TEXTURES | FEATURE_HIT_FILTER;
+
+/* Scenes of diffuse triangles alone have two leaner variants than any other material. */
+Kernel cuda_kernel_SHADE_DIFFUSE(uint32_t features)
+{
+    static const Variant variants[] = {
+        {0, SHADE_DIFFUSE_kernel<0>},
+        {TEXTURED, SHADE_DIFFUSE_kernel<TEXTURED>},
+        {PLAIN_SOLIDS, SHADE_DIFFUSE_kernel<PLAIN_SOLIDS>},
+        {USUAL, SHADE_DIFFUSE_kernel<USUAL>},
+        {FEATURE_ALL, SHADE_DIFFUSE_kernel<FEATURE_ALL>},
+    };
+    return first_variant_with(variants, features);
+}

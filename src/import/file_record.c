@@ -108,16 +108,6 @@ bool file_record_is_current(FileRecord *record)
     return true;
 }
 
-bool file_records_are_current(FileRecords *records)
-{
-    for (size_t i = 0; i < records->count; i++) {
-        if (!file_record_is_current(&records->items[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
 const FileRecord *file_records_find(const FileRecords *records, const char *path)
 {
     for (size_t i = 0; i < records->count; i++) {

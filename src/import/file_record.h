@@ -43,8 +43,6 @@ FileRecord file_record_make(const char *path);
  * clean" files, and the stamp is refreshed. A stream is never current. */
 bool file_record_is_current(FileRecord *record);
 
-bool file_records_are_current(FileRecords *records);
-
 /* The record of a file that was read, not just searched for; or NULL. */
 const FileRecord *file_records_find(const FileRecords *records, const char *path);
 

@@ -1,5 +1,6 @@
 """What a frame costs, beyond sampling and writing, when only the camera or one object moves.
 
+    make build/render build/separate-scenes
     python3 tests/bench/camera_move.py [--device cuda] [MODEL ...]
 
 Without models it writes three of its own, each a glTF of a million triangles with an emissive
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from emissive_gltf import write_tori
 
@@ -20,25 +22,34 @@ TARGET_MILLISECONDS = 2.0
 SCENE = Path(__file__).with_name("camera_move.scn")
 
 
-def milliseconds(program: Path, arguments: list[str]) -> list[dict[str, float]]:
-    """Each frame's times, from lines of JSON as --stats writes them."""
-    done = subprocess.run([str(program), *arguments], check=True, stdout=subprocess.PIPE)
-    frames = [json.loads(line)["seconds"] for line in done.stdout.splitlines()]
-    return [{step: 1e3 * time for step, time in frame.items()} for frame in frames]
+class Times(NamedTuple):
+    """One frame's, in milliseconds."""
+
+    overhead: float
+    sampling: float
 
 
-def overhead(frame: dict[str, float]) -> float:
-    return frame["parse"] + frame["load"] + frame["build"]
+def frame_times(line: bytes) -> Times:
+    """From a line of --stats, or of separate-scenes, which also times the library's calls."""
+    stats = json.loads(line)
+    seconds = stats["seconds"]
+    if "calls" in stats:
+        overhead = stats["calls"] - seconds["render"] - seconds["write"]
+    else:
+        overhead = seconds["parse"] + seconds["load"] + seconds["build"]
+    return Times(1e3 * overhead, 1e3 * seconds["render"])
 
 
-def report(model: Path, change: str, frames: list[dict[str, float]]) -> float:
-    """Prints a row, and gives the median overhead after the first frame."""
-    later = [overhead(frame) for frame in frames[1:]]
-    median = statistics.median(later)
-    sampling = statistics.median(frame["render"] for frame in frames[1:])
+def report(model: Path, change: str, command: list[str]) -> float:
+    """Runs the command and prints a row. Gives the median overhead after the first frame."""
+    done = subprocess.run(command, check=True, stdout=subprocess.PIPE)
+    first, *later = map(frame_times, done.stdout.splitlines())
+    median = statistics.median(frame.overhead for frame in later)
+    worst = max(frame.overhead for frame in later)
+    sampling = statistics.median(frame.sampling for frame in later)
     print(
-        f"| {model.name} | {change} | {overhead(frames[0]):.0f} | {median:.2f} "
-        f"| {max(later):.2f} | {sampling:.1f} |",
+        f"| {model.name} | {change} | {first.overhead:.0f} | {median:.2f} "
+        f"| {worst:.2f} | {sampling:.1f} |",
         flush=True,
     )
     return median
@@ -46,18 +57,17 @@ def report(model: Path, change: str, frames: list[dict[str, float]]) -> float:
 
 def measure(options: argparse.Namespace, model: Path, scratch: Path) -> bool:
     """Whether the camera moves meet the target."""
-    file = f"file={model.resolve()}"
-    common = [str(SCENE), "-q", "--stats=-", f"--device={options.device}", "-D", file]
-    common += [f"--size={options.size}", f"--frames=1-{options.frames}"]
-    common += [f"--output={scratch}/%04d.exr"]
-    render = options.programs / "render"
-    medians = [report(model, "camera", milliseconds(render, common))]
-    separate = options.programs / "separate-scenes"
-    if separate.exists():
-        arguments = [str(SCENE), options.device, str(options.frames), file]
-        frames = milliseconds(separate, arguments)
-        medians.append(report(model, "camera, in separate scenes", frames))
-    report(model, "a sphere", milliseconds(render, [*common, "-D", "moving=sphere"]))
+    animation = [str(options.programs / "render"), str(SCENE), "-q", "--stats=-"]
+    animation += [f"--device={options.device}", "-D", f"file={model.resolve()}"]
+    animation += [f"--size={options.side}x{options.side}", f"--frames=1-{options.frames}"]
+    animation += [f"--output={scratch}/%04d.exr"]
+    separate = [str(options.programs / "separate-scenes"), str(SCENE), str(model.resolve())]
+    separate += [options.device, str(options.side), str(options.frames)]
+    medians = [
+        report(model, "the camera", animation),
+        report(model, "the camera, in separate scenes", separate),
+    ]
+    report(model, "a sphere", [*animation, "-D", "moving=sphere"])
     return max(medians) < TARGET_MILLISECONDS
 
 
@@ -75,9 +85,9 @@ def main() -> int:
     )
     parser.add_argument("models", nargs="*", type=Path, metavar="MODEL")
     parser.add_argument("--programs", type=Path, default=Path("build"))
-    parser.add_argument("--device", default="auto")
+    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
     parser.add_argument("--frames", type=int, default=50)
-    parser.add_argument("--size", default="512x512")
+    parser.add_argument("--side", type=int, default=512, help="of the image, in pixels")
     options = parser.parse_args()
     if options.frames < 2:
         parser.error("--frames must be at least 2")

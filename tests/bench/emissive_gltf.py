@@ -5,58 +5,73 @@ import math
 import struct
 import zlib
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, NamedTuple
 
 TRIANGLES = 1_000_000
 FLOAT, UNSIGNED_INT = 5126, 5125
 
 
-def stripes_png(side: int) -> bytes:
-    def chunk(body: bytes) -> bytes:
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+class Attribute(NamedTuple):
+    """Vectors of `width` components, end to end."""
 
-    y, x = np.mgrid[:side, :side]
-    is_lit = (x + y) // (side // 32) % 4 == 0
-    texels = np.stack([255 * is_lit, 160 * is_lit, y * 255 // side * is_lit], axis=-1)
-    rows = b"".join(b"\0" + row.tobytes() for row in texels.astype(np.uint8))
+    component_type: int
+    width: int
+    values: list[float]
+
+
+def png_chunk(body: bytes) -> bytes:
+    return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+
+def stripes_row(y: int, side: int) -> bytes:
+    """Diagonal stripes, of which one in four is lit."""
+    stripe = side // 32
+    period = bytes([255, 160, y * 255 // side]) * stripe + bytes(3) * (3 * stripe)
+    return (period * 16)[3 * y : 3 * (y + side)]
+
+
+def stripes_png(side: int) -> bytes:
+    rows = b"".join(b"\0" + stripes_row(y, side) for y in range(side))
     header = struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)
     chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND"]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(png_chunk, chunks))
 
 
-def torus(side: int, thickness: float) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+def torus_point(u: float, v: float, thickness: float) -> list[float]:
+    radius = 0.3 + thickness * math.cos(math.tau * v)
+    height = thickness * math.sin(math.tau * v)
+    return [radius * math.sin(math.tau * u), height, radius * math.cos(math.tau * u)]
+
+
+def torus(side: int, thickness: float) -> list[Attribute]:
     """The positions, texture coordinates and indices of 2 * side^2 triangles."""
-    v, u = np.mgrid[: side + 1, : side + 1].reshape(2, -1) / side
-    radius = 0.3 + thickness * np.cos(2 * np.pi * v)
-    height = thickness * np.sin(2 * np.pi * v)
-    positions = [radius * np.sin(2 * np.pi * u), height, radius * np.cos(2 * np.pi * u)]
-    corners = np.arange((side + 1) ** 2).reshape(side + 1, -1)[:-1, :-1].reshape(-1, 1)
-    indices = corners + np.array([0, 1, side + 2, 0, side + 2, side + 1])
-    return (
-        np.stack(positions, axis=-1).astype("<f4"),
-        np.stack([u, v], axis=-1).astype("<f4"),
-        indices.reshape(-1, 1).astype("<u4"),
-    )
+    uvs = [(x / side, y / side) for y in range(side + 1) for x in range(side + 1)]
+    corners = [y * (side + 1) + x for y in range(side) for x in range(side)]
+    quad = [0, 1, side + 2, 0, side + 2, side + 1]
+    return [
+        Attribute(FLOAT, 3, [x for u, v in uvs for x in torus_point(u, v, thickness)]),
+        Attribute(FLOAT, 2, [x for uv in uvs for x in uv]),
+        Attribute(UNSIGNED_INT, 1, [corner + step for corner in corners for step in quad]),
+    ]
 
 
-def add_accessor(gltf: dict[str, Any], buffer: bytearray, values: NDArray[Any]) -> int:
+def add_accessor(gltf: dict[str, Any], buffer: bytearray, attribute: Attribute) -> int:
+    component_type, width, values = attribute
+    packed = struct.pack(f"<{len(values)}{'f' if component_type == FLOAT else 'I'}", *values)
     index = len(gltf["accessors"])
-    view = {"buffer": 0, "byteOffset": len(buffer), "byteLength": values.nbytes}
+    view = {"buffer": 0, "byteOffset": len(buffer), "byteLength": len(packed)}
     gltf["bufferViews"].append(view)
     gltf["accessors"].append(
         {
             "bufferView": index,
-            "componentType": FLOAT if values.dtype.kind == "f" else UNSIGNED_INT,
-            "type": ["SCALAR", "VEC2", "VEC3"][values.shape[1] - 1],
-            "count": len(values),
-            "min": values.min(axis=0).tolist(),
-            "max": values.max(axis=0).tolist(),
+            "componentType": component_type,
+            "type": ["SCALAR", "VEC2", "VEC3"][width - 1],
+            "count": len(values) // width,
+            "min": [min(values[i::width]) for i in range(width)],
+            "max": [max(values[i::width]) for i in range(width)],
         }
     )
-    buffer.extend(values.tobytes())
+    buffer.extend(packed)
     return index
 
 

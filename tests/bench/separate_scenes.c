@@ -1,64 +1,65 @@
-/* Renders a scene again and again through one cache, each time from a new document with the next
- * value of its param `view`. Prints each one's times, as --stats does. */
+/* Renders a scene file again and again through one renderer, each time as a new scene with the next
+ * value of its param `view`. Each gets a line of JSON: its stats, and the seconds of all its calls.
+ */
+#include <render.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "parser/document.h"
 #include "src/base/clock.h"
-#include "src/render/renderer.h"
 
 typedef struct {
     const char *path;
-    const char *definition;
-    SceneCache *cache;
-    Renderer *renderer;
-    Error error;
+    const char *model;
+    render_options options;
 } Bench;
 
-static bool render_view(Bench *bench, long view)
+static render_status render_view(render_renderer *renderer, const Bench *bench, long view)
 {
-    char *view_definition = format_text("view=%ld", view);
-    const char *definitions[] = {bench->definition, view_definition};
-    DocumentOptions options = {
-        .path = bench->path, .definitions = definitions, .definition_count = COUNT_OF(definitions)};
-    Error *error = &bench->error;
-    Scene scene = {0};
+    char number[32];
+    snprintf(number, sizeof number, "%ld", view);
     double started = clock_seconds();
-    scene_cache_begin_run(bench->cache);
-    Document *document = document_open(&options, error);
-    bool is_good = document && document_evaluate(document, 1, error);
-    double parsed = clock_seconds();
-    is_good = is_good &&
-              scene_compile(&scene, document_description(document), &(SceneOverrides){.frame = 1},
-                            bench->cache, error) &&
-              renderer_load(bench->renderer, &scene, error);
-    double built = clock_seconds();
-    is_good = is_good && renderer_add_samples(bench->renderer, 0, scene.film.samples, error);
-    printf("{\"seconds\": {\"parse\": %f, \"load\": %f, \"build\": %f, \"render\": %f}}\n",
-           parsed - started, scene.load_seconds, built - parsed - scene.load_seconds,
-           clock_seconds() - built);
-    scene_free(&scene);
-    document_close(document);
-    release(view_definition);
-    return is_good;
+    render_scene *scene = render_scene_create();
+    render_scene_add_file(scene, bench->path);
+    render_scene_set_param(scene, "file", bench->model);
+    render_scene_set_param(scene, "view", number);
+    render_image *image = NULL;
+    render_status status = render_to_image(renderer, scene, 1, &bench->options, &image);
+    render_scene_free(scene);
+    if (status == RENDER_OK) {
+        const char *members = render_image_stats(image) + strlen("{");
+        printf("{\"calls\": %f, %.*s\n", clock_seconds() - started, (int)strcspn(members, "\n"),
+               members);
+    }
+    render_image_free(image);
+    return status;
+}
+
+static render_device_kind device_named(const char *name)
+{
+    if (strcmp(name, "cpu") == 0) {
+        return RENDER_DEVICE_CPU;
+    }
+    return strcmp(name, "cuda") == 0 ? RENDER_DEVICE_CUDA : RENDER_DEVICE_AUTO;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 5) {
-        fprintf(stderr, "usage: %s SCENE cpu|auto COUNT name=value\n", argv[0]);
-        return STATUS_BAD_COMMAND;
+    if (argc != 6) {
+        fprintf(stderr, "usage: %s SCENE MODEL cpu|cuda|auto SIDE COUNT\n", argv[0]);
+        return RENDER_BAD_ARGUMENT;
     }
-    Bench bench = {.path = argv[1], .definition = argv[4], .cache = scene_cache_create()};
-    DeviceKind kind = strcmp(argv[2], "cpu") == 0 ? DEVICE_CPU : DEVICE_AUTO;
-    Device *device = device_open((DeviceChoice){.kind = kind}, &bench.error);
-    bench.renderer = renderer_create(device);
-    long count = strtol(argv[3], NULL, 10);
-    bool is_good = device != NULL;
-    for (long view = 1; is_good && view <= count; view++) {
-        is_good = render_view(&bench, view);
+    uint32_t side = (uint32_t)strtoul(argv[4], NULL, 10);
+    long count = strtol(argv[5], NULL, 10);
+    Bench bench = {argv[1], argv[2], {sizeof(render_options), .width = side, .height = side}};
+    render_config config = {sizeof config, .device = device_named(argv[3])};
+    render_renderer *renderer = render_renderer_create(&config);
+    render_status status = RENDER_OK;
+    for (long view = 1; status == RENDER_OK && view <= count; view++) {
+        status = render_view(renderer, &bench, view);
     }
-    if (!is_good) {
-        fprintf(stderr, "%s: %s\n", argv[0], bench.error.message);
+    if (status != RENDER_OK) {
+        fprintf(stderr, "%s\n", render_error(renderer));
     }
-    return (int)bench.error.status;
+    render_renderer_free(renderer);
+    return (int)status;
 }

@@ -50,3 +50,13 @@ static inline void expect_the_texel(const MeshMap *map)
     cr_expect_eq(map->embedded_hash, file_hash(map->embedded, map->embedded_size));
     texels_free(&texels);
 }
+
+static inline bool file_records_are_current(FileRecords *records)
+{
+    for (size_t i = 0; i < records->count; i++) {
+        if (!file_record_is_current(&records->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -88,14 +88,6 @@ void description_warning(Description *description, Place place, const char *form
     va_end(arguments);
 }
 
-void description_note(Description *description, Place place, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    report_list(&description->diagnostics, SEVERITY_NOTE, place, format, arguments);
-    va_end(arguments);
-}
-
 const char *description_find_file(Description *description, const Node *node, Property property,
                                   Error *error)
 {

@@ -46,10 +46,6 @@ bool description_error(Description *description, Error *error, Place place, cons
 PRINTF_LIKE(3)
 void description_warning(Description *description, Place place, const char *format, ...);
 
-/* Adds to the last error or warning. */
-PRINTF_LIKE(3)
-void description_note(Description *description, Place place, const char *format, ...);
-
 /* The path of the file that a property names, which must be set. It is looked for beside the file
  * that holds the string, then in each -I folder. The path lasts as long as the description, and
  * asking again is cheap. If there is no such file, fails as description_error does, and gives NULL.

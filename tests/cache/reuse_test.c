@@ -115,6 +115,19 @@ Test(reuse, a_copy_of_a_file_shares_its_geometry_and_texels, .init = write_asset
     pipeline_close(&pipeline);
 }
 
+Test(reuse, equal_maps_are_one_texture, .init = write_assets)
+{
+    scratch_write("a.mtl", "newmtl a\nmap_Kd uv.png\nnewmtl b\nmap_Kd uv.png\n"
+                           "newmtl c\nmap_Kd -s 2 2 uv.png\nnewmtl d\nmap_Kd four.png\n");
+    scratch_write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                           "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n"
+                           "usemtl c\nf 1 2 3\nusemtl d\nf 1 2 3\n");
+    Pipeline pipeline = pipeline_open(0);
+    expect_loads(&pipeline, "mesh { file = \"a.obj\" }");
+    cr_expect_eq(pipeline.scene.textures.count, 3);
+    pipeline_close(&pipeline);
+}
+
 #define SHEET "mesh { file = \"sheet.obj\"; "
 #define LAMP "quad { corner = [-1, -1, 1]; u = [0, 2, 0]; v = [1, 0, 0]; emission = "
 #define VIEW "\nsun { direction = [1, -1, -2] }\ncamera { position = [1, 1, 4] }"

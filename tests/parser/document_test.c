@@ -1,4 +1,5 @@
 /* Includes, params, frames, file names, and the choice of film, camera and integrator. */
+#include "src/description/description_layout.h"
 #include "tests/parser/language.h"
 
 static Outcome *evaluate_defining(const char *text, const char *definition)
@@ -190,7 +191,7 @@ Test(document, a_repeated_warning_is_shown_once)
     for (int i = 0; i < 2; i++) {
         description_warning(document_description(outcome->document),
                             node_property_place(box, PROP_MIN), "odd");
-        description_note(document_description(outcome->document), (Place){0}, "why");
+        note_at(&document_description(outcome->document)->diagnostics, (Span){0}, "why");
     }
     cr_expect_str_eq(outcome->output, "scene.scn:1:13: warning: odd\n"
                                       "    1 | box { min = 0 }\n"

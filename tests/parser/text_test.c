@@ -1,6 +1,7 @@
 /* The forms that a scene's text may take, and how messages show it. */
 #include <locale.h>
 
+#include "src/description/description_layout.h"
 #include "src/diagnostics/phrase.h"
 #include "tests/parser/language.h"
 #include "tests/support/command.h"
@@ -112,7 +113,7 @@ Test(text, each_message_is_one_log_call_and_a_note_has_its_level)
     Document *document = document_open(&options, &(Error){0});
     cr_expect_not(document_evaluate(document, 1, &(Error){0}));
     description_warning(document_description(document), (Place){0}, "odd");
-    description_note(document_description(document), (Place){0}, "why");
+    note_at(&document_description(document)->diagnostics, (Span){0}, "why");
     cr_expect_str_eq(levels.text, "PEEWW");
     document_close(document);
     runtime_set_log(outer);

@@ -2,6 +2,7 @@
 
 #include "src/base/log.h"
 #include "src/compile/assets.h"
+#include "src/compile/shading/textures.h"
 
 enum { ALPHA_CHANNEL = 3 };
 
@@ -84,10 +85,7 @@ static void finish_texture(Compiler *compiler, size_t index)
 {
     Scene *scene = compiler->scene;
     const Texture *texture = &scene->textures.items[index];
-    uint64_t key = compiler->texture_keys.items[index];
-    key = hash_bytes(key, texture, offsetof(Texture, texels));
-    key = hash_bytes(key, &texture->octaves, sizeof texture->octaves);
-    key = hash_bytes(key, &texture->cutoff, sizeof texture->cutoff);
+    uint64_t key = hash_texture_settings(compiler->texture_keys.items[index], texture);
     if (texture->kind == TEXTURE_CHECKER || texture->kind == TEXTURE_NOISE) {
         key = hash_input(compiler, hash_input(compiler, key, texture->a), texture->b);
     }

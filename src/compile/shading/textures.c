@@ -1,7 +1,7 @@
 #include "src/compile/shading/textures.h"
 
 typedef struct {
-    const void *origin;
+    uint64_t origin; /* a node's address, or the hash of a model's map */
     size_t use;
 } TextureKey;
 
@@ -10,7 +10,6 @@ static uint32_t add_texture(Compiler *compiler, TextureKey key, Texture texture)
     Scene *scene = compiler->scene;
     uint32_t index = (uint32_t)scene->textures.count;
     array_push(&scene->textures, texture);
-
     map_put(&compiler->texture_by_origin, &key, sizeof key, index);
     return index;
 }
@@ -75,7 +74,7 @@ static uint32_t add_pattern(Compiler *compiler, const Node *node, TextureKey key
 
 uint32_t texture_of_node(Compiler *compiler, const Node *node, TextureUse use)
 {
-    TextureKey key = {node, use};
+    TextureKey key = {(uintptr_t)node, use};
     uint32_t index = NONE;
     if (!node || compiler->has_failed ||
         map_find(&compiler->texture_by_origin, &key, sizeof key, &index)) {
@@ -91,13 +90,8 @@ uint32_t texture_of_node(Compiler *compiler, const Node *node, TextureUse use)
     }
 }
 
-uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, float cutoff)
+static Texture sampler_of_map(const MeshMap *map, float cutoff)
 {
-    TextureKey key = {map, use};
-    uint32_t index = NONE;
-    if (!map->path || map_find(&compiler->texture_by_origin, &key, sizeof key, &index)) {
-        return index;
-    }
     Texture texture = {
         .kind = TEXTURE_IMAGE,
         .channel = map->channel < 0 ? NONE : (uint32_t)map->channel,
@@ -108,6 +102,30 @@ uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, 
     texture.flags |= map->clamp || map->mirror ? IMAGE_CLAMP_U | IMAGE_CLAMP_V : 0;
     texture.flags |= map->mirror ? IMAGE_MIRROR : 0;
     texture.flags |= map->nearest ? IMAGE_NEAREST : 0;
+    return texture;
+}
+
+uint64_t hash_texture_settings(uint64_t hash, const Texture *texture)
+{
+    hash = hash_bytes(hash, texture, offsetof(Texture, texels));
+    hash = hash_bytes(hash, &texture->octaves, sizeof texture->octaves);
+    return hash_bytes(hash, &texture->cutoff, sizeof texture->cutoff);
+}
+
+/* Maps are matched by value. Each mesh of a glTF has its own copy of a shared material, and every
+ * texture is bound again in every frame. */
+uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, float cutoff)
+{
+    if (!map->path) {
+        return NONE;
+    }
+    Texture texture = sampler_of_map(map, cutoff);
+    uint64_t image = hash_bytes(map->embedded_hash, map->path, strlen(map->path));
+    TextureKey key = {hash_texture_settings(image, &texture), use};
+    uint32_t index = NONE;
+    if (map_find(&compiler->texture_by_origin, &key, sizeof key, &index)) {
+        return index;
+    }
     return add_image(compiler, key, texture, map, NULL);
 }
 

@@ -11,3 +11,6 @@ uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, 
 /* A property that is a constant or a texture. */
 ColorInput color_input(Compiler *compiler, const Node *node, Property property, TextureUse use);
 NumberInput number_input(Compiler *compiler, const Node *node, Property property, TextureUse use);
+
+/* Adds all of a texture but its texels and its inputs to a hash. */
+uint64_t hash_texture_settings(uint64_t hash, const Texture *texture);

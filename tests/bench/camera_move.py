@@ -59,9 +59,16 @@ def measure(options: argparse.Namespace, model: Path, scratch: Path) -> bool:
     """Whether the camera moves meet the target."""
     animation = [str(options.programs / "render"), str(SCENE), "-q", "--stats=-"]
     animation += [f"--device={options.device}", "-D", f"file={model.resolve()}"]
-    animation += [f"--size={options.side}x{options.side}", f"--frames=1-{options.frames}"]
+    animation += [
+        f"--size={options.side}x{options.side}",
+        f"--frames=1-{options.frames}",
+    ]
     animation += [f"--output={scratch}/%04d.exr"]
-    separate = [str(options.programs / "separate-scenes"), str(SCENE), str(model.resolve())]
+    separate = [
+        str(options.programs / "separate-scenes"),
+        str(SCENE),
+        str(model.resolve()),
+    ]
     separate += [options.device, str(options.side), str(options.frames)]
     medians = [
         report(model, "the camera", animation),

@@ -51,13 +51,17 @@ def torus(side: int, thickness: float) -> list[Attribute]:
     return [
         Attribute(FLOAT, 3, [x for u, v in uvs for x in torus_point(u, v, thickness)]),
         Attribute(FLOAT, 2, [x for uv in uvs for x in uv]),
-        Attribute(UNSIGNED_INT, 1, [corner + step for corner in corners for step in quad]),
+        Attribute(
+            UNSIGNED_INT, 1, [corner + step for corner in corners for step in quad]
+        ),
     ]
 
 
 def add_accessor(gltf: dict[str, Any], buffer: bytearray, attribute: Attribute) -> int:
     component_type, width, values = attribute
-    packed = struct.pack(f"<{len(values)}{'f' if component_type == FLOAT else 'I'}", *values)
+    packed = struct.pack(
+        f"<{len(values)}{'f' if component_type == FLOAT else 'I'}", *values
+    )
     index = len(gltf["accessors"])
     view = {"buffer": 0, "byteOffset": len(buffer), "byteLength": len(packed)}
     gltf["bufferViews"].append(view)
@@ -98,7 +102,9 @@ def write_tori(path: Path, nodes: int, meshes: int) -> Path:
     side = math.ceil(math.sqrt(TRIANGLES / nodes / 2))
     for i in range(meshes):
         arrays = torus(side, thickness=0.1 + 0.05 * i / meshes)
-        positions, uvs, indices = (add_accessor(gltf, buffer, array) for array in arrays)
+        positions, uvs, indices = (
+            add_accessor(gltf, buffer, array) for array in arrays
+        )
         attributes = {"POSITION": positions, "TEXCOORD_0": uvs}
         primitive = {"attributes": attributes, "indices": indices, "material": 0}
         gltf["meshes"].append({"primitives": [primitive]})

@@ -33,9 +33,12 @@ expect_example_from() {
     expect_part "$("$1/bin/render-submit" --help)" "usage: render-submit"
 }
 
-# Compiles with what pkg-config says of the copy in $1. It escapes spaces and quotes for xargs.
+# Compiles with what pkg-config says of the copy in $1. pkg-config escapes a space in a folder's
+# name, which xargs undoes, but garbles a quote. So it is given a link to the copy.
 compile_against() {
-    PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs render | xargs cc "${@:2}"
+    ln -sfn "$1" "a copy"
+    PKG_CONFIG_PATH="$PWD/a copy/lib/pkgconfig" pkg-config --cflags --libs render |
+        xargs cc "${@:2}"
 }
 
 expect_library_from() {

@@ -151,10 +151,17 @@ render_status renderer_call(render_renderer *renderer, TaskWork *work, void *arg
     return call.succeeded ? RENDER_OK : (render_status)call.error.status;
 }
 
-static bool close_renderer(void *renderer, Error *error)
+/* Clearing the whole heap is the faster way, but would hide from LeakSanitizer the leaks that make
+ * a long-lived renderer grow. */
+static bool close_renderer(void *argument, Error *error)
 {
     (void)error;
+    render_renderer *renderer = argument;
+#ifdef __SANITIZE_ADDRESS__
+    workspace_free(&renderer->workspace);
+#else
     reset(renderer);
+#endif
     return true;
 }
 

@@ -61,6 +61,13 @@ void workspace_recover(Workspace *workspace)
     }
 }
 
+void workspace_free(Workspace *workspace)
+{
+    renderer_free(workspace->renderer);
+    scene_cache_free(workspace->cache);
+    workspace_abandon(workspace);
+}
+
 void workspace_abandon(Workspace *workspace)
 {
     task_free(&workspace->device_opener);

@@ -30,6 +30,9 @@ bool workspace_need_denoiser(Workspace *workspace, Error *error);
 /* Clears a failure of the device's. One that is lost is closed, for the next job to open again. */
 void workspace_recover(Workspace *workspace);
 
+/* Frees each part, and leaves nothing of its own on the heap. */
+void workspace_free(Workspace *workspace);
+
 /* Closes what is not on the heap and forgets the rest, which the caller must then clear. It is safe
  * after memory has run out. The workspace can be used again. */
 void workspace_abandon(Workspace *workspace);

@@ -115,14 +115,18 @@ static int count_entries(const char *path)
     return count;
 }
 
+static void sometimes_render_a_bad_scene(render_renderer *renderer, const char *path, uint32_t seed)
+{
+    if (seed % 13 == 0) {
+        write_scene(scratch_folder(), seed, FAULTS[seed / 13 % COUNT_OF(FAULTS)]);
+        expect_status(renderer, render_and_save(renderer, path, ""), RENDER_BAD_SCENE, "error");
+    }
+}
+
 /* Some scenes are bad, and some meet a failure before they are rendered. */
 static void provoke_failures(render_renderer *renderer, const char *path, uint32_t seed)
 {
-    const char *output = "/nowhere.exr";
-    if (seed % 13 == 0) {
-        write_scene(scratch_folder(), seed, FAULTS[seed / 13 % COUNT_OF(FAULTS)]);
-        expect_status(renderer, render_and_save(renderer, path, output), RENDER_BAD_SCENE, "error");
-    }
+    sometimes_render_a_bad_scene(renderer, path, seed);
     write_scene(scratch_folder(), seed, "");
     render_scene *scene = scene_of_file(path);
     render_image *image = NULL;
@@ -180,9 +184,11 @@ Test(endurance, the_cache_keeps_to_its_budget)
     render_renderer *renderer = render_renderer_create(&config);
     const char *path = scratch_path("a.scn");
     const char *output = scratch_path("a.exr");
+    scratch_write("bad.obj", "v 0 0 0\nf 1 2 3\n");
     size_t settled = 0;
     for (uint32_t seed = 0; seed < 1000; seed++) {
         write_assets(scratch_folder(), seed, false);
+        sometimes_render_a_bad_scene(renderer, path, seed);
         write_scene(scratch_folder(), seed % 200 == 199 ? 1 : seed, "");
         expect_ok(renderer, render_and_save(renderer, path, output));
         settled = seed == 199 ? bytes_allocated() : settled;

@@ -51,6 +51,17 @@ the_tarball_builds_the_c_example() {
     expect_library_from "$unpacked"
 }
 
+the_example_in_the_manual_runs() {
+    {
+        echo '#include <render.h>'
+        echo 'int main(void) {'
+        sed -n '/^\.Bd/,/^\.Ed/ { /^\./!p; /^\.Ed/q }' "$root/man/render.3" | sed 's/\\e/\\/g'
+        echo 'return rgba[4 * (24 * 64 + 32) + 3] != 1; }'
+    } >manual.c
+    compile_against "$unpacked" -Wall -Wextra -Werror manual.c -o manual
+    ./manual
+}
+
 the_library_exports_its_header_and_nothing_else() {
     expect_equal "$(nm -D --defined-only "$unpacked/lib/librender.so" | awk '{ print $3 }' | sort)" \
         "$(grep -oP '^\w.*[ *]\Krender_\w+(?=\()' "$unpacked/include/render.h" | sort)"
@@ -180,7 +191,7 @@ a_clone_installs_and_uninstalls() {
 
 checks=(the_tarball_renders_an_example the_tarball_takes_only_the_c_runtimes_from_the_system
     the_tarball_builds_the_c_example the_library_exports_its_header_and_nothing_else
-    the_command_is_a_client_of_the_library)
+    the_example_in_the_manual_runs the_command_is_a_client_of_the_library)
 if [[ $(getconf GNU_LIBC_VERSION) == "glibc 2.36" ]]; then
     checks+=(the_tarball_from_debian_12_needs_only_what_rhel_9_has)
 fi

@@ -112,6 +112,26 @@ Test(subprocess, holds_no_descriptor_dumps_no_core_and_dies_with_its_parent)
     cr_expect_eq(run(is_cut_off, &job, &(Error){0}), SUBPROCESS_DONE);
 }
 
+/* The first child to run it waits for a lock that is never released. */
+static bool deadlock_once(void *job, Error *error)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (unlink(((Job *)job)->text) == 0) {
+        pthread_mutex_lock(&lock);
+        pthread_mutex_lock(&lock);
+    }
+    return fail(error, STATUS_MACHINE, "started again");
+}
+
+Test(subprocess, a_deadlocked_child_is_replaced)
+{
+    Job job = {.text = (char *)scratch_write("first", "")};
+    Error error;
+    cr_assert_eq(run(deadlock_once, &job, &error), SUBPROCESS_FAILED);
+    cr_expect_str_eq(error.message, "started again");
+    cr_expect_not(scratch_exists("first"));
+}
+
 static bool run_out_of_memory(void *job, Error *error)
 {
     (void)job;

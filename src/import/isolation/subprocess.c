@@ -4,17 +4,19 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "src/base/memory.h"
 #include "src/base/runtime.h"
 
-enum { PIPE_BYTES = 1 << 20 };
+enum { PIPE_BYTES = 1 << 20, STALL_MILLISECONDS = 1000, MAX_RESTARTS = 3 };
 
 /* The child sends any number of messages, and then one of the others. */
 typedef enum { NO_PACKET, PACKET_MESSAGE, PACKET_RESULT, PACKET_ERROR, PACKET_NO_MEMORY } Packet;
@@ -137,13 +139,53 @@ static int start_child(Child *child)
     return cause;
 }
 
-/* A child that is still sending ends when the pipe breaks. It is never sent a signal, since its id
+/* A child that is still sending ends when the pipe breaks. It is not sent a signal, since its id
  * may be another process's by now if the host program reaped it. */
 static void reap_child(void *argument)
 {
     Child *child = argument;
     fclose(child->channel.stream);
     TEMP_FAILURE_RETRY(waitpid(child->id, NULL, 0));
+}
+
+static int64_t cpu_nanoseconds(pid_t id)
+{
+    clockid_t clock = 0;
+    struct timespec time = {0};
+    if (clock_getcpuclockid(id, &clock) != 0 || clock_gettime(clock, &time) != 0) {
+        return -1;
+    }
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+/* Waits for the child's first byte or its end. True if it stops using the CPU before either. */
+static bool stalls(const Child *child)
+{
+    struct pollfd pipe_end = {.fd = fileno(child->channel.stream), .events = POLLIN};
+    for (;;) {
+        int64_t used = cpu_nanoseconds(child->id);
+        if (used < 0 || TEMP_FAILURE_RETRY(poll(&pipe_end, 1, STALL_MILLISECONDS)) != 0) {
+            return false;
+        }
+        if (cpu_nanoseconds(child->id) == used) {
+            return true;
+        }
+    }
+}
+
+/* A lock that another thread holds at the fork stays locked in the child. glibc's allocator guards
+ * against that, but others, such as GCC 12's AddressSanitizer, do not. So a child that stalls is
+ * replaced; its open pipe shows that the id is still its own. The last is left to take its time,
+ * since it may only be waiting for a disk. Gives 0, or else the errno. */
+static int start_working_child(Child *child)
+{
+    int cause = start_child(child);
+    for (int i = 0; cause == 0 && i < MAX_RESTARTS && stalls(child); i++) {
+        kill(child->id, SIGKILL);
+        reap_child(child);
+        cause = start_child(child);
+    }
+    return cause;
 }
 
 static void receive_message(Channel *channel)
@@ -193,7 +235,7 @@ static SubprocessEnd receive_all(Child *child)
 SubprocessEnd subprocess_run(const Subprocess *subprocess, Error *error)
 {
     Child child = {.subprocess = subprocess, .error = error};
-    int cause = start_child(&child);
+    int cause = start_working_child(&child);
     if (cause != 0) {
         error_set(error, STATUS_MACHINE, "cannot start a process: %s", strerror(cause));
         return SUBPROCESS_FAILED;

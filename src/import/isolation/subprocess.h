@@ -8,7 +8,7 @@
 typedef struct {
     /* Runs in the child, on its copy of the memory. The parent's other threads are gone there, and
      * their locks stay locked. So it must not use OpenMP or dlopen, nor resize or release a block
-     * that it did not allocate. */
+     * that it did not allocate. It is run again in a new child if it seems to be deadlocked. */
     bool (*work)(void *argument, Error *error);
     /* If the work succeeds, this runs in both processes, and passes the result to the parent. */
     void (*transfer)(Channel *channel, void *argument);

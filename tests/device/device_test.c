@@ -1,4 +1,4 @@
-/* A device's accounts, its limit, and life after a failure. */
+/* A device's memory accounting, its memory limit, and recovery from a failure. */
 #include <criterion/criterion.h>
 #include <stdlib.h>
 

@@ -5,10 +5,11 @@
 
 #define FLAT_VIEW "camera { projection = \"orthographic\"; height = 2 }\n"
 
-/* A wall of radiance `level`. Each sample finds it by a chance, so the noise is known. */
+/* A wall of radiance `level`. Each sample finds it with a known probability, so the noise is known.
+ */
 #define SPECKLED_WALL \
     "quad { scale = 9; emission = %g / %g; material = diffuse { color = 0; opacity = %g } }\n"
-#define SPECKLES(level, chance) level, chance, chance
+#define SPECKLES(level, probability) level, probability, probability
 
 static double relative_error(const Film *film, double level)
 {
@@ -20,16 +21,16 @@ static double relative_error(const Film *film, double level)
     return sqrt(sum / (film->settings.window.width * film->settings.window.height));
 }
 
-Test(adaptive, ends_once_every_pixel_is_smooth)
+Test(adaptive, ends_once_every_pixel_has_converged)
 {
-    Take take = load_take(ADAPTIVE("size = 8; samples = 1000000; noise = 0.005") FLAT_VIEW
-                          "environment { }",
-                          (SceneOverrides){0});
-    add_samples(&take, 0, 63);
-    cr_expect_not(renderer_has_converged(take.renderer));
-    add_samples(&take, 63, 1000000);
-    cr_expect(renderer_has_converged(take.renderer));
-    Film film = finish_take(&take);
+    Fixture fixture = load_fixture(ADAPTIVE("size = 8; samples = 1000000; noise = 0.005") FLAT_VIEW
+                                   "environment { }",
+                                   (SceneOverrides){0});
+    add_samples(&fixture, 0, 63);
+    cr_expect_not(renderer_has_converged(fixture.renderer));
+    add_samples(&fixture, 63, 1000000);
+    cr_expect(renderer_has_converged(fixture.renderer));
+    Film film = finish_fixture(&fixture);
     cr_expect_eq(film.samples, 64);
     expect_near(mean_of(&film, "samples.Y"), 64, 0);
     expect_near(mean_of(&film, "R"), 1, 1e-6);

@@ -22,7 +22,7 @@
 typedef struct {
     Scene scene;
     Renderer *renderer;
-} Take;
+} Fixture;
 
 static inline Device *film_device(void)
 {
@@ -34,42 +34,42 @@ static inline Device *film_device(void)
     return device;
 }
 
-static inline Take load_take(const char *text, SceneOverrides overrides)
+static inline Fixture load_fixture(const char *text, SceneOverrides overrides)
 {
     Error error = {0};
     Document *document =
-        document_open(&(DocumentOptions){.path = scratch_write("take.scn", text)}, &error);
-    Take take = {.renderer = renderer_create(film_device())};
+        document_open(&(DocumentOptions){.path = scratch_write("fixture.scn", text)}, &error);
+    Fixture fixture = {.renderer = renderer_create(film_device())};
     cr_assert(document && document_evaluate(document, 1, &error) &&
-                  scene_compile(&take.scene, document_description(document), &overrides,
+                  scene_compile(&fixture.scene, document_description(document), &overrides,
                                 scene_cache_create(), &error) &&
-                  renderer_load(take.renderer, &take.scene, &error),
+                  renderer_load(fixture.renderer, &fixture.scene, &error),
               "%s\n%s", error.message, text);
-    return take;
+    return fixture;
 }
 
-static inline void add_samples(const Take *take, uint32_t first, uint32_t end)
+static inline void add_samples(const Fixture *fixture, uint32_t first, uint32_t end)
 {
     Error error = {0};
-    cr_assert(renderer_add_samples(take->renderer, first, end, &error), "%s", error.message);
+    cr_assert(renderer_add_samples(fixture->renderer, first, end, &error), "%s", error.message);
 }
 
-/* Frees the take's renderer. */
-static inline Film finish_take(Take *take)
+/* Frees the fixture's renderer. */
+static inline Film finish_fixture(Fixture *fixture)
 {
     Error error = {0};
-    Film film = film_create(&take->scene.film);
-    cr_assert(renderer_read_film(take->renderer, &film, &error), "%s", error.message);
-    renderer_free(take->renderer);
-    take->renderer = NULL;
+    Film film = film_create(&fixture->scene.film);
+    cr_assert(renderer_read_film(fixture->renderer, &film, &error), "%s", error.message);
+    renderer_free(fixture->renderer);
+    fixture->renderer = NULL;
     return film;
 }
 
 static inline Film render_film_with(const char *text, SceneOverrides overrides)
 {
-    Take take = load_take(text, overrides);
-    add_samples(&take, 0, take.scene.film.samples);
-    return finish_take(&take);
+    Fixture fixture = load_fixture(text, overrides);
+    add_samples(&fixture, 0, fixture.scene.film.samples);
+    return finish_fixture(&fixture);
 }
 
 #define render_film(...) render_film_with(format_text(__VA_ARGS__), (SceneOverrides){0})

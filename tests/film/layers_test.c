@@ -1,4 +1,4 @@
-/* The channels that come from light: alpha, light by its bounces, and variance. */
+/* The channels that come from radiance: alpha, the light-path layers, and variance. */
 #include "tests/film/films.h"
 
 #define ROOM                                                                                   \

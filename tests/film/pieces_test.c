@@ -45,11 +45,11 @@ Test(restore, goes_on_as_if_unbroken)
         Film unbroken = render_film_with(text, overrides);
         Film film = {0};
         for (uint32_t first = 0; first < unbroken.settings.samples; first = 2 * first + 1) {
-            Take take = load_take(text, overrides);
+            Fixture fixture = load_fixture(text, overrides);
             Error error = {0};
-            cr_assert(first == 0 || renderer_restore_film(take.renderer, &film, &error));
-            add_samples(&take, first, min_word(2 * first + 1, unbroken.settings.samples));
-            film = finish_take(&take);
+            cr_assert(first == 0 || renderer_restore_film(fixture.renderer, &film, &error));
+            add_samples(&fixture, first, min_word(2 * first + 1, unbroken.settings.samples));
+            film = finish_fixture(&fixture);
         }
         cr_expect_eq(film.samples, unbroken.samples);
         expect_part_of(&film, &unbroken, SETUPS[i]);

@@ -5,14 +5,14 @@
 
 enum { BINS = 16, NO_BIN = -1 };
 
-/* The camera is 5 from the wall and the lamp 2.5. The first take is path's. */
+/* The camera is 5 from the wall and the lamp 2.5. The first trial is path's. */
 #define STAGE                                                                                      \
     "fn timed(start = 0, width = 1, overflow = \"drop\", unwarp = false, size = 2, samples = 64) " \
     "=\n"                                                                                          \
     "    film { size = size; samples = samples; filter = \"box\"; precision = \"float\"\n"         \
     "        transient = bins { count = 16; start = start; width = width\n"                        \
     "            overflow = overflow; unwarp = unwarp } }\n"                                       \
-    "if (take == 0) { path { bounces = 2 } } else { whitted { bounces = 2 } }\n"                   \
+    "if (trial == 0) { path { bounces = 2 } } else { whitted { bounces = 2 } }\n"                  \
     "let wall = quad { material = white }\n"                                                       \
     "fn lamp(power = 1) = point_light { position = [0, 0, 2.5]; intensity = 6.25 * pi * power }\n"
 
@@ -40,7 +40,7 @@ static void expect_arrivals(const char *shared, const Arrival *arrivals, size_t 
     for (size_t i = 0; i < count; i++) {
         scenes[i] = arrivals[i].scene;
     }
-    render_takes(shared, scenes, count, 2);
+    render_trials(shared, scenes, count, 2);
     release(scenes);
     for (size_t i = 0; i < 2 * count; i++) {
         expect_arrival(i + 1, &arrivals[i / 2]);
@@ -90,7 +90,8 @@ Test(bins, overflow_is_dropped_or_clamped)
     expect_arrivals(STAGE "at(0, 0)", arrivals, COUNT_OF(arrivals));
 }
 
-/* Light goes 1.5 from a spot to a small card, 2 from there to the wall, and 5 to the camera. */
+/* Light goes 1.5 from a spot light to a small card, 2 from there to the wall, and 5 to the camera.
+ */
 Test(bins, diffuse_bounces_add_their_lengths)
 {
     static const char *const scenes[] = {
@@ -105,10 +106,10 @@ Test(bins, diffuse_bounces_add_their_lengths)
 Test(bins, layers_sum_to_the_picture_at_any_brightness)
 {
     static const char *const scenes[] = {"room(1e-8)", "room(1)", "room(1e8)"};
-    render_takes(STAGE
-                 "fn room(power) { timed(4, 0.5, \"clamp\", size = 5); lamp(power * [1, 2, 3])\n"
-                 "    camera { }; box { scale = 6 }; sphere { material = glass { } } }",
-                 scenes, COUNT_OF(scenes), 2);
+    render_trials(STAGE
+                  "fn room(power) { timed(4, 0.5, \"clamp\", size = 5); lamp(power * [1, 2, 3])\n"
+                  "    camera { }; box { scale = 6 }; sphere { material = glass { } } }",
+                  scenes, COUNT_OF(scenes), 2);
     for (size_t frame = 1; frame <= 2 * COUNT_OF(scenes); frame++) {
         Picture plain = read_frame(frame);
         for (int channel = RED; channel <= BLUE; channel++) {
@@ -167,11 +168,12 @@ Test(bins, a_speck_of_any_brightness_is_binned_whole)
 {
     static const char *const scenes[] = {"speck(1e8)", "speck(1e-11)",
                                          "speck(1e10); environment { }"};
-    render_takes("film { size = 128; samples = 1; precision = \"float\"\n"
-                 "    transient = bins { count = 2; width = 10; overflow = \"clamp\" } }\n"
-                 "camera { projection = \"orthographic\"; height = 128 }; whitted { bounces = 0 }\n"
-                 "fn speck(power) = quad { scale = 0.6; emission = power }",
-                 scenes, COUNT_OF(scenes), 1);
+    render_trials(
+        "film { size = 128; samples = 1; precision = \"float\"\n"
+        "    transient = bins { count = 2; width = 10; overflow = \"clamp\" } }\n"
+        "camera { projection = \"orthographic\"; height = 128 }; whitted { bounces = 0 }\n"
+        "fn speck(power) = quad { scale = 0.6; emission = power }",
+        scenes, COUNT_OF(scenes), 1);
     const double powers[] = {1e8, 1e-11, 1e10};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         Picture layer = read_bin(i + 1, 0);
@@ -183,9 +185,9 @@ Test(bins, a_speck_of_any_brightness_is_binned_whole)
 Test(bins, a_length_on_a_boundary_begins_the_next_bin)
 {
     static const char *const scenes[] = {"points { positions = [[0, 0, 5 - 41]] }"};
-    render_takes("film { size = 1; transient = bins { count = 2; width = 41 } }\n"
-                 "camera { projection = \"orthographic\" }; splat { }",
-                 scenes, 1, 1);
+    render_trials("film { size = 1; transient = bins { count = 2; width = 41 } }\n"
+                  "camera { projection = \"orthographic\" }; splat { }",
+                  scenes, 1, 1);
     Picture layer = read_bin(1, 1);
     cr_expect(picture_at(&layer, 0, 0, RED) == 1.0f);
 }

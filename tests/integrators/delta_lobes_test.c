@@ -1,4 +1,4 @@
-/* The lobes that Whitted's tracer follows are those that a path would take by chance. */
+/* The lobes that Whitted's tracer follows are those that a path would sample. */
 #include <criterion/criterion.h>
 
 #include "kernels/bsdf/delta_lobes.h"
@@ -27,7 +27,7 @@ static bool is_near(Vec3 a, Vec3 b)
     return max_component(abs3(sub(a, b))) <= 2e-3f * maxf(max_component(a), 1.0f);
 }
 
-Test(delta_lobes, are_the_mean_of_the_smooth_samples)
+Test(delta_lobes, are_the_mean_of_the_delta_samples)
 {
     for (uint32_t trial = 0; trial < 30 * SPECIMEN_COUNT; trial++) {
         Bsdf bsdf = random_specimen(trial, ORANGE, 0.1f);

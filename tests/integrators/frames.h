@@ -3,12 +3,12 @@
 
 #include "tests/render/readings.h"
 
-/* Each scene gets `repeats` frames, in which `take` counts from 0. `shared` runs before it. */
-static inline void render_takes(const char *shared, const char *const *scenes, size_t count,
-                                size_t repeats)
+/* Each scene gets `repeats` frames, in which `trial` counts from 0. `shared` runs before it. */
+static inline void render_trials(const char *shared, const char *const *scenes, size_t count,
+                                 size_t repeats)
 {
     Text text = {0};
-    text_append(&text, "%slet take = (frame - 1) %% %zu\n%s\n", VOCABULARY, repeats, shared);
+    text_append(&text, "%slet trial = (frame - 1) %% %zu\n%s\n", VOCABULARY, repeats, shared);
     for (size_t i = 0; i < count; i++) {
         text_append(&text, "if (floor((frame - 1) / %zu) == %zu) {\n%s\n}\n", repeats, i,
                     scenes[i]);
@@ -18,7 +18,7 @@ static inline void render_takes(const char *shared, const char *const *scenes, s
     expect_success(run_render("frames.scn -f 1-%zu -o '##.exr'", count * repeats));
 }
 
-#define render_frames(shared, scenes) render_takes(shared, scenes, COUNT_OF(scenes), 1)
+#define render_frames(shared, scenes) render_trials(shared, scenes, COUNT_OF(scenes), 1)
 
 static inline Picture read_bin(size_t frame, int bin)
 {

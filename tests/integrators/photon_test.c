@@ -1,7 +1,7 @@
 /* Photon mapping, against `path` and against caustics of known value. */
 #include <sys/resource.h>
 
-#include "tests/integrators/takes.h"
+#include "tests/integrators/estimates.h"
 
 /* The camera sees the underside of a card, which only the floor lights. A lamp goes at y = 0.6,
  * under the shade. */
@@ -87,12 +87,12 @@ Test(photon, comes_from_every_shape)
         scenes);
 }
 
-Test(photon, passes_through_windows_as_paths_do)
+Test(photon, passes_through_thin_glass_as_paths_do)
 {
     static const char *const scenes[] = {
         "integrate(4, 384); pane(0.3)\n"
         "disk { center = [0, 0.7, 0]; normal = [0, -1, 0]; radius = 0.7; emission = 1 }",
-        /* The window between the floor and the card takes one of the three bounces. */
+        /* The thin glass between the floor and the card takes one of the three bounces. */
         "integrate(3, 256); pane(0.3); spot_light { position = [0, 0.29, 0]; angle = 70 }",
     };
     expect_like_path(CARD_OVER_FLOOR(8000) "ground; fn pane(y) = plane { point = [0, y, 0]\n"
@@ -165,7 +165,7 @@ Test(photon, a_lamp_indoors_is_not_lost_beside_a_far_stronger_sun)
     expect_values(IN_A_BALL, readings);
 }
 
-Test(photon, caustics_of_sharp_lights_have_their_known_values)
+Test(photon, caustics_of_delta_lights_have_their_known_values)
 {
     /* A pane of index 1.5 passes (1 - R) / (1 + R) head on, with R = 0.04. */
     const double pane = 0.96 / 1.04;

@@ -1,5 +1,5 @@
 /* Whitted's tracer, against sums over its lights and against `path`. */
-#include "tests/integrators/takes.h"
+#include "tests/integrators/estimates.h"
 
 #define ONE_SAMPLE "film { size = 8; samples = 1; filter = \"box\"; precision = \"float\" }\n"
 
@@ -36,7 +36,7 @@ static void expect_every_pixel(size_t frame, double (*radiance)(double x, double
     }
 }
 
-Test(whitted, one_sample_of_sharp_lights_has_no_noise)
+Test(whitted, one_sample_of_delta_lights_has_no_noise)
 {
     static const char *const scenes[] = {
         "point_light { position = [1, 0, 1] }; point_light { position = [-1, 1, 2]; intensity = 2 "
@@ -82,7 +82,7 @@ Test(whitted, its_noise_is_the_same_in_every_frame)
     cr_expect(pictures_equal(&first, &second));
 }
 
-Test(whitted, smooth_surfaces_look_as_they_do_to_path)
+Test(whitted, delta_surfaces_look_as_they_do_to_path)
 {
     static const char *const scenes[] = {
         "integrate(); ball(metal { color = tint })",
@@ -132,7 +132,7 @@ Test(whitted, known_values)
         readings, 1);
 }
 
-/* Glass loses nothing, so under an even sky only the branches that are cut off are missing. */
+/* Glass loses nothing, so under a uniform sky only the branches that are cut off are missing. */
 Test(whitted, a_deep_tree_of_glass_ends_and_keeps_its_light)
 {
     Picture picture =

@@ -1,4 +1,4 @@
-/* Suns, even skies and sky maps. */
+/* Suns, uniform skies and environment maps. */
 #include <stb_image_write.h>
 
 #include "tests/lights/lit_point.h"
@@ -35,7 +35,7 @@ Test(distant_light, a_sun_that_is_half_set_still_shines)
     compiled_free(&lit.compiled);
 }
 
-Test(distant_light, an_even_sky_from_a_surface_and_from_a_medium)
+Test(distant_light, a_uniform_sky_from_a_surface_and_from_a_medium)
 {
     LitPoint lit;
     light_point(&lit, "environment { color = 2; strength = 1.5 }");

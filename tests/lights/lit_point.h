@@ -36,8 +36,8 @@ static inline LightDraw seeded_draw(uint32_t index)
     return (LightDraw){seeded_uniform(1, index), point, hash_word(index)};
 }
 
-/* Its pdf is 0 if its shadow ray is blocked. */
-static inline LightSample sample_in_view(const LitPoint *lit, LightDraw draw)
+/* A light sample, whose pdf is 0 if its shadow ray is blocked. */
+static inline LightSample unoccluded_sample(const LitPoint *lit, LightDraw draw)
 {
     const SceneView *scene = lit->scene;
     Vec3 origin = lit->context.position;
@@ -50,7 +50,7 @@ static inline LightSample sample_in_view(const LitPoint *lit, LightDraw draw)
     return sample;
 }
 
-static inline DistantEval view_of_sky(const LitPoint *lit, Vec3 direction)
+static inline DistantEval eval_sky(const LitPoint *lit, Vec3 direction)
 {
     const Lights *lights = &lit->scene->lights;
     LightShares shares = light_shares(lights, lit->context);
@@ -65,14 +65,14 @@ static inline DistantEval view_of_sky(const LitPoint *lit, Vec3 direction)
     return sum;
 }
 
-/* The radiance that a ray finds, and the density that it is told a light sample would have had. */
-static inline DistantEval view_along(const LitPoint *lit, Vec3 direction)
+/* The radiance that a ray finds, and the light pdf that MIS uses for it. */
+static inline DistantEval eval_along(const LitPoint *lit, Vec3 direction)
 {
     const SceneView *scene = lit->scene;
     Ray ray = {lit->context.position, direction, INFINITY, 0, 0};
     Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
     if (hit.primitive == NONE) {
-        return view_of_sky(lit, direction);
+        return eval_sky(lit, direction);
     }
     SurfaceInteraction interaction;
     interaction_init(&interaction, scene, hit, scene->features);
@@ -90,14 +90,14 @@ static inline DistantEval view_along(const LitPoint *lit, Vec3 direction)
 static inline bool sampled_direction(const void *lit, float u_choice, Vec2 u, Vec3 *direction)
 {
     LightDraw draw = {u_choice, u, hash_with(float_bits(u.x), float_bits(u.y))};
-    LightSample sample = sample_in_view(lit, draw);
+    LightSample sample = unoccluded_sample(lit, draw);
     *direction = sample.direction;
     return sample.pdf > 0.0f;
 }
 
 static inline float claimed_pdf(const void *lit, Vec3 direction)
 {
-    return view_along(lit, direction).pdf;
+    return eval_along(lit, direction).pdf;
 }
 
 /* Within a cone, whose half angle is in radians. */
@@ -120,9 +120,9 @@ static inline void expect_samples_match_rays(const LitPoint *lit)
     float found = 0;
     float mismatched = 0;
     for (uint32_t i = 0; i < LIGHT_SAMPLES / 10; i++) {
-        LightSample sample = sample_in_view(lit, seeded_draw(i));
+        LightSample sample = unoccluded_sample(lit, seeded_draw(i));
         if (sample.pdf > 0.0f) {
-            DistantEval view = view_along(lit, sample.direction);
+            DistantEval view = eval_along(lit, sample.direction);
             bool agrees = is_within_a_percent(sample.pdf, view.pdf) &&
                           is_within_a_percent(sample.radiance.x, view.radiance.x);
             found += 1.0f / sample.pdf;
@@ -139,7 +139,7 @@ static inline double expect_irradiance(const LitPoint *lit, double expected)
     double sum = 0;
     double squares = 0;
     for (uint32_t i = 0; i < LIGHT_SAMPLES; i++) {
-        LightSample sample = sample_in_view(lit, seeded_draw(i));
+        LightSample sample = unoccluded_sample(lit, seeded_draw(i));
         float cosine = maxf(dot(sample.direction, lit->context.normal), 0.0f);
         double value = sample.pdf > 0.0f ? (double)(sample.radiance.x * cosine / sample.pdf) : 0;
         sum += value;

@@ -1,4 +1,4 @@
-/* Points and spots, which no ray can find, so that their samples alone must be right. */
+/* Point and spot lights, which no ray can hit, so that their samples alone must be right. */
 #include "tests/lights/lit_point.h"
 
 static void check_irradiance(const char *text, double expected)
@@ -6,7 +6,7 @@ static void check_irradiance(const char *text, double expected)
     LitPoint lit;
     light_point(&lit, text);
     expect_irradiance(&lit, expected);
-    cr_expect(expected == 0 || sample_in_view(&lit, seeded_draw(0)).is_delta, "%s", text);
+    cr_expect(expected == 0 || unoccluded_sample(&lit, seeded_draw(0)).is_delta, "%s", text);
     compiled_free(&lit.compiled);
 }
 

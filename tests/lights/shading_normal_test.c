@@ -31,7 +31,7 @@ static float scattered_pdf(const void *interaction, Vec3 direction)
     return interaction_eval(interaction, direction).pdf;
 }
 
-/* Paths go on by the sample's weight, and lights are weighed by eval: each must add up to 1. */
+/* A white furnace test of both the samples' weights and eval: each must integrate to 1. */
 static void expect_furnace(const SurfaceInteraction *interaction, const char *material)
 {
     double sums[2] = {0};

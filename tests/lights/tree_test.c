@@ -68,12 +68,12 @@ static void check_probabilities(const char *text)
     compiled_free(&lit.compiled);
 }
 
-Test(light_tree, every_light_that_reaches_a_point_has_a_chance)
+Test(light_tree, every_light_that_reaches_a_point_can_be_chosen)
 {
     check_probabilities(MANY_LIGHTS);
 }
 
-Test(light_tree, a_faint_light_keeps_a_chance_beside_a_blinding_one)
+Test(light_tree, a_faint_light_can_be_chosen_beside_a_blinding_one)
 {
     check_probabilities("point_light { intensity = 1e12 } point_light { position = 1 }");
     check_probabilities("point_light { position = 1 } point_light { intensity = 1e12 }");
@@ -129,7 +129,7 @@ Test(light_tree, directions_toward_many_surfaces_follow_the_pdf)
 }
 
 /* A choice that ignored distance would deviate by nearly 20 times the mean. */
-Test(light_tree, ten_thousand_lights_are_as_quiet_as_the_few_that_matter)
+Test(light_tree, ten_thousand_lights_are_no_noisier_than_the_few_that_matter)
 {
     LitPoint lit;
     light_point(&lit, "for (x in range(-50, 50)) { for (z in range(-50, 50)) {\n"

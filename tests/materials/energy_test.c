@@ -1,4 +1,4 @@
-/* The laws of physics: energy is kept, and light may be traced either way. */
+/* Energy conservation and reciprocity. */
 #include <criterion/criterion.h>
 
 #include "tests/materials/specimens.h"

@@ -33,7 +33,7 @@ Test(bsdf_values, fresnel_matches_complex_arithmetic)
     }
 }
 
-Test(bsdf_values, smooth_metal_is_a_mirror_with_schlicks_colour)
+Test(bsdf_values, delta_metal_is_a_mirror_with_schlicks_colour)
 {
     Bsdf metal = plain(BSDF_METAL, ORANGE, 0.0f, 1.0f);
     Vec3 wo = direction_at(0.5f, 1.0f);
@@ -71,7 +71,7 @@ Test(bsdf_values, the_roughest_mirror_loses_ln_2)
     cr_expect_float_eq(albedo_at(mirror_loss(&metal), 1.0f), logf(2.0f), 1e-3f);
 }
 
-Test(bsdf_values, smooth_glass_obeys_fresnel_and_snell)
+Test(bsdf_values, delta_glass_obeys_fresnel_and_snell)
 {
     Bsdf glass = plain(BSDF_GLASS, ORANGE, 0.0f, 1.5f);
     Vec2 u = {0.5f, 0.5f};
@@ -84,7 +84,7 @@ Test(bsdf_values, smooth_glass_obeys_fresnel_and_snell)
     cr_expect_gt(bsdf_sample(&glass, direction_at(0.74f, 0), BELOW_ONE, u).wi.z, 0.0f);
 }
 
-Test(bsdf_values, nearly_smooth_glass_is_like_smooth_glass)
+Test(bsdf_values, nearly_smooth_glass_is_like_delta_glass)
 {
     const float roughnesses[] = {0.001f, 0.011f, 0.05f};
     for (size_t i = 0; i < COUNT_OF(roughnesses); i++) {
@@ -107,21 +107,21 @@ Test(bsdf_values, rough_glass_vanishes_as_the_indices_match)
     cr_expect_gt(straight, 980);
 }
 
-Test(bsdf_values, a_window_reflects_from_both_faces)
+Test(bsdf_values, thin_glass_reflects_from_both_faces)
 {
-    Bsdf window = plain(BSDF_GLASS, ORANGE, 0.0f, 1.5f);
-    window.thin = true;
-    cr_expect(nearly_equal(thin_glass_transmittance(&window, -1.0f), scale(ORANGE, 12.0f / 13.0f),
-                           1e-5f));
+    Bsdf sheet = plain(BSDF_GLASS, ORANGE, 0.0f, 1.5f);
+    sheet.thin = true;
+    cr_expect(
+        nearly_equal(thin_glass_transmittance(&sheet, -1.0f), scale(ORANGE, 12.0f / 13.0f), 1e-5f));
     Vec3 wo = direction_at(0.3f, 1.0f);
-    cr_expect(nearly_equal(bsdf_sample(&window, wo, 0.9f, vec2(0, 0)).wi, negate(wo), 1e-6f));
-    window.color = vec3(1.0f, 0.0f, 0.0f);
-    Vec3 albedo = measure_albedo(&window, wo);
-    cr_expect_float_eq(albedo.x - albedo.y, thin_glass_transmittance(&window, wo.z).x, 1e-3f);
+    cr_expect(nearly_equal(bsdf_sample(&sheet, wo, 0.9f, vec2(0, 0)).wi, negate(wo), 1e-6f));
+    sheet.color = vec3(1.0f, 0.0f, 0.0f);
+    Vec3 albedo = measure_albedo(&sheet, wo);
+    cr_expect_float_eq(albedo.x - albedo.y, thin_glass_transmittance(&sheet, wo.z).x, 1e-3f);
 }
 
 /* From within, a coat of index 1.5 reflects 59.63% of diffuse light. */
-Test(bsdf_values, smooth_plastic_sums_the_bounces_under_its_coat)
+Test(bsdf_values, delta_plastic_sums_the_bounces_under_its_coat)
 {
     Bsdf plastic = plain(BSDF_PLASTIC, ORANGE, 0.0f, 1.5f);
     Vec3 wi = direction_at(0.4f, 1.0f);
@@ -157,7 +157,7 @@ Test(bsdf_values, principled_at_its_limits_is_metal_or_glass)
     cr_expect(bsdf_is_delta(&bsdf));
 }
 
-Test(bsdf_values, clearcoat_dims_smooth_refraction_on_the_side_of_the_camera)
+Test(bsdf_values, clearcoat_attenuates_delta_refraction_on_the_side_of_the_camera)
 {
     Bsdf bsdf = plain(BSDF_PRINCIPLED, vec3(1.0f, 0.0f, 0.0f), 0.0f, 1.5f);
     bsdf.transmission = 1.0f;

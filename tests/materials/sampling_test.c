@@ -1,4 +1,4 @@
-/* Sampling and evaluation must tell the same story, and neither may leave the range of floats. */
+/* Sampling and evaluation must agree, and neither may leave the range of floats. */
 #include <criterion/criterion.h>
 
 #include "tests/materials/specimens.h"

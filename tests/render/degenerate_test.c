@@ -157,7 +157,7 @@ Test(degenerate, a_million_coincident_triangles_look_like_one)
     cr_assert_float_eq(picture_mean(&picture, RED), 0.5, 1e-5);
 }
 
-Test(degenerate, twenty_thousand_instances_on_one_spot_look_like_one)
+Test(degenerate, twenty_thousand_instances_at_one_point_look_like_one)
 {
     Picture picture =
         render_picture("film { size = 2; samples = 1; precision = \"float\" }; camera { }\n"

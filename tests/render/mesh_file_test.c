@@ -1,4 +1,4 @@
-/* What a mesh file brings with it, who may overrule that, and what is said of a bad one. */
+/* What a mesh file brings with it, what overrides that, and the errors for a bad one. */
 #include "tests/render/pngs.h"
 #include "tests/render/readings.h"
 

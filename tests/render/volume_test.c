@@ -14,7 +14,7 @@ static double reflectance(double a, double b)
 }
 
 /* Head on, through all the boundaries of a stack, these add up to 1 / transmittance - 1. */
-static double hindrance(double a, double b)
+static double reflectance_odds(double a, double b)
 {
     return reflectance(a, b) / (1 - reflectance(a, b));
 }
@@ -23,15 +23,15 @@ Test(volume, an_index_is_relative_to_what_is_beyond)
 {
     const Reading readings[] = {
         {"slab(0, 2, glass { ior = 2 }); slab(-1, 1, glass { ior = 3 })",
-         GREY(1 / (1 + hindrance(1, 2) + hindrance(2, 3) + hindrance(3, 1)))},
+         GREY(1 / (1 + reflectance_odds(1, 2) + reflectance_odds(2, 3) + reflectance_odds(3, 1)))},
         {"slab(-1, 2, glass { ior = 2 }); slab(0, 1, glass { ior = 3 })",
-         GREY(1 / (1 + 2 * hindrance(1, 2) + 2 * hindrance(2, 3)))},
+         GREY(1 / (1 + 2 * reflectance_odds(1, 2) + 2 * reflectance_odds(2, 3)))},
         {"slab(-1, 2, glass { ior = 2; priority = 1 }); slab(0, 1, glass { ior = 4 })",
-         GREY(1 / (1 + 2 * hindrance(1, 2)))},
+         GREY(1 / (1 + 2 * reflectance_odds(1, 2)))},
         {"slab(-1, 2, glass { ior = 2 }); slab(0, 1, glass { ior = 1; priority = 1 })",
-         GREY(1 / (1 + 4 * hindrance(1, 2)))},
+         GREY(1 / (1 + 4 * reflectance_odds(1, 2)))},
         {"slab(0, 2, glass { ior = 2 }); slab(-1, 1, glass { ior = 2 })",
-         GREY(1 / (1 + 2 * hindrance(1, 2)))},
+         GREY(1 / (1 + 2 * reflectance_odds(1, 2)))},
         {"slab(0, 6, glass { ior = 2 })", GREY(4 * (1 - reflectance(1, 2)) / (1 - 1.0 / 81))},
         {"slab(-3, 1, glass { ior = 2 })", GREY((1 - reflectance(1, 2)) / 4)},
     };
@@ -82,7 +82,7 @@ Test(volume, beers_law_wherever_the_camera_stands)
     expect_readings(SLABS "screen(-2); path { bounces = 0 }", readings, 512);
 }
 
-Test(volume, shadow_rays_are_dimmed)
+Test(volume, shadow_rays_are_attenuated)
 {
     const Reading readings[] = {
         {"sun { direction = [0, -3, -4]; irradiance = pi } slab(1, 3, air, ink(0.4))",
@@ -133,7 +133,8 @@ Test(volume, single_scattering_is_its_integral)
                     readings, 1024);
 }
 
-/* Amid even light, whatever absorbs nothing vanishes. In a solid the radiance is ior^2 as great. */
+/* In a white furnace, whatever absorbs nothing vanishes. In a solid the radiance is ior^2 as great.
+ */
 Test(volume, the_white_furnace)
 {
     const Reading readings[] = {

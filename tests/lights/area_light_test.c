@@ -6,7 +6,7 @@ typedef struct {
     double stretch; /* along X */
     double size;
     bool is_instance;
-} Placing;
+} Placement;
 
 /* The share of the point's cosine-weighted sky that the stretched shape fills. */
 typedef double ViewFactor(double stretch);
@@ -20,19 +20,19 @@ typedef double ViewFactor(double stretch);
 
 static void check_light(const char *shape, ViewFactor *view_factor)
 {
-    static const Placing placings[] = {{1, 1, false}, {-1, 1e-4, false}, {2, 1e4, false},
-                                       {-1, 3, true}, {2, 0.3, true},    {-0.5, 1, true}};
-    for (size_t i = 0; i < COUNT_OF(placings); i++) {
-        Placing placing = placings[i];
-        char *start = format_text(placing.is_instance ? INSTANCED : "group { %s; ", shape);
+    static const Placement placements[] = {{1, 1, false}, {-1, 1e-4, false}, {2, 1e4, false},
+                                           {-1, 3, true}, {2, 0.3, true},    {-0.5, 1, true}};
+    for (size_t i = 0; i < COUNT_OF(placements); i++) {
+        Placement placement = placements[i];
+        char *start = format_text(placement.is_instance ? INSTANCED : "group { %s; ", shape);
         char *text = format_text("%s emission = 3; scale = %g * [%g, 1, 1]; rotate = [0, 25, 0] }",
-                                 start, placing.size, placing.stretch);
+                                 start, placement.size, placement.stretch);
         LitPoint lit;
         light_point(&lit, text);
-        cr_expect(!placing.is_instance || lit.compiled.scene.instances.count == 3, "%s", text);
+        cr_expect(!placement.is_instance || lit.compiled.scene.instances.count == 3, "%s", text);
         expect_samples_follow_pdf(&lit, vec3(0.1f, 1, 0), 1.3f);
         expect_samples_match_rays(&lit);
-        expect_irradiance(&lit, 3 * M_PI * view_factor(fabs(placing.stretch)));
+        expect_irradiance(&lit, 3 * M_PI * view_factor(fabs(placement.stretch)));
         compiled_free(&lit.compiled);
         release(start);
         release(text);
@@ -80,34 +80,34 @@ static double tube_factor(double l)
     return 2 * (ends + l * side) / (M_PI * h);
 }
 
-Test(surface_light, triangle)
+Test(area_light, triangle)
 {
     check_light("mesh { positions = [[-1, 2, -1], [1, 1.5, 0], [0, 2, 1]]; faces = [[0, 1, 2]] }",
                 triangle_factor);
 }
 
-Test(surface_light, sphere)
+Test(area_light, sphere)
 {
     check_light("sphere { center = [0, 2, 0] }", sphere_factor);
 }
 
-Test(surface_light, disk)
+Test(area_light, disk)
 {
     check_light("disk { center = [0, 2, 0]; normal = [0, -1, 0] }", disk_factor);
 }
 
-Test(surface_light, cylinder_from_the_side)
+Test(area_light, cylinder_from_the_side)
 {
     check_light("cylinder { from = [-1, 2, 0]; to = [1, 2, 0] }", tube_factor);
 }
 
-Test(surface_light, cylinder_from_either_end)
+Test(area_light, cylinder_from_either_end)
 {
     check_light("cylinder { from = [0, 2, 0]; to = [0, 2.2, 0] }", disk_factor);
     check_light("cylinder { from = [0, 2.2, 0]; to = [0, 2, 0] }", disk_factor);
 }
 
-Test(surface_light, a_sphere_of_any_apparent_size_adds_little_noise)
+Test(area_light, a_sphere_of_any_apparent_size_adds_little_noise)
 {
     static const double distances[] = {1.001, 30, 1e4};
     for (size_t i = 0; i < COUNT_OF(distances); i++) {
@@ -120,7 +120,7 @@ Test(surface_light, a_sphere_of_any_apparent_size_adds_little_noise)
     }
 }
 
-Test(surface_light, a_texture_is_the_same_to_samples_and_rays)
+Test(area_light, a_texture_is_the_same_to_samples_and_rays)
 {
     LitPoint lit;
     light_point(&lit, "group { emission = checker { a = noise { }; b = 4; scale = 6 }\n"

@@ -1,4 +1,4 @@
-/* The channels that say what camera rays see. */
+/* The AOVs that describe the surfaces that camera rays hit. */
 #include "src/film/cryptomatte.h"
 #include "tests/film/films.h"
 
@@ -14,7 +14,7 @@ static void expect_vector(const Film *film, const char *layer, const char *lette
     }
 }
 
-Test(centers, come_from_one_sharp_ray_through_what_does_not_show)
+Test(centers, come_from_one_pinhole_ray_through_what_does_not_show)
 {
     Film film = render_film(FILM(
         "size = [4, 1]; samples = 2; " EVERY_AOV) "camera { position = [0, 0, 2]; fov = 90; "
@@ -36,13 +36,13 @@ Test(centers, come_from_one_sharp_ray_through_what_does_not_show)
 
 Test(centers, are_there_in_any_shard_for_a_plain_sphere_in_a_panorama)
 {
-    Take take = load_take(
+    Fixture fixture = load_fixture(
         FILM("size = [2, 1]; aovs = [\"depth\", \"uv\"]") "camera { projection = "
                                                           "\"equirectangular\"; position = 0 }\n"
                                                           "sphere { radius = 3 }; environment { }",
         (SceneOverrides){0});
-    add_samples(&take, 5, 6);
-    Film film = finish_take(&take);
+    add_samples(&fixture, 5, 6);
+    Film film = finish_fixture(&fixture);
     expect_near(mean_of(&film, "Z"), 3, 1e-5);
     expect_near(mean_of(&film, "uv.V"), 0.5, 1e-5);
     expect_near(fabs(value_at(&film, "uv.U", 0, 0) - value_at(&film, "uv.U", 1, 0)), 0.5, 1e-5);
@@ -163,7 +163,7 @@ Test(cryptomatte, lists_every_name_as_json)
 {
     scratch_write("some/cup.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl gr\xFCn\nf 1 2 3\n"
                                   "usemtl \"quoted\"\nf 1 3 2\n");
-    Take take = load_take(
+    Fixture fixture = load_fixture(
         FILM("size = 1; aovs = [\"cryptomatte\"]") "environment { }\n"
                                                    "let tree = points { positions = [[i, 0, 0] for "
                                                    "i in range(5000)]; name = \"tree\" }\n"
@@ -173,7 +173,7 @@ Test(cryptomatte, lists_every_name_as_json)
                                                    "\"a\\\t\xC3\xA9\" } }\n"
                                                    "disk { }; mesh { file = \"some/cup.obj\" }",
         (SceneOverrides){0});
-    const Scene *scene = &take.scene;
+    const Scene *scene = &fixture.scene;
     cr_expect_str_eq(attribute_of(scene, "cryptomatte/3ae39a5/name"), "CryptoObject");
     cr_expect_str_eq(attribute_of(scene, "cryptomatte/3ae39a5/hash"), "MurmurHash3_32");
     cr_expect_str_eq(attribute_of(scene, "cryptomatte/3ae39a5/conversion"), "uint32_to_float32");

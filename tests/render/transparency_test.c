@@ -1,4 +1,4 @@
-/* What lets rays by: cut-outs, mixes, hidden shapes and windows. */
+/* Surfaces that rays pass through: cut-outs, mixes, hidden shapes and thin glass. */
 #include "tests/render/pngs.h"
 #include "tests/render/readings.h"
 
@@ -13,7 +13,7 @@
     "let veil = diffuse { color = 0; opacity = 0.25 }\n"                        \
     "let tint = glass { thin = true; ior = 1; color = [0.5, 0.25, 1] }\n"
 
-Test(see_through, camera_rays)
+Test(transparency, camera_rays)
 {
 #define LEAF(more) "image { file = \"four.png\"; filter = \"nearest\"; " more " }"
     write_four_png();
@@ -41,7 +41,7 @@ Test(see_through, camera_rays)
                     readings, 1024);
 }
 
-Test(see_through, a_mix_blends_its_parts)
+Test(transparency, a_mix_blends_its_parts)
 {
     const Reading readings[] = {
         {"quad { material = mix { a = red; b = green; amount = 0.25 } }", {0.75, 0.25, 0}},
@@ -56,7 +56,7 @@ Test(see_through, a_mix_blends_its_parts)
                     readings, 2048);
 }
 
-Test(see_through, shadow_rays)
+Test(transparency, shadow_rays)
 {
     const Reading readings[] = {
         {"noon; roof(veil)", GREY(0.75)},
@@ -73,7 +73,7 @@ Test(see_through, shadow_rays)
     expect_readings(SPECK "direct", readings, 1024);
 }
 
-Test(see_through, windows)
+Test(transparency, thin_glass)
 {
     const double pane = (1 - 0.04) / (1 + 0.04);
     const Reading readings[] = {

@@ -13,8 +13,8 @@ DEVICE Vec3 finite_radiance(Vec3 radiance)
 DEVICE Vec3 sum_accumulators(const Accumulator *accumulators, uint32_t count)
 {
     Vec3 sum = broadcast(0.0f);
-    for (uint32_t accumulator = 0; accumulator < count; accumulator++) {
-        sum = add(sum, finite_radiance(accumulators[accumulator].sum));
+    for (uint32_t i = 0; i < count; i++) {
+        sum = add(sum, finite_radiance(stream_load(accumulators + i).sum));
     }
     return finite_radiance(sum);
 }
@@ -32,11 +32,10 @@ DEVICE void clamp_sample(const Wave *wave, uint32_t number)
     const PathSettings *settings = &wave->settings;
     Accumulator *accumulators = wave->accumulators + (size_t)number * settings->accumulators;
     float brightness = max_component(sum_accumulators(accumulators, settings->accumulators));
-    for (uint32_t accumulator = 0;
-         brightness > settings->clamp && accumulator < settings->accumulators; accumulator++) {
-        Vec3 radiance =
-            scale(finite_radiance(accumulators[accumulator].sum), settings->clamp / brightness);
-        accumulators[accumulator].sum = radiance;
+    for (uint32_t i = 0; brightness > settings->clamp && i < settings->accumulators; i++) {
+        Accumulator clamped = stream_load(accumulators + i);
+        clamped.sum = scale(finite_radiance(clamped.sum), settings->clamp / brightness);
+        stream_store(accumulators + i, clamped);
     }
 }
 

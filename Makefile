@@ -92,7 +92,7 @@ endif
 endif
 COMPILE_CUDA = $(NVCC) -std=c++17 --fmad=false --threads 0 -I. -DHAVE_CUDA \
                $(addprefix -Xcompiler ,-Wall -Wextra $(SHAREABLE)) \
-               $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+               $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(or $(PTX_ARCH),$(arch)),code=sm_$(arch)) \
                -gencode arch=compute_$(OLDEST_ARCH),code=compute_$(OLDEST_ARCH) \
                $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) $(NVCCFLAGS)
 OBJECTS += $(patsubst %,$(BUILD)/%.o,$(call files_in,src/device,*.cu))
@@ -136,7 +136,13 @@ $(BUILD)/librender.a: $(OBJECTS) $(BUILD)/settings/link
 	$(call step,ar,$@) $(AR) qcsT $@ $(OBJECTS)
 
 # Without traps to preserve, gcc may work out both sides of a choice rather than branch.
-$(BUILD)/src/device/cpu/%.o: private OPTIMIZE = -O3 -fno-trapping-math
+# Tracking the inlined kernels' variables for a debugger would take a third of their compile time.
+$(BUILD)/src/device/cpu/%.o: private OPTIMIZE = -O3 -fno-trapping-math -fno-var-tracking
+
+# The shading kernels use nothing that the oldest card lacks, so every card's code is assembled
+# from that one's PTX, and the slow front end runs once.
+$(BUILD)/src/device/cuda/shade_%.cu.o: private PTX_ARCH = $(OLDEST_ARCH)
+$(BUILD)/src/device/cuda/%_bsdf_passes.cu.o: private PTX_ARCH = $(OLDEST_ARCH)
 
 $(BUILD)/%.o: %.c $(BUILD)/settings/c | $(GENERATED)
 	$(call step,cc,$<) $(COMPILE_C) $(OPTIMIZE) -MMD -MP -c -o $@ $<

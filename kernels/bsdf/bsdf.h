@@ -57,7 +57,7 @@ DEVICE BsdfEval bsdf_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 DEVICE BsdfSample bsdf_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
     (void)u_lobe;
-    LobeSample sampled = {wo, broadcast(0.0f), false};
+    LobeSample sampled = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}, false};
     switch (bsdf->kind) {
         BSDF_KINDS(AS_SAMPLE_CASE)
     default:

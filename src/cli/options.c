@@ -117,7 +117,7 @@ static void add_default_output(Options *options, const char *scene)
 static bool complete_render(Options *options)
 {
     Strings scenes = options->operands;
-    if (scenes.count == 0) {
+    if (!scenes.items[0]) {
         return complain("no scene was given" SEE_HELP);
     }
     if (scenes.count > 1) {

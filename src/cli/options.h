@@ -41,7 +41,7 @@ render_status options_parse(Options *options, int argc, char **argv);
 
 void options_free(Options *options);
 
-/* Each list has room for every word of the command line. */
+/* Each list has room for every word of the command line, and ends with NULL. */
 static inline void strings_add(Strings *strings, const char *text)
 {
     strings->items[strings->count++] = text;

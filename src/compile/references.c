@@ -14,7 +14,7 @@ static ModelSource *source_of_asset(Walk *walk, Asset *asset)
 {
     uint64_t identity = asset->path ? asset->serial : asset->key;
     uint32_t index = (uint32_t)walk->sources.count;
-    if (!map_find(&walk->source_by_identity, &identity, sizeof identity, &index)) {
+    if (index == 0 || !map_find(&walk->source_by_identity, &identity, sizeof identity, &index)) {
         ModelSource *source = arena_allocate(&walk->compiler->arena, sizeof *source);
         *source = (ModelSource){.asset = asset, .index = index};
         array_push(&walk->sources, source);

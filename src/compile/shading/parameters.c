@@ -18,16 +18,18 @@ typedef struct {
 /* A parameter is one or three floats, a texture, or the product of both. */
 typedef struct {
     Property property;
+    TextureUse use;
     Member value;
     Member file_value;
     Member texture;
     Member file_map;
-    TextureUse use;
 } ParameterInfo;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `name` is a member. */
 #define TEXTURED(name, texture_use)                                \
     .value = IN_MATERIAL(name.value), .file_value = IN_FILE(name), \
     .texture = IN_MATERIAL(name.texture), .file_map = IN_FILE(name##_map), .use = (texture_use)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define CONSTANT(name) .value = IN_MATERIAL(name), .file_value = IN_FILE(name)
 
 static const ParameterInfo PARAMETERS[PARAMETER_COUNT] = {

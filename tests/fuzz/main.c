@@ -42,7 +42,8 @@ bool read_input_or_file(Contents *contents, const char *path, Error *error)
     if (strcmp(path, current.name) != 0) {
         return read_file(contents, path, error);
     }
-    *contents = (Contents){path, allocate(current.size + 1, 1), current.size};
+    *contents =
+        (Contents){.path = path, .bytes = allocate(current.size + 1, 1), .size = current.size};
     memcpy(contents->bytes, current.bytes, current.size);
     return true;
 }

@@ -59,10 +59,7 @@ def measure(options: argparse.Namespace, model: Path, scratch: Path) -> bool:
     """Whether the camera moves meet the target."""
     animation = [str(options.programs / "render"), str(SCENE), "-q", "--stats=-"]
     animation += [f"--device={options.device}", "-D", f"file={model.resolve()}"]
-    animation += [
-        f"--size={options.side}x{options.side}",
-        f"--frames=1-{options.frames}",
-    ]
+    animation += [f"--size={options.side}x{options.side}"]
     animation += [f"--output={scratch}/%04d.exr"]
     separate = [
         str(options.programs / "separate-scenes"),
@@ -71,10 +68,11 @@ def measure(options: argparse.Namespace, model: Path, scratch: Path) -> bool:
     ]
     separate += [options.device, str(options.side), str(options.frames)]
     medians = [
-        report(model, "the camera", animation),
+        report(model, "the camera", [*animation, f"--frames=1-{options.frames}"]),
         report(model, "the camera, in separate scenes", separate),
     ]
-    report(model, "a sphere", [*animation, "-D", "moving=sphere"])
+    # Few frames, since each may rebuild the grid of a million triangles.
+    report(model, "a sphere", [*animation, "--frames=1-4", "-D", "moving=sphere"])
     return max(medians) < TARGET_MILLISECONDS
 
 

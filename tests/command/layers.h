@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "src/base/arena.h"
+#include "src/base/memory.h"
 #include "src/output/exr/input.h"
 #include "tests/support/scratch.h"
 

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <math.h>
 #include <omp.h>
+#include <stdlib.h>
 
 #include "src/base/memory.h"
 #include "tests/support/chi_square.h"
@@ -54,9 +55,9 @@ static int count_threads(void)
     struct dirent **names = NULL;
     int count = scandir("/proc/self/task", &names, NULL, NULL);
     for (int i = 0; i < count; i++) {
-        release(names[i]);
+        free(names[i]);
     }
-    release(names);
+    free(names);
     return count - 2; /* "." and ".." */
 }
 

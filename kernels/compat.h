@@ -120,6 +120,20 @@ DEVICE uint32_t reverse_bits(uint32_t bits)
     return __brev(bits);
 }
 
+/* The index of the lowest set bit, of which there must be one. */
+DEVICE uint32_t lowest_bit(uint32_t bits)
+{
+    return __ffs(bits) - 1;
+}
+
+/* For a maximum that every thread has a say in. */
+DEVICE void raise_to(uint32_t *maximum, uint32_t value)
+{
+    if (value > *maximum) {
+        atomicMax(maximum, value);
+    }
+}
+
 /* minf and maxf give b if a is NaN. */
 DEVICE float minf(float a, float b)
 {
@@ -223,6 +237,19 @@ DEVICE uint32_t reverse_bits(uint32_t bits)
     bits = (bits & 0x33333333u) << 2 | (bits >> 2 & 0x33333333u);
     bits = (bits & 0x0F0F0F0Fu) << 4 | (bits >> 4 & 0x0F0F0F0Fu);
     return __builtin_bswap32(bits);
+}
+
+DEVICE uint32_t lowest_bit(uint32_t bits)
+{
+    return (uint32_t)__builtin_ctz(bits);
+}
+
+DEVICE void raise_to(uint32_t *maximum, uint32_t value)
+{
+    uint32_t seen = __atomic_load_n(maximum, __ATOMIC_RELAXED);
+    while (value > seen && !__atomic_compare_exchange_n(maximum, &seen, value, true,
+                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
 }
 
 /* fminf and fmaxf would be library calls. */

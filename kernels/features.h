@@ -16,4 +16,8 @@ enum {
     FEATURE_LAYERS = 1 << 10,           /* light is kept apart by how often it has bounced */
     FEATURE_TRANSPARENT_FILM = 1 << 11, /* camera rays that miss give an alpha of 0 */
     FEATURE_ALL = (1 << 12) - 1,
+
+    /* Only among a scene's trace_features. */
+    FEATURE_OPENED = 1 << 12,     /* see kernels/grid/opened.h */
+    FEATURE_PLANE_TREE = 1 << 13, /* see kernels/grid/plane_tree.h */
 };

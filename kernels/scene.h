@@ -5,14 +5,14 @@
 #include "kernels/geometry/primitive.h"
 #include "kernels/geometry/surface.h"
 #include "kernels/grid/grid.h"
+#include "kernels/grid/plane_tree.h"
 #include "kernels/light/records.h"
 #include "kernels/material/material.h"
 #include "kernels/medium/volume.h"
 
-/* Primitives in one object space, with their grid. Each has buffers of its own, so that it can
+/* Primitives in one object space. Each has buffers of its own, so that it can
  * outlive a frame. */
 typedef struct {
-    Grid grid;
     const Primitive *primitives;
     const uint32_t *normals; /* packed; 0 at a corner that has none */
     const Vec2 *uvs;
@@ -20,12 +20,20 @@ typedef struct {
 } Geometry;
 
 typedef struct {
-    Geometry world;        /* a copy of instance 0's, which saves the common case a load */
-    const uint32_t *loose; /* the world's primitives that every ray tests: planes and outliers */
+    Grid only_grid;        /* without FEATURE_INSTANCES; a copy saves the common case a load */
+    Geometry world;        /* likewise, a copy of instance 0's */
+    const uint32_t *loose; /* the world's primitives that every ray tests, such as planes */
     uint32_t loose_count;
+    PlaneTree plane_tree;
     uint32_t first_world_surface;
     uint32_t features;
-    const Geometry *obbs; /* around the instances, with their grid; NULL if there are none */
+    uint32_t trace_features;      /* those, with FEATURE_INSTANCES if there are several grids */
+    uint32_t first_outer_grid;    /* or NONE */
+    uint32_t first_instance_grid; /* the first outer grid that is not the world's; or NONE */
+    uint32_t world_grid_count;
+    uint32_t opened_primitive_bits;
+    uint32_t instances_block_shadows; /* none but the world has a surface that lets them through */
+    const Grid *grids; /* each geometry's first grid, in their order, and then all the others */
     const Geometry *geometries;
     const Instance *instances;
     const Surface *surfaces;

@@ -11,7 +11,6 @@ typedef enum {
     PRIMITIVE_DISK,     /* the centre, and the radii along u and v */
     PRIMITIVE_TUBE,     /* the ends of the axis, and a radius perpendicular to it */
     PRIMITIVE_PLANE,    /* a point, and the steps along u and v; never in a grid */
-    PRIMITIVE_BOUNDS,   /* an instance's low and high corners; unused; only sorted into cells */
 } PrimitiveKind;
 
 typedef struct {
@@ -112,8 +111,6 @@ DEVICE Box primitive_bounds(PrimitiveVectors p)
             return box_empty();
         }
         return round_bounds(p.a, p.b, ellipse_reach(p.c, cross(normalize(sub(p.b, p.a)), p.c)));
-    case PRIMITIVE_BOUNDS:
-        return box_between(p.a, p.b);
     default:
         return box_empty();
     }

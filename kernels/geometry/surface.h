@@ -38,8 +38,7 @@ typedef struct ALIGNED(16) {
     uint32_t geometry;
     uint32_t first_surface;
     uint32_t first_light;
-    /* Among instances that share an OBB: down to the next, or from the last up to the first. */
-    int32_t overlap_step;
+    uint32_t unused;
     Matrix to_world;
 } Instance;
 

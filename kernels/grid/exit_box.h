@@ -4,6 +4,9 @@
 
 #include "kernels/grid/build.h"
 
+/* Comparing longer lists would cost the build more than it saves the rays. */
+enum { MAX_LIST_TO_GROW = 64 };
+
 /* The points from `low` up to, but without, `high`. It may reach outside the lattice. */
 typedef struct {
     int32_t low[3];
@@ -71,31 +74,33 @@ DEVICE uint32_t clip_coordinate(int32_t coordinate, float far)
 /* No walk goes beyond the primitives' bounds, so what lies there need not be looked at. */
 DEVICE LatticePoint clip_point(const Grid *grid, const int32_t p[3])
 {
-    LatticePoint clipped = {clip_coordinate(p[0], grid->far.x), clip_coordinate(p[1], grid->far.y),
-                            clip_coordinate(p[2], grid->far.z)};
+    Vec3 far = grid->lattice_bounds.high;
+    LatticePoint clipped = {clip_coordinate(p[0], far.x), clip_coordinate(p[1], far.y),
+                            clip_coordinate(p[2], far.z)};
     return clipped;
 }
 
 /* Moves one face of the box to `plane`, if it may go there. */
-DEVICE bool move_face(const GridBuild *build, LatticeBox *box, uint32_t face, int32_t plane,
-                      List list)
+DEVICE bool move_face(const GridBuild *build, const Grid *grid, LatticeBox *box, uint32_t face,
+                      int32_t plane, List list)
 {
     uint32_t axis = face / 2;
     int32_t *moving = face % 2 == 0 ? &box->high[axis] : &box->low[axis];
     LatticeBox slab = *box;
     slab.low[axis] = face % 2 == 0 ? *moving : plane;
     slab.high[axis] = face % 2 == 0 ? plane : *moving;
-    LatticePoint low = clip_point(&build->grid, slab.low);
-    LatticePoint high = clip_point(&build->grid, slab.high);
+    LatticePoint low = clip_point(grid, slab.low);
+    LatticePoint high = clip_point(grid, slab.high);
     bool is_outside = low.x == high.x || low.y == high.y || low.z == high.z;
-    if (!is_outside && !slab_adds_nothing(&build->grid, low, high, list, build->max_exit_lookups)) {
+    if (!is_outside && !slab_adds_nothing(grid, low, high, list, build->max_exit_lookups)) {
         return false;
     }
     *moving = plane;
     return true;
 }
 
-DEVICE uint32_t exit_codes(const GridBuild *build, LatticePoint corner, uint32_t shift, List list)
+DEVICE uint32_t exit_codes(const GridBuild *build, const Grid *grid, LatticePoint corner,
+                           uint32_t shift, List list)
 {
     int32_t side = 1 << shift;
     LatticeBox cell = {
@@ -109,7 +114,7 @@ DEVICE uint32_t exit_codes(const GridBuild *build, LatticePoint corner, uint32_t
         for (uint32_t face = 0; face < 6; face++) {
             int32_t plane =
                 face % 2 == 0 ? cell.low[face / 2] + distance : cell.high[face / 2] - distance;
-            if ((moving_faces >> face & 1u) && move_face(build, &box, face, plane, list)) {
+            if ((moving_faces >> face & 1u) && move_face(build, grid, &box, face, plane, list)) {
                 codes += 1u << 4 * face;
             } else {
                 moving_faces &= ~(1u << face);
@@ -119,15 +124,24 @@ DEVICE uint32_t exit_codes(const GridBuild *build, LatticePoint corner, uint32_t
     return codes;
 }
 
-/* For each cell of the whole grid. */
+/* For each cell of the whole batch. */
 DEVICE void grow_exit_box(const GridBuild *build, uint32_t index)
 {
     Cell cell = build->cells[index];
-    if (!is_divided(cell)) {
-        const Block *block = block_of_cell(build, index);
-        LatticePoint corner = cell_corner(block, nth_cell(block->size, index - block->first_cell));
-        cell.count_and_codes |=
-            exit_codes(build, corner, block->shift, leaf_list(&build->grid, cell));
-    }
     build->finished_cells[index] = cell;
+    if (is_divided(cell)) {
+        return;
+    }
+    const Block *block = block_of_cell(build, index);
+    const GridLayout *layout = build->layouts + block->grid;
+    Grid grid = layout->grid;
+    grid.cells = build->cells + layout->first_cell;
+    grid.lists = build->lists;
+    List list = leaf_list(&grid, cell);
+    raise_to(build->longest_list, list.count);
+    if (list.count <= MAX_LIST_TO_GROW) {
+        LatticePoint corner = cell_corner(block, nth_cell(block->size, index - block->first_cell));
+        build->finished_cells[index].count_and_codes |=
+            exit_codes(build, &grid, corner, block->shift, list);
+    }
 }

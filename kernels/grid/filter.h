@@ -49,21 +49,28 @@ DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint3
                : passes_mask_test(scene, surface, hit, filter.seed, features);
 }
 
-/* The first intersection of a primitive that stops the ray, if it is within t_max. The primitive
- * was read with the sheared ray's axes. */
+/* A ray in an instance's space counts its t from where it approached the instance. */
+DEVICE float offset_t(float t, float t_offset, uint32_t features)
+{
+    return features & FEATURE_INSTANCES ? t + t_offset : t;
+}
+
+/* The first intersection with a primitive that stops the ray, if its offset t is within t_max. The
+ * primitive was read with the sheared ray's axes. */
 DEVICE Intersection test_primitive(const SceneView *scene, PrimitiveVectors p, uint32_t id,
-                                   const ShearedRay *sheared, Filter filter, float t_max,
-                                   uint32_t features)
+                                   const ShearedRay *sheared, Filter filter, float t_offset,
+                                   float t_max, uint32_t features)
 {
     float after = 0.0f;
     for (;;) {
         Intersection intersection = intersect_primitive(sheared, p, after, features);
-        if (!(intersection.t > after && intersection.t <= t_max)) {
+        float t = offset_t(intersection.t, t_offset, features);
+        if (!(intersection.t > after && t <= t_max)) {
             return no_intersection();
         }
         if (!(features & FEATURE_HIT_FILTER) ||
             stops_ray(scene, filter, p.tag, id, intersection.uv, features)) {
-            return intersection;
+            return intersection_at(t, intersection.uv);
         }
         if (!is_quadric(p, features)) {
             return no_intersection();

@@ -1,23 +1,19 @@
 /* Uniform grids nested in the cells of a uniform grid.
  *
- * A geometry's box is mapped into [1, 2)^3, where a float's 23 mantissa bits are integer lattice
- * coordinates. Every cell is a cube whose side is a power of two on that lattice, so finding a cell
- * takes shifts and masks. The top grid has any number of cells a side; a divided cell has 2, 4, 8
- * or 16.
+ * A linear map, which may turn and stretch, takes a grid's contents into [1, 2)^3, where a float's
+ * 23 mantissa bits are integer lattice coordinates. Every cell is a cube whose side is a power of
+ * two on that lattice, so finding a cell takes shifts and masks. The top grid has any number of
+ * cells a side; a divided cell has 2, 4, 8 or 16.
  *
- * Each leaf has a sorted list of the primitives that touch it, and an exit box: a larger box around
- * it that touches no others. A ray that has tested the list can leap to that box's far side. The
- * idea is from Perard-Gayot et al., "GPU Ray Tracing using Irregular Grids", 2017. */
+ * Each leaf has a sorted list of the items that touch it, and an exit box: a larger box around it
+ * that touches no others. A ray that has tested the list can leap to that box's far side. The idea
+ * is from Perard-Gayot et al., "GPU Ray Tracing using Irregular Grids", 2017. */
 #pragma once
 
-#include "kernels/math/box.h"
+#include "kernels/geometry/primitive.h"
+#include "kernels/math/matrix.h"
 
-enum {
-    LATTICE_BITS = 23,
-    LATTICE_MASK = (1 << LATTICE_BITS) - 1,
-    /* Primitives keep this many units from the grid's sides, so no rounding leads out of it. */
-    LATTICE_PADDING = 64,
-};
+enum { LATTICE_BITS = 23, LATTICE_MASK = (1 << LATTICE_BITS) - 1 };
 
 #define LATTICE_UNIT ULP
 
@@ -26,7 +22,8 @@ typedef struct {
 } LatticePoint;
 
 typedef struct ALIGNED(8) {
-    uint32_t first; /* of its children among the cells, or of a leaf's list among the lists */
+    uint32_t
+        first; /* of its children among its grid's cells, or of a leaf's list among the lists */
     /* A count in the top byte. Below it a leaf has its six exit codes, and a divided cell the log2
      * of its children a side. */
     uint32_t count_and_codes;
@@ -38,15 +35,30 @@ enum {
     CELL_DIVIDED = 255,   /* as a count */
 };
 
+/* What the ids in a grid's lists stand for. */
+typedef enum {
+    GRID_OF_PRIMITIVES,
+    GRID_OF_OPENED,    /* primitives of many instances: see kernels/grid/opened.h */
+    GRID_OF_INSTANCES, /* by their OBBs */
+    GRID_OF_GRIDS,     /* by their OBBs too: grids of primitives, in this one's space */
+} GridContent;
+
+/* A geometry may have several grids. They are threaded on a tree of boxes, which needs no stack: a
+ * ray that enters `bounds` goes on to `next`, and one that misses goes to `skip`. */
 typedef struct ALIGNED(16) {
-    const Cell *cells; /* the top grid's come first; NULL if there is nothing in the grid */
+    const Cell *cells; /* the top grid's come first; NULL in a node that only bounds others */
     const uint32_t *lists;
     uint32_t top_shift;
     uint32_t top_width;
     uint32_t top_height;
-    float scale; /* lattice lengths in one of the geometry's */
-    Vec3 corner; /* this point is (1, 1, 1) on the lattice */
-    Vec3 far;    /* the primitives lie between the padding and this point of the lattice */
+    uint32_t content;
+    const Primitive *items; /* primitives or OBBs, by id */
+    uint32_t next;          /* among the scene's grids, as are the next two; or NONE */
+    uint32_t skip;
+    Box bounds;           /* its cluster's, with room to spare: see kernels/grid/approach.h */
+    uint32_t first_child; /* the grid whose id is 0, in a GRID_OF_GRIDS */
+    Matrix to_lattice;    /* its translation is the point at (1, 1, 1), subtracted first */
+    Box lattice_bounds;   /* of the items */
 } Grid;
 
 /* A run of a grid's lists. */
@@ -60,14 +72,15 @@ typedef struct {
     uint32_t shift; /* log2 of its side */
 } Leaf;
 
-DEVICE Box lattice_bounds(const Grid *grid)
+DEVICE bool lists_obbs(uint32_t content)
 {
-    return box_between(broadcast(1.0f + 0.75f * LATTICE_PADDING * LATTICE_UNIT), grid->far);
+    return content >= GRID_OF_INSTANCES;
 }
 
 DEVICE Vec3 to_lattice(const Grid *grid, Vec3 point)
 {
-    return add_scaled(broadcast(1.0f), sub(point, grid->corner), grid->scale);
+    Vec3 offset = sub(point, matrix_translation(grid->to_lattice));
+    return add(map_vector(grid->to_lattice, offset), broadcast(1.0f));
 }
 
 DEVICE uint32_t cell_count(Cell cell)

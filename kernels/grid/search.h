@@ -1,156 +1,145 @@
-/* The order in which a ray looks at the scene: the loose primitives, the world's grid, and then the
- * instances in the order that it enters their OBBs. The search hands out visits, each to one
- * grid; how a visit's lists are tested is up to the back end.
+/* The order in which a ray looks at the scene: the loose primitives, and then the outer grids,
+ * which are those in the world's space. An OBB in one of those leads to inner grids, such as an
+ * instance's. The search hands out visits, each to one grid; how a visit's lists are tested is up
+ * to the back end, and all of a warp's lanes run the same code whichever level they are on.
  *
- * Finding the next OBB is a visit like any other, to a grid whose primitives are the OBBs. So
- * a warp's lanes all run the same code whichever level they are on, and nothing need be remembered
- * of the upper level but the last OBB entered. The price is n squared tests where n OBBs
- * overlap, so an overlap group of instances shares one: see src/render/grid/overlap_groups.h. */
+ * A visit to a grid of OBBs stops at the first leaf in which the ray enters any. The search visits
+ * those, and then resumes the walk. The ray enters an OBB in only one leaf, so none is visited
+ * twice and the work is linear in their overlap.
+ *
+ * The nearest hit is the least by a total order, so it does not depend on the order of the visits.
+ */
 #pragma once
 
-#include "kernels/geometry/obb.h"
-#include "kernels/grid/filter.h"
-#include "kernels/grid/walk.h"
+#include "kernels/grid/loose.h"
+#include "kernels/grid/opened.h"
 
-/* Where a ray enters an instance's OBB. */
-typedef struct ALIGNED(8) {
-    uint32_t instance;
-    float t;
-} Entry;
+typedef enum { FIND_NEAREST, FIND_ANY } TraceGoal;
 
-/* What turns a visit's intersection into a hit. */
+/* A longer list of OBBs is tested in several visits, since a word has a bit for each. */
+enum { OBBS_AT_ONCE = 32 };
+
+/* A walk through a grid of OBBs, suspended in a leaf. */
 typedef struct {
-    uint32_t instance; /* NONE for a visit to the OBBs */
-    float skipped;     /* the visit's t starts where the ray has approached the grid */
-} VisitPlace;
-
-typedef struct {
-    const Geometry *geometry;
-    Walk walk;
-    ShearedRay sheared;
-    Filter filter;
-    float t_max;
-    VisitPlace place;
-} Visit;
-
-/* What the next visit is to. */
-typedef enum { SEARCH_WORLD, SEARCH_OBBS, SEARCH_INSTANCE, SEARCH_OVER } SearchStage;
+    Vec3 position;
+    float t_in;
+    float t_out;      /* 0 if the walk has not begun */
+    uint32_t first;   /* of the part of the leaf's list that was tested last */
+    uint32_t entered; /* a bit for each of that part's OBBs that is yet to be visited */
+    uint32_t untested;
+} SuspendedWalk;
 
 typedef struct {
     Ray ray;
-    float skipped; /* how far the ray's origin has been moved up to the OBBs' grid */
-    Hit hit;       /* the nearest so far */
-    SearchStage stage;
-    Entry entered; /* the last so far */
+    Hit hit;           /* the nearest so far */
+    float visit_t;     /* the hit's t as its visit counted it, which is finer */
+    uint32_t outer;    /* the outer grid that is next, or suspended; or NONE */
+    uint32_t inner;    /* the inner grid that is next; or NONE */
+    uint32_t instance; /* of the latest visit */
+    uint32_t content;  /* likewise */
+    Approach approach; /* to the latest outer grid */
+    SuspendedWalk suspended;
 } Search;
 
-/* An OBB's intersection, if the ray enters it after the last one and within t_max. */
-DEVICE Intersection test_obb(Primitive obb, uint32_t instance, const ShearedRay *sheared,
-                             Entry last, float t_max)
-{
-    float t = intersect_obb(sheared, obb);
-    bool is_later = t > last.t || (t == last.t && instance > last.instance);
-    return is_later && t <= t_max ? intersection_at(t, vec2(0.0f, 0.0f)) : no_intersection();
-}
-
-DEVICE Hit no_hit(float t_max)
-{
-    Hit hit = {t_max, {0.0f, 0.0f}, NONE, WORLD_INSTANCE};
-    return hit;
-}
-
-DEVICE Hit intersect_loose(const SceneView *scene, const Ray *ray, uint32_t features)
-{
-    Hit hit = no_hit(ray->t_max);
-    ShearedRay sheared = shear_ray(ray->origin, ray->direction);
-    Filter filter = {WORLD_INSTANCE, scene->first_world_surface, ray->ignored, ray->seed};
-    for (uint32_t i = 0; i < scene->loose_count; i++) {
-        uint32_t id = read_word(scene->loose + i);
-        PrimitiveVectors p =
-            primitive_read_rotated(scene->world.primitives + id, sheared.last_axis);
-        Intersection intersection = test_primitive(scene, p, id, &sheared, filter, hit.t, features);
-        if (intersection.t > 0.0f) {
-            hit.t = intersection.t;
-            hit.uv = intersection.uv;
-            hit.primitive = id;
-        }
-    }
-    return hit;
-}
-
-DEVICE SearchStage stage_after_world(const SceneView *scene, uint32_t features)
-{
-    return (features & FEATURE_INSTANCES) && scene->obbs ? SEARCH_OBBS : SEARCH_OVER;
-}
-
 /* `loose` is what intersect_loose gave. */
-DEVICE Search search_begin(const SceneView *scene, Ray ray, Hit loose, uint32_t features)
+DEVICE void search_begin(const SceneView *scene, Search *search, Ray ray, Hit loose)
 {
-    SearchStage stage = scene->world.grid.cells ? SEARCH_WORLD : stage_after_world(scene, features);
-    Search search = {ray, 0.0f, loose, stage, {WORLD_INSTANCE, 0.0f}};
-    return search;
+    search->ray = ray;
+    search->hit = loose;
+    search->visit_t = INFINITY;
+    search->outer = scene->first_outer_grid;
+    search->inner = NONE;
+    search->suspended.t_out = 0.0f;
+    search->suspended.entered = 0;
+    search->suspended.untested = 0;
 }
 
-/* Takes the ray into the instance's space, and up to its OBB. Gives the t that it skipped. */
-DEVICE float enter_instance(const SceneView *scene, Entry entry, Ray *ray)
+DEVICE bool search_is_settled(const Search *search, TraceGoal goal, uint32_t features)
 {
-    Matrix to_object = read_matrix(&scene->instances[entry.instance].to_object);
-    float skipped = entry.t * (1.0f - 8.0f * ULP);
-    ray->direction = map_vector(to_object, ray->direction);
-    ray->origin = add_scaled(point_to_object(to_object, ray->origin), ray->direction, skipped);
-    ray->t_max -= skipped;
-    return skipped;
+    bool has_inner = (features & FEATURE_INSTANCES) && search->inner != NONE;
+    return (search->outer == NONE && !has_inner) ||
+           (goal == FIND_ANY && search->hit.primitive != NONE);
 }
 
-/* The search must not be over. The visit's walk goes nowhere if the ray misses the grid. */
-DEVICE Visit next_visit(const SceneView *scene, Search *search, uint32_t features)
+DEVICE bool is_suspended(const Search *search)
 {
-    SearchStage stage = features & FEATURE_INSTANCES ? search->stage : SEARCH_WORLD;
-    uint32_t instance = stage == SEARCH_INSTANCE ? search->entered.instance : WORLD_INSTANCE;
-    Ray ray = search->ray;
-    ray.t_max = search->hit.t - search->skipped;
-    float skipped = search->skipped;
-    int32_t overlap_step = 0;
-    if (stage == SEARCH_INSTANCE) {
-        skipped += enter_instance(scene, search->entered, &ray);
-        overlap_step = scene->instances[instance].overlap_step;
-        search->entered.instance += (uint32_t)overlap_step;
+    return search->suspended.t_out > 0.0f;
+}
+
+/* The limit for a visit's t. It lets in hits that tie with the nearest, for search_record_hit. */
+DEVICE float visit_t_max(const Search *search, float skipped)
+{
+    float t = search->hit.t;
+    return search->hit.primitive == NONE ? t - skipped : t_max_after(t, skipped);
+}
+
+/* Hits are ordered by t, then by the finer t of their visits, then by instance, with the world
+ * last, and then by primitive. */
+DEVICE bool precedes_hit(const Search *search, Hit hit, float visit_t)
+{
+    Hit old = search->hit;
+    if (old.primitive == NONE || hit.t != old.t) {
+        return old.primitive == NONE || hit.t < old.t;
     }
-    bool is_obbs = stage == SEARCH_OBBS;
-    Visit visit;
-    visit.geometry = is_obbs ? scene->obbs : geometry_of(scene, instance, features);
-    visit.place.instance = is_obbs ? NONE : instance;
-    visit.place.skipped = skipped + approach_grid(&visit.geometry->grid, &ray);
-    visit.walk = walk_begin(&visit.geometry->grid, &ray, is_obbs ? search->entered.t : 0.0f);
-    visit.sheared = shear_ray(ray.origin, ray.direction);
-    Filter filter = {instance, first_surface_of(scene, instance, features), ray.ignored, ray.seed};
-    visit.filter = filter;
-    visit.t_max = ray.t_max;
-    /* The instances must see the very ray that met their OBBs. */
-    if (is_obbs) {
-        search->ray.origin = ray.origin;
-        search->skipped = visit.place.skipped;
+    if (visit_t != search->visit_t) {
+        return visit_t < search->visit_t;
     }
-    SearchStage after = overlap_step < 0 ? SEARCH_INSTANCE : stage_after_world(scene, features);
-    search->stage = is_obbs ? SEARCH_OVER : after;
-    return visit;
-}
-
-DEVICE bool is_among_obbs(VisitPlace place, uint32_t features)
-{
-    return (features & FEATURE_INSTANCES) && place.instance == NONE;
+    return hit.instance != old.instance ? hit.instance - 1u < old.instance - 1u
+                                        : hit.primitive < old.primitive;
 }
 
 /* Takes the nearest intersection of a visit that has ended with one. */
-DEVICE void search_record(Search *search, VisitPlace place, Intersection intersection, uint32_t id,
-                          uint32_t features)
+DEVICE void search_record_hit(const SceneView *scene, Search *search, Intersection intersection,
+                              uint32_t id, uint32_t features)
 {
-    if (is_among_obbs(place, features)) {
-        Entry entry = {id, intersection.t};
-        search->entered = entry;
-        search->stage = SEARCH_INSTANCE;
-    } else {
-        Hit hit = {place.skipped + intersection.t, intersection.uv, id, place.instance};
+    Hit hit = {search->approach.skipped + intersection.t, intersection.uv, id, WORLD_INSTANCE};
+    if (!(features & FEATURE_INSTANCES)) {
         search->hit = hit;
+        return;
+    }
+    hit.instance = search->instance;
+    if ((features & FEATURE_OPENED) && search->content == GRID_OF_OPENED) {
+        hit.instance = opened_instance(id, scene->opened_primitive_bits);
+        hit.primitive = opened_primitive(id, scene->opened_primitive_bits);
+    }
+    if (precedes_hit(search, hit, intersection.t)) {
+        search->hit = hit;
+        search->visit_t = intersection.t;
+    }
+}
+
+DEVICE void end_suspended_walk(const SceneView *scene, Search *search)
+{
+    search->outer = scene->grids[search->outer].next;
+    search->suspended.t_out = 0.0f;
+}
+
+/* Takes the end of a visit to OBBs: its last list, and which of that list's it has entered. */
+DEVICE void search_record_obbs(const SceneView *scene, Search *search, Vec3 position, float t,
+                               List list, uint32_t entered)
+{
+    SuspendedWalk *suspended = &search->suspended;
+    if (suspended->untested == 0) {
+        if (entered == 0 && list.count <= OBBS_AT_ONCE) {
+            end_suspended_walk(scene, search);
+            return;
+        }
+        suspended->position = position;
+        suspended->t_in = suspended->t_out;
+        suspended->t_out = maxf(t, suspended->t_out);
+    }
+    suspended->first = list.first;
+    suspended->entered = entered;
+    suspended->untested = list.count - min_word(list.count, OBBS_AT_ONCE);
+}
+
+/* After each visit and its record. It saves resuming a walk that is past the nearest hit. */
+DEVICE void search_end_visit(const SceneView *scene, Search *search, uint32_t features)
+{
+    const SuspendedWalk *suspended = &search->suspended;
+    if ((features & FEATURE_INSTANCES) && is_suspended(search) && search->inner == NONE &&
+        (suspended->entered | suspended->untested) == 0 &&
+        suspended->t_out > visit_t_max(search, search->approach.skipped)) {
+        end_suspended_walk(scene, search);
     }
 }

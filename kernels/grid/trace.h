@@ -3,18 +3,28 @@
  * steps many rays together. */
 #pragma once
 
-#include "kernels/grid/search.h"
+#include "kernels/grid/visit.h"
 
-typedef enum { FIND_NEAREST, FIND_ANY } TraceGoal;
+DEVICE LocalRay local_ray_of(const Visit *visit)
+{
+    LocalRay local = {shear_ray(visit->ray.origin, visit->ray.direction), visit->filter,
+                      visit->t_offset, visit->grid->items};
+    return local;
+}
 
-DEVICE Intersection test_listed(const SceneView *scene, const Search *search, const Visit *visit,
+/* Tests an id from a list of primitives, opened or not. */
+DEVICE Intersection test_listed(const SceneView *scene, const Visit *visit, LocalRay local,
                                 uint32_t id, float t_max, uint32_t features)
 {
-    Primitive rows = read_rows(visit->geometry->primitives + id, visit->sheared.last_axis);
-    if (is_among_obbs(visit->place, features)) {
-        return test_obb(rows, id, &visit->sheared, search->entered, t_max);
+    if ((features & FEATURE_OPENED) && visit->grid->content == GRID_OF_OPENED) {
+        local = ray_in_opened(scene, opened_instance(id, scene->opened_primitive_bits), visit->ray);
+        id = opened_primitive(id, scene->opened_primitive_bits);
+        if (local.t_offset < 0.0f) {
+            return no_intersection();
+        }
     }
-    return test_primitive(scene, primitive_vectors(rows), id, &visit->sheared, visit->filter, t_max,
+    PrimitiveVectors p = primitive_read_rotated(local.primitives + id, local.sheared.last_axis);
+    return test_primitive(scene, p, id, &local.sheared, local.filter, local.t_offset, t_max,
                           features);
 }
 
@@ -26,47 +36,79 @@ DEVICE bool is_nearer(Intersection intersection, uint32_t id, Intersection neare
     return intersection.t > 0.0f && (intersection.t < nearest.t || id < nearest_id);
 }
 
-/* Whether the first intersection found ends the visit. OBBs must be entered in order. */
-DEVICE bool takes_any(TraceGoal goal, VisitPlace place, uint32_t features)
+/* Where a walk may end, once it has found a hit at this offset t. */
+DEVICE float t_end_after_hit(float t_end, float t, float t_offset, TraceGoal goal,
+                             uint32_t features)
 {
-    return goal == FIND_ANY && !is_among_obbs(place, features);
+    if (goal == FIND_ANY) {
+        return -1.0f;
+    }
+    return minf(t_end, features & FEATURE_INSTANCES ? t_max_after(t, t_offset) : t);
 }
 
-DEVICE void run_visit(const SceneView *scene, Search *search, Visit *visit, TraceGoal goal,
-                      uint32_t features)
+DEVICE void visit_primitives(const SceneView *scene, Search *search, Visit *visit, TraceGoal goal,
+                             uint32_t features)
 {
-    const Grid *grid = &visit->geometry->grid;
-    bool one_is_enough = takes_any(goal, visit->place, features);
-    Intersection nearest = intersection_at(visit->t_max, vec2(0.0f, 0.0f));
+    LocalRay local = local_ray_of(visit);
+    Walk *walk = &visit->walk;
+    Intersection nearest = intersection_at(visit->ray.t_max, vec2(0.0f, 0.0f));
     uint32_t nearest_id = NONE;
-    while (walk_goes_on(&visit->walk)) {
-        List list = walk_step(grid, &visit->walk);
+    while (walk_goes_on(walk)) {
+        List list = walk_step(visit->grid, walk);
         for (uint32_t i = 0; i < list.count; i++) {
-            uint32_t id = read_word(grid->lists + list.first + i);
-            Intersection intersection = test_listed(scene, search, visit, id, nearest.t, features);
+            uint32_t id = read_word(visit->grid->lists + list.first + i);
+            Intersection intersection = test_listed(scene, visit, local, id, nearest.t, features);
             if (is_nearer(intersection, id, nearest, nearest_id)) {
                 nearest = intersection;
                 nearest_id = id;
-                visit->walk.t_end = one_is_enough ? -1.0f : minf(visit->walk.t_end, nearest.t);
+                walk->t_end =
+                    t_end_after_hit(walk->t_end, nearest.t, visit->t_offset, goal, features);
             }
         }
     }
     if (nearest_id != NONE) {
-        search_record(search, visit->place, nearest, nearest_id, features);
+        search_record_hit(scene, search, nearest, nearest_id, features);
     }
 }
 
-DEVICE bool search_is_settled(const Search *search, TraceGoal goal)
+/* A bit for each of the first OBBS_AT_ONCE in the list that the ray enters within t_max. */
+DEVICE uint32_t test_obbs(const Visit *visit, const ShearedRay *sheared, List list, float t_max)
 {
-    return search->stage == SEARCH_OVER || (goal == FIND_ANY && search->hit.primitive != NONE);
+    uint32_t entered = 0;
+    for (uint32_t i = 0; i < min_word(list.count, OBBS_AT_ONCE); i++) {
+        uint32_t id = read_word(visit->grid->lists + list.first + i);
+        Primitive obb = read_rows(visit->grid->items + id, sheared->last_axis);
+        entered |= (uint32_t)enters_obb(sheared, obb, visit->t_min, t_max) << i;
+    }
+    return entered;
+}
+
+DEVICE void visit_obbs(const SceneView *scene, Search *search, Visit *visit)
+{
+    ShearedRay sheared = shear_ray(visit->ray.origin, visit->ray.direction);
+    Walk *walk = &visit->walk;
+    List list = visit->list;
+    uint32_t entered = test_obbs(visit, &sheared, list, leaf_t_max(walk));
+    while (walk_goes_on(walk) && entered == 0 && list.count <= OBBS_AT_ONCE) {
+        list = walk_step(visit->grid, walk);
+        entered = test_obbs(visit, &sheared, list, leaf_t_max(walk));
+    }
+    search_record_obbs(scene, search, walk->position, walk->t, list, entered);
 }
 
 DEVICE Hit trace_ray(const SceneView *scene, Ray ray, TraceGoal goal, uint32_t features)
 {
-    Search search = search_begin(scene, ray, intersect_loose(scene, &ray, features), features);
-    while (!search_is_settled(&search, goal)) {
+    Search search;
+    memset(&search, 0, sizeof search);
+    search_begin(scene, &search, ray, intersect_loose(scene, &ray, features));
+    while (!search_is_settled(&search, goal, features)) {
         Visit visit = next_visit(scene, &search, features);
-        run_visit(scene, &search, &visit, goal, features);
+        if ((features & FEATURE_INSTANCES) && lists_obbs(search.content)) {
+            visit_obbs(scene, &search, &visit);
+        } else {
+            visit_primitives(scene, &search, &visit, goal, features);
+        }
+        search_end_visit(scene, &search, features);
     }
     return search.hit;
 }

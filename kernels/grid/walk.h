@@ -5,7 +5,7 @@
  * whatever rounding does. */
 #pragma once
 
-#include "kernels/geometry/ray.h"
+#include "kernels/grid/approach.h"
 #include "kernels/grid/grid.h"
 
 typedef struct {
@@ -17,39 +17,6 @@ typedef struct {
     float t_end;
 } Walk;
 
-/* Never 0, so that its inverse is finite. */
-DEVICE Vec3 lattice_speed(const Grid *grid, Vec3 direction)
-{
-    return max3(scale(abs3(direction), grid->scale), broadcast(1e-30f));
-}
-
-/* How far a point is outside the primitives' box on each axis, on the lattice. */
-DEVICE Vec3 lattice_gap(const Grid *grid, Vec3 point)
-{
-    Box bounds = lattice_bounds(grid);
-    Vec3 p = to_lattice(grid, point);
-    return max3(sub(bounds.low, p), sub(p, bounds.high));
-}
-
-/* From far away, the walk and the primitive tests would both be too coarse to agree on which cells
- * matter. So the ray's origin moves up to just outside the grid. Returns the t that it skipped. */
-DEVICE float approach_grid(const Grid *grid, Ray *ray)
-{
-    float skipped = 0.0f;
-    Vec3 gap = lattice_gap(grid, ray->origin);
-    /* Each move stops short by its own rounding error, a millionth of the way. */
-    for (int move = 0; move < 3 && max_component(gap) > 0.125f; move++) {
-        Vec3 times =
-            mul(sub(gap, broadcast(0.0625f)), inverse3(lattice_speed(grid, ray->direction)));
-        float t = max_component(times) * (1.0f - 8.0f * ULP);
-        ray->origin = add_scaled(ray->origin, ray->direction, t);
-        skipped += t;
-        gap = lattice_gap(grid, ray->origin);
-    }
-    ray->t_max = max_component(gap) <= 0.125f ? ray->t_max - skipped : -1.0f;
-    return skipped;
-}
-
 /* x -> 3 - x, on the axes where the direction is negative. */
 DEVICE Vec3 mirror_point(Vec3 p, Vec3 direction)
 {
@@ -58,26 +25,24 @@ DEVICE Vec3 mirror_point(Vec3 p, Vec3 direction)
 }
 
 /* The ray must have approached the grid. */
-DEVICE Walk walk_begin(const Grid *grid, const Ray *ray, float t_start)
+DEVICE Walk walk_begin(const Grid *grid, Vec3 origin, Vec3 direction, float t_max)
 {
-    Vec3 speed = lattice_speed(grid, ray->direction);
     Walk walk;
-    walk.direction =
-        vec3(copysignf(speed.x, ray->direction.x), copysignf(speed.y, ray->direction.y),
-             copysignf(speed.z, ray->direction.z));
+    walk.direction = nonzero_direction(map_vector(grid->to_lattice, direction));
+    Vec3 speed = abs3(walk.direction);
     walk.inverse = inverse3(speed);
-    walk.origin = mirror_point(to_lattice(grid, ray->origin), walk.direction);
+    walk.origin = mirror_point(to_lattice(grid, origin), walk.direction);
 
-    Box bounds = lattice_bounds(grid);
+    Box bounds = grid->lattice_bounds;
     Vec3 one = mirror_point(bounds.low, walk.direction);
     Vec3 other = mirror_point(bounds.high, walk.direction);
     Vec3 near = min3(one, other);
     Vec3 far = max3(one, other);
-    walk.t = maxf(max_component(mul(sub(near, walk.origin), walk.inverse)), t_start);
-    walk.t_end = minf(min_component(mul(sub(far, walk.origin), walk.inverse)), ray->t_max);
+    walk.t = maxf(max_component(mul(sub(near, walk.origin), walk.inverse)), 0.0f);
+    walk.t_end = minf(min_component(mul(sub(far, walk.origin), walk.inverse)), t_max);
     walk.position = min3(max3(add_scaled(walk.origin, speed, walk.t), near), far);
     /* A ray with a NaN or an infinity in it goes nowhere. */
-    float checksum = dot(walk.origin, walk.inverse) + dot(ray->direction, walk.inverse);
+    float checksum = dot(walk.origin, walk.inverse) + dot(direction, walk.inverse);
     walk.t_end = fabsf(checksum) < INFINITY ? walk.t_end : -1.0f;
     return walk;
 }

@@ -23,6 +23,11 @@ DEVICE bool box_is_empty(Box box)
     return !(box.low.x <= box.high.x);
 }
 
+DEVICE bool box_contains(Box box, Vec3 point)
+{
+    return min_component(min3(sub(point, box.low), sub(box.high, point))) >= 0.0f;
+}
+
 DEVICE Box box_union(Box a, Box b)
 {
     return box_between(min3(a.low, b.low), max3(a.high, b.high));

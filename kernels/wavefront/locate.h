@@ -14,7 +14,7 @@ DEVICE VolumeStack volumes_exited_toward(const SceneView *scene, Vec3 origin, Ve
     VolumeStack left = 0;
     Ray ray = {origin, direction, INFINITY, 0, 0};
     for (int i = 0; i < MAX_BOUNDARIES; i++) {
-        Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
+        Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->trace_features);
         if (hit.primitive == NONE) {
             break;
         }

@@ -3,13 +3,14 @@
 
 /* X(name, function of a GridBuild and an index) */
 #define BUILD_STEPS(X)                      \
-    X(COUNT_CANDIDATES, count_candidates)   \
-    X(PLACE_CANDIDATES, place_candidate)    \
+    X(COUNT_REFERENCES, count_references)   \
+    X(PLACE_REFERENCES, place_references)   \
     X(FIND_FIRST_PLACED, find_first_placed) \
     X(PLAN_CELLS, plan_cell)                \
     X(WRITE_CELLS, write_cell)              \
     X(FILE_PAIRS, file_pair)                \
-    X(GROW_EXIT_BOXES, grow_exit_box)
+    X(GROW_EXIT_BOXES, grow_exit_box)       \
+    X(COUNT_OVERLAPS, count_overlaps)
 
 #define SHADE_PASS(X, KIND)                                    \
     X(SHADE_##KIND, shade_count(wave, SHADE_##KIND, features), \

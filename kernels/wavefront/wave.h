@@ -112,6 +112,14 @@ typedef struct ALIGNED(128) {
 /* The warps that trace a queue take their rays from this many stripes of it. */
 enum { STRIPES = 4 };
 
+/* The work of some of the rays, for the statistics. */
+typedef struct {
+    uint64_t rays;
+    uint64_t visits; /* to grids */
+    uint64_t steps;
+    uint64_t tests; /* of primitives and OBBs */
+} TraceCounts;
+
 /* The queues' lengths never leave the device. */
 typedef struct {
     Counter paths_taken[STRIPES]; /* by the tracing warps, as are the shadow rays */
@@ -125,6 +133,7 @@ typedef struct {
     uint32_t started;     /* of the batch's paths, with the fresh ones */
     uint32_t listed;      /* pixels that adaptive sampling has kept */
     uint64_t rays;        /* traced so far, for the statistics */
+    TraceCounts traced;
 } WaveCounts;
 
 static_assert(offsetof(WaveCounts, survivors) % 8 == 0 &&
@@ -186,6 +195,9 @@ typedef struct {
     uint32_t is_grey;
 } SplatCloud;
 
+/* A card may trace a pass in two stages: see src/device/cuda/trace.cu. */
+typedef enum { ONLY_STAGE, FIRST_STAGE, SECOND_STAGE } TraceStage;
+
 typedef struct {
     SceneView scene;
     PathSettings settings;
@@ -206,6 +218,7 @@ typedef struct {
     Bins bins;
     PhotonMap photons;
     SplatCloud cloud;
+    TraceStage trace_stage;
 } Wave;
 
 /* The pixel at `i` in the batch. */

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/scene.h"
+#include "src/compile/geometry/geometry.h"
 #include "src/compile/transform.h"
 #include "src/description/node.h"
 #include "src/film/attributes.h"
@@ -23,6 +24,8 @@ typedef struct {
 typedef struct {
     uint64_t key;                  /* a hash of all that it was made from */
     ARRAY(uint64_t) geometry_keys; /* in the cache; the world's is the first */
+    ARRAY(GeometryUse) geometry_uses;
+    ARRAY(bool) passable_runs; /* for each run of each geometry: is it ever hidden or cut out? */
     ARRAY(Instance) instances;
     ARRAY(Box) instance_bounds; /* in world space; with the next, parallel to `instances` */
     ARRAY(Transform) instance_transforms;
@@ -38,6 +41,7 @@ typedef struct {
     uint64_t placed_primitives;
     uint32_t features;
     uint32_t shade_kinds;
+    bool instances_block_shadows; /* as in a SceneView */
 
     /* The emitting primitives; see emitters.h. */
     bool has_emitter; /* even if it has no size, and so gives no light */

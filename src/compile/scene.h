@@ -71,6 +71,7 @@ typedef struct {
     FilmSettings film;
     FilmAttributes attributes; /* for the EXR's header; the cache owns them */
     int frame;
+    double time_limit; /* in seconds, or 0; whoever renders may set it, to bound the grids' build */
     float world_to_camera[16]; /* as OpenEXR defines them: left-handed, row vectors */
     float world_to_ndc[16];
     bool has_world_to_ndc;           /* a panorama has none */
@@ -87,6 +88,7 @@ typedef struct {
     uint32_t features;
     uint32_t shade_kinds;
     bool has_solid_textures;
+    bool instances_block_shadows;
     ARRAY(const BakedGeometry *) geometries; /* the world's is the first */
     ARRAY(Texture) textures;                 /* their texels are the host's */
     ARRAY(SceneImage) images;                /* one for each image texture */
@@ -95,7 +97,9 @@ typedef struct {
     ARRAY(DistantLight) distant_lights;
     ARRAY(SceneBuffer) sky_tables; /* on the device they lie end to end */
 
-    uint64_t shapes_key; /* a hash of all that the next five, and `geometries`, were made from */
+    uint64_t shapes_key; /* a hash of all that the next seven, and `geometries`, were made from */
+    BORROWED(GeometryUse) geometry_uses;
+    BORROWED(bool) passable_runs;
     BORROWED(Instance) instances;
     BORROWED(Box) instance_bounds; /* in world space, parallel to `instances` */
     BORROWED(Surface) surfaces;

@@ -9,6 +9,8 @@
 
 #define FLAT_SCENE_ARRAYS(X) \
     X(geometry_keys)         \
+    X(geometry_uses)         \
+    X(passable_runs)         \
     X(instances)             \
     X(instance_bounds)       \
     X(instance_transforms)   \
@@ -139,6 +141,8 @@ static bool build_flat_scene(Compiler *compiler, uint64_t key)
 static void use_flat_scene(Scene *scene, const FlatScene *flat)
 {
     scene->shapes_key = flat->key;
+    borrow_array(&scene->geometry_uses, &flat->geometry_uses);
+    borrow_array(&scene->passable_runs, &flat->passable_runs);
     borrow_array(&scene->instances, &flat->instances);
     borrow_array(&scene->instance_bounds, &flat->instance_bounds);
     borrow_array(&scene->surfaces, &flat->surfaces);
@@ -147,6 +151,7 @@ static void use_flat_scene(Scene *scene, const FlatScene *flat)
     append_all(&scene->volumes, &flat->volumes);
     scene->attributes = flat->attributes;
     scene->placed_primitives = flat->placed_primitives;
+    scene->instances_block_shadows = flat->instances_block_shadows;
     scene->features |= flat->features;
     scene->shade_kinds |= flat->shade_kinds;
 }

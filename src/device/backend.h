@@ -35,6 +35,14 @@ typedef struct {
     size_t bytes;
 } Allocation;
 
+/* See device_begin_watch. Threads share the last two, and use them atomically. */
+typedef struct {
+    bool (*should_stop)(void *data);
+    void *data;
+    double next_question; /* as clock_seconds tells it */
+    bool has_stopped;
+} Watch;
+
 struct Device {
     const Backend *backend;
     void *state; /* the back end's own */
@@ -42,6 +50,7 @@ struct Device {
     char description[256];
     DeviceTuning tuning;
     Error failure; /* STATUS_OK until something fails */
+    Watch watch;
     ARRAY(Allocation) allocations;
     size_t memory_limit; /* SIZE_MAX if there is none */
     size_t bytes_in_use;

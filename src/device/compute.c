@@ -1,11 +1,44 @@
 /* What both back ends share: memory accounting, and stopping at the first failure. */
 #include "src/device/compute.h"
 
+#include "src/base/clock.h"
 #include "src/device/backend.h"
+
+#define SECONDS_BETWEEN_QUESTIONS 0.02
 
 bool device_has_failed(const Device *device)
 {
-    return device->failure.status != STATUS_OK;
+    return device->failure.status != STATUS_OK ||
+           __atomic_load_n(&device->watch.has_stopped, __ATOMIC_RELAXED);
+}
+
+void device_begin_watch(Device *device, bool (*should_stop)(void *data), void *data)
+{
+    device->watch = (Watch){should_stop, data, clock_seconds() + SECONDS_BETWEEN_QUESTIONS, false};
+}
+
+static void ask_watcher(Watch *watch)
+{
+    double now = clock_seconds();
+    double due = 0;
+    __atomic_load(&watch->next_question, &due, __ATOMIC_RELAXED);
+    if (now >= due) {
+        due = now + SECONDS_BETWEEN_QUESTIONS;
+        __atomic_store(&watch->next_question, &due, __ATOMIC_RELAXED);
+        if (watch->should_stop(watch->data)) {
+            __atomic_store_n(&watch->has_stopped, true, __ATOMIC_RELAXED);
+        }
+    }
+}
+
+bool device_end_watch(Device *device)
+{
+    bool has_stopped = device->watch.has_stopped;
+    device->watch = (Watch){0};
+    if (has_stopped) {
+        device_wait(device);
+    }
+    return has_stopped && !device_has_failed(device);
 }
 
 DeviceTuning device_tuning(const Device *device)
@@ -124,7 +157,7 @@ void device_sort(Device *device, Pairs *pairs, uint32_t last_place)
         *pairs = sorted;
     }
     device_release(device, spare.places);
-    device_release(device, spare.primitives);
+    device_release(device, spare.items);
 }
 
 void device_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count)
@@ -136,6 +169,9 @@ void device_run_step(Device *device, BuildStep step, const GridBuild *build, uin
 
 void device_run_pass(Device *device, Pass pass, const Wave *wave)
 {
+    if (device->watch.should_stop) {
+        ask_watcher(&device->watch);
+    }
     if (!device_has_failed(device)) {
         device->backend->run_pass(device, pass, wave);
     }

@@ -132,16 +132,3 @@ bool device_describe(int index, DeviceInfo *info, Error *why_none)
     cuda_describe(index - 1, info);
     return true;
 }
-
-void device_list(FILE *stream)
-{
-    DeviceInfo info;
-    Error reason = {0};
-    int index = 0;
-    for (; device_describe(index, &info, &reason); index++) {
-        fprintf(stream, "%-7s %s\n", info.name, info.description);
-    }
-    if (index == 1) {
-        log_info("no GPU: %s", reason.message);
-    }
-}

@@ -31,6 +31,15 @@ void device_close(Device *device);
  */
 bool device_recover(Device *device);
 
+/* Lets work be abandoned part way. Until device_end_watch, any thread that runs passes asks
+ * `should_stop` every few hundredths of a second. Once that is true, the device acts as if it had
+ * failed, so that whatever is feeding it soon returns. */
+void device_begin_watch(Device *device, bool (*should_stop)(void *data), void *data);
+
+/* True if work was abandoned. The device is then usable again, but not what that work was writing.
+ */
+bool device_end_watch(Device *device);
+
 /* "cpu" or "cuda:0", as --device takes it. */
 const char *device_name(const Device *device);
 
@@ -54,6 +63,3 @@ typedef struct {
 /* Index 0 is the CPU, and the cards follow. False past the last, and then `why_none` says why: for
  * index 1, why there is no card. */
 bool device_describe(int index, DeviceInfo *info, Error *why_none);
-
-/* One line for each device that could be opened. */
-void device_list(FILE *stream);

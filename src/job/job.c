@@ -95,6 +95,7 @@ static bool build(Job *job, Error *error)
         job->frame.stats.seconds.open = clock_seconds() - started;
         started = clock_seconds();
     }
+    job->scene.time_limit = job->request->time_limit;
     bool built = renderer_load(workspace->renderer, &job->scene, error);
     job->frame.stats.seconds.build += clock_seconds() - started;
     frame_record_device(&job->frame, workspace->device);

@@ -50,6 +50,13 @@ static void log_stats(const FrameStats *stats)
                 stats->frame, stats->width, stats->height, stats->samples,
                 (uintmax_t)stats->primitives, (uintmax_t)stats->rays,
                 (double)stats->peak_device_bytes / 1e6);
+    const TraceStats *tracing = &stats->tracing;
+    if (tracing->tests > 0) {
+        log_verbose("frame %d: a ray takes %.1f visits to grids, %.1f steps and %.1f tests; "
+                    "the longest list has %u items",
+                    stats->frame, tracing->visits, tracing->steps, tracing->tests,
+                    tracing->longest_list);
+    }
     log_verbose("frame %d: parse %.3f, load %.3f, open %.3f, build %.3f, render %.3f, write %.3f s",
                 stats->frame, seconds->parse, seconds->load, seconds->open, seconds->build,
                 seconds->render, seconds->write);

@@ -4,17 +4,63 @@
 #include "src/base/log.h"
 #include "src/job/batch.h"
 
-static bool add_batch(const Sampling *sampling, uint32_t batch, double *seconds, Error *error)
+/* A batch that is expected to take longer than this can be cancelled part way. */
+static const double LONG_BATCH_SECONDS = 0.5;
+
+typedef struct {
+    uint32_t samples;
+    double seconds; /* as expected before it is taken, and as measured afterwards; 0 if not known */
+    bool is_abandoned;
+} SampleBatch;
+
+static bool could_save(const Sampling *sampling)
+{
+    return sampling->request->checkpoint_seconds > 0 && sampling->frame->film.samples > 1;
+}
+
+static bool should_stop(void *callbacks)
+{
+    return is_cancelled(callbacks);
+}
+
+static bool add_samples(const Sampling *sampling, SampleBatch *batch, bool may_abandon,
+                        Error *error)
 {
     FrameStats *stats = &sampling->frame->stats;
+    Workspace *workspace = sampling->workspace;
     uint32_t first = sampling->frame->first_sample + stats->samples;
     double started = clock_seconds();
-    bool is_added =
-        renderer_add_samples(sampling->workspace->renderer, first, first + batch, error);
-    *seconds = clock_seconds() - started;
-    stats->seconds.render += *seconds;
-    stats->samples = renderer_samples(sampling->workspace->renderer);
-    return is_added;
+    if (may_abandon) {
+        device_begin_watch(workspace->device, should_stop, sampling->request->callbacks);
+    }
+    bool is_added = renderer_add_samples(workspace->renderer, first, first + batch->samples, error);
+    batch->is_abandoned = device_end_watch(workspace->device);
+    batch->seconds = clock_seconds() - started;
+    stats->seconds.render += batch->seconds;
+    if (!batch->is_abandoned) {
+        stats->samples = renderer_samples(workspace->renderer);
+    }
+    return is_added || batch->is_abandoned;
+}
+
+/* An abandoned batch leaves some pixels with more samples than others. So if the film has samples
+ * that a checkpoint would save, it is copied before a long batch, and put back if that is
+ * abandoned. */
+static bool add_batch(const Sampling *sampling, SampleBatch *batch, Error *error)
+{
+    const Frame *frame = sampling->frame;
+    bool is_at_stake = could_save(sampling) && frame->stats.samples > frame->samples_to_beat;
+    bool is_long = batch->seconds == 0 || batch->seconds > LONG_BATCH_SECONDS;
+    if (!is_long || !is_at_stake) {
+        return add_samples(sampling, batch, is_long, error);
+    }
+    Renderer *renderer = sampling->workspace->renderer;
+    Film before = film_create(&frame->film);
+    bool is_good = renderer_read_film(renderer, &before, error) &&
+                   add_samples(sampling, batch, true, error) &&
+                   (!batch->is_abandoned || renderer_restore_film(renderer, &before, error));
+    film_free(&before);
+    return is_good;
 }
 
 static uint32_t samples_wanted(const Sampling *sampling)
@@ -25,33 +71,43 @@ static uint32_t samples_wanted(const Sampling *sampling)
                : frame->sample_count - frame->stats.samples;
 }
 
+/* Also reports the progress. */
+static SampleBatch plan_next_batch(const Sampling *sampling, SampleBatch last)
+{
+    const Frame *frame = sampling->frame;
+    uint32_t done = frame->stats.samples;
+    double now = clock_seconds();
+    double seconds_left = frame->started + sampling->request->time_limit - now;
+    uint32_t to_come =
+        samples_in_time(last.samples, last.seconds, samples_wanted(sampling), seconds_left);
+    progress_update(sampling->progress, frame->number, done, done + to_come, now);
+    /* The pace is only an estimate, so a batch aims to use half of the time that is left. */
+    to_come = samples_in_time(last.samples, last.seconds, to_come, seconds_left / 2);
+    uint32_t samples = next_batch(last.samples, last.seconds, to_come);
+    return (SampleBatch){.samples = samples, .seconds = last.seconds * samples / last.samples};
+}
+
 /* Until the frame has its samples, its noise is low enough, its time is up, or it is cancelled. */
 static bool add_batches(const Sampling *sampling, bool *is_finished, Error *error)
 {
     Frame *frame = sampling->frame;
     FrameStats *stats = &frame->stats;
-    double deadline = frame->started + sampling->request->time_limit;
-    uint32_t batch = samples_wanted(sampling) > 0 ? FIRST_BATCH : 0;
+    SampleBatch batch = {.samples = samples_wanted(sampling) > 0 ? FIRST_BATCH : 0};
     progress_skip(sampling->progress, stats->samples,
-                  batch > 0 ? frame->sample_count : stats->samples);
+                  batch.samples > 0 ? frame->sample_count : stats->samples);
     writer_start_clock(sampling->writer);
-    while (batch > 0) {
-        double seconds = 0;
-        if (!add_batch(sampling, batch, &seconds, error)) {
+    while (batch.samples > 0) {
+        if (!add_batch(sampling, &batch, error)) {
             return false;
         }
-        double now = clock_seconds();
-        uint32_t to_come =
-            samples_in_time(batch, seconds, samples_wanted(sampling), deadline - now);
-        progress_update(sampling->progress, frame->number, stats->samples, stats->samples + to_come,
-                        now);
-        /* The pace is only an estimate, so a batch aims to use half of the time that is left. */
-        to_come = samples_in_time(batch, seconds, to_come, (deadline - now) / 2);
-        batch = next_batch(batch, seconds, to_come);
-        if (batch > 0 && is_cancelled(sampling->request->callbacks)) {
+        if (batch.is_abandoned) {
             return true;
         }
-        if (batch > 0 &&
+        batch = plan_next_batch(sampling, batch);
+        if (batch.samples > 0 && is_cancelled(sampling->request->callbacks)) {
+            return true;
+        }
+        if (batch.samples > 0 &&
             !writer_poll(sampling->writer, frame, sampling->workspace->renderer, error)) {
             return false;
         }
@@ -61,6 +117,7 @@ static bool add_batches(const Sampling *sampling, bool *is_finished, Error *erro
     }
     frame->image.has_converged = renderer_has_converged(sampling->workspace->renderer);
     stats->rays = renderer_rays(sampling->workspace->renderer);
+    stats->tracing = renderer_trace_stats(sampling->workspace->renderer);
     stats->peak_device_bytes = device_peak_bytes(sampling->workspace->device);
     *is_finished = true;
     return true;
@@ -86,8 +143,8 @@ bool sample_frame(const Sampling *sampling, Error *error)
 {
     Frame *frame = sampling->frame;
     Callbacks *callbacks = sampling->request->callbacks;
-    bool could_save = sampling->request->checkpoint_seconds > 0 && frame->film.samples > 1;
-    if (could_save) {
+    bool holds_work = could_save(sampling);
+    if (holds_work) {
         hold_unsaved_work(callbacks);
     }
     bool is_finished = false;
@@ -95,7 +152,7 @@ bool sample_frame(const Sampling *sampling, Error *error)
                      (is_finished ? hand_over(sampling, error)
                                   : writer_save_checkpoint(sampling->writer, frame,
                                                            sampling->workspace->renderer, error));
-    if (could_save) {
+    if (holds_work) {
         release_unsaved_work(callbacks, succeeded ? NULL : error);
     }
     return succeeded;

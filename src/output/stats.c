@@ -11,6 +11,18 @@ static void append_count(Text *json, const char *key, uintmax_t value)
     text_append(json, ", \"%s\": %ju", key, value);
 }
 
+static void append_tracing(Text *json, const TraceStats *tracing)
+{
+    text_append(json, ", \"tracing\": {\"grids\": %u", tracing->grids);
+    append_count(json, "cells", tracing->cells);
+    append_count(json, "references", tracing->references);
+    append_count(json, "longest_list", tracing->longest_list);
+    append_count(json, "opened_instances", tracing->opened_instances);
+    text_append(json, ", \"visits\": %.2f", tracing->visits);
+    text_append(json, ", \"steps\": %.2f", tracing->steps);
+    text_append(json, ", \"tests\": %.2f}", tracing->tests);
+}
+
 static void append_seconds(Text *json, const FrameSeconds *seconds)
 {
     text_append(json, ", \"seconds\": {\"parse\": %.6f", seconds->parse);
@@ -34,5 +46,6 @@ void stats_append_json(Text *json, const FrameStats *stats)
     append_count(json, "rays", stats->rays);
     append_count(json, "peak_device_bytes", stats->peak_device_bytes);
     append_seconds(json, &stats->seconds);
+    append_tracing(json, &stats->tracing);
     text_append(json, "}\n");
 }

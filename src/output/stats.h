@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "src/base/text.h"
+#include "src/render/trace_stats.h"
 
 typedef struct {
     double parse;
@@ -27,6 +28,7 @@ typedef struct {
     uint64_t rays;
     size_t peak_device_bytes;
     FrameSeconds seconds;
+    TraceStats tracing;
 } FrameStats;
 
 /* Appends one object and a newline. */

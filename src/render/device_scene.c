@@ -3,56 +3,75 @@
 #include "src/base/map.h"
 #include "src/base/memory.h"
 #include "src/compile/shading/albedo_tables.h"
-#include "src/render/grid/build.h"
-#include "src/render/grid/instance_grid.h"
 
 #define upload_array(device, array) device_upload(device, (array)->items, array_bytes(array))
 
-/* Makes a resident from a source of its own type. */
-typedef Resident Maker(Device *device, const void *source, size_t bytes);
+/* What stays on the device under one key: a geometry with its grids, the instances with theirs, or
+ * a plain buffer. */
+typedef struct {
+    const void *buffer;
+    Geometry geometry;
+    GeometryGrids geometry_grids;
+    InstanceGrids instance_grids;
+} Resident;
 
-static Resident make_buffer(Device *device, const void *data, size_t bytes)
+typedef struct Recipe Recipe;
+typedef Resident Maker(const DeviceScene *loaded, const Recipe *recipe);
+
+struct Recipe {
+    Maker *make;
+    uint64_t key;
+    const void *source; /* of a type that suits the maker */
+    size_t bytes;       /* 0 if the scene has no such thing */
+    uint32_t geometry;
+    double paths; /* that its grids should suit; 0 if they do not depend on that */
+};
+
+static Resident make_buffer(const DeviceScene *loaded, const Recipe *recipe)
 {
-    return (Resident){.buffer = device_upload(device, data, bytes)};
+    return (Resident){.buffer = device_upload(loaded->device, recipe->source, recipe->bytes)};
 }
 
-/* Its buffer lists the primitives that are not in its grid. */
-static Resident make_geometry(Device *device, const void *source, size_t bytes)
+/* Its buffer lists the loose primitives. */
+static Resident make_geometry(const DeviceScene *loaded, const Recipe *recipe)
 {
-    (void)bytes;
-    const BakedGeometry *baked = source;
+    Device *device = loaded->device;
+    const Scene *scene = recipe->source;
+    const BakedGeometry *baked = scene->geometries.items[recipe->geometry];
     Geometry geometry = {
         .primitives = upload_array(device, &baked->primitives),
         .normals = upload_array(device, &baked->normals),
         .uvs = upload_array(device, &baked->uvs),
         .colors = upload_array(device, &baked->colors),
     };
-    GridContents contents = {.primitives = geometry.primitives,
-                             .members = baked->gridded.items,
-                             .member_count = (uint32_t)baked->gridded.count,
-                             .bounds = baked->grid_bounds};
-    geometry.grid = grid_build(device, &contents);
-    return (Resident){geometry, upload_array(device, &baked->loose)};
+    double share = (double)baked->primitives.count / loaded->grids.items;
+    GeometryGrids grids =
+        build_geometry_grids(device, scene, recipe->geometry, geometry.primitives,
+                             grid_effort(&loaded->grids, device, share * recipe->paths));
+    return (Resident){.buffer = upload_array(device, &grids.loose),
+                      .geometry = geometry,
+                      .geometry_grids = grids};
 }
 
-/* Its buffer holds the instances, which building their grid links into overlap groups. */
-static Resident make_top_level(Device *device, const void *source, size_t bytes)
+/* Its buffer holds the instances. The geometries must have been loaded. */
+static Resident make_top_level(const DeviceScene *loaded, const Recipe *recipe)
 {
-    const Scene *scene = source;
-    Resident top_level = {0};
-    Instance *instances = memcpy(allocate(bytes, 1), scene->instances.items, bytes);
+    const Scene *scene = recipe->source;
+    Resident top_level = {.buffer = upload_array(loaded->device, &scene->instances)};
     if (scene->features & FEATURE_INSTANCES) {
-        top_level.geometry = instance_grid_build(device, scene, instances);
+        InstancedScene instanced = {scene, top_level.buffer, loaded->grids.geometries.items,
+                                    recipe->paths,
+                                    grid_effort(&loaded->grids, loaded->device, recipe->paths)};
+        top_level.instance_grids = build_instance_grids(loaded->device, &instanced);
     }
-    top_level.buffer = device_upload(device, instances, bytes);
-    release(instances);
     return top_level;
 }
 
-static Resident make_sky_tables(Device *device, const void *source, size_t bytes)
+static Resident make_sky_tables(const DeviceScene *loaded, const Recipe *recipe)
 {
-    const Scene *scene = source;
-    char *buffer = device_allocate(device, bytes);
+    Device *device = loaded->device;
+    const Scene *scene = recipe->source;
+    char *buffer = device_allocate(device, recipe->bytes);
     size_t offset = 0;
     for (size_t i = 0; buffer && i < scene->sky_tables.count; i++) {
         const SceneBuffer *tables = &scene->sky_tables.items[i];
@@ -76,13 +95,6 @@ typedef enum {
     SLOT_FIRST_GEOMETRY
 } Slot;
 
-typedef struct {
-    Maker *make;
-    uint64_t key;
-    const void *source;
-    size_t bytes; /* 0 if the scene has no such thing */
-} Recipe;
-
 static size_t first_image_slot(const Scene *scene)
 {
     return SLOT_FIRST_GEOMETRY + scene->geometries.count;
@@ -98,7 +110,8 @@ static size_t slot_count(const Scene *scene)
 
 static Recipe buffer_recipe(SceneBuffer buffer)
 {
-    return (Recipe){make_buffer, buffer.key, buffer.data, buffer.bytes};
+    return (Recipe){
+        .make = make_buffer, .key = buffer.key, .source = buffer.data, .bytes = buffer.bytes};
 }
 
 static Recipe sky_tables_recipe(const Scene *scene)
@@ -111,18 +124,37 @@ static Recipe sky_tables_recipe(const Scene *scene)
     return recipe;
 }
 
-#define ARRAY_RECIPE(key, array)                             \
-    (Recipe)                                                 \
-    {                                                        \
-        make_buffer, key, (array)->items, array_bytes(array) \
-    }
+#define ARRAY_RECIPE(key, array) \
+    buffer_recipe((SceneBuffer){key, (array)->items, array_bytes(array)})
 
-static Recipe single_recipe(const Scene *scene, Slot slot)
+static Recipe top_level_recipe(const Device *device, const Scene *scene)
+{
+    return (Recipe){.make = make_top_level,
+                    .key = scene->shapes_key,
+                    .source = scene,
+                    .bytes = array_bytes(&scene->instances),
+                    .paths =
+                        scene->features & FEATURE_INSTANCES ? paths_of_scene(device, scene) : 0};
+}
+
+static Recipe geometry_recipe(const Device *device, const Scene *scene, uint32_t geometry)
+{
+    const BakedGeometry *baked = scene->geometries.items[geometry];
+    return (Recipe){
+        .make = make_geometry,
+        .key = baked->key + scene->geometry_uses.items[geometry].passable_key,
+        .source = scene,
+        .bytes = sizeof *baked,
+        .geometry = geometry,
+        .paths = device_tuning(device).builds_to_suit_paths ? paths_of_scene(device, scene) : 0};
+}
+
+static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)
 {
     size_t albedo_floats = scene->features & FEATURE_SORTING ? ALBEDO_FLOAT_COUNT : 0;
     switch (slot) {
     case SLOT_TOP_LEVEL:
-        return (Recipe){make_top_level, scene->shapes_key, scene, array_bytes(&scene->instances)};
+        return top_level_recipe(device, scene);
     case SLOT_SURFACES:
         return ARRAY_RECIPE(scene->shapes_key, &scene->surfaces);
     case SLOT_OWN_SPACES:
@@ -138,21 +170,20 @@ static Recipe single_recipe(const Scene *scene, Slot slot)
     case SLOT_PHOTON_CDF:
         return buffer_recipe(scene->photons.source_cdf);
     default:
-        return (Recipe){make_buffer, 0, albedo_tables(), albedo_floats * sizeof(float)};
+        return buffer_recipe((SceneBuffer){0, albedo_tables(), albedo_floats * sizeof(float)});
     }
 }
 
-static Recipe recipe_of(const Scene *scene, size_t slot)
+static Recipe recipe_of(const Device *device, const Scene *scene, size_t slot)
 {
     if (slot >= first_image_slot(scene)) {
         return buffer_recipe(scene->images.items[slot - first_image_slot(scene)].texels);
     }
     if (slot >= SLOT_FIRST_GEOMETRY) {
-        const BakedGeometry *baked = scene->geometries.items[slot - SLOT_FIRST_GEOMETRY];
-        return (Recipe){make_geometry, baked->key, baked, sizeof *baked};
+        return geometry_recipe(device, scene, (uint32_t)(slot - SLOT_FIRST_GEOMETRY));
     }
     /* Several of these are made from the same inputs, so the slot tells their keys apart. */
-    Recipe recipe = single_recipe(scene, (Slot)slot);
+    Recipe recipe = single_recipe(device, scene, (Slot)slot);
     recipe.key = hash_bytes(recipe.key, &slot, sizeof slot);
     return recipe;
 }
@@ -161,6 +192,7 @@ typedef struct {
     Resident resident;
     DeviceScene *owner;
     size_t bytes;
+    double paths;
 } StoredResident;
 
 static void release_resident(void *value)
@@ -168,7 +200,8 @@ static void release_resident(void *value)
     StoredResident *stored = value;
     Device *device = stored->owner->device;
     const Geometry *geometry = &stored->resident.geometry;
-    grid_release(device, &geometry->grid);
+    geometry_grids_release(device, &stored->resident.geometry_grids);
+    grid_batch_release(device, &stored->resident.instance_grids.batch);
     device_release(device, geometry->primitives);
     device_release(device, geometry->normals);
     device_release(device, geometry->uvs);
@@ -180,6 +213,9 @@ static void release_resident(void *value)
 
 static const StoreKind RESIDENTS = {release_resident};
 
+/* Grids that were built for a far smaller render are built again. */
+#define PATHS_GROWTH_TO_REBUILD 4
+
 /* Empty after a failure. */
 static Resident find_or_make(DeviceScene *loaded, Recipe recipe)
 {
@@ -188,12 +224,14 @@ static Resident find_or_make(DeviceScene *loaded, Recipe recipe)
         return (Resident){0};
     }
     StoredResident *stored = store_find(&loaded->store, &RESIDENTS, recipe.key);
-    if (stored) {
+    if (stored && recipe.paths <= PATHS_GROWTH_TO_REBUILD * stored->paths) {
         return stored->resident;
     }
+    store_remove(&loaded->store, &RESIDENTS, recipe.key);
     size_t bytes_before = device_bytes_in_use(device);
     stored = allocate(1, sizeof *stored);
-    stored->resident = recipe.make(device, recipe.source, recipe.bytes);
+    stored->resident = recipe.make(loaded, &recipe);
+    stored->paths = recipe.paths;
     stored->owner = loaded;
     stored->bytes = device_bytes_in_use(device) - bytes_before;
     loaded->resident_bytes += stored->bytes;
@@ -212,8 +250,6 @@ static void unload(DeviceScene *loaded, Device *device)
     }
     loaded->device = device;
     loaded->view = (SceneView){0};
-    loaded->geometries.count = 0;
-    loaded->obbs = (Geometry){0};
     loaded->photon_source_cdf = NULL;
 }
 
@@ -222,7 +258,7 @@ void device_scene_retain(DeviceScene *loaded, Device *device, const Scene *scene
     unload(loaded, device);
     store_begin_scene(&loaded->store);
     for (size_t slot = 0; slot < slot_count(scene); slot++) {
-        Recipe recipe = recipe_of(scene, slot);
+        Recipe recipe = recipe_of(device, scene, slot);
         if (recipe.bytes > 0) {
             store_find(&loaded->store, &RESIDENTS, recipe.key);
         }
@@ -232,7 +268,7 @@ void device_scene_retain(DeviceScene *loaded, Device *device, const Scene *scene
 
 static Resident load_slot(DeviceScene *loaded, const Scene *scene, size_t slot)
 {
-    return find_or_make(loaded, recipe_of(scene, slot));
+    return find_or_make(loaded, recipe_of(loaded->device, scene, slot));
 }
 
 static void *upload_for_scene(DeviceScene *loaded, const void *items, size_t bytes)
@@ -249,14 +285,18 @@ static void load_geometries(DeviceScene *loaded, const Scene *scene)
     SceneView *view = &loaded->view;
     size_t count = scene->geometries.count;
     Geometry *table = allocate(count, sizeof *table);
+    scene_grids_begin(&loaded->grids, scene);
     for (size_t i = 0; i < count; i++) {
         Resident resident = load_slot(loaded, scene, SLOT_FIRST_GEOMETRY + i);
-        array_push(&loaded->geometries, resident);
         table[i] = resident.geometry;
+        scene_grids_add_geometry(&loaded->grids, &resident.geometry_grids, table[i].primitives);
+        if (i == WORLD_INSTANCE) {
+            view->loose = resident.buffer;
+            view->plane_tree = resident.geometry_grids.plane_tree;
+            view->loose_count = (uint32_t)resident.geometry_grids.loose.count;
+        }
     }
-    view->world = table[0];
-    view->loose = loaded->geometries.items[0].buffer;
-    view->loose_count = (uint32_t)scene->geometries.items[0]->loose.count;
+    view->world = table[WORLD_INSTANCE];
     view->geometries = upload_for_scene(loaded, table, count * sizeof *table);
     release(table);
 }
@@ -265,12 +305,11 @@ static void load_top_level(DeviceScene *loaded, const Scene *scene)
 {
     SceneView *view = &loaded->view;
     Resident top_level = load_slot(loaded, scene, SLOT_TOP_LEVEL);
-    loaded->obbs = top_level.geometry;
+    scene_grids_finish(&loaded->grids, &top_level.instance_grids, view);
+    view->grids = UPLOAD(&loaded->grids.table);
     view->instances = top_level.buffer;
     view->first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
-    if (scene->features & FEATURE_INSTANCES) {
-        view->obbs = upload_for_scene(loaded, &loaded->obbs, sizeof loaded->obbs);
-    }
+    view->instances_block_shadows = scene->instances_block_shadows;
 }
 
 static void load_textures(DeviceScene *loaded, const Scene *scene)
@@ -327,6 +366,6 @@ void device_scene_free(DeviceScene *loaded, Device *device)
 {
     unload(loaded, device);
     store_free(&loaded->store);
-    array_free(&loaded->geometries);
+    scene_grids_free(&loaded->grids);
     array_free(&loaded->buffers);
 }

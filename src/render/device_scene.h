@@ -4,19 +4,12 @@
 
 #include "src/base/array.h"
 #include "src/compile/scene.h"
-#include "src/device/compute.h"
-
-/* What stays on the device under one key: a geometry with its grid, a plain buffer, or both. */
-typedef struct {
-    Geometry geometry;
-    const void *buffer;
-} Resident;
+#include "src/render/grid/scene_grids.h"
 
 /* A zeroed one is empty, and keeps nothing idle. It must not move once it has been loaded. */
 typedef struct {
     SceneView view;
-    ARRAY(Resident) geometries; /* in the scene's order */
-    Geometry obbs;              /* the top level: the instances' OBBs, and their grid */
+    SceneGrids grids;
     const float *photon_source_cdf;
     ARRAY(void *) buffers; /* the small arrays, which are uploaded for each scene */
 

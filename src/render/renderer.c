@@ -83,6 +83,14 @@ static void load_cloud(Renderer *renderer, const SplatSetup *setup)
     renderer->film.bins.per_unit = setup->per_unit;
 }
 
+/* Where no grid could part the items, a ray may test a whole long list. Smaller waves then keep
+ * each launch short; but a card is left partly idle by less than a sixteenth of the usual. */
+static uint32_t slowness_of(const Renderer *renderer)
+{
+    enum { LONG_LIST = 4096, MOST_SLOWNESS = 16 };
+    return min_word(renderer->scene.grids.sizes.longest_list / LONG_LIST, MOST_SLOWNESS);
+}
+
 static WaveNeeds needs_of(const Scene *scene, const DeviceFilm *film)
 {
     const PathSettings *path = &scene->path;
@@ -126,6 +134,7 @@ static bool idle_residents_may_cramp_waves(Renderer *renderer)
 static void prepare_waves(Renderer *renderer, const Scene *scene)
 {
     WaveNeeds needs = needs_of(scene, &renderer->film);
+    needs.slowness = slowness_of(renderer);
     waves_prepare(&renderer->waves, renderer->device, needs);
     if (idle_residents_may_cramp_waves(renderer)) {
         store_trim(&renderer->scene.store, 0);
@@ -296,4 +305,33 @@ uint64_t renderer_rays(const Renderer *renderer)
         total += rays;
     }
     return total;
+}
+
+TraceStats renderer_trace_stats(const Renderer *renderer)
+{
+    TraceCounts total = {0};
+    for (int i = 0; i < renderer->waves.count; i++) {
+        TraceCounts counts = {0};
+        device_copy(renderer->device, &counts, &renderer->waves.waves[i].counts->traced,
+                    sizeof counts);
+        total.rays += counts.rays;
+        total.visits += counts.visits;
+        total.steps += counts.steps;
+        total.tests += counts.tests;
+    }
+    if (total.rays == 0) {
+        return (TraceStats){0};
+    }
+    const SceneGrids *grids = &renderer->scene.grids;
+    const SceneView *view = &renderer->scene.view;
+    double listed_loose = view->loose_count - view->plane_tree.plane_count;
+    double rays = (double)total.rays;
+    return (TraceStats){.grids = grids->sizes.grids,
+                        .opened_instances = grids->opened_instances,
+                        .longest_list = grids->sizes.longest_list,
+                        .cells = grids->sizes.cells,
+                        .references = grids->sizes.references,
+                        .visits = (double)total.visits / rays,
+                        .steps = (double)total.steps / rays,
+                        .tests = (double)total.tests / rays + listed_loose};
 }

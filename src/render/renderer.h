@@ -8,6 +8,7 @@
 #include "src/compile/scene.h"
 #include "src/device/device.h"
 #include "src/film/film.h"
+#include "src/render/trace_stats.h"
 #include "src/render/waves.h"
 
 typedef struct Renderer Renderer;
@@ -50,3 +51,6 @@ WaveSet *renderer_waves(Renderer *renderer);
 
 /* Camera, bounce and shadow rays traced since the scene was loaded. */
 uint64_t renderer_rays(const Renderer *renderer);
+
+/* Since the scene was loaded. */
+TraceStats renderer_trace_stats(const Renderer *renderer);

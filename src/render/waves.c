@@ -75,6 +75,7 @@ static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
     set->needs = needs;
     set->count = tuning.waves;
     set->waves = allocate((size_t)set->count, sizeof(Wave));
+    tuning.wave_paths = share_of(tuning.wave_paths, needs.slowness + (needs.slowness == 0), NONE);
     set->batch_paths =
         share_of(tuning.batch_paths, needs.accumulators + 4 * needs.stack_depth, needs.paths);
     uint32_t capacity = share_of(tuning.wave_paths, needs.shadow_rays, set->batch_paths);
@@ -92,7 +93,7 @@ static bool are_same(WaveNeeds a, WaveNeeds b)
 {
     return a.paths == b.paths && a.accumulators == b.accumulators &&
            a.shadow_rays == b.shadow_rays && a.stack_depth == b.stack_depth &&
-           a.features == b.features && a.sorted_kinds == b.sorted_kinds;
+           a.features == b.features && a.slowness == b.slowness && a.sorted_kinds == b.sorted_kinds;
 }
 
 void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs)

@@ -9,6 +9,7 @@ typedef struct {
     uint32_t shadow_rays;
     uint32_t stack_depth;
     uint32_t features;
+    uint32_t slowness;     /* its rays may take this many times as long as usual; 0 is as 1 */
     uint32_t sorted_kinds; /* a bit for each ShadeKind that needs a queue */
 } WaveNeeds;
 

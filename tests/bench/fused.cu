@@ -22,16 +22,16 @@ DEVICE Hit trace(const SceneView *scene, WarpTable<features> *table, Ray ray, bo
     Search search = {};
     Visit visit = {};
     if (has_ray) {
-        search = search_begin(scene, ray, intersect_loose(scene, &ray, features), features);
+        search_begin(scene, &search, ray, intersect_loose(scene, &ray, features));
     }
-    if (has_ray && !search_is_settled(&search, goal)) {
+    if (has_ray && !search_is_settled(&search, goal, features)) {
         visit = next_visit(scene, &search, features);
-        publish_visit(table, &visit, search.entered);
+        publish_visit(table, &visit, search.content);
     }
     while (__any_sync(ALL_LANES, walk_goes_on(&visit.walk))) {
-        advance_walks<goal>(scene, table, nullptr, &visit.walk);
+        advance_walks<goal>(scene, table, nullptr, &visit.walk, List{0, 0}, nullptr);
     }
-    collect_visit(table, &search, visit.place);
+    collect_visit(scene, table, &search, &visit.walk);
     return search.hit;
 }
 

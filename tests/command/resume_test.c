@@ -264,3 +264,17 @@ Test(resume, a_time_limit_gives_the_files_of_the_count_that_it_reports)
         expect_unbroken("", samples);
     }
 }
+
+/* Its nearly coincident sheets make one sample take hours. */
+Test(resume, a_signal_does_not_wait_for_a_slow_sample)
+{
+    scratch_write("a.scn", "film { size = [4000, 4000] } path { bounces = 100 } environment { }\n"
+                           "camera { position = [0, 0, 1]; look_at = [0, 0, 0] }\n"
+                           "for (i in range(60000)) { sphere { radius = 9 + i * 2e-6 } }");
+    Run run =
+        run_shell("(while ! grep -q 'built' log && kill -0 $$; do sleep 0.05; done 2>/dev/null\n"
+                  " sleep 1; kill $$) &\n"
+                  "exec \"$RENDER\" -v -d $DEVICE a.scn -o out/a.exr 2>log");
+    cr_assert_eq(run.status, 128 + SIGTERM, "exit %d: %s", run.status, scratch_read("log", NULL));
+    cr_assert(!scratch_exists(CHECKPOINT));
+}

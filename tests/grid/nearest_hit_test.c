@@ -1,16 +1,20 @@
-/* The grid must find what brute force finds. Brute force here is the same device with every grid
- * replaced by one leaf that lists everything, so the answers must be equal to the bit. Some of the
- * rays are also held against a test in doubles that shares no code with the kernels. */
+/* The grids must find what brute force finds on the same device, to the bit, however finely they
+ * were built. Some of the rays are also held against a test in doubles that shares no code with
+ * them. */
 #include <criterion/criterion.h>
 
 #include "kernels/grid/trace.h"
-#include "src/base/memory.h"
-#include "tests/support/chi_square.h"
-#include "tests/support/compiled.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/command.h"
 #include "tests/support/exact_hit.h"
+#include "tests/support/grid_rays.h"
 #include "tests/support/tracing.h"
 
-enum { RAYS = 6000, RAY_KINDS = 7, RAYS_IN_DOUBLES = 420 };
+enum { RAYS = 4200, RAYS_FOR_EACH_IN_DOUBLES = 10 };
+
+/* The first makes the finest grids and opens what it can, and the second does the least. */
+#define LONG_RENDER "film { size = [1000, 1000]; samples = 10000 }\n"
+#define SHORT_RENDER "film { size = [1, 1]; samples = 1 }\n"
 
 #define PRELUDE                                                                      \
     "environment { }\n"                                                              \
@@ -21,260 +25,155 @@ enum { RAYS = 6000, RAY_KINDS = 7, RAYS_IN_DOUBLES = 420 };
     "}\n"                                                                            \
     "fn shard(i, size) = [point(i, 0) + size * point(i, k) for k in [1, 2, 3]]\n"
 
-static Grid one_leaf(Device *device, Grid grid, const uint32_t *members, uint32_t count)
-{
-    if (count == 0) {
-        return grid;
-    }
-    uint32_t *list = allocate(count + 1, sizeof *list);
-    list[0] = count;
-    memcpy(list + 1, members, count * sizeof *list);
-    Cell cell = {0, (uint32_t)CELL_LONG_LIST << CELL_COUNT_SHIFT};
-    grid.cells = device_upload(device, &cell, sizeof cell);
-    grid.lists = device_upload(device, list, (count + 1) * sizeof *list);
-    grid.top_shift = LATTICE_BITS;
-    release(list);
-    return grid;
-}
-
-static const Geometry *casings_in_one_leaf(const Compiled *compiled, const Primitive *primitives)
-{
-    uint32_t count = (uint32_t)compiled->scene.instances.count;
-    uint32_t *members = allocate(count, sizeof *members);
-    for (uint32_t i = 1; i < count; i++) {
-        members[i - 1] = i;
-    }
-    Geometry obbs = {.primitives = primitives};
-    obbs.grid = one_leaf(compiled->device, compiled->resident.obbs.grid, members, count - 1);
-    release(members);
-    return device_upload(compiled->device, &obbs, sizeof obbs);
-}
-
-/* Every ray starts inside all of these, and so visits every instance. */
-static const Geometry *endless_casings(const Compiled *compiled)
-{
-    size_t bytes = compiled->scene.instances.count * sizeof(Primitive);
-    Primitive *zeros = device_allocate(compiled->device, bytes);
-    device_zero(compiled->device, zeros, bytes);
-    return casings_in_one_leaf(compiled, zeros);
-}
-
-static SceneView brute_force_view(const Compiled *compiled)
-{
-    const Scene *scene = &compiled->scene;
-    SceneView view = compiled->resident.view;
-    Geometry *geometries = allocate(scene->geometries.count, sizeof *geometries);
-    for (size_t i = 0; i < scene->geometries.count; i++) {
-        const BakedGeometry *baked = scene->geometries.items[i];
-        geometries[i] = compiled->resident.geometries.items[i].geometry;
-        geometries[i].grid = one_leaf(compiled->device, geometries[i].grid, baked->gridded.items,
-                                      (uint32_t)baked->gridded.count);
-    }
-    view.world = geometries[0];
-    view.geometries =
-        device_upload(compiled->device, geometries, scene->geometries.count * sizeof *geometries);
-    if (view.obbs) {
-        view.obbs = casings_in_one_leaf(compiled, compiled->resident.obbs.primitives);
-    }
-    release(geometries);
-    return view;
-}
-
 typedef struct {
-    const Compiled *compiled;
-    Box bounds;
-    uint32_t drawn;
-} RayMaker;
+    Compiled fine;
+    Compiled coarse;
+    SceneView brute_force;
+} Subject;
 
-static float draw(RayMaker *maker)
+static void load_subject(Subject *subject, const char *text)
 {
-    return seeded_uniform(17, maker->drawn++);
+    char *long_render = format_text(LONG_RENDER "%s", text);
+    char *short_render = format_text(SHORT_RENDER "%s", text);
+    compile_on_test_device(&subject->fine, long_render);
+    compile_on_test_device(&subject->coarse, short_render);
+    subject->brute_force = brute_force_view(&subject->coarse);
+    release(long_render);
+    release(short_render);
 }
 
-static Vec3 draw_vector(RayMaker *maker)
+static void subject_free(Subject *subject)
 {
-    Vec3 v;
-    v.x = 2.0f * draw(maker) - 1.0f;
-    v.y = 2.0f * draw(maker) - 1.0f;
-    v.z = 2.0f * draw(maker) - 1.0f;
-    return v;
+    compiled_free(&subject->fine);
+    compiled_free(&subject->coarse);
 }
 
-static Vec3 draw_point(RayMaker *maker)
-{
-    return add_scaled(box_center(maker->bounds), mul(draw_vector(maker), box_size(maker->bounds)),
-                      0.5f);
-}
-
-static Vec3 draw_axis(RayMaker *maker)
-{
-    int pick = (int)(6.0f * draw(maker));
-    return scale(vec3(pick % 3 == 0, pick % 3 == 1, pick % 3 == 2), pick < 3 ? 1.0f : -1.0f);
-}
-
-/* A corner of the cells of some level. */
-static Vec3 draw_cell_corner(RayMaker *maker)
-{
-    const DeviceScene *resident = &maker->compiled->resident;
-    const Grid *grid = resident->view.obbs ? &resident->obbs.grid : &resident->view.world.grid;
-    float side =
-        ldexpf(LATTICE_UNIT, (int)grid->top_shift - (int)(6.0f * draw(maker))) / grid->scale;
-    Vec3 cells = scale(sub(draw_point(maker), grid->corner), 1.0f / side);
-    return add_scaled(grid->corner, vec3(roundf(cells.x), roundf(cells.y), roundf(cells.z)), side);
-}
-
-/* A triangle's corner, a point of its edge, or one just inside. */
-static Vec3 draw_target(RayMaker *maker)
-{
-    const Scene *scene = &maker->compiled->scene;
-    const Instance *instance =
-        &scene->instances.items[(size_t)(draw(maker) * scene->instances.count)];
-    const BakedGeometry *geometry = scene->geometries.items[instance->geometry];
-    if (geometry->gridded.count == 0) {
-        return draw_point(maker);
-    }
-    uint32_t id = geometry->gridded.items[(size_t)(draw(maker) * geometry->gridded.count)];
-    PrimitiveVectors p = primitive_read(&geometry->primitives.items[id]);
-    Vec3 target = p.a;
-    for (int step = (int)(3.0f * draw(maker)); step > 0 && tag_kind(p.tag) == PRIMITIVE_TRIANGLE;
-         step--) {
-        target = lerp3(target, step == 1 ? p.b : p.c, draw(maker));
-    }
-    return map_point(instance->to_world, target);
-}
-
-static Ray draw_ray(RayMaker *maker, uint32_t index)
-{
-    float size = max_component(box_size(maker->bounds));
-    Vec3 origin = draw_point(maker);
-    Vec3 direction = normalize(draw_vector(maker));
-    switch (index % RAY_KINDS) {
-    case 1: /* along an axis, at a primitive */
-        direction = draw_axis(maker);
-        origin = add_scaled(draw_target(maker), direction, -0.3f * size);
-        break;
-    case 2: /* along cells' edges */
-        origin = draw_cell_corner(maker);
-        direction = draw_axis(maker);
-        break;
-    case 3: /* within cells' faces */
-        origin = draw_cell_corner(maker);
-        direction = normalize(mul(direction, sub(broadcast(1.0f), abs3(draw_axis(maker)))));
-        break;
-    case 4: /* from nearby, at a primitive */
-        origin = add_scaled(draw_target(maker), direction, -size * draw(maker));
-        break;
-    case 5: /* from up to a million sizes away */
-        origin = draw_target(maker);
-        origin = add_scaled(origin, direction, -size * powf(10.0f, 6.0f * draw(maker)));
-        break;
-    case 6: /* through cells' corners */
-        origin = draw_cell_corner(maker);
-        direction = normalize(vec3(copysignf(1, direction.x), copysignf(1, direction.y), 1.0f));
-        break;
-    default:
-        break;
-    }
-    return (Ray){.origin = origin, .direction = direction, .t_max = 2.0f * size * draw(maker)};
-}
-
-static Ray *draw_rays(RayMaker *maker)
-{
-    const Scene *scene = &maker->compiled->scene;
-    maker->bounds = scene->geometries.items[0]->grid_bounds;
-    for (size_t i = 1; i < scene->instance_bounds.count; i++) {
-        maker->bounds = box_union(maker->bounds, scene->instance_bounds.items[i]);
-    }
-    Ray *rays = allocate(RAYS, sizeof *rays);
-    for (uint32_t i = 0; i < RAYS; i++) {
-        rays[i] = draw_ray(maker, i);
-    }
-    return rays;
-}
-
-static void expect_same_hit(Hit found, Hit wanted, uint32_t ray)
+static void expect_same_hit(Hit found, Hit wanted, const char *how, uint32_t ray)
 {
     bool is_same = found.primitive == wanted.primitive && found.instance == wanted.instance &&
-                   found.t == wanted.t;
-    /* Instances are met in another order, which can decide between two at one distance. */
-    bool is_tie = found.instance != wanted.instance && wanted.primitive != NONE &&
-                  fabsf(found.t - wanted.t) <= 2.0f * ULP * wanted.t;
-    cr_assert(is_same || is_tie, "ray %u: %u of instance %u at %.9g, not %u of %u at %.9g", ray,
+                   found.t == wanted.t && found.uv.x == wanted.uv.x && found.uv.y == wanted.uv.y;
+    cr_assert(is_same || (found.primitive == NONE && wanted.primitive == NONE),
+              "%s, ray %u: %u of instance %u at %.9g, not %u of %u at %.9g", how, ray,
               found.primitive, found.instance, (double)found.t, wanted.primitive, wanted.instance,
               (double)wanted.t);
 }
 
-static void expect_within_exact(const RayMaker *maker, Ray ray, Hit found, uint32_t index)
+static Box bounds_of(const Scene *scene)
 {
-    double doubt = 2e-6 * (double)(box_reach(maker->bounds) + length(ray.origin));
-    HitRange range = exact_hit(&maker->compiled->scene, ray, doubt);
+    Box bounds = box_empty();
+    for (size_t i = 0; i < scene->instance_bounds.count; i++) {
+        bounds = box_union(bounds, scene->instance_bounds.items[i]);
+    }
+    return bounds;
+}
+
+/* Rounding goes with the size of the focus. Beyond it, things are as large as they are far. */
+static void expect_within_exact(const Scene *scene, Box focus, Ray ray, Hit found, uint32_t index)
+{
     double t = (double)found.t;
+    double reach = (double)(box_reach(focus) + length(ray.origin));
+    HitRange range = exact_hit(scene, ray, 2e-6 * reach);
+    if (t > 2 * reach && range.latest > 2 * reach) {
+        double farthest = isfinite(t) ? t : (double)box_reach(bounds_of(scene));
+        range = exact_hit(scene, ray, 2e-6 * (reach + farthest));
+    }
     cr_assert(t >= range.earliest && t <= range.latest, "ray %u: %.9g is not within %.9g to %.9g",
               index, t, range.earliest, range.latest);
 }
 
-/* Without casings a ray starts elsewhere and rounds otherwise, so only the rays that are aimed at
- * no edge are sure to meet the same primitive. */
-static void expect_casings_to_hide_nothing(const Compiled *compiled, SceneView view,
-                                           const Ray *rays, const Hit *found)
+static void expect_hits(const Compiled *compiled, const Ray *rays, uint32_t count,
+                        const Hit *wanted, const char *how)
 {
-    view.obbs = endless_casings(compiled);
-    view.instances = device_upload(compiled->device, compiled->scene.instances.items,
-                                   compiled->scene.instances.count * sizeof(Instance));
-    Hit *wanted = trace_nearest(compiled->device, &view, rays, RAYS);
-    for (uint32_t i = 0; i < RAYS; i += RAY_KINDS) {
-        cr_assert_eq(found[i].instance, wanted[i].instance, "ray %u", i);
-        cr_assert_eq(found[i].primitive, wanted[i].primitive, "ray %u", i);
-    }
-    release(wanted);
-}
-
-/* The CPU's passes have a traversal of their own, which must find what the plain one does. */
-static void expect_as_plain_traversal(const char *text, const Ray *rays)
-{
-    Compiled compiled;
-    compile_on_cpu(&compiled, text);
-    const SceneView *view = &compiled.resident.view;
-    Hit *found = trace_nearest(compiled.device, view, rays, RAYS);
-    for (uint32_t i = 0; i < RAYS; i++) {
-        Ray ray = {rays[i].origin, rays[i].direction, INFINITY, 0, 0};
-        Hit wanted = trace_ray(view, ray, FIND_NEAREST, view->features);
-        expect_same_hit(found[i], wanted, i);
-        cr_assert(found[i].uv.x == wanted.uv.x && found[i].uv.y == wanted.uv.y, "ray %u", i);
+    const SceneView *view = &compiled->resident.view;
+    Hit *found = trace_nearest(compiled->device, view, rays, count);
+    bool *blocked = trace_blocked(compiled->device, view, rays, count);
+    for (uint32_t i = 0; i < count; i++) {
+        expect_same_hit(found[i], wanted[i], how, i);
+        cr_assert_eq(blocked[i], wanted[i].t <= rays[i].t_max, "%s, shadow ray %u", how, i);
     }
     release(found);
-    compiled_free(&compiled);
-}
-
-static void check_scene(const char *text)
-{
-    Compiled compiled;
-    compile_on_test_device(&compiled, text);
-    RayMaker maker = {.compiled = &compiled};
-    Ray *rays = draw_rays(&maker);
-    SceneView brute_force = brute_force_view(&compiled);
-    Hit *found = trace_nearest(compiled.device, &compiled.resident.view, rays, RAYS);
-    Hit *wanted = trace_nearest(compiled.device, &brute_force, rays, RAYS);
-    bool *blocked = trace_blocked(compiled.device, &compiled.resident.view, rays, RAYS);
-    uint32_t hits = 0;
-    for (uint32_t i = 0; i < RAYS; i++) {
-        expect_same_hit(found[i], wanted[i], i);
-        cr_assert_eq(blocked[i], wanted[i].t <= rays[i].t_max, "shadow ray %u", i);
-        if (i < RAYS_IN_DOUBLES) {
-            expect_within_exact(&maker, rays[i], found[i], i);
-        }
-        hits += found[i].primitive != NONE;
-    }
-    cr_assert(hits > RAYS / 20 && hits < RAYS, "%u hits prove little", hits);
-    expect_as_plain_traversal(text, rays);
-    if (brute_force.obbs) {
-        expect_casings_to_hide_nothing(&compiled, brute_force, rays, found);
-    }
-    release(rays);
-    release(found);
-    release(wanted);
     release(blocked);
-    compiled_free(&compiled);
+}
+
+/* The passes have traversals of their own, which must find what the plain one does. That one runs
+ * here on the host, so it can only be held against the CPU's. */
+static void expect_plain_hits(const Compiled *compiled, const Ray *rays, uint32_t count,
+                              const Hit *wanted)
+{
+    const SceneView *view = &compiled->resident.view;
+    for (uint32_t i = 0; strcmp(test_device(), "cpu") == 0 && i < count; i++) {
+        Ray ray = {rays[i].origin, rays[i].direction, INFINITY, 0, 0};
+        Hit found = trace_ray(view, ray, FIND_NEAREST, view->trace_features);
+        expect_same_hit(found, wanted[i], "plain traversal", i);
+    }
+}
+
+static void check_rays(const Subject *subject, Box focus, uint32_t count)
+{
+    Ray *rays = draw_grid_rays(&subject->fine, focus, count);
+    Hit *wanted = trace_nearest(subject->coarse.device, &subject->brute_force, rays, count);
+    expect_hits(&subject->fine, rays, count, wanted, "fine grids");
+    expect_hits(&subject->coarse, rays, count, wanted, "coarse grids");
+    expect_plain_hits(&subject->fine, rays, count, wanted);
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i < count / RAYS_FOR_EACH_IN_DOUBLES) {
+            expect_within_exact(&subject->fine.scene, focus, rays[i], wanted[i], i);
+        }
+        hits += wanted[i].primitive != NONE;
+    }
+    cr_assert(hits > count / 20 && hits < count, "%u hits prove little", hits);
+    release(rays);
+    release(wanted);
+}
+
+/* What the fine grids of a scene are like. */
+typedef struct {
+    uint32_t grids[GRID_OF_GRIDS + 1]; /* by content */
+    uint32_t turned;
+    uint32_t bounding_nodes;
+    uint32_t longest_list;
+    size_t instances;
+} Structure;
+
+static Structure structure_of(const Compiled *compiled)
+{
+    const SceneGrids *grids = &compiled->resident.grids;
+    Structure structure = {.longest_list = grids->sizes.longest_list,
+                           .instances = compiled->scene.instances.count - 1};
+    for (size_t i = 0; i < grids->table.count; i++) {
+        const Grid *grid = &grids->table.items[i];
+        structure.grids[grid->content] += grid->cells != NULL;
+        structure.turned += grid->cells && grid->to_lattice.x.x != grid->to_lattice.z.z;
+        structure.bounding_nodes += !grid->cells && grid->next != NONE;
+    }
+    return structure;
+}
+
+static Structure check_scene(const char *text)
+{
+    Subject subject;
+    load_subject(&subject, text);
+    check_rays(&subject, bounds_of(&subject.fine.scene), RAYS);
+    cr_assert_eq(subject.coarse.resident.grids.opened_instances, 0);
+    Structure structure = structure_of(&subject.fine);
+    subject_free(&subject);
+    return structure;
+}
+
+/* For a scene that has things of each size from 1e-6 to 1e9, as far from the origin as they are
+ * large. */
+static Structure check_every_scale(const char *text)
+{
+    Subject subject;
+    load_subject(&subject, text);
+    for (int power = -6; power <= 9; power++) {
+        Vec3 reach = broadcast(1.5f * powf(10.0f, (float)power));
+        check_rays(&subject, box_between(negate(reach), reach), RAYS / 10);
+    }
+    Structure structure = structure_of(&subject.fine);
+    subject_free(&subject);
+    return structure;
 }
 
 Test(grid, a_soup_of_every_size)
@@ -340,37 +239,135 @@ Test(grid, overlapping_and_mirrored_instances)
         "}");
 }
 
-/* Two heaps and some strays take turns, so that each crowd's numbers lie among the others'. */
-Test(grid, crowds_of_instances_hide_nothing)
-{
-    Compiled compiled;
-    compile_on_test_device(
-        &compiled,
-        PRELUDE "let thing = soup(concat([shard(i, 0.02) for i in range(100)], [shard(0, 0.3)]))\n"
-                "for (i in range(300)) {\n"
-                "    let place = i % 3 == 0 ? point(i, 6) : 0.3 * (i % 3) + 0.01 * point(i, 6)\n"
-                "    instance { of = thing; rotate = 180 * point(i, 5); translate = place }\n"
-                "}");
-    const SceneView *view = &compiled.resident.view;
-    Instance instances[301];
-    cr_assert_eq(compiled.scene.instances.count, COUNT_OF(instances));
-    device_copy(compiled.device, instances, view->instances, sizeof instances);
-    int crowded = 0;
-    for (size_t i = 0; i < COUNT_OF(instances); i++) {
-        crowded += instances[i].overlap_step != 0;
-    }
-    cr_assert(crowded >= 200 && crowded < 300, "%d are in crowds", crowded);
+#define THING "let thing = soup(concat([shard(i, 0.02) for i in range(60)], [shard(0, 0.3)]))\n"
 
-    RayMaker maker = {.compiled = &compiled};
-    Ray *rays = draw_rays(&maker);
-    Hit *found = trace_nearest(compiled.device, view, rays, RAYS);
-    expect_casings_to_hide_nothing(&compiled, *view, rays, found);
-    for (uint32_t i = 0; i < RAYS_IN_DOUBLES; i++) {
-        expect_within_exact(&maker, rays[i], found[i], i);
-    }
-    release(rays);
-    release(found);
-    compiled_free(&compiled);
+/* Two heaps and some strays take turns, so that each heap's numbers lie among the others'. Its
+ * lists of OBBs are long in the coarse grids, and the fine ones open it. */
+Test(grid, heaps_of_instances)
+{
+    Structure structure = check_scene(
+        PRELUDE THING
+        "for (i in range(300)) {\n"
+        "    let place = i % 3 == 0 ? 9 * point(i, 6) : 3 * (i % 3) + 0.01 * point(i, 6)\n"
+        "    instance { of = thing; rotate = 180 * point(i, 5); translate = place }\n"
+        "}");
+    cr_assert_eq(structure.grids[GRID_OF_OPENED], 1);
+    cr_assert_eq(structure.grids[GRID_OF_INSTANCES], 1);
+}
+
+Test(grid, opened_instances_of_any_size_and_shear)
+{
+    Structure structure = check_scene(
+        PRELUDE
+        "let thing = group { soup([shard(i, 0.2) for i in range(40)]); sphere { radius = 0.1 } }\n"
+        "for (i in range(200)) {\n"
+        "    group {\n"
+        "        scale = pow(10, -2 * random(i)) * [i % 2 == 0 ? -1 : 1, 0.3, 2]; translate = 50 + "
+        "point(i, 6) / 5\n"
+        "        instance { of = thing; rotate = 180 * point(i, 5) }\n"
+        "    }\n"
+        "}");
+    cr_assert_eq(structure.grids[GRID_OF_OPENED], 1);
+}
+
+Test(grid, the_boughs_of_a_tree_are_merged)
+{
+    Structure structure = check_scene(
+        PRELUDE THING "let tree = group { for (i in range(80)) { instance { of = thing; rotate = "
+                      "180 * point(i, 5) } } }\n"
+                      "for (i in range(3)) { instance { of = tree; translate = [4 * i, 0, 0] } }");
+    cr_assert_eq(structure.instances, 3);
+}
+
+Test(grid, every_scale_in_one_mesh)
+{
+    Structure structure = check_every_scale(
+        PRELUDE
+        "soup([[p * pow(10, i % 16 - 6) for p in shard(i, 0.1)] for i in range(16 * 200)])");
+    cr_assert_geq(structure.grids[GRID_OF_PRIMITIVES], 4);
+    cr_assert_lt(structure.longest_list, 100);
+}
+
+Test(grid, every_scale_among_instances)
+{
+    Structure structure =
+        check_every_scale(PRELUDE "let thing = soup([shard(i, 0.7) for i in range(8)])\n"
+                                  "for (i in range(16 * 60)) {\n"
+                                  "    let size = pow(10, i % 16 - 6)\n"
+                                  "    instance { of = thing; scale = size / 8; rotate = 180 * "
+                                  "point(i, 5); translate = size * point(i, 6) }\n"
+                                  "}");
+    cr_assert_geq(structure.grids[GRID_OF_INSTANCES], 4);
+    cr_assert_lt(structure.longest_list, 100);
+}
+
+Test(grid, every_scale_within_an_instance)
+{
+    Structure structure = check_every_scale(
+        PRELUDE "let all = soup([[p * pow(10, i % 16 - 6) for p in shard(i, 0.1)] for i in "
+                "range(16 * 140)])\n"
+                "for (i in range(2)) { instance { of = all; rotate = 180 * point(i, 5) } }");
+    cr_assert_eq(structure.instances, 2);
+    cr_assert_geq(structure.grids[GRID_OF_PRIMITIVES], 4);
+}
+
+Test(grid, many_dense_clusters_far_apart)
+{
+    Structure structure = check_scene(
+        PRELUDE
+        "soup([[p / 3 + 3e5 * point(i % 20, 7) for p in shard(i, 1)] for i in range(20 * 300)])\n"
+        "soup([[3e5 * p for p in shard(i, 0.2)] for i in range(100)])");
+    cr_assert_geq(structure.grids[GRID_OF_PRIMITIVES], 15);
+    cr_assert_gt(structure.bounding_nodes, 0);
+}
+
+#define ROD "fn rod(i, p, way) = [p - way, p + way, p + way + 0.004 * point(i, 8)]\n"
+
+Test(grid, families_of_slivers_get_turned_grids)
+{
+    Structure structure = check_scene(
+        PRELUDE ROD "let ways = [[3, 1, 2], [-1, 3, 0.5]]\n"
+                    "soup([rod(i, point(i, 0) / 3, ways[i % 2]) for i in range(3000)])\n"
+                    "soup([shard(i, 0.1) for i in range(300)])");
+    cr_assert_eq(structure.turned, 2);
+    cr_assert_eq(structure.grids[GRID_OF_PRIMITIVES], 3);
+}
+
+Test(grid, a_stack_of_sheets_gets_a_flattened_grid)
+{
+    Structure structure = check_scene(PRELUDE "group {\n"
+                                              "    rotate = [25, 30, 10]\n"
+                                              "    for (i in range(400)) { quad { corner = [0, i * "
+                                              "1e-4, 0]; u = [1, 0, 0]; v = [0, 0, 1] } }\n"
+                                              "}");
+    cr_assert_eq(structure.turned, 1);
+}
+
+Test(grid, bundles_of_slivers_get_grids_of_their_own)
+{
+    Structure structure =
+        check_scene(PRELUDE ROD "fn bundle(b) = [rod(i, point(b, 0) + 0.004 * point(i, 9), 8 * "
+                                "point(b, 1)) for i in range(32)]\n"
+                                "soup(flatten([bundle(b) for b in range(100)]))\n"
+                                "soup([shard(i, 1) for i in range(30)])");
+    cr_assert_eq(structure.grids[GRID_OF_GRIDS], 1);
+    cr_assert_geq(structure.turned, 90);
+}
+
+Test(grid, hundreds_of_planes)
+{
+    check_scene(PRELUDE
+                "soup([shard(i, 0.1) for i in range(50)])\n"
+                "for (i in range(300)) {\n"
+                "    let tilt = i % 2 == 0 ? 0.2 * point(i, 1) : [0, 0, 0]\n"
+                "    plane { point = point(i, 0) - [0, 1.5, 0]; normal = [0, 1, 0] + tilt }\n"
+                "}");
+}
+
+Test(grid, copies_are_listed_once)
+{
+    Structure structure = check_scene(PRELUDE "soup([shard(i % 50, 0.3) for i in range(5000)])");
+    cr_assert_lt(structure.longest_list, 50);
 }
 
 Test(grid, any_scale_and_any_place)

@@ -44,7 +44,8 @@ static inline LightSample unoccluded_sample(const LitPoint *lit, LightDraw draw)
     LightSample sample = sample_lights(scene, lit->context, draw, scene->features);
     Ray ray = sample.is_distant ? (Ray){origin, sample.direction, INFINITY, 0, 0}
                                 : (Ray){origin, sub(sample.target, origin), 1.0f, 0, 0};
-    if (sample.pdf > 0.0f && trace_ray(scene, ray, FIND_ANY, scene->features).primitive != NONE) {
+    if (sample.pdf > 0.0f &&
+        trace_ray(scene, ray, FIND_ANY, scene->trace_features).primitive != NONE) {
         return no_light_sample();
     }
     return sample;
@@ -70,7 +71,7 @@ static inline DistantEval eval_along(const LitPoint *lit, Vec3 direction)
 {
     const SceneView *scene = lit->scene;
     Ray ray = {lit->context.position, direction, INFINITY, 0, 0};
-    Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
+    Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->trace_features);
     if (hit.primitive == NONE) {
         return eval_sky(lit, direction);
     }

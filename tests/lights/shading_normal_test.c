@@ -10,7 +10,7 @@ static SurfaceInteraction interaction_from(const SceneView *scene, Vec3 wo)
 {
     SurfaceInteraction interaction = {.is_entering = true, .outside_ior = 1.0f};
     Ray ray = {wo, negate(wo), INFINITY, 0, 0};
-    Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->features);
+    Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->trace_features);
     cr_assert_neq(hit.primitive, NONE);
     interaction_init(&interaction, scene, hit, scene->features);
     interaction.material = scene->materials + interaction.surface->material;

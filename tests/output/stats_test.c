@@ -4,8 +4,17 @@
 
 Test(stats, are_one_line_of_json_whatever_the_device_is_called)
 {
-    FrameStats stats = {3, "cuda:0", "a \"%s\"\\\n", 4,  2,
-                        8, 5,        1ull << 40,     99, {1, 2, 3, 4, 5, 6, 7.5}};
+    FrameStats stats = {3,
+                        "cuda:0",
+                        "a \"%s\"\\\n",
+                        4,
+                        2,
+                        8,
+                        5,
+                        1ull << 40,
+                        99,
+                        {1, 2, 3, 4, 5, 6, 7.5},
+                        {2, 30, 9, 400, 5000, 1.5, 20, 31.25}};
     Text json = {0};
     stats_append_json(&json, &stats);
     cr_assert_str_eq(json.items,
@@ -15,6 +24,9 @@ Test(stats, are_one_line_of_json_whatever_the_device_is_called)
                      "\"rays\": 1099511627776, \"peak_device_bytes\": 99, "
                      "\"seconds\": {\"parse\": 1.000000, \"load\": 2.000000, \"open\": 3.000000, "
                      "\"build\": 4.000000, \"render\": 5.000000, \"write\": 6.000000, "
-                     "\"total\": 7.500000}}\n");
+                     "\"total\": 7.500000}, "
+                     "\"tracing\": {\"grids\": 2, \"cells\": 400, \"references\": 5000, "
+                     "\"longest_list\": 9, \"opened_instances\": 30, "
+                     "\"visits\": 1.50, \"steps\": 20.00, \"tests\": 31.25}}\n");
     array_free(&json);
 }

@@ -55,13 +55,31 @@ Test(instance, nested_mirrored_and_stretched_emitters_equal_their_shapes_written
 
 Test(instance, an_animation_builds_unchanged_geometry_once)
 {
-    scratch_write("moving.scn",
-                  TERRAIN "camera { position = [frame, 0, 5] } sun { irradiance = frame }\n"
-                          "mesh { terrain(); rotate = [0, 0, 9 * frame]\n"
-                          "    material = diffuse { color = frame / 4 } }\n"
-                          "sphere { center = [0, 0, frame]; radius = 0.1 }");
+    scratch_write("moving.scn", TERRAIN
+                  "camera { position = [frame, 0, 5] } sun { irradiance = frame }\n"
+                  "mesh { positions = [height(i) for i in range(5000)]\n"
+                  "    faces = [[i, i + 1, i + 50] for i in range(4900)]\n"
+                  "    rotate = [0, 0, 9 * frame]; material = diffuse { color = frame / 4 } }\n"
+                  "sphere { center = [0, 0, frame]; radius = 0.1 }");
     Run run = expect_success(run_render("moving.scn -f 1-4 -v -o '##.exr'"));
-    cr_expect_eq(count_occurrences(run.err, "built a grid of 2401 primitives"), 1, "%s", run.err);
+    cr_expect_eq(count_occurrences(run.err, " of 49"), 1, "%s", run.err);
+    cr_expect(contains(run.err, "built 1 grid of 4900 items"), "%s", run.err);
+}
+
+/* The parts are small enough to be baked, but not into the world, which changes. */
+Test(instance, an_animation_builds_an_assembly_of_small_parts_once)
+{
+    scratch_write(
+        "moving.scn",
+        "film { size = [12, 12]; samples = 4 } sun { }\n"
+        "group { for (i in range(40)) {\n"
+        "    let part = box { max = [1, 1, 1 + i] }\n"
+        "    for (j in range(10)) { instance { of = part; translate = [2 * i, 2 * j, 0] } }\n"
+        "} }\n"
+        "sphere { center = [0, 0, frame]; radius = 0.1 }");
+    Run run = expect_success(run_render("moving.scn -f 1-4 -v -o '##.exr'"));
+    cr_expect_eq(count_occurrences(run.err, " of 48"), 1, "%s", run.err);
+    cr_expect(contains(run.err, "built 1 grid of 4800 items"), "%s", run.err);
 }
 
 /* Everything that is kept between frames changes, and then changes back. */

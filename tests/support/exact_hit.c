@@ -55,6 +55,27 @@ static void meet_sphere(HitRange *range, const Line *line, PrimitiveVectors p)
     }
 }
 
+static void meet_plane(HitRange *range, const Line *line, PrimitiveVectors p)
+{
+    Double3 normal = double3_normalize(double3_cross(widened(p.b), widened(p.c)));
+    double cosine = double3_dot(normal, line->direction);
+    double height = double3_dot(normal, double3_add(widened(p.a), line->origin, -1));
+    if (cosine != 0) {
+        note_hit(range, height / cosine, line->doubt / fabs(cosine), true);
+    }
+}
+
+static void meet_primitive(HitRange *range, const Line *line, PrimitiveVectors p)
+{
+    if (tag_kind(p.tag) == PRIMITIVE_SPHERE) {
+        meet_sphere(range, line, p);
+    } else if (tag_kind(p.tag) == PRIMITIVE_PLANE) {
+        meet_plane(range, line, p);
+    } else {
+        meet_triangle(range, line, p);
+    }
+}
+
 static Double3 to_object(const Instance *instance, Double3 v)
 {
     const Matrix *m = &instance->to_object;
@@ -78,7 +99,7 @@ HitRange exact_hit(const Scene *scene, Ray ray, double doubt)
         HitRange range = {INFINITY, INFINITY};
         for (size_t id = 0; id < geometry->primitives.count; id++) {
             PrimitiveVectors p = primitive_read(&geometry->primitives.items[id]);
-            (tag_kind(p.tag) == PRIMITIVE_SPHERE ? meet_sphere : meet_triangle)(&range, &line, p);
+            meet_primitive(&range, &line, p);
         }
         all.earliest = fmin(all.earliest, range.earliest / speed);
         all.latest = fmin(all.latest, range.latest / speed);

@@ -3,7 +3,6 @@
 #include "src/compile/geometry/bake_mesh.h"
 #include "src/compile/geometry/bake_points.h"
 #include "src/compile/geometry/bake_shape.h"
-#include "src/compile/geometry/outliers.h"
 
 uint32_t shape_primitive_count(const PlacedNode *shape)
 {
@@ -110,6 +109,16 @@ static bool bake_shapes(Compiler *compiler, BakedGeometry *geometry, const Place
     return check_primitives(compiler, geometry, shapes);
 }
 
+static void measure_geometry(BakedGeometry *geometry)
+{
+    geometry->bounds = box_empty();
+    for (size_t i = 0; i < geometry->primitives.count; i++) {
+        PrimitiveVectors p = primitive_read(&geometry->primitives.items[i]);
+        geometry->bounds = box_union(geometry->bounds, primitive_bounds(p));
+        geometry->has_curved |= tag_kind(p.tag) != PRIMITIVE_TRIANGLE;
+    }
+}
+
 static void geometry_free(void *value)
 {
     BakedGeometry *geometry = value;
@@ -118,8 +127,6 @@ static void geometry_free(void *value)
     array_free(&geometry->uvs);
     array_free(&geometry->colors);
     array_free(&geometry->runs);
-    array_free(&geometry->gridded);
-    array_free(&geometry->loose);
     release(geometry);
 }
 
@@ -127,8 +134,7 @@ static size_t geometry_bytes(const BakedGeometry *geometry)
 {
     return array_capacity_bytes(&geometry->primitives) + array_capacity_bytes(&geometry->normals) +
            array_capacity_bytes(&geometry->uvs) + array_capacity_bytes(&geometry->colors) +
-           array_capacity_bytes(&geometry->runs) + array_capacity_bytes(&geometry->gridded) +
-           array_capacity_bytes(&geometry->loose);
+           array_capacity_bytes(&geometry->runs);
 }
 
 static const StoreKind GEOMETRIES = {geometry_free};
@@ -139,7 +145,7 @@ const BakedGeometry *find_geometry(Compiler *compiler, uint64_t key)
 }
 
 static const BakedGeometry *bake_and_store(Compiler *compiler, const PlacedNodes *shapes,
-                                           const uint64_t *shape_keys, uint64_t key, bool is_world)
+                                           const uint64_t *shape_keys, uint64_t key)
 {
     BakedGeometry *geometry = allocate(1, sizeof *geometry);
     geometry->key = key;
@@ -147,7 +153,7 @@ static const BakedGeometry *bake_and_store(Compiler *compiler, const PlacedNodes
         geometry_free(geometry);
         return NULL;
     }
-    choose_gridded(geometry, is_world);
+    measure_geometry(geometry);
     store_add(&compiler->cache->store, &GEOMETRIES, key, geometry, geometry_bytes(geometry));
     return geometry;
 }
@@ -161,7 +167,7 @@ const BakedGeometry *bake_geometry(Compiler *compiler, const PlacedNodes *shapes
     uint64_t key = hash_bytes(is_world, shape_keys, shapes->count * sizeof *shape_keys);
     const BakedGeometry *geometry = find_geometry(compiler, key);
     if (!geometry) {
-        geometry = bake_and_store(compiler, shapes, shape_keys, key, is_world);
+        geometry = bake_and_store(compiler, shapes, shape_keys, key);
     }
     release(shape_keys);
     return geometry;

@@ -2,12 +2,12 @@
 
 #include "src/base/memory.h"
 #include "src/compile/geometry/bake.h"
-#include "src/compile/geometry/prototypes.h"
+#include "src/compile/geometry/merge.h"
 #include "src/compile/shading/surfaces.h"
 
-/* An instance costs about as much memory as two primitives, and slows every ray a little. So a
- * prototype that small is baked into the world instead, as is one whose copies come to little. */
-enum { TINY_PROTOTYPE = 2, FEW_COPIED_PRIMITIVES = 4096 };
+/* An animation rebuilds the world whenever any of it moves. So if the small prototypes come to more
+ * primitives than this, they are baked into a geometry of their own instead. */
+enum { MOST_BAKED_IN_ANIMATION = 32 * 1024 };
 
 /* All that decides an instance's surfaces. */
 typedef struct {
@@ -26,6 +26,7 @@ typedef struct {
         bindings; /* their surfaces are made last, once they are known to be few enough */
     Map surfaces_by_binding;
     size_t surface_count;
+    Prototype baked; /* in an animation, the small prototypes where they stand */
 } Flattener;
 
 /* Gives the geometry's index in the scene, or NONE after a failure. */
@@ -115,27 +116,27 @@ static bool add_instance(Flattener *flattener, size_t index, const GraphicsState
 
 static bool is_better_baked(const Prototype *prototype, const GraphicsState *state)
 {
-    bool is_small = prototype->primitive_count <= TINY_PROTOTYPE ||
-                    (double)prototype->primitive_count * prototype->copies <= FEW_COPIED_PRIMITIVES;
+    bool is_small = is_too_small_to_instance(prototype);
     if (!transform_is_invertible(&state->transform)) {
         return is_small || !transform_is_collapse(&state->transform);
     }
     return is_small && (!prototype->has_quadrics || transform_is_similarity(&state->transform));
 }
 
-static void add_to_world(Flattener *flattener, const PlacedNodes *shapes,
-                         const GraphicsState *state)
+static void add_shapes(PlacedNodes *target, const PlacedNodes *shapes, const GraphicsState *state)
 {
     for (size_t i = 0; i < shapes->count; i++) {
         PlacedNode shape = shapes->items[i];
         shape.state = graphics_state_compose(state, &shape.state);
-        array_push(&flattener->world, shape);
+        array_push(target, shape);
     }
 }
 
 static bool check_surface_count(const Flattener *flattener, const Prototype *latest)
 {
-    return !latest->node || flattener->surface_count + flattener->world.count <= MAX_SURFACES ||
+    return !latest->node ||
+           flattener->surface_count + flattener->world.count + flattener->baked.shapes.count <=
+               MAX_SURFACES ||
            fail_at(flattener->compiler, latest->node,
                    "with every material that instances give this, the scene is past the limit of "
                    "%d shapes",
@@ -145,9 +146,12 @@ static bool check_surface_count(const Flattener *flattener, const Prototype *lat
 static bool place_shapes(Flattener *flattener, size_t index, const GraphicsState *state)
 {
     const Prototype *prototype = &flattener->prototypes.items[index];
-    add_to_world(flattener, &prototype->world_only, state);
+    add_shapes(&flattener->world, &prototype->world_only, state);
     if (prototype->shapes.count == 0 || is_better_baked(prototype, state)) {
-        add_to_world(flattener, &prototype->shapes, state);
+        bool is_animated = description_reads_frame(flattener->compiler->description);
+        add_shapes(is_animated ? &flattener->baked.shapes : &flattener->world, &prototype->shapes,
+                   state);
+        flattener->baked.primitive_count += is_animated ? prototype->primitive_count : 0;
     } else if (!add_instance(flattener, index, state)) {
         return false;
     }
@@ -164,6 +168,19 @@ static bool place_shapes(Flattener *flattener, size_t index, const GraphicsState
     return true;
 }
 
+static bool place_baked(Flattener *flattener, const GraphicsState *root)
+{
+    Prototype *baked = &flattener->baked;
+    if (baked->primitive_count <= MOST_BAKED_IN_ANIMATION) {
+        add_shapes(&flattener->world, &baked->shapes, root);
+        return true;
+    }
+    baked->node = baked->shapes.items[0].node;
+    array_push(&flattener->prototypes, *baked);
+    *baked = (Prototype){0};
+    return add_instance(flattener, flattener->prototypes.count - 1, root);
+}
+
 /* The world is the first geometry and instance, but is only complete when the others are. */
 static bool place_world(Flattener *flattener)
 {
@@ -171,12 +188,12 @@ static bool place_world(Flattener *flattener)
     Scene *scene = compiler->scene;
     size_t world = flattener->prototypes.count - 1;
     GraphicsState root = graphics_state_default();
-    flattener->geometries = allocate(flattener->prototypes.count, sizeof(uint32_t));
+    flattener->geometries = allocate(flattener->prototypes.count + 1, sizeof(uint32_t));
     flattener->world = flattener->prototypes.items[world].shapes;
     flattener->prototypes.items[world].shapes = (PlacedNodes){0};
     array_push(&scene->geometries, NULL);
     push_instance(compiler->flat, &root.transform, 0, 0, box_empty());
-    if (!place_shapes(flattener, world, &root) ||
+    if (!place_shapes(flattener, world, &root) || !place_baked(flattener, &root) ||
         add_geometry(compiler, &flattener->world, true) == NONE) {
         return false;
     }
@@ -195,9 +212,43 @@ static bool add_all_surfaces(const Flattener *flattener)
     }
     FlatScene *flat = compiler->flat;
     flat->instances.items[WORLD_INSTANCE].first_surface = (uint32_t)flat->surfaces.count;
+    flat->instances_block_shadows = !(flat->features & FEATURE_TRANSMITTANCE);
     add_surfaces(compiler, scene->geometries.items[0], &flattener->world,
                  &(InheritedAttributes){0});
     return !compiler->has_failed;
+}
+
+static void mark_passable_runs(FlatScene *flat, const Instance *instance, size_t run_count)
+{
+    GeometryUse *use = &flat->geometry_uses.items[instance->geometry];
+    for (size_t i = 0; i < run_count; i++) {
+        uint32_t flags = flat->surfaces.items[instance->first_surface + i].flags;
+        bool *is_passable = &flat->passable_runs.items[use->first_run + i];
+        if ((flags & (SURFACE_HIDDEN | SURFACE_CUT_OUT)) && !*is_passable) {
+            *is_passable = true;
+            use->passable_key += hash_bytes(0, &i, sizeof i);
+        }
+    }
+}
+
+static void note_geometry_uses(FlatScene *flat, const Scene *scene)
+{
+    for (size_t i = 0; i < scene->geometries.count; i++) {
+        array_push(&flat->geometry_uses, (GeometryUse){.first_run = flat->passable_runs.count});
+        for (size_t run = 0; run < scene->geometries.items[i]->runs.count; run++) {
+            array_push(&flat->passable_runs, false);
+        }
+    }
+    Map bindings = {0};
+    for (size_t i = 0; (flat->features & FEATURE_HIT_FILTER) && i < flat->instances.count; i++) {
+        const Instance *instance = &flat->instances.items[i];
+        uint32_t binding[] = {instance->geometry, instance->first_surface};
+        if (map_add(&bindings, binding, sizeof binding)) {
+            mark_passable_runs(flat, instance,
+                               scene->geometries.items[instance->geometry]->runs.count);
+        }
+    }
+    map_free(&bindings);
 }
 
 static void add_totals(FlatScene *flat, const Prototypes *prototypes)
@@ -218,13 +269,16 @@ bool flatten_shapes(Compiler *compiler)
     Flattener flattener = {.compiler = compiler};
     bool is_good =
         build_prototypes(compiler, HAS_SHAPES, &flattener.prototypes, &flat->placement_count) &&
-        place_world(&flattener) && add_all_surfaces(&flattener);
+        merge_placements(compiler, &flattener.prototypes) && place_world(&flattener) &&
+        add_all_surfaces(&flattener);
     if (is_good) {
+        note_geometry_uses(flat, compiler->scene);
         add_totals(flat, &flattener.prototypes);
     }
     prototypes_free(&flattener.prototypes);
     release(flattener.geometries);
     array_free(&flattener.world);
+    array_free(&flattener.baked.shapes);
     array_free(&flattener.bindings);
     map_free(&flattener.surfaces_by_binding);
     return is_good;

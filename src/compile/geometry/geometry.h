@@ -26,9 +26,20 @@ typedef struct {
     ARRAY(Vec2) uvs;
     ARRAY(Vec3) colors;
     ARRAY(PrimitiveRun) runs;
-    ARRAY(uint32_t) gridded; /* the primitives that go in its grid */
-    ARRAY(uint32_t) loose;   /* planes and outliers, which every ray tests; only in the world */
-    Box grid_bounds;
     Box bounds; /* of all that is finite */
     bool has_curved;
 } BakedGeometry;
+
+/* Such a run is one plane, which has no bounds. */
+static inline bool is_plane_run(const BakedGeometry *geometry, const PrimitiveRun *run)
+{
+    return run->primitive_count > 0 &&
+           tag_kind(primitive_tag(&geometry->primitives.items[run->first_primitive])) ==
+               PRIMITIVE_PLANE;
+}
+
+/* What a scene's materials make of one of its geometries. */
+typedef struct {
+    uint64_t passable_key; /* a hash of which runs some rays pass through; 0 if none do */
+    size_t first_run;      /* among the scene's passable_runs */
+} GeometryUse;

@@ -153,7 +153,8 @@ static void index_instance(EmitterIndexer *indexer, size_t index)
     Instance *instance = &flat->instances.items[index];
     Map *known = &indexer->summary_by_first_surface;
     uint32_t slot = (uint32_t)indexer->summaries.count;
-    if (slot == 0 || !map_find(known, &instance->first_surface, sizeof(uint32_t), &slot)) {
+    if (!indexer->summaries.items ||
+        !map_find(known, &instance->first_surface, sizeof(uint32_t), &slot)) {
         EmitterSummary summary = summarize(indexer, instance);
         array_push(&indexer->summaries, summary);
         map_put(known, &instance->first_surface, sizeof(uint32_t), slot);

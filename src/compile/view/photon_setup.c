@@ -2,10 +2,7 @@
 
 #include "kernels/medium/distance.h"
 #include "src/base/memory.h"
-
-/* In a scene with too few primitives for a grid, one that is this many times the size of the
- * smallest counts as a backdrop, and photons are not aimed at it. */
-#define BACKDROP_RATIO 10.0f
+#include "src/compile/view/foreground.h"
 
 /* An infinite plane is lit out to this many times the target's radius. */
 #define FLOOR_REACH 1000.0f
@@ -13,61 +10,40 @@
 /* About this many photons land within the first radius in a closed room. */
 #define PHOTONS_PER_GATHER 20.0
 
-static Box loose_bounds(const BakedGeometry *world, size_t i)
-{
-    return primitive_bounds(primitive_read(&world->primitives.items[world->loose.items[i]]));
-}
-
-/* The scene's bounds, without the vast or distant outliers that its grid leaves out. */
-static Box foreground_bounds(const Scene *scene)
+/* The camera's distance from the farthest infinite plane, or -1 if there is none. */
+static float distance_to_planes(const Scene *scene)
 {
     const BakedGeometry *world = scene->geometries.items[0];
-    Box bounds = world->gridded.count > 0 ? world->grid_bounds : box_empty();
-    for (size_t i = WORLD_INSTANCE + 1; i < scene->instance_bounds.count; i++) {
-        bounds = box_union(bounds, scene->instance_bounds.items[i]);
+    float distance = -1.0f;
+    for (size_t i = 0; i < world->runs.count; i++) {
+        const PrimitiveRun *run = &world->runs.items[i];
+        if (is_plane_run(world, run)) {
+            PrimitiveVectors p = primitive_read(&world->primitives.items[run->first_primitive]);
+            Vec3 offset = sub(scene->path.camera.position, p.a);
+            distance = maxf(fabsf(dot(offset, normalize_any(cross(p.b, p.c)))), distance);
+        }
     }
-    float size = box_is_empty(bounds) ? INFINITY : max_component(box_size(bounds));
-    for (size_t i = 0; world->gridded.count == 0 && i < world->loose.count; i++) {
-        Box box = loose_bounds(world, i);
-        size = box_is_empty(box) ? size : minf(size, max_component(box_size(box)));
-    }
-    for (size_t i = 0; world->gridded.count == 0 && i < world->loose.count; i++) {
-        Box box = loose_bounds(world, i);
-        bounds =
-            max_component(box_size(box)) <= BACKDROP_RATIO * size ? box_union(bounds, box) : bounds;
-    }
-    return bounds;
+    return distance;
 }
 
-/* The photons' target in a scene of infinite planes alone: a box around the camera, sized by its
- * distance from them. */
-static Box camera_surroundings(const Scene *scene)
+static PhotonTarget choose_target(Compiler *compiler)
 {
-    const BakedGeometry *world = scene->geometries.items[0];
-    Vec3 position = scene->path.camera.position;
-    float distance = 0.0f;
-    for (size_t i = 0; i < world->loose.count; i++) {
-        PrimitiveVectors p = primitive_read(&world->primitives.items[world->loose.items[i]]);
-        distance = maxf(fabsf(dot(sub(position, p.a), normalize_any(cross(p.b, p.c)))), distance);
+    const Scene *scene = compiler->scene;
+    float to_planes = distance_to_planes(scene);
+    Box subject = foreground_bounds(compiler);
+    /* In a scene of infinite planes alone, the target is a box around the camera. */
+    if (box_is_empty(subject)) {
+        Vec3 position = scene->path.camera.position;
+        subject =
+            box_padded(box_between(position, position), to_planes > 0.0f ? 2.0f * to_planes : 1.0f);
     }
-    return box_padded(box_between(position, position), distance > 0.0f ? 2.0f * distance : 1.0f);
-}
-
-static PhotonTarget choose_target(const Scene *scene)
-{
-    Box subject = foreground_bounds(scene);
-    subject = box_is_empty(subject) ? camera_surroundings(scene) : subject;
     Box all = box_union(subject, scene->instance_bounds.items[WORLD_INSTANCE]);
     PhotonTarget target = {.center = box_center(subject),
                            .radius = 0.5f * length(box_size(subject))};
     target.clear_distance =
         1.01f * length(max3(sub(all.high, target.center), sub(target.center, all.low)));
-    target.reach = target.clear_distance;
-    const BakedGeometry *world = scene->geometries.items[0];
-    for (size_t i = 0; i < world->loose.count; i++) {
-        bool is_infinite = box_is_empty(loose_bounds(world, i));
-        target.reach = maxf(target.reach, is_infinite ? FLOOR_REACH * target.radius : 0.0f);
-    }
+    target.reach =
+        maxf(target.clear_distance, to_planes >= 0.0f ? FLOOR_REACH * target.radius : 0.0f);
     return target;
 }
 
@@ -166,7 +142,7 @@ void set_up_photons(Compiler *compiler, const Node *node)
     Scene *scene = compiler->scene;
     PhotonSetup *setup = &scene->photons;
     setup->count = (uint64_t)node_integer(node, PROP_PHOTONS);
-    setup->target = choose_target(scene);
+    setup->target = choose_target(compiler);
     double share_of_target = fmin(sqrt(PHOTONS_PER_GATHER / (double)setup->count), 0.05);
     setup->first_radius = node_is_set(node, PROP_RADIUS)
                               ? (float)node_number(node, PROP_RADIUS)

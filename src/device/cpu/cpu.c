@@ -107,6 +107,9 @@ void cpu_open(Device *device, int threads)
         .batch_paths = 4096,
         .max_exit_code = 2,
         .max_exit_lookups = 16,
+        .builds_to_suit_paths = true,
+        .paths_per_second = 2e5 * threads,
+        .visits_per_opened_primitive = 1.5,
     };
     snprintf(device->name, sizeof device->name, "cpu");
     snprintf(device->description, sizeof device->description, "%d thread%s", threads,

@@ -2,6 +2,7 @@
 #include "src/device/cpu/grid_build.h"
 
 #include "kernels/grid/exit_box.h"
+#include "kernels/grid/overlap.h"
 
 void cpu_scan(Device *device, uint64_t *values, uint32_t count)
 {
@@ -26,7 +27,7 @@ static void sort_by_digit(Pairs from, Pairs to, int shift)
     for (uint32_t i = 0; i < from.count; i++) {
         uint64_t slot = next[from.places[i] >> shift & (DIGITS - 1)]++;
         to.places[slot] = from.places[i];
-        to.primitives[slot] = from.primitives[i];
+        to.items[slot] = from.items[i];
     }
 }
 

@@ -17,6 +17,9 @@ typedef struct {
     Leaf leaf;
     List list; /* what is left to test of the leaf's */
     Visit visit;
+    LocalRay local;
+    List obbs;            /* in a visit to OBBs: the latest list, */
+    uint32_t entered;     /* and those in it that the ray enters */
     Intersection nearest; /* in this visit */
     uint32_t nearest_id;
     Search search;
@@ -41,6 +44,7 @@ typedef struct {
     TraceJob job;
     uint32_t next_slot;
     uint32_t slot_count;
+    TraceCounts counts;
 } Packet;
 
 DEVICE void add_if(Tracers *tracers, Tracer *tracer, bool is_wanted)
@@ -51,10 +55,15 @@ DEVICE void add_if(Tracers *tracers, Tracer *tracer, bool is_wanted)
 
 DEVICE const Grid *grid_of(const Tracer *tracer)
 {
-    return &tracer->visit.geometry->grid;
+    return tracer->visit.grid;
 }
 
-DEVICE void begin_search(const Packet *packet, Tracer *tracer, uint32_t features)
+DEVICE bool is_among_obbs(const Tracer *tracer, uint32_t features)
+{
+    return (features & FEATURE_INSTANCES) && lists_obbs(tracer->search.content);
+}
+
+DEVICE void begin_search(Packet *packet, Tracer *tracer, uint32_t features)
 {
     const SceneView *scene = &packet->wave->scene;
     Ray ray = queued_ray(packet->wave, tracer->slot, packet->job, features);
@@ -62,7 +71,8 @@ DEVICE void begin_search(const Packet *packet, Tracer *tracer, uint32_t features
     if (scene->loose_count > 0) {
         loose = intersect_loose(scene, &ray, features);
     }
-    tracer->search = search_begin(scene, ray, loose, features);
+    search_begin(scene, &tracer->search, ray, loose);
+    packet->counts.rays++;
 }
 
 /* Hands in a settled search. False if the queue has no ray left to take its place. */
@@ -83,29 +93,56 @@ DEVICE bool take_next_ray(Packet *packet, Tracer *tracer, uint32_t features)
     return true;
 }
 
-/* For a tracer whose walk has ended. False if there is nothing more for it to do. */
-DEVICE bool begin_visit(Packet *packet, Tracer *tracer, uint32_t features)
+DEVICE void end_visit(const SceneView *scene, Tracer *tracer, uint32_t features)
 {
-    if (tracer->nearest_id != NONE) {
-        search_record(&tracer->search, tracer->visit.place, tracer->nearest, tracer->nearest_id,
-                      features);
+    if (is_among_obbs(tracer, features)) {
+        Floats position = tracer->walk.position;
+        search_record_obbs(scene, &tracer->search, vec3(position[0], position[1], position[2]),
+                           tracer->walk.t, tracer->obbs, tracer->entered);
+    } else if (tracer->nearest_id != NONE) {
+        search_record_hit(scene, &tracer->search, tracer->nearest, tracer->nearest_id, features);
     }
-    for (;;) {
-        while (search_is_settled(&tracer->search, goal_of(packet->job))) {
+    search_end_visit(scene, &tracer->search, features);
+}
+
+DEVICE void test_obb_list(Packet *packet, Tracer *tracer, List list)
+{
+    SimdWalk *walk = &tracer->walk;
+    tracer->obbs = list;
+    tracer->entered =
+        test_obbs(&tracer->visit, &tracer->local.sheared, list, minf(walk->t, walk->t_end));
+    walk->t_end = tracer->entered != 0 || list.count > OBBS_AT_ONCE ? -1.0f : walk->t_end;
+    packet->counts.tests += min_word(list.count, OBBS_AT_ONCE);
+}
+
+DEVICE void begin_visit(Packet *packet, Tracer *tracer, uint32_t features)
+{
+    tracer->visit = next_visit(&packet->wave->scene, &tracer->search, features);
+    tracer->walk = simd_walk(&tracer->visit.walk);
+    tracer->local = local_ray_of(&tracer->visit);
+    tracer->sheared = simd_shear_ray(&tracer->local.sheared, tracer->local.primitives);
+    tracer->nearest.t = tracer->visit.ray.t_max;
+    tracer->nearest_id = NONE;
+    packet->counts.visits++;
+    if (is_among_obbs(tracer, features)) {
+        test_obb_list(packet, tracer, tracer->visit.list);
+    }
+}
+
+/* For a tracer whose walk has ended. False if there is nothing more for it to do. */
+DEVICE bool renew_walk(Packet *packet, Tracer *tracer, uint32_t features)
+{
+    const SceneView *scene = &packet->wave->scene;
+    do {
+        end_visit(scene, tracer, features);
+        while (search_is_settled(&tracer->search, goal_of(packet->job), features)) {
             if (!take_next_ray(packet, tracer, features)) {
                 return false;
             }
         }
-        Visit visit = next_visit(&packet->wave->scene, &tracer->search, features);
-        if (walk_goes_on(&visit.walk)) {
-            tracer->visit = visit;
-            tracer->walk = simd_walk(&visit.walk);
-            tracer->sheared = simd_shear_ray(&visit.sheared, visit.geometry->primitives);
-            tracer->nearest.t = visit.t_max;
-            tracer->nearest_id = NONE;
-            return true;
-        }
-    }
+        begin_visit(packet, tracer, features);
+    } while (!(tracer->walk.t < tracer->walk.t_end));
+    return true;
 }
 
 DEVICE void renew_walks(Packet *packet, Tracers *tracers, uint32_t features)
@@ -121,7 +158,7 @@ DEVICE void renew_walks(Packet *packet, Tracers *tracers, uint32_t features)
         add_if(&ended, tracer, !goes_on);
     }
     for (size_t i = 0; i < ended.count; i++) {
-        add_if(tracers, ended.items[i], begin_visit(packet, ended.items[i], features));
+        add_if(tracers, ended.items[i], renew_walk(packet, ended.items[i], features));
     }
 }
 
@@ -152,15 +189,17 @@ DEVICE Intersection finish_test(const Packet *packet, const Test *test, uint32_t
     const Visit *visit = &tracer->visit;
     const SceneView *scene = &packet->wave->scene;
     if (!(test->insideness > 0.0f)) {
-        return test_listed(scene, &tracer->search, visit, test->id, tracer->nearest.t, features);
+        return test_listed(scene, visit, tracer->local, test->id, tracer->nearest.t, features);
     }
     PrimitiveVectors p = primitive_vectors(rows_of(&tracer->sheared, test->id));
     Vec3 weights = vec3(test->weights[0], test->weights[1], test->weights[2]);
-    Intersection intersection = triangle_intersection(&visit->sheared, p.a, p.b, p.c, weights);
-    bool counts = intersection.t > 0.0f && intersection.t <= tracer->nearest.t &&
+    Intersection intersection =
+        triangle_intersection(&tracer->local.sheared, p.a, p.b, p.c, weights);
+    float t = offset_t(intersection.t, visit->t_offset, features);
+    bool counts = intersection.t > 0.0f && t <= tracer->nearest.t &&
                   (!(features & FEATURE_HIT_FILTER) ||
                    stops_ray(scene, visit->filter, p.tag, test->id, intersection.uv, features));
-    return counts ? intersection : no_intersection();
+    return counts ? intersection_at(t, intersection.uv) : no_intersection();
 }
 
 DEVICE void keep_if_nearer(const Packet *packet, Tracer *tracer, Intersection intersection,
@@ -169,16 +208,16 @@ DEVICE void keep_if_nearer(const Packet *packet, Tracer *tracer, Intersection in
     if (is_nearer(intersection, id, tracer->nearest, tracer->nearest_id)) {
         tracer->nearest = intersection;
         tracer->nearest_id = id;
-        bool is_enough = takes_any(goal_of(packet->job), tracer->visit.place, features);
-        tracer->walk.t_end = is_enough ? -1.0f : minf(tracer->walk.t_end, intersection.t);
+        tracer->walk.t_end =
+            t_end_after_hit(tracer->walk.t_end, intersection.t, tracer->visit.t_offset,
+                            goal_of(packet->job), features);
     }
 }
 
 DEVICE bool is_of_triangle(const Test *test, uint32_t features)
 {
     PrimitiveVectors p = {.tag = tag_of(&test->tracer->sheared, test->id)};
-    bool is_obb = is_among_obbs(test->tracer->visit.place, features);
-    return !is_obb && kind_of(p, features) == PRIMITIVE_TRIANGLE;
+    return kind_of(p, features) == PRIMITIVE_TRIANGLE;
 }
 
 /* Most tests are of a triangle that the ray passes by, and are dropped before the rest go on. */
@@ -203,7 +242,7 @@ DEVICE size_t list_tests(Tracer *tracer, Test *tests, size_t room)
 {
     uint32_t count = min_word(tracer->list.count, (uint32_t)room);
     const uint32_t *ids = grid_of(tracer)->lists + tracer->list.first;
-    const Primitive *primitives = tracer->visit.geometry->primitives;
+    const Primitive *primitives = tracer->local.primitives;
     for (uint32_t i = 0; i < count; i++) {
         __builtin_prefetch(primitives[ids[i]].rows);
         __builtin_prefetch(primitives[ids[i]].rows + 2);
@@ -215,7 +254,7 @@ DEVICE size_t list_tests(Tracer *tracer, Test *tests, size_t room)
     return count;
 }
 
-DEVICE void test_lists(const Packet *packet, const Tracers *tracers, uint32_t features)
+DEVICE void test_lists(Packet *packet, const Tracers *tracers, uint32_t features)
 {
     Test tests[MOST_TESTS];
     for (size_t i = 0; i < tracers->count;) {
@@ -225,22 +264,54 @@ DEVICE void test_lists(const Packet *packet, const Tracers *tracers, uint32_t fe
             i += tracers->items[i]->list.count == 0;
         }
         run_tests(packet, tests, count, features);
+        packet->counts.tests += count;
     }
 }
 
-DEVICE void step_together(const Packet *packet, const Tracers *tracers, uint32_t features)
+/* Each opened primitive has a ray of its own, so these are tested one by one. */
+DEVICE void test_opened_list(const Packet *packet, Tracer *tracer, uint32_t features)
+{
+    const uint32_t *ids = grid_of(tracer)->lists + tracer->list.first;
+    for (uint32_t i = 0; i < tracer->list.count; i++) {
+        Intersection intersection = test_listed(&packet->wave->scene, &tracer->visit, tracer->local,
+                                                ids[i], tracer->nearest.t, features);
+        keep_if_nearer(packet, tracer, intersection, ids[i], features);
+    }
+}
+
+DEVICE void test_other_lists(Packet *packet, const Tracers *tracers, uint32_t features)
+{
+    for (size_t i = 0; i < tracers->count; i++) {
+        Tracer *tracer = tracers->items[i];
+        if (is_among_obbs(tracer, features)) {
+            test_obb_list(packet, tracer, tracer->list);
+        } else {
+            test_opened_list(packet, tracer, features);
+            packet->counts.tests += tracer->list.count;
+        }
+    }
+}
+
+DEVICE void step_together(Packet *packet, const Tracers *tracers, uint32_t features)
 {
     find_leaves(tracers);
     Tracers listed;
     listed.count = 0;
+    Tracers others; /* with lists of OBBs or opened primitives */
+    others.count = 0;
     for (size_t i = 0; i < tracers->count; i++) {
         Tracer *tracer = tracers->items[i];
         leave_leaf(&tracer->walk, tracer->leaf);
         tracer->list = leaf_list(grid_of(tracer), tracer->leaf.cell);
         __builtin_prefetch(grid_of(tracer)->lists + tracer->list.first);
-        add_if(&listed, tracer, tracer->list.count > 0);
+        bool is_other =
+            (features & FEATURE_INSTANCES) && tracer->search.content != GRID_OF_PRIMITIVES;
+        add_if(&listed, tracer, (tracer->list.count > 0) & !is_other);
+        add_if(&others, tracer, (tracer->list.count > 0) & is_other);
     }
-    test_lists(packet, &listed, features);
+    packet->counts.steps += tracers->count;
+    test_lists(packet, &listed, features & ~FEATURE_OPENED);
+    test_other_lists(packet, &others, features);
 }
 
 DEVICE void trace_queue(Packet packet, uint32_t features)
@@ -248,20 +319,22 @@ DEVICE void trace_queue(Packet packet, uint32_t features)
     Tracer members[PACKET_SIZE];
     Tracers tracers = {.count = min_word(packet.slot_count, PACKET_SIZE)};
     for (size_t i = 0; i < tracers.count; i++) {
-        members[i] = (Tracer){.nearest_id = NONE, .search.stage = SEARCH_OVER, .slot = NONE};
+        members[i] =
+            (Tracer){.nearest_id = NONE, .search = {.outer = NONE, .inner = NONE}, .slot = NONE};
         tracers.items[i] = &members[i];
     }
     do {
         renew_walks(&packet, &tracers, features);
         step_together(&packet, &tracers, features);
     } while (tracers.count > 0);
+    packet.wave->counts->traced = packet.counts;
 }
 
 /* Plain triangles get code of their own, without the tests for all else. */
 void cpu_trace(const Wave *wave, uint32_t count, TraceJob job)
 {
-    Packet packet = {wave, job, 0, count};
-    uint32_t features = wave->scene.features;
+    Packet packet = {wave, job, 0, count, wave->counts->traced};
+    uint32_t features = wave->scene.trace_features;
     if (features & (FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_HIT_FILTER)) {
         trace_queue(packet, features);
     } else {

@@ -2,7 +2,7 @@
  * but in vector registers and without a branch. */
 #pragma once
 
-#include "kernels/grid/search.h"
+#include "kernels/grid/walk.h"
 #include "src/device/cpu/simd.h"
 
 typedef struct {

@@ -253,5 +253,7 @@ bool cuda_open(Device *device, int index, Error *error)
     device->tuning.batch_paths = 4 * device->tuning.wave_paths;
     device->tuning.max_exit_code = 8;
     device->tuning.max_exit_lookups = 1024;
+    device->tuning.paths_per_second = 3e6 * card->multiprocessors;
+    device->tuning.visits_per_opened_primitive = 20;
     return device_finish(device, error);
 }

@@ -3,6 +3,7 @@
 #include <cub/device/device_scan.cuh>
 
 #include "kernels/grid/exit_box.h"
+#include "kernels/grid/overlap.h"
 #include "src/device/cuda/cuda.cuh"
 
 constexpr uint32_t STEP_THREADS = 128;
@@ -62,7 +63,7 @@ bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits)
     CardScope scope(device);
     cudaStream_t stream = stream_of(device, MAIN_STREAM);
     cub::DoubleBuffer<uint32_t> keys(pairs.places, spare.places);
-    cub::DoubleBuffer<uint32_t> values(pairs.primitives, spare.primitives);
+    cub::DoubleBuffer<uint32_t> values(pairs.items, spare.items);
     run_cub(device, "a sort", [&](void *scratch, size_t &bytes) {
         return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, values, pairs.count, 0,
                                                key_bits, stream);
@@ -72,5 +73,5 @@ bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits)
 
 void cuda_load_build(Device *device)
 {
-    load_kernel(device, count_candidates_kernel);
+    load_kernel(device, count_references_kernel);
 }

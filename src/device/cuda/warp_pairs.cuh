@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/grid/trace.h"
+#include "kernels/wavefront/wave.h"
 #include "src/device/cuda/warp.cuh"
 
 constexpr int STEPS_BETWEEN_TESTS = 2;
@@ -16,10 +17,11 @@ struct ALIGNED(8) Owner {
 
 struct ALIGNED(16) Arrays {
     const uint32_t *lists;
-    const Primitive *primitives;
+    const Primitive *items;
 };
 
-/* A ShearedRay and its t_max, in halves that are each read in one instruction. */
+/* A ShearedRay, in halves that are each read in one instruction. In a GRID_OF_OPENED the ray is not
+ * sheared yet, and its direction stands in for the slope and t_per_z. */
 struct ALIGNED(16) RayStart {
     Vec3 origin;
     uint32_t last_axis;
@@ -28,7 +30,8 @@ struct ALIGNED(16) RayStart {
 struct ALIGNED(16) RayCourse {
     Vec2 slope;
     float t_per_z;
-    float t_max;
+    /* The visit's t_offset, or among OBBs its t_min. In a scene of one grid, its t_max. */
+    float t;
 };
 
 /* One entry a lane, but for the owners, which are packed. */
@@ -38,17 +41,22 @@ template <uint32_t features> struct WarpTable {
 
     RayStart ray_start[LANES];
     RayCourse ray_course[LANES];
-    unsigned long long nearest[LANES]; /* t above the primitive, so that atomicMin orders them */
-    float2 nearest_uv[LANES];
+    /* The t_max above the nearest id, so that atomicMin orders them. Among OBBs, the id's place has
+     * a cleared bit for each that the ray enters. */
+    unsigned long long nearest[LANES];
+    union {
+        float2 nearest_uv[LANES];
+        List latest_list[LANES]; /* among OBBs */
+    };
     Owner owners[LANES];
     Filter filter[FILTER_LANES];
     Arrays arrays[INSTANCE_LANES];
-    Entry entered[INSTANCE_LANES]; /* its instance is NONE unless the lane is among the OBBs */
+    uint32_t content[INSTANCE_LANES];
 };
 
-DEVICE unsigned long long hit_key(float t, uint32_t primitive)
+DEVICE unsigned long long hit_key(float t, uint32_t id)
 {
-    return (unsigned long long)float_bits(t) << 32 | primitive;
+    return (unsigned long long)float_bits(t) << 32 | id;
 }
 
 DEVICE float t_of_key(unsigned long long key)
@@ -56,38 +64,42 @@ DEVICE float t_of_key(unsigned long long key)
     return bits_float((uint32_t)(key >> 32));
 }
 
-/* A shadow ray takes any primitive, but it too must enter OBBs in order. */
-DEVICE constexpr bool keeps_nearest(TraceGoal goal, uint32_t features)
+template <uint32_t features>
+DEVICE uint32_t content_of(const WarpTable<features> *table, uint32_t lane)
 {
-    return goal == FIND_NEAREST || (features & FEATURE_INSTANCES);
-}
-
-template <uint32_t features> DEVICE bool tests_obbs(const WarpTable<features> *table, uint32_t lane)
-{
-    return (features & FEATURE_INSTANCES) && table->entered[lane].instance != NONE;
+    return features & FEATURE_INSTANCES ? table->content[lane] : (uint32_t)GRID_OF_PRIMITIVES;
 }
 
 template <uint32_t features>
-DEVICE void publish_visit(WarpTable<features> *table, const Visit *visit, Entry entered)
+DEVICE void publish_visit(WarpTable<features> *table, const Visit *visit, uint32_t content)
 {
     uint32_t lane = lane_id();
-    const ShearedRay *sheared = &visit->sheared;
-    table->ray_start[lane] = RayStart{sheared->origin, sheared->last_axis};
-    table->ray_course[lane] = RayCourse{sheared->slope, sheared->t_per_z, visit->t_max};
-    table->nearest[lane] = hit_key(visit->t_max, NONE);
+    Ray ray = visit->ray;
+    ShearedRay sheared = shear_ray(ray.origin, ray.direction);
+    if ((features & FEATURE_OPENED) && content == GRID_OF_OPENED) {
+        sheared =
+            ShearedRay{ray.origin, 2, vec2(ray.direction.x, ray.direction.y), ray.direction.z};
+    }
+    float t = ray.t_max;
+    if constexpr ((features & FEATURE_INSTANCES) != 0) {
+        t = lists_obbs(content) ? visit->t_min : visit->t_offset;
+        table->arrays[lane] = Arrays{visit->grid->lists, visit->grid->items};
+        table->content[lane] = content;
+        table->latest_list[lane] = visit->list;
+    }
+    table->ray_start[lane] = RayStart{sheared.origin, sheared.last_axis};
+    table->ray_course[lane] = RayCourse{sheared.slope, sheared.t_per_z, t};
+    table->nearest[lane] = hit_key(ray.t_max, NONE);
     if constexpr ((features & FEATURE_HIT_FILTER) != 0) {
         table->filter[lane] = visit->filter;
-    }
-    if constexpr ((features & FEATURE_INSTANCES) != 0) {
-        table->arrays[lane] = Arrays{visit->geometry->grid.lists, visit->geometry->primitives};
-        table->entered[lane] = is_among_obbs(visit->place, features) ? entered : Entry{NONE};
     }
 }
 
 /* A lane's ray, and an entry of its list. */
 struct Pair {
     uint32_t owner;
-    uint32_t primitive;
+    uint32_t entry; /* its place in the grid's lists */
+    uint32_t id;
     Intersection intersection;
     bool may_pass; /* the intersection is yet to be put to the ray's filter */
 };
@@ -96,38 +108,65 @@ template <uint32_t features>
 DEVICE Arrays arrays_of(const SceneView *scene, const WarpTable<features> *table, uint32_t lane)
 {
     return features & FEATURE_INSTANCES ? table->arrays[lane]
-                                        : Arrays{scene->world.grid.lists, scene->world.primitives};
+                                        : Arrays{scene->only_grid.lists, scene->world.primitives};
+}
+
+template <uint32_t features>
+DEVICE LocalRay published_ray(const SceneView *scene, const WarpTable<features> *table,
+                              uint32_t lane)
+{
+    RayStart start = table->ray_start[lane];
+    RayCourse course = table->ray_course[lane];
+    return LocalRay{{start.origin, start.last_axis, course.slope, course.t_per_z},
+                    features & FEATURE_HIT_FILTER ? table->filter[lane] : Filter{},
+                    course.t,
+                    arrays_of(scene, table, lane).items};
+}
+
+DEVICE Ray unsheared_ray(const LocalRay *published)
+{
+    const ShearedRay *sheared = &published->sheared;
+    return Ray{sheared->origin, vec3(sheared->slope.x, sheared->slope.y, sheared->t_per_z), 0.0f,
+               published->filter.ignored, published->filter.seed};
 }
 
 /* Without `filters`, every surface is taken to be solid, and those that may not be are marked. */
 template <TraceGoal goal, bool filters, uint32_t features>
-DEVICE void test_pair(const SceneView *scene, const WarpTable<features> *table, Pair *pair)
+DEVICE void test_pair(const SceneView *scene, WarpTable<features> *table, Pair *pair)
 {
     uint32_t owner = pair->owner;
-    RayStart start = table->ray_start[owner];
-    RayCourse course = table->ray_course[owner];
-    ShearedRay sheared = {start.origin, start.last_axis, course.slope, course.t_per_z};
-    float t_max = keeps_nearest(goal, features) ? t_of_key(table->nearest[owner]) : course.t_max;
-    Primitive rows =
-        read_rows(arrays_of(scene, table, owner).primitives + pair->primitive, sheared.last_axis);
-    if (!filters && tests_obbs(table, owner)) {
-        pair->intersection =
-            test_obb(rows, pair->primitive, &sheared, table->entered[owner], t_max);
+    uint32_t content = content_of(table, owner);
+    uint32_t id = pair->id;
+    LocalRay local = published_ray(scene, table, owner);
+    if ((features & FEATURE_OPENED) && content == GRID_OF_OPENED) {
+        uint32_t bits = scene->opened_primitive_bits;
+        local = ray_in_opened(scene, opened_instance(id, bits), unsheared_ray(&local));
+        id = opened_primitive(id, bits);
+        if (local.t_offset < 0.0f) {
+            return;
+        }
+    }
+    bool has_fixed_t_max = goal == FIND_ANY && !(features & FEATURE_INSTANCES);
+    float t_max = has_fixed_t_max ? local.t_offset : t_of_key(table->nearest[owner]);
+    Primitive rows = read_rows(local.primitives + id, local.sheared.last_axis);
+    if (!filters && lists_obbs(content)) {
+        if (enters_obb(&local.sheared, rows, local.t_offset, t_max)) {
+            atomicAnd((uint32_t *)&table->nearest[owner], ~(1u << pair->entry % OBBS_AT_ONCE));
+        }
         return;
     }
     PrimitiveVectors p = primitive_vectors(rows);
-    pair->intersection = test_primitive(scene, p, pair->primitive, &sheared,
-                                        filters ? table->filter[owner] : Filter{}, t_max,
-                                        filters ? features : features & ~FEATURE_HIT_FILTER);
+    pair->intersection = test_primitive(scene, p, id, &local.sheared, local.filter, local.t_offset,
+                                        t_max, filters ? features : features & ~FEATURE_HIT_FILTER);
     if ((features & FEATURE_HIT_FILTER) && !filters && pair->intersection.t > 0.0f) {
-        pair->may_pass = may_pass(scene, table->filter[owner], p.tag);
+        bool is_opened = (features & FEATURE_OPENED) && content == GRID_OF_OPENED;
+        pair->may_pass = may_pass(scene, is_opened ? local.filter : table->filter[owner], p.tag);
     }
 }
 
 /* Looking up a mask takes many registers, so the lane's own walk makes way for it. */
 template <TraceGoal goal, uint32_t features>
-DEVICE void filter_pairs(const SceneView *scene, const WarpTable<features> *table, Pair *pair,
-                         Walk *walk)
+DEVICE void filter_pairs(const SceneView *scene, WarpTable<features> *table, Pair *pair, Walk *walk)
 {
     if ((features & FEATURE_HIT_FILTER) && pair->may_pass) {
         Parked<Walk> parked;
@@ -138,26 +177,26 @@ DEVICE void filter_pairs(const SceneView *scene, const WarpTable<features> *tabl
 }
 
 /* Whoever is nearest after all the lanes have had their say leaves its uv as well. */
-template <TraceGoal goal, uint32_t features>
+template <uint32_t features>
 DEVICE void commit_intersections(WarpTable<features> *table, const Pair *pair)
 {
     bool is_hit = pair->intersection.t > 0.0f;
     if (!__any_sync(ALL_LANES, is_hit)) {
         return;
     }
-    unsigned long long key = hit_key(pair->intersection.t, pair->primitive);
+    unsigned long long key = hit_key(pair->intersection.t, pair->id);
     __syncwarp();
     if (is_hit) {
         atomicMin(&table->nearest[pair->owner], key);
     }
     __syncwarp();
-    if (goal == FIND_NEAREST && is_hit && table->nearest[pair->owner] == key) {
+    if (is_hit && table->nearest[pair->owner] == key) {
         table->nearest_uv[pair->owner] =
             make_float2(pair->intersection.uv.x, pair->intersection.uv.y);
     }
 }
 
-/* Tests every lane's list. Unless it keeps the nearest, gives the lanes whose rays are blocked. */
+/* Tests every lane's list. With FIND_ANY, gives the lanes whose rays are blocked. */
 template <TraceGoal goal, uint32_t features>
 DEVICE uint32_t test_lists(const SceneView *scene, WarpTable<features> *table, List list,
                            Walk *walk)
@@ -180,15 +219,15 @@ DEVICE uint32_t test_lists(const SceneView *scene, WarpTable<features> *table, L
         uint32_t begins = warp_or(start - first < LANES ? 1u << (start - first) : 0);
         Owner owner = table->owners[lists_begun + __popc(begins << (LANES - 1 - lane_id())) - 1];
         lists_begun += __popc(begins);
-        Pair pair = {owner.lane, NONE, no_intersection(), false};
+        Pair pair = {owner.lane, owner.list_offset + first + lane_id(), NONE, no_intersection(),
+                     false};
         if (first + lane_id() < pairs) {
-            uint32_t entry = owner.list_offset + first + lane_id();
-            pair.primitive = read_word(arrays_of(scene, table, owner.lane).lists + entry);
+            pair.id = read_word(arrays_of(scene, table, owner.lane).lists + pair.entry);
             test_pair<goal, false>(scene, table, &pair);
         }
         filter_pairs<goal>(scene, table, &pair, walk);
-        if (keeps_nearest(goal, features)) {
-            commit_intersections<goal>(table, &pair);
+        if (goal != FIND_ANY) {
+            commit_intersections(table, &pair);
         } else {
             blocked |= warp_or(pair.intersection.t > 0.0f ? 1u << pair.owner : 0);
         }
@@ -197,40 +236,96 @@ DEVICE uint32_t test_lists(const SceneView *scene, WarpTable<features> *table, L
     return blocked;
 }
 
-/* Takes every lane to its next list, if that is near, and tests them all. */
-template <TraceGoal goal, uint32_t features>
-DEVICE void advance_walks(const SceneView *scene, WarpTable<features> *table, const Grid *own_grid,
-                          Walk *walk)
+/* Only one block of each launch counts its work, which is sample enough and costs next to nothing.
+ */
+DEVICE bool counts_work()
 {
-    List list = {0, 0};
+    return blockIdx.x == 0;
+}
+
+/* Adds 1 for each lane that calls it. */
+DEVICE void count_lanes(uint64_t *total)
+{
+    if (counts_work()) {
+        atomicAdd((unsigned long long *)total, 1ull);
+    }
+}
+
+/* Every lane must call it. */
+DEVICE void count_sum(uint64_t *total, uint32_t amount)
+{
+    uint32_t sum = warp_running_sum(amount);
+    if (lane_id() == LANES - 1) {
+        atomicAdd((unsigned long long *)total, (unsigned long long)sum);
+    }
+}
+
+/* Takes the lane to its next list, if that is near. Gives the number of steps. */
+template <uint32_t features>
+DEVICE uint32_t walk_to_list(const SceneView *scene, const Grid *own_grid, Walk *walk, List *list)
+{
+    uint32_t steps = 0;
     if (walk_goes_on(walk)) {
-        Grid grid = features & FEATURE_INSTANCES ? *own_grid : scene->world.grid;
-        int steps = 0;
+        Grid grid = features & FEATURE_INSTANCES ? *own_grid : scene->only_grid;
 #pragma unroll 1
         do {
-            list = walk_step(&grid, walk);
-        } while (++steps < STEPS_BETWEEN_TESTS && walk_goes_on(walk) && list.count == 0);
+            *list = walk_step(&grid, walk);
+        } while (++steps < STEPS_BETWEEN_TESTS && walk_goes_on(walk) && list->count == 0);
+    }
+    return steps;
+}
+
+/* Takes every lane to its next list, and tests them all. `list` is for a lane that has no walk. */
+template <TraceGoal goal, uint32_t features>
+DEVICE void advance_walks(const SceneView *scene, WarpTable<features> *table, const Grid *own_grid,
+                          Walk *walk, List list, TraceCounts *counts)
+{
+    uint32_t lane = lane_id();
+    uint32_t steps = walk_to_list<features>(scene, own_grid, walk, &list);
+    bool is_among_obbs = lists_obbs(content_of(table, lane));
+    if (is_among_obbs && list.count > 0) {
+        table->nearest[lane] = hit_key(leaf_t_max(walk), NONE);
+        table->latest_list[lane] = list;
+        walk->t_end = list.count > OBBS_AT_ONCE ? -1.0f : walk->t_end;
+        list.count = min_word(list.count, OBBS_AT_ONCE);
+    }
+    if (counts && counts_work()) {
+        count_sum(&counts->steps, steps);
+        count_sum(&counts->tests, list.count);
     }
     uint32_t blocked = test_lists<goal>(scene, table, list, walk);
-    if (keeps_nearest(goal, features)) {
-        unsigned long long key = table->nearest[lane_id()];
-        bool is_done = goal == FIND_ANY && (uint32_t)key != NONE && !tests_obbs(table, lane_id());
-        walk->t_end = is_done ? -1.0f : minf(walk->t_end, t_of_key(key));
-    } else if (blocked >> lane_id() & 1u) {
-        table->nearest[lane_id()] = 0;
+    if (goal == FIND_ANY && (blocked >> lane & 1u)) {
+        table->nearest[lane] = 0;
         walk->t_end = -1.0f;
+    }
+    if constexpr ((features & FEATURE_INSTANCES) != 0) {
+        unsigned long long key = table->nearest[lane];
+        if ((uint32_t)key != NONE) {
+            float t_end = t_max_after(t_of_key(key), table->ray_course[lane].t);
+            walk->t_end = is_among_obbs ? -1.0f : minf(walk->t_end, t_end);
+        }
+    } else if (goal != FIND_ANY) {
+        walk->t_end = minf(walk->t_end, t_of_key(table->nearest[lane]));
     }
 }
 
 /* Hands the search what the lane's visit has found. */
 template <uint32_t features>
-DEVICE void collect_visit(WarpTable<features> *table, Search *search, VisitPlace place)
+DEVICE void collect_visit(const SceneView *scene, WarpTable<features> *table, Search *search,
+                          const Walk *walk)
 {
-    unsigned long long key = table->nearest[lane_id()];
-    if ((uint32_t)key != NONE) {
-        float2 uv = table->nearest_uv[lane_id()];
+    uint32_t lane = lane_id();
+    unsigned long long key = table->nearest[lane];
+    table->nearest[lane] = NONE;
+    if (lists_obbs(content_of(table, lane))) {
+        List list = table->latest_list[lane];
+        uint32_t entered = __funnelshift_r(~(uint32_t)key, ~(uint32_t)key, list.first);
+        search_record_obbs(scene, search, walk->position, walk->t, list, entered);
+        table->content[lane] = GRID_OF_PRIMITIVES;
+    } else if ((uint32_t)key != NONE) {
+        float2 uv = table->nearest_uv[lane];
         Intersection intersection = intersection_at(t_of_key(key), vec2(uv.x, uv.y));
-        search_record(search, place, intersection, (uint32_t)key, features);
-        table->nearest[lane_id()] = NONE;
+        search_record_hit(scene, search, intersection, (uint32_t)key, features);
     }
+    search_end_visit(scene, search, features);
 }

@@ -3,63 +3,39 @@
  * Each lane walks a ray of its own for a few steps, and then the warp tests all their lists
  * together. Lanes whose walks have ended move on once there are enough of them to be worth the
  * detour. */
-#include "kernels/wavefront/intersect.h"
-#include "src/device/cuda/cuda.cuh"
 #include "src/device/cuda/warp_pairs.cuh"
+#include "src/device/cuda/warp_queue.cuh"
+#include "src/device/cuda/warp_trace.cuh"
 
-constexpr int TRACE_THREADS = STRIPES * LANES;
-/* On a multiprocessor, which caps the registers. A few spills cost less than idle warps. */
-constexpr int TRACE_BLOCKS = 8;
 constexpr uint32_t IDLE_LANES_TO_REFILL = 22;
+
+/* On a multiprocessor, which caps the registers. A few spills cost less than idle warps. */
+static constexpr int trace_blocks(uint32_t features)
+{
+    return features & FEATURE_INSTANCES ? 7 : 8;
+}
+
+/* Only data-centre cards have the shared memory to hold every lane's search. */
+#if __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1200
+constexpr bool HAS_ROOM_FOR_SEARCHES = true;
+#else
+constexpr bool HAS_ROOM_FOR_SEARCHES = false;
+#endif
 
 /* What a lane needs only between visits. */
 struct SearchState {
     Search search;
-    VisitPlace place;
-    uint32_t boundaries; /* that a shadow ray has made */
+    uint32_t boundaries; /* that a shadow ray has crossed */
+    uint32_t padding;
 };
 
-/* Without instances a ray has one visit, and dropping the rest of its search frees registers. */
-template <uint32_t features> DEVICE SearchState still_needed(SearchState state)
-{
-    Search over = {{}, 0.0f, state.search.hit, SEARCH_OVER};
-    state.search = features & FEATURE_INSTANCES ? state.search : over;
-    return state;
-}
+static_assert(sizeof(SearchState) % 8 == 4, "an odd number of words avoids bank conflicts");
 
 struct Lane {
     uint32_t slot; /* its ray's, in the queue; NONE if it has none */
     const Grid *grid;
     Walk walk;
-    SearchState state;
 };
-
-/* One count would keep all the card's warps waiting. So each warp of a block has its own stripe of
- * the queue: every fourth run of 32 slots. */
-DEVICE uint32_t slot_in_stripe(uint32_t place, uint32_t stripe)
-{
-    return (place / LANES * STRIPES + stripe) * LANES + place % LANES;
-}
-
-/* Gives each lane that has no ray its stripe's next slot. False if the stripe has run out. */
-template <TraceJob job> DEVICE bool take_slots(const Wave *wave, Lane *lane)
-{
-    WaveCounts *counts = wave->counts;
-    uint32_t stripe = threadIdx.x / LANES;
-    uint32_t length = read_word(job == TRACE_PATHS ? &counts->paths : &counts->shadow_rays);
-    Counter *taken = (job == TRACE_PATHS ? counts->paths_taken : counts->shadows_taken) + stripe;
-    uint32_t takers = __ballot_sync(ALL_LANES, lane->slot == NONE);
-    uint32_t first = 0;
-    if (lane_id() == 0 && takers != 0) {
-        first = atomicAdd(&taken->value, __popc(takers));
-    }
-    first = __shfl_sync(ALL_LANES, first, 0);
-    uint32_t slot = slot_in_stripe(first + count_lanes_below(takers), stripe);
-    if (lane->slot == NONE && slot < length) {
-        lane->slot = slot;
-    }
-    return slot_in_stripe(first + __popc(takers), stripe) < length;
-}
 
 /* Loose primitives may have masks too. */
 template <uint32_t features>
@@ -78,107 +54,197 @@ DEVICE Hit intersect_loose_parked(const SceneView *scene, Ray ray, Walk *walk)
     return hit;
 }
 
-/* Attenuating a shadow ray is a call. If no lane is still walking then, no walk need be saved. */
-DEVICE bool waits_for_all(TraceJob job)
+/* Only the kernels with instances run the stage that traces them. */
+DEVICE bool traces_instances_alone(const Wave *wave, TraceJob job, uint32_t features)
 {
-    return job == TRACE_ATTENUATED_SHADOWS;
+    TraceStage stage = job == TRACE_PATHS ? SECOND_STAGE : FIRST_STAGE;
+    return (features & FEATURE_INSTANCES) && wave->trace_stage == stage;
 }
 
-/* Moves each idle lane on: to its ray's next visit, or to a new ray. */
-template <TraceJob job, TraceGoal goal, uint32_t features>
-DEVICE void refill(const Wave *wave, WarpTable<features> *table, Lane *lane, bool *has_more_rays)
+/* Attenuating a shadow ray is a long call. With one visit a ray, it is best made by all the lanes
+ * at once, when no walk need be saved. With several, the walk makes way for it. */
+DEVICE constexpr bool waits_for_all(TraceJob job, uint32_t features)
 {
-    const SceneView *scene = &wave->scene;
-    bool is_idle = waits_for_all(job) || !walk_goes_on(&lane->walk);
-    bool needs_ray = lane->slot == NONE;
-    SearchState state = {};
-    if (is_idle && !needs_ray) {
-        state = still_needed<features>(lane->state);
-        collect_visit(table, &state.search, state.place);
-        needs_ray = search_is_settled(&state.search, goal);
-        if (needs_ray && !(finish_ray(wave, lane->slot, state.search.hit, job, features) &&
-                           ++state.boundaries < MAX_SHADOW_BOUNDARIES)) {
-            lane->slot = NONE;
-            state.boundaries = 0;
+    return job == TRACE_ATTENUATED_SHADOWS && !(features & FEATURE_INSTANCES);
+}
+
+/* True if the ray goes on. */
+template <TraceJob job, uint32_t features>
+DEVICE bool hand_in_hit(const Wave *wave, Lane *lane, SearchState *state)
+{
+    Hit hit = state->search.hit;
+    if (job == TRACE_ATTENUATED_SHADOWS) {
+        Parked<Walk> parked;
+        if (!waits_for_all(job, features)) {
+            parked.put(lane->walk);
         }
+        bool goes_on = finish_ray(wave, lane->slot, hit, job, features);
+        if (!waits_for_all(job, features)) {
+            lane->walk = parked.get();
+        }
+        return goes_on && ++state->boundaries < MAX_SHADOW_BOUNDARIES;
     }
-    if (waits_for_all(job)) {
-        lane->walk = Walk{};
+    bool is_staged = traces_instances_alone(wave, job, features);
+    if (!is_staged || (job == TRACE_PATHS && hit.primitive != NONE)) {
+        finish_ray(wave, lane->slot, hit, job, features);
+    } else if (job == TRACE_PATHS) {
+        wave->hits.instance[lane->slot] = WORLD_INSTANCE;
+    } else if (hit.primitive != NONE) {
+        wave->shadows.direction[lane->slot].t_max = -1.0f;
     }
-    if (*has_more_rays) {
-        *has_more_rays = take_slots<job>(wave, lane);
-    }
-    if (!is_idle || lane->slot == NONE) {
-        return;
-    }
-    if (needs_ray || !(features & FEATURE_INSTANCES)) {
-        Ray ray = queued_ray(wave, lane->slot, job, features);
-        state.search = search_begin(
-            scene, ray, intersect_loose_parked<features>(scene, ray, &lane->walk), features);
-    }
-    if (!search_is_settled(&state.search, goal)) {
-        Visit visit = next_visit(scene, &state.search, features);
-        publish_visit(table, &visit, state.search.entered);
-        lane->grid = &visit.geometry->grid;
-        lane->walk = visit.walk;
-        state.place = visit.place;
-    }
-    lane->state = state;
+    return false;
 }
 
 template <TraceJob job, uint32_t features>
-static __global__ void __launch_bounds__(TRACE_THREADS, TRACE_BLOCKS)
+DEVICE void begin_search(const Wave *wave, Lane *lane, Search *search)
+{
+    const SceneView *scene = &wave->scene;
+    Ray ray = queued_ray(wave, lane->slot, job, features);
+    if (job == TRACE_PATHS && traces_instances_alone(wave, job, features)) {
+        ray.t_max = wave->hits.hit[lane->slot].t;
+    }
+    search_begin(scene, search, ray, intersect_loose_parked<features>(scene, ray, &lane->walk));
+    if (wave->trace_stage != SECOND_STAGE) {
+        count_lanes(&wave->counts->traced.rays);
+    }
+}
+
+/* Gives the visit's list. */
+template <uint32_t features>
+DEVICE List begin_visit(const Wave *wave, WarpTable<features> *table, Lane *lane, Search *search)
+{
+    Visit visit = next_visit(&wave->scene, search, features);
+    publish_visit(table, &visit, search->content);
+    lane->grid = visit.grid;
+    lane->walk = visit.walk;
+    count_lanes(&wave->counts->traced.visits);
+    return visit.list;
+}
+
+/* Hands in the settled lanes' hits, and gives new slots to those that are then free. An attenuated
+ * ray may go on, so only for the others can the claim be made first. */
+template <TraceJob job, uint32_t features>
+DEVICE void exchange_rays(const Wave *wave, WarpTable<features> *table, Lane *lane,
+                          SearchState *state, bool is_settled, bool *has_more_rays)
+{
+    constexpr bool may_go_on = job == TRACE_ATTENUATED_SHADOWS;
+    Claim claim = {};
+    if (!may_go_on && *has_more_rays) {
+        claim = claim_rays<job>(wave, is_settled || lane->slot == NONE);
+    }
+    if (is_settled) {
+        if (!(features & FEATURE_INSTANCES)) {
+            collect_visit(&wave->scene, table, &state->search, &lane->walk);
+        }
+        if (!hand_in_hit<job, features>(wave, lane, state)) {
+            lane->slot = NONE;
+            state->boundaries = 0;
+        }
+    }
+    if (*has_more_rays) {
+        *has_more_rays =
+            may_go_on ? take_unblocked(wave, &lane->slot) : take_claimed(claim, &lane->slot);
+    }
+}
+
+/* Moves each idle lane on: to its ray's next visit, or to a new ray. Gives the visit's list. */
+template <TraceJob job, uint32_t features>
+DEVICE List refill(const Wave *wave, WarpTable<features> *table, Lane *lane, SearchState *state,
+                   bool *has_more_rays)
+{
+    constexpr bool has_one_visit = !(features & FEATURE_INSTANCES);
+    Search *search = &state->search;
+    bool is_idle = waits_for_all(job, features) || !walk_goes_on(&lane->walk);
+    bool has_ended = is_idle && lane->slot != NONE;
+    bool needs_visit = false;
+    if (!has_one_visit && has_ended) {
+        collect_visit(&wave->scene, table, search, &lane->walk);
+        needs_visit = !search_is_settled(search, goal_of(job), features);
+    }
+    bool is_settled = has_ended && !needs_visit;
+    bool needs_ray = is_settled || lane->slot == NONE;
+    exchange_rays<job>(wave, table, lane, state, is_settled, has_more_rays);
+    if (waits_for_all(job, features)) {
+        lane->walk = Walk{};
+    }
+    if (needs_ray && lane->slot != NONE) {
+        begin_search<job, features>(wave, lane, search);
+        needs_visit = !search_is_settled(search, goal_of(job), features);
+        if (has_one_visit && needs_visit) {
+            begin_visit(wave, table, lane, search);
+        }
+    }
+    if (has_one_visit) {
+        return List{0, 0};
+    }
+    /* Without this, nvcc runs begin_visit twice: for the lanes with new rays, and for the rest. */
+    __syncwarp();
+    return needs_visit ? begin_visit(wave, table, lane, search) : List{0, 0};
+}
+
+template <TraceJob job, uint32_t features>
+static __global__ void __launch_bounds__(TRACE_THREADS, trace_blocks(features))
     trace_kernel(const __grid_constant__ Wave wave)
 {
     constexpr TraceGoal goal = job == TRACE_SHADOWS ? FIND_ANY : FIND_NEAREST;
     __shared__ WarpTable<features> tables[TRACE_THREADS / LANES];
     WarpTable<features> *table = &tables[threadIdx.x / LANES];
     table->nearest[lane_id()] = NONE;
+    if (features & FEATURE_INSTANCES) {
+        table->content[lane_id()] = GRID_OF_PRIMITIVES;
+    }
+    /* A search of several visits would be spilled, and thrash the cache. Of a single visit's, only
+     * the hit outlives a refill. */
+    constexpr bool is_shared = (features & FEATURE_INSTANCES) && HAS_ROOM_FOR_SEARCHES;
+    __shared__ SearchState shared_states[is_shared ? TRACE_THREADS : 1];
+    SearchState own_state;
+    SearchState *state = is_shared ? &shared_states[threadIdx.x] : &own_state;
+    state->boundaries = 0;
+    constexpr uint32_t idle_to_refill = waits_for_all(job, features) ? LANES : IDLE_LANES_TO_REFILL;
     bool has_more_rays = true;
     Lane lane = {NONE};
 
     for (;;) {
-        if (__popc(__ballot_sync(ALL_LANES, !walk_goes_on(&lane.walk))) >=
-            (waits_for_all(job) ? LANES : IDLE_LANES_TO_REFILL)) {
-            refill<job, goal>(&wave, table, &lane, &has_more_rays);
+        List list = {0, 0};
+        if (__popc(__ballot_sync(ALL_LANES, !walk_goes_on(&lane.walk))) >= idle_to_refill) {
+            list = refill<job>(&wave, table, &lane, state, &has_more_rays);
             if (__all_sync(ALL_LANES, lane.slot == NONE)) {
                 return;
             }
         }
-        advance_walks<goal>(&wave.scene, table, lane.grid, &lane.walk);
+        advance_walks<goal>(&wave.scene, table, lane.grid, &lane.walk, list, &wave.counts->traced);
     }
 }
 
 constexpr uint32_t FLAT_SCENE = FEATURE_CURVED | FEATURE_HIT_FILTER;
+constexpr uint32_t SOLID_SCENE = FEATURE_CURVED | FEATURE_INSTANCES;
 constexpr uint32_t MASKED_SCENE = FLAT_SCENE | FEATURE_INSTANCES;
-constexpr uint32_t ANY_SCENE = MASKED_SCENE | FEATURE_COMPLEX_CUT_OUTS;
+constexpr uint32_t ANY_SCENE =
+    MASKED_SCENE | FEATURE_COMPLEX_CUT_OUTS | FEATURE_OPENED | FEATURE_PLANE_TREE;
 
-template <TraceJob job, uint32_t... variants> static Kernel choose_trace(uint32_t features)
+template <TraceJob job, uint32_t... variants> static Kernel choose_variant(uint32_t features)
 {
     static const Variant table[] = {{variants, trace_kernel<job, variants>}...};
     return first_variant_with(table, features & ANY_SCENE);
 }
 
-template <TraceJob job> static Kernel choose_common_trace(uint32_t features)
+template <TraceJob job> static Kernel choose_common_variant(uint32_t features)
 {
-    return choose_trace<job, 0, FEATURE_CURVED, FEATURE_HIT_FILTER, FLAT_SCENE, FEATURE_INSTANCES,
-                        MASKED_SCENE, ANY_SCENE>(features);
+    return choose_variant<job, 0, FEATURE_CURVED, FEATURE_HIT_FILTER, FLAT_SCENE,
+                          FEATURE_CURVED | FEATURE_PLANE_TREE, FEATURE_INSTANCES, SOLID_SCENE,
+                          MASKED_SCENE, SOLID_SCENE | FEATURE_OPENED, MASKED_SCENE | FEATURE_OPENED,
+                          ANY_SCENE>(features);
 }
 
-void cuda_trace(Device *device, Pass pass, const Wave *wave)
+Kernel cuda_trace_kernel(TraceJob job, uint32_t features)
 {
-    uint32_t features = wave->scene.features;
-    Kernel kernel = choose_common_trace<TRACE_PATHS>(features);
-    if (pass == PASS_SHADOW) {
-        kernel = features & FEATURE_TRANSMITTANCE
-                     ? choose_trace<TRACE_ATTENUATED_SHADOWS, FLAT_SCENE, MASKED_SCENE, ANY_SCENE>(
-                           features)
-                     : choose_common_trace<TRACE_SHADOWS>(features);
+    switch (job) {
+    case TRACE_PATHS:
+        return choose_common_variant<TRACE_PATHS>(features);
+    case TRACE_SHADOWS:
+        return choose_common_variant<TRACE_SHADOWS>(features);
+    default:
+        return choose_variant<TRACE_ATTENUATED_SHADOWS, FEATURE_CURVED, FLAT_SCENE, MASKED_SCENE,
+                              ANY_SCENE>(features);
     }
-    launch_resident(device, kernel, TRACE_THREADS, wave);
-}
-
-void cuda_load_tracing(Device *device)
-{
-    load_kernel(device, choose_common_trace<TRACE_PATHS>(0));
 }

@@ -1,17 +1,33 @@
-/* Builds a nested grid on a device. kernels/grid/grid.h describes the grid. */
+/* Builds a batch of nested grids on a device. kernels/grid/grid.h describes them. */
 #pragma once
 
 #include "src/device/compute.h"
+#include "src/render/grid/budget.h"
+#include "src/render/grid/plan.h"
 
 typedef struct {
-    const Primitive *primitives; /* on the device */
-    const uint32_t *members;     /* on the host: the ids of those that go in, in rising order */
-    uint32_t member_count;
-    Box bounds; /* of the members */
+    uint32_t grids;
+    uint32_t levels; /* of the deepest */
+    uint32_t longest_list;
+    uint64_t cells;
+    uint64_t references;
+} GridSizes;
 
-} GridContents;
+/* A zeroed one is empty. */
+typedef struct {
+    ARRAY(Grid) grids; /* on the host, beside the plans */
+    const Cell *cells; /* on the device, as are the next two */
+    const uint32_t *lists;
+    const Primitive *obbs; /* if any of the grids lists them */
+    GridSizes sizes;
+} GridBatch;
 
-/* With no members, the grid has no cells. */
-Grid grid_build(Device *device, const GridContents *contents);
+/* `opened` points into the device. */
+GridBatch grid_build(Device *device, const GridPlans *plans, OpenedItems opened, Effort effort);
 
-void grid_release(Device *device, const Grid *grid);
+/* On the device: each plan's index, paired with each of its members. */
+Pairs upload_members(Device *device, const GridPlans *plans);
+
+void release_pairs(Device *device, Pairs *pairs);
+
+void grid_batch_release(Device *device, GridBatch *batch);

@@ -1,7 +1,7 @@
-/* Lays a top grid over a box. */
+/* Lays a top grid over a plan's frame. */
 #pragma once
 
-#include "kernels/grid/build.h"
+#include "src/render/grid/plan.h"
 
-/* Sets all of the grid but its arrays, and gives its top block, of about `cells` cubes. */
-Block grid_lay_out(Grid *grid, Box bounds, double cells);
+/* Sets all of the layout but its first cell, and gives its top block, of about `cells` cells. */
+Block lay_out_grid(GridLayout *layout, const GridPlan *plan, double cells);

@@ -1,0 +1,26 @@
+/* How much work each level of a build may take. It is bounded by the number of items, and on a CPU
+ * also by the work that the grids are to serve. */
+#pragma once
+
+#include <stdint.h>
+
+typedef struct {
+    double paths;       /* that the grids will serve; infinite for the finest */
+    double scene_items; /* in all the scene's grids, which compete for the cache */
+    double bytes;       /* that the build may hold at its peak; at least LEAST_BYTES_PER_ITEM */
+} Effort;
+
+enum { LEAST_BYTES_PER_ITEM = 200 };
+
+typedef struct {
+    double items; /* in the batch */
+    Effort effort;
+} Budget;
+
+/* For one of the batch's grids, unless that would pass the budgets below. */
+double top_cell_count(Budget budget, double items);
+
+double cell_budget(Budget budget);
+
+/* For a level at this depth that would have this many references and cells. */
+double reference_budget(Budget budget, uint32_t depth, double references, double cells);

@@ -1,0 +1,18 @@
+/* The grids of one geometry's primitives. */
+#pragma once
+
+#include "src/compile/scene.h"
+#include "src/render/grid/build.h"
+
+typedef struct {
+    GridBatch batch;
+    ARRAY(uint32_t) loose; /* only the world has any */
+    PlaneTree plane_tree;
+    bool is_one_cluster;
+} GeometryGrids;
+
+/* `primitives` is the geometry's, on the device. */
+GeometryGrids build_geometry_grids(Device *device, const Scene *scene, uint32_t geometry,
+                                   const Primitive *primitives, Effort effort);
+
+void geometry_grids_release(Device *device, GeometryGrids *grids);

@@ -93,10 +93,12 @@ typedef struct {
     double overlaps;
 } Totals;
 
-/* The most that the opened grids' build may hold. It leaves half of what is free for the waves. */
-static double room_to_open(Device *device, double primitives)
+/* The most that the opened grids' build may hold. A long render repays finer grids. Half of what is
+ * free is left for the waves. */
+static double room_to_open(Device *device, const InstancedScene *instanced, double primitives)
 {
-    return fmin((double)device_free_bytes(device) / 2, 256e6 + 600 * primitives);
+    double wanted = 600 * primitives + fmin(256e6 + 128 * instanced->paths, 2.5e9);
+    return fmin((double)device_free_bytes(device) / 2, wanted);
 }
 
 /* A ray that starts among n overlapping instances must visit them all, so opening saves each path
@@ -109,7 +111,8 @@ static bool is_worth_opening(Device *device, const InstancedScene *instanced, To
     return totals.overlaps >= fewest * LEAST_OVERLAP &&
            totals.primitives * device_tuning(device).visits_per_opened_primitive <= visits &&
            totals.primitives <= MOST_OPENED_PRIMITIVES &&
-           totals.primitives * LEAST_BYTES_PER_ITEM <= room_to_open(device, totals.primitives);
+           totals.primitives * LEAST_BYTES_PER_ITEM <=
+               room_to_open(device, instanced, totals.primitives);
 }
 
 /* Small instances save the most visits for their cost. Gives the largest class to open, or 0. */
@@ -160,7 +163,8 @@ Opening choose_opened(Device *device, const InstancedScene *instanced, const Clu
     }
     if (opening.instance_count > 0) {
         double items = primitives + (double)scene->instances.count;
-        opening.bytes = fmax(room_to_open(device, primitives), LEAST_BYTES_PER_ITEM * items);
+        opening.bytes =
+            fmax(room_to_open(device, instanced, primitives), LEAST_BYTES_PER_ITEM * items);
     }
     release(overlaps);
     return opening;

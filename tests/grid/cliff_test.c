@@ -146,6 +146,7 @@ Test(cliff, a_time_limit_bounds_the_build)
 {
     scratch_write("a.scn", PRELUDE MEADOW);
     const char *json =
-        expect_success(run_render("a.scn --stats - -s 1000000 --time-limit 1e-7 --size 4x4")).out;
+        expect_success(run_render("a.scn --stats - -s 1000000 --time-limit 0.0000001 --size 4x4"))
+            .out;
     cr_assert_eq(statistic(json, "\"opened_instances\""), 0);
 }

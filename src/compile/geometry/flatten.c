@@ -143,16 +143,26 @@ static bool check_surface_count(const Flattener *flattener, const Prototype *lat
                    MAX_SURFACES);
 }
 
+static bool bake_or_instance(Flattener *flattener, size_t index, const GraphicsState *state)
+{
+    const Prototype *prototype = &flattener->prototypes.items[index];
+    if (!is_better_baked(prototype, state)) {
+        return add_instance(flattener, index, state);
+    }
+    if (description_reads_frame(flattener->compiler->description)) {
+        add_shapes(&flattener->baked.shapes, &prototype->shapes, state);
+        flattener->baked.primitive_count += prototype->primitive_count;
+    } else {
+        add_shapes(&flattener->world, &prototype->shapes, state);
+    }
+    return true;
+}
+
 static bool place_shapes(Flattener *flattener, size_t index, const GraphicsState *state)
 {
     const Prototype *prototype = &flattener->prototypes.items[index];
     add_shapes(&flattener->world, &prototype->world_only, state);
-    if (prototype->shapes.count == 0 || is_better_baked(prototype, state)) {
-        bool is_animated = description_reads_frame(flattener->compiler->description);
-        add_shapes(is_animated ? &flattener->baked.shapes : &flattener->world, &prototype->shapes,
-                   state);
-        flattener->baked.primitive_count += is_animated ? prototype->primitive_count : 0;
-    } else if (!add_instance(flattener, index, state)) {
+    if (prototype->shapes.count > 0 && !bake_or_instance(flattener, index, state)) {
         return false;
     }
     if (!check_surface_count(flattener, prototype)) {

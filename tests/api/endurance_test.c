@@ -145,6 +145,14 @@ static void provoke_failures(render_renderer *renderer, const char *path, uint32
     render_scene_free(scene);
 }
 
+/* A card's driver would otherwise load each kernel at its first use, which looks like a leak. */
+static void load_kernels_at_once(void)
+{
+    setenv("CUDA_MODULE_LOADING", "EAGER", 1);
+}
+
+TestSuite(endurance, .init = load_kernels_at_once);
+
 Test(endurance, a_thousand_scenes_equal_the_commands_in_flat_memory)
 {
     enum { SCENES = 1000, CACHE_BYTES = 64 << 10, SLACK_BYTES = 128 << 10 };

@@ -181,6 +181,7 @@ Test(endurance, a_thousand_scenes_equal_the_commands_in_flat_memory)
         release(output);
     }
     render_renderer_free(renderer);
+    unsetenv("CUDA_MODULE_LOADING");
     expect_commands_images(SCENES);
 }
 

@@ -120,7 +120,10 @@ DEVICE void begin_visit(Packet *packet, Tracer *tracer, uint32_t features)
     tracer->visit = next_visit(&packet->wave->scene, &tracer->search, features);
     tracer->walk = simd_walk(&tracer->visit.walk);
     tracer->local = local_ray_of(&tracer->visit);
-    tracer->sheared = simd_shear_ray(&tracer->local.sheared, tracer->local.primitives);
+    /* A grid of opened primitives has none of its own, nor has a visit that goes nowhere. */
+    if (tracer->local.primitives) {
+        tracer->sheared = simd_shear_ray(&tracer->local.sheared, tracer->local.primitives);
+    }
     tracer->nearest.t = tracer->visit.ray.t_max;
     tracer->nearest_id = NONE;
     packet->counts.visits++;

@@ -85,7 +85,7 @@ static Resident make_sky_tables(const DeviceScene *loaded, const Recipe *recipe)
 typedef enum {
     SLOT_TOP_LEVEL,
     SLOT_SURFACES,
-    SLOT_OWN_SPACES,
+    SLOT_SHAPE_SPACES,
     SLOT_MATERIALS,
     SLOT_LIGHTS,
     SLOT_LIGHT_TREE,
@@ -157,7 +157,7 @@ static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)
         return top_level_recipe(device, scene);
     case SLOT_SURFACES:
         return ARRAY_RECIPE(scene->shapes_key, &scene->surfaces);
-    case SLOT_OWN_SPACES:
+    case SLOT_SHAPE_SPACES:
         return ARRAY_RECIPE(scene->shapes_key, &scene->shape_spaces);
     case SLOT_MATERIALS:
         return ARRAY_RECIPE(scene->shapes_key, &scene->materials);
@@ -331,7 +331,7 @@ static void load_shading(DeviceScene *loaded, const Scene *scene)
 {
     SceneView *view = &loaded->view;
     view->surfaces = load_slot(loaded, scene, SLOT_SURFACES).buffer;
-    view->shape_spaces = load_slot(loaded, scene, SLOT_OWN_SPACES).buffer;
+    view->shape_spaces = load_slot(loaded, scene, SLOT_SHAPE_SPACES).buffer;
     view->materials = load_slot(loaded, scene, SLOT_MATERIALS).buffer;
     view->albedo_tables = load_slot(loaded, scene, SLOT_ALBEDO_TABLES).buffer;
     view->volumes = UPLOAD(&scene->volumes);

@@ -3,20 +3,16 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
+#include "tests/grid/soup.h"
 #include "tests/support/command.h"
 #include "tests/support/picture.h"
 #include "tests/support/scratch.h"
 
 #define PRELUDE                                                                             \
+    SOUP_PRELUDE                                                                            \
     "param hard = true\n"                                                                   \
     "film { size = [48, 32]; samples = 256 }\n"                                             \
     "path { bounces = 2 }\n"                                                                \
-    "environment { }\n"                                                                     \
-    "fn point(i, k) = 2 * [random(i, k, 1), random(i, k, 2), random(i, k, 3)] - 1\n"        \
-    "fn soup(triangles) = mesh {\n"                                                         \
-    "    positions = flatten(triangles)\n"                                                  \
-    "    faces = [3 * i + [0, 1, 2] for i in range(len(triangles))]\n"                      \
-    "}\n"                                                                                   \
     "fn shards(n, size) = [[point(i, 0) + size * point(i, k) for k in [1, 2, 3]] for i in " \
     "range(n)]\n"                                                                           \
     "let eye = camera { position = [0, 1, 3]; look_at = [0, 0, 0]; fov = 40 }\n"

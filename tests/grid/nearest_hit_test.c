@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 
 #include "kernels/grid/trace.h"
+#include "tests/grid/soup.h"
 #include "tests/support/brute_force.h"
 #include "tests/support/command.h"
 #include "tests/support/exact_hit.h"
@@ -16,13 +17,8 @@ enum { RAYS = 4200, RAYS_FOR_EACH_IN_DOUBLES = 10 };
 #define LONG_RENDER "film { size = [1000, 1000]; samples = 10000 }\n"
 #define SHORT_RENDER "film { size = [1, 1]; samples = 1 }\n"
 
-#define PRELUDE                                                                      \
-    "environment { }\n"                                                              \
-    "fn point(i, k) = 2 * [random(i, k, 1), random(i, k, 2), random(i, k, 3)] - 1\n" \
-    "fn soup(triangles) = mesh {\n"                                                  \
-    "    positions = flatten(triangles)\n"                                           \
-    "    faces = [3 * i + [0, 1, 2] for i in range(len(triangles))]\n"               \
-    "}\n"                                                                            \
+#define PRELUDE  \
+    SOUP_PRELUDE \
     "fn shard(i, size) = [point(i, 0) + size * point(i, k) for k in [1, 2, 3]]\n"
 
 typedef struct {

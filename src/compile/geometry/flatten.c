@@ -123,15 +123,6 @@ static bool is_better_baked(const Prototype *prototype, const GraphicsState *sta
     return is_small && (!prototype->has_quadrics || transform_is_similarity(&state->transform));
 }
 
-static void add_shapes(PlacedNodes *target, const PlacedNodes *shapes, const GraphicsState *state)
-{
-    for (size_t i = 0; i < shapes->count; i++) {
-        PlacedNode shape = shapes->items[i];
-        shape.state = graphics_state_compose(state, &shape.state);
-        array_push(target, shape);
-    }
-}
-
 static bool check_surface_count(const Flattener *flattener, const Prototype *latest)
 {
     return !latest->node ||
@@ -150,10 +141,10 @@ static bool bake_or_instance(Flattener *flattener, size_t index, const GraphicsS
         return add_instance(flattener, index, state);
     }
     if (description_reads_frame(flattener->compiler->description)) {
-        add_shapes(&flattener->baked.shapes, &prototype->shapes, state);
+        append_placed_nodes(&flattener->baked.shapes, &prototype->shapes, state);
         flattener->baked.primitive_count += prototype->primitive_count;
     } else {
-        add_shapes(&flattener->world, &prototype->shapes, state);
+        append_placed_nodes(&flattener->world, &prototype->shapes, state);
     }
     return true;
 }
@@ -161,7 +152,7 @@ static bool bake_or_instance(Flattener *flattener, size_t index, const GraphicsS
 static bool place_shapes(Flattener *flattener, size_t index, const GraphicsState *state)
 {
     const Prototype *prototype = &flattener->prototypes.items[index];
-    add_shapes(&flattener->world, &prototype->world_only, state);
+    append_placed_nodes(&flattener->world, &prototype->world_only, state);
     if (prototype->shapes.count > 0 && !bake_or_instance(flattener, index, state)) {
         return false;
     }
@@ -182,7 +173,7 @@ static bool place_baked(Flattener *flattener, const GraphicsState *root)
 {
     Prototype *baked = &flattener->baked;
     if (baked->primitive_count <= MOST_BAKED_IN_ANIMATION) {
-        add_shapes(&flattener->world, &baked->shapes, root);
+        append_placed_nodes(&flattener->world, &baked->shapes, root);
         return true;
     }
     baked->node = baked->shapes.items[0].node;

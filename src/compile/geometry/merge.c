@@ -99,11 +99,7 @@ static const Extent *measure(Merger *merger, size_t index)
 static void add_shapes(const Merger *merger, Prototype *merged, const Prototype *prototype,
                        const GraphicsState *state)
 {
-    for (size_t i = 0; i < prototype->shapes.count; i++) {
-        PlacedNode shape = prototype->shapes.items[i];
-        shape.state = graphics_state_compose(state, &shape.state);
-        array_push(&merged->shapes, shape);
-    }
+    append_placed_nodes(&merged->shapes, &prototype->shapes, state);
     merged->primitive_count += prototype->primitive_count;
     merged->has_quadrics |= prototype->has_quadrics;
     for (size_t i = 0; i < prototype->placements.count; i++) {

@@ -209,6 +209,15 @@ bool build_prototypes(Compiler *compiler, NodeContents wanted, Prototypes *proto
     return check_heights(compiler, prototypes) && count_copies(&builder, placement_count);
 }
 
+void append_placed_nodes(PlacedNodes *target, const PlacedNodes *nodes, const GraphicsState *state)
+{
+    for (size_t i = 0; i < nodes->count; i++) {
+        PlacedNode node = nodes->items[i];
+        node.state = graphics_state_compose(state, &node.state);
+        array_push(target, node);
+    }
+}
+
 void prototypes_free(Prototypes *prototypes)
 {
     for (size_t i = 0; i < prototypes->count; i++) {

@@ -31,4 +31,7 @@ typedef ARRAY(Prototype) Prototypes;
 bool build_prototypes(Compiler *compiler, NodeContents wanted, Prototypes *prototypes,
                       double *placement_count);
 
+/* Appends a prototype's nodes as they stand once it is placed with `state`. */
+void append_placed_nodes(PlacedNodes *target, const PlacedNodes *nodes, const GraphicsState *state);
+
 void prototypes_free(Prototypes *prototypes);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "kernels/math/box.h"
+#include "src/base/compare.h"
 
 enum { SAMPLES = 255, THINNING = 32 };
 
@@ -21,12 +22,6 @@ typedef struct {
     size_t count;
     uint32_t axis;
 } Samples;
-
-/* For floats, and for records that begin with one. */
-static int compare_floats(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
 
 static void choose_samples(Samples *set, const Vec3 *points, size_t count)
 {

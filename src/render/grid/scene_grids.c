@@ -25,7 +25,6 @@ void scene_grids_begin(SceneGrids *grids, const Scene *scene)
         array_push(&grids->table, (Grid){.next = NONE, .skip = NONE});
     }
     grids->geometries.count = 0;
-    grids->geometry_count = scene->geometries.count;
     grids->items = items;
     grids->sizes = (GridSizes){0};
 }
@@ -89,7 +88,7 @@ static void append_instances(SceneGrids *grids, const GridBatch *batch)
     array_push(&grids->table, (Grid){0});
     add_batch(grids, batch, first);
     redirect_ends(&grids->table.items[WORLD_INSTANCE], first);
-    for (size_t i = grids->geometry_count; i < grids->world_end; i++) {
+    for (size_t i = grids->geometries.count; i < grids->world_end; i++) {
         redirect_ends(&grids->table.items[i], first);
     }
     grids->first_outer_grid = min_word(grids->first_outer_grid, first);
@@ -98,7 +97,7 @@ static void append_instances(SceneGrids *grids, const GridBatch *batch)
 void scene_grids_finish(SceneGrids *grids, const InstanceGrids *instances, SceneView *view)
 {
     view->world_grid_count =
-        (uint32_t)(grids->world_end - grids->geometry_count) + (grids->first_outer_grid != NONE);
+        (uint32_t)(grids->world_end - grids->geometries.count) + (grids->first_outer_grid != NONE);
     view->first_instance_grid = NONE;
     if (instances->batch.grids.count > 0) {
         view->first_instance_grid = (uint32_t)grids->table.count;

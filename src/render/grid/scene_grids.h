@@ -12,7 +12,6 @@ typedef struct {
     double items;                        /* stored primitives and instances */
     uint32_t first_outer_grid;
     size_t world_end; /* of the world's other grids, which follow every geometry's first */
-    size_t geometry_count;
     GridSizes sizes;
     uint32_t opened_instances;
 } SceneGrids;

@@ -75,18 +75,12 @@ Members split_bundles(const Items *items, Members members, MemberGroups *bundles
     uint32_t bundle_count = 0;
     for (uint32_t start = 0; start < members.count;) {
         uint32_t count = run_from(items, members, start, members.count).count;
-        uint32_t label = count >= FEWEST_IN_BUNDLE ? ++bundle_count : 0;
+        uint32_t label = count >= FEWEST_IN_BUNDLE ? bundle_count++ : NONE;
         for (uint32_t end = start + count; start < end; start++) {
             labels[start] = label;
         }
     }
-    Members *groups = allocate(bundle_count + 1, sizeof *groups);
-    group_members(members, labels, groups, bundle_count + 1);
-    for (uint32_t i = 1; i <= bundle_count; i++) {
-        array_push(bundles, groups[i]);
-    }
-    Members rest = groups[0];
-    release(groups);
+    Members rest = split_by_label(members, labels, bundle_count, bundles);
     release(labels);
     return rest;
 }

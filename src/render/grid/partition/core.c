@@ -1,5 +1,7 @@
 #include "src/render/grid/partition/core.h"
 
+#include "src/base/compare.h"
+
 /* Tighter bounds save steps and descents: about one test's worth for shrinking by this much. */
 #define SHRINK_PER_TEST 1.2f
 
@@ -18,13 +20,6 @@ typedef struct {
     Box bounds;
     uint32_t count;
 } Shell;
-
-static int compare_floats(const void *a, const void *b)
-{
-    float x = *(const float *)a;
-    float y = *(const float *)b;
-    return (x > y) - (x < y);
-}
 
 static Vec3 median_center(const Items *items, Members members)
 {

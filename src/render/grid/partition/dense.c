@@ -163,15 +163,15 @@ static Members move_groups_to_front(const DenseSearch *search, Members members, 
         if (is_within(bounds, LARGE_SIZE * search->fine_side)) {
             label = search->coarse_labels[coarse_cell(search, fine_cell(search, bounds))];
         }
-        labels[i] = label == SPARSE ? group_count : label - FIRST_GROUP;
+        labels[i] = label == SPARSE ? NONE : label - FIRST_GROUP;
     }
-    Members *grouped = allocate(group_count + 1, sizeof *grouped);
-    group_members(members, labels, grouped, group_count + 1);
-    for (uint32_t i = 0; i < group_count; i++) {
-        array_push(groups, (DenseGroup){grouped[i], members_bounds(search->items, grouped[i])});
+    MemberGroups grouped = {0};
+    Members rest = split_by_label(members, labels, group_count, &grouped);
+    for (size_t i = 0; i < grouped.count; i++) {
+        Members group = grouped.items[i];
+        array_push(groups, (DenseGroup){group, members_bounds(search->items, group)});
     }
-    Members rest = grouped[group_count];
-    release(grouped);
+    array_free(&grouped);
     release(labels);
     return rest;
 }

@@ -67,13 +67,9 @@ static Members move_families(const Items *items, Members members, const Families
     for (uint32_t i = 0; i < members.count; i++) {
         labels[i] = family_of(families, item_shape(items, members.ids[i]));
     }
-    Members grouped[MAX_FAMILIES + 1];
-    group_members(members, labels, grouped, families->count + 1);
+    Members rest = split_by_label(members, labels, families->count, groups);
     release(labels);
-    for (uint32_t i = 0; i < families->count; i++) {
-        array_push(groups, grouped[i]);
-    }
-    return grouped[families->count];
+    return rest;
 }
 
 Members split_families(const Items *items, Members members, FamilyKinds kinds, MemberGroups *groups)

@@ -11,7 +11,7 @@
 
 enum { TURNS_TRIED = 16, FEWEST_TO_ALIGN = 16, FEWEST_STACKED = 32 };
 
-GridFrame plain_frame(Box bounds)
+static GridFrame plain_frame(Box bounds)
 {
     Basis axes = {vec3(1.0f, 0.0f, 0.0f), vec3(0.0f, 1.0f, 0.0f), vec3(0.0f, 0.0f, 1.0f)};
     return (GridFrame){axes, broadcast(1.0f), broadcast(0.0f), bounds};

@@ -10,11 +10,8 @@ typedef struct {
     Box bounds; /* of the items, along the axes and from the origin */
 } GridFrame;
 
-/* Cubic cells on the world's axes. */
-GridFrame plain_frame(Box bounds);
-
-/* The plain frame, unless nearly all the members are aligned. `bounds` holds them, and its centre
- * becomes a turned frame's origin. */
+/* The plain frame, of cubic cells on the world's axes, unless nearly all the members are aligned.
+ * `bounds` holds them, and its centre becomes a turned frame's origin. */
 GridFrame choose_frame(const Items *items, Members members, Box bounds);
 
 bool is_plain(const GridFrame *frame);

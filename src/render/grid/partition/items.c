@@ -34,23 +34,26 @@ uint32_t sample_member(Members members, uint32_t i, uint32_t size)
     return members.ids[end > first ? first + hash_word(i + 1) % (end - first) : first];
 }
 
-void group_members(Members members, const uint32_t *labels, Members *groups, uint32_t label_count)
+Members split_by_label(Members members, const uint32_t *labels, uint32_t group_count,
+                       MemberGroups *groups)
 {
-    uint32_t *sizes = allocate(label_count, sizeof *sizes);
+    uint32_t *sizes = allocate(group_count + 1, sizeof *sizes);
     for (uint32_t i = 0; i < members.count; i++) {
-        sizes[labels[i]]++;
+        sizes[min_word(labels[i], group_count)]++;
     }
-    uint32_t *first = members.ids;
-    for (uint32_t label = 0; label < label_count; label++) {
-        groups[label] = (Members){first, 0};
-        first += sizes[label];
+    size_t first_group = groups->count;
+    Members rest = {members.ids, 0};
+    for (uint32_t label = 0; label < group_count; label++) {
+        array_push(groups, (Members){rest.ids, 0});
+        rest.ids += sizes[label];
     }
     uint32_t *ids = reallocate(NULL, members.count, sizeof *ids);
     memcpy(ids, members.ids, members.count * sizeof *ids);
     for (uint32_t i = 0; i < members.count; i++) {
-        Members *group = &groups[labels[i]];
+        Members *group = labels[i] < group_count ? &groups->items[first_group + labels[i]] : &rest;
         group->ids[group->count++] = ids[i];
     }
     release(ids);
     release(sizes);
+    return rest;
 }

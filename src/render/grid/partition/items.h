@@ -28,6 +28,7 @@ Box members_bounds(const Items *items, Members members);
 /* The i-th of `size` members that are spread over them all. It depends on nothing else. */
 uint32_t sample_member(Members members, uint32_t i, uint32_t size);
 
-/* Reorders the members by their labels, which are below `label_count`, and keeps each label's in
- * rising order. `groups` gets the members of each label. */
-void group_members(Members members, const uint32_t *labels, Members *groups, uint32_t label_count);
+/* Reorders the members by their labels, and keeps each label's in rising order. It appends a group
+ * for each label below `group_count`, and gives the rest: those with any higher label. */
+Members split_by_label(Members members, const uint32_t *labels, uint32_t group_count,
+                       MemberGroups *groups);

@@ -101,6 +101,8 @@ CUDA_LIBDIR := $(dir $(realpath $(shell command -v $(NVCC))))../lib64
 LIBS += -L$(CUDA_LIBDIR) -lcudart_static -l:libstdc++.a -ldl -lrt
 endif
 
+include src/import/gltf/gltf.mk
+
 # Starts a command that makes $@. It shows as one short line, or in full with V=1.
 step = @mkdir -p $(@D)$(newline)$(if $(V),,@printf '%-7s %s\n' $1 $2;)
 define newline

@@ -77,6 +77,7 @@ typedef enum {
     X(PRECISION, "precision")                     \
     X(EXPOSURE, "exposure")                       \
     X(TONEMAP, "tonemap")                         \
+    X(ALPHA_THRESHOLD, "alpha_threshold")         \
     X(TRANSIENT, "transient")                     \
     X(COUNT, "count")                             \
     X(START, "start")                             \
@@ -91,6 +92,7 @@ typedef enum {
     X(HEIGHT, "height")                           \
     X(APERTURE, "aperture")                       \
     X(FOCUS, "focus")                             \
+    X(NEAR, "near")                               \
     X(INTRINSICS, "intrinsics")                   \
     X(BOUNCES, "bounces")                         \
     X(CLAMP, "clamp")                             \
@@ -118,6 +120,11 @@ typedef enum {
     X(COLORS, "colors")                           \
     X(MATERIALS, "materials")                     \
     X(FIT, "fit")                                 \
+    X(ANCHOR, "anchor")                           \
+    X(TIME, "time")                               \
+    X(ANIMATION, "animation")                     \
+    X(VARIANT, "variant")                         \
+    X(LIGHTS, "lights")                           \
     X(OF, "of")                                   \
     X(INTENSITY, "intensity")                     \
     X(DIRECTION, "direction")                     \
@@ -148,14 +155,17 @@ typedef enum {
     X(ANISOTROPY, "anisotropy")                   \
     X(MATERIAL, "material")                       \
     X(EMISSION, "emission")                       \
+    X(TWO_SIDED, "two_sided")                     \
     X(MEDIUM, "medium")                           \
     X(SCALE, "scale")                             \
     X(OFFSET, "offset")                           \
+    X(UV_SET, "uv_set")                           \
     X(OCTAVES, "octaves")                         \
     X(CHANNEL, "channel")                         \
     X(WRAP, "wrap")                               \
     X(ENCODING, "encoding")                       \
     X(ROTATE, "rotate")                           \
+    X(QUATERNION, "quaternion")                   \
     X(TRANSLATE, "translate")                     \
     X(MATRIX, "matrix")                           \
     X(NAME, "name")                               \

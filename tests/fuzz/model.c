@@ -61,7 +61,7 @@ static void check_mesh(const Mesh *mesh)
     assert(mesh->positions.count > 0 && (mesh->triangle_count == 0 || mesh->positions.indices));
     check_attribute(mesh, &mesh->positions, 3);
     check_attribute(mesh, &mesh->normals, 3);
-    check_attribute(mesh, &mesh->uvs, 2);
+    check_attribute(mesh, &mesh->uvs[0], 2);
     check_attribute(mesh, &mesh->colors, 3);
     for (size_t i = 0; mesh->triangle_materials && i < mesh->triangle_count; i++) {
         uint32_t index = mesh->triangle_materials[i];

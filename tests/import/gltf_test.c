@@ -133,7 +133,7 @@ Test(gltf, uvs_start_at_the_bottom_and_colors_are_linear)
 {
     Model model = read_model(write_gltf(MATERIAL("")));
     const Mesh *mesh = model.meshes.items;
-    expect_floats(mesh->uvs.values, 0, 1, 1, 1, 0, 0.75f);
+    expect_floats(mesh->uvs[0].values, 0, 1, 1, 1, 0, 0.75f);
     expect_floats(mesh->colors.values, 1, 0.2f, 0);
     expect_indices(mesh->triangle_materials, 0);
     const MeshMaterial *material = mesh->materials.items;
@@ -146,7 +146,7 @@ Test(gltf, glb_with_integer_uvs)
 {
     Glb glb = make_glb(ACCESSORS("3") ONE_NODE MESH(",'TEXCOORD_0':2}"));
     Model model = read_model(scratch_write_bytes("a.GLB", &glb, sizeof glb));
-    expect_floats(model.meshes.items[0].uvs.values, 0, 1, 1, 1, 0, 0.8f);
+    expect_floats(model.meshes.items[0].uvs[0].values, 0, 1, 1, 1, 0, 0.8f);
     cr_expect_eq(model.companions.count, 0);
     model_free(&model);
 }
@@ -192,8 +192,8 @@ Test(gltf, maps)
         "'extensions':{'KHR_texture_transform':{'scale':[2,4],'offset':[0.5,0.25]}}}}")));
     const MeshMaterial *material = model.meshes.items[0].materials.items;
     expect_the_texel(&material->color_map);
-    cr_expect(material->color_map.clamp && material->color_map.nearest);
-    cr_expect(!material->normal_map.clamp && !material->normal_map.nearest);
+    cr_expect(material->color_map.wrap[0] == MESH_CLAMP && material->color_map.nearest);
+    cr_expect(material->normal_map.wrap[0] == MESH_REPEAT && !material->normal_map.nearest);
     expect_floats(material->color_map.scale, 2, 4);
     expect_floats(material->color_map.offset, 0.5f, 1 - 4 - 0.25f);
     cr_expect_str_eq(material->opacity_map.path, material->normal_map.path);

@@ -40,7 +40,7 @@ Test(model_transfer, gives_a_deep_copy)
     cr_assert(arrives(&model, 0, &copy));
     model_free(&model);
     const Mesh *mesh = copy.meshes.items;
-    expect_floats(mesh->uvs.values, 0, 1);
+    expect_floats(mesh->uvs[0].values, 0, 1);
     cr_expect_eq(mesh->positions.indices[2], 2);
     cr_expect_str_eq(mesh->materials.items[0].color_map.path, scratch_path("a.png"));
     cr_expect(file_records_are_current(&copy.sources));

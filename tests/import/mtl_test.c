@@ -84,9 +84,9 @@ Test(mtl, maps_have_options_and_names_with_spaces)
     expect_floats(m->color, 1, 1, 1);
     expect_floats(m->color_map.scale, 2, 3);
     expect_floats(m->color_map.offset, 0.5f, 0);
-    cr_expect(!m->color_map.clamp && m->color_map.channel == -1);
+    cr_expect(m->color_map.wrap[0] == MESH_REPEAT && m->color_map.channel == -1);
     cr_expect_str_eq(m->opacity_map.path, one);
-    cr_expect(m->opacity_map.clamp && m->opacity_map.channel == 3);
+    cr_expect(m->opacity_map.wrap[0] == MESH_CLAMP && m->opacity_map.channel == 3);
     cr_expect_str_eq(m->bump_map.path, one);
     expect_floats(m->bump_map.scale, 4, 1);
     expect_floats(&m->bump_height, 0.03f);

@@ -23,10 +23,10 @@ Test(obj, each_attribute_has_indices_of_its_own)
     const uint32_t none = MESH_NONE;
     cr_assert_eq(mesh.triangle_count, 5);
     expect_indices(mesh.positions.indices, 0, 1, 2, 0, 1, 2, 2, 1, 0);
-    expect_indices(mesh.uvs.indices, none, none, none, 1, 0, 1, none, none, none, 0, 0, 1, none,
+    expect_indices(mesh.uvs[0].indices, none, none, none, 1, 0, 1, none, none, none, 0, 0, 1, none,
                    none, 0);
     expect_indices(mesh.normals.indices, none, none, none, 0, 1, 0, 1, 1, 0, none, none, none);
-    expect_floats(mesh.uvs.values, 0.25f, 0.5f, 0.75f, 0);
+    expect_floats(mesh.uvs[0].values, 0.25f, 0.5f, 0.75f, 0);
     expect_floats(mesh.normals.values, 0, 0, 1, 0, 0, -2);
     cr_expect_null(mesh.colors.values);
     cr_expect_null(mesh.triangle_materials);
@@ -91,7 +91,7 @@ Test(obj, stripped_or_unused_attributes_are_absent)
     cr_expect_eq(mesh.triangle_count, 1);
     cr_expect_null(mesh.normals.values);
     cr_expect_null(mesh.normals.indices);
-    cr_expect_null(mesh.uvs.values);
+    cr_expect_null(mesh.uvs[0].values);
     mesh_free(&mesh);
 }
 

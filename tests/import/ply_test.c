@@ -91,9 +91,9 @@ Test(ply, text_gives_every_attribute)
     expect_floats(mesh.positions.values, 1, 2, 3, 4, 5, 6, 7, 8, 0);
     expect_indices(mesh.positions.indices, 2, 1, 0);
     expect_floats(mesh.normals.values, 0, 0, 1, 0, 1, 0, 1, 0, 0);
-    expect_floats(mesh.uvs.values, 0.25f, 0.5f, 1, 1, 0, 0);
+    expect_floats(mesh.uvs[0].values, 0.25f, 0.5f, 1, 1, 0, 0);
     expect_floats(mesh.colors.values, 1, LINEAR_128, 0);
-    cr_expect(!mesh.normals.indices && !mesh.uvs.indices && !mesh.colors.indices);
+    cr_expect(!mesh.normals.indices && !mesh.uvs[0].indices && !mesh.colors.indices);
     mesh_free(&mesh);
 }
 
@@ -166,8 +166,8 @@ Test(ply, faces_may_carry_textures_and_colors)
                                 "property uchar red\nproperty uchar green\nproperty uchar blue\n"
                                 "end_header\n" THREE_POINTS "3 0 1 2 0 0 255 0 0\n"
                                 "3 2 1 0 6 0 0 1 0 0.5 1 1 0 128 0\n");
-    expect_indices(mesh.uvs.indices, MESH_NONE, MESH_NONE, MESH_NONE, 0, 1, 2);
-    expect_floats(mesh.uvs.values, 0, 0, 1, 0, 0.5f, 1);
+    expect_indices(mesh.uvs[0].indices, MESH_NONE, MESH_NONE, MESH_NONE, 0, 1, 2);
+    expect_floats(mesh.uvs[0].values, 0, 0, 1, 0, 0.5f, 1);
     expect_indices(mesh.colors.indices, 0, 0, 0, 1, 1, 1);
     expect_floats(mesh.colors.values, 1, 0, 0, 0, LINEAR_128, 0);
     expect_indices(mesh.triangle_materials, 0, 1);

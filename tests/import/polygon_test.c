@@ -143,6 +143,6 @@ Test(polygon, attributes_follow_the_corners_of_a_concave_face)
     Mesh mesh = read_mesh(scratch_write("a.obj", "f 1/4 2/3 3/2 4/1\nvt 0\nvt 1\nvt 2\nvt 3\n"
                                                  "v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 4 0\n"));
     expect_indices(mesh.positions.indices, 1, 2, 3, 3, 0, 1);
-    expect_indices(mesh.uvs.indices, 2, 1, 0, 0, 3, 2);
+    expect_indices(mesh.uvs[0].indices, 2, 1, 0, 0, 3, 2);
     mesh_free(&mesh);
 }

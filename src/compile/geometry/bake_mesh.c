@@ -2,13 +2,14 @@
 
 #include "kernels/math/octahedral.h"
 #include "src/base/memory.h"
-#include "src/compile/models/smooth.h"
+#include "src/import/mesh/smooth.h"
 
 /* A mesh's vertices, each transformed once. */
 typedef struct {
     Vec3 *positions;
     uint32_t *given_normals;    /* packed; NULL if they are not wanted */
-    uint32_t *computed_normals; /* likewise, beside the positions */
+    uint32_t *computed_normals; /* likewise */
+    MeshAttribute computed;     /* the same normals unpacked, with their indices */
 } Vertices;
 
 Smoothing smoothing_of(const Node *node)
@@ -51,9 +52,9 @@ static Vertices transform_vertices(const PlacedNode *shape)
         vertices.given_normals = pack_normals(mesh->normals.values, mesh->normals.count, transform);
     }
     if (smoothing == SMOOTH_ALL) {
-        float *computed = smooth_normals(mesh);
-        vertices.computed_normals = pack_normals(computed, count, transform);
-        release(computed);
+        vertices.computed = smooth_normals(mesh);
+        vertices.computed_normals =
+            pack_normals(vertices.computed.values, vertices.computed.count, transform);
     }
     return vertices;
 }
@@ -69,7 +70,7 @@ static uint32_t corner_normal(const Mesh *mesh, const Vertices *vertices, size_t
         vertices->given_normals ? corner_index(mesh, &mesh->normals, corner) : MESH_NONE;
     uint32_t normal = given == MESH_NONE ? 0 : vertices->given_normals[given];
     if (normal == 0 && vertices->computed_normals) {
-        return vertices->computed_normals[mesh->positions.indices[corner]];
+        return vertices->computed_normals[corner_index(mesh, &vertices->computed, corner)];
     }
     return normal;
 }
@@ -115,9 +116,9 @@ static void bake_texture_inputs(BakedGeometry *geometry, const Mesh *mesh,
                                 const uint32_t *triangles, PrimitiveRun *run)
 {
     size_t count = run->primitive_count;
-    if (mesh->uvs.values) {
+    if (mesh->uvs[0].values) {
         run->first_uv = (uint32_t)geometry->uvs.count;
-        copy_corners(mesh, &mesh->uvs, 2, triangles, count,
+        copy_corners(mesh, &mesh->uvs[0], 2, triangles, count,
                      (float *)array_extend(&geometry->uvs, 3 * count));
     }
     if (mesh->colors.values) {
@@ -172,4 +173,6 @@ void bake_mesh(BakedGeometry *geometry, const PlacedNode *shape, PrimitiveRun wh
     release(vertices.positions);
     release(vertices.given_normals);
     release(vertices.computed_normals);
+    release(vertices.computed.values);
+    release(vertices.computed.indices);
 }

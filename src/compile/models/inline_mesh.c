@@ -44,7 +44,7 @@ static uint64_t hash_model(const Model *model)
         hash_bytes(0, mesh->positions.indices, 3 * sizeof(uint32_t) * mesh->triangle_count);
     hash = hash_values(hash, &mesh->positions, POSITION);
     hash = hash_values(hash, &mesh->normals, NORMAL);
-    return hash_values(hash, &mesh->uvs, UV);
+    return hash_values(hash, &mesh->uvs[0], UV);
 }
 
 static uint64_t hash_vectors(uint64_t hash, VectorList list, size_t width)

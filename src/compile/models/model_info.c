@@ -66,8 +66,8 @@ size_t model_bytes(const Model *model)
     for (size_t i = 0; i < model->meshes.count; i++) {
         const Mesh *mesh = &model->meshes.items[i];
         bytes += sizeof *mesh + attribute_bytes(mesh, &mesh->positions, 3) +
-                 attribute_bytes(mesh, &mesh->normals, 3) + attribute_bytes(mesh, &mesh->uvs, 2) +
-                 attribute_bytes(mesh, &mesh->colors, 3);
+                 attribute_bytes(mesh, &mesh->normals, 3) +
+                 attribute_bytes(mesh, &mesh->uvs[0], 2) + attribute_bytes(mesh, &mesh->colors, 3);
         bytes += mesh->triangle_materials ? mesh->triangle_count * sizeof(uint32_t) : 0;
         for (size_t j = 0; j < mesh->materials.count; j++) {
             bytes +=

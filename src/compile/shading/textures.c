@@ -99,8 +99,8 @@ static Texture sampler_of_map(const MeshMap *map, float cutoff)
         .offset = vec2(map->offset[0], map->offset[1]),
         .cutoff = cutoff,
     };
-    texture.flags |= map->clamp || map->mirror ? IMAGE_CLAMP_U | IMAGE_CLAMP_V : 0;
-    texture.flags |= map->mirror ? IMAGE_MIRROR : 0;
+    texture.flags |= map->wrap[0] != MESH_REPEAT ? IMAGE_CLAMP_U | IMAGE_CLAMP_V : 0;
+    texture.flags |= map->wrap[0] == MESH_MIRROR ? IMAGE_MIRROR : 0;
     texture.flags |= map->nearest ? IMAGE_NEAREST : 0;
     return texture;
 }

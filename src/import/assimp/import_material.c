@@ -64,8 +64,12 @@ static void read_sampler(Import *import, const struct aiMaterial *source, enum a
     /* Where the axes differ, repeating is right for both, but at the clamped one's edge. */
     int wrap_u = assimp_integer(source, aiTextureMapMode_Wrap, AI_MATKEY_MAPPINGMODE_U(type, 0));
     int wrap_v = assimp_integer(source, aiTextureMapMode_Wrap, AI_MATKEY_MAPPINGMODE_V(type, 0));
-    map->clamp = wrap_u == aiTextureMapMode_Clamp && wrap_v == aiTextureMapMode_Clamp;
-    map->mirror = wrap_u == aiTextureMapMode_Mirror || wrap_v == aiTextureMapMode_Mirror;
+    int wraps[2] = {wrap_u, wrap_v};
+    for (int i = 0; i < 2; i++) {
+        map->wrap[i] = wraps[i] == aiTextureMapMode_Clamp    ? MESH_CLAMP
+                       : wraps[i] == aiTextureMapMode_Mirror ? MESH_MIRROR
+                                                             : MESH_REPEAT;
+    }
     map->nearest =
         assimp_integer(source, 0, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0)) == OPENGL_NEAREST;
 }

@@ -84,7 +84,8 @@ static bool is_mesh_valid(const Mesh *mesh)
 {
     return mesh->positions.count > 0 && (mesh->triangle_count == 0 || mesh->positions.indices) &&
            is_attribute_valid(mesh, &mesh->positions, 3) &&
-           is_attribute_valid(mesh, &mesh->normals, 3) && is_attribute_valid(mesh, &mesh->uvs, 2) &&
+           is_attribute_valid(mesh, &mesh->normals, 3) &&
+           is_attribute_valid(mesh, &mesh->uvs[0], 2) &&
            is_attribute_valid(mesh, &mesh->colors, 3) &&
            are_indices_valid(mesh->triangle_materials, mesh->triangle_count, mesh->materials.count,
                              true);
@@ -94,7 +95,7 @@ static void transfer_mesh(Channel *channel, const Model *model, Mesh *mesh)
 {
     transfer_attribute(channel, mesh, &mesh->positions, 3);
     transfer_attribute(channel, mesh, &mesh->normals, 3);
-    transfer_attribute(channel, mesh, &mesh->uvs, 2);
+    transfer_attribute(channel, mesh, &mesh->uvs[0], 2);
     transfer_attribute(channel, mesh, &mesh->colors, 3);
     mesh->triangle_materials =
         channel_block(channel, mesh->triangle_materials, mesh->triangle_count, sizeof(uint32_t));

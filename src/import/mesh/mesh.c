@@ -59,8 +59,12 @@ void mesh_free(Mesh *mesh)
 {
     free_attribute(&mesh->positions);
     free_attribute(&mesh->normals);
-    free_attribute(&mesh->uvs);
+    free_attribute(&mesh->tangents);
+    for (size_t i = 0; i < MESH_UV_SETS; i++) {
+        free_attribute(&mesh->uvs[i]);
+    }
     free_attribute(&mesh->colors);
+    free_attribute(&mesh->alphas);
     release(mesh->triangle_materials);
     for (size_t i = 0; i < mesh->materials.count; i++) {
         mesh_material_free(&mesh->materials.items[i]);

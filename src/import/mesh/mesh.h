@@ -19,14 +19,20 @@ typedef struct {
                           the same as the positions' */
 } MeshAttribute;
 
-/* An image that a material names. */
+enum { MESH_UV_SETS = 8 };
+
+typedef enum { MESH_REPEAT, MESH_CLAMP, MESH_MIRROR } MeshWrap;
+
+/* An image that a material names. Texture coordinates are scaled, turned and then offset. */
 typedef struct {
     char *path; /* ready to open, or a label unique to an embedded image; NULL if there is none */
+    uint32_t uv_set;
     float scale[2];
+    float rotation; /* in radians, counter-clockwise about (0, 0) */
     float offset[2];
-    bool clamp;
-    int channel; /* 0 to 3 for r, g, b, a; -1 if the file does not say */
-    bool mirror; /* every other repeat is flipped */
+    MeshWrap wrap[2];  /* along u and v */
+    int channel;       /* 0 to 3 for r, g, b, a; -1 if the file does not say */
+    bool is_as_stored; /* the image's own orientation and colour space do not count, as in glTF */
     bool nearest;
     const char *embedded; /* the image's undecoded bytes, which its Model owns; or NULL */
     size_t image;         /* the index of those among the Model's images */
@@ -34,7 +40,14 @@ typedef struct {
     uint64_t embedded_hash; /* what the hash of a file with those bytes would be */
 } MeshMap;
 
-typedef enum { MESH_DIFFUSE, MESH_GLASS, MESH_PRINCIPLED } MeshMaterialKind;
+typedef enum {
+    MESH_DIFFUSE,
+    MESH_GLASS,
+    MESH_PRINCIPLED,
+    /* `color` is the diffuse colour, `specular_color` what is reflected head on, and `roughness`
+     * the glossiness, as in KHR_materials_pbrSpecularGlossiness. */
+    MESH_SPECULAR_GLOSSINESS,
+} MeshMaterialKind;
 
 /* Colours are linear. A map multiplies the value beside it. */
 typedef struct {
@@ -47,11 +60,16 @@ typedef struct {
     float roughness;
     float metallic;
     float ior;
+    float specular; /* this and the next are as in KHR_materials_specular */
+    float specular_color[3];
     float clearcoat;
     float clearcoat_roughness;
     float bump_height;
     float transmission;
     bool thin;               /* what transmits is a sheet, not the boundary of a solid */
+    float absorption[3];     /* inside the solid, for each unit of length in the model's space */
+    bool two_sided;          /* its emission leaves the back too */
+    bool faded_by_vertices;  /* the mesh's alphas multiply `opacity` */
     float alpha_cutoff;      /* if above 0, an opacity below it is 0, and any other is 1 */
     float normal_scale;      /* multiplies the normal map's x and y */
     bool tinted_by_vertices; /* the mesh's colours multiply `color` */
@@ -60,25 +78,30 @@ typedef struct {
     MeshMap opacity_map;
     MeshMap roughness_map;
     MeshMap metallic_map;
+    MeshMap specular_map;
+    MeshMap specular_color_map;
+    MeshMap transmission_map;
     MeshMap normal_map;
     MeshMap bump_map;
 } MeshMaterial;
 
-enum { MESH_MAP_COUNT = 7 };
+enum { MESH_MAP_COUNT = 10 };
 
 /* For a loop over all of a material's maps. */
 MeshMap *mesh_material_map(MeshMaterial *material, int index);
 
 typedef struct {
-    uint32_t triangle_count;       /* 0 for a cloud of points, which has no indices */
-    MeshAttribute positions;       /* x, y, z; finite; counter-clockwise is the front */
-    MeshAttribute normals;         /* x, y, z; finite, but of any length */
-    MeshAttribute uvs;             /* u, v; (0, 0) is the bottom left */
-    MeshAttribute colors;          /* linear r, g, b */
-    uint32_t *triangle_materials;  /* an index or MESH_NONE for each triangle; or NULL */
-    ARRAY(MeshMaterial) materials; /* with those that a library defines and no face uses */
-    ARRAY(char *) companions;      /* other files that were read, such as an OBJ's MTL */
-    FileRecords sources;           /* as a Model's, which takes them over */
+    uint32_t triangle_count; /* 0 for a cloud of points, which has no indices */
+    MeshAttribute positions; /* x, y, z; finite; counter-clockwise is the front */
+    MeshAttribute normals;   /* x, y, z; finite, but of any length */
+    MeshAttribute tangents;  /* x, y, z along u, then w: cross(normal, xyz) * w is along v */
+    MeshAttribute uvs[MESH_UV_SETS]; /* u, v; (0, 0) is the bottom left */
+    MeshAttribute colors;            /* linear r, g, b */
+    MeshAttribute alphas;            /* one number, from 0 to 1 */
+    uint32_t *triangle_materials;    /* an index or MESH_NONE for each triangle; or NULL */
+    ARRAY(MeshMaterial) materials;   /* with those that a library defines and no face uses */
+    ARRAY(char *) companions;        /* other files that were read, such as an OBJ's MTL */
+    FileRecords sources;             /* as a Model's, which takes them over */
 } Mesh;
 
 /* Reads an OBJ, PLY, STL or XYZ file. The error names the file, and the line or byte offset.

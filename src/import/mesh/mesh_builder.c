@@ -135,7 +135,7 @@ void mesh_builder_finish(MeshBuilder *builder, Mesh *mesh)
     FloatArray *colors = &builder->values[COLOR];
     vertex_colors_to_linear(colors->items, colors->count, builder->colors_are_whole);
     mesh->positions = take_attribute(builder, POSITION);
-    mesh->uvs = take_attribute(builder, UV);
+    mesh->uvs[0] = take_attribute(builder, UV);
     mesh->normals = take_attribute(builder, NORMAL);
     mesh->colors = take_attribute(builder, COLOR);
     mesh->triangle_materials = take_indices(&builder->materials);

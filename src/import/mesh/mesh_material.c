@@ -8,8 +8,9 @@
 MeshMap *mesh_material_map(MeshMaterial *material, int index)
 {
     MeshMap *const maps[MESH_MAP_COUNT] = {
-        &material->color_map,     &material->emission_map, &material->opacity_map,
-        &material->roughness_map, &material->metallic_map, &material->normal_map,
+        &material->color_map,          &material->emission_map,     &material->opacity_map,
+        &material->roughness_map,      &material->metallic_map,     &material->specular_map,
+        &material->specular_color_map, &material->transmission_map, &material->normal_map,
         &material->bump_map,
     };
     return maps[index];
@@ -23,6 +24,8 @@ uint32_t mesh_add_material(Mesh *mesh, char *name)
         .opacity = 1,
         .roughness = 0.5f,
         .ior = 1.5f,
+        .specular = 1,
+        .specular_color = {1, 1, 1},
         .bump_height = 0.01f,
         .normal_scale = 1,
     };
@@ -45,12 +48,15 @@ void mesh_material_clamp(MeshMaterial *material)
         &material->color[0],     &material->color[1],  &material->color[2],
         &material->opacity,      &material->roughness, &material->metallic,
         &material->transmission, &material->clearcoat, &material->clearcoat_roughness,
+        &material->specular,
     };
     for (size_t i = 0; i < COUNT_OF(fractions); i++) {
         clamp(fractions[i], 0, 1);
     }
     for (size_t i = 0; i < 3; i++) {
         clamp(&material->emission[i], 0, FLT_MAX);
+        clamp(&material->specular_color[i], 0, FLT_MAX);
+        clamp(&material->absorption[i], 0, FLT_MAX);
     }
     clamp(&material->ior, 1, 100);
     clamp(&material->normal_scale, -100, 100);

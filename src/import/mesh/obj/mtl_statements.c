@@ -78,7 +78,8 @@ static void read_word_option(MtlEntry *entry, Cursor *cursor, Word option)
     static const char *const channels[] = {"r", "g", "b", "m"}; /* m for matte */
     Word value = cursor_word(cursor);
     if (word_is(option, "-clamp")) {
-        entry->map.clamp = word_is(value, "on");
+        entry->map.wrap[0] = word_is(value, "on") ? MESH_CLAMP : MESH_REPEAT;
+        entry->map.wrap[1] = entry->map.wrap[0];
     }
     for (size_t i = 0; i < COUNT_OF(channels); i++) {
         if (word_is(option, "-imfchan") && word_is(value, channels[i])) {

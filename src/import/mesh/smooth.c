@@ -1,7 +1,7 @@
 /* Angle-weighted vertex normals: each face counts by its angle at the vertex, so the result does
  * not depend on how polygons were triangulated. Thuermer and Wuethrich, "Computing Vertex Normals
  * from Polygonal Facets", 1998. */
-#include "src/compile/models/smooth.h"
+#include "src/import/mesh/smooth.h"
 
 #include "kernels/math/vector.h"
 #include "src/base/map.h"
@@ -33,7 +33,7 @@ static Vec3 angle_weighted_normal(Vec3 corner, Vec3 next, Vec3 previous)
     return sine > 0.0f ? scale(normal, atan2f(sine, dot(along, back)) / sine) : broadcast(0.0f);
 }
 
-float *smooth_normals(const Mesh *mesh)
+MeshAttribute smooth_normals(const Mesh *mesh)
 {
     const Vec3 *positions = (const Vec3 *)mesh->positions.values;
     uint32_t *firsts = weld(positions, mesh->positions.count);
@@ -51,5 +51,5 @@ float *smooth_normals(const Mesh *mesh)
         normals[i] = normals[firsts[i]];
     }
     release(firsts);
-    return (float *)normals;
+    return (MeshAttribute){.values = (float *)normals, .count = mesh->positions.count};
 }

@@ -1,0 +1,3 @@
+# The libraries of the glTF reader.
+
+DEBIAN_PACKAGES += libjansson-dev

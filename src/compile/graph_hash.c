@@ -56,7 +56,7 @@ static uint64_t hash_property(GraphHasher *hasher, uint64_t hash, const Node *no
     }
     const Setting *setting = node_setting(node, property);
     Kind kind = field_of(node_type(node), property)->kind;
-    if (kind == KIND_STRING || kind == KIND_FILE) {
+    if (setting->holds == HOLDS_OTHER && is_text_kind(kind)) {
         return hash_bytes(hash, setting->text, strlen(setting->text));
     }
     if (kind == KIND_NAMED_NODES) {

@@ -46,6 +46,7 @@ static uint64_t hash_other(Hasher *hasher, uint64_t hash, const Setting *setting
     switch (kind) {
     case KIND_STRING:
     case KIND_FILE:
+    case KIND_NAME_OR_INDEX:
         return hash_array(hasher, hash, setting->text, strlen(setting->text));
     case KIND_FACE_LIST:
         return hash_array(hasher, hash, setting->faces,

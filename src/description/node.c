@@ -99,7 +99,7 @@ uint32_t node_choices(const Node *node, Property property)
 const char *node_string(const Node *node, Property property)
 {
     const Setting *setting = node_setting(node, property);
-    return setting ? setting->text : NULL;
+    return setting && setting->holds == HOLDS_OTHER ? setting->text : NULL;
 }
 
 const Node *node_node(const Node *node, Property property)

@@ -184,6 +184,7 @@ enum {
     CHOICE_PROJECTION_EQUIRECTANGULAR
 };
 enum { CHOICE_OVERFLOW_DROP, CHOICE_OVERFLOW_CLAMP };
+enum { CHOICE_ANCHOR_BASE, CHOICE_ANCHOR_CENTER };
 enum { CHOICE_FILTER_LINEAR, CHOICE_FILTER_NEAREST };
 enum { CHOICE_WRAP_REPEAT, CHOICE_WRAP_CLAMP };
 enum { CHOICE_ENCODING_AUTO, CHOICE_ENCODING_SRGB, CHOICE_ENCODING_LINEAR };
@@ -238,7 +239,8 @@ void node_vector(const Node *node, Property property, double vector[3]);
 /* As many numbers as the table says: 2 for `size`, 16 for `matrix`. */
 const double *node_numbers(const Node *node, Property property);
 
-/* NULL if unset. For a file, this is the name as written; see description_find_file. */
+/* NULL if unset, or if a name or index is an index, which node_integer gives. For a file, this is
+ * the name as written; see description_find_file. */
 const char *node_string(const Node *node, Property property);
 
 int node_choice(const Node *node, Property property);

@@ -19,6 +19,7 @@ typedef enum {
     KIND_BOOL,
     KIND_STRING,
     KIND_FILE,
+    KIND_NAME_OR_INDEX, /* a string, or a whole number */
     KIND_CHOICE,
     KIND_CHOICE_LIST,
     KIND_NODE,
@@ -78,6 +79,12 @@ typedef struct {
 
 extern const TypeInfo node_table[NODE_TYPE_COUNT];
 extern const KindInfo kind_table[KIND_COUNT];
+
+/* Whether a setting of this kind that holds no number holds text. */
+static inline bool is_text_kind(Kind kind)
+{
+    return kind == KIND_STRING || kind == KIND_FILE || kind == KIND_NAME_OR_INDEX;
+}
 
 static inline const Field *field_of(NodeType type, Property property)
 {

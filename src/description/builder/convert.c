@@ -355,6 +355,14 @@ static bool convert_string(const Conversion *conversion, Value value)
     return setting->text != NULL;
 }
 
+static bool convert_number(const Conversion *conversion, Value value)
+{
+    conversion->setting->holds = HOLDS_NUMBER;
+    conversion->setting->number = value.number;
+    return require(conversion, value, value.kind == VALUE_NUMBER) &&
+           check_number(conversion, value);
+}
+
 static bool convert_by_kind(Conversion *conversion, Value value)
 {
     Setting *setting = conversion->setting;
@@ -362,10 +370,10 @@ static bool convert_by_kind(Conversion *conversion, Value value)
     switch (conversion->field->kind) {
     case KIND_NUMBER:
     case KIND_INTEGER:
-        setting->holds = HOLDS_NUMBER;
-        setting->number = value.number;
-        return require(conversion, value, value.kind == VALUE_NUMBER) &&
-               check_number(conversion, value);
+        return convert_number(conversion, value);
+    case KIND_NAME_OR_INDEX:
+        return value.kind == VALUE_STRING ? convert_string(conversion, value)
+                                          : convert_number(conversion, value);
     case KIND_BOOL:
         setting->holds = HOLDS_NUMBER;
         setting->number = value.kind == VALUE_BOOL && value.truth;

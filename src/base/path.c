@@ -48,6 +48,14 @@ bool path_has_suffix(const char *path, const char *suffix)
     return length >= suffix_length && strcasecmp(path + length - suffix_length, suffix) == 0;
 }
 
+bool path_has_format(const char *path, const char *suffix)
+{
+    size_t length = strlen(path) - (path_has_suffix(path, ".gz") ? strlen(".gz") : 0);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length &&
+           strncasecmp(path + length - suffix_length, suffix, suffix_length) == 0;
+}
+
 char *path_resolve(const char *path)
 {
     char resolved[PATH_MAX];

@@ -19,5 +19,8 @@ bool paths_name_one_file(const char *path, const char *other);
 /* Whether the path ends in `suffix`, such as ".obj", in any letter case. */
 bool path_has_suffix(const char *path, const char *suffix);
 
+/* The same, where ".gz" may follow the suffix. */
+bool path_has_format(const char *path, const char *suffix);
+
 /* The absolute path, with every link followed. NULL if there is no such file. */
 char *path_resolve(const char *path);

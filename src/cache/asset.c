@@ -126,9 +126,9 @@ void asset_store(SceneCache *cache, uint64_t key, Asset *asset)
 }
 
 /* A pipe cannot be read twice, and a damaged image need not be, so each serves a whole run. */
-static bool is_current(Asset *asset, uint64_t run)
+static bool is_current(Asset *asset, uint64_t run_start)
 {
-    bool is_same_run = asset->read_in_run == run;
+    bool is_same_run = asset->read_in_run >= run_start;
     if (asset->error && (asset->kind == ASSET_MODEL || !is_same_run)) {
         return false;
     }
@@ -145,7 +145,7 @@ static bool is_current(Asset *asset, uint64_t run)
 Asset *asset_find(SceneCache *cache, uint64_t key)
 {
     Asset *asset = store_find(&cache->store, &ASSETS, key);
-    if (asset && !is_current(asset, cache->run)) {
+    if (asset && !is_current(asset, cache->run_start)) {
         store_remove(&cache->store, &ASSETS, key);
         return NULL;
     }

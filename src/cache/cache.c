@@ -25,5 +25,10 @@ void scene_cache_set_budget(SceneCache *cache, size_t bytes)
 
 void scene_cache_begin_run(SceneCache *cache)
 {
+    cache->run_start = ++cache->run;
+}
+
+void scene_cache_next_frame(SceneCache *cache)
+{
     cache->run++;
 }

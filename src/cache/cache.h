@@ -18,7 +18,8 @@
 typedef struct SceneCache {
     Store store;
     size_t budget;
-    uint64_t run;         /* counts calls of scene_cache_begin_run, from 1 */
+    uint64_t run;         /* counts runs, from 1, and the later frames of each */
+    uint64_t run_start;   /* what `run` was in the first frame of this one */
     uint64_t asset_count; /* ever made */
 } SceneCache;
 
@@ -33,3 +34,6 @@ void scene_cache_set_budget(SceneCache *cache, size_t bytes);
 /* A run is the frames of one scene. An asset's warnings are given once in each run that uses it,
  * and what could not be read, or came from a pipe, is read again in the next. */
 void scene_cache_begin_run(SceneCache *cache);
+
+/* Has the assets' warnings given again, so that each frame can list its own. */
+void scene_cache_next_frame(SceneCache *cache);

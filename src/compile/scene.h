@@ -76,6 +76,7 @@ typedef struct {
     float world_to_ndc[16];
     bool has_world_to_ndc;           /* a panorama has none */
     uint64_t placed_primitives;      /* an instance counts each time it is placed */
+    Box bounds;                      /* of all that is finite; it may be empty */
     double load_seconds;             /* of the compilation's time, that spent reading files */
     ARRAY(const char *) asset_paths; /* every file that this frame uses, each once */
     ARRAY(uint64_t) asset_hashes;    /* of the very bytes read from each of those */

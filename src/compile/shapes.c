@@ -151,6 +151,7 @@ static void use_flat_scene(Scene *scene, const FlatScene *flat)
     append_all(&scene->volumes, &flat->volumes);
     scene->attributes = flat->attributes;
     scene->placed_primitives = flat->placed_primitives;
+    scene->bounds = flat->bounds;
     scene->instances_block_shadows = flat->instances_block_shadows;
     scene->features |= flat->features;
     scene->shade_kinds |= flat->shade_kinds;

@@ -14,6 +14,7 @@ void description_clear(Description *description)
     array_free(&description->nodes);
     array_free(&description->files);
     array_free(&description->params);
+    map_free(&description->diagnostics.warnings);
     *description = (Description){
         .sources = description->sources,
         .diagnostics = description->diagnostics,

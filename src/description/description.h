@@ -41,8 +41,7 @@ PRINTF_LIKE(4)
 bool description_error(Description *description, Error *error, Place place, const char *format,
                        ...);
 
-/* The same words at the same place are shown only once, however many loops or frames repeat them.
- */
+/* The same words at the same place are logged once a frame, however many loops repeat them. */
 PRINTF_LIKE(3)
 void description_warning(Description *description, Place place, const char *format, ...);
 

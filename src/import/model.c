@@ -5,6 +5,24 @@
 #include "src/base/path.h"
 #include "src/import/model_formats.h"
 
+static const char *const hierarchy_suffixes[] = {".gltf", ".glb", ".fbx"};
+
+const char *model_suffix(size_t index)
+{
+    size_t count = COUNT_OF(hierarchy_suffixes);
+    return index < count ? hierarchy_suffixes[index] : mesh_suffix(index - count);
+}
+
+static bool has_hierarchy(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(hierarchy_suffixes); i++) {
+        if (path_has_format(path, hierarchy_suffixes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_one_mesh(Model *model, const char *path, Error *error)
 {
     Mesh mesh;
@@ -33,7 +51,7 @@ static bool read_hierarchy(Model *model, const char *path, Error *error)
         return false;
     }
     contents_add_record(&contents, &model->sources);
-    bool ok = path_has_suffix(path, ".fbx") ? fbx_read(model, &contents, error)
+    bool ok = path_has_format(path, ".fbx") ? fbx_read(model, &contents, error)
                                             : gltf_read(model, &contents, error);
     contents_free(&contents);
     return ok;
@@ -49,10 +67,8 @@ static bool read_hierarchy(Model *model, const char *path, Error *error)
 bool model_read(Model *model, const char *path, Error *error)
 {
     *model = (Model){0};
-    bool has_hierarchy = path_has_suffix(path, ".gltf") || path_has_suffix(path, ".glb") ||
-                         path_has_suffix(path, ".fbx");
-    bool ok =
-        has_hierarchy ? read_hierarchy(model, path, error) : read_one_mesh(model, path, error);
+    bool ok = has_hierarchy(path) ? read_hierarchy(model, path, error)
+                                  : read_one_mesh(model, path, error);
     if (ok && model->placements.count == 0 && model->cameras.count == 0) {
         ok = fail(error, STATUS_BAD_SCENE, "%s: the file has no faces, points or cameras", path);
     }

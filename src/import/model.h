@@ -41,4 +41,7 @@ typedef struct {
  * is at least one placement or camera. Safe to call from several threads at once. */
 bool model_read(Model *model, const char *path, Error *error);
 
+/* The suffixes that model_read knows, such as ".glb"; NULL past the last. ".gz" may follow each. */
+const char *model_suffix(size_t index);
+
 void model_free(Model *model);

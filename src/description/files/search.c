@@ -33,12 +33,17 @@ static const char *folder_at(const SearchPath *folders, size_t index)
     return index == folders->middle_count + 1 ? folders->last : NULL;
 }
 
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
 static char *first_match(const SearchPath *folders, const char *name)
 {
     for (size_t i = 0; folder_at(folders, i); i++) {
         char *path = path_join(folder_at(folders, i), name);
-        struct stat status;
-        if (stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) {
+        if (is_file(path)) {
             return path;
         }
         release(path);
@@ -68,7 +73,9 @@ const char *search_file(FileSearch *search, Diagnostics *diagnostics, uint32_t s
     }
     const char *own_folder = source == NO_SOURCE ? "" : diagnostics->sources->items[source]->folder;
     SearchPath folders = search_path(search, own_folder, name);
-    char *path = first_match(&folders, name);
+    /* A name that a program gives is first taken as it is, backslashes and all. */
+    bool is_literal = source == NO_SOURCE && is_file(name);
+    char *path = is_literal ? format_text("%s", name) : first_match(&folders, name);
     if (path) {
         map_put(&search->found_by_name, key, strlen(key), (uint32_t)search->found_paths.count);
         array_push(&search->found_paths, path);

@@ -11,16 +11,19 @@ typedef struct {
 } Format;
 
 static const Format formats[] = {
-    {".obj", obj_read}, {".obj.gz", obj_read}, {".ply", ply_read}, {".ply.gz", ply_read},
-    {".stl", stl_read}, {".stl.gz", stl_read}, {".xyz", xyz_read}, {".xyz.gz", xyz_read},
-    {".pts", xyz_read}, {".pts.gz", xyz_read}, {".asc", xyz_read}, {".csv", xyz_read},
-    {".txt", xyz_read},
+    {".obj", obj_read}, {".ply", ply_read}, {".stl", stl_read}, {".xyz", xyz_read},
+    {".pts", xyz_read}, {".asc", xyz_read}, {".csv", xyz_read}, {".txt", xyz_read},
 };
+
+const char *mesh_suffix(size_t index)
+{
+    return index < COUNT_OF(formats) ? formats[index].suffix : NULL;
+}
 
 static bool read_by_suffix(Mesh *mesh, const Contents *contents, Error *error)
 {
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (path_has_suffix(contents->path, formats[i].suffix)) {
+        if (path_has_format(contents->path, formats[i].suffix)) {
             return formats[i].read(mesh, contents, error);
         }
     }

@@ -108,6 +108,9 @@ typedef struct {
  * Safe to call from several threads at once. */
 bool mesh_read(Mesh *mesh, const char *path, Error *error);
 
+/* The suffixes that mesh_read knows, such as ".obj"; NULL past the last. */
+const char *mesh_suffix(size_t index);
+
 void mesh_free(Mesh *mesh);
 
 /* Reads a map's image, be it a file or embedded. Safe to call from several threads at once. */

@@ -15,9 +15,10 @@ typedef struct Document Document;
 /* A file, a text or a node. A scene's parts mean what one file would that included each file, and
  * held the texts and nodes. */
 typedef struct {
-    const char *name; /* a file's path, where "-" is standard input; or what to call a text */
-    const char *text; /* NULL unless it is a text */
-    const Node *node; /* NULL unless it is a node */
+    const char *name;     /* a file's path, where "-" is standard input; or what to call a text */
+    const char *text;     /* NULL unless it is a text */
+    const Node *node;     /* NULL unless it is a node */
+    bool stands_for_file; /* the text counts as the contents of the file `name` */
 } ScenePart;
 
 /* The strings and nodes must outlive the document. */

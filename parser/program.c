@@ -118,8 +118,8 @@ static const Unit *load_part(Program *program, ScenePart part)
 {
     if (part.text) {
         Sources *sources = &program->description->sources;
-        return parse_unit(program, sources_add_text(sources, SOURCE_TEXT, part.name, part.text),
-                          NULL);
+        SourceKind kind = part.stands_for_file ? SOURCE_FILE : SOURCE_TEXT;
+        return parse_unit(program, sources_add_text(sources, kind, part.name, part.text), NULL);
     }
     return strcmp(part.name, "-") == 0 ? load_stream(program, stdin, NULL, NULL)
                                        : load_file(program, part.name, NULL);

@@ -1,4 +1,4 @@
-# Bash completion for render. The options and node types come from the program itself.
+# Bash completion for render. The options, node types and suffixes come from the program.
 
 # Prints a line for each spelling of each option, with the name of its argument: "-o FILE".
 _render_options() {
@@ -11,6 +11,11 @@ _render_options() {
             }
         }
     }'
+}
+
+# Prints the suffixes of scenes and models, as "scn|obj|ply".
+_render_suffixes() {
+    "$1" --help 2>/dev/null | sed -n '/^A model is/ { s/.*:/scn/; s/ \./|/g; p; }'
 }
 
 # Prints "NAME=" for each param of the scenes on the line.
@@ -52,7 +57,7 @@ _render() {
     elif [[ " ${words[*]:1:cword} " == *" --merge "* ]]; then
         _filedir exr
     else
-        _filedir scn
+        _filedir "@($(_render_suffixes "$program"))?(.gz|.GZ)"
     fi
 }
 

@@ -5,12 +5,18 @@
 #include "src/base/printable.h"
 #include "src/base/version.h"
 #include "src/description/describe.h"
+#include "src/import/model.h"
 #include "src/output/image.h"
 #include "src/output/staged_file.h"
 
 const char *render_version(void)
 {
     return RENDER_VERSION;
+}
+
+const char *render_mesh_suffix(size_t index)
+{
+    return model_suffix(index);
 }
 
 bool render_can_write(const char *path)

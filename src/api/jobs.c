@@ -18,9 +18,9 @@ typedef struct {
     size_t shard_count;
 } Arguments;
 
-static Document *open_scene(const void *scene, Error *error)
+static Document *open_scene(const void *scene, const Studio *studio, Error *error)
 {
-    return scene_open_document(scene, error);
+    return scene_open_document(scene, studio, error);
 }
 
 static Request begin_request(const Arguments *arguments)

@@ -37,7 +37,8 @@ typedef struct render_node render_node;
 render_scene *render_scene_create(void);
 void render_scene_free(render_scene *scene);
 
-/* The path "-" is standard input. */
+/* The path "-" is standard input. If a scene's first part is a mesh or point file, it stands for
+ * that model in a studio, framed and lit. */
 render_status render_scene_add_file(render_scene *scene, const char *path);
 
 /* Messages call the text by `name`, and the files that it names are looked for beside that. */
@@ -143,6 +144,8 @@ typedef struct render_config {
     bool (*is_cancelled)(void *user);
     /* Called when the render gains, or no longer has, samples that cancelling would save. */
     void (*unsaved_work)(void *user, bool has_some);
+
+    bool strict; /* any warning fails the call, with RENDER_BAD_SCENE */
 } render_config;
 
 /* NULL if memory runs out. The device is opened by the first render. */
@@ -254,6 +257,10 @@ void render_abandon_files(void);
 
 /* Such as "render 0.1.0". */
 const char *render_version(void);
+
+/* The suffixes of mesh and point files, such as ".glb", counted from 0; NULL past the last. Letter
+ * case does not matter, and ".gz" may follow. */
+const char *render_mesh_suffix(size_t index);
 
 /* Lists the node types, or the properties of `type`, as --describe does. */
 render_status render_describe(render_renderer *renderer, const char *type, FILE *stream);

@@ -25,6 +25,12 @@ bool copy_sized_struct(void *ours, size_t our_size, const void *theirs)
 static void write_message(void *user, LogLevel level, const char *text)
 {
     render_renderer *renderer = user;
+    if (level == LOG_WARNING && !warnings_add(&renderer->callbacks.warnings, text)) {
+        return;
+    }
+    if (level == LOG_WARNING && renderer->callbacks.config.strict) {
+        level = LOG_ERROR;
+    }
     if (level == LOG_ERROR) {
         pthread_mutex_lock(&renderer->error_lock);
         size_t used = strlen(renderer->error);

@@ -3,6 +3,7 @@
 
 #include "src/api/scene_state.h"
 #include "src/diagnostics/plain_locale.h"
+#include "src/job/studio.h"
 
 static const char NO_MEMORY[] = "render: error: out of memory while building the scene";
 
@@ -138,7 +139,7 @@ render_status render_scene_add_search_folder(render_scene *scene, const char *fo
     return scene_edit(scene, add_search_folder, folder);
 }
 
-Document *scene_open_document(const render_scene *scene, Error *error)
+Document *scene_open_document(const render_scene *scene, const Studio *studio, Error *error)
 {
     if (!scene || scene->status != RENDER_OK) {
         char lines[sizeof scene->message + 1];
@@ -147,15 +148,24 @@ Document *scene_open_document(const render_scene *scene, Error *error)
         error_set(error, scene ? (Status)scene->status : STATUS_MACHINE, "%s", "");
         return NULL;
     }
+    ARRAY(ScenePart) parts = {0};
+    for (size_t i = 0; studio && i < STUDIO_PART_COUNT; i++) {
+        array_push(&parts, studio->parts[i]);
+    }
+    for (size_t i = studio ? 1 : 0; i < scene->parts.count; i++) {
+        array_push(&parts, scene->parts.items[i]);
+    }
     DocumentOptions options = {
-        .parts = scene->parts.items,
-        .part_count = scene->parts.count,
+        .parts = parts.items,
+        .part_count = parts.count,
         .include_folders = scene->search_folders.items,
         .include_folder_count = scene->search_folders.count,
         .definitions = scene->definitions.items,
         .definition_count = scene->definitions.count,
     };
-    return document_open(&options, error);
+    Document *document = document_open(&options, error);
+    array_free(&parts);
+    return document;
 }
 
 const char *scene_main_file(const render_scene *scene)

@@ -103,11 +103,19 @@ static bool apply_options(Options *options, int argc, char **argv)
     return true;
 }
 
+static size_t length_without_suffix(const char *name, size_t length)
+{
+    const char *dot = memrchr(name, '.', length);
+    return dot && dot != name ? (size_t)(dot - name) : length;
+}
+
 static void add_default_output(Options *options, const char *scene)
 {
     const char *name = strcmp(scene, "-") == 0 ? "stdin" : basename(scene);
-    const char *dot = strrchr(name, '.');
-    size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
+    size_t length = length_without_suffix(name, strlen(name));
+    if (strcasecmp(name + length, ".gz") == 0) {
+        length = length_without_suffix(name, length);
+    }
     snprintf(options->default_output, sizeof options->default_output, "%.*s.exr",
              length < NAME_MAX ? (int)length : NAME_MAX, name);
     strings_add(&options->outputs, options->default_output);

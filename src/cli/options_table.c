@@ -175,6 +175,7 @@ static bool ask_to_describe(Options *options, const char *node)
 DEFINE_SWITCH(ask_to_check, check_only, true)
 DEFINE_SWITCH(ask_to_resume, files.resume, true)
 DEFINE_SWITCH(keep_checkpoint, files.keep_checkpoint, true)
+DEFINE_SWITCH(be_strict, config.strict, true)
 DEFINE_SWITCH(ask_to_merge, action, ACTION_MERGE)
 DEFINE_SWITCH(ask_for_devices, action, ACTION_LIST_DEVICES)
 DEFINE_SWITCH(be_quiet, last_shown, RENDER_MESSAGE_PRINT)
@@ -217,6 +218,7 @@ const Option OPTIONS[] = {
     {0, "depfile", "FILE", "write make rules that name every file read", set_depfile, A_REPORT},
     {0, "stats", "FILE", "write a line of JSON a frame; - is standard output", set_stats, A_REPORT},
     {0, "check", NULL, "load the scene and list its meshes, without rendering", ask_to_check, NULL},
+    {0, "strict", NULL, "fail on any warning, and write no image", be_strict, NULL},
     {0, "describe", "[NODE]", "list the node types, or the properties of one", ask_to_describe,
      NULL},
     {0, "list-devices", NULL, "list the devices that can render", ask_for_devices, NULL},
@@ -232,7 +234,7 @@ bool option_suits_merge(const Option *option)
 {
     return option->apply == ask_to_merge || option->apply == add_output ||
            option->apply == set_device || option->apply == set_threads ||
-           option->apply == be_quiet || option->apply == be_verbose;
+           option->apply == be_strict || option->apply == be_quiet || option->apply == be_verbose;
 }
 
 static void print_option(FILE *stream, const Option *option)
@@ -250,9 +252,15 @@ static void print_option(FILE *stream, const Option *option)
 void print_help(FILE *stream)
 {
     fputs("usage: render [options] scene.scn\n"
+          "       render [options] model.glb\n"
           "       render --merge -o image.exr shard.exr...\n"
-          "Renders scene.scn to scene.exr. The scene - is standard input.\n\n",
+          "Renders scene.scn to scene.exr. The scene - is standard input.\n"
+          "A model is framed and lit:",
           stream);
+    for (size_t i = 0; render_mesh_suffix(i); i++) {
+        fprintf(stream, " %s", render_mesh_suffix(i));
+    }
+    fputs("\n\n", stream);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         print_option(stream, &OPTIONS[i]);
     }

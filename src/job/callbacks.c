@@ -36,6 +36,14 @@ bool check_not_cancelled(Callbacks *callbacks, Error *error)
     return !is_cancelled(callbacks) || fail(error, STATUS_CANCELLED, "%s", "");
 }
 
+bool check_strict(Callbacks *callbacks, Error *error)
+{
+    size_t count = callbacks->warnings.count;
+    return !callbacks->config.strict || count == 0 ||
+           fail(error, STATUS_BAD_SCENE, "there %s %zu warning%s, which --strict does not allow",
+                count == 1 ? "was" : "were", count, count == 1 ? "" : "s");
+}
+
 static void change_holds(Callbacks *callbacks, int change)
 {
     pthread_mutex_lock(&callbacks->lock);
@@ -65,4 +73,5 @@ void callbacks_reset(Callbacks *callbacks)
 {
     change_holds(callbacks, -callbacks->holds);
     callbacks->is_cancelled = false;
+    warnings_clear(&callbacks->warnings);
 }

@@ -5,11 +5,13 @@
 
 #include "src/api/render.h"
 #include "src/base/error.h"
+#include "src/job/warnings.h"
 
 /* Set `config`, and zero the rest. Any thread may use it; the callbacks run one at a time. */
 typedef struct {
     render_config config;
     pthread_mutex_t lock;
+    Warnings warnings;
     int holds;
     bool is_cancelled; /* once true, it stays so until the library's call returns */
 } Callbacks;
@@ -22,11 +24,15 @@ bool is_cancelled(Callbacks *callbacks);
 /* Fails with STATUS_CANCELLED if the job has been cancelled. */
 bool check_not_cancelled(Callbacks *callbacks, Error *error);
 
+/* Fails with STATUS_BAD_SCENE if the renderer is strict, and there has been a warning. */
+bool check_strict(Callbacks *callbacks, Error *error);
+
 /* Between these two there are samples that a cancelled job would save, so the command lets a signal
  * wait. Holds are counted. If the work failed, give its error: after a cancellation it is logged
  * here, since the process may not live until the call returns. */
 void hold_unsaved_work(Callbacks *callbacks);
 void release_unsaved_work(Callbacks *callbacks, Error *failure);
 
-/* Between two calls of the library: forgets a cancellation, and holds that a failure left. */
+/* Between two calls of the library: forgets the warnings, a cancellation, and holds that a failure
+ * left. */
 void callbacks_reset(Callbacks *callbacks);

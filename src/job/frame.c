@@ -48,7 +48,10 @@ static void record_inputs(Frame *frame, const Request *request, const Descriptio
         array_push(&frame->inputs, keep(frame, files[i]));
     }
     for (size_t i = 0; i < scene->asset_paths.count; i++) {
-        array_push(&frame->inputs, keep(frame, scene->asset_paths.items[i]));
+        const char *path = scene->asset_paths.items[i];
+        if (!request->scene_file || strcmp(path, request->scene_file) != 0) {
+            array_push(&frame->inputs, keep(frame, path));
+        }
     }
 }
 

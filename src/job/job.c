@@ -27,6 +27,8 @@ typedef struct {
     double started;
 
     /* These last from frame to frame. */
+    Studio studio;
+    bool has_studio;
     Document *document;
     InputHasher hasher;
     Progress progress;
@@ -43,14 +45,37 @@ static bool goes_on(const Job *job, Error *error)
     return check_not_cancelled(job->request->callbacks, error);
 }
 
+static Document *open_document(Job *job, Error *error)
+{
+    const Request *request = job->request;
+    job->has_studio = request->scene_file && studio_takes_file(request->scene_file);
+    if (job->has_studio && !studio_build(&job->studio, request->scene_file, &request->overrides,
+                                         job->workspace->cache, error)) {
+        return NULL;
+    }
+    job->frame.stats.seconds.load = job->studio.load_seconds;
+    return job->opener.open(job->opener.source, job->has_studio ? &job->studio : NULL, error);
+}
+
+/* Ends the part of a frame that can give warnings. */
+static bool accept_warnings(Job *job, Error *error)
+{
+    Callbacks *callbacks = job->request->callbacks;
+    FrameStats *stats = &job->frame.stats;
+    stats->warnings =
+        warnings_take(&callbacks->warnings, &job->frame.strings, &stats->warning_count);
+    return check_strict(callbacks, error);
+}
+
 static bool parse(Job *job, Error *error)
 {
     const Request *request = job->request;
     if (job->is_first_frame) {
-        job->document = job->opener.open(job->opener.source, error);
+        job->document = open_document(job, error);
     }
     bool parsed = job->document && document_evaluate(job->document, job->frame.number, error);
-    job->frame.stats.seconds.parse = clock_seconds() - job->frame.started;
+    FrameSeconds *seconds = &job->frame.stats.seconds;
+    seconds->parse = clock_seconds() - job->frame.started - seconds->load;
     return parsed &&
            (request->check_only ||
             input_hasher_start_nodes(&job->hasher, document_description(job->document), error));
@@ -66,7 +91,8 @@ static bool compile(Job *job, Error *error)
         return false;
     }
     frame_record_scene(&job->frame, job->request, document_description(job->document), &job->scene);
-    job->frame.stats.seconds.load = job->scene.load_seconds;
+    job->frame.stats.bounds = job->has_studio ? job->studio.bounds : job->scene.bounds;
+    job->frame.stats.seconds.load += job->scene.load_seconds;
     job->frame.stats.seconds.build = clock_seconds() - started - job->scene.load_seconds;
     input_hasher_add_assets(&job->hasher, &job->scene);
     return true;
@@ -123,7 +149,7 @@ static bool render(Job *job, Error *error)
         build(job, error) && goes_on(job, error) &&
         resume_restore(&job->checkpoint, frame, job->workspace->renderer, error);
     checkpoint_close(&job->checkpoint);
-    return is_ready && sample(job, error);
+    return is_ready && accept_warnings(job, error) && sample(job, error);
 }
 
 static bool report_check(Job *job, Error *error)
@@ -132,13 +158,14 @@ static bool report_check(Job *job, Error *error)
         scene_describe_meshes(&job->scene, job->request->stream);
     }
     job->frame.stats.seconds.total = clock_seconds() - job->frame.started;
-    return reports_finish_frame(&job->reports, &job->frame, error);
+    return accept_warnings(job, error) && reports_finish_frame(&job->reports, &job->frame, error);
 }
 
 static bool run_frame(Job *job, Error *error)
 {
     if (!parse(job, error) || !goes_on(job, error) || !compile(job, error) ||
-        !goes_on(job, error) || !plan_outputs(job, error)) {
+        !goes_on(job, error) || !check_strict(job->request->callbacks, error) ||
+        !plan_outputs(job, error)) {
         return false;
     }
     if (job->request->check_only) {
@@ -148,7 +175,7 @@ static bool run_frame(Job *job, Error *error)
         job->frames_skipped++;
         progress_skip(&job->progress, 1, 1);
         reports_skip_frame(&job->reports);
-        return true;
+        return accept_warnings(job, error);
     }
     return render(job, error);
 }
@@ -165,6 +192,7 @@ static bool run_frames(Job *job, Error *error)
         input_hasher_wait(&job->hasher);
         scene_free(&job->scene);
         job->scene = (Scene){0};
+        scene_cache_next_frame(job->workspace->cache);
     }
     return succeeded;
 }
@@ -225,6 +253,7 @@ static void free_job(Job *job)
     writer_free(&job->writer);
     reports_free(&job->reports);
     document_close(job->document);
+    studio_free(&job->studio);
 }
 
 bool job_run(Workspace *workspace, SceneOpener scene, const Request *request, Result *result,

@@ -4,10 +4,11 @@
 #include "parser/document.h"
 #include "src/job/request.h"
 #include "src/job/result.h"
+#include "src/job/studio.h"
 
 /* Opens the job's scene. NULL on failure. */
 typedef struct {
-    Document *(*open)(const void *source, Error *error);
+    Document *(*open)(const void *source, const Studio *studio, Error *error);
     const void *source;
 } SceneOpener;
 

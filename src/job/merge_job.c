@@ -217,7 +217,7 @@ bool merge_job_run(Workspace *workspace, const char *const *shards, size_t shard
     bool succeeded = list_parts(&merge, shards, shard_count, error) &&
                      check_none_repeated(&merge, error) && check_none_missing(&merge, error) &&
                      plan_outputs(&merge, error) && add_parts(&merge, error) &&
-                     write_outputs(&merge, error);
+                     check_strict(request->callbacks, error) && write_outputs(&merge, error);
     cleanup_pop(&cleanup);
     free_merge(&merge);
     return succeeded;

@@ -34,6 +34,27 @@ static void append_seconds(Text *json, const FrameSeconds *seconds)
     text_append(json, ", \"total\": %.6f}", seconds->total);
 }
 
+static void append_bounds(Text *json, Box box)
+{
+    if (box_is_empty(box)) {
+        text_append(json, ", \"bounds\": null");
+        return;
+    }
+    text_append(json, ", \"bounds\": [[%.9g, %.9g, %.9g], [%.9g, %.9g, %.9g]]", (double)box.low.x,
+                (double)box.low.y, (double)box.low.z, (double)box.high.x, (double)box.high.y,
+                (double)box.high.z);
+}
+
+static void append_warnings(Text *json, const FrameStats *stats)
+{
+    text_append(json, ", \"warnings\": [");
+    for (size_t i = 0; i < stats->warning_count; i++) {
+        text_append(json, "%s", i > 0 ? ", " : "");
+        text_append_json(json, stats->warnings[i]);
+    }
+    text_append(json, "]");
+}
+
 void stats_append_json(Text *json, const FrameStats *stats)
 {
     text_append(json, "{\"frame\": %d", stats->frame);
@@ -47,5 +68,7 @@ void stats_append_json(Text *json, const FrameStats *stats)
     append_count(json, "peak_device_bytes", stats->peak_device_bytes);
     append_seconds(json, &stats->seconds);
     append_tracing(json, &stats->tracing);
+    append_bounds(json, stats->bounds);
+    append_warnings(json, stats);
     text_append(json, "}\n");
 }

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "kernels/math/box.h"
 #include "src/base/text.h"
 #include "src/render/trace_stats.h"
 
@@ -29,6 +30,9 @@ typedef struct {
     size_t peak_device_bytes;
     FrameSeconds seconds;
     TraceStats tracing;
+    Box bounds; /* it may be empty */
+    const char *const *warnings;
+    size_t warning_count;
 } FrameStats;
 
 /* Appends one object and a newline. */

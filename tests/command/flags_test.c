@@ -104,7 +104,7 @@ Test(flags, stats_have_a_line_for_each_frame)
     const char *const outputs[] = {run.out, scratch_read("s/a.json", NULL)};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         cr_assert_eq(count_occurrences(outputs[i], "\n"), 2);
-        cr_assert(contains(outputs[i], "}}\n{\"frame\": 5, \"device\": \"c"), "%s", outputs[i]);
+        cr_assert(contains(outputs[i], "]}\n{\"frame\": 5, \"device\": \"c"), "%s", outputs[i]);
         /* Each of the 8 x 4 x 37 camera rays escapes. */
         const char *counts = "\"samples\": 37, \"primitives\": 1, \"rays\": 1184,";
         cr_assert_eq(count_occurrences(outputs[i], counts), 2, "%s", outputs[i]);

@@ -14,7 +14,10 @@ Test(stats, are_one_line_of_json_whatever_the_device_is_called)
                         1ull << 40,
                         99,
                         {1, 2, 3, 4, 5, 6, 7.5},
-                        {2, 30, 9, 400, 5000, 1.5, 20, 31.25}};
+                        {2, 30, 9, 400, 5000, 1.5, 20, 31.25},
+                        {{-1, -2, -3}, {0.5f, 2, 3}},
+                        (const char *[]){"one", "a \"b\""},
+                        2};
     Text json = {0};
     stats_append_json(&json, &stats);
     cr_assert_str_eq(json.items,
@@ -27,6 +30,8 @@ Test(stats, are_one_line_of_json_whatever_the_device_is_called)
                      "\"total\": 7.500000}, "
                      "\"tracing\": {\"grids\": 2, \"cells\": 400, \"references\": 5000, "
                      "\"longest_list\": 9, \"opened_instances\": 30, "
-                     "\"visits\": 1.50, \"steps\": 20.00, \"tests\": 31.25}}\n");
+                     "\"visits\": 1.50, \"steps\": 20.00, \"tests\": 31.25}, "
+                     "\"bounds\": [[-1, -2, -3], [0.5, 2, 3]], "
+                     "\"warnings\": [\"one\", \"a \\\"b\\\"\"]}\n");
     array_free(&json);
 }

@@ -6,14 +6,16 @@
 /* Spheres on a square grid close up at 0.71 of their spacing. */
 #define RADIUS_PER_SPACING 0.75
 
+double default_point_radius(const Mesh *mesh)
+{
+    float spacing = median_spacing((const Vec3 *)mesh->positions.values, mesh->positions.count);
+    return spacing > 0.0f ? RADIUS_PER_SPACING * (double)spacing : 1;
+}
+
 static double radius_of(const PlacedNode *shape)
 {
-    if (node_is_set(shape->node, PROP_RADIUS)) {
-        return node_number(shape->node, PROP_RADIUS);
-    }
-    const MeshAttribute *points = &mesh_of_shape(shape)->positions;
-    float spacing = median_spacing((const Vec3 *)points->values, points->count);
-    return spacing > 0.0f ? RADIUS_PER_SPACING * (double)spacing : 1;
+    return node_is_set(shape->node, PROP_RADIUS) ? node_number(shape->node, PROP_RADIUS)
+                                                 : default_point_radius(mesh_of_shape(shape));
 }
 
 static Vec3 color_of(const Mesh *mesh, VectorList given, size_t point)

@@ -5,3 +5,6 @@
 
 /* Appends the shape's primitives, and their run. */
 void bake_points(BakedGeometry *geometry, const PlacedNode *shape, PrimitiveRun run);
+
+/* The radius at which the spheres just close up. */
+double default_point_radius(const Mesh *mesh);

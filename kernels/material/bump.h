@@ -84,11 +84,15 @@ DEVICE_CALL Vec3 perturbed_normal(const SceneView *scene, const Material *materi
     }
     Tangents world = transform_tangents(tangents, &scene->instances[hit.instance].to_world);
     Vec3 normal = plain;
-    if (material->normal_map != NONE) {
-        Vec3 texel = texture_at(scene->textures, material->normal_map, context);
+    bool has_heights =
+        material->bump != NONE && !(scene->textures[material->bump].flags & IMAGE_NORMALS);
+    uint32_t normal_map =
+        material->normal_map != NONE || has_heights ? material->normal_map : material->bump;
+    if (normal_map != NONE) {
+        Vec3 texel = texture_at(scene->textures, normal_map, context);
         normal = mapped_normal(normal, &world, texel, material->normal_scale);
     }
-    if (material->bump != NONE) {
+    if (has_heights) {
         Tangents local = transform_tangents(tangents, scene->shape_spaces + surface->shape_space);
         Vec2 steps = bump_steps(scene->textures + material->bump, &local);
         float dhdu = height_slope(scene->textures, material->bump, context, vec2(1.0f, 0.0f),

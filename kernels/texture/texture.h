@@ -25,7 +25,8 @@ enum {
     IMAGE_NEAREST = 1 << 1,
     IMAGE_CLAMP_U = 1 << 2,
     IMAGE_CLAMP_V = 1 << 3,
-    IMAGE_MIRROR = 1 << 4, /* every other repeat is flipped; both clamps go with it */
+    IMAGE_MIRROR = 1 << 4,   /* every other repeat is flipped; both clamps go with it */
+    IMAGE_NORMALS = 1 << 15, /* a file's bump map that holds normals, not heights */
 };
 
 /* How deep textures may lie within textures. */

@@ -10,7 +10,7 @@
 #include "src/film/attributes.h"
 #include "src/import/mesh/mesh.h"
 
-typedef enum { USE_COLOR, USE_DATA, USE_OPACITY, USE_NORMALS, USE_SKY } TextureUse;
+typedef enum { USE_COLOR, USE_DATA, USE_OPACITY, USE_NORMALS, USE_SKY, USE_BUMP } TextureUse;
 
 /* An image texture, and where its texels are to come from. */
 typedef struct {

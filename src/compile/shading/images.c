@@ -3,6 +3,7 @@
 #include "src/base/log.h"
 #include "src/compile/assets.h"
 #include "src/compile/shading/textures.h"
+#include "src/import/mesh/bump_kind.h"
 
 enum { ALPHA_CHANNEL = 3 };
 
@@ -31,6 +32,9 @@ static void attach_texels(Compiler *compiler, const ImageBinding *binding, const
         texture->channel = ALPHA_CHANNEL;
     }
     texture->flags |= is_srgb(binding, texture) ? IMAGE_SRGB : 0;
+    if (binding->map && binding->use == USE_BUMP && looks_like_normal_map(image)) {
+        texture->flags |= IMAGE_NORMALS;
+    }
     SceneBuffer texels = {asset->key, image->rgba, image_bytes(image)};
     array_push(&scene->images, (SceneImage){binding->texture, texels});
     compiler->texture_keys.items[binding->texture] = asset->key;

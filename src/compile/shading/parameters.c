@@ -49,7 +49,7 @@ static const ParameterInfo PARAMETERS[PARAMETER_COUNT] = {
                               .file_map = IN_FILE(normal_map), .use = USE_NORMALS},
     [PARAMETER_NORMAL_SCALE] = {PROP_NONE, CONSTANT(normal_scale)},
     [PARAMETER_BUMP] = {PROP_BUMP, .texture = IN_MATERIAL(bump), .file_map = IN_FILE(bump_map),
-                        .use = USE_DATA},
+                        .use = USE_BUMP},
     [PARAMETER_BUMP_HEIGHT] = {PROP_BUMP_HEIGHT, CONSTANT(bump_height)},
 };
 

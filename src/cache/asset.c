@@ -132,14 +132,7 @@ static bool is_current(Asset *asset, uint64_t run_start)
     if (asset->error && (asset->kind == ASSET_MODEL || !is_same_run)) {
         return false;
     }
-    const FileRecords *sources = sources_of(asset);
-    for (size_t i = 0; i < sources->count; i++) {
-        FileRecord *record = &sources->items[i];
-        if (!(record->stamp.kind == FILE_STREAM ? is_same_run : file_record_is_current(record))) {
-            return false;
-        }
-    }
-    return true;
+    return file_records_hold(sources_of(asset), is_same_run);
 }
 
 Asset *asset_find(SceneCache *cache, uint64_t key)

@@ -7,7 +7,6 @@
 
 #include "src/base/map.h"
 #include "src/import/file_hash.h"
-#include "src/import/path_search.h"
 
 /* File times advance with the kernel's tick, or on FAT and older file systems by whole seconds. */
 static bool is_recent(struct timespec time)
@@ -61,10 +60,10 @@ static uint64_t hash_of_match(const char *path)
     return path ? hash_bytes(0, path, strlen(path)) : 0;
 }
 
-static uint64_t repeat_search(const FileRecord *record)
+static uint64_t repeat_search(const FileRecord *record, FolderIndex *index)
 {
     char *folder = format_text("%.*s", (int)record->stamp.folder_length, record->path);
-    char *path = path_search(folder, record->path + record->stamp.folder_length);
+    char *path = path_search(index, folder, record->path + record->stamp.folder_length);
     uint64_t match = hash_of_match(path);
     release(path);
     release(folder);
@@ -79,7 +78,9 @@ FileRecord file_record_make(const char *path)
         const char *slash = strrchr(path, '/');
         record.stamp.kind = FILE_SEARCH;
         record.stamp.folder_length = slash ? (size_t)(slash + 1 - path) : 0;
-        record.stamp.match = repeat_search(&record);
+        FolderIndex index = {0};
+        record.stamp.match = repeat_search(&record, &index);
+        folder_index_free(&index);
         return record;
     }
     record.stamp = file_stamp(&status);
@@ -87,10 +88,10 @@ FileRecord file_record_make(const char *path)
     return record;
 }
 
-bool file_record_is_current(FileRecord *record)
+static bool is_current(FileRecord *record, FolderIndex *index)
 {
     if (record->stamp.kind == FILE_SEARCH) {
-        return repeat_search(record) == record->stamp.match;
+        return repeat_search(record, index) == record->stamp.match;
     }
     struct stat status;
     if (record->stamp.kind == FILE_STREAM || stat(record->path, &status) != 0) {
@@ -108,6 +109,23 @@ bool file_record_is_current(FileRecord *record)
     return true;
 }
 
+bool file_record_is_current(FileRecord *record)
+{
+    return file_records_hold(&(FileRecords){.items = record, .count = 1}, false);
+}
+
+bool file_records_hold(const FileRecords *records, bool streams_hold)
+{
+    FolderIndex index = {0};
+    bool holds = true;
+    for (size_t i = 0; holds && i < records->count; i++) {
+        FileRecord *record = &records->items[i];
+        holds = record->stamp.kind == FILE_STREAM ? streams_hold : is_current(record, &index);
+    }
+    folder_index_free(&index);
+    return holds;
+}
+
 const FileRecord *file_records_find(const FileRecords *records, const char *path)
 {
     for (size_t i = 0; i < records->count; i++) {
@@ -121,7 +139,10 @@ const FileRecord *file_records_find(const FileRecords *records, const char *path
 
 char *file_records_search(FileRecords *records, const char *folder, const char *name)
 {
-    char *path = path_search(folder, name);
+    if (!records->folders) {
+        records->folders = allocate(1, sizeof *records->folders);
+    }
+    char *path = path_search(records->folders, folder, name);
     FileRecord record = {
         .path = format_text("%s%s", folder, name),
         .stamp = {.kind = FILE_SEARCH,
@@ -130,6 +151,16 @@ char *file_records_search(FileRecords *records, const char *folder, const char *
     };
     array_push(records, record);
     return path;
+}
+
+static void free_containers(FileRecords *records)
+{
+    if (records->folders) {
+        folder_index_free(records->folders);
+    }
+    release(records->folders);
+    release(records->items);
+    *records = (FileRecords){0};
 }
 
 void file_records_compact(FileRecords *records)
@@ -152,7 +183,7 @@ void file_records_compact(FileRecords *records)
         }
     }
     map_free(&paths);
-    array_free(records);
+    free_containers(records);
     *records = kept;
 }
 
@@ -161,5 +192,5 @@ void file_records_free(FileRecords *records)
     for (size_t i = 0; i < records->count; i++) {
         release(records->items[i].path);
     }
-    array_free(records);
+    free_containers(records);
 }

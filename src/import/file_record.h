@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "src/base/array.h"
+#include "src/import/path_search.h"
 
 typedef enum {
     FILE_STREAM,  /* a pipe or a device, which cannot be read twice */
@@ -30,7 +31,13 @@ typedef struct {
     uint64_t hash;   /* see file_hash.h; of a gzipped file as it is stored; 0 unless regular */
 } FileRecord;
 
-typedef ARRAY(FileRecord) FileRecords;
+/* An ARRAY of records. */
+typedef struct {
+    FileRecord *items;
+    size_t count;
+    size_t capacity;
+    FolderIndex *folders; /* what the searches have listed, until the records are compacted */
+} FileRecords;
 
 /* The stamp of a status that was taken just now. */
 FileStamp file_stamp(const struct stat *status);
@@ -42,6 +49,9 @@ FileRecord file_record_make(const char *path);
  * one stat, unless the stamp is racy or has changed: then the hash decides, as for git's "racily
  * clean" files, and the stamp is refreshed. A stream is never current. */
 bool file_record_is_current(FileRecord *record);
+
+/* Whether all are current, with streams counting as `streams_hold` says. */
+bool file_records_hold(const FileRecords *records, bool streams_hold);
 
 /* The record of a file that was read, not just searched for; or NULL. */
 const FileRecord *file_records_find(const FileRecords *records, const char *path);

@@ -1,5 +1,6 @@
 #include "src/compile/references.h"
 
+#include "src/base/log.h"
 #include "src/compile/assets.h"
 #include "src/compile/models/inline_mesh.h"
 
@@ -91,9 +92,9 @@ static bool accept_model_file(Compiler *compiler, const Node *node, Asset *asset
     }
     array_push(&compiler->scene->meshes, asset);
     if (asset->info.is_far_from_origin && asset->checked_in_run != compiler->cache->run) {
-        description_warning(compiler->description, node_property_place(node, PROP_FILE),
-                            "this lies so far from the origin, for its size, that floats lose its "
-                            "detail; move it nearer in the file itself");
+        log_warning("%s: this lies so far from the origin, for its size, that floats lose its "
+                    "detail; move it nearer in the file itself",
+                    asset->path);
     }
     asset->checked_in_run = compiler->cache->run;
     return true;

@@ -15,7 +15,7 @@
 #   NVCC         the CUDA compiler; empty builds the CPU back end alone
 #   CUDA_ARCHS   the cards to compile for: those present, else 90; for `make dist`, all
 #   CPU_FLAGS    the processors to compile for; empty runs on any, but more slowly
-#   ASSIMP       assimp's major version; empty builds without glTF and FBX
+#   ASSIMP       assimp's major version; empty builds without FBX
 #   CFLAGS, NVCCFLAGS, LDFLAGS, BUILD (the folder), WERROR=1, V=1 (shows the commands)
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -64,7 +64,7 @@ LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -lstb -lz -lm
 
 files_in = $(sort $(shell find $1 -name '$2'))
 NOT_IN_LIBRARY = src/cli/% src/package/% src/compile/shading/albedo_tables/% \
-                 $(if $(ASSIMP),,src/import/assimp/% src/import/gltf/% src/import/fbx/%)
+                 $(if $(ASSIMP),,src/import/assimp/% src/import/fbx/%)
 SOURCES := $(filter-out $(NOT_IN_LIBRARY),$(call files_in,parser src,*.c))
 GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/syntax/*.y)) \
              $(patsubst %.l,$(BUILD)/%.c,$(wildcard parser/syntax/*.l))
@@ -205,7 +205,7 @@ find = $(call files_in,parser src kernels tests examples man,$1)
 C_FILES := $(call find,*.[ch])
 PYTHON_FILES := $(call find,*.py)
 SCRIPTS := $(wildcard .ci/* examples/slurm/*) $(call find,*.sh) $(call find,*.bash)
-LINTED := $(addsuffix .format,$(C_FILES) $(call find,*.cu) $(call find,*.cuh)) \
+LINTED := $(addsuffix .format,$(C_FILES) $(call find,*.cpp) $(call find,*.cu) $(call find,*.cuh)) \
           $(addsuffix .tidy,$(C_FILES)) \
           $(addsuffix .mandoc,$(wildcard man/*.[1-9])) \
           $(addsuffix .shellcheck,$(SCRIPTS)) \

@@ -28,10 +28,13 @@ typedef struct {
     Map listed_paths;
 } AssetTable;
 
-/* A model, from a file or from inline lists, with how often this scene's nodes refer to it. */
+/* A model in one pose, from a file or from inline lists, with how often this scene's nodes refer to
+ * it. */
 typedef struct {
     Asset *asset;
-    uint32_t index; /* among the scene's, in order of first use */
+    Asset *at_rest;   /* the same, unless that is a pose of this; see models/model_pose.h */
+    bool shares_file; /* with a source in another pose */
+    uint32_t index;   /* among the scene's, in order of first use */
     uint32_t uses;
 } ModelSource;
 
@@ -67,7 +70,7 @@ typedef struct {
 typedef struct {
     const Node *node;
     const ModelSource *source; /* for a mesh or points, with which of its meshes */
-    uint32_t mesh;
+    uint32_t mesh;             /* or among the scene's lights, which of the model's lights */
     GraphicsState state;
 } PlacedNode;
 

@@ -2,31 +2,58 @@
 #include "src/base/printable.h"
 #include "src/compile/models/model_info.h"
 #include "src/compile/shading/names.h"
+#include "src/import/rig/rig.h"
 
-static void print_name(const char *kind, const char *name, FILE *stream)
+static void print_quoted(const char *name, FILE *stream)
 {
-    fprintf(stream, "    %s \"", kind);
+    fputc('"', stream);
     Arena arena = {0};
     name = name_in_utf8(&arena, name);
     write_printable(stream, name, strlen(name));
-    fputs("\"\n", stream);
+    fputc('"', stream);
     arena_free(&arena);
 }
 
-/* A model's meshes may share a material. */
+static void print_name(const char *kind, const char *name, FILE *stream)
+{
+    fprintf(stream, "    %s ", kind);
+    print_quoted(name, stream);
+    fputc('\n', stream);
+}
+
+static void print_material(const MeshMaterial *material, Map *printed, FILE *stream)
+{
+    if (map_add(printed, material->name, strlen(material->name))) {
+        print_name("material", material->name, stream);
+    }
+}
+
+/* A model's meshes may share a material, and a rig has those of its variants too. */
 static void print_materials(const Model *model, FILE *stream)
 {
     Map printed = {0};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const Mesh *mesh = &model->meshes.items[i];
         for (size_t j = 0; j < mesh->materials.count; j++) {
-            const char *name = mesh->materials.items[j].name;
-            if (map_add(&printed, name, strlen(name))) {
-                print_name("material", name, stream);
-            }
+            print_material(&mesh->materials.items[j], &printed, stream);
         }
     }
+    for (size_t i = 0; model->rig && i < model->rig->materials.count; i++) {
+        print_material(&model->rig->materials.items[i], &printed, stream);
+    }
     map_free(&printed);
+}
+
+static void print_poses(const Rig *rig, FILE *stream)
+{
+    for (size_t i = 0; i < rig->animations.count; i++) {
+        fprintf(stream, "    animation %zu ", i);
+        print_quoted(rig->animations.items[i].name, stream);
+        fprintf(stream, ", %.7g seconds\n", rig->animations.items[i].end);
+    }
+    for (size_t i = 0; i < rig->variants.count; i++) {
+        print_name("variant", rig->variants.items[i], stream);
+    }
 }
 
 static void describe_model(const Asset *asset, FILE *stream)
@@ -43,6 +70,13 @@ static void describe_model(const Asset *asset, FILE *stream)
     for (size_t i = 0; i < model->cameras.count; i++) {
         const ModelCamera *camera = &model->cameras.items[i];
         print_name("camera", camera->name[0] ? camera->name : camera->node_name, stream);
+    }
+    if (model->lights.count > 0) {
+        fprintf(stream, "    %zu light%s\n", model->lights.count,
+                model->lights.count > 1 ? "s" : "");
+    }
+    if (model->rig) {
+        print_poses(model->rig, stream);
     }
 }
 

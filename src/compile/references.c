@@ -3,23 +3,32 @@
 #include "src/base/log.h"
 #include "src/compile/assets.h"
 #include "src/compile/models/inline_mesh.h"
+#include "src/compile/models/model_pose.h"
 
 typedef struct {
     Compiler *compiler;
     ARRAY(ModelSource *) sources;
     Map source_by_identity;
+    Map first_source_by_model;
 } Walk;
 
 /* Inline models are the same if their contents are; files only if they are one file. */
-static ModelSource *source_of_asset(Walk *walk, Asset *asset)
+static ModelSource *source_of_asset(Walk *walk, const Node *node, Asset *asset)
 {
-    uint64_t identity = asset->path ? asset->serial : asset->key;
+    uint64_t model = asset->path ? asset->serial : asset->key;
+    uint64_t identity[] = {model, hash_pose_properties(node)};
     uint32_t index = (uint32_t)walk->sources.count;
-    if (index == 0 || !map_find(&walk->source_by_identity, &identity, sizeof identity, &index)) {
+    if (index == 0 || !map_find(&walk->source_by_identity, identity, sizeof identity, &index)) {
         ModelSource *source = arena_allocate(&walk->compiler->arena, sizeof *source);
-        *source = (ModelSource){.asset = asset, .index = index};
+        *source = (ModelSource){.asset = asset, .at_rest = asset, .index = index};
         array_push(&walk->sources, source);
-        map_put(&walk->source_by_identity, &identity, sizeof identity, index);
+        map_put(&walk->source_by_identity, identity, sizeof identity, index);
+        uint32_t first = 0;
+        if (map_find(&walk->first_source_by_model, &model, sizeof model, &first)) {
+            source->shares_file = walk->sources.items[first]->shares_file = true;
+        } else {
+            map_put(&walk->first_source_by_model, &model, sizeof model, index);
+        }
     }
     return walk->sources.items[index];
 }
@@ -35,7 +44,7 @@ static bool visit_model(Walk *walk, const Node *node)
         if (!asset) {
             return false;
         }
-        array_push(&references->models, (ModelNode){node, source_of_asset(walk, asset)});
+        array_push(&references->models, (ModelNode){node, source_of_asset(walk, node, asset)});
         map_put(&references->model_by_node, &node, sizeof node, index);
     }
     references->models.items[index].source->uses++;
@@ -104,17 +113,22 @@ static bool accept_model_file(Compiler *compiler, const Node *node, Asset *asset
 static bool load_models(Compiler *compiler)
 {
     read_assets(compiler);
+    Map accepted = {0};
     uint32_t next_source = 0;
-    for (size_t i = 0; i < compiler->references.models.count; i++) {
+    bool is_good = true;
+    for (size_t i = 0; is_good && i < compiler->references.models.count; i++) {
         ModelNode model = compiler->references.models.items[i];
-        Asset *asset = model.source->asset;
+        Asset *asset = model.source->at_rest;
         bool is_first = model.source->index == next_source;
         next_source += is_first;
-        if (is_first && asset->path && !accept_model_file(compiler, model.node, asset)) {
-            return false;
+        if (is_first && asset->path) {
+            bool is_new_file = map_add(&accepted, &asset->serial, sizeof asset->serial);
+            is_good = (!is_new_file || accept_model_file(compiler, model.node, asset)) &&
+                      pose_model(compiler, model.node, model.source);
         }
     }
-    return true;
+    map_free(&accepted);
+    return is_good;
 }
 
 static bool load_camera_file(Compiler *compiler)
@@ -142,6 +156,7 @@ bool resolve_references(Compiler *compiler)
     }
     array_free(&walk.sources);
     map_free(&walk.source_by_identity);
+    map_free(&walk.first_source_by_model);
     return is_good && load_models(compiler) && load_camera_file(compiler);
 }
 
@@ -162,7 +177,8 @@ uint32_t node_contents(const Compiler *compiler, const Node *node)
         return use_of(compiler, node).contents;
     }
     if (node_class(node) == CLASS_SHAPE) {
-        return HAS_SHAPES;
+        bool has_lights = node_type(node) == NODE_MESH && node_bool(node, PROP_LIGHTS);
+        return HAS_SHAPES | (has_lights ? HAS_LIGHTS_OR_CAMERA : 0);
     }
     bool is_camera = node == description_camera(compiler->description);
     return is_camera || node_class(node) == CLASS_LIGHT ? HAS_LIGHTS_OR_CAMERA : 0;

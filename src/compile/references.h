@@ -20,7 +20,7 @@ bool has_model(const Node *node);
 ModelSource *source_of_node(const Compiler *compiler, const Node *node);
 
 /* The references to a group, box, mesh or points. The last two count every node that has the same
- * model. */
+ * model in the same pose. */
 uint32_t count_uses(const Compiler *compiler, const Node *node);
 
 void references_free(References *references);

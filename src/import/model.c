@@ -4,6 +4,7 @@
 #include "src/base/memory.h"
 #include "src/base/path.h"
 #include "src/import/model_formats.h"
+#include "src/import/rig/rig.h"
 
 static const char *const hierarchy_suffixes[] = {".gltf", ".glb", ".fbx"};
 
@@ -43,25 +44,31 @@ static bool read_one_mesh(Model *model, const char *path, Error *error)
     return true;
 }
 
-static bool read_hierarchy(Model *model, const char *path, Error *error)
+static bool read_with_assimp(Model *model, const Contents *contents, Error *error)
 {
 #ifdef ASSIMP_MAJOR
+    return fbx_read(model, contents, error);
+#else
+    (void)model;
+    return fail(
+        error, STATUS_MACHINE,
+        "%s: this build cannot read the format; install assimp (libassimp-dev) and build again",
+        contents->path);
+#endif
+}
+
+static bool read_hierarchy(Model *model, const char *path, Error *error)
+{
     Contents contents;
     if (!contents_read(&contents, path, error)) {
         return false;
     }
     contents_add_record(&contents, &model->sources);
-    bool ok = path_has_format(path, ".fbx") ? fbx_read(model, &contents, error)
-                                            : gltf_read(model, &contents, error);
+    bool is_gltf = path_has_format(path, ".gltf") || path_has_format(path, ".glb");
+    bool ok =
+        is_gltf ? gltf_read(model, &contents, error) : read_with_assimp(model, &contents, error);
     contents_free(&contents);
     return ok;
-#else
-    (void)model;
-    return fail(
-        error, STATUS_MACHINE,
-        "%s: this build cannot read glTF or FBX; install assimp (libassimp-dev) and build again",
-        path);
-#endif
 }
 
 bool model_read(Model *model, const char *path, Error *error)
@@ -69,8 +76,10 @@ bool model_read(Model *model, const char *path, Error *error)
     *model = (Model){0};
     bool ok = has_hierarchy(path) ? read_hierarchy(model, path, error)
                                   : read_one_mesh(model, path, error);
-    if (ok && model->placements.count == 0 && model->cameras.count == 0) {
-        ok = fail(error, STATUS_BAD_SCENE, "%s: the file has no faces, points or cameras", path);
+    if (ok && model->placements.count == 0 && model->cameras.count == 0 &&
+        model->lights.count == 0) {
+        ok = fail(error, STATUS_BAD_SCENE, "%s: the file has no faces, points, cameras or lights",
+                  path);
     }
     if (ok) {
         file_records_compact(&model->sources);
@@ -82,10 +91,10 @@ bool model_read(Model *model, const char *path, Error *error)
 
 void model_free(Model *model)
 {
-    for (size_t i = 0; i < model->meshes.count; i++) {
+    for (size_t i = 0; !model->is_pose && i < model->meshes.count; i++) {
         mesh_free(&model->meshes.items[i]);
     }
-    for (size_t i = 0; i < model->placements.count; i++) {
+    for (size_t i = 0; !model->is_pose && i < model->placements.count; i++) {
         release(model->placements.items[i].name);
     }
     for (size_t i = 0; i < model->cameras.count; i++) {
@@ -101,7 +110,10 @@ void model_free(Model *model)
     array_free(&model->meshes);
     array_free(&model->placements);
     array_free(&model->cameras);
+    array_free(&model->lights);
     array_free(&model->companions);
     array_free(&model->images);
     file_records_free(&model->sources);
+    arena_free(&model->deformed);
+    rig_free(model->rig);
 }

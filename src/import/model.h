@@ -1,6 +1,7 @@
-/* What any mesh file holds: meshes, where they stand, and cameras. */
+/* What any mesh file holds: meshes, where they stand, cameras and lights. */
 #pragma once
 
+#include "src/base/arena.h"
 #include "src/import/mesh/mesh.h"
 
 enum { MODEL_MAX_DEPTH = 1000 }; /* of nodes within nodes */
@@ -17,8 +18,22 @@ typedef struct {
     bool is_orthographic;
     double fov;            /* vertical, in degrees */
     double height;         /* of the whole view, if orthographic */
+    double near;           /* the depth at which its view starts */
     double to_world[3][4]; /* looking down -Z with +Y up; turns and moves, but never scales */
 } ModelCamera;
+
+typedef enum { MODEL_POINT_LIGHT, MODEL_SPOT_LIGHT, MODEL_SUN } ModelLightKind;
+
+typedef struct {
+    ModelLightKind kind;
+    float color[3]; /* a sun's irradiance, or another's intensity */
+    double position[3];
+    double direction[3];             /* in which it shines; of any length */
+    double inner_angle, outer_angle; /* from a spot's axis, in radians */
+    bool has_range;                  /* the file would have it fade out at some distance */
+} ModelLight;
+
+typedef struct Rig Rig; /* see rig/rig.h */
 
 /* An embedded image file, which MeshMaps point to. */
 typedef struct {
@@ -32,13 +47,17 @@ typedef struct {
     ARRAY(Mesh) meshes; /* each is stored once, and placed at least once */
     ARRAY(ModelPlacement) placements;
     ARRAY(ModelCamera) cameras; /* in the order of a walk through the nodes */
-    ARRAY(char *) companions;   /* other files that were read, such as an MTL or a glTF's buffers */
+    ARRAY(ModelLight) lights;
+    ARRAY(char *) companions; /* other files that were read, such as an MTL or a glTF's buffers */
     ARRAY(ModelImage) images;
     FileRecords sources; /* the file itself, then its companions, then the searches for files */
+    Rig *rig;            /* what other poses can be made from; NULL if the format has none */
+    bool is_pose;        /* its meshes and its placements' names are a rig's, or in `deformed` */
+    Arena deformed;
 } Model;
 
 /* Reads glTF, GLB, FBX, or what mesh_read does, which gives one mesh, placed once as it is. There
- * is at least one placement or camera. Safe to call from several threads at once. */
+ * is at least one placement, camera or light. Safe to call from several threads at once. */
 bool model_read(Model *model, const char *path, Error *error);
 
 /* The suffixes that model_read knows, such as ".glb"; NULL past the last. ".gz" may follow each. */

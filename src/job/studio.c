@@ -112,7 +112,10 @@ static Drawing drawing_of(const Asset *asset)
     const ModelPlacement *first = &model->placements.items[0];
     Transform transform = transform_of_placement(first);
     double scale = cbrt(fabs(transform_determinant(&transform)));
-    return (Drawing){NODE_POINTS, scale * default_point_radius(&model->meshes.items[first->mesh])};
+    const Mesh *mesh = &model->meshes.items[first->mesh];
+    return asset->info.has_points_or_lines
+               ? (Drawing){NODE_MESH, scale * (double)mesh->radius}
+               : (Drawing){NODE_POINTS, scale * default_point_radius(mesh)};
 }
 
 static bool measure_model(Studio *studio, const char *path, SceneCache *cache, Drawing *drawing,
@@ -158,8 +161,8 @@ bool studio_build(Studio *studio, const char *path, const SceneOverrides *overri
     double longest = fmax(size.x, fmax(size.y, size.z));
     double scale = longest > 0 ? LONGEST_SIDE / longest : 1;
     Double3 base = {low.x + size.x / 2, low.y, low.z + size.z / 2};
-    const Node *node =
-        build_node(studio->description, drawing.type, path, scale, double3_add((Double3){0}, base, -scale));
+    const Node *node = build_node(studio->description, drawing.type, path, scale,
+                                  double3_add((Double3){0}, base, -scale));
 
     const double *film = node_numbers(description_film(studio->description), PROP_SIZE);
     double aspect =

@@ -24,6 +24,6 @@ Test(model, an_unknown_format_lists_the_known_ones)
 #ifndef ASSIMP_MAJOR
 Test(model, a_build_without_assimp_names_the_package)
 {
-    expect_model_refusal(scratch_write("a.gltf", "{}"), STATUS_MACHINE, "libassimp-dev");
+    expect_model_refusal(scratch_write("a.fbx", "{}"), STATUS_MACHINE, "libassimp-dev");
 }
 #endif

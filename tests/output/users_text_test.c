@@ -27,9 +27,7 @@ Test(users_text, is_printable_in_every_readers_messages)
         {"a.ply", "ply\nformat " ODD " 1.0\n"},
         {"a.stl", "solid\nfacet\nouter loop\nvertex " ODD "\n"},
         {"a.xyz", "1 2 3\n1 2 3\n1 2 " ODD "\n"},
-#ifdef ASSIMP_MAJOR
         {"a.gltf", GLTF "\"extensionsRequired\": [\"x\\u001b[2J\\u009b\\u0007%n\"]}"},
-#endif
     };
     scratch_write("maps.mtl", "newmtl paint\nmap_Kd " ODD "\n");
     scratch_write("a.scn", "param name = \"\"\nmesh { file = name }");

@@ -51,7 +51,6 @@ Test(camera, intrinsics_keep_their_view_at_another_size)
     expect_view_of_wall(&picture, -1.25, 0.125, 0.5, -0.25);
 }
 
-#ifdef ASSIMP_MAJOR
 Test(camera, from_a_gltf_file)
 {
     scratch_write(
@@ -66,7 +65,6 @@ Test(camera, from_a_gltf_file)
         render_picture(WALL "camera { file = \"shot.gltf\"; name = \"wide\" }", "-s 256");
     expect_view_of_wall(&picture, 4.5, 0.5, -1, 1);
 }
-#endif
 
 Test(camera, a_panorama_gives_back_the_environment)
 {

@@ -63,8 +63,6 @@ Test(mesh_file, the_shape_outranks_the_file_which_outranks_the_nearest_group)
     expect_readings(TILES, readings, 1024);
 }
 
-#ifdef ASSIMP_MAJOR
-
 /* The same triangle, with glTF's coordinates, which run down from the top. */
 static void write_gltf(const char *name, const char *material)
 {
@@ -102,8 +100,9 @@ Test(mesh_file, gltf_materials_with_an_embedded_texture)
     write_gltf("paint.gltf", MAPPED("[1,1,1,1]") UNLIT);
     write_gltf("blend.gltf", MAPPED("[0,0,0,0.5]") ",'alphaMode':'BLEND'" UNLIT);
     write_gltf("mask.gltf", MAPPED("[0,0,0,1]") ",'alphaMode':'MASK'" UNLIT);
-    write_gltf("glow.gltf", MAPPED("[0,0,0,1]") ",'emissiveFactor':[0.5,1,1],"
-                                                "'emissiveTexture':{'index':0}" UNLIT);
+    write_gltf("glow.gltf",
+               MAPPED("[0,0,0,1],'roughnessFactor':0") ",'emissiveFactor':[0.5,1,1],"
+                                                       "'emissiveTexture':{'index':0}");
     write_gltf("metal.gltf",
                PBR("'baseColorFactor':[0.9,0.6,0.3,1],'metallicRoughnessTexture':{'index':0}"));
     write_gltf("pane.gltf", PBR("'baseColorFactor':[1,0.5,0,1],'metallicFactor':0,"
@@ -123,8 +122,6 @@ Test(mesh_file, gltf_materials_with_an_embedded_texture)
     expect_readings("sky; fn show(name, u, v) { at(u, v); mesh { file = name + \".gltf\" } }",
                     readings, 512);
 }
-
-#endif
 
 Test(mesh_file, every_image_joins_the_depfile)
 {

@@ -4,11 +4,19 @@
 #include "src/compile/geometry/bake_points.h"
 #include "src/compile/geometry/bake_shape.h"
 
+static uint32_t mesh_primitive_count(const Mesh *mesh)
+{
+    if (mesh->radius == 0) {
+        return mesh->triangle_count;
+    }
+    return mesh->line_count > 0 ? mesh->line_count : mesh->positions.count;
+}
+
 uint32_t shape_primitive_count(const PlacedNode *shape)
 {
     switch (node_type(shape->node)) {
     case NODE_MESH:
-        return mesh_of_shape(shape)->triangle_count;
+        return mesh_primitive_count(mesh_of_shape(shape));
     case NODE_POINTS:
         return mesh_of_shape(shape)->positions.count;
     case NODE_CYLINDER:
@@ -41,7 +49,9 @@ static void bake_shape(BakedGeometry *geometry, const PlacedNode *shape, uint32_
                         .first_uv = NONE,
                         .first_color = NONE,
                         .is_mirrored = transform_determinant(&shape->state.transform) < 0};
-    if (node_type(shape->node) == NODE_MESH) {
+    if (node_type(shape->node) == NODE_MESH && mesh_of_shape(shape)->radius > 0) {
+        bake_points_or_lines(geometry, shape, run);
+    } else if (node_type(shape->node) == NODE_MESH) {
         bake_mesh(geometry, shape, run);
     } else if (node_type(shape->node) == NODE_POINTS) {
         bake_points(geometry, shape, run);
@@ -57,8 +67,9 @@ static uint64_t hash_shape(const PlacedNode *shape)
     if (!shape->source) {
         return hash_analytic_shape(hash, node);
     }
-    uint64_t mesh[] = {shape->source->asset->key, shape->mesh, smoothing_of(node),
-                       node_is_set(node, PROP_RADIUS)};
+    uint64_t pose_key = mesh_of_shape(shape)->pose_key;
+    uint64_t mesh[] = {shape->source->at_rest->key, pose_key ? pose_key : shape->mesh,
+                       smoothing_of(node), node_is_set(node, PROP_RADIUS)};
     VectorList colors = node_vectors(node, PROP_COLORS);
     hash = hash_bytes(hash, mesh, sizeof mesh);
     hash = hash_bytes(hash, node_numbers(node, PROP_RADIUS), sizeof(double));

@@ -292,7 +292,7 @@ static void place_lights_and_camera(Compiler *compiler, const Prototypes *protot
     for (size_t i = 0; i < prototype->world_only.count; i++) {
         PlacedNode placed = prototype->world_only.items[i];
         placed.state = graphics_state_compose(state, &placed.state);
-        if (node_class(placed.node) == CLASS_LIGHT) {
+        if (node_class(placed.node) == CLASS_LIGHT || placed.source) {
             array_push(&compiler->lights, placed);
         } else {
             compiler->camera_parent = placed.state.transform;

@@ -55,6 +55,23 @@ static void add_model(PrototypeBuilder *builder, Prototype *prototype, const Nod
     }
 }
 
+static void add_model_lights(PrototypeBuilder *builder, Prototype *prototype, const Node *node,
+                             const GraphicsState *state)
+{
+    const ModelSource *source = source_of_node(builder->compiler, node);
+    const Model *model = &source->asset->model;
+    bool has_range = false;
+    for (uint32_t i = 0; i < model->lights.count; i++) {
+        array_push(&prototype->world_only, (PlacedNode){node, source, i, *state});
+        has_range |= model->lights.items[i].has_range;
+    }
+    if (has_range) {
+        description_warning(
+            builder->compiler->description, node_property_place(node, PROP_LIGHTS),
+            "ignored the 'range' of this file's lights; they fall off by the inverse square alone");
+    }
+}
+
 /* The state includes the node's own transform. */
 static void add_contents(PrototypeBuilder *builder, Prototype *prototype, GraphItem item,
                          const GraphicsState *state)
@@ -88,6 +105,16 @@ static void add_placement(PrototypeBuilder *builder, Prototype *prototype, Graph
     array_push(&prototype->placements, (Placement){index, *state});
 }
 
+/* A mesh that a pose only moves has the same geometry in every pose, if it has one of its own. */
+static bool is_mesh_shared(const PrototypeBuilder *builder, GraphItem item)
+{
+    const ModelSource *source = source_of_node(builder->compiler, item.node);
+    const Asset *asset = source->asset;
+    bool may_move = builder->is_animated && node_is_set(item.node, PROP_TIME) &&
+                    asset->model.meshes.items[item.mesh].positions.count >= LARGE_MODEL;
+    return asset->info.mesh_uses[item.mesh] > 1 || source->shares_file || may_move;
+}
+
 static bool needs_own_prototype(const PrototypeBuilder *builder, GraphItem item,
                                 const GraphicsState *state, bool is_top_level)
 {
@@ -97,7 +124,7 @@ static bool needs_own_prototype(const PrototypeBuilder *builder, GraphItem item,
         return true;
     }
     if (item.mesh != NONE) {
-        return source_of_node(compiler, node)->asset->info.mesh_uses[item.mesh] > 1;
+        return is_mesh_shared(builder, item);
     }
     bool may_move =
         builder->is_animated &&
@@ -123,8 +150,10 @@ static Transform innermost_transform(const Compiler *compiler, const Node *node)
     if (node_type(node) == NODE_SPHERE) {
         return sphere_from_unit(node);
     }
-    Asset *asset = source_of_node(compiler, node)->asset;
-    return fit_transform(&asset->model, &asset->info, node_number(node, PROP_FIT));
+    Asset *asset = source_of_node(compiler, node)->at_rest;
+    bool is_centered =
+        node_type(node) == NODE_MESH && node_choice(node, PROP_ANCHOR) == CHOICE_ANCHOR_CENTER;
+    return fit_transform(&asset->model, &asset->info, node_number(node, PROP_FIT), is_centered);
 }
 
 static void add_node(PrototypeBuilder *builder, Prototype *prototype, const Node *node,
@@ -150,7 +179,11 @@ static void add_node(PrototypeBuilder *builder, Prototype *prototype, const Node
         Transform first = innermost_transform(builder->compiler, node);
         state.transform = transform_compose(&state.transform, &first);
     }
-    add_item(builder, prototype, (GraphItem){node, NONE}, &state, is_top_level);
+    if (builder->wanted == HAS_LIGHTS_OR_CAMERA && has_model(node)) {
+        add_model_lights(builder, prototype, node, &state);
+    } else {
+        add_item(builder, prototype, (GraphItem){node, NONE}, &state, is_top_level);
+    }
 }
 
 static bool check_heights(Compiler *compiler, const Prototypes *prototypes)

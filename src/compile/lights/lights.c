@@ -19,19 +19,67 @@ static bool chooses_delta_lights(const Scene *scene)
     return scene->path.integrator != INTEGRATOR_WHITTED;
 }
 
-static Vec3 direction_of(const PlacedNode *placed)
+/* A point light, a spot or a sun, from a node or from a model. Angles are in radians. */
+typedef struct {
+    NodeType type;
+    Vec3 color; /* a sun's irradiance, or another's intensity */
+    Double3 position;
+    Double3 direction;
+    double edge; /* a spot's angle from its axis, or a sun's angular radius */
+    double core; /* where a spot starts to fade */
+} PunctualLight;
+
+static PunctualLight light_of_node(const Node *node)
 {
-    Double3 direction = node_double3(placed->node, PROP_DIRECTION);
-    return rounded(double3_normalize(transform_vector(&placed->state.transform, direction)));
+    PunctualLight light = {.type = node_type(node)};
+    if (light.type == NODE_SUN) {
+        light.color = node_vec3(node, PROP_IRRADIANCE);
+        light.direction = node_double3(node, PROP_DIRECTION);
+        light.edge = node_number(node, PROP_ANGLE) * (M_PI / 360);
+        return light;
+    }
+    light.color = node_vec3(node, PROP_INTENSITY);
+    light.position = node_double3(node, PROP_POSITION);
+    if (light.type == NODE_SPOT_LIGHT) {
+        double edge = node_number(node, PROP_ANGLE);
+        light.direction = node_double3(node, PROP_DIRECTION);
+        light.edge = edge * (M_PI / 180);
+        light.core = fmax(edge - node_number(node, PROP_BLEND), 0) * (M_PI / 180);
+    }
+    return light;
 }
 
-static void set_spot_cone(const PlacedNode *placed, PointLight *light, LightBounds *bounds)
+static PunctualLight light_of_model(const ModelLight *light)
 {
-    double edge = node_number(placed->node, PROP_ANGLE);
-    double core = fmax(edge - node_number(placed->node, PROP_BLEND), 0);
-    light->direction = direction_of(placed);
-    light->cos_edge = (float)cos(edge * (M_PI / 180));
-    light->cos_core = (float)cos(core * (M_PI / 180));
+    static const NodeType types[] = {[MODEL_POINT_LIGHT] = NODE_POINT_LIGHT,
+                                     [MODEL_SPOT_LIGHT] = NODE_SPOT_LIGHT,
+                                     [MODEL_SUN] = NODE_SUN};
+    return (PunctualLight){
+        .type = types[light->kind],
+        .color = vec3(light->color[0], light->color[1], light->color[2]),
+        .position = {light->position[0], light->position[1], light->position[2]},
+        .direction = {light->direction[0], light->direction[1], light->direction[2]},
+        .edge = light->kind == MODEL_SUN ? 0 : light->outer_angle,
+        .core = light->inner_angle,
+    };
+}
+
+static PunctualLight light_in_world(const PlacedNode *placed)
+{
+    PunctualLight light =
+        placed->source ? light_of_model(&placed->source->asset->model.lights.items[placed->mesh])
+                       : light_of_node(placed->node);
+    light.position = transform_point(&placed->state.transform, light.position);
+    light.direction =
+        double3_normalize(transform_vector(&placed->state.transform, light.direction));
+    return light;
+}
+
+static void set_spot_cone(const PunctualLight *spot, PointLight *light, LightBounds *bounds)
+{
+    light->direction = rounded(spot->direction);
+    light->cos_edge = (float)cos(spot->edge);
+    light->cos_core = (float)cos(spot->core);
     /* The light tree's importance falls with the cosine to the axis, which would undersample the
      * edge of a wide spot. So only a narrower one gets an orientation bound. */
     if (light->cos_edge > 0.1f) {
@@ -40,25 +88,25 @@ static void set_spot_cone(const PlacedNode *placed, PointLight *light, LightBoun
     }
 }
 
-static bool add_point_light(Compiler *compiler, LightList *points, const PlacedNode *placed)
+static bool add_point_light(Compiler *compiler, LightList *points, const Node *node,
+                            const PunctualLight *light)
 {
     Scene *scene = compiler->scene;
-    Double3 position = node_double3(placed->node, PROP_POSITION);
-    PointLight point = {.position = rounded(transform_point(&placed->state.transform, position)),
-                        .intensity = node_vec3(placed->node, PROP_INTENSITY),
+    PointLight point = {.position = rounded(light->position),
+                        .intensity = light->color,
                         .cos_edge = -2.0f,
                         .cos_core = -2.0f};
     LightBounds bounds = {.box = box_between(point.position, point.position),
                           .normals = all_normals(),
                           .intensity =
                               chooses_delta_lights(scene) ? average(point.intensity) : 0.0f};
-    if (node_type(placed->node) == NODE_SPOT_LIGHT) {
-        set_spot_cone(placed, &point, &bounds);
+    if (light->type == NODE_SPOT_LIGHT) {
+        set_spot_cone(light, &point, &bounds);
     }
 
     array_push(&scene->point_lights, point);
     array_push(points, bounds);
-    return check_coordinates(compiler, placed->node, bounds.box);
+    return check_coordinates(compiler, node, bounds.box);
 }
 
 static void add_distant(Compiler *compiler, Place box, DistantLight light)
@@ -78,13 +126,13 @@ static void add_distant(Compiler *compiler, Place box, DistantLight light)
     }
 }
 
-static DistantLight sun_of(const PlacedNode *placed)
+static DistantLight sun_of(const PunctualLight *light)
 {
-    double radius = node_number(placed->node, PROP_ANGLE) * (M_PI / 360);
+    double radius = light->edge;
     DistantLight sun = {
         .kind = DISTANT_SUN,
-        .color = node_vec3(placed->node, PROP_IRRADIANCE),
-        .toward = negate(direction_of(placed)),
+        .color = light->color,
+        .toward = negate(rounded(light->direction)),
         .versine = radius < DELTA_SUN_RADIUS ? 0.0f : (float)(2 * pow(sin(radius / 2), 2))};
     sun.weight = average(sun.color) * length(sun.toward);
     return sun;
@@ -119,15 +167,15 @@ static bool add_environment(Compiler *compiler, const PlacedNode *placed)
 
 static bool add_light_node(Compiler *compiler, LightList *points, const PlacedNode *placed)
 {
-    switch (node_type(placed->node)) {
-    case NODE_SUN:
-        add_distant(compiler, node_place(placed->node), sun_of(placed));
-        return true;
-    case NODE_ENVIRONMENT:
+    if (node_type(placed->node) == NODE_ENVIRONMENT) {
         return add_environment(compiler, placed);
-    default:
-        return add_point_light(compiler, points, placed);
     }
+    PunctualLight light = light_in_world(placed);
+    if (light.type == NODE_SUN) {
+        add_distant(compiler, node_place(placed->node), sun_of(&light));
+        return true;
+    }
+    return add_point_light(compiler, points, placed->node, &light);
 }
 
 /* Where a sun is below a surface's horizon, its light samples go to the other distant lights. If

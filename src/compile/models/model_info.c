@@ -1,6 +1,6 @@
 #include "src/compile/models/model_info.h"
 
-#include "src/base/map.h"
+#include "src/import/rig/rig.h"
 
 /* Coordinates far from the origin lose their detail when they are read into floats. */
 static bool is_far_from_origin(const MeshAttribute *positions)
@@ -24,6 +24,7 @@ ModelInfo model_info_make(const Model *model)
         const Mesh *mesh = &model->meshes.items[i];
         info.vertex_count += mesh->positions.count;
         info.triangle_count += mesh->triangle_count;
+        info.has_points_or_lines |= mesh->radius > 0;
         info.is_far_from_origin |= is_far_from_origin(&mesh->positions);
     }
     for (size_t i = 0; i < model->placements.count; i++) {
@@ -37,45 +38,18 @@ void model_info_free(ModelInfo *info)
     release(info->mesh_uses);
 }
 
-static size_t attribute_bytes(const Mesh *mesh, const MeshAttribute *attribute, size_t width)
-{
-    size_t indices = attribute->indices ? 3 * (size_t)mesh->triangle_count : 0;
-    return width * attribute->count * sizeof(float) + indices * sizeof(uint32_t);
-}
-
-/* Several maps may share an embedded image. */
-static size_t embedded_bytes(const MeshMaterial *material, Map *counted)
-{
-    const MeshMap *maps[] = {&material->color_map,    &material->emission_map,
-                             &material->opacity_map,  &material->roughness_map,
-                             &material->metallic_map, &material->normal_map,
-                             &material->bump_map};
-    size_t bytes = 0;
-    for (size_t i = 0; i < COUNT_OF(maps); i++) {
-        if (maps[i]->embedded && map_add(counted, &maps[i]->embedded, sizeof(char *))) {
-            bytes += maps[i]->embedded_size;
-        }
-    }
-    return bytes;
-}
-
 size_t model_bytes(const Model *model)
 {
-    size_t bytes = model->placements.count * sizeof(ModelPlacement);
-    Map counted_images = {0};
+    size_t bytes = model->placements.count * sizeof(ModelPlacement) + model->deformed.used;
     for (size_t i = 0; i < model->meshes.count; i++) {
         const Mesh *mesh = &model->meshes.items[i];
-        bytes += sizeof *mesh + attribute_bytes(mesh, &mesh->positions, 3) +
-                 attribute_bytes(mesh, &mesh->normals, 3) +
-                 attribute_bytes(mesh, &mesh->uvs[0], 2) + attribute_bytes(mesh, &mesh->colors, 3);
-        bytes += mesh->triangle_materials ? mesh->triangle_count * sizeof(uint32_t) : 0;
-        for (size_t j = 0; j < mesh->materials.count; j++) {
-            bytes +=
-                sizeof(MeshMaterial) + embedded_bytes(&mesh->materials.items[j], &counted_images);
-        }
+        bytes += model->is_pose ? sizeof *mesh
+                                : mesh_bytes(mesh) + mesh->materials.count * sizeof(MeshMaterial);
     }
-    map_free(&counted_images);
-    return bytes;
+    for (size_t i = 0; i < model->images.count; i++) {
+        bytes += model->images.items[i].size;
+    }
+    return bytes + (model->rig ? rig_bytes(model->rig) : 0);
 }
 
 Transform transform_of_placement(const ModelPlacement *placement)
@@ -103,15 +77,15 @@ Box model_bounds(const Model *model)
     return box;
 }
 
-Transform fit_transform(const Model *model, ModelInfo *info, double size)
+Transform fit_transform(const Model *model, ModelInfo *info, double size, bool is_centered)
 {
     if (box_is_empty(info->bounds)) {
         info->bounds = model_bounds(model);
     }
     double longest = (double)max_component(box_size(info->bounds));
     double factor = longest > 0 ? size / longest : 1;
-    Double3 base = widened(box_center(info->bounds));
-    base.y = (double)info->bounds.low.y;
+    Double3 anchor = widened(box_center(info->bounds));
+    anchor.y = is_centered ? anchor.y : (double)info->bounds.low.y;
     return transform_from_axes((Double3){factor, 0, 0}, (Double3){0, factor, 0},
-                               (Double3){0, 0, factor}, double3_add((Double3){0}, base, -factor));
+                               (Double3){0, 0, factor}, double3_add((Double3){0}, anchor, -factor));
 }

@@ -52,6 +52,25 @@ bool mesh_read(Mesh *mesh, const char *path, Error *error)
     return ok;
 }
 
+static size_t attribute_bytes(const Mesh *mesh, const MeshAttribute *attribute, size_t width)
+{
+    size_t indices = attribute->indices ? 3 * (size_t)mesh->triangle_count : 0;
+    return width * attribute->count * sizeof(float) + indices * sizeof(uint32_t);
+}
+
+size_t mesh_bytes(const Mesh *mesh)
+{
+    size_t bytes =
+        sizeof *mesh + attribute_bytes(mesh, &mesh->positions, 3) +
+        attribute_bytes(mesh, &mesh->normals, 3) + attribute_bytes(mesh, &mesh->tangents, 4) +
+        attribute_bytes(mesh, &mesh->colors, 3) + attribute_bytes(mesh, &mesh->alphas, 1);
+    for (size_t i = 0; i < MESH_UV_SETS; i++) {
+        bytes += attribute_bytes(mesh, &mesh->uvs[i], 2);
+    }
+    bytes += mesh->triangle_materials ? mesh->triangle_count * sizeof(uint32_t) : 0;
+    return bytes + 2 * sizeof(uint32_t) * mesh->line_count;
+}
+
 static void free_attribute(MeshAttribute *attribute)
 {
     release(attribute->values);
@@ -69,6 +88,7 @@ void mesh_free(Mesh *mesh)
     free_attribute(&mesh->colors);
     free_attribute(&mesh->alphas);
     release(mesh->triangle_materials);
+    release(mesh->line_ends);
     for (size_t i = 0; i < mesh->materials.count; i++) {
         mesh_material_free(&mesh->materials.items[i]);
     }

@@ -73,6 +73,7 @@ typedef struct {
     float alpha_cutoff;      /* if above 0, an opacity below it is 0, and any other is 1 */
     float normal_scale;      /* multiplies the normal map's x and y */
     bool tinted_by_vertices; /* the mesh's colours multiply `color` */
+    bool emission_tinted_by_vertices;
     MeshMap color_map;
     MeshMap emission_map;
     MeshMap opacity_map;
@@ -91,7 +92,7 @@ enum { MESH_MAP_COUNT = 10 };
 MeshMap *mesh_material_map(MeshMaterial *material, int index);
 
 typedef struct {
-    uint32_t triangle_count; /* 0 for a cloud of points, which has no indices */
+    uint32_t triangle_count; /* 0 for points or lines, whose attributes have no indices */
     MeshAttribute positions; /* x, y, z; finite; counter-clockwise is the front */
     MeshAttribute normals;   /* x, y, z; finite, but of any length */
     MeshAttribute tangents;  /* x, y, z along u, then w: cross(normal, xyz) * w is along v */
@@ -102,6 +103,10 @@ typedef struct {
     ARRAY(MeshMaterial) materials;   /* with those that a library defines and no face uses */
     ARRAY(char *) companions;        /* other files that were read, such as an OBJ's MTL */
     FileRecords sources;             /* as a Model's, which takes them over */
+    uint32_t line_count;
+    uint32_t *line_ends; /* two vertices a line */
+    float radius;        /* of points or lines that are part of a model; 0 for a bare cloud */
+    uint64_t pose_key; /* in a rig's pose, a hash of all that it depends on but the file; else 0 */
 } Mesh;
 
 /* Reads an OBJ, PLY, STL or XYZ file. The error names the file, and the line or byte offset.
@@ -110,6 +115,9 @@ bool mesh_read(Mesh *mesh, const char *path, Error *error);
 
 /* The suffixes that mesh_read knows, such as ".obj"; NULL past the last. */
 const char *mesh_suffix(size_t index);
+
+/* The memory that it holds, but for its materials. */
+size_t mesh_bytes(const Mesh *mesh);
 
 void mesh_free(Mesh *mesh);
 

@@ -10,7 +10,10 @@ bool ply_read(Mesh *mesh, const Contents *contents, Error *error);
 bool stl_read(Mesh *mesh, const Contents *contents, Error *error);
 bool xyz_read(Mesh *mesh, const Contents *contents, Error *error);
 
-/* Appends a material with default values and no maps, and gives its index. It takes over `name`. */
+/* A material with default values and no maps. It takes over `name`. */
+MeshMaterial mesh_material_make(char *name);
+
+/* Appends such a material, and gives its index. */
 uint32_t mesh_add_material(Mesh *mesh, char *name);
 
 /* Brings whatever values the file had into the ranges that a renderer expects. */

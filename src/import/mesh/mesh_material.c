@@ -16,7 +16,7 @@ MeshMap *mesh_material_map(MeshMaterial *material, int index)
     return maps[index];
 }
 
-uint32_t mesh_add_material(Mesh *mesh, char *name)
+MeshMaterial mesh_material_make(char *name)
 {
     MeshMaterial material = {
         .kind = MESH_DIFFUSE,
@@ -33,7 +33,12 @@ uint32_t mesh_add_material(Mesh *mesh, char *name)
     for (int i = 0; i < MESH_MAP_COUNT; i++) {
         *mesh_material_map(&material, i) = (MeshMap){.scale = {1, 1}, .channel = -1};
     }
-    array_push(&mesh->materials, material);
+    return material;
+}
+
+uint32_t mesh_add_material(Mesh *mesh, char *name)
+{
+    array_push(&mesh->materials, mesh_material_make(name));
     return (uint32_t)(mesh->materials.count - 1);
 }
 

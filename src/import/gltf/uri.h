@@ -1,0 +1,12 @@
+/* The URIs of buffers and images: data URIs, and the names of files. */
+#pragma once
+
+#include "src/import/gltf/document.h"
+
+bool is_data_uri(const char *uri);
+
+/* Decodes the object's `uri` into new memory, with a zero after it. NULL after an error. */
+char *gltf_decode_data_uri(Gltf *gltf, json_t *object, size_t *size);
+
+/* Finds the file that a URI names, beside the model's. Gives a new string, or NULL. */
+char *gltf_find_file(Gltf *gltf, const char *uri);

@@ -20,13 +20,18 @@ bool cursor_open(Cursor *cursor, const Contents *contents, Error *error)
     return true;
 }
 
+size_t cursor_count_lines(const Cursor *cursor, LineCounter *counter)
+{
+    for (const char *c = cursor->contents->bytes + counter->offset; c < cursor->at; c++) {
+        counter->line_ends += *c == '\n' || (*c == '\r' && c[1] != '\n');
+        counter->offset++;
+    }
+    return counter->line_ends + 1;
+}
+
 size_t cursor_line_number(const Cursor *cursor)
 {
-    size_t line = 1;
-    for (const char *c = cursor->contents->bytes; c < cursor->at; c++) {
-        line += *c == '\n' || (*c == '\r' && c[1] != '\n');
-    }
-    return line;
+    return cursor_count_lines(cursor, &(LineCounter){0});
 }
 
 void cursor_set_error(const Cursor *cursor, const char *format, ...)

@@ -37,6 +37,15 @@ void cursor_set_unexpected(Cursor *cursor, const char *what);
 /* Counts from the start, so that reading need not: it is for messages only. */
 size_t cursor_line_number(const Cursor *cursor);
 
+/* How far cursor_count_lines has come. It starts zeroed. */
+typedef struct {
+    size_t offset;
+    size_t line_ends;
+} LineCounter;
+
+/* The line's number, for a reader that may ask at every line. The cursor must not go back. */
+size_t cursor_count_lines(const Cursor *cursor, LineCounter *counter);
+
 /* Calls `read_line` at the start of each line, and skips whatever it leaves of that line. */
 bool cursor_read_lines(Cursor *cursor, bool (*read_line)(void *reader), void *reader);
 

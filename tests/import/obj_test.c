@@ -45,7 +45,7 @@ Test(obj, text_from_any_system_reads_alike)
     const char *texts[] = {
         "\xEF\xBB\xBFv 0 0 0\r\nv 1 0 0\r\nv 0 2 0\r\nf 1 \\\r\n2 3\r\n",
         "v 0 0 0\rv 1 0 0\rv 0 2 0\rf 1 2\\\r3",
-        "# C:\\models\\\n\tv\t0  0 0 \n\nv 1 0 0 1 # weight\ng a b\nv 0 \\ \n 2 0#\ns 1\nl 1 2\n"
+        "# C:\\models\\\n\tv\t0  0 0 \n\nv 1 0 0 1 # weight\ng a b\nv 0 \\ \n 2 0#\ns 1\n"
         "f 1 2 3 # done",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
@@ -107,11 +107,36 @@ Test(obj, an_edge_written_as_a_face_is_a_warning, .init = cr_redirect_stderr)
     Mesh mesh = read_obj(TRIANGLE_VERTICES "f 1 2\nf 3 2 1\n");
     cr_expect_eq(mesh.triangle_count, 1);
     expect_indices(mesh.positions.indices, 2, 1, 0);
-    char *expected = format_text("render: warning: %s: left out faces that are free-form or have "
-                                 "under three corners: 1\n",
-                                 scratch_path("a.obj"));
+    char *expected =
+        format_text("render: warning: %s: left out faces that have under three corners: 1\n",
+                    scratch_path("a.obj"));
     cr_expect_stderr_eq_str(expected);
     release(expected);
+    mesh_free(&mesh);
+}
+
+Test(obj, each_kind_of_undrawn_statement_is_one_warning, .init = cr_redirect_stderr)
+{
+    Mesh cloud = read_obj(TRIANGLE_VERTICES "p 1 2 3\n");
+    Mesh mesh = read_obj(TRIANGLE_VERTICES "o a\ng b\nf 1 2 3\nl 1 2\nl 2 3\ncstype bezier\n"
+                                           "surf 0 1 0 1 1 2 3\nend\n");
+    const char *path = scratch_path("a.obj");
+    char *expected = format_text(
+        "render: warning: %s:7: ignored 'l': lines are not supported\n"
+        "render: warning: %s:10: ignored 'surf': free-form surfaces are not supported\n",
+        path, path);
+    cr_expect_stderr_eq_str(expected);
+    release(expected);
+    mesh_free(&mesh);
+    mesh_free(&cloud);
+}
+
+Test(obj, zbrush_colors_come_from_its_comments)
+{
+    Mesh mesh =
+        read_obj(TRIANGLE_VERTICES "#MRGB ffff8000ff000080\n#MRGB 00010101ffffffff\nf 1 2 3\n");
+    cr_expect_eq(mesh.colors.count, 3);
+    expect_floats(mesh.colors.values, 1, LINEAR_128, 0, 0, 0, LINEAR_128, 1 / 255.0f / 12.92f);
     mesh_free(&mesh);
 }
 

@@ -1,4 +1,6 @@
 /* PLY in text and in both byte orders. */
+#include <criterion/redirect.h>
+
 #include "tests/import/meshes.h"
 
 #define XYZ "property float x\nproperty float y\nproperty float z\n"
@@ -245,4 +247,42 @@ Test(ply, a_bad_header_is_refused)
     expect_bad_text(ASCII XYZ, ":3: a property comes before any element");
     expect_bad_text("ply\nend_header\n", "no 'format' line");
     expect_bad_text("solid cube\n", "no PLY file");
+}
+
+#define ONE_POINT                                                                                  \
+    "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float " \
+    "z\n"
+
+static void expect_omissions(const char *names)
+{
+    char *expected = format_text("render: warning: %s: ignored what is not supported: %s\n",
+                                 scratch_path("a.ply"), names);
+    cr_expect_stderr_eq_str(expected);
+    release(expected);
+}
+
+Test(ply, gaussian_splats_are_colored_points, .init = cr_redirect_stderr)
+{
+    Mesh mesh = read_mesh(scratch_write(
+        "a.ply", ONE_POINT
+        "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n"
+        "property float opacity\nproperty float scale_0\nproperty float scale_1\nend_header\n"
+        "0 0 0 9 0.00695080 -9 1 1 1\n"));
+    expect_floats(mesh.colors.values, 1, LINEAR_128, 0);
+    expect_omissions("'opacity', 'scale_*'");
+    mesh_free(&mesh);
+}
+
+Test(ply, only_an_alpha_that_would_show_is_a_warning, .init = cr_redirect_stderr)
+{
+    const char *const values[] = {"0", "255", "128"};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        char *text = format_text(ONE_POINT "property float confidence\nproperty uchar alpha\n"
+                                           "element edge 0\nend_header\n0 0 0 1 %s\n",
+                                 values[i]);
+        Mesh mesh = read_mesh(scratch_write("a.ply", text));
+        mesh_free(&mesh);
+        release(text);
+    }
+    expect_omissions("'alpha'");
 }

@@ -16,6 +16,9 @@ MeshMaterial mesh_material_make(char *name);
 /* Appends such a material, and gives its index. */
 uint32_t mesh_add_material(Mesh *mesh, char *name);
 
+/* The roughness whose highlight is as wide as that of a Phong exponent. */
+float roughness_of_exponent(float exponent);
+
 /* Brings whatever values the file had into the ranges that a renderer expects. */
 void mesh_material_clamp(MeshMaterial *material);
 

@@ -42,6 +42,13 @@ uint32_t mesh_add_material(Mesh *mesh, char *name)
     return (uint32_t)(mesh->materials.count - 1);
 }
 
+/* A Phong lobe of exponent n is as wide as microfacets with alpha = sqrt(2 / (n + 2)). Walter et
+ * al., "Microfacet Models for Refraction through Rough Surfaces". */
+float roughness_of_exponent(float exponent)
+{
+    return sqrtf(sqrtf(2 / (exponent + 2)));
+}
+
 static void clamp(float *value, float least, float most)
 {
     *value = fminf(fmaxf(*value, least), most);
@@ -64,6 +71,7 @@ void mesh_material_clamp(MeshMaterial *material)
         clamp(&material->absorption[i], 0, FLT_MAX);
     }
     clamp(&material->ior, 1, 100);
+    clamp(&material->bump_height, -FLT_MAX, FLT_MAX);
     clamp(&material->normal_scale, -100, 100);
 }
 

@@ -59,11 +59,28 @@ static bool count_facets(const Contents *contents, size_t *count, Error *error)
                                                  "the mesh passes the limit of a billion vertices");
 }
 
+/* Two conventions keep a colour in the 16 bits after a facet. Materialise's is announced in the
+ * header, and VisCAM's sets the top bit. Some exporters fill them all alike with rubbish. */
+static bool has_facet_colors(const Contents *contents, size_t count)
+{
+    bool is_announced = memmem(contents->bytes, COUNT_OFFSET, "COLOR=", strlen("COLOR=")) != NULL;
+    const uint8_t *first = (const uint8_t *)contents->bytes + HEADER_BYTES + FACET_BYTES - 2;
+    for (size_t i = 1; i < count && (is_announced || first[1] >= 0x80); i++) {
+        if (memcmp(first + i * FACET_BYTES, first, 2) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_binary(MeshBuilder *builder, const Contents *contents, Error *error)
 {
     size_t count = 0;
     if (!count_facets(contents, &count, error)) {
         return false;
+    }
+    if (count > 0 && has_facet_colors(contents, count)) {
+        log_warning("%s: ignored the facets' colours, which are not supported", contents->path);
     }
     array_reserve(&builder->values[POSITION], 9 * count);
     array_reserve(&builder->indices[POSITION], 3 * count);

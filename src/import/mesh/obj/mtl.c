@@ -7,34 +7,100 @@
 #include "src/base/memory.h"
 #include "src/import/companion.h"
 #include "src/import/mesh/mesh_formats.h"
-#include "src/import/mesh/obj/mtl_statements.h"
+#include "src/import/mesh/obj/mtl_convert.h"
+
+typedef struct {
+    uint32_t material;
+    MtlStatements statements;
+} Definition;
 
 typedef struct {
     MaterialSet *set;
     Cursor cursor;
-    bool is_from_blender;
-    uint32_t material; /* the one being described, or MESH_NONE */
-    MtlStatements statements;
+    MtlDialect dialect;
+    ARRAY(Definition) definitions; /* the last is the one being read */
+    Words ignored;                 /* on this line */
+    LineCounter lines;
 } MtlReader;
+
+typedef enum {
+    STATEMENT_VALUE,
+    STATEMENT_MAP,
+    STATEMENT_HARMLESS, /* it could not change a physically based picture */
+    STATEMENT_UNKNOWN,
+} StatementKind;
 
 typedef struct {
     const char *name;
+    StatementKind kind;
     MtlKey key;
-    bool is_map;
+    Exporter since; /* it has this meaning only from this exporter on */
 } Keyword;
 
-/* Any other statement, such as Ka, describes nothing that the renderer's materials have. */
+#define VALUE(name, key)                             \
+    {                                                \
+        name, STATEMENT_VALUE, key, EXPORTER_UNKNOWN \
+    }
+#define MAP(name, key)                             \
+    {                                              \
+        name, STATEMENT_MAP, key, EXPORTER_UNKNOWN \
+    }
+#define BLENDER_MAP(name, key)                         \
+    {                                                  \
+        name, STATEMENT_MAP, key, EXPORTER_BLENDER_2_8 \
+    }
+#define HARMLESS(name)                                \
+    {                                                 \
+        name, STATEMENT_HARMLESS, 0, EXPORTER_UNKNOWN \
+    }
+
 static const Keyword keywords[] = {
-    {"Kd", MTL_KD, false},        {"Ks", MTL_KS, false},      {"Ke", MTL_KE, false},
-    {"Tf", MTL_TF, false},        {"Kt", MTL_TF, false},      {"Ns", MTL_NS, false},
-    {"Ni", MTL_NI, false},        {"d", MTL_D, false},        {"Tr", MTL_TR, false},
-    {"illum", MTL_ILLUM, false},  {"Pr", MTL_PR, false},      {"Pm", MTL_PM, false},
-    {"Pc", MTL_PC, false},        {"Pcr", MTL_PCR, false},    {"map_Kd", MTL_KD, true},
-    {"map_Ks", MTL_KS, true},     {"map_Ke", MTL_KE, true},   {"map_d", MTL_D, true},
-    {"map_Pr", MTL_PR, true},     {"map_Pm", MTL_PM, true},   {"norm", MTL_NORM, true},
-    {"map_norm", MTL_NORM, true}, {"map_Kn", MTL_NORM, true}, {"bump", MTL_BUMP, true},
-    {"map_bump", MTL_BUMP, true},
+    VALUE("Ka", MTL_KA),
+    VALUE("Kd", MTL_KD),
+    VALUE("Ks", MTL_KS),
+    VALUE("Ke", MTL_KE),
+    VALUE("Tf", MTL_TF),
+    VALUE("Kt", MTL_TF),
+    VALUE("Ns", MTL_NS),
+    VALUE("Ni", MTL_NI),
+    VALUE("d", MTL_D),
+    VALUE("Tr", MTL_TR),
+    VALUE("illum", MTL_ILLUM),
+    VALUE("Pr", MTL_PR),
+    VALUE("Pm", MTL_PM),
+    VALUE("Pc", MTL_PC),
+    VALUE("Pcr", MTL_PCR),
+    MAP("map_Kd", MTL_KD),
+    MAP("map_Ks", MTL_KS),
+    MAP("map_Ke", MTL_KE),
+    MAP("map_d", MTL_D),
+    MAP("map_Pr", MTL_PR),
+    MAP("map_Pm", MTL_PM),
+    MAP("norm", MTL_NORM),
+    MAP("map_norm", MTL_NORM),
+    MAP("map_Kn", MTL_NORM),
+    MAP("bump", MTL_BUMP),
+    MAP("map_bump", MTL_BUMP),
+    BLENDER_MAP("map_Ns", MTL_PR),
+    BLENDER_MAP("refl", MTL_PM),
+    BLENDER_MAP("map_refl", MTL_PM),
+    HARMLESS("map_Ka"),
+    HARMLESS("map_ao"),
+    HARMLESS("map_aat"),
+    HARMLESS("sharpness"),
+    HARMLESS("anisor"),
+    HARMLESS("Km"),
 };
+
+static Keyword find_keyword(Word word, Exporter exporter)
+{
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (exporter >= keywords[i].since && word_is(word, keywords[i].name)) {
+            return keywords[i];
+        }
+    }
+    return (Keyword){.kind = STATEMENT_UNKNOWN};
+}
 
 uint32_t mtl_material(MaterialSet *set, Word name)
 {
@@ -53,47 +119,49 @@ static bool is_new_file(MaterialSet *set, Word file)
     return set->files_seen.count > count;
 }
 
-static void warn_of_missing(MaterialSet *set, const Cursor *cursor, const char *what, Word name)
+static void warn_of_missing(const Cursor *cursor, size_t line, const char *what, Word name)
 {
-    if (is_new_file(set, name)) {
-        log_warning("%s:%zu: cannot find the %s '%.*s'", cursor->contents->path,
-                    cursor_line_number(cursor), what, (int)name.length, name.start);
-    }
+    log_warning("%s:%zu: cannot find the %s '%.*s'", cursor->contents->path, line, what,
+                (int)name.length, name.start);
 }
 
-static bool read_map(MtlReader *reader, MtlKey key)
+static bool read_map(MtlReader *reader, MtlEntry *entry, MtlKey key)
 {
-    /* Blender writes its normal maps as map_Bump, and has no way to write a height. */
-    key = key == MTL_BUMP && reader->is_from_blender ? MTL_NORM : key;
-    MtlEntry *entry = &reader->statements.entries[key];
+    Cursor *cursor = &reader->cursor;
     release(entry->map.path);
     Word name;
-    if (!mtl_read_map(entry, &reader->cursor, &name)) {
+    if (!mtl_read_map(entry, key, cursor, &name, &reader->ignored)) {
         return false;
     }
     if (name.length > 0) {
-        entry->map.path =
-            companion_find(&reader->set->mesh->sources, reader->cursor.contents->path, name);
-        if (!entry->map.path) {
-            warn_of_missing(reader->set, &reader->cursor, "image", name);
+        entry->map.path = companion_find(&reader->set->mesh->sources, cursor->contents->path, name);
+        if (!entry->map.path && is_new_file(reader->set, name)) {
+            warn_of_missing(cursor, cursor_count_lines(cursor, &reader->lines), "image", name);
         }
     }
     return true;
 }
 
-/* Of two definitions the first stands, since libraries are searched in order. */
-static void end_material(MtlReader *reader)
+/* Exporters write statements such as Ps 0, which turn a feature off. */
+static bool has_effect(Cursor *cursor)
 {
-    if (reader->material != MESH_NONE) {
-        MeshMaterial *material = &reader->set->mesh->materials.items[reader->material];
-        if (!material->defined) {
-            mtl_convert(&reader->statements, material);
-        }
+    double number = 0;
+    while (number == 0 && cursor_try_number(cursor, &number)) {
     }
-    for (MtlKey key = 0; key < MTL_KEY_COUNT; key++) {
-        release(reader->statements.entries[key].map.path);
+    return number != 0 || cursor_line_has_more(cursor);
+}
+
+static bool read_property(MtlReader *reader, Definition *definition, Word word)
+{
+    Keyword keyword = find_keyword(word, reader->dialect.exporter);
+    MtlEntry *entry = &definition->statements.entries[keyword.key];
+    if (keyword.kind == STATEMENT_VALUE) {
+        return mtl_read_value(entry, &reader->cursor, &reader->ignored);
     }
-    reader->statements = (MtlStatements){0};
+    if (keyword.kind == STATEMENT_UNKNOWN && has_effect(&reader->cursor)) {
+        array_push(&reader->ignored, word);
+    }
+    return keyword.kind != STATEMENT_MAP || read_map(reader, entry, keyword.key);
 }
 
 static bool read_statement(void *context)
@@ -101,21 +169,45 @@ static bool read_statement(void *context)
     MtlReader *reader = context;
     Word word = cursor_word(&reader->cursor);
     if (word_is(word, "newmtl")) {
-        end_material(reader);
-        reader->material = mtl_material(reader->set, cursor_rest_of_line(&reader->cursor));
+        uint32_t material = mtl_material(reader->set, cursor_rest_of_line(&reader->cursor));
+        array_push(&reader->definitions, (Definition){.material = material});
+        return true;
     }
-    for (const Keyword *keyword = keywords; keyword < keywords + COUNT_OF(keywords); keyword++) {
-        if (word_is(word, keyword->name)) {
-            return keyword->is_map
-                       ? read_map(reader, keyword->key)
-                       : mtl_read_value(&reader->statements.entries[keyword->key], &reader->cursor);
+    if (word.length == 0 || reader->definitions.count == 0) {
+        return true;
+    }
+    Definition *definition = &reader->definitions.items[reader->definitions.count - 1];
+    reader->ignored.count = 0;
+    bool ok = read_property(reader, definition, word);
+    for (size_t i = 0; i < reader->ignored.count; i++) {
+        MtlOmission omission = {definition->material, reader->cursor.contents->path,
+                                cursor_count_lines(&reader->cursor, &reader->lines),
+                                format_text("%.*s", QUOTED(reader->ignored.items[i]))};
+        array_push(&reader->set->omissions, omission);
+    }
+    return ok;
+}
+
+/* Of two definitions the first stands, since libraries are searched in order. */
+static void define_materials(MtlReader *reader)
+{
+    for (size_t i = 0; i < reader->definitions.count; i++) {
+        mtl_dialect_observe(&reader->dialect, &reader->definitions.items[i].statements);
+    }
+    MeshMaterial *materials = reader->set->mesh->materials.items;
+    for (size_t i = 0; i < reader->definitions.count; i++) {
+        const Definition *definition = &reader->definitions.items[i];
+        if (definition->material != MESH_NONE && !materials[definition->material].defined) {
+            mtl_convert(&reader->dialect, definition->statements, &materials[definition->material]);
+        }
+        for (MtlKey key = 0; key < MTL_KEY_COUNT; key++) {
+            release(definition->statements.entries[key].map.path);
         }
     }
-    return true;
 }
 
 /* Takes over the path. */
-static bool read_library(MaterialSet *set, char *path, Error *error)
+static bool read_library(MaterialSet *set, char *path, const Cursor *obj)
 {
     if (!is_new_file(set, (Word){path, strlen(path)})) {
         release(path);
@@ -123,15 +215,19 @@ static bool read_library(MaterialSet *set, char *path, Error *error)
     }
     array_push(&set->mesh->companions, path);
     Contents contents;
-    MtlReader reader = {.set = set, .material = MESH_NONE};
-    bool ok =
-        contents_read(&contents, path, error) && cursor_open(&reader.cursor, &contents, error);
+    MtlReader reader = {.set = set};
+    Cursor obj_start;
+    bool ok = contents_read(&contents, path, obj->error) &&
+              cursor_open(&reader.cursor, &contents, obj->error) &&
+              cursor_open(&obj_start, obj->contents, obj->error);
     if (ok) {
         contents_add_record(&contents, &set->mesh->sources);
-        reader.is_from_blender = strncmp(reader.cursor.at, "# Blender", strlen("# Blender")) == 0;
+        reader.dialect.exporter = exporter_of(reader.cursor.at, obj_start.at);
         ok = cursor_read_lines(&reader.cursor, read_statement, &reader);
-        end_material(&reader);
+        define_materials(&reader);
     }
+    array_free(&reader.definitions);
+    array_free(&reader.ignored);
     contents_free(&contents);
     return ok;
 }
@@ -157,21 +253,23 @@ bool mtl_read_libraries(MaterialSet *set, Cursor *obj)
     char *path =
         companion_find(&set->mesh->sources, obj->contents->path, cursor_rest_of_line(&line));
     if (path) {
-        return read_library(set, path, obj->error);
+        return read_library(set, path, obj);
     }
     for (Word name = next_library_name(obj); name.length > 0; name = next_library_name(obj)) {
         path = companion_find(&set->mesh->sources, obj->contents->path, name);
         if (!path) {
-            warn_of_missing(set, obj, "material library", name);
+            if (is_new_file(set, name)) {
+                warn_of_missing(obj, cursor_line_number(obj), "material library", name);
+            }
             set->lacks_library = true;
-        } else if (!read_library(set, path, obj->error)) {
+        } else if (!read_library(set, path, obj)) {
             return false;
         }
     }
     return true;
 }
 
-void mtl_warn_of_undefined(const MaterialSet *set, const char *obj_path)
+static void warn_of_undefined(const MaterialSet *set, const char *obj_path)
 {
     const Mesh *mesh = set->mesh;
     if (set->lacks_library || mesh->companions.count == 0) {
@@ -188,8 +286,43 @@ void mtl_warn_of_undefined(const MaterialSet *set, const char *obj_path)
     }
 }
 
+/* Each name once, and only from materials that a face has. */
+static void warn_of_omissions(const MaterialSet *set)
+{
+    const Mesh *mesh = set->mesh;
+    bool *is_used = allocate(mesh->materials.count, sizeof *is_used);
+    for (size_t i = 0; mesh->triangle_materials && i < mesh->triangle_count; i++) {
+        if (mesh->triangle_materials[i] != MESH_NONE) {
+            is_used[mesh->triangle_materials[i]] = true;
+        }
+    }
+    Map named = {0};
+    for (size_t i = 0; i < set->omissions.count; i++) {
+        const MtlOmission *omission = &set->omissions.items[i];
+        if (omission->material != MESH_NONE && is_used[omission->material] &&
+            map_add(&named, omission->name, strlen(omission->name))) {
+            log_warning("%s:%zu: ignored '%s', which is not supported", omission->library,
+                        omission->line, omission->name);
+        }
+    }
+    map_free(&named);
+    release(is_used);
+}
+
+void mtl_warn(const MaterialSet *set, const char *obj_path)
+{
+    warn_of_undefined(set, obj_path);
+    if (set->omissions.count > 0) {
+        warn_of_omissions(set);
+    }
+}
+
 void mtl_free(MaterialSet *set)
 {
+    for (size_t i = 0; i < set->omissions.count; i++) {
+        release(set->omissions.items[i].name);
+    }
+    array_free(&set->omissions);
     map_free(&set->indices);
     map_free(&set->files_seen);
 }

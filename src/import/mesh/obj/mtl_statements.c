@@ -26,10 +26,13 @@ static size_t read_up_to(Cursor *cursor, float *numbers, size_t most)
     return count;
 }
 
-bool mtl_read_value(MtlEntry *entry, Cursor *cursor)
+bool mtl_read_value(MtlEntry *entry, Cursor *cursor, Words *ignored)
 {
     Cursor after_form = *cursor;
     Word form = cursor_word(&after_form);
+    if (word_is(form, "spectral") || word_is(form, "-halo")) {
+        array_push(ignored, form);
+    }
     if (form.length == 0 || word_is(form, "spectral")) {
         return true;
     }
@@ -73,46 +76,83 @@ static const Option *find_option(Word word)
     return NULL;
 }
 
-static void read_word_option(MtlEntry *entry, Cursor *cursor, Word option)
+typedef struct {
+    MtlEntry *entry;
+    MtlKey key;
+    Cursor *cursor;
+    Words *ignored;
+} MapReader;
+
+/* The use of a map decides whether its image is decoded as sRGB. */
+static bool is_own_color_space(MtlKey key, Word space)
+{
+    bool is_color = key == MTL_KD || key == MTL_KE;
+    return word_is(space, "sRGB") == is_color;
+}
+
+/* The other options only tune a filter, or belong to reflection maps. */
+static void read_word_option(const MapReader *reader, Word option)
 {
     static const char *const channels[] = {"r", "g", "b", "m"}; /* m for matte */
-    Word value = cursor_word(cursor);
+    MeshMap *map = &reader->entry->map;
+    Word value = cursor_word(reader->cursor);
     if (word_is(option, "-clamp")) {
-        entry->map.wrap[0] = word_is(value, "on") ? MESH_CLAMP : MESH_REPEAT;
-        entry->map.wrap[1] = entry->map.wrap[0];
+        map->wrap[0] = word_is(value, "on") ? MESH_CLAMP : MESH_REPEAT;
+        map->wrap[1] = map->wrap[0];
     }
     for (size_t i = 0; i < COUNT_OF(channels); i++) {
         if (word_is(option, "-imfchan") && word_is(value, channels[i])) {
-            entry->map.channel = (int)i;
+            map->channel = (int)i;
         }
+    }
+    if ((word_is(option, "-imfchan") && word_is(value, "z")) ||
+        (word_is(option, "-colorspace") && !is_own_color_space(reader->key, value))) {
+        array_push(reader->ignored, option);
     }
 }
 
-static bool read_number_option(MtlEntry *entry, Cursor *cursor, Word option, size_t most)
+/* -mm BASE GAIN. Adding a base to heights changes no slope. */
+static void use_range(const MapReader *reader, Word option, float base, float gain)
+{
+    bool has_factor = reader->key != MTL_NORM && reader->key != MTL_KS;
+    bool is_kept = (base == 0 || reader->key == MTL_BUMP) && (gain == 1 || has_factor);
+    reader->entry->gain = is_kept ? gain : 1;
+    if (!is_kept) {
+        array_push(reader->ignored, option);
+    }
+}
+
+static bool read_number_option(const MapReader *reader, Word option, size_t most)
 {
     float numbers[3] = {0};
-    size_t count = read_up_to(cursor, numbers, most);
+    size_t count = read_up_to(reader->cursor, numbers, most);
     if (count == 0) {
-        return cursor_fail_expected(cursor, "a number");
+        return cursor_fail_expected(reader->cursor, "a number");
     }
     if (!isfinite(numbers[0] + numbers[1])) {
-        return cursor_fail(cursor, "the option %.*s is NaN or infinite", QUOTED(option));
+        return cursor_fail(reader->cursor, "the option %.*s is NaN or infinite", QUOTED(option));
     }
     size_t size = (count < 2 ? count : 2) * sizeof(float);
     if (word_is(option, "-s")) {
-        memcpy(entry->map.scale, numbers, size);
+        memcpy(reader->entry->map.scale, numbers, size);
     } else if (word_is(option, "-o")) {
-        memcpy(entry->map.offset, numbers, size);
+        memcpy(reader->entry->map.offset, numbers, size);
     } else if (word_is(option, "-bm")) {
-        entry->bump_multiplier = numbers[0];
+        reader->entry->bump_multiplier = numbers[0];
+    } else if (word_is(option, "-mm")) {
+        use_range(reader, option, numbers[0], count > 1 ? numbers[1] : 1);
+    } else if (word_is(option, "-t") && (numbers[0] != 0 || numbers[1] != 0)) {
+        array_push(reader->ignored, option);
     }
     return true;
 }
 
 /* Options stand before the name or after it, and the name may have spaces. */
-bool mtl_read_map(MtlEntry *entry, Cursor *cursor, Word *file_name)
+bool mtl_read_map(MtlEntry *entry, MtlKey key, Cursor *cursor, Word *file_name, Words *ignored)
 {
+    const MapReader reader = {entry, key, cursor, ignored};
     entry->map = (MeshMap){.scale = {1, 1}, .channel = -1};
+    entry->gain = 1;
     entry->bump_multiplier = 1;
     *file_name = (Word){0};
     for (Word word = cursor_word(cursor); word.length > 0; word = cursor_word(cursor)) {
@@ -121,8 +161,8 @@ bool mtl_read_map(MtlEntry *entry, Cursor *cursor, Word *file_name)
             file_name->start = file_name->start ? file_name->start : word.start;
             file_name->length = (size_t)(cursor->at - file_name->start);
         } else if (option->most_numbers == 0) {
-            read_word_option(entry, cursor, word);
-        } else if (!read_number_option(entry, cursor, word, option->most_numbers)) {
+            read_word_option(&reader, word);
+        } else if (!read_number_option(&reader, word, option->most_numbers)) {
             return false;
         }
         /* 3ds Max names things "Map #1", so only a '#' that stands alone starts a comment. */

@@ -1,10 +1,11 @@
-/* One material's statements in an MTL: as they are written, and what they mean to a renderer. */
+/* One material's statements in an MTL, as they are written. */
 #pragma once
 
 #include "src/import/cursor.h"
 #include "src/import/mesh/mesh.h"
 
 typedef enum {
+    MTL_KA,
     MTL_KD,
     MTL_KS,
     MTL_KE,
@@ -28,6 +29,7 @@ typedef struct {
     bool has_value;
     float value[3]; /* a single number fills all three */
     MeshMap map;
+    float gain; /* of the map's values */
     float bump_multiplier;
 } MtlEntry;
 
@@ -35,9 +37,9 @@ typedef struct {
     MtlEntry entries[MTL_KEY_COUNT];
 } MtlStatements;
 
-/* Each reads the rest of a line. Of a map, it sets all but the path, and gives the name. */
-bool mtl_read_value(MtlEntry *entry, Cursor *cursor);
-bool mtl_read_map(MtlEntry *entry, Cursor *cursor, Word *file_name);
+typedef ARRAY(Word) Words;
 
-/* Changes a material that has default values. It gets its own copies of the paths. */
-void mtl_convert(const MtlStatements *statements, MeshMaterial *material);
+/* Each reads the rest of a line, and adds to `ignored` the options that would change the picture
+ * but are not kept. Of a map, it sets all but the path, and gives the name. */
+bool mtl_read_value(MtlEntry *entry, Cursor *cursor, Words *ignored);
+bool mtl_read_map(MtlEntry *entry, MtlKey key, Cursor *cursor, Word *file_name, Words *ignored);

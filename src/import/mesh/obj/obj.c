@@ -1,5 +1,5 @@
-/* Wavefront OBJ: a statement a line, of which only vertices, faces and materials shape a picture.
- * Groups, smoothing groups, points and lines are skipped. */
+/* Wavefront OBJ: a statement a line, of which vertices, faces, smoothing groups and materials
+ * shape a picture. */
 #include <math.h>
 #include <string.h>
 
@@ -9,6 +9,8 @@
 #include "src/import/mesh/mesh_builder.h"
 #include "src/import/mesh/mesh_formats.h"
 #include "src/import/mesh/obj/mtl.h"
+#include "src/import/mesh/obj/obj_extras.h"
+#include "src/import/mesh/thin_glass.h"
 #include "src/import/mesh/vertex_colors.h"
 
 /* A face may name values that come after it, so only the largest index is checked, at the end. */
@@ -23,7 +25,8 @@ typedef struct {
     MaterialSet materials;
     uint32_t material;
     Largest largest[ATTRIBUTE_COUNT];
-    size_t skipped_count; /* of faces with under three corners, and free-form surfaces */
+    ObjExtras extras;
+    size_t skipped_count; /* of faces with under three corners */
 } ObjReader;
 
 static const char *const attribute_names[] = {
@@ -199,7 +202,7 @@ static bool read_statement(void *context)
 {
     ObjReader *reader = context;
     Word keyword = cursor_word(&reader->cursor);
-    if (is_keyword(keyword, "f")) {
+    if (is_keyword(keyword, "f") || is_keyword(keyword, "fo")) {
         return read_face(reader);
     }
     if (is_keyword(keyword, "v")) {
@@ -216,8 +219,9 @@ static bool read_statement(void *context)
     }
     if (word_is(keyword, "usemtl")) {
         reader->material = mtl_material(&reader->materials, cursor_rest_of_line(&reader->cursor));
+    } else {
+        obj_extras_read(&reader->extras, keyword, &reader->cursor, &reader->builder);
     }
-    reader->skipped_count += word_is(keyword, "surf");
     return true;
 }
 
@@ -251,6 +255,15 @@ static void drop_if_unused(MeshBuilder *builder, Attribute attribute)
     }
 }
 
+/* Where there is a texture, the vertices' colours are a coarser copy of it. */
+static void tint_by_vertices(Mesh *mesh)
+{
+    for (size_t i = 0; mesh->colors.values && i < mesh->materials.count; i++) {
+        MeshMaterial *material = &mesh->materials.items[i];
+        material->tinted_by_vertices = !material->color_map.path;
+    }
+}
+
 static void finish(ObjReader *reader, Mesh *mesh)
 {
     MeshBuilder *builder = &reader->builder;
@@ -258,14 +271,18 @@ static void finish(ObjReader *reader, Mesh *mesh)
     drop_if_unused(builder, NORMAL);
     if (builder->values[COLOR].count > 0) {
         pad_colors(&builder->values[COLOR], builder->values[POSITION].count);
+        builder->values[COLOR].count = builder->values[POSITION].count;
     }
     mesh_builder_finish(builder, mesh);
+    obj_extras_finish(&reader->extras, &reader->cursor, mesh);
     const char *path = reader->cursor.contents->path;
     if (reader->skipped_count > 0) {
-        log_warning("%s: left out faces that are free-form or have under three corners: %zu", path,
+        log_warning("%s: left out faces that have under three corners: %zu", path,
                     reader->skipped_count);
     }
-    mtl_warn_of_undefined(&reader->materials, path);
+    mtl_warn(&reader->materials, path);
+    tint_by_vertices(mesh);
+    make_glass_sheets_thin(mesh);
 }
 
 bool obj_read(Mesh *mesh, const Contents *contents, Error *error)
@@ -279,6 +296,7 @@ bool obj_read(Mesh *mesh, const Contents *contents, Error *error)
         finish(&reader, mesh);
     }
     mesh_builder_free(&reader.builder);
+    obj_extras_free(&reader.extras);
     mtl_free(&reader.materials);
     return ok;
 }

@@ -1,9 +1,11 @@
 /* Stanford PLY: makes a mesh of the elements "vertex", "face" and "tristrips", in whatever order
  * they come, and skips any others. */
+#include "kernels/math/color.h"
 #include "src/base/log.h"
 #include "src/import/companion.h"
 #include "src/import/mesh/mesh_builder.h"
 #include "src/import/mesh/mesh_formats.h"
+#include "src/import/mesh/ply/ply_omissions.h"
 #include "src/import/mesh/ply/ply_record.h"
 
 typedef struct {
@@ -14,6 +16,9 @@ typedef struct {
     const PlyElement *vertices;
     bool vertices_have[ATTRIBUTE_COUNT];
     bool faces_have_colors;
+    bool has_harmonics;     /* the vertices' colours are those of Gaussian splats */
+    double opaque_alpha;    /* in the element being read; 0 if that has no alpha */
+    bool has_partial_alpha; /* an alpha of 0 does not count, since it often stands for none */
 } PlyReader;
 
 static const PlyRole first_roles[ATTRIBUTE_COUNT] = {
@@ -39,8 +44,19 @@ static inline const float *add_value(PlyReader *reader, Attribute attribute)
     return value;
 }
 
+static inline void note_alpha(PlyReader *reader)
+{
+    double alpha = reader->record.values[PLY_ALPHA];
+    reader->has_partial_alpha |= alpha > 0 && alpha < reader->opaque_alpha;
+}
+
 static bool add_vertex(PlyReader *reader)
 {
+    note_alpha(reader);
+    if (reader->has_harmonics) {
+        memcpy(&reader->record.values[PLY_RED], &reader->record.values[PLY_SH_RED],
+               3 * sizeof(double));
+    }
     for (Attribute attribute = UV; attribute < ATTRIBUTE_COUNT; attribute++) {
         if (reader->vertices_have[attribute]) {
             add_value(reader, attribute);
@@ -90,6 +106,7 @@ static void add_face_color(PlyReader *reader)
         array_push(&face[COLOR], (uint32_t)mesh_builder_value_count(&reader->builder, COLOR));
     }
     add_value(reader, COLOR);
+    note_alpha(reader);
 }
 
 static bool add_face(PlyReader *reader)
@@ -185,6 +202,8 @@ static bool read_element(PlyReader *reader, const PlyElement *element)
 {
     ply_record_free(&reader->record);
     reader->record = (PlyRecord){0};
+    const PlyProperty *alpha = ply_find_property(element, PLY_ALPHA);
+    reader->opaque_alpha = !alpha ? 0 : alpha->type < PLY_FLOAT32 ? UINT8_MAX : 1;
     if (element == reader->vertices) {
         return read_vertices(reader);
     }
@@ -231,6 +250,10 @@ static bool choose_attributes(PlyReader *reader)
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         reader->vertices_have[attribute] = has_attribute(vertices, attribute);
     }
+    reader->has_harmonics =
+        !reader->vertices_have[COLOR] && ply_find_property(vertices, PLY_SH_RED) &&
+        ply_find_property(vertices, PLY_SH_GREEN) && ply_find_property(vertices, PLY_SH_BLUE);
+    reader->vertices_have[COLOR] |= reader->has_harmonics;
     if (faces && faces->count > 0 && ply_find_property(faces, PLY_CORNER_UVS)) {
         reader->vertices_have[UV] = false;
     }
@@ -272,6 +295,33 @@ static void add_textures(Mesh *mesh, const PlyHeader *header, const char *path)
     }
 }
 
+/* Splats are fitted to photographs, so their colours are sRGB. Kerbl et al., "3D Gaussian Splatting
+ * for Real-Time Radiance Field Rendering", 2023. */
+static MeshAttribute take_splat_colors(FloatArray *terms)
+{
+    const float constant_harmonic = 0.28209479f; /* 1 / (2 sqrt(pi)) */
+    for (size_t i = 0; i < terms->count; i++) {
+        float color = 0.5f + constant_harmonic * terms->items[i];
+        terms->items[i] = color > 0 ? srgb_to_linear(minf(color, 1)) : 0;
+    }
+    MeshAttribute colors = {.values = terms->items, .count = (uint32_t)(terms->count / 3)};
+    *terms = (FloatArray){0};
+    return colors;
+}
+
+static void finish(PlyReader *reader, Mesh *mesh)
+{
+    const char *path = reader->data.cursor.contents->path;
+    MeshAttribute splat_colors = {0};
+    if (reader->has_harmonics) {
+        splat_colors = take_splat_colors(&reader->builder.values[COLOR]);
+    }
+    mesh_builder_finish(&reader->builder, mesh);
+    mesh->colors = reader->has_harmonics ? splat_colors : mesh->colors;
+    add_textures(mesh, &reader->header, path);
+    ply_warn_of_omissions(&reader->header, reader->has_partial_alpha, path);
+}
+
 bool ply_read(Mesh *mesh, const Contents *contents, Error *error)
 {
     PlyReader reader = {0};
@@ -279,8 +329,7 @@ bool ply_read(Mesh *mesh, const Contents *contents, Error *error)
               ply_header_read(&reader.header, &reader.data.cursor) && choose_attributes(&reader) &&
               read_data(&reader);
     if (ok) {
-        mesh_builder_finish(&reader.builder, mesh);
-        add_textures(mesh, &reader.header, contents->path);
+        finish(&reader, mesh);
     }
     mesh_builder_free(&reader.builder);
     ply_record_free(&reader.record);

@@ -39,6 +39,10 @@ static PlyRole role_of(Word name, bool is_list)
         [PLY_RED] = {"red", "r", "diffuse_red"},
         [PLY_GREEN] = {"green", "g", "diffuse_green"},
         [PLY_BLUE] = {"blue", "b", "diffuse_blue"},
+        [PLY_ALPHA] = {"alpha", "a", "diffuse_alpha"},
+        [PLY_SH_RED] = {"f_dc_0"},
+        [PLY_SH_GREEN] = {"f_dc_1"},
+        [PLY_SH_BLUE] = {"f_dc_2"},
         [PLY_TEXTURE_NUMBER] = {"texnumber"},
         [PLY_CORNERS] = {"vertex_indices", "vertex_index"},
         [PLY_CORNER_UVS] = {"texcoord"},
@@ -78,7 +82,8 @@ static bool read_property(PlyHeader *header, Cursor *cursor)
         return false;
     }
     PlyElement *element = &header->elements.items[header->elements.count - 1];
-    property.role = role_of(cursor_word(cursor), property.is_list);
+    property.name = cursor_word(cursor);
+    property.role = role_of(property.name, property.is_list);
     if (ply_find_property(element, property.role)) {
         property.role = PLY_IGNORED;
     }

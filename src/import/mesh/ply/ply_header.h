@@ -35,6 +35,10 @@ typedef enum {
     PLY_RED,
     PLY_GREEN,
     PLY_BLUE,
+    PLY_ALPHA,
+    PLY_SH_RED, /* the constant term of a Gaussian splat's spherical harmonics */
+    PLY_SH_GREEN,
+    PLY_SH_BLUE,
     PLY_TEXTURE_NUMBER,
     PLY_CORNERS,    /* a list of vertex indices */
     PLY_CORNER_UVS, /* a list with u and v for each corner */
@@ -43,6 +47,7 @@ typedef enum {
 } PlyRole;
 
 typedef struct {
+    Word name;
     PlyRole role;
     PlyType type; /* of the value, or of a list's items */
     bool is_list;

@@ -1,4 +1,5 @@
 /* PLY in text and in both byte orders. */
+#include <criterion/criterion.h>
 #include <criterion/redirect.h>
 
 #include "tests/import/meshes.h"

@@ -59,21 +59,50 @@ Transform transform_of_placement(const ModelPlacement *placement)
     return transform;
 }
 
+/* Of the first `most` vertices that count. A pose has only those that are used. */
+static Box placed_bounds(const Model *model, uint32_t index, const Transform *transform, size_t most)
+{
+    const Mesh *mesh = &model->meshes.items[index];
+    const Vec3 *positions = (const Vec3 *)mesh->positions.values;
+    bool by_corner = mesh->triangle_count > 0 && !model->is_pose;
+    size_t count = by_corner ? 3 * (size_t)mesh->triangle_count : mesh->positions.count;
+    Box box = box_empty();
+    for (size_t i = 0; i < count && i < most; i++) {
+        Vec3 position = positions[by_corner ? mesh->positions.indices[i] : i];
+        position = rounded(transform_point(transform, widened(position)));
+        box = box_union(box, box_between(position, position));
+    }
+    return box;
+}
+
+static bool lies_within(Box inner, Box outer)
+{
+    return max_component(max3(sub(outer.low, inner.low), sub(inner.high, outer.high))) <= 0.0f;
+}
+
+/* Of many instances, only those at the rim can widen the bounds. One vertex of each gives a first
+ * estimate, and the instances that lie within it are skipped. */
 Box model_bounds(const Model *model)
 {
+    const Transform identity = transform_identity();
+    Box *own_bounds = allocate(model->meshes.count, sizeof *own_bounds);
+    bool has_instances = model->placements.count > model->meshes.count;
+    for (uint32_t i = 0; has_instances && i < model->meshes.count; i++) {
+        own_bounds[i] = placed_bounds(model, i, &identity, SIZE_MAX);
+    }
     Box box = box_empty();
     for (size_t i = 0; i < model->placements.count; i++) {
         Transform transform = transform_of_placement(&model->placements.items[i]);
-        const Mesh *mesh = &model->meshes.items[model->placements.items[i].mesh];
-        const Vec3 *positions = (const Vec3 *)mesh->positions.values;
-        bool has_faces = mesh->triangle_count > 0;
-        size_t count = has_faces ? 3 * (size_t)mesh->triangle_count : mesh->positions.count;
-        for (size_t j = 0; j < count; j++) {
-            Vec3 position = positions[has_faces ? mesh->positions.indices[j] : j];
-            position = rounded(transform_point(&transform, widened(position)));
-            box = box_union(box, box_between(position, position));
+        box = box_union(box, placed_bounds(model, model->placements.items[i].mesh, &transform, 1));
+    }
+    for (size_t i = 0; i < model->placements.count; i++) {
+        Transform transform = transform_of_placement(&model->placements.items[i]);
+        uint32_t mesh = model->placements.items[i].mesh;
+        if (!has_instances || !lies_within(transform_box(&transform, own_bounds[mesh]), box)) {
+            box = box_union(box, placed_bounds(model, mesh, &transform, SIZE_MAX));
         }
     }
+    release(own_bounds);
     return box;
 }
 

@@ -35,6 +35,7 @@ static const Extension extensions[] = {
     {"EXT_mesh_features", HANDLED},
     {"EXT_mesh_manifold", HANDLED},
     {"EXT_structural_metadata", HANDLED},
+    {"FB_*", HANDLED},
     {"KHR_audio*", HANDLED},
     {"KHR_implicit_shapes", HANDLED},
     {"KHR_node_hoverability", HANDLED},

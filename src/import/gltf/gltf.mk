@@ -13,6 +13,7 @@ LIBS += -ljansson -l:libdraco.a -l:libstdc++.a -Wl,--wrap=_Znwm
 
 OBJECTS += $(BUILD)/src/import/gltf/draco.o
 
+# The sanitizers would see nothing of Draco itself, and their C++ checks need a runtime of their own.
 $(BUILD)/%.o: %.cpp $(BUILD)/settings/c
 	$(call step,c++,$<) $(CXX) -std=c++17 -Wall -Wextra -Wshadow $(if $(WERROR),-Werror) -I. \
-	    $(SHAREABLE) $(filter-out -fsanitize=fuzzer%,$(CFLAGS)) -MMD -MP -c -o $@ $<
+	    $(SHAREABLE) $(filter-out -fsanitize=%,$(CFLAGS)) -MMD -MP -c -o $@ $<

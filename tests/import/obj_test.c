@@ -168,6 +168,13 @@ Test(obj, a_cut_off_file_is_refused)
     expect_bad_obj(TRIANGLE_VERTICES "f 1/1 2/1 3/", ":4: the file is cut off");
 }
 
+Test(obj, a_last_face_without_a_line_end_may_leave_out_its_normals)
+{
+    Mesh mesh = read_mesh(scratch_write("a.obj", TRIANGLE_VERTICES "vt 0 0\nf 1/1/ 2/1/ 3/1/"));
+    cr_expect_eq(mesh.triangle_count, 1);
+    mesh_free(&mesh);
+}
+
 Test(obj, what_is_no_mesh_is_refused)
 {
     expect_bad_obj("", "no faces and no points");

@@ -150,9 +150,8 @@ static bool read_corner(ObjReader *reader)
     Cursor *cursor = &reader->cursor;
     const char *start = cursor->at;
     for (Attribute attribute = POSITION;; attribute++) {
-        bool is_left_out =
-            attribute != POSITION && !is_digit(*cursor->at) &&
-            (*cursor->at == '/' || (is_word_end(cursor->at) && !cursor_at_end(cursor)));
+        bool is_left_out = attribute != POSITION && !is_digit(*cursor->at) &&
+                           (*cursor->at == '/' || is_word_end(cursor->at));
         if (!is_left_out && !read_index(reader, attribute)) {
             return false;
         }

@@ -1,5 +1,6 @@
 #include "src/base/path.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,4 +61,19 @@ char *path_resolve(const char *path)
 {
     char resolved[PATH_MAX];
     return realpath(path, resolved) ? format_text("%s", resolved) : NULL;
+}
+
+char *percent_decode(const char *text, size_t *size)
+{
+    char *decoded = allocate(strlen(text) + 1, 1);
+    *size = 0;
+    for (const char *at = text; *at; at++) {
+        if (at[0] == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+            decoded[(*size)++] = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+            at += 2;
+        } else {
+            decoded[(*size)++] = *at;
+        }
+    }
+    return decoded;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* The part after the last '/'. */
 const char *path_file_name(const char *path);
@@ -24,3 +25,6 @@ bool path_has_format(const char *path, const char *suffix);
 
 /* The absolute path, with every link followed. NULL if there is no such file. */
 char *path_resolve(const char *path);
+
+/* Undoes a URI's escapes, in a new, terminated string. A '%' that starts no escape stays. */
+char *percent_decode(const char *text, size_t *size);

@@ -2,27 +2,12 @@
 
 #include <ctype.h>
 
+#include "src/base/path.h"
 #include "src/import/companion.h"
 
 bool is_data_uri(const char *uri)
 {
     return strncasecmp(uri, "data:", 5) == 0;
-}
-
-/* Gives a new, terminated string. A '%' that starts no escape stays. */
-static char *percent_decode(const char *text, size_t *size)
-{
-    char *decoded = allocate(strlen(text) + 1, 1);
-    *size = 0;
-    for (const char *at = text; *at; at++) {
-        if (at[0] == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-            decoded[(*size)++] = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
-            at += 2;
-        } else {
-            decoded[(*size)++] = *at;
-        }
-    }
-    return decoded;
 }
 
 enum { SKIPPED = 64, INVALID = 65 };

@@ -16,6 +16,9 @@ MeshMaterial mesh_material_make(char *name);
 /* Appends such a material, and gives its index. */
 uint32_t mesh_add_material(Mesh *mesh, char *name);
 
+/* Appends the material, with its own copies of the name and the paths, and gives its index. */
+uint32_t mesh_copy_material(Mesh *mesh, MeshMaterial material);
+
 /* The roughness whose highlight is as wide as that of a Phong exponent. */
 float roughness_of_exponent(float exponent);
 

@@ -42,6 +42,17 @@ uint32_t mesh_add_material(Mesh *mesh, char *name)
     return (uint32_t)(mesh->materials.count - 1);
 }
 
+uint32_t mesh_copy_material(Mesh *mesh, MeshMaterial material)
+{
+    material.name = format_text("%s", material.name);
+    for (int i = 0; i < MESH_MAP_COUNT; i++) {
+        MeshMap *map = mesh_material_map(&material, i);
+        map->path = map->path ? format_text("%s", map->path) : NULL;
+    }
+    array_push(&mesh->materials, material);
+    return (uint32_t)(mesh->materials.count - 1);
+}
+
 /* A Phong lobe of exponent n is as wide as microfacets with alpha = sqrt(2 / (n + 2)). Walter et
  * al., "Microfacet Models for Refraction through Rough Surfaces". */
 float roughness_of_exponent(float exponent)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "src/import/mesh/mesh_builder.h"
+#include "src/import/mesh/mesh_formats.h"
 #include "src/import/mesh/topology/sheets.h"
 
 static bool is_solid_glass(const MeshMaterial *material)
@@ -43,18 +44,6 @@ static bool *find_glass_sheets(const Mesh *mesh, const IndexArray *glass)
     return is_sheet;
 }
 
-static uint32_t add_copy(Mesh *mesh, uint32_t original)
-{
-    MeshMaterial copy = mesh->materials.items[original];
-    copy.name = format_text("%s", copy.name);
-    for (int i = 0; i < MESH_MAP_COUNT; i++) {
-        MeshMap *map = mesh_material_map(&copy, i);
-        map->path = map->path ? format_text("%s", map->path) : NULL;
-    }
-    array_push(&mesh->materials, copy);
-    return (uint32_t)mesh->materials.count - 1;
-}
-
 static void assign_thin_materials(Mesh *mesh, const IndexArray *glass, const bool *is_sheet)
 {
     struct {
@@ -71,7 +60,9 @@ static void assign_thin_materials(Mesh *mesh, const IndexArray *glass, const boo
             continue;
         }
         if (!uses[*material].has_thin) {
-            uint32_t thin = uses[*material].bounds_solid ? add_copy(mesh, *material) : *material;
+            uint32_t thin = uses[*material].bounds_solid
+                                ? mesh_copy_material(mesh, mesh->materials.items[*material])
+                                : *material;
             mesh->materials.items[thin].thin = true;
             uses[*material].has_thin = true;
             uses[*material].thin = thin;

@@ -15,7 +15,7 @@
 #   NVCC         the CUDA compiler; empty builds the CPU back end alone
 #   CUDA_ARCHS   the cards to compile for: those present, else 90; for `make dist`, all
 #   CPU_FLAGS    the processors to compile for; empty runs on any, but more slowly
-#   ASSIMP       assimp's major version; empty builds without FBX
+#   ASSIMP       assimp's major version; empty builds without FBX and COLLADA
 #   CFLAGS, NVCCFLAGS, LDFLAGS, BUILD (the folder), WERROR=1, V=1 (shows the commands)
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -45,6 +45,8 @@ DEBIAN_PACKAGES = gcc libc6-dev pkg-config flex bison libopenexr-dev libstb-dev 
                   libassimp-dev libcriterion-dev locales $(if $(NVCC),g++)
 LIBRARIES = OpenEXR stb zlib
 LIBRARY_FLAGS := $(shell pkg-config --cflags-only-I --libs $(LIBRARIES) 2>/dev/null)
+soname_of = $(shell objdump -p $$(pkg-config --variable=libdir $1 2>/dev/null)/lib$2.so 2>/dev/null | \
+                    sed -n 's/ *SONAME *//p')
 # assimp is loaded as the program runs, so building needs only its headers and version.
 ASSIMP ?= $(firstword $(subst ., ,$(shell pkg-config --modversion assimp 2>/dev/null)))
 ASSIMP_FLAGS := $(if $(ASSIMP),-DASSIMP_MAJOR=\"$(ASSIMP)\" $(shell pkg-config --cflags assimp))
@@ -64,7 +66,7 @@ LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -lstb -lz -lm
 
 files_in = $(sort $(shell find $1 -name '$2'))
 NOT_IN_LIBRARY = src/cli/% src/package/% src/compile/shading/albedo_tables/% \
-                 $(if $(ASSIMP),,src/import/assimp/% src/import/fbx/%)
+                 $(if $(ASSIMP),,src/import/assimp/%)
 SOURCES := $(filter-out $(NOT_IN_LIBRARY),$(call files_in,parser src,*.c))
 GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/syntax/*.y)) \
              $(patsubst %.l,$(BUILD)/%.c,$(wildcard parser/syntax/*.l))
@@ -101,7 +103,7 @@ CUDA_LIBDIR := $(dir $(realpath $(shell command -v $(NVCC))))../lib64
 LIBS += -L$(CUDA_LIBDIR) -lcudart_static -l:libstdc++.a -ldl -lrt
 endif
 
-include src/import/gltf/gltf.mk
+include src/import/gltf/gltf.mk src/import/3mf/3mf.mk
 
 # Starts a command that makes $@. It shows as one short line, or in full with V=1.
 step = @mkdir -p $(@D)$(newline)$(if $(V),,@printf '%-7s %s\n' $1 $2;)

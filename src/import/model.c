@@ -6,22 +6,36 @@
 #include "src/import/model_formats.h"
 #include "src/import/rig/rig.h"
 
-static const char *const hierarchy_suffixes[] = {".gltf", ".glb", ".fbx"};
+typedef struct {
+    const char *suffix;
+    bool (*read)(Model *model, const Contents *contents, Error *error); /* NULL if not built */
+} Format;
+
+#ifndef ASSIMP_MAJOR
+#define fbx_read NULL
+#define collada_read NULL
+#endif
+
+/* Those that have nodes. The others are in mesh/mesh.c. */
+static const Format formats[] = {
+    {".gltf", gltf_read},   {".glb", gltf_read},     {".fbx", fbx_read},
+    {".dae", collada_read}, {".3mf", three_mf_read},
+};
 
 const char *model_suffix(size_t index)
 {
-    size_t count = COUNT_OF(hierarchy_suffixes);
-    return index < count ? hierarchy_suffixes[index] : mesh_suffix(index - count);
+    size_t count = COUNT_OF(formats);
+    return index < count ? formats[index].suffix : mesh_suffix(index - count);
 }
 
-static bool has_hierarchy(const char *path)
+static const Format *find_format(const char *path)
 {
-    for (size_t i = 0; i < COUNT_OF(hierarchy_suffixes); i++) {
-        if (path_has_format(path, hierarchy_suffixes[i])) {
-            return true;
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (path_has_format(path, formats[i].suffix)) {
+            return &formats[i];
         }
     }
-    return false;
+    return NULL;
 }
 
 static bool read_one_mesh(Model *model, const char *path, Error *error)
@@ -44,29 +58,19 @@ static bool read_one_mesh(Model *model, const char *path, Error *error)
     return true;
 }
 
-static bool read_with_assimp(Model *model, const Contents *contents, Error *error)
+static bool read_hierarchy(Model *model, const Format *format, const char *path, Error *error)
 {
-#ifdef ASSIMP_MAJOR
-    return fbx_read(model, contents, error);
-#else
-    (void)model;
-    return fail(
-        error, STATUS_MACHINE,
-        "%s: this build cannot read the format; install assimp (libassimp-dev) and build again",
-        contents->path);
-#endif
-}
-
-static bool read_hierarchy(Model *model, const char *path, Error *error)
-{
+    if (!format->read) {
+        return fail(error, STATUS_MACHINE,
+                    "%s: this build cannot read the format; install libassimp-dev, and build again",
+                    path);
+    }
     Contents contents;
     if (!contents_read(&contents, path, error)) {
         return false;
     }
     contents_add_record(&contents, &model->sources);
-    bool is_gltf = path_has_format(path, ".gltf") || path_has_format(path, ".glb");
-    bool ok =
-        is_gltf ? gltf_read(model, &contents, error) : read_with_assimp(model, &contents, error);
+    bool ok = format->read(model, &contents, error);
     contents_free(&contents);
     return ok;
 }
@@ -74,12 +78,13 @@ static bool read_hierarchy(Model *model, const char *path, Error *error)
 bool model_read(Model *model, const char *path, Error *error)
 {
     *model = (Model){0};
-    bool ok = has_hierarchy(path) ? read_hierarchy(model, path, error)
-                                  : read_one_mesh(model, path, error);
+    const Format *format = find_format(path);
+    bool ok =
+        format ? read_hierarchy(model, format, path, error) : read_one_mesh(model, path, error);
     if (ok && model->placements.count == 0 && model->cameras.count == 0 &&
         model->lights.count == 0) {
-        ok = fail(error, STATUS_BAD_SCENE, "%s: the file has no faces, points, cameras or lights",
-                  path);
+        ok = fail(error, STATUS_BAD_SCENE, "%s: the file has no faces%s", path,
+                  model->rig ? ", points, cameras or lights" : "");
     }
     if (ok) {
         file_records_compact(&model->sources);

@@ -56,8 +56,9 @@ typedef struct {
     Arena deformed;
 } Model;
 
-/* Reads glTF, GLB, FBX, or what mesh_read does, which gives one mesh, placed once as it is. There
- * is at least one placement, camera or light. Safe to call from several threads at once. */
+/* Reads glTF, GLB, FBX, COLLADA, 3MF, or what mesh_read does, which gives one mesh, placed once as
+ * it is. There is at least one placement, camera or light. Safe to call from several threads at
+ * once. */
 bool model_read(Model *model, const char *path, Error *error);
 
 /* The suffixes that model_read knows, such as ".glb"; NULL past the last. ".gz" may follow each. */

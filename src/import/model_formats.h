@@ -8,4 +8,8 @@
 /* Reads text or GLB. */
 bool gltf_read(Model *model, const Contents *contents, Error *error);
 
+bool three_mf_read(Model *model, const Contents *contents, Error *error);
+
+/* These two need assimp. */
 bool fbx_read(Model *model, const Contents *contents, Error *error);
+bool collada_read(Model *model, const Contents *contents, Error *error);

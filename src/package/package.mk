@@ -66,6 +66,7 @@ DIST_TREE = $(BUILD)/dist/$(DIST_NAME)
 TARBALL = $(BUILD)/$(DIST_NAME)-linux-x86_64.tar.gz
 # Those that the program loads only when a scene needs them.
 LOADED_LIBRARIES = $(if $(ASSIMP),libassimp.so.$(ASSIMP)) $(MESHOPT_LIBRARY) \
+                   $(ZIP_SONAME) $(EXPAT_SONAME) \
                    $$(objdump -p $(BUILD)/dist/render | sed -n 's/.*\(libOpenEXR\)Core/\1/p')
 # Where NVIDIA's installers, and its Python wheels, leave the terms for the runtime and CUB.
 CUDA_LICENSES = $(wildcard $(addprefix $(CUDA_LIBDIR)/../,EULA.txt \

@@ -1,4 +1,4 @@
-/* FBX: axes, units, materials, and files whose declared sizes are wrong. */
+/* FBX: axes, units, skins, materials, and damage that assimp does not survive. */
 #include "src/base/text.h"
 #include "tests/import/models.h"
 
@@ -63,16 +63,80 @@ Test(fbx, a_material_with_an_embedded_image)
     model_free(&model);
 }
 
+/* A triangle with sides of 1 cm as model 2, and whatever else the arguments add. */
+static const char *write_triangle(const char *objects, const char *connections)
+{
+    char *text = format_text(
+        "FBXHeaderExtension: {\n FBXVersion: 7400\n}\nObjects: {\n"
+        " Geometry: 1, \"Geometry::a\", \"Mesh\" {\n Vertices: *9 {\n a: 0,0,0,1,0,0,0,1,0\n }\n"
+        "  PolygonVertexIndex: *3 {\n a: 0,1,-3\n }\n"
+        "  LayerElementMaterial: 0 {\n MappingInformationType: \"AllSame\"\n"
+        "   ReferenceInformationType: \"IndexToDirect\"\n Materials: *1 {\n a: 0\n }\n }\n"
+        "  Layer: 0 {\n LayerElement: {\n Type: \"LayerElementMaterial\"\n TypedIndex: 0\n }\n }\n"
+        " }\n Model: 2, \"Model::body\", \"Mesh\" {\n Version: 232\n }\n%s}\n"
+        "Connections: {\n C: \"OO\",2,0\n C: \"OO\",1,2\n%s}\n",
+        objects, connections);
+    const char *path = scratch_write("a.fbx", text);
+    release(text);
+    return path;
+}
+
+#define IDENTITY " *16 {\n a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1\n }\n"
+
+Test(fbx, a_skin_has_the_size_and_place_of_its_joints)
+{
+    Model model = read_model(write_triangle(
+        " Model: 3, \"Model::hips\", \"LimbNode\" {\n Properties70: {\n"
+        "  P: \"Lcl Translation\", \"Lcl Translation\", \"\", \"A\",0,50,0\n"
+        "  P: \"Lcl Scaling\", \"Lcl Scaling\", \"\", \"A\",100,100,100\n }\n }\n"
+        " Deformer: 4, \"Deformer::skin\", \"Skin\" {\n Version: 101\n }\n"
+        " Deformer: 5, \"SubDeformer::hips\", \"Cluster\" {\n Indexes: *3 {\n a: 0,1,2\n }\n"
+        "  Weights: *3 {\n a: 1,1,1\n }\n Transform:" IDENTITY " TransformLink:" IDENTITY " }\n",
+        " C: \"OO\",3,0\n C: \"OO\",4,1\n C: \"OO\",5,4\n C: \"OO\",3,5\n"));
+    expect_bounds(&model, 0, 0.5, 0, 1, 1.5, 0);
+    model_free(&model);
+}
+
+Test(fbx, glass_of_a_standard_surface_transmits_and_is_thin_as_one_face)
+{
+    Model model = read_model(write_triangle(
+        " Material: 3, \"Material::glass\", \"\" {\n ShadingModel: \"unknown\"\n Properties70: {\n"
+        "  P: \"Maya|specularIOR\", \"float\", \"\", \"\",1.33\n"
+        "  P: \"Maya|transmission\", \"float\", \"\", \"\",1\n"
+        "  P: \"Maya|transmissionColor\", \"Vector3D\", \"Vector\", \"\",0.2,0.4,1\n }\n }\n",
+        " C: \"OO\",3,2\n"));
+    const MeshMaterial *material = model.meshes.items[0].materials.items;
+    cr_expect(material->kind == MESH_PRINCIPLED && material->thin);
+    expect_floats(material->color, 0.2f, 0.4f, 1);
+    expect_floats(((float[]){material->transmission, material->ior, material->opacity}), 1, 1.33f,
+                  1);
+    model_free(&model);
+}
+
+Test(fbx, a_nurbs_surface_is_a_warning, .init = cr_redirect_stderr)
+{
+    Model model = read_model(write_triangle(
+        " Geometry: 3, \"Geometry::b\", \"NurbsSurface\" {\n Type: \"NurbsSurface\"\n }\n",
+        " C: \"OO\",3,2\n"));
+    expect_one_warning(
+        "a.fbx", ": ignored objects that assimp does not read, such as NURBS or levels of detail");
+    model_free(&model);
+}
+
 Test(fbx, damaged_text_is_refused)
 {
-    expect_model_refusal(write_fbx("-4", ""), STATUS_BAD_SCENE, "the file is cut off");
+    expect_model_refusal(write_fbx("-4", ""), STATUS_BAD_SCENE, "line ");
     expect_model_refusal(write_fbx("-9", "}\n"), STATUS_BAD_SCENE, "index out of range");
-    expect_model_refusal(write_fbx("-4", "}\nVideo: {\n Content: , \"AAAA\",\n\"A_AA\"\n}\n"),
-                         STATUS_BAD_SCENE, "it is not base64");
-    expect_model_refusal(write_fbx("-4", "}\nVideo: {\n Content: , \"AAAA\"\n A_AA_A\n}\n"),
-                         STATUS_BAD_SCENE, "it is not base64");
-    expect_model_refusal(scratch_write("a.fbx", "\nVertices: *999999999 {\n}\n"), STATUS_BAD_SCENE,
-                         ":2: an array declares");
+    expect_model_refusal(scratch_write("a.fbx", ""), STATUS_BAD_SCENE, "the file is empty");
+}
+
+Test(fbx, an_array_does_not_get_the_memory_that_it_claims)
+{
+    const char *path = write_triangle(
+        " Geometry: 3, \"Geometry::b\", \"Mesh\" {\n Vertices: *999999999 {\n a: 0,0,0\n }\n"
+        "  PolygonVertexIndex: *3 {\n a: 0,0,-1\n }\n }\n",
+        " C: \"OO\",3,2\n");
+    expect_model_refusal(path, STATUS_BAD_SCENE, "far more memory than a file of its size");
 }
 
 /* Puts the quad at the end of a chain of models, in which each link is given `repeats` times. */
@@ -101,34 +165,21 @@ Test(fbx, models_nest_1000_deep_and_do_not_multiply_without_end)
     Model model = read_model(write_chain(1000, 1));
     cr_expect_eq(model.placements.count, 1);
     model_free(&model);
-    expect_model_refusal(write_chain(1001, 1), STATUS_BAD_SCENE, "deeper than the limit of 1000");
-    expect_model_refusal(write_chain(60, 2), STATUS_BAD_SCENE, "more copies than the limit");
+    expect_model_refusal(write_chain(60, 2), STATUS_BAD_SCENE, "assimp cannot read the file");
 }
-
-#define ID(low) "L" low "\0\0\0\0\0\0\0"
-#define LINK(end, child, parent) end "\0\0\0\3\0\0\0\x19\0\0\0\1CS\2\0\0\0OO" ID(child) ID(parent)
 
 Test(fbx, a_model_that_contains_itself_is_refused)
 {
     expect_model_refusal(write_fbx("-4", " C: \"OO\",2,3\n C: \"OO\",3,2\n}\n"), STATUS_BAD_SCENE,
-                         "contains itself");
-    const char bytes[] = "Kaydara FBX Binary  \0\x1A\0\xE8\x1C\0\0"
-                         "\x36\0\0\0\1\0\0\0\x09\0\0\0\5Model" ID("\7") LINK("\x5D", "\7", "\0")
-                             LINK("\x84", "\7", "\7") "\0\0\0\0\0\0\0\0\0\0\0\0\0";
-    expect_model_refusal(scratch_write_bytes("a.fbx", bytes, sizeof bytes), STATUS_BAD_SCENE,
-                         "contains itself");
+                         "assimp cannot read the file");
 }
 
 Test(fbx, damaged_binary_is_refused_at_its_offset)
 {
-    /* One record, with an array of 2^28 doubles deflated into a byte. */
     const char bytes[] = "Kaydara FBX Binary  \0\x1A\0\xE8\x1C\0\0"
-                         "\x37\0\0\0\1\0\0\0\x0E\0\0\0\1V"
-                         "d\0\0\0\x10\1\0\0\0\1\0\0\0";
+                         "\x37\0\0\0\1\0\0\0\x0E\0\0\0\1V";
     expect_model_refusal(scratch_write_bytes("a.fbx", bytes, sizeof bytes), STATUS_BAD_SCENE,
-                         "byte 42: an array declares 268435456 values");
-    expect_model_refusal(scratch_write_bytes("a.fbx", bytes, 33), STATUS_BAD_SCENE,
-                         "byte 31: the file is cut off");
+                         "offset 0x");
 }
 
 #endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <criterion/criterion.h>
+#include <criterion/redirect.h>
 #include <math.h>
 #include <string.h>
 
@@ -60,3 +61,11 @@ static inline void check_indices(const uint32_t *actual, const uint32_t *expecte
 
 /* The 8-bit sRGB value 128. */
 #define LINEAR_128 0.2158605f
+
+/* For a test whose `init` is cr_redirect_stderr. `rest` follows the file's path. */
+static inline void expect_one_warning(const char *file, const char *rest)
+{
+    char *expected = format_text("render: warning: %s%s\n", scratch_path(file), rest);
+    cr_expect_stderr_eq_str(expected);
+    release(expected);
+}

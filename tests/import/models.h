@@ -60,3 +60,27 @@ static inline bool file_records_are_current(FileRecords *records)
     }
     return true;
 }
+
+/* The corners of the box around all that a model places, to a part in 100,000. */
+static inline void check_bounds(const Model *model, const double expected[6], int line)
+{
+    double bounds[6] = {HUGE_VAL, HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    for (size_t i = 0; i < model->placements.count; i++) {
+        const ModelPlacement *placement = &model->placements.items[i];
+        MeshAttribute positions = model->meshes.items[placement->mesh].positions;
+        for (size_t j = 0; j < 3 * (size_t)positions.count; j++) {
+            const float *point = positions.values + j / 3 * 3;
+            const double *row = placement->transform[j % 3];
+            double value = row[0] * (double)point[0] + row[1] * (double)point[1] +
+                           row[2] * (double)point[2] + row[3];
+            bounds[j % 3] = fmin(bounds[j % 3], value);
+            bounds[3 + j % 3] = fmax(bounds[3 + j % 3], value);
+        }
+    }
+    for (int i = 0; i < 6; i++) {
+        cr_expect(fabs(bounds[i] - expected[i]) <= 1e-5 * (fabs(expected[i]) + 1e-2),
+                  "line %d: bound %d is %g, not %g", line, i, bounds[i], expected[i]);
+    }
+}
+
+#define expect_bounds(model, ...) check_bounds(model, (double[6]){__VA_ARGS__}, __LINE__)

@@ -1,7 +1,4 @@
 /* An OBJ's materials: finding libraries and images, and what their statements become. */
-#include <criterion/criterion.h>
-#include <criterion/redirect.h>
-
 #include "tests/import/meshes.h"
 
 #define BLENDER_4 "# Blender 4.2.0 MTL File: 'None'\n# www.blender.org\n\n"
@@ -240,13 +237,6 @@ Test(mtl, faces_get_their_materials_from_any_library)
     cr_assert_eq(mesh.companions.count, 2);
     cr_expect_str_eq(mesh.companions.items[0], first);
     mesh_free(&mesh);
-}
-
-static void expect_one_warning(const char *file, const char *rest)
-{
-    char *expected = format_text("render: warning: %s%s\n", scratch_path(file), rest);
-    cr_expect_stderr_eq_str(expected);
-    release(expected);
 }
 
 Test(mtl, a_missing_library_is_one_warning, .init = cr_redirect_stderr)

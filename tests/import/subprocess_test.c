@@ -14,7 +14,7 @@
 #include "src/base/runtime.h"
 #include "tests/support/scratch.h"
 
-enum { LONGER_THAN_THE_PIPE = 3 << 20 };
+enum { LONGER_THAN_THE_PIPE = 3 << 20, MOST_BYTES = 256 << 20 };
 
 typedef struct {
     int number; /* a signal or a descriptor */
@@ -29,7 +29,9 @@ static void transfer_text(Channel *channel, void *argument)
 
 static SubprocessEnd run(bool (*work)(void *, Error *), Job *job, Error *error)
 {
-    SubprocessEnd end = subprocess_run(&(Subprocess){work, transfer_text, job}, error);
+    SubprocessEnd end = subprocess_run(
+        &(Subprocess){work, transfer_text, job, .most_bytes = MOST_BYTES, .most_seconds = 1},
+        error);
     cr_expect(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD, "a child is left");
     return end;
 }
@@ -132,18 +134,6 @@ Test(subprocess, a_deadlocked_child_is_replaced)
     cr_expect_not(scratch_exists("first"));
 }
 
-static bool run_out_of_memory(void *job, Error *error)
-{
-    (void)job;
-    (void)error;
-    out_of_memory();
-}
-
-static void run_child_out_of_memory(void *job)
-{
-    run(run_out_of_memory, job, &(Error){0});
-}
-
 static void give_up_receiving(Channel *channel, void *job)
 {
     if (!channel->is_sender) {
@@ -154,12 +144,37 @@ static void give_up_receiving(Channel *channel, void *job)
 
 static void run_parent_out_of_memory(void *job)
 {
-    subprocess_run(&(Subprocess){make_long_text, give_up_receiving, job}, &(Error){0});
+    Subprocess child = {make_long_text, give_up_receiving, job, MOST_BYTES, .most_seconds = 1};
+    subprocess_run(&child, &(Error){0});
 }
 
-Test(subprocess, either_process_may_run_out_of_memory)
+Test(subprocess, the_parent_may_run_out_of_memory)
 {
-    cr_expect_not(attempt(runtime_current(), run_child_out_of_memory, &(Job){0}));
     cr_expect_not(attempt(runtime_current(), run_parent_out_of_memory, &(Job){0}));
     cr_expect(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD, "a child is left");
+}
+
+static bool spin(void *job, Error *error)
+{
+    (void)error;
+    while (*(volatile int *)&((Job *)job)->number == 0) {
+    }
+    return true;
+}
+
+Test(subprocess, an_endless_loop_ends_as_a_crash_does)
+{
+    cr_expect_eq(run(spin, &(Job){0}, &(Error){0}), SUBPROCESS_CRASHED);
+}
+
+static bool take_too_much_memory(void *job, Error *error)
+{
+    (void)error;
+    ((Job *)job)->text = allocate(2, MOST_BYTES);
+    return true;
+}
+
+Test(subprocess, cannot_pass_its_limit_of_memory)
+{
+    cr_expect_eq(run(take_too_much_memory, &(Job){0}, &(Error){0}), SUBPROCESS_CRASHED);
 }

@@ -82,12 +82,12 @@ the_tarball_renders_an_example() {
     expect_example_from "$unpacked"
 }
 
-# A glTF and a DWAA image make it load the libraries that it does not link.
+# An FBX and a DWAA image make it load the libraries that it does not link.
 the_tarball_takes_only_the_c_runtimes_from_the_system() {
     echo 'environment {}' | "$built" "${small[@]}" - -o plain.exr
     exrmaketiled -z dwaa plain.exr sky.exr
-    cp "$root/tests/package/triangle.gltf" .
-    echo 'mesh { file = "triangle.gltf" } environment { color = image { file = "sky.exr" } }' >a.scn
+    cp "$root/tests/fuzz/seeds/quad.fbx" .
+    echo 'mesh { file = "quad.fbx" } environment { color = image { file = "sky.exr" } }' >a.scn
     LD_DEBUG=libs "$unpacked/bin/render" "${small[@]}" a.scn -o a.png 2>&1 |
         sed -n 's/.*calling init: //p' >loaded
     [[ -s a.png ]] || fail "nothing was rendered"

@@ -121,6 +121,10 @@ bool pose_model(Compiler *compiler, const Node *node, ModelSource *source)
         description_warning(compiler->description, node_property_place(node, PROP_TIME),
                             "'time' has no effect, since animation is read only from glTF");
     }
+    if (!rig && node_bool(node, PROP_LIGHTS)) {
+        description_warning(compiler->description, node_property_place(node, PROP_LIGHTS),
+                            "'lights' has no effect, since they are read only from glTF");
+    }
     if (pose.animation != MESH_NONE || pose.variant != MESH_NONE) {
         source->asset = find_or_make_pose(compiler, source->at_rest, pose);
     }

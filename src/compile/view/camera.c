@@ -76,7 +76,9 @@ static bool fail_no_such_camera(Compiler *compiler, const Node *node)
 {
     const Model *model = compiler->references.camera_model;
     if (model->cameras.count == 0) {
-        return fail_at_property(compiler, node, PROP_FILE, "this file has no camera");
+        return fail_at_property(compiler, node, PROP_FILE, "this file has no camera%s",
+                                model->rig ? ""
+                                           : " that can be used: they are read only from glTF");
     }
     Text names = {0};
     for (size_t i = 0; i < model->cameras.count; i++) {

@@ -1,16 +1,25 @@
-/* assimp trusts much of what a file says, and our checks cannot foresee all damage. So it runs in a
- * child process, along with all code that touches its scene. */
+/* assimp trusts what a file says, so damage can crash it, or make it loop or allocate without end.
+ * It runs in a child process with limits, along with all code that touches its scene. */
 #include "src/import/assimp/import.h"
 
+#include "src/base/log.h"
 #include "src/import/file_hash.h"
 #include "src/import/isolation/model_transfer.h"
 #include "src/import/isolation/subprocess.h"
+
+/* Real files need a small part of these: a compressed FBX grows to some fifty times its size. */
+enum {
+    BASE_MEMORY_BYTES = 256 << 20,
+    MEMORY_PER_FILE_BYTE = 400,
+    BASE_SECONDS = 5,
+    FILE_BYTES_PER_SECOND = 256 << 10,
+};
 
 static bool read_in_child(void *argument, Error *error)
 {
     Import *import = argument;
     import->error = error;
-    import->scene = assimp_import(&import->input, error);
+    import->scene = assimp_import(import->contents, import->suffix, error);
     if (!import->scene) {
         return false;
     }
@@ -19,6 +28,8 @@ static bool read_in_child(void *argument, Error *error)
     }
     bool ok = import_nodes(import);
     map_free(&import->warnings);
+    map_free(&import->node_by_name);
+    array_free(&import->node_transforms);
     assimp_release(import->scene);
     return ok;
 }
@@ -51,7 +62,8 @@ static void merge(Model *model, Model *imported)
     for (size_t i = 0; i < imported->sources.count; i++) {
         array_push(&model->sources, imported->sources.items[i]);
     }
-    array_free(&imported->sources);
+    imported->sources.count = 0;
+    file_records_free(&imported->sources);
     imported->sources = model->sources;
     imported->companions = model->companions;
     *model = *imported;
@@ -61,19 +73,57 @@ bool import_model(Model *model, Import import, Error *error)
 {
     Model imported = {0};
     import.model = &imported;
-    import.path = import.input.contents->path;
+    import.path = import.contents->path;
     if (!assimp_load(import.path, error)) {
         return false;
     }
-    SubprocessEnd end =
-        subprocess_run(&(Subprocess){read_in_child, transfer_model, &import}, error);
+    size_t size = import.contents->size;
+    Subprocess child = {read_in_child, transfer_model, &import,
+                        .most_bytes = BASE_MEMORY_BYTES + MEMORY_PER_FILE_BYTE * size,
+                        .most_seconds = BASE_SECONDS + size / FILE_BYTES_PER_SECOND};
+    SubprocessEnd end = subprocess_run(&child, error);
     merge(model, &imported);
     if (end == SUBPROCESS_CRASHED) {
         return fail(error, STATUS_BAD_SCENE,
-                    "%s: the file is damaged or unusual: assimp crashed on it", import.path);
+                    "%s: assimp cannot read the file: it crashed, or passed its limit of %zu MB or "
+                    "%zu s",
+                    import.path, child.most_bytes >> 20, child.most_seconds);
     }
     if (end == SUBPROCESS_DONE) {
         hash_embedded_images(model);
     }
     return end == SUBPROCESS_DONE;
+}
+
+const void *import_metadata(const struct aiScene *scene, const char *key, aiMetadataType type)
+{
+    const struct aiMetadata *metadata = scene->mMetaData;
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
+        if (strcmp(metadata->mKeys[i].data, key) == 0 && metadata->mValues[i].mType == type) {
+            return metadata->mValues[i].mData;
+        }
+    }
+    return NULL;
+}
+
+bool import_metadata_has(const Import *import, const char *key, const char *words)
+{
+    const struct aiString *text = import_metadata(import->scene, key, AI_AISTRING);
+    return text && strstr(text->data, words);
+}
+
+void import_warn(Import *import, const char *problem, const char *name)
+{
+    char *message = format_text("%s: %s '%s'", import->path, problem, name);
+    if (map_add(&import->warnings, message, strlen(message))) {
+        log_warning("%s", message);
+    }
+    release(message);
+}
+
+void import_warn_of_first(Import *import, const char *problem, const char *name)
+{
+    if (map_add(&import->warnings, problem, strlen(problem))) {
+        import_warn(import, problem, name);
+    }
 }

@@ -1,28 +1,27 @@
-/* Makes a Model of assimp's scene: the part that glTF and FBX share. */
+/* Makes a Model of assimp's scene: the part that FBX and COLLADA share. */
 #pragma once
 
 #include "src/base/map.h"
 #include "src/import/assimp/library.h"
 #include "src/import/model.h"
+#include "src/import/rig/affine.h"
 
 typedef struct Import Import;
 
 struct Import {
+    /* What differs between the formats. A reader sets only these. */
+    const Contents *contents;
+    const char *suffix;                                /* picks the importer */
+    void (*adjust_scene)(const struct aiScene *scene); /* or NULL */
+    void (*read_material)(Import *import, const struct aiMaterial *source, MeshMaterial *material);
+
     Model *model;
     const char *path;
     const struct aiScene *scene;
     Error *error;
-    Map warnings; /* those given, since many meshes may share a material */
-
-    /* What differs between the formats. A reader sets only these. */
-    AssimpInput input;
-    const void *document;
-    void (*adjust_scene)(const struct aiScene *scene); /* or NULL */
-    bool (*read_mesh)(Import *import, struct aiMesh *source, Mesh *mesh);
-    const char *(*node_name)(const Import *import, const struct aiNode *node);
-    bool (*add_camera)(Import *import, const struct aiNode *node,
-                       const ModelPlacement *place); /* or NULL */
-    char *(*find_image)(FileRecords *sources, const char *owner, const char *name);
+    Map warnings;     /* those given, since many meshes may share a material */
+    Map node_by_name; /* an index in the next, or MESH_NONE if several nodes have the name */
+    ARRAY(Affine) node_transforms; /* to the model; both are filled for the first skin */
 };
 
 /* Runs assimp and the callbacks in a child process, under the rules of subprocess.h. A crash there
@@ -32,19 +31,34 @@ bool import_model(Model *model, Import import, Error *error);
 /* Fills the import's model from its scene. */
 bool import_nodes(Import *import);
 
-/* Copies positions, faces, normals and one set of texture coordinates. `name` is for messages. */
-bool import_geometry(const Import *import, const struct aiMesh *source, const char *name,
-                     unsigned uv_set, Mesh *mesh);
+/* Fills a zeroed mesh, which stays without vertices if there is nothing to draw. `to_model` is the
+ * transform of the node that has it. */
+bool import_mesh(Import *import, const struct aiNode *node, const Affine *to_model,
+                 const struct aiMesh *source, Mesh *mesh);
 
-/* Copies the first set of vertex colours, as they are. */
-void import_colors(const struct aiMesh *source, Mesh *mesh);
+/* Moves a mesh's vertices, within its node's space, to where its joints hold them at rest. */
+void import_skin(Import *import, const struct aiNode *node, const Affine *to_model,
+                 const struct aiMesh *source);
 
-/* Gives the mesh one material, with default values, on all its triangles. */
-MeshMaterial *import_new_material(Mesh *mesh, const char *name);
+Affine affine_of_assimp(const struct aiMatrix4x4 *matrix);
 
-/* Sets `map` if the material has an image of that type, and it can be found. */
-bool import_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
-                MeshMap *map);
+/* If the map is not set yet, and the material has an image of that type that can be found, sets
+ * it. The image replaces the `width` numbers of its value, which become 1. */
+void import_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
+                MeshMap *map, float *value, size_t width);
+
+/* Warns if the material has an image of that type. `what` names the type. */
+void import_ignore_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
+                       const char *what);
+
+/* Whether a text in the scene's metadata has these words. */
+bool import_metadata_has(const Import *import, const char *key, const char *words);
+
+/* A value in the scene's metadata, or NULL. */
+const void *import_metadata(const struct aiScene *scene, const char *key, aiMetadataType type);
 
 /* Warns, once for each file, that `problem` applies to the thing called `name`. */
 void import_warn(Import *import, const char *problem, const char *name);
+
+/* The same, but only for the first thing that has the problem. */
+void import_warn_of_first(Import *import, const char *problem, const char *name);

@@ -1,25 +1,10 @@
-/* The names and images of imported materials. */
-#include <assimp/GltfMaterial.h>
+/* The images of imported materials. */
 #include <math.h>
 
-#include "src/base/memory.h"
 #include "src/import/assimp/import.h"
-#include "src/import/cursor.h"
-#include "src/import/mesh/mesh_formats.h"
+#include "src/import/companion.h"
 
-enum { OPENGL_NEAREST = 9728 };
-
-MeshMaterial *import_new_material(Mesh *mesh, const char *name)
-{
-    uint32_t index = mesh_add_material(mesh, format_text("%s", name));
-    if (mesh->triangle_count > 0) {
-        mesh->triangle_materials = allocate(mesh->triangle_count, sizeof(uint32_t));
-    }
-    mesh->materials.items[index].defined = true;
-    return &mesh->materials.items[index];
-}
-
-/* glTF refers to an embedded image as "*3", and FBX by the name that it had as a file. */
+/* An embedded image is referred to as "*3", or by the name that it had as a file. */
 static size_t find_embedded(const struct aiScene *scene, const char *name)
 {
     if (name[0] == '*') {
@@ -61,7 +46,6 @@ static void read_sampler(Import *import, const struct aiMaterial *source, enum a
         map->offset[i] = isfinite(transform[i]) ? transform[i] : 0;
         map->scale[i] = isfinite(transform[2 + i]) ? transform[2 + i] : 1;
     }
-    /* Where the axes differ, repeating is right for both, but at the clamped one's edge. */
     int wrap_u = assimp_integer(source, aiTextureMapMode_Wrap, AI_MATKEY_MAPPINGMODE_U(type, 0));
     int wrap_v = assimp_integer(source, aiTextureMapMode_Wrap, AI_MATKEY_MAPPINGMODE_V(type, 0));
     int wraps[2] = {wrap_u, wrap_v};
@@ -70,27 +54,44 @@ static void read_sampler(Import *import, const struct aiMaterial *source, enum a
                        : wraps[i] == aiTextureMapMode_Mirror ? MESH_MIRROR
                                                              : MESH_REPEAT;
     }
-    map->nearest =
-        assimp_integer(source, 0, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0)) == OPENGL_NEAREST;
+    map->uv_set = (uint32_t)assimp_integer(source, 0, AI_MATKEY_UVWSRC(type, 0));
 }
 
-bool import_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
-                MeshMap *map)
+void import_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
+                MeshMap *map, float *value, size_t width)
 {
     struct aiString name;
-    if (!assimp_string(source, &name, AI_MATKEY_TEXTURE(type, 0)) || name.length == 0) {
-        return false;
+    if (map->path || !assimp_string(source, &name, AI_MATKEY_TEXTURE(type, 0)) ||
+        name.length == 0) {
+        return;
     }
     size_t embedded = find_embedded(import->scene, name.data);
     if (embedded < import->scene->mNumTextures) {
         use_embedded(import, embedded, map);
     } else {
-        map->path = import->find_image(&import->model->sources, import->path, name.data);
+        Word file = {name.data, strlen(name.data)};
+        map->path = companion_find(&import->model->sources, import->path, file);
     }
     if (!map->path) {
         import_warn(import, "cannot find the image", name.data);
-        return false;
+        return;
     }
     read_sampler(import, source, type, map);
-    return true;
+    for (size_t i = 0; i < width; i++) {
+        value[i] = 1;
+    }
+    if (assimp_string(source, &name, AI_MATKEY_TEXTURE(type, 1))) {
+        import_warn(import, "ignored the layers over the image", map->path);
+    }
+}
+
+void import_ignore_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
+                       const char *what)
+{
+    struct aiString name;
+    if (assimp_string(source, &name, AI_MATKEY_TEXTURE(type, 0)) && name.length > 0) {
+        char *problem = format_text("ignored %s maps, such as", what);
+        import_warn_of_first(import, problem, name.data);
+        release(problem);
+    }
 }

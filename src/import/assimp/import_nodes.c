@@ -1,8 +1,4 @@
 /* Flattens the scene graph, and converts each mesh at its first instance. */
-#include <math.h>
-
-#include "src/base/log.h"
-#include "src/base/memory.h"
 #include "src/import/assimp/import.h"
 
 typedef struct {
@@ -10,33 +6,26 @@ typedef struct {
     Map mesh_by_source; /* MESH_NONE for one with nothing to draw */
 } Walk;
 
-static bool multiply(ModelPlacement *product, const ModelPlacement *parent,
-                     const struct aiMatrix4x4 *local)
+Affine affine_of_assimp(const struct aiMatrix4x4 *matrix)
 {
-    ai_real right[4][4];
-    memcpy(right, local, sizeof right);
-    bool is_finite = true;
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++) {
-            double sum = column == 3 ? parent->transform[row][3] : 0;
-            for (int i = 0; i < 3; i++) {
-                sum += parent->transform[row][i] * (double)right[i][column];
-            }
-            product->transform[row][column] = sum;
-            is_finite &= isfinite((float)sum);
-        }
+    ai_real rows[4][4];
+    memcpy(rows, matrix, sizeof rows);
+    Affine affine;
+    for (int i = 0; i < 12; i++) {
+        affine.m[i / 4][i % 4] = (double)rows[i / 4][i % 4];
     }
-    return is_finite;
+    return affine;
 }
 
-static bool find_mesh(Walk *walk, unsigned source, uint32_t *index)
+static bool find_mesh(Walk *walk, const struct aiNode *node, const Affine *to_model,
+                      unsigned source, uint32_t *index)
 {
     Import *import = walk->import;
     if (map_find(&walk->mesh_by_source, &source, sizeof source, index)) {
         return true;
     }
     Mesh mesh = {0};
-    bool ok = import->read_mesh(import, import->scene->mMeshes[source], &mesh);
+    bool ok = import_mesh(import, node, to_model, import->scene->mMeshes[source], &mesh);
     if (ok && mesh.positions.count > 0) {
         *index = (uint32_t)import->model->meshes.count;
         array_push(&import->model->meshes, mesh);
@@ -48,28 +37,30 @@ static bool find_mesh(Walk *walk, unsigned source, uint32_t *index)
     return ok;
 }
 
-static bool add_node(Walk *walk, const struct aiNode *node, const ModelPlacement *parent)
+static bool add_node(Walk *walk, const struct aiNode *node, const Affine *parent)
 {
     Import *import = walk->import;
-    const char *name = import->node_name(import, node);
-    ModelPlacement place = {0};
-    if (!multiply(&place, parent, &node->mTransformation)) {
+    Affine local = affine_of_assimp(&node->mTransformation);
+    Affine to_model = affine_compose(parent, &local);
+    if (node->mNumMeshes > 0 && !affine_is_finite(&to_model)) {
         return fail(import->error, STATUS_BAD_SCENE,
                     "%s: the transform of the node '%s' is NaN, infinite or too large",
-                    import->path, *name ? name : node->mName.data);
+                    import->path, node->mName.data);
     }
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        if (!find_mesh(walk, node->mMeshes[i], &place.mesh)) {
+        ModelPlacement place = {0};
+        if (!find_mesh(walk, node, &to_model, node->mMeshes[i], &place.mesh)) {
             return false;
         }
         if (place.mesh != MESH_NONE) {
-            place.name = format_text("%s", name);
+            memcpy(place.transform, to_model.m, sizeof place.transform);
+            place.name = format_text("%s", node->mName.data);
             array_push(&import->model->placements, place);
         }
     }
-    bool ok = !import->add_camera || import->add_camera(import, node, &place);
+    bool ok = true;
     for (unsigned i = 0; ok && i < node->mNumChildren; i++) {
-        ok = add_node(walk, node->mChildren[i], &place);
+        ok = add_node(walk, node->mChildren[i], &to_model);
     }
     return ok;
 }
@@ -80,17 +71,7 @@ bool import_nodes(Import *import)
         array_push(&import->model->images, (ModelImage){0});
     }
     Walk walk = {.import = import};
-    const ModelPlacement origin = {.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    bool ok = add_node(&walk, import->scene->mRootNode, &origin);
+    bool ok = add_node(&walk, import->scene->mRootNode, &AFFINE_IDENTITY);
     map_free(&walk.mesh_by_source);
     return ok;
-}
-
-void import_warn(Import *import, const char *problem, const char *name)
-{
-    char *message = format_text("%s: %s '%s'", import->path, problem, name);
-    if (map_add(&import->warnings, message, strlen(message))) {
-        log_warning("%s", message);
-    }
-    release(message);
 }

@@ -1,32 +1,32 @@
-/* Finds assimp's functions, and serves it the files that it asks for. */
+/* Finds assimp's functions, and runs it on a file in memory. */
 #include "src/import/assimp/library.h"
 
-#include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "src/base/array.h"
+#include "src/base/log.h"
+
+#define FUNCTIONS(X)                        \
+    X(aiAttachLogStream)                    \
+    X(aiCreatePropertyStore)                \
+    X(aiDetachLogStream)                    \
+    X(aiGetErrorString)                     \
+    X(aiGetMaterialFloatArray)              \
+    X(aiGetMaterialIntegerArray)            \
+    X(aiGetMaterialString)                  \
+    X(aiImportFileFromMemoryWithProperties) \
+    X(aiReleaseImport)                      \
+    X(aiReleasePropertyStore)               \
+    X(aiSetImportPropertyInteger)
+
 /* Only the major version whose headers were compiled has the same structs. */
 #define LIBRARY_NAME "libassimp.so." ASSIMP_MAJOR
-
-/* assimp looks for companions in the folder of this name, so it has none. */
-#define MAIN_NAME "<model>"
-
-#define FUNCTIONS(X)                \
-    X(aiAttachLogStream)            \
-    X(aiCreatePropertyStore)        \
-    X(aiDetachLogStream)            \
-    X(aiGetErrorString)             \
-    X(aiGetMaterialFloatArray)      \
-    X(aiGetMaterialIntegerArray)    \
-    X(aiGetMaterialString)          \
-    X(aiImportFileExWithProperties) \
-    X(aiReleaseImport)              \
-    X(aiReleasePropertyStore)       \
-    X(aiSetImportPropertyInteger)
 
 /* Written once, by load_library. */
 #define AS_POINTER(name) __typeof__(name) *(name);
@@ -53,85 +53,31 @@ bool assimp_load(const char *path, Error *error)
     pthread_once(&once, load_library);
     return !assimp.failure[0] ||
            fail(error, STATUS_MACHINE,
-                "%s: glTF and FBX need assimp; install libassimp" ASSIMP_MAJOR " (%s)", path,
+                "%s: FBX and COLLADA need assimp; install libassimp" ASSIMP_MAJOR " (%s)", path,
                 assimp.failure);
 }
 
-static FILE *stream_of(struct aiFile *file)
-{
-    return (FILE *)file->UserData;
-}
+/* What assimp leaves out with only a line in its log, most of whose other lines are harmless. */
+static const struct {
+    const char *logged;
+    const char *what;
+} OMISSIONS[] = {
+    {"source object for incoming Model link",
+     "objects that assimp does not read, such as NURBS or levels of detail"},
+    {"ignoring vertex data channel",
+     "normals, uvs or colours in a mapping that assimp does not read"},
+    {"length of input data unexpected", "a layer of a mesh whose length assimp does not expect"},
+    {"Unable to find geometry for ID", "an instance whose geometry is not in the file"},
+    {"Unable to resolve reference to instanced node", "an instance whose node is not in the file"},
+    {"Unresolved reference format of node", "an instance of a node in another file"},
+};
 
-static size_t file_read(struct aiFile *file, char *bytes, size_t size, size_t count)
-{
-    return fread(bytes, size, count, stream_of(file));
-}
-
-static size_t file_tell(struct aiFile *file)
-{
-    return (size_t)ftell(stream_of(file));
-}
-
-static enum aiReturn file_seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
-{
-    int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
-    return fseek(stream_of(file), (long)offset, whence) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
-}
-
-static size_t file_size(struct aiFile *file)
-{
-    size_t place = file_tell(file);
-    file_seek(file, 0, aiOrigin_END);
-    size_t size = file_tell(file);
-    file_seek(file, place, aiOrigin_SET);
-    return size;
-}
-
-static FILE *open_stream(const AssimpInput *input, const char *name)
-{
-    if (strncmp(name, MAIN_NAME, strlen(MAIN_NAME)) == 0) {
-        return fmemopen(input->contents->bytes, input->contents->size, "r");
-    }
-    for (size_t i = 0; i < input->file_count; i++) {
-        if (strcmp(name, input->files[i].name) == 0) {
-            return fmemopen(input->files[i].contents.bytes, input->files[i].contents.size, "r");
-        }
-    }
-    return NULL;
-}
-
-/* This uses malloc, since running out of memory must not jump across assimp's frames. */
-static struct aiFile *file_open(struct aiFileIO *io, const char *name, const char *mode)
-{
-    (void)mode;
-    struct aiFile *file = malloc(sizeof *file);
-    FILE *stream = file ? open_stream((const AssimpInput *)io->UserData, name) : NULL;
-    if (!stream) {
-        free(file);
-        return NULL;
-    }
-    *file = (struct aiFile){
-        .ReadProc = file_read,
-        .TellProc = file_tell,
-        .FileSizeProc = file_size,
-        .SeekProc = file_seek,
-        .UserData = (aiUserData)stream,
-    };
-    return file;
-}
-
-static void file_close(struct aiFileIO *io, struct aiFile *file)
-{
-    (void)io;
-    fclose(stream_of(file));
-    free(file);
-}
-
-/* The FBX importer drops a mesh that it cannot read, and only its log tells: an error with the
- * reason, then a warning about a node's link. Its strict mode would refuse all newer files. */
+/* The FBX importer drops a damaged mesh, and logs an error with the reason, then a warning about a
+ * node's link. Its strict mode would refuse all newer files. */
 typedef struct {
     char reason[512];
     bool has_dropped_part;
+    bool has_omitted[COUNT_OF(OMISSIONS)];
 } LogWatch;
 
 static void watch_log(const char *message, char *user)
@@ -139,6 +85,9 @@ static void watch_log(const char *message, char *user)
     LogWatch *log = (LogWatch *)user;
     if (log->has_dropped_part) {
         return;
+    }
+    for (size_t i = 0; i < COUNT_OF(OMISSIONS); i++) {
+        log->has_omitted[i] |= strstr(message, OMISSIONS[i].logged) != NULL;
     }
     if (strncmp(message, "Error", 5) == 0) {
         snprintf(log->reason, sizeof log->reason, "%s", message + strcspn(message, ":") + 2);
@@ -149,40 +98,51 @@ static void watch_log(const char *message, char *user)
     }
 }
 
-/* No post-processing is asked for: it would be slower than ours, and would hide damage. */
-static const struct aiScene *run_importer(const AssimpInput *input)
+static void warn_of_omissions(const LogWatch *log, const char *path)
 {
-    struct aiFileIO io = {file_open, file_close, (aiUserData)input};
+    for (size_t i = 0; i < COUNT_OF(OMISSIONS); i++) {
+        if (log->has_omitted[i]) {
+            log_warning("%s: ignored %s", path, OMISSIONS[i].what);
+        }
+    }
+}
+
+/* No post-processing is asked for: it would be slower than ours, and would hide damage. */
+static const struct aiScene *run_importer(const Contents *contents, const char *suffix)
+{
     struct aiPropertyStore *settings = assimp.aiCreatePropertyStore();
     assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-    assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, false);
-    char name[32];
-    snprintf(name, sizeof name, MAIN_NAME "%s", input->suffix);
-    const struct aiScene *scene = assimp.aiImportFileExWithProperties(name, 0, &io, settings);
+    assimp.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    const struct aiScene *scene = assimp.aiImportFileFromMemoryWithProperties(
+        contents->bytes, (unsigned)contents->size, 0, suffix + 1, settings);
     assimp.aiReleasePropertyStore(settings);
     return scene;
 }
 
-const struct aiScene *assimp_import(const AssimpInput *input, Error *error)
+const struct aiScene *assimp_import(const Contents *contents, const char *suffix, Error *error)
 {
+    if (contents->size == 0 || contents->size > UINT_MAX) {
+        error_set(error, STATUS_BAD_SCENE, "%s: the file is %s", contents->path,
+                  contents->size == 0 ? "empty" : "larger than assimp's limit of 4 GB");
+        return NULL;
+    }
     LogWatch log = {0};
     const struct aiLogStream stream = {watch_log, (char *)&log};
     assimp.aiAttachLogStream(&stream);
-    const struct aiScene *scene = run_importer(input);
+    const struct aiScene *scene = run_importer(contents, suffix);
     assimp.aiDetachLogStream(&stream);
     /* If the format's own importer declines a file, assimp tries any other that recognizes a token
      * in it. So the scene may lack a root. */
     if (scene && scene->mRootNode && !log.has_dropped_part) {
+        warn_of_omissions(&log, contents->path);
         return scene;
     }
     const char *reason = scene ? log.reason : assimp.aiGetErrorString();
     if (strstr(reason, "bad_alloc")) {
-        error_set(error, STATUS_BAD_SCENE, "%s: the contents are too large for the memory",
-                  input->contents->path);
-    } else {
-        error_set(error, STATUS_BAD_SCENE, "%s: the file is damaged or unusual: %.*s",
-                  input->contents->path, (int)strcspn(reason, "\n"), reason);
+        reason = "it asks for far more memory than a file of its size can need";
     }
+    error_set(error, STATUS_BAD_SCENE, "%s: assimp cannot read the file: %.*s", contents->path,
+              (int)strcspn(reason, "\n"), reason);
     assimp_release(scene);
     return NULL;
 }

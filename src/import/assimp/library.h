@@ -5,25 +5,12 @@
 
 #include "src/import/contents.h"
 
-/* A file that assimp may open, and the name by which it will ask. */
-typedef struct {
-    const char *name;
-    Contents contents;
-} AssimpFile;
-
-typedef struct {
-    const Contents *contents;
-    const char *suffix; /* picks the importer */
-    const AssimpFile *files;
-    size_t file_count;
-} AssimpInput;
-
 /* Call it before the rest, and before forking. Any thread may. `path` is for the message. */
 bool assimp_load(const char *path, Error *error);
 
-/* Gives NULL if it fails. assimp has one log and one error message for a whole process, so each
- * import needs a process of its own. */
-const struct aiScene *assimp_import(const AssimpInput *input, Error *error);
+/* `suffix` picks the importer. Gives NULL if it fails. assimp has one log and one error message for
+ * a whole process, so each import needs a process of its own. */
+const struct aiScene *assimp_import(const Contents *contents, const char *suffix, Error *error);
 
 void assimp_release(const struct aiScene *scene);
 

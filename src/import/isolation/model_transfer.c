@@ -1,5 +1,5 @@
 /* Each struct goes as it is, and then whatever its pointers point to. A new pointer in any of them
- * needs a line here. */
+ * but Mesh needs a line here. */
 #include "src/import/isolation/model_transfer.h"
 
 #include <math.h>
@@ -29,7 +29,7 @@ static bool is_finite_transform(double transform[3][4])
 static void transfer_map(Channel *channel, const Model *model, MeshMap *map)
 {
     map->path = channel_text(channel, map->path);
-    require(channel, map->channel >= -1 && map->channel <= 3);
+    require(channel, map->channel >= -1 && map->channel <= 3 && map->uv_set < MESH_UV_SETS);
     if (!map->embedded) {
         return;
     }
@@ -51,6 +51,7 @@ static void transfer_material(Channel *channel, const Model *model, MeshMaterial
 static void transfer_attribute(Channel *channel, const Mesh *mesh, MeshAttribute *attribute,
                                size_t width)
 {
+    channel_bytes(channel, &attribute->count, sizeof attribute->count);
     attribute->values =
         channel_block(channel, attribute->values, attribute->count, width * sizeof(float));
     attribute->indices =
@@ -82,10 +83,13 @@ static bool is_attribute_valid(const Mesh *mesh, const MeshAttribute *attribute,
 
 static bool is_mesh_valid(const Mesh *mesh)
 {
+    bool has_valid_uvs = true;
+    for (size_t i = 0; i < MESH_UV_SETS; i++) {
+        has_valid_uvs &= is_attribute_valid(mesh, &mesh->uvs[i], 2);
+    }
     return mesh->positions.count > 0 && (mesh->triangle_count == 0 || mesh->positions.indices) &&
            is_attribute_valid(mesh, &mesh->positions, 3) &&
-           is_attribute_valid(mesh, &mesh->normals, 3) &&
-           is_attribute_valid(mesh, &mesh->uvs[0], 2) &&
+           is_attribute_valid(mesh, &mesh->normals, 3) && has_valid_uvs &&
            is_attribute_valid(mesh, &mesh->colors, 3) &&
            are_indices_valid(mesh->triangle_materials, mesh->triangle_count, mesh->materials.count,
                              true);
@@ -93,9 +97,14 @@ static bool is_mesh_valid(const Mesh *mesh)
 
 static void transfer_mesh(Channel *channel, const Model *model, Mesh *mesh)
 {
+    if (!channel->is_sender) {
+        *mesh = (Mesh){.triangle_count = mesh->triangle_count};
+    }
     transfer_attribute(channel, mesh, &mesh->positions, 3);
     transfer_attribute(channel, mesh, &mesh->normals, 3);
-    transfer_attribute(channel, mesh, &mesh->uvs[0], 2);
+    for (size_t i = 0; i < MESH_UV_SETS; i++) {
+        transfer_attribute(channel, mesh, &mesh->uvs[i], 2);
+    }
     transfer_attribute(channel, mesh, &mesh->colors, 3);
     mesh->triangle_materials =
         channel_block(channel, mesh->triangle_materials, mesh->triangle_count, sizeof(uint32_t));
@@ -103,11 +112,7 @@ static void transfer_mesh(Channel *channel, const Model *model, Mesh *mesh)
     for (size_t i = 0; i < mesh->materials.count; i++) {
         transfer_material(channel, model, &mesh->materials.items[i]);
     }
-    if (!channel->is_sender) {
-        memset(&mesh->companions, 0, sizeof mesh->companions);
-        mesh->sources = (FileRecords){0};
-        require(channel, is_mesh_valid(mesh));
-    }
+    require(channel, channel->is_sender || is_mesh_valid(mesh));
 }
 
 static void transfer_nodes(Channel *channel, Model *model)
@@ -118,13 +123,6 @@ static void transfer_nodes(Channel *channel, Model *model)
         placement->name = transfer_name(channel, placement->name);
         require(channel,
                 placement->mesh < model->meshes.count && is_finite_transform(placement->transform));
-    }
-    channel_array(channel, &model->cameras);
-    for (size_t i = 0; i < model->cameras.count; i++) {
-        ModelCamera *camera = &model->cameras.items[i];
-        camera->name = transfer_name(channel, camera->name);
-        camera->node_name = transfer_name(channel, camera->node_name);
-        require(channel, is_finite_transform(camera->to_world));
     }
 }
 

@@ -7,8 +7,10 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,7 +21,7 @@
 enum { PIPE_BYTES = 1 << 20, STALL_MILLISECONDS = 1000, MAX_RESTARTS = 3 };
 
 /* The child sends any number of messages, and then one of the others. */
-typedef enum { NO_PACKET, PACKET_MESSAGE, PACKET_RESULT, PACKET_ERROR, PACKET_NO_MEMORY } Packet;
+typedef enum { NO_PACKET, PACKET_MESSAGE, PACKET_RESULT, PACKET_ERROR } Packet;
 
 typedef struct {
     const Subprocess *subprocess;
@@ -70,6 +72,27 @@ static void restore_crash_signals(void)
     pthread_sigmask(SIG_UNBLOCK, &crashes, NULL);
 }
 
+/* A lower limit that the user has set stays. */
+static void lower_limit(int resource, rlim_t most)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(resource, &limit);
+    limit.rlim_cur = limit.rlim_max = most < limit.rlim_cur ? most : limit.rlim_cur;
+    setrlimit(resource, &limit);
+}
+
+/* The address space starts as large as the parent's, which a GPU's driver can make vast. */
+static void set_limits(const Subprocess *subprocess)
+{
+    char sizes[64] = "";
+    int file = open("/proc/self/statm", O_RDONLY);
+    if (file >= 0 && read(file, sizes, sizeof sizes - 1) > 0) {
+        rlim_t inherited = strtoull(sizes, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+        lower_limit(RLIMIT_AS, inherited + subprocess->most_bytes);
+    }
+    lower_limit(RLIMIT_CPU, subprocess->most_seconds);
+}
+
 /* Inherited descriptors would keep the parent's file locks and other children's pipes open. The
  * standard ones go too, so nothing can be printed. */
 static FILE *keep_only(int descriptor)
@@ -90,15 +113,14 @@ __attribute__((noreturn)) static void run_child(Child *child, int pipe_end, pid_
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_DUMPABLE, 0);
     restore_crash_signals();
+    set_limits(child->subprocess);
     child->channel = (Channel){.stream = keep_only(pipe_end), .is_sender = true};
     if (getppid() != parent || !child->channel.stream) {
         _exit(1);
     }
     /* Another thread may have held the lock of the parent's heap or log, so neither is used. */
     const Log log = {.write = send_message, .user = &child->channel};
-    if (!attempt((Runtime){.heap = NULL, .log = &log}, work_and_send, child)) {
-        transfer_number(&child->channel, PACKET_NO_MEMORY);
-    }
+    attempt((Runtime){.heap = NULL, .log = &log}, work_and_send, child);
     fflush(child->channel.stream);
     _exit(0);
 }
@@ -225,8 +247,6 @@ static SubprocessEnd receive_all(Child *child)
         return channel->is_broken ? SUBPROCESS_CRASHED : SUBPROCESS_DONE;
     case PACKET_ERROR:
         return receive_error(channel, child->error);
-    case PACKET_NO_MEMORY:
-        out_of_memory();
     default:
         return SUBPROCESS_CRASHED;
     }

@@ -13,13 +13,15 @@ typedef struct {
     /* If the work succeeds, this runs in both processes, and passes the result to the parent. */
     void (*transfer)(Channel *channel, void *argument);
     void *argument;
+    size_t most_bytes;   /* that the child may add to its memory */
+    size_t most_seconds; /* of CPU time */
 } Subprocess;
 
 typedef enum {
     SUBPROCESS_DONE,
     SUBPROCESS_FAILED, /* the error is set */
-    SUBPROCESS_CRASHED /* or was killed; the parent may hold part of a result */
+    SUBPROCESS_CRASHED /* or passed a limit; the parent may hold part of a result */
 } SubprocessEnd;
 
-/* Waits for the child. If that runs out of memory, so does the caller. */
+/* Waits for the child. */
 SubprocessEnd subprocess_run(const Subprocess *subprocess, Error *error);

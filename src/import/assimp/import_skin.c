@@ -1,0 +1,135 @@
+/* Linear blend skinning, for the rest pose alone. A skinned mesh is stored as it was when it was
+ * bound, which may differ from where its joints are in pose, place and scale. */
+#include <math.h>
+
+#include "src/import/assimp/import.h"
+
+static void index_nodes(Import *import, const struct aiNode *node, const Affine *parent)
+{
+    Affine local = affine_of_assimp(&node->mTransformation);
+    Affine to_model = affine_compose(parent, &local);
+    uint32_t index = (uint32_t)import->node_transforms.count;
+    bool is_first = map_add(&import->node_by_name, node->mName.data, node->mName.length);
+    map_put(&import->node_by_name, node->mName.data, node->mName.length,
+            is_first ? index : MESH_NONE);
+    array_push(&import->node_transforms, to_model);
+    for (unsigned i = 0; i < node->mNumChildren; i++) {
+        index_nodes(import, node->mChildren[i], &to_model);
+    }
+}
+
+/* Not finite if it is singular. */
+static Affine inverse_of(const Affine *affine)
+{
+    Affine cofactors = affine_cofactors(affine);
+    double determinant = affine_determinant(affine);
+    Affine inverse = {0};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            inverse.m[row][column] = cofactors.m[column][row] / determinant;
+            inverse.m[row][3] -= inverse.m[row][column] * affine->m[column][3];
+        }
+    }
+    return inverse;
+}
+
+/* An FBX node's geometric transform moves its vertices before the skin does. assimp makes it into
+ * nodes just above, which it marks in their names. */
+static Affine geometric_transform(const struct aiNode *node)
+{
+    Affine transform = AFFINE_IDENTITY;
+    for (node = node->mParent; node && strstr(node->mName.data, "$AssimpFbx$_Geometric") &&
+                               !strstr(node->mName.data, "Inverse");
+         node = node->mParent) {
+        Affine outer = affine_of_assimp(&node->mTransformation);
+        transform = affine_compose(&outer, &transform);
+    }
+    return transform;
+}
+
+typedef struct {
+    Affine sum; /* of the joints' transforms, each times its weight */
+    double weight;
+} Blend;
+
+static void add_joint(Blend *blends, unsigned vertex_count, const struct aiBone *bone,
+                      const Affine *transform)
+{
+    for (unsigned i = 0; i < bone->mNumWeights; i++) {
+        struct aiVertexWeight influence = bone->mWeights[i];
+        if (influence.mVertexId >= vertex_count) {
+            continue;
+        }
+        Blend *blend = &blends[influence.mVertexId];
+        blend->weight += (double)influence.mWeight;
+        for (int j = 0; j < 12; j++) {
+            blend->sum.m[j / 4][j % 4] += (double)influence.mWeight * transform->m[j / 4][j % 4];
+        }
+    }
+}
+
+static void apply(const Affine *transform, struct aiVector3D *vector, double w)
+{
+    float values[3];
+    memcpy(values, vector, sizeof values);
+    affine_apply(transform, values, w);
+    memcpy(vector, values, sizeof values);
+}
+
+/* A vertex without weights moves with its node alone. */
+static void move_vertices(const struct aiMesh *mesh, Blend *blends)
+{
+    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+        Affine *transform = &blends[i].sum;
+        if (!(blends[i].weight > 0)) {
+            continue;
+        }
+        for (int j = 0; j < 12; j++) {
+            transform->m[j / 4][j % 4] /= blends[i].weight;
+        }
+        apply(transform, &mesh->mVertices[i], 1);
+        if (mesh->mNormals) {
+            Affine for_normals = affine_cofactors(transform);
+            apply(&for_normals, &mesh->mNormals[i], 0);
+        }
+    }
+}
+
+/* From the mesh as it is stored to the model. assimp names a joint only by its node's name. */
+static bool find_joint(const Import *import, const struct aiBone *bone, Affine *transform)
+{
+    uint32_t index = MESH_NONE;
+    map_find(&import->node_by_name, bone->mName.data, bone->mName.length, &index);
+    if (index != MESH_NONE) {
+        Affine inverse_bind = affine_of_assimp(&bone->mOffsetMatrix);
+        *transform = affine_compose(&import->node_transforms.items[index], &inverse_bind);
+    }
+    return index != MESH_NONE;
+}
+
+void import_skin(Import *import, const struct aiNode *node, const Affine *to_model,
+                 const struct aiMesh *source)
+{
+    if (import->node_transforms.count == 0) {
+        index_nodes(import, import->scene->mRootNode, &AFFINE_IDENTITY);
+    }
+    Affine from_model = inverse_of(to_model);
+    Affine geometric = geometric_transform(node);
+    Blend *blends = allocate(source->mNumVertices, sizeof *blends);
+    bool is_found = true;
+    for (unsigned i = 0; is_found && i < source->mNumBones; i++) {
+        Affine joint = AFFINE_IDENTITY;
+        is_found = find_joint(import, source->mBones[i], &joint);
+        joint = affine_compose(&joint, &geometric);
+        joint = affine_compose(&from_model, &joint);
+        is_found = is_found && affine_is_finite(&joint);
+        add_joint(blends, source->mNumVertices, source->mBones[i], &joint);
+    }
+    if (is_found) {
+        move_vertices(source, blends);
+    } else {
+        import_warn(import, "ignored a skin whose joints are missing, ambiguous or singular, on",
+                    node->mName.data);
+    }
+    release(blends);
+}

@@ -41,9 +41,10 @@ NVCC ?= $(shell command -v nvcc)
 # Kernels call fmaf, which is a slow library call on x86-64 before level 3.
 CPU_FLAGS ?= $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v3)
 
-DEBIAN_PACKAGES = gcc libc6-dev pkg-config flex bison libopenexr-dev libstb-dev zlib1g-dev \
+DEBIAN_PACKAGES = gcc libc6-dev pkg-config flex bison libopenexr-dev libdeflate-dev \
+                  libstb-dev zlib1g-dev \
                   libassimp-dev libcriterion-dev locales $(if $(NVCC),g++)
-LIBRARIES = OpenEXR stb zlib
+LIBRARIES = OpenEXR libdeflate stb zlib
 LIBRARY_FLAGS := $(shell pkg-config --cflags-only-I --libs $(LIBRARIES) 2>/dev/null)
 soname_of = $(shell objdump -p $$(pkg-config --variable=libdir $1 2>/dev/null)/lib$2.so 2>/dev/null | \
                     sed -n 's/ *SONAME *//p')
@@ -62,7 +63,7 @@ COMPILE_C = $(CC) -std=c11 -fopenmp -ffp-contract=off -fno-math-errno $(CPU_FLAG
             $(SHAREABLE) $(PREPROCESS) $(CFLAGS)
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # Of OpenEXR, only the C library: loading the C++ ones would slow every start.
-LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -lstb -lz -lm
+LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -ldeflate -lstb -lz -lm
 
 files_in = $(sort $(shell find $1 -name '$2'))
 NOT_IN_LIBRARY = src/cli/% src/package/% src/compile/shading/albedo_tables/% \

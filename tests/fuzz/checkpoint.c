@@ -2,9 +2,9 @@
 #include "src/output/stored/checkpoint.h"
 
 #include <assert.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "src/base/memory.h"
 #include "tests/fuzz/fuzz.h"
@@ -36,7 +36,7 @@ void fuzz_checkpoint(const Input *input)
     if (input->size >= sizeof checksum) {
         size_t covered = input->size - sizeof checksum;
         uint8_t *bytes = memcpy(allocate(input->size, 1), input->bytes, covered);
-        checksum = (uint32_t)crc32_z(0, bytes, covered);
+        checksum = libdeflate_crc32(0, bytes, covered);
         memcpy(bytes + covered, &checksum, sizeof checksum);
         parse_and_check(bytes, input->size, input->name);
         release(bytes);

@@ -215,8 +215,10 @@ Test(obj, a_cut_off_or_damaged_gzip_is_refused)
     }
     char *damaged = memcpy(allocate(size, 1), bytes, size);
     damaged[size - 6] ^= 1; /* in the checksum */
-    expect_refusal(scratch_write_bytes("bad.obj.gz", damaged, size), "gzip data is damaged");
+    expect_refusal(scratch_write_bytes("bad.obj.gz", damaged, size),
+                   "gzip data is cut off or damaged");
     damaged[2] = 0; /* in the header */
-    expect_refusal(scratch_write_bytes("bad.obj.gz", damaged, size), "gzip data is damaged");
+    expect_refusal(scratch_write_bytes("bad.obj.gz", damaged, size),
+                   "gzip data is cut off or damaged");
     release(damaged);
 }

@@ -3,13 +3,13 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "src/base/version.h"
 #include "src/output/staged_file.h"
@@ -42,7 +42,7 @@ static const char *const PLANE_NAMES[] = {FILM_PLANES(AS_PLANE_NAME)};
 
 static void put(StagedFile *file, uint32_t *checksum, const void *bytes, size_t size)
 {
-    *checksum = (uint32_t)crc32_z(*checksum, bytes, size);
+    *checksum = libdeflate_crc32(*checksum, bytes, size);
     staged_file_write(file, bytes, size);
 }
 
@@ -109,7 +109,7 @@ static bool check_envelope(Header *header, const uint8_t *bytes, size_t size, co
                     "this program reads %d",
                     path, header->version, VERSION);
     }
-    return checksum == crc32_z(0, bytes, size - sizeof checksum) ||
+    return checksum == libdeflate_crc32(0, bytes, size - sizeof checksum) ||
            is_damaged(path, "its checksum is wrong", error);
 }
 

@@ -5,7 +5,7 @@
 #include "src/output/image.h"
 #include "src/output/staged_file.h"
 
-/* stb counts an image's bytes in an int. */
+/* The pixels are one chunk, which holds less than 2 GB. */
 enum { PNG_MAX_PIXELS = 16384 * 16384 };
 
 /* Gives NULL, or what went wrong. */

@@ -181,6 +181,18 @@ Test(png, is_srgb_after_the_exposure)
     cr_assert_eq(png_pixel(0x1p19, 0, 0, -20, TONEMAP_NONE), 0xBC0000);
 }
 
+/* Each chunk is shown with its length before it. 45455 is 100000 / 2.2. */
+Test(png, says_that_it_is_srgb_before_its_pixels)
+{
+    png_pixel(0.5, 0.5, 0.5, 0, TONEMAP_NONE);
+    size_t size = 0;
+    const char *bytes = scratch_read("pixel.PNG", &size);
+    const char *pixels = memmem(bytes, size, "IDAT", 4);
+    cr_assert_not_null(pixels);
+    cr_expect_not_null(memmem(bytes, pixels - bytes, "\0\0\0\1sRGB\0", 9));
+    cr_expect_not_null(memmem(bytes, pixels - bytes, "\0\0\0\4gAMA\0\0\xB1\x8F", 12));
+}
+
 Test(png, neutral_keeps_middle_tones_and_whitens_highlights)
 {
     cr_assert_eq(png_pixel(0.54, 0.22, 0.54, 0, TONEMAP_NEUTRAL), 0xBC76BC);
@@ -215,7 +227,7 @@ static void write_as_png(void *film)
     write_film("a.png", film);
 }
 
-/* There is room for the pixels and their filtered copy, but not for what they compress to. */
+/* There is room for the pixels, but not for their filtered copy. */
 Test(png, running_out_of_memory_is_not_an_abort)
 {
     omp_set_num_threads(1);
@@ -226,7 +238,7 @@ Test(png, running_out_of_memory_is_not_an_abort)
     fclose(sizes);
     struct rlimit usual;
     cr_assert_eq(getrlimit(RLIMIT_AS, &usual), 0);
-    rlim_t most = pages * 4096 + (7 << 20);
+    rlim_t most = pages * 4096 + (5 << 20);
     cr_assert_eq(setrlimit(RLIMIT_AS, &(struct rlimit){most, usual.rlim_max}), 0);
     Heap heap = {0};
     bool had_memory = attempt((Runtime){.heap = &heap}, write_as_png, &film);

@@ -1,11 +1,23 @@
 #include "src/base/memory.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "src/base/runtime.h"
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+void ask_for_huge_pages(void *memory, size_t size)
+{
+    size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= HUGE_PAGE_BYTES) {
+        madvise((char *)memory - into_page, into_page + size, MADV_HUGEPAGE);
+    }
+}
 
 size_t memory_capacity(void)
 {

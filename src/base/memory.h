@@ -24,5 +24,9 @@ void release(void *memory);
 /* A new string, formatted as by printf. */
 __attribute__((returns_nonnull)) PRINTF_LIKE(1) char *format_text(const char *format, ...);
 
+/* For a large block that is about to be filled. Touching fresh memory 4 KB at a time costs as much
+ * as reading a file into it. */
+void ask_for_huge_pages(void *memory, size_t size);
+
 /* The most that this process could hold: the machine's memory, or less under `ulimit -v`. */
 size_t memory_capacity(void);

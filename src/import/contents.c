@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "src/base/memory.h"
@@ -12,16 +11,7 @@
 #include "src/import/file_hash.h"
 #include "src/import/gzip.h"
 
-enum { MIN_CAPACITY = 128 << 10, HUGE_PAGE_BYTES = 2 << 20 };
-
-/* Touching fresh memory 4 KB at a time costs as much as reading the file into it. */
-static void ask_for_huge_pages(char *bytes, size_t size)
-{
-    size_t into_page = (uintptr_t)bytes % (size_t)sysconf(_SC_PAGESIZE);
-    if (size >= HUGE_PAGE_BYTES) {
-        madvise(bytes - into_page, into_page + size, MADV_HUGEPAGE);
-    }
-}
+enum { MIN_CAPACITY = 128 << 10 };
 
 /* A small gzip can expand to any size, so a lack of memory here is an error in the file. The limit
  * is half the memory, since the decoded asset needs room too. */

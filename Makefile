@@ -42,12 +42,17 @@ NVCC ?= $(shell command -v nvcc)
 CPU_FLAGS ?= $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v3)
 
 DEBIAN_PACKAGES = gcc libc6-dev pkg-config flex bison libopenexr-dev libdeflate-dev \
-                  libstb-dev zlib1g-dev \
+                  libjpeg-dev libwebp-dev libtiff-dev libstb-dev zlib1g-dev \
                   libassimp-dev libcriterion-dev locales $(if $(NVCC),g++)
-LIBRARIES = OpenEXR libdeflate stb zlib
+LIBRARIES = OpenEXR libdeflate libjpeg libwebp libtiff-4 stb
 LIBRARY_FLAGS := $(shell pkg-config --cflags-only-I --libs $(LIBRARIES) 2>/dev/null)
 soname_of = $(shell objdump -p $$(pkg-config --variable=libdir $1 2>/dev/null)/lib$2.so 2>/dev/null | \
                     sed -n 's/ *SONAME *//p')
+# These are loaded by name when an image needs them, so building needs only their headers.
+JPEG_SONAME := $(call soname_of,libjpeg,jpeg)
+WEBP_SONAME := $(call soname_of,libwebp,webp)
+TIFF_SONAME := $(call soname_of,libtiff-4,tiff)
+SONAME_FLAGS = $(foreach name,JPEG_SONAME WEBP_SONAME TIFF_SONAME,-D$(name)=\"$($(name))\")
 # assimp is loaded as the program runs, so building needs only its headers and version.
 ASSIMP ?= $(firstword $(subst ., ,$(shell pkg-config --modversion assimp 2>/dev/null)))
 ASSIMP_FLAGS := $(if $(ASSIMP),-DASSIMP_MAJOR=\"$(ASSIMP)\" $(shell pkg-config --cflags assimp))
@@ -55,7 +60,7 @@ ASSIMP_FLAGS := $(if $(ASSIMP),-DASSIMP_MAJOR=\"$(ASSIMP)\" $(shell pkg-config -
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
            -Wdouble-promotion -Wfloat-conversion $(if $(WERROR),-Werror)
 PREPROCESS = -I. -Isrc/api -I$(BUILD) -D_GNU_SOURCE $(if $(NVCC),-DHAVE_CUDA) $(ASSIMP_FLAGS) \
-             $(patsubst -I%,-isystem %,$(filter -I%,$(LIBRARY_FLAGS)))
+             $(SONAME_FLAGS) $(patsubst -I%,-isystem %,$(filter -I%,$(LIBRARY_FLAGS)))
 # One set of objects serves the program and the shared library, which shows only render.h.
 SHAREABLE = -fPIC -fvisibility=hidden
 # Fusing a multiply and an add would break the triangle test's symmetry, so fmaf is explicit.
@@ -63,7 +68,9 @@ COMPILE_C = $(CC) -std=c11 -fopenmp -ffp-contract=off -fno-math-errno $(CPU_FLAG
             $(SHAREABLE) $(PREPROCESS) $(CFLAGS)
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # Of OpenEXR, only the C library: loading the C++ ones would slow every start.
-LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -ldeflate -lstb -lz -lm
+LIBS = $(filter -L% -lOpenEXRCore%,$(LIBRARY_FLAGS)) -ldeflate -lm
+# The tests make their files with other code than reads them.
+TEST_LIBS = -lcriterion -lstb -lz -ljpeg -lwebp -ltiff
 
 files_in = $(sort $(shell find $1 -name '$2'))
 NOT_IN_LIBRARY = src/cli/% src/package/% src/compile/shading/albedo_tables/% \
@@ -133,7 +140,7 @@ $(BUILD)/librender.so: $(BUILD)/$(SONAME)
 
 # tests/support/failing_memory.c makes chosen allocations fail.
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/librender.a $(BUILD)/settings/link
-	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) -lcriterion $(LIBS) \
+	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) $(TEST_LIBS) $(LIBS) \
 	    -Wl,--wrap=calloc,--wrap=realloc
 
 $(BUILD)/librender.a: $(OBJECTS) $(BUILD)/settings/link

@@ -6,6 +6,7 @@
 #include "src/base/log.h"
 #include "src/base/map.h"
 #include "src/base/path.h"
+#include "src/import/image/texels_view.h"
 
 Asset *asset_create(SceneCache *cache, AssetKind kind, const char *path)
 {
@@ -115,13 +116,12 @@ void asset_read(Asset *asset, const MeshMap *embedded)
 
 size_t image_bytes(const Texels *image)
 {
-    size_t channel_bytes = image->format == TEXELS_U8 ? 1 : image->format == TEXELS_U16 ? 2 : 4;
-    return 4 * channel_bytes * image->width * image->height;
+    return texel_size(image->format) * image->width * image->height;
 }
 
 void asset_store(SceneCache *cache, uint64_t key, Asset *asset)
 {
-    size_t bytes = image_bytes(&asset->image) + model_bytes(&asset->model);
+    size_t bytes = texels_memory(&asset->image) + model_bytes(&asset->model);
     store_add(&cache->store, &ASSETS, key, asset, bytes);
 }
 

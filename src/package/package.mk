@@ -64,9 +64,10 @@ uninstall:
 DIST_NAME := render-$(VERSION)
 DIST_TREE = $(BUILD)/dist/$(DIST_NAME)
 TARBALL = $(BUILD)/$(DIST_NAME)-linux-x86_64.tar.gz
-# Those that the program loads only when a scene needs them.
+# Those that the program loads only when a scene needs them. libtiff is left to the system,
+# since it links libjbig, whose licence would ask for sources to go with the tarball.
 LOADED_LIBRARIES = $(if $(ASSIMP),libassimp.so.$(ASSIMP)) $(MESHOPT_LIBRARY) \
-                   $(ZIP_SONAME) $(EXPAT_SONAME) \
+                   $(ZIP_SONAME) $(EXPAT_SONAME) $(JPEG_SONAME) $(WEBP_SONAME) \
                    $$(objdump -p $(BUILD)/dist/render | sed -n 's/.*\(libOpenEXR\)Core/\1/p')
 # Where NVIDIA's installers, and its Python wheels, leave the terms for the runtime and CUB.
 CUDA_LICENSES = $(wildcard $(addprefix $(CUDA_LIBDIR)/../,EULA.txt \

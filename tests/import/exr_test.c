@@ -252,6 +252,6 @@ Test(exr_input, a_bad_file_is_refused)
     expect_refusal_when_cut("a.exr");
     expect_refusal(write_exr(&wide, 1), "before the end of its 30000 by 4 pixels");
     expect_refusal(write_exr(&too_wide, 1), "the limit is 1 to 32768 a side");
-    expect_refusal(scratch_write("a.exr", "<html>"), "not an EXR");
+    expect_refusal(scratch_write("a.exr", "<html>"), "not a PNG");
     expect_refusal(scratch_path("missing.exr"), "No such file");
 }

@@ -3,27 +3,65 @@
 #include "src/base/log.h"
 #include "src/compile/assets.h"
 #include "src/compile/shading/textures.h"
+#include "src/import/image/texels_view.h"
 #include "src/import/mesh/bump_kind.h"
 
 enum { ALPHA_CHANNEL = 3 };
 
-static bool is_srgb(const ImageBinding *binding, const Texture *texture)
+static int encoding_of(const ImageBinding *binding)
 {
-    int encoding = binding->node ? node_choice(binding->node, PROP_ENCODING) : CHOICE_ENCODING_AUTO;
-    if (encoding != CHOICE_ENCODING_AUTO) {
-        return encoding == CHOICE_ENCODING_SRGB;
-    }
-    bool is_color = binding->use == USE_COLOR || binding->use == USE_SKY;
-    return is_color && texture->texel_kind != TEXEL_FLOAT && texture->channel != ALPHA_CHANNEL;
+    return binding->node ? node_choice(binding->node, PROP_ENCODING) : CHOICE_ENCODING_AUTO;
 }
 
-static void attach_texels(Compiler *compiler, const ImageBinding *binding, const Asset *asset)
+static bool is_color(const ImageBinding *binding, const Texture *texture)
+{
+    return (binding->use == USE_COLOR || binding->use == USE_SKY) &&
+           texture->channel != ALPHA_CHANNEL;
+}
+
+/* Which of the file's own statements count. A premultiplied sky is the light as it is. */
+static unsigned wanted_view(const ImageBinding *binding, const Texture *texture)
+{
+    if (binding->map && binding->map->is_as_stored) {
+        return 0;
+    }
+    if (!is_color(binding, texture)) {
+        return VIEW_UPRIGHT;
+    }
+    return VIEW_UPRIGHT | (binding->use == USE_COLOR ? VIEW_STRAIGHT_ALPHA : 0) |
+           (encoding_of(binding) == CHOICE_ENCODING_AUTO ? VIEW_REC_709 : 0);
+}
+
+static bool is_srgb(const ImageBinding *binding, const Texture *texture, const Texels *image)
+{
+    if (encoding_of(binding) != CHOICE_ENCODING_AUTO) {
+        return encoding_of(binding) == CHOICE_ENCODING_SRGB;
+    }
+    bool is_linear = image->format == TEXELS_FLOAT ||
+                     (image->is_linear && wanted_view(binding, texture) & VIEW_REC_709);
+    return is_color(binding, texture) && !is_linear;
+}
+
+/* Gives the texels as this use must see them, and the hash of those. */
+static const Texels *view_image(Asset *asset, unsigned wanted, uint64_t *key)
+{
+    if (wanted & VIEW_REC_709 && asset->image.unhonoured) {
+        log_warning("%s: ignored %s, so its colours may be off", asset->path,
+                    asset->image.unhonoured);
+    }
+    unsigned steps = texels_view_steps(&asset->image, wanted);
+    *key = steps == 0 ? asset->key : hash_bytes(asset->key, &steps, sizeof steps);
+    return texels_view(&asset->image, steps);
+}
+
+static void attach_texels(Compiler *compiler, const ImageBinding *binding, Asset *asset)
 {
     static const TexelKind kinds[] = {
         [TEXELS_U8] = TEXEL_8_BIT, [TEXELS_U16] = TEXEL_16_BIT, [TEXELS_FLOAT] = TEXEL_FLOAT};
     Scene *scene = compiler->scene;
-    const Texels *image = &asset->image;
     Texture *texture = &scene->textures.items[binding->texture];
+    uint64_t key = 0;
+    const Texels *image = view_image(asset, wanted_view(binding, texture), &key);
     texture->texel_kind = kinds[image->format];
     texture->width = image->width;
     texture->height = image->height;
@@ -31,13 +69,13 @@ static void attach_texels(Compiler *compiler, const ImageBinding *binding, const
     if (texture->channel == NONE && binding->use == USE_OPACITY && image->has_alpha) {
         texture->channel = ALPHA_CHANNEL;
     }
-    texture->flags |= is_srgb(binding, texture) ? IMAGE_SRGB : 0;
+    texture->flags |= is_srgb(binding, texture, image) ? IMAGE_SRGB : 0;
     if (binding->map && binding->use == USE_BUMP && looks_like_normal_map(image)) {
         texture->flags |= IMAGE_NORMALS;
     }
-    SceneBuffer texels = {asset->key, image->rgba, image_bytes(image)};
+    SceneBuffer texels = {key, image->rgba, image_bytes(image)};
     array_push(&scene->images, (SceneImage){binding->texture, texels});
-    compiler->texture_keys.items[binding->texture] = asset->key;
+    compiler->texture_keys.items[binding->texture] = key;
 }
 
 /* An image that a model names and that cannot be read becomes a checker of one neutral value. */

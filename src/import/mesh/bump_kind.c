@@ -4,18 +4,6 @@
 
 enum { SAMPLES_A_SIDE = 31 }; /* a prime, so as not to keep in step with a pattern */
 
-static float texel_value(const Texels *image, size_t index)
-{
-    switch (image->format) {
-    case TEXELS_U8:
-        return (float)((const uint8_t *)image->rgba)[index] / UINT8_MAX;
-    case TEXELS_U16:
-        return (float)((const uint16_t *)image->rgba)[index] / UINT16_MAX;
-    default:
-        return ((const float *)image->rgba)[index];
-    }
-}
-
 /* Bluer than any grey, and decoding to a vector of about unit length that points outwards. The
  * length tells it from a dark blue photograph that serves as heights. */
 static bool is_encoded_normal(Vec3 color)

@@ -12,6 +12,7 @@ typedef struct {
     bool is_main; /* the channels have the standard names, without a prefix */
 } ExrLayer;
 
-/* Takes the first part with R, G, B or Y; or else the first layer with those, such as "diffuse.R";
- * or else the first channel, as grey. False if all the parts are deep. */
+/* Takes the first part with R, G, B or Y; or else a layer that is named as the whole picture, such
+ * as "ViewLayer.Combined.R"; or else the first layer with those; or else the first channel, as
+ * grey. False if all the parts are deep. */
 bool exr_choose_layer(exr_const_context_t file, ExrLayer *layer);

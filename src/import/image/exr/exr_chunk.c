@@ -1,6 +1,6 @@
 /* Goes through a plane of floats for each channel. Given four half channels, OpenEXRCore 3.1
  * reverses them if they are to be interleaved, and crashes if one is to be skipped. */
-#include "src/import/image/exr_chunk.h"
+#include "src/import/image/exr/exr_chunk.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,9 +6,10 @@
 
 #include "src/base/memory.h"
 #include "src/base/runtime.h"
-#include "src/import/image/exr_chunk.h"
-#include "src/import/image/exr_layer.h"
-#include "src/import/image/exr_rgba.h"
+#include "src/import/image/exr/exr_chunk.h"
+#include "src/import/image/exr/exr_color.h"
+#include "src/import/image/exr/exr_layer.h"
+#include "src/import/image/exr/exr_rgba.h"
 #include "src/import/image/texels_formats.h"
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     bool is_tiled;
     int32_t chunk_width, chunk_height;
     int64_t column_count, chunk_count;
-    _Atomic bool is_damaged;
+    _Atomic uint64_t damaged_at; /* the offset of a chunk that could not be decoded, or 0 */
 } ExrReader;
 
 static bool fail_because(const ExrReader *reader, const char *reason)
@@ -66,7 +67,8 @@ static bool open_file(ExrReader *reader)
     settings.read_fn = read_bytes;
     settings.size_fn = count_bytes;
     if (exr_start_read(&reader->file, reader->contents->path, &settings) != EXR_ERR_SUCCESS) {
-        return fail_because(reader, "not an EXR image, or its header is cut off or damaged");
+        return contents_fail(reader->contents, 0, reader->error,
+                             "the EXR's header is cut off or damaged");
     }
     return exr_choose_layer(reader->file, &reader->layer) ||
            fail_because(reader, "a deep EXR cannot be a texture; flatten it first");
@@ -147,32 +149,24 @@ static bool check_chunks(const ExrReader *reader)
                       reader->texels->height);
 }
 
-static bool allocate_texels(const ExrReader *reader)
-{
-    Texels *texels = reader->texels;
-    texels->format = TEXELS_FLOAT;
-    texels->has_alpha = reader->layer.channels[3] >= 0;
-    texels->rgba = try_reallocate(NULL, (size_t)texels->width * texels->height, 4 * sizeof(float));
-    texels->owner = texels->rgba;
-    return texels->rgba || fail_because(reader, "the image is too large for the memory");
-}
-
+/* check_chunks has found every chunk already. */
 static void decode_chunk(void *argument, size_t index)
 {
     ExrReader *reader = argument;
     exr_chunk_info_t chunk;
     size_t first_texel = 0;
-    if (reader->is_damaged || !find_chunk(reader, (int64_t)index, &chunk, &first_texel) ||
+    if (reader->damaged_at == 0 && find_chunk(reader, (int64_t)index, &chunk, &first_texel) &&
         !exr_chunk_decode(reader->file, &reader->layer, &chunk,
                           (float *)reader->texels->rgba + 4 * first_texel, reader->texels->width)) {
-        reader->is_damaged = true;
+        reader->damaged_at = chunk.data_offset;
     }
 }
 
 static bool decode_chunks(ExrReader *reader)
 {
     parallel_for((size_t)reader->chunk_count, decode_chunk, reader);
-    return !reader->is_damaged || fail_because(reader, "the EXR's pixels are damaged");
+    return reader->damaged_at == 0 || contents_fail(reader->contents, reader->damaged_at,
+                                                    reader->error, "the EXR's pixels are damaged");
 }
 
 static bool decode(ExrReader *reader)
@@ -204,7 +198,12 @@ bool exr_read(Texels *texels, const Contents *contents, Error *error)
     Cleanup cleanup;
     cleanup_push(&cleanup, close_file, &reader.file);
     bool ok = open_file(&reader) && read_layout(&reader) && check_chunks(&reader) &&
-              allocate_texels(&reader) && decode(&reader);
+              texels_allocate(texels, TEXELS_FLOAT, 0, contents->path, error) && decode(&reader);
+    if (ok) {
+        texels->has_alpha = reader.layer.channels[3] >= 0;
+        texels->is_premultiplied = texels->has_alpha;
+        exr_declare_color_space(texels, reader.file, reader.layer.part);
+    }
     cleanup_pop(&cleanup);
     return ok;
 }

@@ -1,6 +1,6 @@
 /* The interface lives in OpenEXR's C++ library, which is loaded here and not linked, so that only
  * the scenes that need it wait for it. */
-#include "src/import/image/exr_rgba.h"
+#include "src/import/image/exr/exr_rgba.h"
 
 #include <ImfCRgbaFile.h>
 #include <dlfcn.h>

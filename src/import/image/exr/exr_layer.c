@@ -1,9 +1,12 @@
 /* Finds the picture among an EXR's channels by their names. */
-#include "src/import/image/exr_layer.h"
+#include "src/import/image/exr/exr_layer.h"
 
 #include <string.h>
+#include <strings.h>
 
-typedef enum { NO_LAYER, ANY_CHANNEL, NAMED_LAYER, MAIN_LAYER } Rank;
+#include "src/base/memory.h"
+
+typedef enum { NO_LAYER, ANY_CHANNEL, NAMED_LAYER, BEAUTY_LAYER, COMPOSITE_LAYER, MAIN_LAYER } Rank;
 
 /* The channel in the same layer as `sibling` that is called `name`, or -1. */
 static int find_channel(const exr_attr_chlist_t *list, const char *sibling, const char *name)
@@ -13,7 +16,7 @@ static int find_channel(const exr_attr_chlist_t *list, const char *sibling, cons
     for (int i = 0; i < list->num_channels; i++) {
         const char *full_name = list->entries[i].name.str;
         if (strncmp(full_name, sibling, prefix_length) == 0 &&
-            strcmp(full_name + prefix_length, name) == 0) {
+            strcasecmp(full_name + prefix_length, name) == 0) {
             return i;
         }
     }
@@ -36,12 +39,28 @@ static bool has_subsampled_channel(const exr_attr_chlist_t *list)
     return false;
 }
 
+/* Blender's names are "ViewLayer.Combined.R" and the like, and it calls the compositor's result
+ * "Composite". The other words are those of Nuke and of other renderers. */
+static Rank rank_of_layer(const char *channel)
+{
+    static const char *const BEAUTY_NAMES[] = {"Combined.", "beauty.", "rgba.", "rgb.", "Image."};
+    for (size_t i = 0; i < COUNT_OF(BEAUTY_NAMES); i++) {
+        const char *word = strcasestr(channel, BEAUTY_NAMES[i]);
+        if (word && (word == channel || word[-1] == '.')) {
+            return strstr(channel, "Composite.") == channel ? COMPOSITE_LAYER : BEAUTY_LAYER;
+        }
+    }
+    return strchr(channel, '.') ? NAMED_LAYER : MAIN_LAYER;
+}
+
 static Rank describe_layer(const exr_attr_chlist_t *list, int channel, ExrLayer *layer)
 {
-    static const char *const names[] = {"R", "G", "B", "A"};
+    static const char *const letters[] = {"R", "G", "B", "A"};
+    static const char *const words[] = {"red", "green", "blue", "alpha"};
     const char *sibling = list->entries[channel].name.str;
     for (int i = 0; i < 4; i++) {
-        layer->channels[i] = find_channel(list, sibling, names[i]);
+        int lettered = find_channel(list, sibling, letters[i]);
+        layer->channels[i] = lettered >= 0 ? lettered : find_channel(list, sibling, words[i]);
     }
     /* In a layer that has an X channel, Y is a vector's component and not luminance. */
     int luminance = find_channel(list, sibling, "X") < 0 ? find_channel(list, sibling, "Y") : -1;
@@ -59,8 +78,9 @@ static Rank describe_layer(const exr_attr_chlist_t *list, int channel, ExrLayer 
     if (!has_color && luminance < 0) {
         return ANY_CHANNEL;
     }
-    layer->is_main = !strchr(sibling, '.');
-    return layer->is_main ? MAIN_LAYER : NAMED_LAYER;
+    const char *name = layer->channels[0] >= 0 ? list->entries[layer->channels[0]].name.str : "R";
+    layer->is_main = !strchr(sibling, '.') && (strcmp(name, "R") == 0 || strcmp(name, "Y") == 0);
+    return rank_of_layer(sibling);
 }
 
 static const exr_attr_chlist_t *flat_channels(exr_const_context_t file, int part)

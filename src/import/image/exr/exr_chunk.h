@@ -1,7 +1,7 @@
 /* Decodes one band or tile of an EXR. */
 #pragma once
 
-#include "src/import/image/exr_layer.h"
+#include "src/import/image/exr/exr_layer.h"
 
 /* `rgba` is the chunk's top left texel, in an image whose rows have `image_width` texels. */
 bool exr_chunk_decode(exr_const_context_t file, const ExrLayer *layer,

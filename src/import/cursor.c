@@ -99,7 +99,11 @@ bool cursor_read_lines(Cursor *cursor, bool (*read_line)(void *reader), void *re
         }
         cursor_next_line(cursor);
     }
-    return cursor_at_end(cursor) ||
+    /* Some programs write their string's terminator after the last line. */
+    const Contents *contents = cursor->contents;
+    bool is_terminated = cursor->at > contents->bytes && cursor->at[-1] == '\n' &&
+                         cursor->at + 1 == contents->bytes + contents->size;
+    return cursor_at_end(cursor) || is_terminated ||
            cursor_fail(cursor, "the file has a zero byte, so it is damaged, binary or UTF-16 text");
 }
 

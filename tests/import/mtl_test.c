@@ -239,6 +239,18 @@ Test(mtl, faces_get_their_materials_from_any_library)
     mesh_free(&mesh);
 }
 
+Test(mtl, a_comment_may_follow_a_name_which_may_have_a_hash)
+{
+    scratch_write("a.mtl", "newmtl Red\nnewmtl Paint #1  # mine\nnewmtl Paint # 2\n");
+    Mesh mesh = read_mesh(scratch_write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                                                 "usemtl Red # the roof\nf 1 2 3\n"));
+    cr_assert_eq(mesh.materials.count, 3);
+    cr_expect_eq(mesh.triangle_materials[0], 0);
+    cr_expect_str_eq(mesh.materials.items[1].name, "Paint #1");
+    cr_expect_str_eq(mesh.materials.items[2].name, "Paint # 2");
+    mesh_free(&mesh);
+}
+
 Test(mtl, a_missing_library_is_one_warning, .init = cr_redirect_stderr)
 {
     Mesh mesh = read_mesh(scratch_write("a.obj", "mtllib not here.mtl\nmtllib not here.mtl\n"

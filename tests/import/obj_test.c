@@ -175,6 +175,14 @@ Test(obj, a_last_face_without_a_line_end_may_leave_out_its_normals)
     mesh_free(&mesh);
 }
 
+Test(obj, one_zero_byte_may_follow_the_last_line)
+{
+    const char text[] = TRIANGLE_VERTICES "f 1 2 3\n";
+    Mesh mesh = read_mesh(scratch_write_bytes("a.obj", text, sizeof text));
+    cr_expect_eq(mesh.triangle_count, 1);
+    mesh_free(&mesh);
+}
+
 Test(obj, what_is_no_mesh_is_refused)
 {
     expect_bad_obj("", "no faces and no points");

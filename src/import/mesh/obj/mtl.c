@@ -102,8 +102,25 @@ static Keyword find_keyword(Word word, Exporter exporter)
     return (Keyword){.kind = STATEMENT_UNKNOWN};
 }
 
-uint32_t mtl_material(MaterialSet *set, Word name)
+/* The rest of the line, up to any comment. A '#' may be part of a name, as in 3ds Max's
+ * "Material #25", so a comment's must stand alone, and no number may follow it. */
+static Word read_material_name(Cursor *cursor)
 {
+    Word line = cursor_rest_of_line(cursor);
+    size_t length = 0;
+    for (size_t i = 0; i < line.length; i++) {
+        const char *at = line.start + i;
+        if (length < i && *at == '#' && is_blank(at[1]) && !is_digit(at[2])) {
+            break;
+        }
+        length = is_blank(*at) ? length : i + 1;
+    }
+    return (Word){line.start, length};
+}
+
+uint32_t mtl_material(MaterialSet *set, Cursor *cursor)
+{
+    Word name = read_material_name(cursor);
     uint32_t index = MESH_NONE;
     if (name.length > 0 && !map_find(&set->indices, name.start, name.length, &index)) {
         index = mesh_add_material(set->mesh, word_copy(name));
@@ -169,7 +186,7 @@ static bool read_statement(void *context)
     MtlReader *reader = context;
     Word word = cursor_word(&reader->cursor);
     if (word_is(word, "newmtl")) {
-        uint32_t material = mtl_material(reader->set, cursor_rest_of_line(&reader->cursor));
+        uint32_t material = mtl_material(reader->set, &reader->cursor);
         array_push(&reader->definitions, (Definition){.material = material});
         return true;
     }

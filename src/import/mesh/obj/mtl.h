@@ -23,7 +23,7 @@ typedef struct {
 } MaterialSet;
 
 /* The index of a material, which is added as undefined if it is new. No name gives MESH_NONE. */
-uint32_t mtl_material(MaterialSet *set, Word name);
+uint32_t mtl_material(MaterialSet *set, Cursor *cursor);
 
 /* Reads the libraries that the rest of an OBJ's line names. A missing one is a warning. */
 bool mtl_read_libraries(MaterialSet *set, Cursor *obj);

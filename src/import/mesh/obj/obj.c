@@ -217,7 +217,7 @@ static bool read_statement(void *context)
         return mtl_read_libraries(&reader->materials, &reader->cursor);
     }
     if (word_is(keyword, "usemtl")) {
-        reader->material = mtl_material(&reader->materials, cursor_rest_of_line(&reader->cursor));
+        reader->material = mtl_material(&reader->materials, &reader->cursor);
     } else {
         obj_extras_read(&reader->extras, keyword, &reader->cursor, &reader->builder);
     }

@@ -128,6 +128,14 @@ Test(three_mf, an_extension_that_is_left_out_is_one_warning, .init = cr_redirect
     model_free(&model);
 }
 
+Test(three_mf, slices_are_left_out_with_a_warning, .init = cr_redirect_stderr)
+{
+    Model model =
+        read_model(write_package(MODEL(OBJECT("s:slicestackid='2'", TRIANGLE(""))), NULL));
+    expect_one_warning("a.3mf", ": ignored what is not supported: the slices of 'slicestackid'");
+    model_free(&model);
+}
+
 Test(three_mf, a_bad_model_is_refused_at_its_line)
 {
     expect_bad_model(MODEL(OBJECT("", "<triangle v1='0' v2='1' v3='3'/>")),

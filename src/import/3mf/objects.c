@@ -14,6 +14,9 @@ static void start_object(Package *package, const XmlElement *element)
     map_put(&package->object_by_key, &key, sizeof key, (uint32_t)package->objects.count);
     array_push(&package->objects,
                (Object){.name = format_text("%s", name ? name : ""), .model_mesh = MESH_NONE});
+    if (xml_attribute(element, "slicestackid")) {
+        warn_of_unsupported(package, "the slices of 'slicestackid'");
+    }
     package->is_in_object = true;
     package->default_group = index_attribute(element, "pid");
     package->default_index = index_attribute(element, "pindex");

@@ -63,27 +63,48 @@ Test(collada, comes_in_metres_with_y_up)
 
 Test(collada, a_skin_has_the_size_and_place_of_its_joints)
 {
+    char *library = format_text(
+        "<library_controllers><controller id='c'><skin source='#g'>"
+        "<bind_shape_matrix>2 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>%s%s%s"
+        "<joints><input semantic='JOINT' source='#j'/>"
+        "<input semantic='INV_BIND_MATRIX' source='#b'/></joints>"
+        "<vertex_weights count='3'><input semantic='JOINT' source='#j' offset='0'/>"
+        "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 1</vcount>"
+        "<v>0 0 0 0 0 0</v></vertex_weights></skin></controller></library_controllers>",
+        SOURCE("j", "Name_array", "1", "hips", "1", "name"),
+        SOURCE("b", "float_array", "16", "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1", "16", "float4x4"),
+        SOURCE("w", "float_array", "1", "1", "1", "float"));
     Model model = read_model(write_collada((Parts){
-        .libraries =
-            "<library_controllers><controller id='c'><skin source='#g'>"
-            "<bind_shape_matrix>2 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>" SOURCE(
-                "j", "Name_array", "1", "hips", "1",
-                "name") SOURCE("b", "float_array", "16", "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1", "16",
-                               "float4x4")
-                SOURCE("w", "float_array", "1", "1", "1",
-                       "float") "<joints><input semantic='JOINT' source='#j'/><input "
-                                "semantic='INV_BIND_MATRIX' source='#b'/></joints>"
-                                "<vertex_weights count='3'><input semantic='JOINT' source='#j' "
-                                "offset='0'/>"
-                                "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 "
-                                "1</vcount>"
-                                "<v>0 0 0 0 0 "
-                                "0</v></vertex_weights></skin></controller></library_controllers>",
+        .libraries = library,
         .nodes = "<node id='hips' sid='hips' type='JOINT'><translate>0 5 0</translate></node>"
                  "<node id='n'><scale>0.01 0.01 0.01</scale><instance_controller url='#c'>"
                  "<skeleton>#hips</skeleton></instance_controller></node>"}));
     expect_bounds(&model, 0, 5, 0, 2, 6, 0);
     model_free(&model);
+    release(library);
+}
+
+Test(collada, a_mesh_with_a_morph_is_read_as_it_is_stored, .init = cr_redirect_stderr)
+{
+    char *library = format_text(
+        "<library_controllers><controller id='c'><morph method='NORMALIZED' source='#g'>%s%s"
+        "<targets><input semantic='MORPH_TARGET' source='#t'/>"
+        "<input semantic='MORPH_WEIGHT' source='#w'/></targets></morph></controller>"
+        "</library_controllers>",
+        SOURCE("t", "IDREF_array", "1", "g", "1", "IDREF"),
+        SOURCE("w", "float_array", "1", "0.5", "1", "float"));
+    Model model = read_model(write_collada(
+        (Parts){.libraries = library, .nodes = "<node><instance_controller url='#c'/></node>"}));
+    expect_one_warning("a.dae", ": ignored the weights of <morph>");
+    expect_bounds(&model, 0, 0, 0, 1, 1, 0);
+    model_free(&model);
+    release(library);
+}
+
+Test(collada, utf16_is_named_as_the_cause)
+{
+    expect_model_refusal(scratch_write_bytes("a.dae", "\xFF\xFE<\0C\0", 6), STATUS_BAD_SCENE,
+                         "save it as UTF-8");
 }
 
 Test(collada, a_colour_may_have_white_space_around_it)

@@ -1,6 +1,8 @@
 /* COLLADA, with the materials of its common profile. assimp turns it to +Y up and scales it to
  * metres. */
+#include "src/import/assimp/collada_text.h"
 #include "src/import/assimp/import.h"
+#include "src/import/cursor.h"
 #include "src/import/mesh/mesh_formats.h"
 #include "src/import/model_formats.h"
 
@@ -105,23 +107,16 @@ static void read_material(Import *import, const struct aiMaterial *source, MeshM
     material->tinted_by_vertices = !material->color_map.path;
 }
 
-/* XML allows white space before an element's numbers, but assimp 5.2 refuses it in a colour. */
-static Contents without_space_after_tags(const Contents *contents)
-{
-    Contents trimmed = {.path = contents->path, .bytes = allocate(contents->size + 1, 1)};
-    for (size_t i = 0; i < contents->size; i++) {
-        char byte = contents->bytes[i];
-        trimmed.bytes[trimmed.size++] = byte;
-        i += byte == '>' ? strspn(contents->bytes + i + 1, " \t\r\n") : 0;
-    }
-    return trimmed;
-}
-
 bool collada_read(Model *model, const Contents *contents, Error *error)
 {
-    Contents trimmed = without_space_after_tags(contents);
-    Import import = {.contents = &trimmed, .suffix = ".dae", .read_material = read_material};
-    bool ok = import_model(model, import, error);
-    contents_free(&trimmed);
-    return ok;
+    if (!cursor_open(&(Cursor){0}, contents, error)) {
+        return false; /* assimp would call UTF-16 malformed */
+    }
+    Import import = {
+        .contents = contents,
+        .suffix = ".dae",
+        .rewrite = collada_text_for_assimp,
+        .read_material = read_material,
+    };
+    return import_model(model, import, error);
 }

@@ -19,7 +19,10 @@ static bool read_in_child(void *argument, Error *error)
 {
     Import *import = argument;
     import->error = error;
-    import->scene = assimp_import(import->contents, import->suffix, error);
+    Contents rewritten = import->rewrite ? import->rewrite(import->contents) : (Contents){0};
+    import->scene =
+        assimp_import(import->rewrite ? &rewritten : import->contents, import->suffix, error);
+    contents_free(&rewritten);
     if (!import->scene) {
         return false;
     }

@@ -12,6 +12,7 @@ struct Import {
     /* What differs between the formats. A reader sets only these. */
     const Contents *contents;
     const char *suffix;                                /* picks the importer */
+    Contents (*rewrite)(const Contents *contents);     /* or NULL */
     void (*adjust_scene)(const struct aiScene *scene); /* or NULL */
     void (*read_material)(Import *import, const struct aiMaterial *source, MeshMaterial *material);
 

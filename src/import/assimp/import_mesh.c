@@ -105,7 +105,7 @@ static void read_material(Import *import, const struct aiMesh *source, Mesh *mes
     make_glass_sheets_thin(mesh);
 }
 
-/* assimp gives a morph target the weight 1 where the file has 0, so only other weights show. */
+/* assimp gives a lone morph target the weight 1, whatever the file says, so only others show. */
 static void warn_of_omissions(Import *import, const struct aiMesh *source)
 {
     if (source->mPrimitiveTypes & aiPrimitiveType_LINE) {

@@ -1,0 +1,7 @@
+/* Rewrites what is valid in a COLLADA file, but makes assimp 5.2 refuse it. */
+#pragma once
+
+#include "src/import/contents.h"
+
+/* Gives new contents, with the same path. */
+Contents collada_text_for_assimp(const Contents *contents);

@@ -3,12 +3,9 @@
 #include <math.h>
 #include <openexr.h>
 
-#include "src/base/array.h"
-#include "tests/import/images.h"
+#include "tests/image/images.h"
 
-enum { WIDTH = 6, HEIGHT = 4, LEFT = -2, TOP = 10, MAX_CHANNELS = 5 };
-
-typedef ARRAY(char) Bytes;
+enum { WIDTH = 6, HEIGHT = 4, LEFT = -2, TOP = 10, MAX_CHANNELS = 7 };
 
 typedef struct {
     const char *channels[MAX_CHANNELS]; /* sorted */
@@ -18,6 +15,9 @@ typedef struct {
     const float *first_row;        /* NULL for the usual values */
     int declared_width;            /* 0 for the true one */
     const char *thinned;           /* a channel with only every other column, or NULL */
+    const float *texel;            /* a value for each channel, everywhere; or NULL */
+    const float *chromaticities;   /* or NULL */
+    const char *interop_id;        /* or NULL */
 } Part;
 
 /* From 1 to 2 in steps that a half float holds exactly. */
@@ -26,22 +26,17 @@ static float usual_value(int channel, int x, int y)
     return 1 + (float)(100 * channel + 10 * y + x) / 1024;
 }
 
-static void put(Bytes *file, const void *bytes, size_t size)
-{
-    memcpy(array_extend(file, size), bytes, size);
-}
-
-static void put_text(Bytes *file, const char *text)
+static void put_text(File *file, const char *text)
 {
     put(file, text, strlen(text) + 1);
 }
 
-static void put_int(Bytes *file, int32_t value)
+static void put_int(File *file, int32_t value)
 {
     put(file, &value, sizeof value);
 }
 
-static void put_attribute(Bytes *file, const char *name, const char *type, const void *value,
+static void put_attribute(File *file, const char *name, const char *type, const void *value,
                           size_t size)
 {
     put_text(file, name);
@@ -64,9 +59,9 @@ static int column_step(const Part *part, int channel)
     return part->thinned && strcmp(part->thinned, part->channels[channel]) == 0 ? 2 : 1;
 }
 
-static void put_channels(Bytes *file, const Part *part)
+static void put_channels(File *file, const Part *part)
 {
-    Bytes list = {0};
+    File list = {0};
     for (int i = 0; i < channel_count(part); i++) {
         put_text(&list, part->channels[i]);
         int32_t type = part->is_half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT;
@@ -93,7 +88,7 @@ static int chunk_count(const Part *part)
     return ((WIDTH - 1) / chunk_width(part) + 1) * ((HEIGHT - 1) / chunk_height(part) + 1);
 }
 
-static void put_header(Bytes *file, const Part *part)
+static void put_header(File *file, const Part *part)
 {
     int width = part->declared_width ? part->declared_width : WIDTH;
     const char *type = part->tile_size ? "tiledimage" : "scanlineimage";
@@ -109,6 +104,12 @@ static void put_header(Bytes *file, const Part *part)
     put_attribute(file, "name", "string", part->channels[0], strlen(part->channels[0]));
     put_attribute(file, "type", "string", type, strlen(type));
     put_attribute(file, "chunkCount", "int", &(int32_t){chunk_count(part)}, 4);
+    if (part->chromaticities) {
+        put_attribute(file, "chromaticities", "chromaticities", part->chromaticities, 32);
+    }
+    if (part->interop_id) {
+        put_attribute(file, "colorInteropID", "string", part->interop_id, strlen(part->interop_id));
+    }
     if (part->tile_size) {
         put_attribute(file, "tiles", "tiledesc", (int32_t[]){part->tile_size, part->tile_size, 0},
                       9);
@@ -116,9 +117,10 @@ static void put_header(Bytes *file, const Part *part)
     put_text(file, "");
 }
 
-static void put_value(Bytes *file, const Part *part, int channel, int x, int y)
+static void put_value(File *file, const Part *part, int channel, int x, int y)
 {
     float value = part->first_row && y == 0 ? part->first_row[x] : usual_value(channel, x, y);
+    value = part->texel ? part->texel[channel] : value;
     if (part->is_half) {
         put(file, &(uint16_t){(uint16_t)(0x3C00 + (value - 1) * 1024)}, 2);
     } else {
@@ -126,12 +128,12 @@ static void put_value(Bytes *file, const Part *part, int channel, int x, int y)
     }
 }
 
-static void put_chunk(Bytes *file, const Part *part, int index)
+static void put_chunk(File *file, const Part *part, int index)
 {
     int columns = (WIDTH - 1) / chunk_width(part) + 1;
     int left = index % columns * chunk_width(part);
     int top = index / columns * chunk_height(part);
-    Bytes data = {0};
+    File data = {0};
     for (int y = top; y < top + chunk_height(part) && y < HEIGHT; y++) {
         for (int channel = 0; channel < channel_count(part); channel++) {
             for (int x = left; x < left + chunk_width(part) && x < WIDTH;
@@ -153,7 +155,7 @@ static void put_chunk(Bytes *file, const Part *part, int index)
 static const char *write_exr(const Part *parts, int part_count)
 {
     enum { MAGIC = 20000630, VERSION = 2, TILED = 0x200, MULTI_PART = 0x1000 };
-    Bytes file = {0};
+    File file = {0};
     put_int(&file, MAGIC);
     put_int(&file, VERSION | (part_count > 1 ? MULTI_PART : parts->tile_size ? TILED : 0));
     size_t table_size = 0;
@@ -173,9 +175,7 @@ static const char *write_exr(const Part *parts, int part_count)
             put_chunk(&file, &parts[part], i);
         }
     }
-    const char *path = scratch_write_bytes("a.exr", file.items, file.count);
-    array_free(&file);
-    return path;
+    return save(&file, "a.exr");
 }
 
 /* r, g, b and a are the channels that the texels should come from; a is -1 if there is none. */
@@ -230,6 +230,52 @@ Test(exr_input, the_picture_is_found_in_any_part_or_layer)
     Part layers = {.channels = {"N.X", "N.Y", "view.B", "view.G", "view.R"}};
     expect_channels(write_exr(parts, 2), 2, 1, 0, -1);
     expect_channels(write_exr(&layers, 1), 4, 3, 2, -1);
+}
+
+Test(exr_input, the_whole_picture_is_preferred_to_other_layers)
+{
+    Part blender = {.channels = {"View.AO.B", "View.AO.G", "View.AO.R", "View.Combined.A",
+                                 "View.Combined.B", "View.Combined.G", "View.Combined.R"}};
+    Part composited = {.channels = {"A.Combined.B", "A.Combined.G", "A.Combined.R",
+                                    "Composite.Combined.B", "Composite.Combined.G",
+                                    "Composite.Combined.R"}};
+    Part nuke = {.channels = {"depth.Z", "rgba.alpha", "rgba.blue", "rgba.green", "rgba.red"}};
+    expect_channels(write_exr(&blender, 1), 6, 5, 4, 3);
+    expect_channels(write_exr(&composited, 1), 5, 4, 3, -1);
+    expect_channels(write_exr(&nuke, 1), 4, 3, 2, 1);
+}
+
+Test(exr_input, colours_are_divided_by_a_partial_alpha)
+{
+    Part part = {{"A", "B", "G", "R"}, .texel = (float[]){0.25f, 0.05f, 0.1f, 0.2f}};
+    expect_color(write_exr(&part, 1), 0.8, 0.4, 0.2);
+    part.texel = (float[]){0, 0.05f, 0.1f, 0.2f};
+    expect_color(write_exr(&part, 1), 0.2, 0.1, 0.05);
+}
+
+/* From ACES AP0 to Rec. 709, with Bradford's adaptation, the matrix's rows are (2.5217, -1.1341,
+ * -0.3876), (-0.2765, 1.3727, -0.0962) and (-0.0154, -0.1530, 1.1684). */
+Test(exr_input, chromaticities_or_a_name_give_the_primaries)
+{
+    Part part = {{"B", "G", "R"}, .texel = (float[]){0.2f, 0.3f, 0.4f}};
+    part.interop_id = "lin_ap0_scene";
+    expect_color(write_exr(&part, 1), 0.5909, 0.2820, 0.1816);
+    part.interop_id = "lin_rec709_scene";
+    expect_color(write_exr(&part, 1), 0.4, 0.3, 0.2);
+    part.interop_id = "srgb_ap1_scene";
+    expect_unhonoured(write_exr(&part, 1), "colorInteropID");
+    part.chromaticities = (float[]){0.7347f, 0.2653f, 0, 1, 0.0001f, -0.077f, 0.32168f, 0.33767f};
+    expect_color(write_exr(&part, 1), 0.5909, 0.2820, 0.1816);
+    part.chromaticities = (float[8]){0};
+    expect_color(write_exr(&part, 1), 0.4, 0.3, 0.2);
+}
+
+Test(exr_input, the_xyz_of_d65_is_white)
+{
+    Part part = {{"B", "G", "R"},
+                 .texel = (float[]){1.0891f, 1, 0.9505f},
+                 .chromaticities = (float[]){1, 0, 0, 1, 0, 0, 1.0f / 3, 1.0f / 3}};
+    expect_color(write_exr(&part, 1), 1, 1, 1);
 }
 
 Test(exr_input, values_that_would_poison_a_render_are_replaced)

@@ -12,6 +12,8 @@ typedef struct {
     uint32_t header_size; /* 0 for the usual 40 bytes */
     uint32_t masks[4];
     bool is_linear; /* by a profile, which needs a header of 124 bytes */
+    double gamma;   /* for each channel, in a header of 108 bytes */
+    bool has_offset_of_palette;
 } Bmp;
 
 /* The palette is red, green and blue. */
@@ -29,12 +31,16 @@ static const char *write_bmp(Bmp bmp, const char *pixels, size_t size)
     }
     memcpy(header + 10, bmp.masks, sizeof bmp.masks);
     header[14] = bmp.is_linear ? 0x4D424544 : 0; /* "MBED" */
+    header[8] = 3;
+    for (int i = 24; i < 27; i++) {
+        header[i] = (uint32_t)(bmp.gamma * 65536);
+    }
     header[28] = pixels_at + (uint32_t)size - 14;
     header[29] = (uint32_t)profile.count;
 
     File file = {0};
     put(&file, BYTES("BM\0\0\0\0\0\0\0\0"));
-    put_little_endian(&file, pixels_at, 4);
+    put_little_endian(&file, bmp.has_offset_of_palette ? 14 + header_size : pixels_at, 4);
     put(&file, header, header_size + masks_size);
     for (int i = 0; i < 3; i++) {
         put_little_endian(&file, 0xFF0000 >> 8 * i, entry_size);
@@ -61,6 +67,12 @@ Test(bmp, a_palette_has_indices_of_any_size)
     expect_texels(write_bmp((Bmp){3, 1, .bits = 4}, BYTES("\x10\x10??")), 3, 1, expected);
     expect_texels(write_bmp((Bmp){3, 1, .bits = 8}, BYTES("\1\0\1?")), 3, 1, expected);
     expect_texels(write_bmp((Bmp){3, 1, 8, .header_size = 12}, BYTES("\1\0\1?")), 3, 1, expected);
+}
+
+Test(bmp, the_offset_may_leave_out_the_palette)
+{
+    expect_texels(write_bmp((Bmp){1, 1, 8, .has_offset_of_palette = true}, BYTES("\2???")), 1, 1,
+                  (uint32_t[]){BLUE});
 }
 
 /* 16 of 31 is 132 of 255, and 32 of 63 is 130. */
@@ -93,10 +105,14 @@ Test(bmp, runs_repeat_copy_and_jump)
                   3, 2, (uint32_t[]){0, BLUE, GREEN, BLUE, GREEN, RED});
 }
 
-Test(bmp, has_a_profile)
+Test(bmp, has_a_profile_or_a_gamma)
 {
     Bmp bmp = {1, 1, 24, .header_size = 124, .is_linear = true};
     expect_color(write_bmp(bmp, BYTES("\x33\x66\x99?")), 0.6, 0.4, 0.2);
+    bmp = (Bmp){1, 1, 24, .header_size = 108, .gamma = 2};
+    expect_color(write_bmp(bmp, BYTES("\x33\x66\x99?")), 0.36, 0.16, 0.04);
+    bmp.gamma = 0.5;
+    expect_color(write_bmp(bmp, BYTES("\x33\x66\x99?")), 0.36, 0.16, 0.04);
 }
 
 Test(bmp, a_bad_file_is_refused)

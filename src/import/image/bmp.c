@@ -38,15 +38,30 @@ static void read_masks(Bmp *bmp, Bytes file)
     }
 }
 
+static size_t entry_size(const Bmp *bmp)
+{
+    return bmp->header.size == CORE_HEADER_BYTES ? 3 : 4;
+}
+
 static void read_palette(Bmp *bmp, Bytes entries)
 {
-    size_t entry_size = bmp->header.size == CORE_HEADER_BYTES ? 3 : 4;
     for (size_t i = 0; i < 256; i++) {
         for (size_t j = 0; j < 3; j++) {
-            bmp->palette[i][j] = (uint8_t)byte_at(entries, i * entry_size + 2 - j);
+            bmp->palette[i][j] = (uint8_t)byte_at(entries, i * entry_size(bmp) + 2 - j);
         }
         bmp->palette[i][3] = 255;
     }
+}
+
+/* Some writers forget the palette in the pixels' offset. A count of 0 means every index. */
+static size_t find_pixels(const Bmp *bmp, Bytes file, size_t palette_at)
+{
+    size_t stated = little_endian_at(file, 10, 4);
+    if (stated > palette_at || bmp->bits > 8) {
+        return stated;
+    }
+    size_t count = little_endian_at(bmp->header, 32, 4);
+    return palette_at + entry_size(bmp) * (count > 0 ? count : (size_t)1 << bmp->bits);
 }
 
 static void read_header(Bmp *bmp, Bytes file)
@@ -54,14 +69,14 @@ static void read_header(Bmp *bmp, Bytes file)
     Bytes header =
         bytes_part(file, FILE_HEADER_BYTES, little_endian_at(file, FILE_HEADER_BYTES, 4));
     bool is_core = header.size == CORE_HEADER_BYTES;
-    size_t palette_at = FILE_HEADER_BYTES + header.size;
-    size_t pixels_at = little_endian_at(file, 10, 4);
     bmp->header = header;
-    bmp->pixels = bytes_from(file, pixels_at);
     bmp->width = (int32_t)little_endian_at(header, 4, is_core ? 2 : 4);
     bmp->height = (int32_t)little_endian_at(header, is_core ? 6 : 8, is_core ? 2 : 4);
     bmp->bits = little_endian_at(header, is_core ? 10 : 14, 2);
     bmp->compression = little_endian_at(header, 16, 4);
+    size_t palette_at = FILE_HEADER_BYTES + header.size;
+    size_t pixels_at = find_pixels(bmp, file, palette_at);
+    bmp->pixels = bytes_from(file, pixels_at);
     read_masks(bmp, file);
     read_palette(bmp, bytes_part(file, palette_at, pixels_at - palette_at));
 }
@@ -179,11 +194,12 @@ static void settle_alpha(Texels *texels)
 }
 
 /* The space's type is a number, so its letters are backwards. Type 0 has the primaries as XYZ with
- * 30 bits of fraction, and then gammas with 16; most writers leave all of those 0. */
+ * 30 bits of fraction, and then gammas with 16; most writers leave all of those 0. No display has
+ * a gamma below 1, so such a one is the encoding's. */
 static void declare_header_space(Texels *texels, const Bmp *bmp, Bytes file)
 {
     Bytes header = bmp->header;
-    uint32_t gamma = little_endian_at(header, 100, 4);
+    double gamma = little_endian_at(header, 100, 4) / 65536.0;
     if (bytes_match(header, 56, "DEBM")) {
         size_t at = FILE_HEADER_BYTES + (size_t)little_endian_at(header, 112, 4);
         declare_icc_profile(texels, bytes_part(file, at, little_endian_at(header, 116, 4)));
@@ -198,7 +214,7 @@ static void declare_header_space(Texels *texels, const Bmp *bmp, Bytes file)
             primaries.xy[i][0] = x / sum;
             primaries.xy[i][1] = y / sum;
         }
-        declare_primaries(texels, curve_of_gamma(gamma / 65536.0), &primaries);
+        declare_primaries(texels, curve_of_gamma(gamma < 1 ? 1 / gamma : gamma), &primaries);
     }
 }
 

@@ -116,6 +116,26 @@ Test(tiff, floats_of_any_size_are_linear)
     expect_color(write_floats((double[]){0.5, 100, -1}, 64), 0.5, 100, 0);
 }
 
+Test(tiff, deep_integers_keep_their_top_16_bits)
+{
+    for (int i = 0; i < 4; i++) {
+        size_t size = 3 + i / 2;
+        TIFF *tiff = start(i % 2 ? "wb" : "wl", 1, 1, PHOTOMETRIC_MINISBLACK, 1, 8 * (int)size);
+        uint32_t sample = 0x80008000 >> (32 - 8 * size);
+        Texels texels = read_texels(finish(tiff, &sample, size), 1, 1, TEXELS_U16);
+        cr_expect_eq(*(const uint16_t *)texels.rgba, 0x8000);
+        texels_free(&texels);
+    }
+}
+
+Test(tiff, a_strip_that_is_left_out_is_black)
+{
+    TIFF *tiff = start("w", 1, 2, PHOTOMETRIC_RGB, 3, 8);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_LZW);
+    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 1);
+    expect_texels(finish(tiff, BYTES("\1\2\3")), 1, 2, (uint32_t[]){0x010203FF, 0x000000FF});
+}
+
 Test(tiff, grey_palettes_and_inks_become_rgb)
 {
     TIFF *tiff = start("w", 2, 1, PHOTOMETRIC_MINISWHITE, 1, 4);

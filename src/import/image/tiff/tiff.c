@@ -7,8 +7,9 @@
 #include "src/import/image/tiff/tiff_file.h"
 #include "src/import/image/tiff/tiff_samples.h"
 
-/* No packing of real pixels beats the ratio, but some store a blank chunk in a few bytes. */
-enum { BEST_RATIO = 1 << 15, ALWAYS_ALLOWED_BYTES = 16 << 20, MAX_PLANES = 5 };
+/* How many times its size a file may unpack to. Chunks that overhang the image count as whole, and
+ * a small blank image may beat any ratio. */
+enum { PLAIN_RATIO = 4, BEST_RATIO = 1 << 15, ALWAYS_ALLOWED_BYTES = 16 << 20, MAX_PLANES = 5 };
 
 typedef struct {
     TiffFile file;
@@ -121,18 +122,33 @@ static bool read_layout(TiffReader *reader)
     return true;
 }
 
+/* Chunks may share their bytes, so it is the whole file that must be able to hold the pixels. */
 static bool check_chunks(const TiffReader *reader)
 {
     const TiffFile *file = &reader->file;
-    for (uint32_t i = 0; i < reader->chunk_count * reader->plane_count; i++) {
-        uint64_t size = file->TIFFGetStrileByteCount(file->tiff, i);
-        if (size == 0 ||
-            !bytes_hold(bytes_of(file->contents), file->TIFFGetStrileOffset(file->tiff, i), size) ||
-            reader->row_size * reader->chunk_height > ALWAYS_ALLOWED_BYTES + BEST_RATIO * size) {
-            return fail_as_cut_off(reader->texels, file->contents, reader->error);
-        }
+    size_t count = reader->chunk_count * reader->plane_count;
+    size_t ratio = reader->compression == COMPRESSION_NONE ? PLAIN_RATIO : BEST_RATIO;
+    double unpacked = (double)(reader->row_size * reader->chunk_height) * (double)count;
+    bool is_whole = unpacked <= (double)(ALWAYS_ALLOWED_BYTES + ratio * file->contents->size);
+    for (uint32_t i = 0; is_whole && i < count; i++) {
+        is_whole = bytes_hold(bytes_of(file->contents), file->TIFFGetStrileOffset(file->tiff, i),
+                              file->TIFFGetStrileByteCount(file->tiff, i));
     }
-    return true;
+    return is_whole || fail_as_cut_off(reader->texels, file->contents, reader->error);
+}
+
+/* A sparse file leaves out the chunks that are all zeros. */
+static bool unpack_chunk(const TiffReader *reader, uint32_t chunk, uint8_t *buffer, size_t size)
+{
+    const TiffFile *file = &reader->file;
+    uint64_t offset = file->TIFFGetStrileOffset(file->tiff, chunk);
+    if (offset == 0 && file->TIFFGetStrileByteCount(file->tiff, chunk) == 0) {
+        memset(buffer, 0, size);
+        return true;
+    }
+    tmsize_t unpacked = (reader->is_tiled ? file->TIFFReadEncodedTile : file->TIFFReadEncodedStrip)(
+        file->tiff, chunk, buffer, (tmsize_t)size);
+    return unpacked == (tmsize_t)size || tiff_fail(file, offset, reader->error);
 }
 
 static size_t min_size(size_t a, size_t b)
@@ -142,7 +158,6 @@ static size_t min_size(size_t a, size_t b)
 
 static bool decode_chunk(TiffReader *reader, size_t index, uint8_t *buffer)
 {
-    const TiffFile *file = &reader->file;
     Texels *texels = reader->texels;
     size_t left = index % reader->columns * reader->chunk_width;
     size_t top = index / reader->columns * reader->chunk_height;
@@ -151,10 +166,8 @@ static bool decode_chunk(TiffReader *reader, size_t index, uint8_t *buffer)
     size_t plane_size = reader->row_size * (reader->is_tiled ? reader->chunk_height : height);
     for (size_t plane = 0; plane < reader->plane_count; plane++) {
         uint32_t chunk = (uint32_t)(plane * reader->chunk_count + index);
-        tmsize_t size = (reader->is_tiled ? file->TIFFReadEncodedTile : file->TIFFReadEncodedStrip)(
-            file->tiff, chunk, buffer + plane * plane_size, (tmsize_t)plane_size);
-        if (size != (tmsize_t)plane_size) {
-            return tiff_fail(file, file->TIFFGetStrileOffset(file->tiff, chunk), reader->error);
+        if (!unpack_chunk(reader, chunk, buffer + plane * plane_size, plane_size)) {
+            return false;
         }
     }
     for (size_t y = 0; y < height; y++) {

@@ -12,7 +12,7 @@ bool tiff_samples_are_readable(const TiffSamples *samples)
     }
     bool is_integer = samples->format == SAMPLEFORMAT_UINT || samples->format == SAMPLEFORMAT_INT ||
                       samples->format == SAMPLEFORMAT_VOID;
-    return is_integer && ((bits >= 1 && bits <= 16) || (bits == 32 && !samples->palette[0]));
+    return is_integer && bits >= 1 && bits <= (samples->palette[0] ? 16 : 32);
 }
 
 TexelFormat tiff_texel_format(const TiffSamples *samples)
@@ -35,8 +35,8 @@ static uint32_t integer_at(const uint8_t *row, size_t index, uint32_t bits)
         memcpy(&half, row + 2 * index, sizeof half);
         return half;
     }
-    if (bits == 32) {
-        memcpy(&value, row + 4 * index, sizeof value);
+    if (bits == 24 || bits == 32) {
+        memcpy(&value, row + bits / 8 * index, bits / 8);
         return value;
     }
     for (size_t bit = index * bits; bit < (index + 1) * bits; bit++) {
@@ -111,9 +111,37 @@ static void convert_pixel(const TiffSamples *samples, const uint8_t *const *rows
     rgba[3] = samples->has_alpha ? values[samples->color_count] : 1;
 }
 
+/* Nearly every TIFF is one of these, whose samples need only be moved. */
+static bool is_plain_rgb(const TiffSamples *samples, bool is_planar)
+{
+    return !is_planar && samples->photometric == PHOTOMETRIC_RGB &&
+           samples->format == SAMPLEFORMAT_UINT && (samples->bits == 8 || samples->bits == 16);
+}
+
+__attribute__((always_inline)) static inline void copy_pixels(const TiffSamples *samples,
+                                                              uint8_t *texels, const uint8_t *row,
+                                                              size_t width, size_t size)
+{
+    for (size_t x = 0; x < width; x++) {
+        const uint8_t *pixel = row + x * samples->count * size;
+        memcpy(texels + 4 * x * size, pixel, 3 * size);
+        memcpy(texels + (4 * x + 3) * size,
+               samples->has_alpha ? pixel + 3 * size : (const uint8_t[]){255, 255}, size);
+    }
+}
+
 void tiff_convert_row(const TiffSamples *samples, const uint8_t *const *rows, bool is_planar,
                       Texels *texels, size_t first, size_t width)
 {
+    if (is_plain_rgb(samples, is_planar)) {
+        uint8_t *out = (uint8_t *)texels->rgba + first * texel_size(texels->format);
+        if (samples->bits == 8) {
+            copy_pixels(samples, out, rows[0], width, 1);
+        } else {
+            copy_pixels(samples, out, rows[0], width, 2);
+        }
+        return;
+    }
     for (size_t x = 0; x < width; x++) {
         float rgba[4];
         convert_pixel(samples, rows, is_planar, x, rgba);

@@ -31,10 +31,8 @@ static bool check_status(VP8StatusCode status, const Contents *contents, Error *
     if (status == VP8_STATUS_OUT_OF_MEMORY) {
         return fail_as_too_large(contents->path, error);
     }
-    bool is_cut_off = little_endian_at(bytes_of(contents), 4, 4) > contents->size - 8;
     return status == VP8_STATUS_OK ||
-           contents_fail(contents, is_cut_off ? contents->size : FIRST_CHUNK_AT, error,
-                         "the WebP is %s", is_cut_off ? "cut off" : "damaged");
+           contents_fail(contents, FIRST_CHUNK_AT, error, "the WebP is damaged");
 }
 
 bool webp_read(Texels *texels, const Contents *contents, Error *error)
@@ -46,6 +44,9 @@ bool webp_read(Texels *texels, const Contents *contents, Error *error)
         return false;
     }
     Bytes file = bytes_of(contents);
+    if (!bytes_hold(file, CHUNK_HEADER_BYTES, little_endian_at(file, 4, 4))) {
+        return contents_fail(contents, file.size, error, "the WebP is cut off");
+    }
     WebPDecoderConfig config = {0};
     WebPBitstreamFeatures *features = &config.input;
     library.WebPInitDecoderConfigInternal(&config, WEBP_DECODER_ABI_VERSION);

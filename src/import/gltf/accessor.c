@@ -29,7 +29,11 @@ static const uint8_t *find_elements(Gltf *gltf, json_t *object, size_t count, si
     if (!gltf_view_bytes(gltf, object, &view)) {
         return NULL;
     }
-    size_t end = offset + (count > 0 ? (count - 1) * stride + size : 0);
+    /* Optimizers leave accessors of no elements, whose offsets lie past their emptied view. */
+    if (count == 0) {
+        return view.bytes;
+    }
+    size_t end = offset + (count - 1) * stride + size;
     if (end > view.size) {
         gltf_set_error(gltf, object, NULL,
                        "its %zu elements end at byte %zu of a buffer view that holds %zu", count,

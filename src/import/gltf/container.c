@@ -51,12 +51,12 @@ static bool find_binary_chunk(Gltf *gltf, size_t offset)
 static bool read_chunks(Gltf *gltf, Bytes *json)
 {
     const Contents *contents = gltf->contents;
+    if (contents->size >= HEADER_BYTES && contents_u32(contents, VERSION_OFFSET) != 2) {
+        return contents_fail(contents, VERSION_OFFSET, gltf->error, NOT_VERSION_2);
+    }
     if (contents->size < HEADER_BYTES || contents_u32(contents, LENGTH_OFFSET) > contents->size) {
         return contents_fail(contents, contents->size, gltf->error,
                              "the file is cut off: it holds less than its header declares");
-    }
-    if (contents_u32(contents, VERSION_OFFSET) != 2) {
-        return contents_fail(contents, VERSION_OFFSET, gltf->error, NOT_VERSION_2);
     }
     if (!has_chunk(contents, HEADER_BYTES, "JSON")) {
         return contents_fail(contents, HEADER_BYTES, gltf->error, "the JSON chunk is missing");
@@ -144,6 +144,10 @@ static bool check_top_level(Gltf *gltf)
     const char *version = json_string_value(json_object_get(asset, "version"));
     if (!version || version[0] != '2') {
         return gltf_fail(gltf, gltf->root, "asset.version", NOT_VERSION_2);
+    }
+    const char *needed = gltf_string(gltf, asset, "minVersion", "2.0");
+    if (strcmp(needed, "2.0") != 0) {
+        gltf_warn(gltf, "the file needs glTF %.20s; ignored what that adds to 2.0", needed);
     }
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         gltf_array_of_objects(gltf, gltf->root, lists[i]);

@@ -31,6 +31,7 @@ static const Extension extensions[] = {
 
     /* Metadata, sound, physics, interaction and cheaper stand-ins, which no still picture shows. */
     {"AGI_*", HANDLED},
+    {"EXT_feature_metadata", HANDLED},
     {"EXT_instance_features", HANDLED},
     {"EXT_mesh_features", HANDLED},
     {"EXT_mesh_manifold", HANDLED},

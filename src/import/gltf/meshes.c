@@ -152,6 +152,24 @@ static bool decode_primitives(MeshReader *reader)
     return true;
 }
 
+/* three.js exports the mappings of a loaded file without the materials that they name. */
+static void read_mapping(const MeshReader *reader, json_t *mapping, MaterialUse use,
+                         RigPrimitive *primitive)
+{
+    Gltf *gltf = reader->gltf;
+    size_t material_count = json_array_size(gltf_list(gltf, "materials"));
+    if (gltf_size(gltf, mapping, "material", material_count) >= material_count) {
+        gltf_warn(gltf, "ignored the mappings of " VARIANTS " to materials that the file lacks");
+        return;
+    }
+    json_t *variants = gltf_array(gltf, mapping, "variants");
+    uint32_t material = gltf_material(gltf, mapping, use);
+    for (size_t i = 0; i < json_array_size(variants); i++) {
+        uint32_t variant = gltf_index_at(gltf, variants, i, reader->variants);
+        array_push(&primitive->mappings, (RigMapping){variant, material});
+    }
+}
+
 static void read_materials(const MeshReader *reader, json_t *json, RigPrimitive *primitive)
 {
     Gltf *gltf = reader->gltf;
@@ -161,13 +179,7 @@ static void read_materials(const MeshReader *reader, json_t *json, RigPrimitive 
     json_t *mappings =
         gltf_array_of_objects(gltf, gltf_extension(gltf, json, VARIANTS), "mappings");
     for (size_t i = 0; i < json_array_size(mappings); i++) {
-        json_t *mapping = json_array_get(mappings, i);
-        json_t *variants = gltf_array(gltf, mapping, "variants");
-        uint32_t material = gltf_material(gltf, mapping, use);
-        for (size_t j = 0; j < json_array_size(variants); j++) {
-            uint32_t variant = gltf_index_at(gltf, variants, j, reader->variants);
-            array_push(&primitive->mappings, (RigMapping){variant, material});
-        }
+        read_mapping(reader, json_array_get(mappings, i), use, primitive);
     }
 }
 

@@ -70,3 +70,16 @@ Test(gltf_scene, lights_come_when_asked_for_and_keep_their_strength)
                     "fn a() { file = \"a.gltf\" }",
                     readings, 4);
 }
+
+/* The first mesh is 100,000 times its size from the origin, and the second is a unit triangle. */
+Test(gltf_scene, a_tiny_part_of_a_large_model_is_not_far_from_the_origin)
+{
+    static const char *const nodes[] = {"{'mesh':0}", "{'mesh':0},{'mesh':1}"};
+    for (size_t i = 0; i < COUNT_OF(nodes); i++) {
+        write_gltf("'nodes':[%s],'meshes':[{'primitives':[{'attributes':{'POSITION':%d}}]},"
+                   "{'primitives':[{'attributes':{'POSITION':%d}}]}]",
+                   nodes[i], floats(3, 1, 0, 0, 1, 1e-5f, 0, 1, 0, 1e-5f), triangle());
+        Run run = expect_success(run_render("a.gltf --check"));
+        cr_expect_eq(contains(run.err, "far from the origin"), i == 0, "%s", run.err);
+    }
+}

@@ -2,30 +2,54 @@
 
 #include "src/import/rig/rig.h"
 
-/* Coordinates far from the origin lose their detail when they are read into floats. */
-static bool is_far_from_origin(const MeshAttribute *positions)
+/* At this many times its size from the origin, a mesh spans only about a thousand float steps. */
+#define TOO_FAR 1e4
+
+static Box vertex_bounds(const MeshAttribute *positions)
 {
-    /* At this many times its size from the origin, a mesh spans only about a thousand float
-     * steps. */
-    const float too_far = 1e4f;
     Box box = box_empty();
     for (size_t i = 0; i < positions->count; i++) {
         Vec3 position = ((const Vec3 *)positions->values)[i];
         box = box_union(box, box_between(position, position));
     }
-    return positions->count > 1 && box_reach(box) > too_far * max_component(box_size(box));
+    return box;
+}
+
+/* Coordinates far from the origin lose their detail when they are read into floats. That does not
+ * show in a part that is tiny beside the whole model, such as a screw in a machine. */
+static bool is_far_from_origin(const Model *model)
+{
+    double *reaches = allocate(model->meshes.count, sizeof *reaches); /* 0 unless it is far */
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const MeshAttribute *positions = &model->meshes.items[i].positions;
+        Box box = vertex_bounds(positions);
+        double reach = positions->count > 1 ? (double)box_reach(box) : 0;
+        reaches[i] = reach > TOO_FAR * (double)max_component(box_size(box)) ? reach : 0;
+    }
+    double farthest = 0;
+    for (size_t i = 0; i < model->placements.count; i++) {
+        const ModelPlacement *placement = &model->placements.items[i];
+        if (reaches[placement->mesh] > 0) {
+            Affine transform;
+            memcpy(transform.m, placement->transform, sizeof transform.m);
+            farthest = fmax(farthest, reaches[placement->mesh] * affine_largest_scale(&transform));
+        }
+    }
+    release(reaches);
+    return farthest > 0 &&
+           farthest > TOO_FAR * (double)max_component(box_size(model_bounds(model)));
 }
 
 ModelInfo model_info_make(const Model *model)
 {
     ModelInfo info = {.mesh_uses = allocate(model->meshes.count, sizeof(uint32_t)),
+                      .is_far_from_origin = is_far_from_origin(model),
                       .bounds = box_empty()};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const Mesh *mesh = &model->meshes.items[i];
         info.vertex_count += mesh->positions.count;
         info.triangle_count += mesh->triangle_count;
         info.has_points_or_lines |= mesh->radius > 0;
-        info.is_far_from_origin |= is_far_from_origin(&mesh->positions);
     }
     for (size_t i = 0; i < model->placements.count; i++) {
         info.mesh_uses[model->placements.items[i].mesh]++;
@@ -60,7 +84,8 @@ Transform transform_of_placement(const ModelPlacement *placement)
 }
 
 /* Of the first `most` vertices that count. A pose has only those that are used. */
-static Box placed_bounds(const Model *model, uint32_t index, const Transform *transform, size_t most)
+static Box placed_bounds(const Model *model, uint32_t index, const Transform *transform,
+                         size_t most)
 {
     const Mesh *mesh = &model->meshes.items[index];
     const Vec3 *positions = (const Vec3 *)mesh->positions.values;

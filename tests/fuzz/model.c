@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "src/import/isolation/subprocess.h"
+#include "src/import/rig/rig.h"
 #include "tests/fuzz/fuzz.h"
 
 SubprocessEnd run_in_process(const Subprocess *subprocess,
@@ -51,6 +52,8 @@ static void check_material(const MeshMaterial *material)
     }
     assert(material->name && material->ior > 0);
     check_finite(material->emission, 3);
+    check_finite(material->absorption, 3);
+    check_finite(material->specular_color, 3);
     check_finite((float[]){material->ior, material->bump_height, material->normal_scale}, 3);
     check_finite(material->color_map.scale, 2);
     check_finite(material->color_map.offset, 2);
@@ -61,8 +64,16 @@ static void check_mesh(const Mesh *mesh)
     assert(mesh->positions.count > 0 && (mesh->triangle_count == 0 || mesh->positions.indices));
     check_attribute(mesh, &mesh->positions, 3);
     check_attribute(mesh, &mesh->normals, 3);
-    check_attribute(mesh, &mesh->uvs[0], 2);
+    check_attribute(mesh, &mesh->tangents, 4);
     check_attribute(mesh, &mesh->colors, 3);
+    check_attribute(mesh, &mesh->alphas, 1);
+    for (size_t i = 0; i < MESH_UV_SETS; i++) {
+        check_attribute(mesh, &mesh->uvs[i], 2);
+    }
+    for (size_t i = 0; i < 2 * (size_t)mesh->line_count; i++) {
+        assert(mesh->line_ends[i] < mesh->positions.count);
+    }
+    check_finite(&mesh->radius, 1);
     for (size_t i = 0; mesh->triangle_materials && i < mesh->triangle_count; i++) {
         uint32_t index = mesh->triangle_materials[i];
         assert(index < mesh->materials.count || index == MESH_NONE);
@@ -77,6 +88,38 @@ static void check_placement(const Model *model, const ModelPlacement *placement)
     assert(placement->mesh < model->meshes.count && placement->name);
     for (int i = 0; i < 12; i++) {
         assert(isfinite(placement->transform[i / 4][i % 4]));
+    }
+}
+
+static void check_model(const Model *model)
+{
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        check_mesh(&model->meshes.items[i]);
+    }
+    for (size_t i = 0; i < model->placements.count; i++) {
+        check_placement(model, &model->placements.items[i]);
+    }
+    for (size_t i = 0; i < model->lights.count; i++) {
+        check_finite(model->lights.items[i].color, 3);
+    }
+}
+
+/* Each animation a third of the way through, with the variant of the same index. */
+static void check_poses(const Model *at_rest)
+{
+    const Rig *rig = at_rest->rig;
+    for (uint32_t i = 0; i < rig->animations.count || i < rig->variants.count; i++) {
+        RigPose pose = {MESH_NONE, i < rig->variants.count ? i : MESH_NONE, 0};
+        if (i < rig->animations.count) {
+            pose.animation = i;
+            pose.time = rig->animations.items[i].end / 3;
+        }
+        Model posed = {0};
+        if (rig_pose(rig, pose, &posed)) {
+            assert(posed.placements.count == at_rest->placements.count);
+            check_model(&posed);
+        }
+        model_free(&posed);
     }
 }
 
@@ -95,11 +138,9 @@ static void read_and_check(const char *path)
         assert(error.status == STATUS_BAD_SCENE && starts_with_a_file(error.message));
         return;
     }
-    for (size_t i = 0; i < model.meshes.count; i++) {
-        check_mesh(&model.meshes.items[i]);
-    }
-    for (size_t i = 0; i < model.placements.count; i++) {
-        check_placement(&model, &model.placements.items[i]);
+    check_model(&model);
+    if (model.rig) {
+        check_poses(&model);
     }
     model_free(&model);
 }

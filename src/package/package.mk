@@ -69,6 +69,8 @@ TARBALL = $(BUILD)/$(DIST_NAME)-linux-x86_64.tar.gz
 LOADED_LIBRARIES = $(if $(ASSIMP),libassimp.so.$(ASSIMP)) $(MESHOPT_LIBRARY) \
                    $(ZIP_SONAME) $(EXPAT_SONAME) $(JPEG_SONAME) $(WEBP_SONAME) \
                    $$(objdump -p $(BUILD)/dist/render | sed -n 's/.*\(libOpenEXR\)Core/\1/p')
+# Those that are linked in, whose licences must come along too.
+ARCHIVES = $(foreach name,$(filter -l:%.a,$(LIBS)),$(shell $(CC) -print-file-name=$(name:-l:%=%)))
 # Where NVIDIA's installers, and its Python wheels, leave the terms for the runtime and CUB.
 CUDA_LICENSES = $(wildcard $(addprefix $(CUDA_LIBDIR)/../,EULA.txt \
                                        dist-info/*cuda_runtime*/licenses/License.txt))
@@ -90,7 +92,7 @@ dist: export DESTINATION = $(DIST_TREE)
 dist: $(BUILD)/dist/render $(BUILD)/dist/$(SONAME) $(BUILD)/scn.vim $(BUILD)/render.pc
 	@rm -rf $(DIST_TREE)
 	$(call install_files,$(BUILD)/dist)
-	@src/package/tarball/bundle.sh $(DIST_TREE) $(LOADED_LIBRARIES)
+	@src/package/tarball/bundle.sh $(DIST_TREE) "$(ARCHIVES)" $(LOADED_LIBRARIES)
 	$(if $(NVCC),@cat $(or $(CUDA_LICENSES),$(error CUDA's licence is not found; give CUDA_LICENSES=FILE)) \
 	                  >$(DIST_TREE)/share/doc/render/licenses/cuda)
 	@tar -C $(BUILD)/dist --sort=name --owner=0 --group=0 --mode=a+rX -czf $(TARBALL) $(DIST_NAME)

@@ -82,20 +82,23 @@ the_tarball_renders_an_example() {
     expect_example_from "$unpacked"
 }
 
-# An FBX and a DWAA image make it load the libraries that it does not link.
+# An FBX, a compressed GLB and a DWAA image make it load the libraries that it does not link.
 the_tarball_takes_only_the_c_runtimes_from_the_system() {
     echo 'environment {}' | "$built" "${small[@]}" - -o plain.exr
     exrmaketiled -z dwaa plain.exr sky.exr
-    cp "$root/tests/fuzz/seeds/quad.fbx" .
+    cp "$root/tests/fuzz/seeds/quad.fbx" "$root/tests/fuzz/seeds/meshopt.glb" .
     echo 'mesh { file = "quad.fbx" } environment { color = image { file = "sky.exr" } }' >a.scn
+    echo 'mesh { file = "meshopt.glb"; fit = 1 }' >>a.scn
     LD_DEBUG=libs "$unpacked/bin/render" "${small[@]}" a.scn -o a.png 2>&1 |
         sed -n 's/.*calling init: //p' >loaded
     [[ -s a.png ]] || fail "nothing was rendered"
     expect_part "$(<loaded)" /lib/render/libassimp.
+    expect_part "$(<loaded)" /lib/render/libmeshoptimizer.
     expect_part "$(<loaded)" /lib/render/libOpenEXR-
     expect_equal "$(grep -vF "$unpacked/" loaded | sed 's|.*/||; s|\.so.*||' | LC_ALL=C sort | xargs)" \
         "ld-linux-x86-64 libc libgcc_s libm libstdc++"
     expect_part "$(cat "$unpacked"/share/doc/render/licenses/libopenexr*)" "Redistribution"
+    expect_part "$(cat "$unpacked"/share/doc/render/licenses/libdraco*)" "Apache"
 }
 
 # Later systems' own libraries need more, whatever we do.

@@ -1,11 +1,12 @@
 #!/bin/bash
-# bundle.sh TREE LIBRARY...
+# bundle.sh TREE ARCHIVES LIBRARY...
 # Copies into an installed tree the libraries that its program links, those named, which it loads as
-# it runs, and all that they need in turn, with their licences.
+# it runs, and all that they need in turn, with their licences and those of the static ARCHIVES.
 set -euo pipefail
 
 tree=$1
-shift
+read -ra archives <<<"$2"
+shift 2
 libraries=$tree/lib/render
 licenses=$tree/share/doc/render/licenses
 
@@ -46,6 +47,9 @@ while read -r name arrow path _; do
         copy_license "$path"
     fi
 done <<<"$needed"
+for path in "${archives[@]}"; do
+    copy_license "$path"
+done
 copy_cited_licenses
 
 glibc=$(objdump -T "$tree/bin/render" "$tree/lib/librender.so" "$libraries"/* | grep -o 'GLIBC_[0-9.]\+' | sort -V | tail -1)

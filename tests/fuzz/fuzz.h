@@ -14,6 +14,9 @@ void fuzz_scene(const Input *input);
 void fuzz_model(const Input *input);
 void fuzz_material_library(const Input *input);
 void fuzz_checkpoint(const Input *input);
+void fuzz_image(const Input *input);
+void fuzz_png(const Input *input);
+void fuzz_gzip(const Input *input);
 
 /* Makes the input a real file, under its name. */
 void input_save(const Input *input);

@@ -1,4 +1,4 @@
-/* libFuzzer's entry points, and the two functions that fuzz.mk has the linker replace. */
+/* libFuzzer's entry points, and the functions that fuzz.mk has the linker replace. */
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +16,9 @@ static const Format formats[] = {
     {"scn", fuzz_scene},  {"obj", fuzz_model}, {"mtl", fuzz_material_library},
     {"ply", fuzz_model},  {"stl", fuzz_model}, {"xyz", fuzz_model},
     {"gltf", fuzz_model}, {"fbx", fuzz_model}, {"checkpoint", fuzz_checkpoint},
+    {"png", fuzz_png},    {"jpg", fuzz_image}, {"webp", fuzz_image},
+    {"tif", fuzz_image},  {"bmp", fuzz_image}, {"tga", fuzz_image},
+    {"hdr", fuzz_image},  {"exr", fuzz_image}, {"gz", fuzz_gzip},
 };
 
 static const Format *format;
@@ -27,6 +30,13 @@ char *scratch_path_join(const char *folder, const char *name) __asm__("__wrap_pa
 bool read_input_or_file(Contents *contents, const char *path,
                         Error *error) __asm__("__wrap_contents_read");
 bool read_file(Contents *contents, const char *path, Error *error) __asm__("__real_contents_read");
+size_t small_memory_capacity(void) __asm__("__wrap_memory_capacity");
+
+/* A valid file of a few bytes may be a vast blank image, which would take seconds to decode. */
+size_t small_memory_capacity(void)
+{
+    return 64 << 20;
+}
 
 /* Whatever file an input names, it gets one in the scratch folder. */
 char *scratch_path_join(const char *folder, const char *name)

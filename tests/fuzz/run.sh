@@ -16,6 +16,7 @@ scn) sources="parser/*/*.[cly] src/description/*.c" ;;
 gltf) sources="src/import/gltf/*.c" && cp ./*.glb corpus ;;
 checkpoint) sources=src/output/stored/checkpoint.c ;;
 fbx) sources="src/import/fbx/*.c" ;;
+png | jpg | webp | tif | bmp | tga | hdr | exr | gz) sources="src/import/image/*.c src/import/image/*/*.c" ;;
 *) sources=$(cd "$root" && find src/import/mesh -name "$format*.c") ;;
 esac
 # The words that the reader knows.

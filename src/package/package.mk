@@ -64,10 +64,10 @@ uninstall:
 DIST_NAME := render-$(VERSION)
 DIST_TREE = $(BUILD)/dist/$(DIST_NAME)
 TARBALL = $(BUILD)/$(DIST_NAME)-linux-x86_64.tar.gz
-# Those that the program loads only when a scene needs them. libtiff is left to the system,
-# since it links libjbig, whose licence would ask for sources to go with the tarball.
+# Those that the program loads only when a scene needs them. expat is left to the system, since every
+# system has it, and Debian 12's needs a newer glibc than the rest.
 LOADED_LIBRARIES = $(if $(ASSIMP),libassimp.so.$(ASSIMP)) $(MESHOPT_LIBRARY) \
-                   $(ZIP_SONAME) $(EXPAT_SONAME) $(JPEG_SONAME) $(WEBP_SONAME) \
+                   $(ZIP_SONAME) $(JPEG_SONAME) $(WEBP_SONAME) $(TIFF_SONAME) \
                    $$(objdump -p $(BUILD)/dist/render | sed -n 's/.*\(libOpenEXR\)Core/\1/p')
 # Those that are linked in, whose licences must come along too.
 ARCHIVES = $(foreach name,$(filter -l:%.a,$(LIBS)),$(shell $(CC) -print-file-name=$(name:-l:%=%)))
@@ -88,10 +88,16 @@ $(BUILD)/dist/render: $(CLI_OBJECTS) $(OLDER_GLIBC) $(BUILD)/librender.a $(BUILD
 $(BUILD)/dist/$(SONAME): $(OBJECTS) $(OLDER_GLIBC) src/api/exports.map $(BUILD)/settings/link
 	$(call step,link,$@) $(LINK) $(SHARED_FLAGS) -o $@ $(filter %.o,$^) $(LIBS) $(DIST_FLAGS)
 
+NO_JBIG = $(BUILD)/dist/libjbig.so.0
+
+$(NO_JBIG): src/package/tarball/no_jbig.c
+	$(call step,cc,$<) $(CC) $(WARNINGS) -s -shared -fPIC -Wl,-soname,$(@F) -o $@ $<
+
 dist: export DESTINATION = $(DIST_TREE)
-dist: $(BUILD)/dist/render $(BUILD)/dist/$(SONAME) $(BUILD)/scn.vim $(BUILD)/render.pc
+dist: $(BUILD)/dist/render $(BUILD)/dist/$(SONAME) $(NO_JBIG) $(BUILD)/scn.vim $(BUILD)/render.pc
 	@rm -rf $(DIST_TREE)
 	$(call install_files,$(BUILD)/dist)
+	@install -D -m 644 -t $(DIST_TREE)/lib/render $(NO_JBIG)
 	@src/package/tarball/bundle.sh $(DIST_TREE) "$(ARCHIVES)" $(LOADED_LIBRARIES)
 	$(if $(NVCC),@cat $(or $(CUDA_LICENSES),$(error CUDA's licence is not found; give CUDA_LICENSES=FILE)) \
 	                  >$(DIST_TREE)/share/doc/render/licenses/cuda)

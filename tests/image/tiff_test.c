@@ -180,6 +180,12 @@ Test(tiff, a_bad_file_is_refused)
     TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_LZW);
     expect_refusal(finish(tiff, BYTES("rgb")), "the end of its 20000 by 20000");
 
+    tiff = start("w", 8, 1, PHOTOMETRIC_MINISWHITE, 1, 1);
+    TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_JBIG);
+    TIFFWriteRawStrip(tiff, 0, BYTES("fax"));
+    TIFFClose(tiff);
+    expect_refusal(scratch_path("a.tif"), "compression 34661 cannot be read");
+
     tiff = start("w", 1, 1, PHOTOMETRIC_MINISBLACK, 1, 64);
     TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXIEEEFP);
     expect_refusal(finish(tiff, (float[]){1, 2}, 8), "cannot be read");

@@ -101,6 +101,25 @@ the_tarball_takes_only_the_c_runtimes_from_the_system() {
     expect_part "$(cat "$unpacked"/share/doc/render/licenses/libdraco*)" "Apache"
 }
 
+# libjbig's licence would ask for its sources.
+the_tarball_reads_jpeg_webp_and_tiff_without_libjbig() {
+    local file library
+    for file in turned.jpg lossy.webp ycbcr.tif; do
+        cp "$root/tests/fuzz/seeds/$file" .
+        echo "environment { color = image { file = \"$file\" } }"
+    done >a.scn
+    LD_DEBUG=libs "$unpacked/bin/render" "${small[@]}" a.scn -o got.exr 2>&1 |
+        sed -n 's/.*calling init: //p' >loaded
+    "$built" "${small[@]}" a.scn
+    cmp got.exr a.exr
+    for library in libdeflate libjpeg libwebp libtiff; do
+        expect_part "$(<loaded)" "/lib/render/$library."
+        expect_part "$(cat "$unpacked/share/doc/render/licenses/$library"*)" Copyright
+    done
+    expect_part "$(<loaded)" /lib/render/libjbig.
+    [[ $(ls "$unpacked/share/doc/render/licenses") != *jbig* ]] || fail "libjbig itself is bundled"
+}
+
 # Later systems' own libraries need more, whatever we do.
 the_tarball_from_debian_12_needs_only_what_rhel_9_has() {
     local newest
@@ -194,6 +213,7 @@ a_clone_installs_and_uninstalls() {
 }
 
 checks=(the_tarball_renders_an_example the_tarball_takes_only_the_c_runtimes_from_the_system
+    the_tarball_reads_jpeg_webp_and_tiff_without_libjbig
     the_tarball_builds_the_c_example the_library_exports_its_header_and_nothing_else
     the_example_in_the_manual_runs the_command_is_a_client_of_the_library)
 if [[ $(getconf GNU_LIBC_VERSION) == "glibc 2.36" ]]; then

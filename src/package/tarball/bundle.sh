@@ -2,6 +2,7 @@
 # bundle.sh TREE ARCHIVES LIBRARY...
 # Copies into an installed tree the libraries that its program links, those named, which it loads as
 # it runs, and all that they need in turn, with their licences and those of the static ARCHIVES.
+# A library that the tree has already is kept.
 set -euo pipefail
 
 tree=$1
@@ -42,7 +43,7 @@ if grep 'not found\|cannot be preloaded' <<<"$needed" >&2; then
     fail "a library is missing; run 'make deps'"
 fi
 while read -r name arrow path _; do
-    if [[ $arrow == '=>' && ! $name =~ $system ]]; then
+    if [[ $arrow == '=>' && ! $name =~ $system && ! -e $libraries/$name ]]; then
         install -D -m 644 "$path" "$libraries/$name"
         copy_license "$path"
     fi

@@ -247,9 +247,11 @@ static bool decode(TiffReader *reader)
     const TiffFile *file = &reader->file;
     const char *path = file->contents->path;
     read_samples(reader);
-    if (!file->TIFFIsCODECConfigured((uint16_t)reader->compression)) {
+    /* The tarball's libtiff lacks JBIG: see src/package/tarball/no_jbig.c. */
+    if (reader->compression == COMPRESSION_JBIG ||
+        !file->TIFFIsCODECConfigured((uint16_t)reader->compression)) {
         return fail(reader->error, STATUS_BAD_SCENE,
-                    "%s: libtiff cannot read compression %u; save the image with LZW or ZIP", path,
+                    "%s: a TIFF with compression %u cannot be read; save it with LZW or ZIP", path,
                     reader->compression);
     }
     return texels_set_size(reader->texels, tiff_long(file, TIFFTAG_IMAGEWIDTH),

@@ -61,17 +61,18 @@ Test(collada, comes_in_metres_with_y_up)
     "<technique_common><accessor source='#" id "a' count='1' stride='" stride "'>"         \
     "<param type='" type "'/></accessor></technique_common></source>"
 
-Test(collada, a_skin_has_the_size_and_place_of_its_joints)
+/* Its one joint is 5 up. */
+static Model read_skinned(const char *bind_shape)
 {
     char *library = format_text(
         "<library_controllers><controller id='c'><skin source='#g'>"
-        "<bind_shape_matrix>2 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>%s%s%s"
+        "%s%s%s%s"
         "<joints><input semantic='JOINT' source='#j'/>"
         "<input semantic='INV_BIND_MATRIX' source='#b'/></joints>"
         "<vertex_weights count='3'><input semantic='JOINT' source='#j' offset='0'/>"
         "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 1</vcount>"
         "<v>0 0 0 0 0 0</v></vertex_weights></skin></controller></library_controllers>",
-        SOURCE("j", "Name_array", "1", "hips", "1", "name"),
+        bind_shape, SOURCE("j", "Name_array", "1", "hips", "1", "name"),
         SOURCE("b", "float_array", "16", "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1", "16", "float4x4"),
         SOURCE("w", "float_array", "1", "1", "1", "float"));
     Model model = read_model(write_collada((Parts){
@@ -79,9 +80,23 @@ Test(collada, a_skin_has_the_size_and_place_of_its_joints)
         .nodes = "<node id='hips' sid='hips' type='JOINT'><translate>0 5 0</translate></node>"
                  "<node id='n'><scale>0.01 0.01 0.01</scale><instance_controller url='#c'>"
                  "<skeleton>#hips</skeleton></instance_controller></node>"}));
+    release(library);
+    return model;
+}
+
+Test(collada, a_skin_has_the_size_and_place_of_its_joints)
+{
+    Model model =
+        read_skinned("<bind_shape_matrix>2 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>");
     expect_bounds(&model, 0, 5, 0, 2, 6, 0);
     model_free(&model);
-    release(library);
+}
+
+Test(collada, a_skin_need_not_have_a_bind_shape_matrix)
+{
+    Model model = read_skinned("");
+    expect_bounds(&model, 0, 5, 0, 1, 6, 0);
+    model_free(&model);
 }
 
 Test(collada, a_mesh_with_a_morph_is_read_as_it_is_stored, .init = cr_redirect_stderr)

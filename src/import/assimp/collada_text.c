@@ -1,13 +1,15 @@
-/* assimp refuses white space before a colour's numbers, and any file with a morph. So the space
- * after each tag goes, as does each morph's controller; what used that gets its base mesh. */
+/* assimp refuses white space before a colour's numbers, so the space after each tag goes. It
+ * refuses any file with a morph, so each morph's controller goes, and what used that gets its base
+ * mesh. And it has no default for a skin's bind shape matrix, so each skin starts with one. */
 #include "src/import/assimp/collada_text.h"
 
-#include "src/base/array.h"
 #include "src/base/log.h"
 #include "src/base/map.h"
+#include "src/base/text.h"
 #include "src/import/cursor.h"
 
 #define SPACE " \t\r\n"
+#define DEFAULT_BIND_SHAPE "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>"
 
 typedef struct {
     Word controller; /* the whole element */
@@ -80,27 +82,43 @@ static const Morph *morph_at_url(const Morphs *morphs, Word url)
                : NULL;
 }
 
+static void append(Text *text, Word word)
+{
+    memcpy(array_extend(text, word.length), word.start, word.length);
+}
+
+static void copy_with_changes(Text *text, const char *at, const Morphs *morphs)
+{
+    size_t next = 0; /* among the morphs */
+    const char *tag = at;
+    while (*at) {
+        if (next < morphs->list.count && at == morphs->list.items[next].controller.start) {
+            at += morphs->list.items[next++].controller.length;
+        } else if (*at == '>') {
+            bool opens_skin = word_is((Word){tag, strcspn(tag, SPACE ">")}, "<skin");
+            const char *ending = opens_skin ? ">" DEFAULT_BIND_SHAPE : ">";
+            append(text, (Word){ending, strlen(ending)});
+            tag = at;
+            at += 1 + strspn(at + 1, SPACE);
+        } else {
+            Word piece = {at, 1 + strcspn(at + 1, "<>#\"'")};
+            const Morph *used = *at == '#' ? morph_at_url(morphs, piece) : NULL;
+            append(text, used ? used->base_url : piece);
+            tag = *at == '<' ? at : tag;
+            at += piece.length;
+        }
+    }
+}
+
 Contents collada_text_for_assimp(const Contents *contents)
 {
     Morphs morphs = find_morphs(contents->bytes);
     if (morphs.has_weight) {
         log_warning("%s: ignored the weights of <morph>", contents->path);
     }
-    ARRAY(char) text = {0};
+    Text text = {0};
     array_reserve(&text, contents->size + 1);
-    size_t next_morph = 0;
-    for (const char *at = contents->bytes; *at;) {
-        Word piece = {at, 1 + (*at == '>' ? 0 : strcspn(at + 1, "<>#\"'"))};
-        const Morph *used = *at == '#' ? morph_at_url(&morphs, piece) : NULL;
-        if (next_morph < morphs.list.count &&
-            at == morphs.list.items[next_morph].controller.start) {
-            at += morphs.list.items[next_morph++].controller.length;
-            continue;
-        }
-        at += piece.length + (*at == '>' ? strspn(at + 1, SPACE) : 0);
-        piece = used ? used->base_url : piece;
-        memcpy(array_extend(&text, piece.length), piece.start, piece.length);
-    }
+    copy_with_changes(&text, contents->bytes, &morphs);
     array_push(&text, '\0');
     array_free(&morphs.list);
     map_free(&morphs.index_by_id);

@@ -1,4 +1,4 @@
-/* Rewrites what is valid in a COLLADA file, but makes assimp 5.2 refuse it. */
+/* Rewrites what is valid in a COLLADA file, but that assimp 5.2 refuses or misreads. */
 #pragma once
 
 #include "src/import/contents.h"

@@ -13,6 +13,7 @@ typedef struct {
 void fuzz_scene(const Input *input);
 void fuzz_model(const Input *input);
 void fuzz_material_library(const Input *input);
+void fuzz_3mf_part(const Input *input);
 void fuzz_checkpoint(const Input *input);
 void fuzz_image(const Input *input);
 void fuzz_png(const Input *input);

@@ -11,7 +11,7 @@ test-sanitized:
 	@ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
 	    $(MAKE) BUILD=$(BUILD)/sanitized NVCC= OPTIMIZE= CFLAGS='-O1 -g1 -Dalways_inline= $(SANITIZE)' test
 
-FUZZ_FORMATS ?= scn obj mtl ply stl xyz checkpoint gltf \
+FUZZ_FORMATS ?= scn obj mtl ply stl xyz checkpoint gltf fbx dae 3mf model \
                 png jpg webp tif bmp tga hdr exr gz
 FUZZ_SECONDS ?= 600
 
@@ -21,7 +21,7 @@ FUZZER_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c)) \
 
 $(BUILD)/fuzzer: $(FUZZER_OBJECTS)
 	$(call step,link,$@) $(LINK) -fsanitize=fuzzer -Wl,--wrap=path_join,--wrap=contents_read \
-	    -Wl,--wrap=memory_capacity -Wl,--wrap=subprocess_run -o $@ $^ $(LIBS)
+	    -Wl,--wrap=memory_capacity -o $@ $^ $(LIBS) -lzip
 
 fuzzer:
 	@.ci/install clang libclang-rt-dev libomp-dev llvm

@@ -13,12 +13,13 @@ typedef struct {
 } Format;
 
 static const Format formats[] = {
-    {"scn", fuzz_scene},  {"obj", fuzz_model}, {"mtl", fuzz_material_library},
-    {"ply", fuzz_model},  {"stl", fuzz_model}, {"xyz", fuzz_model},
-    {"gltf", fuzz_model}, {"fbx", fuzz_model}, {"checkpoint", fuzz_checkpoint},
-    {"png", fuzz_png},    {"jpg", fuzz_image}, {"webp", fuzz_image},
-    {"tif", fuzz_image},  {"bmp", fuzz_image}, {"tga", fuzz_image},
-    {"hdr", fuzz_image},  {"exr", fuzz_image}, {"gz", fuzz_gzip},
+    {"scn", fuzz_scene},  {"obj", fuzz_model},      {"mtl", fuzz_material_library},
+    {"ply", fuzz_model},  {"stl", fuzz_model},      {"xyz", fuzz_model},
+    {"gltf", fuzz_model}, {"fbx", fuzz_model},      {"dae", fuzz_model},
+    {"3mf", fuzz_model},  {"model", fuzz_3mf_part}, {"checkpoint", fuzz_checkpoint},
+    {"png", fuzz_png},    {"jpg", fuzz_image},      {"webp", fuzz_image},
+    {"tif", fuzz_image},  {"bmp", fuzz_image},      {"tga", fuzz_image},
+    {"hdr", fuzz_image},  {"exr", fuzz_image},      {"gz", fuzz_gzip},
 };
 
 static const Format *format;

@@ -3,22 +3,13 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <zip.h>
 
-#include "src/import/isolation/subprocess.h"
 #include "src/import/rig/rig.h"
 #include "tests/fuzz/fuzz.h"
-
-SubprocessEnd run_in_process(const Subprocess *subprocess,
-                             Error *error) __asm__("__wrap_subprocess_run");
-
-/* fuzz.mk links this in place of subprocess_run, since libFuzzer sees no coverage and no crash in a
- * child process. */
-SubprocessEnd run_in_process(const Subprocess *subprocess, Error *error)
-{
-    return subprocess->work(subprocess->argument, error) ? SUBPROCESS_DONE : SUBPROCESS_FAILED;
-}
 
 static void check_finite(const float *values, size_t count)
 {
@@ -154,4 +145,24 @@ void fuzz_material_library(const Input *input)
 {
     (void)input; /* main.c serves it as the library that this file names */
     read_and_check("uses_input.obj");
+}
+
+static void add_part(zip_t *archive, const char *name, const void *bytes, size_t size)
+{
+    zip_int64_t entry = zip_file_add(archive, name, zip_source_buffer(archive, bytes, size, 0), 0);
+    assert(entry >= 0);
+    zip_set_file_compression(archive, (zip_uint64_t)entry, ZIP_CM_STORE, 0);
+}
+
+/* Damage to an archive seldom gets past its checksums, so the input is put in a sound one. */
+void fuzz_3mf_part(const Input *input)
+{
+    const char *root = "<Relationship Target='/root.model' Type='x/3dmodel'/>";
+    remove("input.3mf"); /* replacing it would make ext4 flush it */
+    zip_t *archive = zip_open("input.3mf", ZIP_CREATE, NULL);
+    add_part(archive, "_rels/.rels", root, strlen(root));
+    add_part(archive, "dot.png", "texels", strlen("texels"));
+    add_part(archive, "root.model", input->bytes, input->size);
+    zip_close(archive);
+    read_and_check("input.3mf");
 }

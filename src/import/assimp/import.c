@@ -15,6 +15,7 @@ enum {
     FILE_BYTES_PER_SECOND = 256 << 10,
 };
 
+/* The scene and the import's tables are not freed, since the process is about to end. */
 static bool read_in_child(void *argument, Error *error)
 {
     Import *import = argument;
@@ -29,12 +30,7 @@ static bool read_in_child(void *argument, Error *error)
     if (import->adjust_scene) {
         import->adjust_scene(import->scene);
     }
-    bool ok = import_nodes(import);
-    map_free(&import->warnings);
-    map_free(&import->node_by_name);
-    array_free(&import->node_transforms);
-    assimp_release(import->scene);
-    return ok;
+    return import_nodes(import);
 }
 
 static void transfer_model(Channel *channel, void *import)

@@ -77,8 +77,12 @@ static void apply(const Affine *transform, struct aiVector3D *vector, double w)
 }
 
 /* A vertex without weights moves with its node alone. */
-static void move_vertices(const struct aiMesh *mesh, Blend *blends)
+static void move_vertices(const struct aiMesh *mesh, const Affine *joints)
 {
+    Blend *blends = allocate(mesh->mNumVertices, sizeof *blends);
+    for (unsigned i = 0; i < mesh->mNumBones; i++) {
+        add_joint(blends, mesh->mNumVertices, mesh->mBones[i], &joints[i]);
+    }
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         Affine *transform = &blends[i].sum;
         if (!(blends[i].weight > 0)) {
@@ -93,6 +97,29 @@ static void move_vertices(const struct aiMesh *mesh, Blend *blends)
             apply(&for_normals, &mesh->mNormals[i], 0);
         }
     }
+    release(blends);
+}
+
+/* Most files are saved in the pose of their binding, where each joint's transform is the identity
+ * but for rounding. Skinning would then only take time. */
+static bool is_in_bind_pose(const struct aiMesh *mesh, const Affine *joints)
+{
+    const double tolerance = 1e-4;
+    float reach = 0;
+    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+        struct aiVector3D vertex = mesh->mVertices[i];
+        float distance = fabsf(vertex.x) + fabsf(vertex.y) + fabsf(vertex.z);
+        reach = distance > reach ? distance : reach;
+    }
+    for (size_t i = 0; i < 12 * (size_t)mesh->mNumBones; i++) {
+        size_t row = i / 4 % 3;
+        size_t column = i % 4;
+        double change = joints[i / 12].m[row][column] - AFFINE_IDENTITY.m[row][column];
+        if (fabs(change) > tolerance * (column == 3 ? (double)reach : 1)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* From the mesh as it is stored to the model. assimp names a joint only by its node's name. */
@@ -115,21 +142,20 @@ void import_skin(Import *import, const struct aiNode *node, const Affine *to_mod
     }
     Affine from_model = inverse_of(to_model);
     Affine geometric = geometric_transform(node);
-    Blend *blends = allocate(source->mNumVertices, sizeof *blends);
+    Affine *joints = allocate(source->mNumBones, sizeof *joints);
     bool is_found = true;
     for (unsigned i = 0; is_found && i < source->mNumBones; i++) {
         Affine joint = AFFINE_IDENTITY;
         is_found = find_joint(import, source->mBones[i], &joint);
         joint = affine_compose(&joint, &geometric);
-        joint = affine_compose(&from_model, &joint);
-        is_found = is_found && affine_is_finite(&joint);
-        add_joint(blends, source->mNumVertices, source->mBones[i], &joint);
+        joints[i] = affine_compose(&from_model, &joint);
+        is_found = is_found && affine_is_finite(&joints[i]);
     }
-    if (is_found) {
-        move_vertices(source, blends);
-    } else {
+    if (!is_found) {
         import_warn(import, "ignored a skin whose joints are missing, ambiguous or singular, on",
                     node->mName.data);
+    } else if (!is_in_bind_pose(source, joints)) {
+        move_vertices(source, joints);
     }
-    release(blends);
+    release(joints);
 }

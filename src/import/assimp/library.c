@@ -21,7 +21,6 @@
     X(aiGetMaterialIntegerArray)            \
     X(aiGetMaterialString)                  \
     X(aiImportFileFromMemoryWithProperties) \
-    X(aiReleaseImport)                      \
     X(aiReleasePropertyStore)               \
     X(aiSetImportPropertyInteger)
 
@@ -143,13 +142,7 @@ const struct aiScene *assimp_import(const Contents *contents, const char *suffix
     }
     error_set(error, STATUS_BAD_SCENE, "%s: assimp cannot read the file: %.*s", contents->path,
               (int)strcspn(reason, "\n"), reason);
-    assimp_release(scene);
     return NULL;
-}
-
-void assimp_release(const struct aiScene *scene)
-{
-    assimp.aiReleaseImport(scene);
 }
 
 bool assimp_floats(const struct aiMaterial *material, float *values, unsigned count,

@@ -12,8 +12,6 @@ bool assimp_load(const char *path, Error *error);
  * a whole process, so each import needs a process of its own. */
 const struct aiScene *assimp_import(const Contents *contents, const char *suffix, Error *error);
 
-void assimp_release(const struct aiScene *scene);
-
 /* Each of these ends in the three arguments that an AI_MATKEY macro stands for. The first two leave
  * the result as it is if the material lacks the key. */
 bool assimp_floats(const struct aiMaterial *material, float *values, unsigned count,

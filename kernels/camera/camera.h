@@ -21,6 +21,7 @@ typedef struct {
     Vec2 pixel_size; /* at a distance of 1; in a panorama, as angles */
     float aperture;  /* the lens's radius */
     float focus;     /* along the axis */
+    float near;      /* the depth at which its rays start; see clip.h */
 } Camera;
 
 /* An offset from the pixel's centre, drawn in proportion to the filter, so that each sample belongs

@@ -3,6 +3,10 @@
 
 #include "kernels/math/vector.h"
 
+/* Among a ray's `ignored` flags: a surface stops it if its opacity is at least the float whose bits
+ * are the ray's seed, and not at random. */
+enum { RAY_HAS_ALPHA_THRESHOLD = 1 << 30 };
+
 /* The points origin + t direction, for 0 < t <= t_max. The direction may have any length. */
 typedef struct {
     Vec3 origin;

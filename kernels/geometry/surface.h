@@ -12,6 +12,7 @@ enum {
     SURFACE_TINTED = 1 << 4,         /* its vertex colours multiply its material's */
     SURFACE_TEXTURED = 1 << 5,       /* its material or emission varies from place to place */
     SURFACE_MIXED_BOUNDARY = 1 << 6, /* a solid whose boundary has holes, or several materials */
+    SURFACE_TWO_SIDED = 1 << 7,      /* its emission leaves the back too */
 };
 
 /* A run of primitives that come from one shape and share a material. Each `first_` index is NONE if

@@ -14,15 +14,17 @@ typedef struct ALIGNED(16) {
 /* What passes_alpha_test would say of a plain material whose opacity is a constant or an image. It
  * makes no call, and one call in a card's traversal would send the whole walk out of its registers.
  */
-DEVICE bool passes_mask_test(const SceneView *scene, const Surface *surface, Hit hit,
-                             uint32_t ray_seed, uint32_t features)
+DEVICE bool passes_mask_test(const SceneView *scene, const Surface *surface, Hit hit, Filter filter,
+                             uint32_t features)
 {
     NumberInput opacity = scene->materials[surface->material].opacity;
     if (opacity.texture != NONE) {
         Vec2 uv = hit_uv(scene, surface, hit, features);
         opacity.value *= image_at(scene->textures + opacity.texture, uv).x;
     }
-    return is_opaque_for(hit_hash(ray_seed, hit), opacity.value);
+    return filter.ignored & RAY_HAS_ALPHA_THRESHOLD
+               ? opacity.value >= bits_float(filter.seed)
+               : is_opaque_for(hit_hash(filter.seed, hit), opacity.value);
 }
 
 /* False only if the primitive is sure to stop the ray. */
@@ -44,9 +46,12 @@ DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint3
         return true;
     }
     Hit hit = {0.0f, uv, id, filter.instance};
-    return features & FEATURE_COMPLEX_CUT_OUTS
-               ? passes_alpha_test(scene, surface, hit, filter.seed, features)
-               : passes_mask_test(scene, surface, hit, filter.seed, features);
+    if (!(features & FEATURE_COMPLEX_CUT_OUTS)) {
+        return passes_mask_test(scene, surface, hit, filter, features);
+    }
+    return filter.ignored & RAY_HAS_ALPHA_THRESHOLD
+               ? mean_opacity(scene, surface, hit) >= bits_float(filter.seed)
+               : passes_alpha_test(scene, surface, hit, filter.seed, features);
 }
 
 /* A ray in an instance's space counts its t from where it approached the instance. */

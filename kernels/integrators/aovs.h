@@ -5,7 +5,8 @@
 
 #include "kernels/bsdf/bsdf.h"
 #include "kernels/bsdf/delta_lobes.h"
-#include "kernels/integrators/visible_surface.h"
+#include "kernels/integrators/surface_hit.h"
+#include "kernels/wavefront/sort.h"
 
 /* The delta bounces that the guides follow. */
 enum { MAX_GUIDE_BOUNCES = 8 };
@@ -36,10 +37,13 @@ DEVICE void record_surface(const Wave *wave, uint32_t slot, uint32_t features)
     if (hit.primitive == NONE) {
         return;
     }
-    Path path;
+    ShadeKind kind = kind_of_hit(wave, slot, hit, features);
+    Path path = load_path(&wave->paths, slot, features);
     SurfaceInteraction interaction;
-    ShadeKind kind = find_visible_surface(&interaction, wave, slot, &path, hit, features);
+    interaction_from_path(&interaction, wave, slot, &path, hit, features);
     if (kind == SHADE_NULL_BOUNDARY) {
+        skip_intersection(&path, &interaction);
+        continue_path(wave, &path, no_light_context(), features);
         return;
     }
     Accumulator *record = wave->accumulators + (size_t)path.number * AOV_ACCUMULATORS;

@@ -2,8 +2,9 @@
  * centre. */
 #pragma once
 
-#include "kernels/integrators/visible_surface.h"
+#include "kernels/integrators/surface_hit.h"
 #include "kernels/wavefront/generate.h"
+#include "kernels/wavefront/sort.h"
 
 /* For each fresh path, of which a pixel has one. */
 DEVICE void generate_center(const Wave *wave, uint32_t i, uint32_t features)
@@ -25,6 +26,19 @@ DEVICE float depth_of(const Camera *camera, Vec3 position)
                                                             : -dot(offset, camera->axes.z);
 }
 
+/* The traversal has tested the opacity of cut-outs. A mix may also be partly `invisible`, and that
+ * is judged by the same threshold, whichever part it has resolved to. */
+DEVICE bool stops_center_ray(const Wave *wave, const SurfaceInteraction *interaction)
+{
+    const SceneView *scene = &wave->scene;
+    uint32_t kind = scene->materials[interaction->surface->material].kind;
+    if (!interaction->material || kind == MATERIAL_INVISIBLE) {
+        return false;
+    }
+    return kind != MATERIAL_MIX || mean_opacity(scene, interaction->surface, interaction->hit) >=
+                                       wave->settings.alpha_threshold;
+}
+
 /* For each path of the round. */
 DEVICE void record_center(const Wave *wave, uint32_t slot, uint32_t features)
 {
@@ -32,10 +46,13 @@ DEVICE void record_center(const Wave *wave, uint32_t slot, uint32_t features)
     if (hit.primitive == NONE) {
         return;
     }
-    Path path;
+    kind_of_hit(wave, slot, hit, features);
+    Path path = load_path(&wave->paths, slot, features);
     SurfaceInteraction interaction;
-    ShadeKind kind = find_visible_surface(&interaction, wave, slot, &path, hit, features);
-    if (kind == SHADE_NULL_BOUNDARY) {
+    interaction_from_path(&interaction, wave, slot, &path, hit, features);
+    if (!stops_center_ray(wave, &interaction)) {
+        skip_intersection(&path, &interaction);
+        continue_path(wave, &path, no_light_context(), features);
         return;
     }
     Vec3 position = interaction.point.position;

@@ -41,7 +41,8 @@ DEVICE void add_emission(const Wave *wave, uint32_t slot, const Path *path,
     const Surface *surface = interaction->surface;
     bool is_unseen = (features & FEATURE_VOLUMES) && path->bounces == 0 &&
                      wave->scene.volumes[surface->volume].is_hidden;
-    if (surface->first_light == NONE || !interaction->is_entering || is_unseen) {
+    if (surface->first_light == NONE || !emits_from_side(surface, interaction->is_entering) ||
+        is_unseen) {
         return;
     }
     float weight = 1.0f;

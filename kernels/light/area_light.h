@@ -1,5 +1,5 @@
 /* Emitting primitives. A point is chosen in the geometry's own space: on a sphere by the solid
- * angle that it fills, and on the others by area. */
+ * angle that it fills, and on the others, or within a sphere, by area. */
 #pragma once
 
 #include "kernels/geometry/interaction.h"
@@ -8,8 +8,12 @@
 #include "kernels/math/basis.h"
 #include "kernels/sampling/distributions.h"
 
-/* 1 - cos(the sphere's angular radius), without cancelling; 0 from inside, where it gives no light.
- */
+DEVICE bool emits_from_side(const Surface *surface, bool is_front)
+{
+    return is_front || (surface->flags & SURFACE_TWO_SIDED);
+}
+
+/* 1 - cos(the sphere's angular radius), without cancelling; 0 from inside. */
 DEVICE float sphere_versine(Vec3 to_center, float radius)
 {
     float sine_squared = quick_divide(square(radius), dot(to_center, to_center));
@@ -55,16 +59,30 @@ DEVICE Vec3 light_context_in_object(const SceneView *scene, uint32_t instance,
     return point_to_object(read_matrix(&scene->instances[instance].to_object), context.position);
 }
 
+/* A two-sided sphere lights its inside too, where it subtends no cone. The margin keeps rounding
+ * from deciding the side of a point on the sphere itself. */
+DEVICE bool is_sampled_by_solid_angle(PrimitiveVectors p, const Surface *surface, Vec3 from,
+                                      uint32_t features)
+{
+    Vec3 to_center = sub(p.a, from);
+    return kind_of(p, features) == PRIMITIVE_SPHERE &&
+           (!(surface->flags & SURFACE_TWO_SIDED) ||
+            dot(to_center, to_center) > 1.01f * square(p.b.x));
+}
+
 /* The density, per solid angle, with which area_light_sample gives the hit's point. */
-DEVICE float area_light_pdf(const SceneView *scene, Hit hit, LightSampleContext context,
-                            Vec3 direction, uint32_t features)
+DEVICE float area_light_pdf(const SceneView *scene, Hit hit, const Surface *surface,
+                            LightSampleContext context, Vec3 direction, uint32_t features)
 {
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
     Vec3 from = light_context_in_object(scene, hit.instance, context, features);
     float pdf;
-    if (kind_of(p, features) == PRIMITIVE_SPHERE) {
-        pdf = cone_pdf(sphere_versine(sub(p.a, from), p.b.x));
+    if (is_sampled_by_solid_angle(p, surface, from, features)) {
+        /* The inside of the far half, which may show through the near one, is never sampled. */
+        bool is_far_half = (surface->flags & SURFACE_TWO_SIDED) &&
+                           dot(octahedral_decode(hit.uv), sub(from, p.a)) < p.b.x;
+        pdf = is_far_half ? 0.0f : cone_pdf(sphere_versine(sub(p.a, from), p.b.x));
     } else {
         HitPoint point = primitive_hit_point(p, hit.uv, features);
         Vec3 offset = sub(point.position, from);
@@ -86,29 +104,31 @@ DEVICE LightSample area_light_sample(const SceneView *scene, const Light *light,
     Hit hit = {0.0f, {0.0f, 0.0f}, light->index, light->instance};
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
-    if (kind_of(p, features) == PRIMITIVE_SPHERE) {
-        Vec3 from = light_context_in_object(scene, hit.instance, context, features);
+    const Surface *surface = surface_of(scene, hit.instance, p.tag, features);
+    Vec3 from = light_context_in_object(scene, hit.instance, context, features);
+    if (is_sampled_by_solid_angle(p, surface, from, features)) {
         hit.uv = sample_sphere_solid_angle(sub(p.a, from), p.b.x, draw.point);
     } else {
         hit.uv = sample_by_area(p, draw.point, features);
     }
     SurfaceInteraction interaction;
     interaction_init(&interaction, scene, hit, features);
-    const Surface *surface = interaction.surface;
     HitPoint point = interaction.point;
     Vec3 offset = sub(point.position, context.position);
     LightSample sample = no_light_sample();
-    if (dot(offset, point.normal) < 0.0f) {
+    bool is_front = dot(offset, point.normal) < 0.0f;
+    if (emits_from_side(surface, is_front)) {
         sample.direction = normalize(offset);
         TextureContext texture_context = texture_context_at(scene, surface, hit, features);
         bool is_there = !(features & FEATURE_HIT_FILTER) || !(surface->flags & SURFACE_CUT_OUT) ||
                         passes_alpha_test(scene, surface, hit, draw.seed, features);
         sample.radiance = is_there ? color_at(scene, surface->emission, &texture_context, features)
                                    : broadcast(0.0f);
-        sample.pdf = area_light_pdf(scene, hit, context, sample.direction, features);
+        sample.pdf = area_light_pdf(scene, hit, surface, context, sample.direction, features);
         /* The shadow ray's own rounding grows with its length. */
         float error_bound = fmaf(8.0f * ULP, max_component(abs3(offset)), 2.0f * point.error_bound);
-        sample.target = add_scaled(point.position, point.normal, error_bound);
+        sample.target =
+            add_scaled(point.position, point.normal, is_front ? error_bound : -error_bound);
     }
     return sample;
 }

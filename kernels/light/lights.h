@@ -82,5 +82,5 @@ DEVICE float emitter_pdf(const SceneView *scene, Hit hit, const Surface *surface
     }
     return (1.0f - light_shares(lights, context).distant_share) *
            light_tree_pmf(lights->tree, context, node) *
-           area_light_pdf(scene, hit, context, direction, features);
+           area_light_pdf(scene, hit, surface, context, direction, features);
 }

@@ -51,6 +51,36 @@ DEVICE_CALL bool passes_alpha_test(const SceneView *scene, const Surface *surfac
                             TEST_OPACITY, features) != NONE;
 }
 
+/* The share of all rays that resolve to a material other than `invisible`. The lighter part of a
+ * mix is followed first, so each part that waits halves the weight, and a short list of them is
+ * enough.
+ */
+DEVICE_CALL float mean_opacity(const SceneView *scene, const Surface *surface, Hit hit)
+{
+    enum { MAX_WAITING = 16 };
+    const float min_weight = 1.0f / (float)(1 << (MAX_WAITING - 2));
+    TextureContext context = texture_context_at(scene, surface, hit, scene->features);
+    uint32_t parts[MAX_WAITING] = {surface->material};
+    float weights[MAX_WAITING] = {1.0f};
+    float sum = 0.0f;
+    for (int count = 1; count > 0;) {
+        const Material *material = scene->materials + parts[--count];
+        float weight =
+            weights[count] * fraction_at(scene, material->opacity, &context, scene->features);
+        if (material->kind != MATERIAL_MIX || weight < min_weight) {
+            sum += material->kind == MATERIAL_INVISIBLE ? 0.0f : weight;
+            continue;
+        }
+        float amount = fraction_at(scene, material->amount, &context, scene->features);
+        uint32_t heavier = amount > 0.5f ? 1 : 0;
+        parts[count] = material->parts[heavier];
+        weights[count++] = weight * maxf(amount, 1.0f - amount);
+        parts[count] = material->parts[1 - heavier];
+        weights[count++] = weight * minf(amount, 1.0f - amount);
+    }
+    return sum;
+}
+
 /* For a hit that stopped the ray. */
 DEVICE uint32_t material_of_hit(const SceneView *scene, const Surface *surface, Hit hit,
                                 uint32_t ray_seed, uint32_t features)

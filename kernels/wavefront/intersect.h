@@ -32,6 +32,10 @@ DEVICE Ray queued_ray(const Wave *wave, uint32_t slot, TraceJob job, uint32_t fe
     Ray ray = {origin.point, direction.vector, INFINITY,
                progress_bounces(direction.progress) == 0 ? (uint32_t)SURFACE_HIDDEN : 0,
                needs_seed ? ray_seed(wave, origin.number, progress_steps(direction.progress)) : 0};
+    if (needs_seed && wave->settings.uses_alpha_threshold) {
+        ray.ignored |= RAY_HAS_ALPHA_THRESHOLD;
+        ray.seed = float_bits(wave->settings.alpha_threshold);
+    }
     return ray;
 }
 

@@ -9,6 +9,7 @@
 #include "kernels/integrators/path_tracer.h"
 #include "kernels/integrators/photon/emit.h"
 #include "kernels/integrators/splat.h"
+#include "kernels/wavefront/clip.h"
 #include "kernels/wavefront/generate.h"
 #include "kernels/wavefront/locate.h"
 #include "kernels/wavefront/plan.h"

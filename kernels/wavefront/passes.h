@@ -35,6 +35,7 @@
     X(LOCATE_CAMERA, 1, locate_camera(wave))                                                \
     X(PLAN, 1, plan_round(wave))                                                            \
     X(GENERATE, wave->counts->fresh, generate_path(wave, i, features))                      \
+    X(CLIP, wave->counts->fresh, clip_camera_ray(wave, i, features))                        \
     X(LOCATE_SOURCES, wave->photons.bounded_count, locate_source(wave, i))                  \
     X(EMIT_PHOTONS, wave->counts->fresh, emit_photon(wave, i))                              \
     X(SORT_PHOTONS, (uint32_t)*wave->photons.stored_count, sort_photon(&wave->photons, i))  \

@@ -177,6 +177,8 @@ typedef struct {
     uint32_t accumulators;    /* a path's sums: that many, for each layer of the film */
     float noise;              /* the relative error at which a pixel stops, */
     uint32_t min_samples;     /* once it has this many: a power of two */
+    float alpha_threshold;    /* the least opacity that stops a pixel's centre ray */
+    uint32_t uses_alpha_threshold; /* the paths are those centre rays */
 } PathSettings;
 
 /* The accumulators of a path of kernels/integrators/aovs.h. */

@@ -14,6 +14,7 @@ InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
                                  inner->medium ? inner->medium : outer->medium,
                                  inner->emitter ? inner->emitter : outer->emitter,
                                  inner->named_node ? inner->named_node : outer->named_node,
+                                 inner->sides != SIDES_UNSET ? inner->sides : outer->sides,
                                  inner->is_hidden || outer->is_hidden};
 }
 
@@ -36,6 +37,14 @@ static bool names_itself(const Node *node, const Node *outer)
     return !outer;
 }
 
+EmittingSides sides_of_node(const Node *node)
+{
+    if (!node_is_set(node, PROP_TWO_SIDED)) {
+        return SIDES_UNSET;
+    }
+    return node_bool(node, PROP_TWO_SIDED) ? SIDES_BOTH : SIDES_FRONT;
+}
+
 /* A shape's own material is not put in the state: it overrides the material in the shape's file,
  * which an inherited one does not. */
 GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *outer)
@@ -46,6 +55,7 @@ GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *oute
         own.inherited.material = node_node(node, PROP_MATERIAL);
         own.inherited.medium = node_node(node, PROP_MEDIUM);
         own.inherited.emitter = node_is_set(node, PROP_EMISSION) ? node : NULL;
+        own.inherited.sides = sides_of_node(node);
     }
     return graphics_state_compose(outer, &own);
 }

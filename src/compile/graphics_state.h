@@ -5,13 +5,16 @@
 #include "src/compile/transform.h"
 #include "src/description/node.h"
 
+typedef enum { SIDES_UNSET, SIDES_FRONT, SIDES_BOTH } EmittingSides;
+
 /* Each node is that of the nearest ancestor which has one, or NULL. */
 typedef struct {
     const Node *material;
     const Node *medium;
     const Node *emitter;    /* the group or instance that sets `emission` */
     const Node *named_node; /* the node whose `name` it goes by, which may be the shape itself */
-    size_t is_hidden;       /* as wide as the others, so that the whole can be a map's key */
+    uint32_t sides;         /* an EmittingSides */
+    uint32_t is_hidden;     /* it leaves no padding, so that the whole can be a map's key */
 } InheritedAttributes;
 
 typedef struct {
@@ -25,6 +28,8 @@ GraphicsState graphics_state_default(void);
 GraphicsState graphics_state_compose(const GraphicsState *outer, const GraphicsState *inner);
 InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
                                        const InheritedAttributes *inner);
+
+EmittingSides sides_of_node(const Node *node);
 
 /* The state of a shape, group or instance, with its own transform, whose parent has `outer`. */
 GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *outer);

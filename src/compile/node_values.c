@@ -29,7 +29,9 @@ Transform transform_of_node(const Node *node)
     double shift[3];
     node_vector(node, PROP_SCALE, stretch);
     node_vector(node, PROP_TRANSLATE, shift);
-    t = transform_rotation(node_double3(node, PROP_ROTATE));
+    t = node_is_set(node, PROP_QUATERNION)
+            ? transform_quaternion(node_numbers(node, PROP_QUATERNION))
+            : transform_rotation(node_double3(node, PROP_ROTATE));
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
             t.m[row][column] *= stretch[column];

@@ -37,6 +37,19 @@ Transform transform_rotation(Double3 degrees)
     return total;
 }
 
+Transform transform_quaternion(const double quaternion[4])
+{
+    double norm = hypot(hypot(quaternion[0], quaternion[1]), hypot(quaternion[2], quaternion[3]));
+    double x = quaternion[0] / norm;
+    double y = quaternion[1] / norm;
+    double z = quaternion[2] / norm;
+    double w = quaternion[3] / norm;
+    return (Transform){
+        {{w * w + x * x - y * y - z * z, 2 * (x * y - z * w), 2 * (x * z + y * w), 0},
+         {2 * (x * y + z * w), w * w - x * x + y * y - z * z, 2 * (y * z - x * w), 0},
+         {2 * (x * z - y * w), 2 * (y * z + x * w), w * w - x * x - y * y + z * z, 0}}};
+}
+
 Double3 transform_column(const Transform *t, int column)
 {
     return (Double3){t->m[0][column], t->m[1][column], t->m[2][column]};
@@ -80,6 +93,11 @@ double transform_determinant(const Transform *t)
 {
     return double3_dot(transform_row(t, 0),
                        double3_cross(transform_row(t, 1), transform_row(t, 2)));
+}
+
+double transform_mean_scale(const Transform *t)
+{
+    return cbrt(fabs(transform_determinant(t)));
 }
 
 Transform transform_inverse(const Transform *t)

@@ -19,11 +19,17 @@ Transform transform_from_axes(Double3 x, Double3 y, Double3 z, Double3 origin);
 /* About X, then Y, then Z, in degrees. */
 Transform transform_rotation(Double3 degrees);
 
+/* The rotation of a quaternion [x, y, z, w] of any length but zero. */
+Transform transform_quaternion(const double quaternion[4]);
+
 /* First `inner`, then `outer`. */
 Transform transform_compose(const Transform *outer, const Transform *inner);
 
 Transform transform_inverse(const Transform *t);
 double transform_determinant(const Transform *t);
+
+/* The factor by which it scales lengths, as the geometric mean over its principal axes. */
+double transform_mean_scale(const Transform *t);
 
 /* Whether a ray can be transformed to object space in single precision. */
 bool transform_is_invertible(const Transform *t);

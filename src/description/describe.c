@@ -34,6 +34,7 @@ static Phrase default_words(const Field *field)
     case KIND_BOOL:
         return phrase(" = %s", field->fallback[0] != 0 ? "true" : "false");
     case KIND_CHOICE:
+    case KIND_CHOICE_PAIR:
         return phrase(" = \"%s\"", field->choices[(int)field->fallback[0]]);
     case KIND_CHOICE_LIST:
     case KIND_NAMED_NODES:

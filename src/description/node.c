@@ -91,6 +91,13 @@ int node_choice(const Node *node, Property property)
     return (int)node_number(node, property);
 }
 
+int node_axis_choice(const Node *node, Property property, int axis)
+{
+    int pair = node_choice(node, property);
+    int u = pair % CHOICE_PAIR_BASE;
+    return axis == 0 ? u : u ^ (pair / CHOICE_PAIR_BASE);
+}
+
 uint32_t node_choices(const Node *node, Property property)
 {
     return (uint32_t)node_number(node, property);

@@ -186,7 +186,7 @@ enum {
 enum { CHOICE_OVERFLOW_DROP, CHOICE_OVERFLOW_CLAMP };
 enum { CHOICE_ANCHOR_BASE, CHOICE_ANCHOR_CENTER };
 enum { CHOICE_FILTER_LINEAR, CHOICE_FILTER_NEAREST };
-enum { CHOICE_WRAP_REPEAT, CHOICE_WRAP_CLAMP };
+enum { CHOICE_WRAP_REPEAT, CHOICE_WRAP_CLAMP, CHOICE_WRAP_MIRROR };
 enum { CHOICE_ENCODING_AUTO, CHOICE_ENCODING_SRGB, CHOICE_ENCODING_LINEAR };
 
 typedef struct Node Node;
@@ -244,6 +244,9 @@ const double *node_numbers(const Node *node, Property property);
 const char *node_string(const Node *node, Property property);
 
 int node_choice(const Node *node, Property property);
+
+/* For a pair of choices: that for u if `axis` is 0, and that for v if it is 1. */
+int node_axis_choice(const Node *node, Property property, int axis);
 
 /* For a list of choices: bit i is set if choice i is in it. */
 uint32_t node_choices(const Node *node, Property property);

@@ -12,6 +12,10 @@ enum { SINGLETON_CLASSES = CLASS_FILM | CLASS_CAMERA | CLASS_INTEGRATOR };
 
 typedef enum { HOLDS_NUMBER, HOLDS_NUMBERS, HOLDS_NODE, HOLDS_CHILDREN, HOLDS_OTHER } Holds;
 
+/* A pair of choices is held as u + CHOICE_PAIR_BASE * (u ^ v). So a pair of equal choices holds the
+ * same number as the one choice, and hashes alike. */
+enum { CHOICE_PAIR_BASE = 256 };
+
 /* A property that is set. */
 typedef struct {
     uint16_t property;

@@ -22,6 +22,7 @@ const KindInfo kind_table[KIND_COUNT] = {
     [KIND_FILE]         = {.words = "a file name"},
     [KIND_NAME_OR_INDEX] = {.words = "a name or an index", .width = 1, .whole = true},
     [KIND_CHOICE]       = {.words = ""},
+    [KIND_CHOICE_PAIR]  = {.words = "one, or a list of two, of "},
     [KIND_CHOICE_LIST]  = {.words = "a list of "},
     [KIND_NODE]         = {.words = ""},
     [KIND_VECTOR_LIST]  = {.words = "a list of [x, y, z] lists", .width = 3},
@@ -48,9 +49,11 @@ const KindInfo kind_table[KIND_COUNT] = {
 #define TRANSFORM_FIELDS                                                                        \
     [PROP_SCALE] = {KIND_VECTOR, "applied first; a negative factor mirrors", ALL(1)},           \
     ROTATE_FIELD,                                                                               \
+    [PROP_QUATERNION] = {KIND_VECTOR4, "the rotation as [x, y, z, w]", .unset = "none",         \
+                         .excludes = {PROP_ROTATE}},                                            \
     [PROP_TRANSLATE] = {KIND_VECTOR, "applied last", ALL(0)},                                   \
     [PROP_MATRIX] = {KIND_MATRIX, "the whole transform, row by row", .unset = "none",           \
-                     .excludes = {PROP_SCALE, PROP_ROTATE, PROP_TRANSLATE}}
+                     .excludes = {PROP_SCALE, PROP_ROTATE, PROP_QUATERNION, PROP_TRANSLATE}}
 
 #define OBJECT_FIELDS                                                                     \
     TRANSFORM_FIELDS,                                                                     \
@@ -58,6 +61,8 @@ const KindInfo kind_table[KIND_COUNT] = {
                        .unset = "that of the group or instance around it, else grey"},    \
     [PROP_MEDIUM] = {KIND_NODE, "what fills its inside", .classes = CLASS_MEDIUM,         \
                      .unset = "that of the group or instance around it, else none"},      \
+    [PROP_TWO_SIDED] = {KIND_BOOL, "true makes emission leave the back too",              \
+                        .unset = "that of the group or instance around it, else false"},  \
     [PROP_NAME] = {KIND_STRING, "a label for the object", .unset = "none"},               \
     [PROP_VISIBLE] = {KIND_BOOL, "false hides it from camera rays only", DEFAULT(true)}
 
@@ -105,6 +110,8 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_EXPOSURE] = {KIND_NUMBER, "brightens a PNG, in stops", DEFAULT(0), FROM_TO(-100, 100)},
         [PROP_TONEMAP] = {KIND_CHOICE, "how a PNG rolls off highlights",
                           CHOICES([CHOICE_TONEMAP_NONE] = "none", [CHOICE_TONEMAP_NEUTRAL] = "neutral")},
+        [PROP_ALPHA_THRESHOLD] = {KIND_NUMBER, "the least opacity that shows in depth, position and uv",
+                                  DEFAULT(0.5), FROM_TO(0, 1)},
         [PROP_TRANSIENT] = {KIND_NODE, "adds a layer for each range of path lengths", .classes = CLASS_BINS,
                             .unset = "none"},
     }},
@@ -129,6 +136,8 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_APERTURE] = {KIND_NUMBER, "the lens's radius; 0 is a pinhole", DEFAULT(0), AT_LEAST(0)},
         [PROP_FOCUS] = {KIND_NUMBER, "the distance along the axis to the plane of focus", ABOVE(0),
                         .unset = "the distance to look_at"},
+        [PROP_NEAR] = {KIND_NUMBER, "the depth at which its rays start", AT_LEAST(0),
+                       .unset = "that of the file's camera, else 0"},
         [PROP_MEDIUM] = {KIND_NODE, "fills all space outside other media and solids", .classes = CLASS_MEDIUM,
                          .unset = "none"},
         [PROP_INTRINSICS] = {KIND_VECTOR4, "[fx, fy, cx, cy], in pixels of the film's size", .unset = "none",
@@ -195,12 +204,13 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
     }},
     [NODE_MESH] = {"mesh", CLASS_SHAPE, "polygons, from a file or written out", .fields = {
         [PROP_FILE] = {KIND_FILE, "the mesh to read", .unset = "none",
-                       .excludes = {PROP_POSITIONS, PROP_FACES, PROP_NORMALS, PROP_UVS}},
+                       .excludes = {PROP_POSITIONS, PROP_FACES, PROP_NORMALS, PROP_UVS, PROP_COLORS}},
         [PROP_POSITIONS] = {KIND_VECTOR_LIST, "the vertices", .unset = "none", .needs = PROP_FACES},
         [PROP_FACES] = {KIND_FACE_LIST, "positions counted from 0, counter-clockwise from the front",
                         .unset = "none", .needs = PROP_POSITIONS},
         [PROP_NORMALS] = {KIND_VECTOR_LIST, "one for each position", .unset = "none"},
         [PROP_UVS] = {KIND_VECTOR2_LIST, "texture coordinates, one for each position", .unset = "none"},
+        [PROP_COLORS] = {KIND_COLOR_LIST, "one for all, or one for each position", AT_LEAST(0), .unset = "none"},
         [PROP_SMOOTH] = {KIND_BOOL, "true computes missing normals, false makes faces flat",
                          .unset = "the mesh's normals, else flat"},
         [PROP_MATERIALS] = {KIND_NAMED_NODES, "replaces some of the file's, by name", .classes = CLASS_MATERIAL,
@@ -312,11 +322,14 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
     [NODE_IMAGE] = {"image", CLASS_TEXTURE, "a PNG, JPEG, TGA, HDR or EXR file", .fields = {
         [PROP_FILE] = {KIND_FILE, "the image to read", .unset = "none"},
         [PROP_SCALE] = {KIND_VECTOR2, "multiplies the texture coordinates", DEFAULT(1, 1), NOT_ZERO},
-        [PROP_OFFSET] = {KIND_VECTOR2, "is then added to them", DEFAULT(0, 0)},
+        [PROP_ROTATE] = {KIND_NUMBER, "degrees by which they then turn, counter-clockwise", DEFAULT(0)},
+        [PROP_OFFSET] = {KIND_VECTOR2, "is added to them last", DEFAULT(0, 0)},
+        [PROP_UV_SET] = {KIND_INTEGER, "which of a mesh's sets of coordinates", DEFAULT(0), FROM_TO(0, 7)},
         [PROP_CHANNEL] = {KIND_CHOICE, "the one to take", CHOICES("r", "g", "b", "a"),
                           .unset = "all; for a number the first, but for opacity any alpha"},
-        [PROP_WRAP] = {KIND_CHOICE, "what lies past its edges",
-                       CHOICES([CHOICE_WRAP_REPEAT] = "repeat", [CHOICE_WRAP_CLAMP] = "clamp")},
+        [PROP_WRAP] = {KIND_CHOICE_PAIR, "what lies past its edges, along u and along v",
+                       CHOICES([CHOICE_WRAP_REPEAT] = "repeat", [CHOICE_WRAP_CLAMP] = "clamp",
+                               [CHOICE_WRAP_MIRROR] = "mirror")},
         [PROP_FILTER] = {KIND_CHOICE, "what lies between its texels",
                          CHOICES([CHOICE_FILTER_LINEAR] = "linear", [CHOICE_FILTER_NEAREST] = "nearest")},
         [PROP_ENCODING] = {KIND_CHOICE, "auto takes integers as sRGB in a colour, and else as they are",

@@ -21,6 +21,7 @@ typedef enum {
     KIND_FILE,
     KIND_NAME_OR_INDEX, /* a string, or a whole number */
     KIND_CHOICE,
+    KIND_CHOICE_PAIR, /* one for u and one for v, or one for both */
     KIND_CHOICE_LIST,
     KIND_NODE,
     KIND_VECTOR_LIST,

@@ -9,6 +9,14 @@ static const Pass generate_passes[] = {
     [PATHS_CENTER] = PASS_GENERATE_CENTER,
 };
 
+static void start_paths(Device *device, const Wave *wave, PathKind kind)
+{
+    device_run_pass(device, generate_passes[kind], wave);
+    if (kind != PATHS_PHOTON && wave->settings.camera.near > 0.0f) {
+        device_run_pass(device, PASS_CLIP, wave);
+    }
+}
+
 static void swap_path_queues(Wave *wave)
 {
     PathQueue spent = wave->paths;
@@ -28,7 +36,7 @@ void trace_wave(Device *device, Wave *wave, PathKind kind)
             break;
         }
         if (round == 0 || !starts_at_once) {
-            device_run_pass(device, generate_passes[kind], wave);
+            start_paths(device, wave, kind);
         }
         device_run_pass(device, PASS_INTERSECT, wave);
         switch (kind) {
@@ -99,6 +107,7 @@ static void share_pixels(Device *device, WaveSet *set, Batch work, PathKind kind
         if (kind == PATHS_AOV) {
             wave.settings.accumulators = AOV_ACCUMULATORS;
         }
+        wave.settings.uses_alpha_threshold = kind == PATHS_CENTER;
         for (uint32_t batch = 0; team_take_batch(&team, &batch);) {
             wave.batch = nth_batch(work, batch, team.batch_count);
             trace_wave(device, &wave, kind);

@@ -10,6 +10,7 @@ typedef struct {
     Vec3 direction;
     Vec3 power; /* divided by the density of this ray */
     uint32_t history;
+    uint32_t entered; /* the volume that the ray starts in, if it leaves a shape's back */
 } EmissionSample;
 
 DEVICE EmissionSample emit_from_point(const PointLight *light, Vec2 u)
@@ -21,7 +22,7 @@ DEVICE EmissionSample emit_from_point(const PointLight *light, Vec2 u)
     EmissionSample emission = {
         light->position, direction,
         scale(light->intensity, spot_falloff(light, direction) * 2.0f * PI * versine),
-        PHOTON_DELTA_CHAIN};
+        PHOTON_DELTA_CHAIN, NO_VOLUME};
     return emission;
 }
 
@@ -53,10 +54,14 @@ DEVICE EmissionSample emit_from_surface(const SceneView *scene, const Light *lig
     bool is_there = !(surface->flags & SURFACE_CUT_OUT) ||
                     passes_alpha_test(scene, surface, hit, draw.seed, scene->features);
     Vec3 radiance = color_at(scene, surface->emission, &texture_context, scene->features);
-    Vec3 normal = interaction.point.normal;
+    bool is_two_sided = surface->flags & SURFACE_TWO_SIDED;
+    bool is_front = !is_two_sided || choose(&u.x, 0.5f);
+    Vec3 normal = is_front ? interaction.point.normal : negate(interaction.point.normal);
+    area *= is_two_sided ? 2.0f : 1.0f;
     EmissionSample emission = {offset_ray_origin(interaction.point, normal),
                                from_local(basis_from_normal(normal), sample_cosine_hemisphere(u)),
-                               scale(radiance, is_there ? PI * area : 0.0f), 0};
+                               scale(radiance, is_there ? PI * area : 0.0f), 0,
+                               is_front ? (uint32_t)NO_VOLUME : surface->volume};
     return emission;
 }
 
@@ -116,7 +121,8 @@ DEVICE EmissionSample emit_from_distant(const SceneView *scene, const PhotonTarg
         negate(sample.direction),
         scale(sample.radiance, sample.pdf > 0.0f ? across.z / sample.pdf : 0.0f),
         (sample.is_delta ? (uint32_t)PHOTON_DELTA_CHAIN : 0u) |
-            (is_outside ? (uint32_t)PHOTON_HEAVY : 0u)};
+            (is_outside ? (uint32_t)PHOTON_HEAVY : 0u),
+        NO_VOLUME};
     return emission;
 }
 
@@ -160,10 +166,11 @@ DEVICE void emit_photon(const Wave *wave, uint32_t i)
     path.volume_stack = map->source_volume_stacks && source < map->bounded_count
                             ? map->source_volume_stacks[source]
                             : 0;
+    path.volume_stack = volume_stack_cross(path.volume_stack, emission.entered, true);
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path, 0);
 }
 
-/* For each bounded light: finds the volume stack that its photons start with. */
+/* For each bounded light: finds the volume stack in front of it. */
 DEVICE void locate_source(const Wave *wave, uint32_t source)
 {
     LightDraw middle = {0.0f, {0.4f, 0.4f}, 0};

@@ -52,6 +52,9 @@ static LightBounds bounds_of(const Emitter *emitter, uint32_t primitive)
     }
     LightBounds bounds = {.box = world_bounds(p, emitter->to_world), .normals = all_normals()};
     float flux = radiance_of(emitter, primitive, p) * primitive_area(p, FEATURE_CURVED);
+    /* A two-sided emitter is bounded as one that shines evenly all ways, with twice the power. */
+    bool is_two_sided = emitter->surface->flags & SURFACE_TWO_SIDED;
+    flux *= is_two_sided ? 2.0f : 1.0f;
     if (is_quadric(p, FEATURE_CURVED)) {
         /* The mean projected area of a convex body is a quarter of its surface area. */
         bounds.intensity =
@@ -60,10 +63,14 @@ static LightBounds bounds_of(const Emitter *emitter, uint32_t primitive)
     }
     Vec3 object_normal = primitive_hit_point(p, vec2(0.0f, 0.0f), FEATURE_CURVED).normal;
     Double3 area_normal = transform_normal(emitter->to_world, widened(object_normal));
+    bounds.intensity = flux * (float)double3_length(area_normal);
+    if (is_two_sided) {
+        bounds.intensity *= 0.25f;
+        return bounds;
+    }
     Vec3 normal = rounded(double3_normalize(area_normal));
     normal = emitter->surface->flags & SURFACE_MIRRORED ? negate(normal) : normal;
     bounds.normals = box_between(normal, normal);
-    bounds.intensity = flux * (float)double3_length(area_normal);
     return bounds;
 }
 

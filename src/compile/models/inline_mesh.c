@@ -1,11 +1,32 @@
 #include "src/compile/models/inline_mesh.h"
 
+#include "src/base/memory.h"
 #include "src/import/mesh/mesh_builder.h"
 
 static void add_values(MeshBuilder *builder, Attribute attribute, VectorList list)
 {
     for (size_t i = 0; i < list.count * attribute_width(attribute); i++) {
         array_push(&builder->values[attribute], (float)list.numbers[i]);
+    }
+}
+
+/* A `points` node's colours are applied as it is baked, since they may override a file's. */
+static VectorList vertex_colors_of(const Node *node)
+{
+    return node_type(node) == NODE_MESH ? node_vectors(node, PROP_COLORS) : (VectorList){0};
+}
+
+/* These are linear as they stand, so they bypass the builder, which guesses a file's encoding. */
+static void add_colors(Mesh *mesh, VectorList colors)
+{
+    if (colors.count == 0) {
+        return;
+    }
+    size_t floats = 3 * (size_t)mesh->positions.count;
+    mesh->colors.count = mesh->positions.count;
+    mesh->colors.values = allocate(floats, sizeof(float));
+    for (size_t i = 0; i < floats; i++) {
+        mesh->colors.values[i] = (float)colors.numbers[i % (3 * colors.count)];
     }
 }
 
@@ -28,6 +49,7 @@ static bool build_model(Compiler *compiler, const Node *node, Model *model)
     }
     mesh_builder_finish(&builder, model->meshes.items);
     mesh_builder_free(&builder);
+    add_colors(model->meshes.items, vertex_colors_of(node));
     return !fault || fail_at_property(compiler, node, PROP_FACES, "%s", fault);
 }
 
@@ -44,6 +66,7 @@ static uint64_t hash_model(const Model *model)
         hash_bytes(0, mesh->positions.indices, 3 * sizeof(uint32_t) * mesh->triangle_count);
     hash = hash_values(hash, &mesh->positions, POSITION);
     hash = hash_values(hash, &mesh->normals, NORMAL);
+    hash = hash_values(hash, &mesh->colors, COLOR);
     return hash_values(hash, &mesh->uvs[0], UV);
 }
 
@@ -57,6 +80,7 @@ static uint64_t hash_lists(const Node *node)
     uint64_t hash = hash_vectors(0, node_vectors(node, PROP_POSITIONS), 3);
     hash = hash_vectors(hash, node_vectors(node, PROP_NORMALS), 3);
     hash = hash_vectors(hash, node_vectors(node, PROP_UVS), 2);
+    hash = hash_vectors(hash, vertex_colors_of(node), 3);
     IndexLists faces = node_index_lists(node, PROP_FACES);
     if (faces.count == 0) {
         return hash;

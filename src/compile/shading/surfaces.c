@@ -76,6 +76,16 @@ static ColorInput choose_emission(Compiler *compiler, const Binding *binding)
     return (ColorInput){broadcast(0.0f), NONE};
 }
 
+static bool is_two_sided(const Binding *binding)
+{
+    EmittingSides own = sides_of_node(binding->shape->node);
+    if (own != SIDES_UNSET) {
+        return own == SIDES_BOTH;
+    }
+    return (binding->from_file && binding->from_file->two_sided) ||
+           binding->inherited.sides == SIDES_BOTH;
+}
+
 static uint32_t add_object_space(FlatScene *flat, const PlacedNode *shape)
 {
     Transform to_own = transform_identity();
@@ -124,6 +134,7 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
     const MaterialTraits *traits = &compiler->traits.items[surface.material];
     surface.volume = volume_of(compiler, node, traits, medium, binding->inherited.is_hidden);
     surface.flags |= has_mixed_boundary(traits) ? SURFACE_MIXED_BOUNDARY : 0;
+    surface.flags |= is_two_sided(binding) ? SURFACE_TWO_SIDED : 0;
     surface.flags |= run->is_mirrored ? SURFACE_MIRRORED : 0;
     surface.flags |=
         binding->inherited.is_hidden && surface.volume == NO_VOLUME ? SURFACE_HIDDEN : 0;

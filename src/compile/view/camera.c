@@ -19,6 +19,7 @@ typedef struct {
     Projection projection;
     double stretch; /* the scale of the groups around it */
     double height;  /* of the view, at a distance of 1 if it is a perspective */
+    double near;
 } View;
 
 static double tan_half(double degrees)
@@ -154,8 +155,10 @@ static bool apply_parent_transform(Compiler *compiler, const Node *node, View *v
 {
     const Transform *parent = &compiler->camera_parent;
     Pose *pose = &view->pose;
-    view->stretch = cbrt(fabs(transform_determinant(parent)));
+    view->stretch = transform_mean_scale(parent);
     view->height *= view->projection == PROJECTION_ORTHOGRAPHIC ? view->stretch : 1;
+    view->near =
+        view->stretch * (node_is_set(node, PROP_NEAR) ? node_number(node, PROP_NEAR) : view->near);
     *pose = (Pose){transform_point(parent, pose->position), transform_vector(parent, pose->forward),
                    transform_vector(parent, pose->up)};
     if (are_parallel(pose->forward, pose->up)) {
@@ -231,7 +234,7 @@ bool compile_camera(Compiler *compiler)
     Scene *scene = compiler->scene;
     const Node *node = description_camera(compiler->description);
     View view = {framing_pose(scene, compiler->flat->bounds), PROJECTION_PERSPECTIVE, 1,
-                 2 * tan_half(DEFAULT_FOV)};
+                 2 * tan_half(DEFAULT_FOV), 0};
     if (node &&
         !(view_of_node(compiler, node, &view) && apply_parent_transform(compiler, node, &view))) {
         return false;
@@ -247,6 +250,7 @@ bool compile_camera(Compiler *compiler)
         .center = vec2(0.5f * width, 0.5f * (float)scene->film.height),
         .pixel_size = vec2(is_panorama ? 2.0f * PI / width : pixel_height, pixel_height),
         .focus = (float)double3_length(view.pose.forward),
+        .near = (float)fmin(view.near, MAX_COORDINATE),
     };
     if (node) {
         apply_lens(compiler, node, view.stretch, &scene->path.camera);

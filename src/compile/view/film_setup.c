@@ -85,6 +85,9 @@ bool set_up_film(Compiler *compiler)
     scene->path.region = film_region(film);
     scene->path.accumulators = scene->path.max_shadow_rays * (has_layers ? LAYER_COUNT : 1);
     scene->path.noise = film->noise;
+    /* An opacity that equals the threshold must reach it, however it was rounded. */
+    double threshold = node_number(description_film(compiler->description), PROP_ALPHA_THRESHOLD);
+    scene->path.alpha_threshold = (float)threshold * (1.0f - 8.0f * ULP);
     scene->path.min_samples = min_samples_for(film->noise);
     return scene->path.integrator != INTEGRATOR_SPLAT || check_splat(compiler);
 }

@@ -108,6 +108,11 @@ bool set_up_splat(Compiler *compiler, const Node *node)
     if (scene->path.camera.projection != PROJECTION_ORTHOGRAPHIC) {
         return fail_at(compiler, node, "splat needs a camera with projection = \"orthographic\"");
     }
+    const Node *camera = description_camera(compiler->description);
+    if (node_number(camera, PROP_NEAR) > 0) {
+        return fail_at_property(compiler, camera, PROP_NEAR,
+                                "splat traces no rays, so its camera cannot have 'near'");
+    }
     if (!add_clouds(compiler, node)) {
         return false;
     }

@@ -158,6 +158,11 @@ static bool convert_vector(const Conversion *conversion, Value value)
         return fail_conversion(conversion, "'%s' is a direction, so it cannot be zero",
                                name_of(conversion));
     }
+    if (conversion->setting->property == PROP_QUATERNION && v[0] == 0 && v[1] == 0 && v[2] == 0 &&
+        v[3] == 0) {
+        return fail_conversion(conversion,
+                               "'quaternion' cannot be zero; [0, 0, 0, 1] does not turn");
+    }
     if (kind == KIND_MATRIX && (v[12] != 0 || v[13] != 0 || v[14] != 0 || v[15] != 1)) {
         return fail_conversion(
             conversion,
@@ -287,6 +292,25 @@ static int read_choice(const Conversion *conversion, Value value)
     return -1;
 }
 
+static bool convert_choice_pair(Conversion *conversion, Value value)
+{
+    if (!is_any_list(value) || value.count != 2) {
+        conversion->setting->number = read_choice(conversion, value);
+        return conversion->setting->number >= 0;
+    }
+    int choices[2];
+    ListIterator items = {.list = value};
+    for (uint32_t i = 0; i < 2; i++) {
+        conversion->item = i;
+        choices[i] = read_choice(conversion, next_item(&items));
+        if (choices[i] < 0) {
+            return false;
+        }
+    }
+    conversion->setting->number = choices[0] + CHOICE_PAIR_BASE * (choices[0] ^ choices[1]);
+    return true;
+}
+
 static bool convert_choices(Conversion *conversion, Value list)
 {
     if (!require(conversion, list, is_any_list(list))) {
@@ -382,6 +406,9 @@ static bool convert_by_kind(Conversion *conversion, Value value)
         setting->holds = HOLDS_NUMBER;
         setting->number = read_choice(conversion, value);
         return setting->number >= 0;
+    case KIND_CHOICE_PAIR:
+        setting->holds = HOLDS_NUMBER;
+        return convert_choice_pair(conversion, value);
     case KIND_CHOICE_LIST:
         setting->holds = HOLDS_NUMBER;
         return convert_choices(conversion, value);

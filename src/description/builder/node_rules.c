@@ -94,7 +94,9 @@ static bool check_mesh(Diagnostics *diagnostics, const Node *mesh)
         }
     }
     return check_one_for_each_position(diagnostics, mesh, PROP_NORMALS) &&
-           check_one_for_each_position(diagnostics, mesh, PROP_UVS);
+           check_one_for_each_position(diagnostics, mesh, PROP_UVS) &&
+           (node_vectors(mesh, PROP_COLORS).count == 1 ||
+            check_one_for_each_position(diagnostics, mesh, PROP_COLORS));
 }
 
 static bool check_cylinder(Diagnostics *diagnostics, const Node *cylinder)

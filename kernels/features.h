@@ -10,14 +10,16 @@ enum {
     FEATURE_SORTING = 1 << 4,       /* materials other than diffuse, so paths are queued by kind */
     FEATURE_VOLUMES = 1 << 5,       /* solid glass or media, so paths know what they are inside */
     FEATURE_TRANSMITTANCE = 1 << 6, /* thin glass or media attenuate shadow rays */
-    FEATURE_COMPLEX_CUT_OUTS = 1 << 7,  /* opacity from a pattern, or within a mix */
-    FEATURE_TRANSIENT = 1 << 8,         /* the film has bins, so paths know their length */
-    FEATURE_PHOTONS = 1 << 9,           /* camera paths gather from a photon map */
-    FEATURE_LAYERS = 1 << 10,           /* light is kept apart by how often it has bounced */
-    FEATURE_TRANSPARENT_FILM = 1 << 11, /* camera rays that miss give an alpha of 0 */
-    FEATURE_ALL = (1 << 12) - 1,
+    FEATURE_COMPLEX_CUT_OUTS = 1 << 7,   /* opacity from a pattern, a mix or vertex attributes */
+    FEATURE_TRANSIENT = 1 << 8,          /* the film has bins, so paths know their length */
+    FEATURE_PHOTONS = 1 << 9,            /* camera paths gather from a photon map */
+    FEATURE_LAYERS = 1 << 10,            /* light is kept apart by how often it has bounced */
+    FEATURE_TRANSPARENT_FILM = 1 << 11,  /* camera rays that miss give an alpha of 0 */
+    FEATURE_VERTEX_ATTRIBUTES = 1 << 12, /* textures read further uv sets, or vertex alphas */
+    FEATURE_PRINCIPLED_EXTENSIONS = 1 << 13, /* see uses_extensions in material.h */
+    FEATURE_ALL = (1 << 14) - 1,
 
     /* Only among a scene's trace_features. */
-    FEATURE_OPENED = 1 << 12,     /* see kernels/grid/opened.h */
-    FEATURE_PLANE_TREE = 1 << 13, /* see kernels/grid/plane_tree.h */
+    FEATURE_OPENED = 1 << 14,     /* see kernels/grid/opened.h */
+    FEATURE_PLANE_TREE = 1 << 15, /* see kernels/grid/plane_tree.h */
 };

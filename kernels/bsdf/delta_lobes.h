@@ -22,9 +22,9 @@ DEVICE DeltaLobes glass_delta_lobes(const Bsdf *bsdf, Vec3 wo)
     if (!glass_is_delta(bsdf)) {
         return only_reflection(broadcast(0.0f));
     }
-    float reflectance =
-        bsdf->thin ? thin_glass_reflectance(bsdf, wo.z) : fresnel_dielectric(wo.z, bsdf->eta);
-    DeltaLobes lobes = only_reflection(broadcast(reflectance));
+    DeltaLobes lobes = only_reflection(bsdf->thin ? thin_glass_reflectance(bsdf, wo.z)
+                                                  : fresnel_tinted(bsdf->tint, wo.z, bsdf->eta));
+    float reflectance = reflected_share(bsdf->tint, lobes.reflected);
     if (reflectance < 1.0f) {
         LobeSample sample = bsdf->thin ? delta_lobe_sample(negate(wo), bsdf->color)
                                        : delta_glass_sample(bsdf, wo, 1.0f);
@@ -41,15 +41,15 @@ DEVICE Vec3 metal_delta_reflection(const Bsdf *bsdf, Vec3 wo)
 
 DEVICE Vec3 coat_delta_reflection(const Bsdf *bsdf, Vec3 wo)
 {
-    Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
-    return broadcast(ggx_is_delta(bsdf->roughness) ? coat_reflectance(coat, wo.z) : 0.0f);
+    return ggx_is_delta(bsdf->roughness) ? coat_albedo(base_coat(bsdf), wo.z) : broadcast(0.0f);
 }
 
 DEVICE DeltaLobes principled_delta_lobes(const Bsdf *bsdf, Vec3 wo)
 {
     DeltaLobes lobes = glass_delta_lobes(bsdf, wo);
     Vec3 body = scale(lobes.reflected, principled_glass_share(bsdf));
-    body = add_scaled(body, metal_delta_reflection(bsdf, wo), bsdf->metallic);
+    Bsdf metal = principled_metal(bsdf);
+    body = add_scaled(body, metal_delta_reflection(&metal, wo), bsdf->metallic);
     body = add_scaled(body, coat_delta_reflection(bsdf, wo), principled_diffuse_share(bsdf));
     float clearcoat = clearcoat_reflectance(bsdf, wo);
     Vec3 coat = broadcast(ggx_is_delta(bsdf->clearcoat_roughness) ? clearcoat : 0.0f);

@@ -12,6 +12,13 @@ typedef enum {
     BSDF_KIND_COUNT
 } BsdfKind;
 
+/* KHR_materials_specular, which changes a dielectric's reflectance; see specular.h. */
+typedef struct {
+    bool is_set;
+    float strength; /* from 0 to 1 */
+    Vec3 color;     /* at least 0 */
+} SpecularTint;
+
 /* Colours, roughnesses and amounts are in [0, 1]. A kind reads only the fields that it needs. */
 typedef struct {
     BsdfKind kind;
@@ -20,9 +27,11 @@ typedef struct {
 
     /* Principled. */
     float metallic;
+    Vec3 metal_color; /* the same as `color`, but in the specular-glossiness model */
     float transmission;
     float clearcoat;
     float clearcoat_roughness;
+    SpecularTint tint;
 
     /* Metal: the complex index, eta + i k. */
     Vec3 conductor_eta;

@@ -13,7 +13,7 @@ DEVICE BsdfEval coated_diffuse_eval(Coat coat, Vec3 albedo, Vec3 wo, Vec3 wi)
     }
     float reflectance = coat_reflectance(coat, wo.z);
     float base = compensation_lobe(1.0f - reflectance, 1.0f - coat_reflectance(coat, wi.z),
-                                   1.0f - albedo_mean(coat.reflected), wi);
+                                   1.0f - coat_mean_reflectance(coat), wi);
     float probability = coat_probability(reflectance, average(albedo));
     BsdfEval sum = make_bsdf_eval(scale(albedo, base), (1.0f - probability) * wi.z * INV_PI);
     return add_part(sum, coat_eval(coat, wo, wi), 1.0f, probability);
@@ -21,10 +21,10 @@ DEVICE BsdfEval coated_diffuse_eval(Coat coat, Vec3 albedo, Vec3 wo, Vec3 wi)
 
 DEVICE LobeSample coated_diffuse_sample(Coat coat, Vec3 albedo, Vec3 wo, float u_lobe, Vec2 u)
 {
-    float reflectance = coat_reflectance(coat, wo.z);
-    float probability = coat_probability(reflectance, average(albedo));
+    Vec3 reflected = coat_albedo(coat, wo.z);
+    float probability = coat_probability(reflected_share(coat.tint, reflected), average(albedo));
     if (u_lobe < probability) {
-        return coat_sample(coat, wo, quick_divide(reflectance, probability), u);
+        return coat_sample(coat, wo, scale(reflected, quick_inverse(probability)), u);
     }
     return rough_lobe_sample(sample_cosine_hemisphere(u), true);
 }
@@ -45,12 +45,12 @@ DEVICE bool plastic_is_delta(const Bsdf *bsdf)
 
 DEVICE BsdfEval plastic_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
-    Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
+    Coat coat = base_coat(bsdf);
     return coated_diffuse_eval(coat, plastic_albedo(coat, bsdf->color), wo, wi);
 }
 
 DEVICE LobeSample plastic_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
-    Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
+    Coat coat = base_coat(bsdf);
     return coated_diffuse_sample(coat, plastic_albedo(coat, bsdf->color), wo, u_lobe, u);
 }

@@ -1,22 +1,21 @@
-/* The metallic-roughness material of glTF 2.0, with its extensions for ior, transmission and
- * clearcoat. The body is a blend of metal, solid glass and coated diffuse, each of which keeps its
+/* The metallic-roughness material of glTF 2.0, with its extensions for ior, specular, transmission
+ * and clearcoat. The body is a blend of metal, glass and coated diffuse, each of which keeps its
  * energy, so the blend does too. Unlike plastic's, the diffuse colour is taken as it is given.
  *
  * The body is reciprocal. The clearcoat is not: it attenuates the body by what it reflects on the
  * camera's side alone, as in glTF, which conserves energy over any body. */
 #pragma once
 
+#include "kernels/bsdf/clearcoat.h"
+#include "kernels/bsdf/glass.h"
 #include "kernels/bsdf/metal.h"
 #include "kernels/bsdf/plastic.h"
-#include "kernels/bsdf/solid_glass.h"
-
-#define CLEARCOAT_IOR 1.5f
 
 DEVICE bool principled_is_delta(const Bsdf *bsdf)
 {
     return principled_diffuse_share(bsdf) == 0.0f &&
            (bsdf->metallic == 0.0f || ggx_is_delta(bsdf->roughness)) &&
-           (principled_glass_share(bsdf) == 0.0f || solid_glass_is_delta(bsdf)) &&
+           (principled_glass_share(bsdf) == 0.0f || glass_is_delta(bsdf)) &&
            (bsdf->clearcoat == 0.0f || ggx_is_delta(bsdf->clearcoat_roughness));
 }
 
@@ -24,6 +23,7 @@ DEVICE bool principled_is_delta(const Bsdf *bsdf)
 DEVICE Bsdf principled_metal(const Bsdf *bsdf)
 {
     Bsdf metal = *bsdf;
+    metal.color = bsdf->metal_color;
     metal.exact_fresnel = false;
     return metal;
 }
@@ -37,11 +37,11 @@ DEVICE BsdfEval principled_body_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     }
     float glass = principled_glass_share(bsdf);
     if (glass > 0.0f) {
-        sum = add_part(sum, solid_glass_eval(bsdf, wo, wi), glass, glass);
+        sum = add_part(sum, glass_eval(bsdf, wo, wi), glass, glass);
     }
     float diffuse = principled_diffuse_share(bsdf);
     if (diffuse > 0.0f) {
-        Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
+        Coat coat = base_coat(bsdf);
         sum = add_part(sum, coated_diffuse_eval(coat, bsdf->color, wo, wi), diffuse, diffuse);
     }
     return sum;
@@ -54,21 +54,10 @@ DEVICE LobeSample principled_body_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe
         return metal_sample(&metal, wo, u_lobe, u);
     }
     if (choose(&u_lobe, bsdf->transmission)) {
-        return solid_glass_sample(bsdf, wo, u_lobe, u);
+        return glass_sample(bsdf, wo, u_lobe, u);
     }
-    Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior);
+    Coat coat = base_coat(bsdf);
     return coated_diffuse_sample(coat, bsdf->color, wo, u_lobe, u);
-}
-
-DEVICE Coat make_clearcoat(const Bsdf *bsdf)
-{
-    return make_coat(bsdf->tables, bsdf->clearcoat_roughness, CLEARCOAT_IOR);
-}
-
-DEVICE float clearcoat_reflectance(const Bsdf *bsdf, Vec3 w)
-{
-    return bsdf->clearcoat > 0.0f ? bsdf->clearcoat * coat_reflectance(make_clearcoat(bsdf), w.z)
-                                  : 0.0f;
 }
 
 /* The body's albedo is a guess, which must not be zero: even a black body reflects. */
@@ -101,7 +90,7 @@ DEVICE LobeSample principled_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec
     float probability = clearcoat_probability(bsdf, wo);
     if (choose(&u_lobe, probability)) {
         float weight = quick_divide(clearcoat_reflectance(bsdf, wo), probability);
-        return coat_sample(make_clearcoat(bsdf), wo, weight, u);
+        return coat_sample(make_clearcoat(bsdf), wo, broadcast(weight), u);
     }
     LobeSample sampled = principled_body_sample(bsdf, wo, u_lobe, u);
     float weight = quick_divide(clearcoat_transmittance(bsdf, wo, sampled.wi), 1.0f - probability);

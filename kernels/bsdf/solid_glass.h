@@ -4,12 +4,11 @@
 #pragma once
 
 #include "kernels/bsdf/albedo.h"
-#include "kernels/bsdf/fresnel.h"
 #include "kernels/bsdf/lobe.h"
-#include "kernels/bsdf/parameters.h"
+#include "kernels/bsdf/specular.h"
 
 typedef struct {
-    AlbedoCurve here, beyond; /* on wo's side, and on the other */
+    AlbedoCurve here, beyond; /* on wo's side, and on the other; without any specular tint */
     float mean;               /* of both sides together */
     float share_beyond;
 } GlassLoss;
@@ -28,6 +27,37 @@ DEVICE Vec3 glass_tint(const Bsdf *bsdf)
     return scale(bsdf->color, bsdf->importance ? 1.0f : quick_inverse(square(bsdf->eta)));
 }
 
+/* What single scattering loses is linear in the reflectance. So under a specular tint it is a blend
+ * of what is lost by a mirror, by the plain interface, and by one that reflects only if it must. */
+DEVICE float tinted_loss(const Bsdf *bsdf, float plain, float mirror, float clear)
+{
+    SpecularWeights weights = specular_weights(strongest_channel(bsdf->tint), bsdf->eta);
+    float sum = fmaf(weights.plain.x, plain, weights.mirror.x * mirror);
+    return clampf(fmaf(1.0f - bsdf->tint.strength, clear, sum), 0.0f, 1.0f);
+}
+
+DEVICE AlbedoCurve without_reflection(AlbedoCurve plain_loss)
+{
+    plain_loss.first += ALBEDO_CLEAR_LOST_ENTERING - ALBEDO_LOST_ENTERING;
+    return plain_loss;
+}
+
+DEVICE float glass_loss_at(const Bsdf *bsdf, AlbedoCurve side, float cosine)
+{
+    float plain = albedo_at(side, cosine);
+    return bsdf->tint.is_set ? tinted_loss(bsdf, plain, albedo_at(mirror_loss(bsdf), cosine),
+                                           albedo_at(without_reflection(side), cosine))
+                             : plain;
+}
+
+DEVICE float glass_mean_loss(const Bsdf *bsdf, AlbedoCurve side)
+{
+    float plain = albedo_mean(side);
+    return bsdf->tint.is_set ? tinted_loss(bsdf, plain, albedo_mean(mirror_loss(bsdf)),
+                                           albedo_mean(without_reflection(side)))
+                             : plain;
+}
+
 /* In equilibrium, eta^2 times as much light arrives from beyond. */
 DEVICE GlassLoss glass_loss(const Bsdf *bsdf)
 {
@@ -37,8 +67,8 @@ DEVICE GlassLoss glass_loss(const Bsdf *bsdf)
     GlassLoss loss;
     loss.here = albedo_in_table(enters ? entering : leaving, bsdf->roughness, bsdf->eta);
     loss.beyond = albedo_in_table(enters ? leaving : entering, bsdf->roughness, bsdf->eta);
-    float mean_beyond = square(bsdf->eta) * albedo_mean(loss.beyond);
-    loss.mean = maxf(albedo_mean(loss.here) + mean_beyond, 1e-20f);
+    float mean_beyond = square(bsdf->eta) * glass_mean_loss(bsdf, loss.beyond);
+    loss.mean = maxf(glass_mean_loss(bsdf, loss.here) + mean_beyond, 1e-20f);
     loss.share_beyond = minf(quick_divide(mean_beyond, loss.mean), 1.0f);
     return loss;
 }
@@ -52,26 +82,29 @@ DEVICE BsdfEval solid_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     float alpha = ggx_alpha(bsdf->roughness);
     MicrofacetEval facet =
         reflects ? ggx_reflection(alpha, wo, wi, 1.0f) : ggx_refraction(alpha, wo, wi, bsdf->eta);
-    float reflectance = fresnel_dielectric(facet.cosine, bsdf->eta);
+    Vec3 reflected = fresnel_tinted(bsdf->tint, facet.cosine, bsdf->eta);
+    float reflectance = reflected_share(bsdf->tint, reflected);
     float facet_share = reflects ? reflectance : maxf(1.0f - reflectance, 0.0f);
 
     GlassLoss loss = glass_loss(bsdf);
-    float lost = albedo_at(loss.here, wo.z);
-    float lost_at_i = albedo_at(reflects ? loss.here : loss.beyond, wi.z);
+    float lost = glass_loss_at(bsdf, loss.here, wo.z);
+    float lost_at_i = glass_loss_at(bsdf, reflects ? loss.here : loss.beyond, wi.z);
     float returned = compensation_lobe(lost, lost_at_i, loss.mean, wi);
     float side_share = reflects ? 1.0f - loss.share_beyond : loss.share_beyond;
 
-    float value =
-        fmaf(facet_share, facet.value, reflects ? returned : returned * square(bsdf->eta));
+    Vec3 value = reflects ? add_scaled(broadcast(returned), reflected, facet.value)
+                          : scale(glass_tint(bsdf),
+                                  fmaf(facet_share, facet.value, returned * square(bsdf->eta)));
     float pdf = fmaf(1.0f - lost, facet_share * facet.pdf,
                      lost * side_share * multiscatter_pdf(bsdf->roughness, wi));
-    return make_bsdf_eval(reflects ? broadcast(value) : scale(glass_tint(bsdf), value), pdf);
+    return make_bsdf_eval(value, pdf);
 }
 
 DEVICE LobeSample delta_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe)
 {
-    if (u_lobe < fresnel_dielectric(wo.z, bsdf->eta)) {
-        return sample_mirror(wo, broadcast(1.0f));
+    Vec3 reflected = fresnel_tinted(bsdf->tint, wo.z, bsdf->eta);
+    if (u_lobe < reflected_share(bsdf->tint, reflected)) {
+        return sample_mirror(wo, reflected_hue(bsdf->tint, reflected));
     }
     Vec3 bent = vec3(wo.x, wo.y, eta_cos_refracted(wo.z, bsdf->eta));
     return delta_lobe_sample(scale(bent, -quick_inverse(bsdf->eta)), glass_tint(bsdf));
@@ -83,12 +116,13 @@ DEVICE LobeSample solid_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Ve
         return delta_glass_sample(bsdf, wo, u_lobe);
     }
     GlassLoss loss = glass_loss(bsdf);
-    if (choose(&u_lobe, albedo_at(loss.here, wo.z))) {
+    if (choose(&u_lobe, glass_loss_at(bsdf, loss.here, wo.z))) {
         Vec3 wi = sample_multiscatter(bsdf->roughness, u).wi;
         return rough_lobe_sample(u_lobe < loss.share_beyond ? other_side(wi) : wi, true);
     }
     Vec3 normal = ggx_sample_normal(ggx_alpha(bsdf->roughness), wo, 1.0f, u);
-    if (u_lobe < fresnel_dielectric(dot(wo, normal), bsdf->eta)) {
+    if (u_lobe <
+        reflected_share(bsdf->tint, fresnel_tinted(bsdf->tint, dot(wo, normal), bsdf->eta))) {
         Vec3 wi = reflect(wo, normal);
         return rough_lobe_sample(wi, wi.z > 0.0f);
     }

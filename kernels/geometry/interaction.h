@@ -46,17 +46,27 @@ DEVICE HitPoint hit_point_to_world(const Instance *instance, HitPoint local)
     return world;
 }
 
+/* Of a triangle's three packed directions. */
+DEVICE Vec3 interpolate_directions(const uint32_t *corners, Vec2 barycentrics)
+{
+    Vec3 sum = scale(unpack_direction(read_word(corners)), 1.0f - barycentrics.x - barycentrics.y);
+    sum = add_scaled(sum, unpack_direction(read_word(corners + 1)), barycentrics.x);
+    return add_scaled(sum, unpack_direction(read_word(corners + 2)), barycentrics.y);
+}
+
+DEVICE const uint32_t *corner_normals(const Geometry *geometry, const Surface *surface, Hit hit)
+{
+    return geometry->normals + surface->first_normal +
+           3 * (hit.primitive - surface->first_primitive);
+}
+
 /* Zero if the triangle is flat, or its corners' normals cancel. */
 DEVICE Vec3 interpolate_normals(const Geometry *geometry, const Surface *surface, Hit hit)
 {
     if (surface->first_normal == NONE) {
         return broadcast(0.0f);
     }
-    const uint32_t *corners =
-        geometry->normals + surface->first_normal + 3 * (hit.primitive - surface->first_primitive);
-    Vec3 sum = scale(unpack_direction(read_word(corners)), 1.0f - hit.uv.x - hit.uv.y);
-    sum = add_scaled(sum, unpack_direction(read_word(corners + 1)), hit.uv.x);
-    return add_scaled(sum, unpack_direction(read_word(corners + 2)), hit.uv.y);
+    return interpolate_directions(corner_normals(geometry, surface, hit), hit.uv);
 }
 
 DEVICE void interaction_init(SurfaceInteraction *interaction, const SceneView *scene, Hit hit,

@@ -13,6 +13,8 @@ enum {
     SURFACE_TEXTURED = 1 << 5,       /* its material or emission varies from place to place */
     SURFACE_MIXED_BOUNDARY = 1 << 6, /* a solid whose boundary has holes, or several materials */
     SURFACE_TWO_SIDED = 1 << 7,      /* its emission leaves the back too */
+    SURFACE_VERTEX_ALPHAS = 1 << 8,  /* each triangle's colours are followed by its three alphas */
+    SURFACE_UV_SETS_SHIFT = 24,      /* above the flags lies the number of uv sets past the first */
 };
 
 /* A run of primitives that come from one shape and share a material. Each `first_` index is NONE if
@@ -25,13 +27,18 @@ typedef struct ALIGNED(16) {
     ColorInput emission;
     uint32_t first_light; /* one a primitive, counted from the instance's */
     uint32_t volume;      /* what it encloses; NO_VOLUME if nothing */
-    uint32_t first_uv;
+    uint32_t first_uv;    /* each triangle has three for each set */
     uint32_t first_color; /* three a triangle, or one a sphere */
     uint32_t shape_space; /* the matrix from the geometry's space to the shape's, if needed */
     uint32_t object_id;   /* for Cryptomatte, if the film has it */
     uint32_t material_id;
-    uint32_t unused;
+    uint32_t first_tangent; /* among the geometry's normals; see pack_tangent */
 } Surface;
+
+DEVICE uint32_t uv_set_count(const Surface *surface)
+{
+    return 1 + (surface->flags >> SURFACE_UV_SETS_SHIFT);
+}
 
 /* One placement of a geometry. Instance 0 is the world, whose space needs no transform. */
 typedef struct ALIGNED(16) {

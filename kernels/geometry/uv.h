@@ -11,8 +11,16 @@ typedef struct {
     Vec3 dpdv;
 } Tangents;
 
+/* The triangle's three coordinates in the first set, which those in each other set follow. */
+DEVICE const Vec2 *corner_uvs(const Geometry *geometry, const Surface *surface, Hit hit)
+{
+    uint32_t triangle = hit.primitive - surface->first_primitive;
+    return geometry->uvs + surface->first_uv + 3 * uv_set_count(surface) * triangle;
+}
+
+/* The first set stands in for one that the surface lacks. */
 DEVICE Vec2 triangle_uv(const Geometry *geometry, const Surface *surface, PrimitiveVectors p,
-                        Hit hit, Tangents *tangents)
+                        Hit hit, uint32_t set, Tangents *tangents)
 {
     uint32_t triangle = hit.primitive - surface->first_primitive;
     bool is_second = (surface->flags & SURFACE_QUADS) && triangle % 2 == 1;
@@ -20,7 +28,8 @@ DEVICE Vec2 triangle_uv(const Geometry *geometry, const Surface *surface, Primit
     Vec2 to_b = vec2(1.0f, is_second ? 1.0f : 0.0f);
     Vec2 to_c = vec2(is_second ? 0.0f : 1.0f, 1.0f);
     if (surface->first_uv != NONE) {
-        const Vec2 *corners = geometry->uvs + surface->first_uv + 3 * triangle;
+        const Vec2 *corners =
+            corner_uvs(geometry, surface, hit) + 3 * (set < uv_set_count(surface) ? set : 0);
         first = corners[0];
         to_b = vec2(corners[1].x - first.x, corners[1].y - first.y);
         to_c = vec2(corners[2].x - first.x, corners[2].y - first.y);
@@ -58,13 +67,13 @@ DEVICE Vec2 tube_uv(PrimitiveVectors p, Vec2 uv, bool is_mirrored, Tangents *tan
 }
 
 DEVICE Vec2 hit_uv_and_tangents(const SceneView *scene, const Surface *surface, Hit hit,
-                                Tangents *tangents, uint32_t features)
+                                uint32_t set, Tangents *tangents, uint32_t features)
 {
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
     switch (kind_of(p, features)) {
     case PRIMITIVE_TRIANGLE:
-        return triangle_uv(geometry, surface, p, hit, tangents);
+        return triangle_uv(geometry, surface, p, hit, set, tangents);
     case PRIMITIVE_SPHERE:
         return sphere_uv(read_matrix(scene->shape_spaces + surface->shape_space), p.b.x, hit.uv,
                          tangents);
@@ -84,5 +93,5 @@ DEVICE Vec2 hit_uv_and_tangents(const SceneView *scene, const Surface *surface, 
 DEVICE Vec2 hit_uv(const SceneView *scene, const Surface *surface, Hit hit, uint32_t features)
 {
     Tangents unused;
-    return hit_uv_and_tangents(scene, surface, hit, &unused, features);
+    return hit_uv_and_tangents(scene, surface, hit, 0, &unused, features);
 }

@@ -13,7 +13,8 @@ enum { MAX_GUIDE_BOUNCES = 8 };
 
 DEVICE Vec3 albedo_of(const Bsdf *bsdf)
 {
-    return bsdf->kind == BSDF_METAL ? metal_fresnel(bsdf, 1.0f) : bsdf->color;
+    return bsdf->kind == BSDF_METAL ? metal_fresnel(bsdf, 1.0f)
+                                    : lerp3(bsdf->color, bsdf->metal_color, bsdf->metallic);
 }
 
 /* The choice is not random, so that the guides have no noise of their own. */

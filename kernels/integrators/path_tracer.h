@@ -36,7 +36,7 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
     /* Emission, weighted by MIS against the last bounce's light sample. */
     add_emission(wave, slot, path, &interaction, features);
     bool may_bounce = path->bounces != wave->settings.max_bounces;
-    if (!may_bounce && !may_pass_thin_glass(path, kind)) {
+    if (!may_bounce && !may_pass_thin_glass(path, interaction.material, kind, features)) {
         return;
     }
     interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), kind, features);

@@ -10,8 +10,7 @@
 DEVICE Vec3 environment_map_radiance(const Texture *textures, const EnvironmentMap *map, Vec2 uv,
                                      Vec3 direction)
 {
-    TextureContext texture_context = {uv, direction, broadcast(1.0f)};
-    return texture_at(textures, map->texture, texture_context);
+    return texture_at(textures, map->texture, plain_texture_context(uv, direction));
 }
 
 DEVICE const float *environment_map_row(const float *tables, const EnvironmentMap *map,

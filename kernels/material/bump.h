@@ -1,6 +1,7 @@
 /* Normal maps and bump maps, which tilt the shading normal. */
 #pragma once
 
+#include "kernels/geometry/interaction.h"
 #include "kernels/texture/context.h"
 
 /* Red tilts the normal along u, and green along v. */
@@ -24,21 +25,50 @@ DEVICE Vec2 bump_steps(const Texture *texture, const Tangents *local)
         return vec2(quick_divide(step, length(local->dpdu)),
                     quick_divide(step, length(local->dpdv)));
     }
-    bool is_image = texture->kind == TEXTURE_IMAGE;
-    return vec2(
-        quick_divide(0.5f, fabsf(texture->scale.x) * (is_image ? (float)texture->width : 25.0f)),
-        quick_divide(0.5f, fabsf(texture->scale.y) * (is_image ? (float)texture->height : 25.0f)));
+    Vec2 cells = vec2(25.0f, 25.0f);
+    if (texture->kind == TEXTURE_IMAGE) {
+        /* A rotation by a right angle lays u along the image's height. */
+        float turned = texture->flags & IMAGE_ROTATED ? square(texture->rotation.y) : 0.0f;
+        cells = vec2(lerpf((float)texture->width, (float)texture->height, turned),
+                     lerpf((float)texture->height, (float)texture->width, turned));
+    }
+    return vec2(quick_divide(0.5f, fabsf(texture->scale.x) * cells.x),
+                quick_divide(0.5f, fabsf(texture->scale.y) * cells.y));
+}
+
+/* The change of the barycentrics that changes the corners' interpolated coordinates by `step`. */
+DEVICE Vec2 barycentric_step(const Vec2 *corners, Vec2 step)
+{
+    Vec2 to_b = vec2(corners[1].x - corners[0].x, corners[1].y - corners[0].y);
+    Vec2 to_c = vec2(corners[2].x - corners[0].x, corners[2].y - corners[0].y);
+    float inv_area = quick_inverse(difference_of_products(to_b.x, to_c.y, to_b.y, to_c.x));
+    return vec2(difference_of_products(step.x, to_c.y, step.y, to_c.x) * inv_area,
+                difference_of_products(step.y, to_b.x, step.x, to_b.y) * inv_area);
+}
+
+/* The height at a step along the surface, which is `along` in the bump's own set of coordinates and
+ * `local_along` in the shape's space. */
+DEVICE float height_nearby(const Texture *textures, uint32_t bump, TextureContext context,
+                           Vec2 along, Vec3 local_along, float step)
+{
+    uint32_t set = textures[bump].uv_set;
+    context.position = add_scaled(context.position, local_along, step);
+    if (is_further_uv_set(&context, set)) {
+        Vec2 rate = barycentric_step(context.corner_uvs + 3 * set, along);
+        context.barycentrics = vec2(fmaf(rate.x, step, context.barycentrics.x),
+                                    fmaf(rate.y, step, context.barycentrics.y));
+        context.uv = interpolate_uvs(context.corner_uvs, context.barycentrics);
+    } else {
+        context.uv = vec2(fmaf(along.x, step, context.uv.x), fmaf(along.y, step, context.uv.y));
+    }
+    return texture_at(textures, bump, context).x;
 }
 
 DEVICE float height_slope(const Texture *textures, uint32_t bump, TextureContext context,
                           Vec2 along, Vec3 local_along, float step)
 {
-    TextureContext before = context;
-    before.uv = vec2(fmaf(along.x, -step, context.uv.x), fmaf(along.y, -step, context.uv.y));
-    before.position = add_scaled(context.position, local_along, -step);
-    context.uv = vec2(fmaf(along.x, step, context.uv.x), fmaf(along.y, step, context.uv.y));
-    context.position = add_scaled(context.position, local_along, step);
-    float rise = texture_at(textures, bump, context).x - texture_at(textures, bump, before).x;
+    float rise = height_nearby(textures, bump, context, along, local_along, step) -
+                 height_nearby(textures, bump, context, along, local_along, -step);
     return quick_divide(rise, 2.0f * step);
 }
 
@@ -72,35 +102,75 @@ DEVICE Tangents tangents_for_noise(const SceneView *scene, Hit hit, Tangents tan
     return tangents;
 }
 
-/* Where the texture coordinates are degenerate, other maps leave the normal as it is. */
-DEVICE_CALL Vec3 perturbed_normal(const SceneView *scene, const Material *material,
-                                  const Surface *surface, Hit hit, TextureContext context,
-                                  Vec3 plain)
+/* The frame that a normal map was baked in: the mesh's own tangents if it has them, and else the
+ * derivatives by the map's coordinates. Both vectors are found in the geometry's space, so that a
+ * mirroring instance carries them along. */
+DEVICE Tangents normal_map_tangents(const SceneView *scene, const Surface *surface, Hit hit,
+                                    uint32_t set)
 {
     Tangents tangents;
-    hit_uv_and_tangents(scene, surface, hit, &tangents, scene->features);
-    if (material->bump != NONE && scene->textures[material->bump].kind == TEXTURE_NOISE) {
+    if (surface->first_tangent != NONE) {
+        const Geometry *geometry = geometry_of(scene, hit.instance, scene->features);
+        const uint32_t *corners = geometry->normals + surface->first_tangent +
+                                  3 * (hit.primitive - surface->first_primitive);
+        tangents.dpdu = interpolate_directions(corners, hit.uv);
+        tangents.dpdv = scale(cross(interpolate_normals(geometry, surface, hit), tangents.dpdu),
+                              tangent_handedness(read_word(corners)));
+        if (dot(tangents.dpdv, tangents.dpdv) > 1e-6f) {
+            return tangents;
+        }
+    }
+    hit_uv_and_tangents(scene, surface, hit, set, &tangents, scene->features);
+    return tangents;
+}
+
+DEVICE Vec3 apply_normal_map(const SceneView *scene, uint32_t map, float strength,
+                             const Surface *surface, Hit hit, TextureContext context, Vec3 normal)
+{
+    Vec3 texel = texture_at(scene->textures, map, context);
+    uint32_t set = scene->textures[map].uv_set;
+    Tangents world = transform_tangents(normal_map_tangents(scene, surface, hit, set),
+                                        &scene->instances[hit.instance].to_world);
+    return mapped_normal(normal, &world, texel, strength);
+}
+
+DEVICE Vec3 apply_bump_map(const SceneView *scene, const Material *material, const Surface *surface,
+                           Hit hit, TextureContext context, Vec3 normal)
+{
+    const Texture *bump = scene->textures + material->bump;
+    Tangents tangents;
+    hit_uv_and_tangents(scene, surface, hit, bump->uv_set, &tangents, scene->features);
+    if (bump->kind == TEXTURE_NOISE) {
         tangents = tangents_for_noise(scene, hit, tangents);
     }
+    Tangents local = transform_tangents(tangents, scene->shape_spaces + surface->shape_space);
+    Vec2 steps = bump_steps(bump, &local);
+    float dhdu = height_slope(scene->textures, material->bump, context, vec2(1.0f, 0.0f),
+                              local.dpdu, steps.x);
+    float dhdv = height_slope(scene->textures, material->bump, context, vec2(0.0f, 1.0f),
+                              local.dpdv, steps.y);
     Tangents world = transform_tangents(tangents, &scene->instances[hit.instance].to_world);
-    Vec3 normal = plain;
+    return bumped_normal(normal, &world,
+                         vec2(dhdu * material->bump_height, dhdv * material->bump_height));
+}
+
+/* Where its texture coordinates are degenerate, a map leaves the normal as it is. */
+DEVICE_CALL Vec3 perturbed_normal(const SceneView *scene, const Material *material,
+                                  const Surface *surface, Hit hit, TextureContext context,
+                                  Vec3 normal)
+{
     bool has_heights =
         material->bump != NONE && !(scene->textures[material->bump].flags & IMAGE_NORMALS);
     uint32_t normal_map =
         material->normal_map != NONE || has_heights ? material->normal_map : material->bump;
     if (normal_map != NONE) {
-        Vec3 texel = texture_at(scene->textures, normal_map, context);
-        normal = mapped_normal(normal, &world, texel, material->normal_scale);
+        Vec3 mapped = apply_normal_map(scene, normal_map, material->normal_scale, surface, hit,
+                                       context, normal);
+        normal = dot(mapped, mapped) > 0.5f ? mapped : normal;
     }
     if (has_heights) {
-        Tangents local = transform_tangents(tangents, scene->shape_spaces + surface->shape_space);
-        Vec2 steps = bump_steps(scene->textures + material->bump, &local);
-        float dhdu = height_slope(scene->textures, material->bump, context, vec2(1.0f, 0.0f),
-                                  local.dpdu, steps.x);
-        float dhdv = height_slope(scene->textures, material->bump, context, vec2(0.0f, 1.0f),
-                                  local.dpdv, steps.y);
-        normal = bumped_normal(normal, &world,
-                               vec2(dhdu * material->bump_height, dhdv * material->bump_height));
+        Vec3 bumped = apply_bump_map(scene, material, surface, hit, context, normal);
+        normal = dot(bumped, bumped) > 0.5f ? bumped : normal;
     }
-    return dot(normal, normal) > 0.5f ? normal : plain;
+    return normal;
 }

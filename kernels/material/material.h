@@ -20,7 +20,12 @@ typedef enum {
 
 enum { MATERIAL_INVISIBLE = SHADE_NULL_BOUNDARY, MATERIAL_MIX = SHADE_KIND_COUNT };
 
-enum { MATERIAL_THIN = 1 << 0, MATERIAL_EXACT_FRESNEL = 1 << 1 };
+enum {
+    MATERIAL_THIN = 1 << 0,
+    MATERIAL_EXACT_FRESNEL = 1 << 1,
+    MATERIAL_SPECULAR_TINT = 1 << 2,       /* `specular` and `specular_color` are not both 1 */
+    MATERIAL_SPECULAR_GLOSSINESS = 1 << 3, /* see set_specular_glossiness */
+};
 
 typedef struct ALIGNED(16) {
     ColorInput color;
@@ -34,13 +39,22 @@ typedef struct ALIGNED(16) {
     NumberInput amount; /* of a mix's second part */
     uint32_t parts[2];
     float ior;
-    float transmission;
     float clearcoat;
     float clearcoat_roughness;
     float normal_scale;
     float bump_height;
     Vec3 conductor_eta;
     Vec3 conductor_k;
+    NumberInput transmission;
+    NumberInput specular;
+    ColorInput specular_color;
 } Material;
 
-static_assert(sizeof(Material) == 128, "both compilers must agree");
+static_assert(sizeof(Material) == 160, "both compilers must agree");
+
+/* Whether it needs FEATURE_PRINCIPLED_EXTENSIONS. */
+DEVICE bool uses_extensions(const Material *material)
+{
+    return material->kind == BSDF_PRINCIPLED &&
+           (material->flags != 0 || material->transmission.texture != NONE);
+}

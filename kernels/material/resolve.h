@@ -45,7 +45,7 @@ DEVICE uint32_t resolve_material(const SceneView *scene, uint32_t index,
 DEVICE_CALL bool passes_alpha_test(const SceneView *scene, const Surface *surface, Hit hit,
                                    uint32_t ray_seed, uint32_t features)
 {
-    features = (features | FEATURE_TEXTURES) & scene->features;
+    features = (features | FEATURE_TEXTURES | FEATURE_VERTEX_ATTRIBUTES) & scene->features;
     TextureContext context = texture_context_at(scene, surface, hit, features);
     return resolve_material(scene, surface->material, &context, hit_hash(ray_seed, hit),
                             TEST_OPACITY, features) != NONE;

@@ -2,8 +2,49 @@
  */
 #pragma once
 
+#include "kernels/bsdf/specular.h"
 #include "kernels/geometry/interaction.h"
 #include "kernels/material/bump.h"
+
+DEVICE bool has_extensions(BsdfKind kind, uint32_t features)
+{
+    return kind == BSDF_PRINCIPLED && (features & FEATURE_PRINCIPLED_EXTENSIONS);
+}
+
+DEVICE bool is_thin(const Material *material, BsdfKind kind, uint32_t features)
+{
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
+    return (kind == BSDF_GLASS || has_extensions(kind, features)) &&
+           (material->flags & MATERIAL_THIN);
+}
+
+/* KHR_materials_pbrSpecularGlossiness has Schlick's Fresnel term with f0 = the specular colour,
+ * over the diffuse colour times 1 - m, where m is f0's strongest channel. That term is m of a metal
+ * of the colour f0 / m, plus 1 - m of a dielectric that reflects nothing head on. In this form,
+ * rough metal gets its multiple scattering back. The roughness was read as the glossiness. */
+DEVICE void set_specular_glossiness(Bsdf *bsdf)
+{
+    Vec3 f0 = min3(bsdf->tint.color, broadcast(1.0f));
+    bsdf->roughness = 1.0f - bsdf->roughness;
+    bsdf->metallic = max_component(f0);
+    bsdf->metal_color = min3(reflected_hue(bsdf->tint, f0), broadcast(1.0f));
+    bsdf->tint.color = broadcast(0.0f);
+}
+
+DEVICE void add_extensions(Bsdf *bsdf, const SceneView *scene, const Material *material,
+                           const TextureContext *context, uint32_t features)
+{
+    bsdf->transmission = fraction_at(scene, material->transmission, context, features);
+    if (material->flags & MATERIAL_SPECULAR_TINT) {
+        bsdf->tint.is_set = true;
+        bsdf->tint.strength = fraction_at(scene, material->specular, context, features);
+        bsdf->tint.color =
+            max3(color_at(scene, material->specular_color, context, features), broadcast(0.0f));
+    }
+    if (material->flags & MATERIAL_SPECULAR_GLOSSINESS) {
+        set_specular_glossiness(bsdf);
+    }
+}
 
 DEVICE Bsdf bsdf_of(const SceneView *scene, const SurfaceInteraction *interaction, BsdfKind kind,
                     uint32_t features)
@@ -21,7 +62,9 @@ DEVICE Bsdf bsdf_of(const SceneView *scene, const SurfaceInteraction *interactio
         kind == BSDF_DIFFUSE ? 1.0f : fraction_at(scene, material->roughness, context, features);
     bsdf.metallic =
         kind == BSDF_PRINCIPLED ? fraction_at(scene, material->metallic, context, features) : 0.0f;
-    bsdf.transmission = material->transmission;
+    bsdf.metal_color = bsdf.color;
+    bsdf.transmission = material->transmission.value;
+    bsdf.tint = no_specular_tint();
     bsdf.clearcoat = material->clearcoat;
     bsdf.clearcoat_roughness = material->clearcoat_roughness;
     bsdf.conductor_eta = material->conductor_eta;
@@ -29,9 +72,12 @@ DEVICE Bsdf bsdf_of(const SceneView *scene, const SurfaceInteraction *interactio
     bsdf.ior = material->ior / interaction->outside_ior;
     bsdf.eta = interaction->is_entering ? bsdf.ior : interaction->outside_ior / material->ior;
     bsdf.exact_fresnel = material->flags & MATERIAL_EXACT_FRESNEL;
-    bsdf.thin = material->flags & MATERIAL_THIN;
+    bsdf.thin = is_thin(material, kind, features);
     bsdf.importance = false;
     bsdf.tables = scene->albedo_tables;
+    if (has_extensions(kind, features)) {
+        add_extensions(&bsdf, scene, material, context, features);
+    }
     return bsdf;
 }
 

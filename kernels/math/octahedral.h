@@ -35,6 +35,18 @@ DEVICE uint32_t pack_direction(Vec3 v)
     return (uint32_t)fmaf(p.x, 32767.0f, 32768.5f) | (uint32_t)fmaf(p.y, 32767.0f, 32768.5f) << 16;
 }
 
+/* A direction whose lowest bit says that the bitangent is opposite to cross(normal, tangent). */
+DEVICE uint32_t pack_tangent(Vec3 v, bool is_left_handed)
+{
+    uint32_t bits = pack_direction(v);
+    return bits == 0 ? 0 : (bits & ~1u) | (is_left_handed ? 1u : 0u);
+}
+
+DEVICE float tangent_handedness(uint32_t bits)
+{
+    return bits & 1u ? -1.0f : 1.0f;
+}
+
 DEVICE Vec3 unpack_direction(uint32_t bits)
 {
     if (bits == 0) {

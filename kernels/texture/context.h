@@ -4,22 +4,30 @@
 #include "kernels/geometry/uv.h"
 #include "kernels/texture/lookup.h"
 
-DEVICE Vec3 vertex_color(const Geometry *geometry, const Surface *surface, PrimitiveKind kind,
-                         Hit hit)
+DEVICE void add_vertex_colors(TextureContext *context, const Geometry *geometry,
+                              const Surface *surface, PrimitiveKind kind, Hit hit,
+                              uint32_t features)
 {
+    const Vec3 *colors = geometry->colors + surface->first_color;
     uint32_t index = hit.primitive - surface->first_primitive;
     if (kind != PRIMITIVE_TRIANGLE) {
-        return geometry->colors[surface->first_color + index];
+        context->color = colors[index];
+        return;
     }
-    const Vec3 *corners = geometry->colors + surface->first_color + 3 * index;
-    return add_scaled(lerp3(corners[0], corners[1], hit.uv.x), sub(corners[2], corners[0]),
-                      hit.uv.y);
+    bool has_alphas = surface->flags & SURFACE_VERTEX_ALPHAS;
+    const Vec3 *corners = colors + (has_alphas ? 4 : 3) * index;
+    context->color =
+        add_scaled(lerp3(corners[0], corners[1], hit.uv.x), sub(corners[2], corners[0]), hit.uv.y);
+    if ((features & FEATURE_VERTEX_ATTRIBUTES) && has_alphas) {
+        Vec3 alphas = corners[3];
+        context->alpha = fmaf(alphas.z - alphas.x, hit.uv.y, lerpf(alphas.x, alphas.y, hit.uv.x));
+    }
 }
 
 DEVICE TextureContext texture_context_at(const SceneView *scene, const Surface *surface, Hit hit,
                                          uint32_t features)
 {
-    TextureContext context = {{0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}, {1.0f, 1.0f, 1.0f}};
+    TextureContext context = plain_texture_context(vec2(0.0f, 0.0f), broadcast(0.0f));
     if (!(features & FEATURE_TEXTURES) || !(surface->flags & SURFACE_TEXTURED)) {
         return context;
     }
@@ -31,7 +39,12 @@ DEVICE TextureContext texture_context_at(const SceneView *scene, const Surface *
                                      primitive_hit_point(p, hit.uv, features).position);
     }
     if (surface->first_color != NONE) {
-        context.color = vertex_color(geometry, surface, kind_of(p, features), hit);
+        add_vertex_colors(&context, geometry, surface, kind_of(p, features), hit, features);
+    }
+    if ((features & FEATURE_VERTEX_ATTRIBUTES) && uv_set_count(surface) > 1) {
+        context.uv_set_count = uv_set_count(surface);
+        context.barycentrics = hit.uv;
+        context.corner_uvs = corner_uvs(geometry, surface, hit);
     }
     return context;
 }

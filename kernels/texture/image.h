@@ -71,16 +71,41 @@ DEVICE Vec3 linear_row(const Texture *image, TexelSpan x, uint32_t row_from_bott
     return lerp3(linear_texel(image, x.before, row), linear_texel(image, x.after, row), x.blend);
 }
 
+/* Counter-clockwise, by the angle that has this cosine and sine. */
+DEVICE Vec2 rotate_pair(Vec2 p, float cosine, float sine)
+{
+    return vec2(fmaf(p.x, cosine, -p.y * sine), fmaf(p.x, sine, p.y * cosine));
+}
+
+/* The coordinates are scaled, rotated, offset, and then mirrored. */
+DEVICE Vec2 image_coordinates(const Texture *image, Vec2 uv)
+{
+    Vec2 factor = image->scale;
+    if (image->flags & IMAGE_ROTATED) {
+        uv = rotate_pair(vec2(uv.x * factor.x, uv.y * factor.y), image->rotation.x,
+                         image->rotation.y);
+        factor = vec2(1.0f, 1.0f);
+    }
+    uv = vec2(fmaf(uv.x, factor.x, image->offset.x), fmaf(uv.y, factor.y, image->offset.y));
+    if (image->flags & (IMAGE_MIRROR_U | IMAGE_MIRROR_V)) {
+        uv.x = image->flags & IMAGE_MIRROR_U ? mirror_repeat(uv.x) : uv.x;
+        uv.y = image->flags & IMAGE_MIRROR_V ? mirror_repeat(uv.y) : uv.y;
+    }
+    return uv;
+}
+
+DEVICE Vec3 apply_cutoff(Vec3 value, float cutoff)
+{
+    return cutoff > 0.0f ? broadcast(value.x >= cutoff ? 1.0f : 0.0f) : value;
+}
+
 DEVICE Vec3 image_at(const Texture *texture, Vec2 uv)
 {
     Texture image = *texture;
-    uv = vec2(fmaf(uv.x, image.scale.x, image.offset.x), fmaf(uv.y, image.scale.y, image.offset.y));
-    if (image.flags & IMAGE_MIRROR) {
-        uv = vec2(mirror_repeat(uv.x), mirror_repeat(uv.y));
-    }
+    uv = image_coordinates(texture, uv);
     bool is_nearest = image.flags & IMAGE_NEAREST;
     TexelSpan x = texel_span(uv.x, image.width, image.flags & IMAGE_CLAMP_U, is_nearest);
     TexelSpan y = texel_span(uv.y, image.height, image.flags & IMAGE_CLAMP_V, is_nearest);
     Vec3 value = lerp3(linear_row(&image, x, y.before), linear_row(&image, x, y.after), y.blend);
-    return image.cutoff > 0.0f ? broadcast(value.x >= image.cutoff ? 1.0f : 0.0f) : value;
+    return apply_cutoff(value, image.cutoff);
 }

@@ -4,6 +4,22 @@
 #include "kernels/texture/image.h"
 #include "kernels/texture/noise.h"
 
+/* A normal map's red and green lie along the image's own axes, so they are turned back to lie along
+ * u and v. */
+DEVICE Vec3 image_in_context(const Texture *image, const TextureContext *context)
+{
+    Vec2 uv = is_further_uv_set(context, image->uv_set)
+                  ? interpolate_uvs(context->corner_uvs + 3 * image->uv_set, context->barycentrics)
+                  : context->uv;
+    Vec3 value = image_at(image, uv);
+    if ((image->flags & IMAGE_ROTATED) && (image->flags & IMAGE_NORMALS)) {
+        Vec2 tilt = rotate_pair(vec2(value.x - 0.5f, value.y - 0.5f), image->rotation.x,
+                                -image->rotation.y);
+        value = vec3(tilt.x + 0.5f, tilt.y + 0.5f, value.z);
+    }
+    return value;
+}
+
 /* How much of `b` a checker or a noise takes. */
 DEVICE float pattern_blend(const Texture *pattern, const TextureContext *context)
 {
@@ -27,9 +43,12 @@ DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, TextureCont
         if (!texture || max_component(abs3(term.value)) == 0.0f) {
             sum = add(sum, term.value);
         } else if (texture->kind == TEXTURE_IMAGE) {
-            sum = add(sum, mul(term.value, image_at(texture, context.uv)));
+            sum = add(sum, mul(term.value, image_in_context(texture, &context)));
         } else if (texture->kind == TEXTURE_VERTEX_COLOR) {
             sum = add(sum, mul(term.value, context.color));
+        } else if (texture->kind == TEXTURE_VERTEX_ALPHA) {
+            terms[count].value = scale(mul(term.value, texture->a.value), context.alpha);
+            terms[count++].texture = texture->a.texture;
         } else {
             float blend = pattern_blend(texture, &context);
             terms[count].value = scale(mul(term.value, texture->a.value), 1.0f - blend);
@@ -38,13 +57,13 @@ DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, TextureCont
             terms[count++].texture = texture->b.texture;
         }
     }
-    return sum;
+    return apply_cutoff(sum, textures[index].cutoff);
 }
 
 DEVICE_CALL Vec3 texture_at(const Texture *textures, uint32_t index, TextureContext context)
 {
     if (textures[index].kind == TEXTURE_IMAGE) {
-        return image_at(textures + index, context.uv);
+        return image_in_context(textures + index, &context);
     }
     return pattern_at(textures, index, context);
 }

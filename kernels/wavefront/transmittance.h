@@ -19,10 +19,11 @@ DEVICE Vec3 surface_transmittance(const SceneView *scene, SurfaceInteraction *in
     interaction->texture_context = texture_context_at(scene, surface, interaction->hit, features);
     interaction->outside_ior =
         ior_around(scene->volumes, volume_stack, surface->volume, interaction->is_entering);
-    interaction_set_bsdf(interaction, scene, negate(normalize(direction)), BSDF_GLASS, features);
+    BsdfKind kind = material->kind == BSDF_GLASS ? BSDF_GLASS : BSDF_PRINCIPLED;
+    interaction_set_bsdf(interaction, scene, negate(normalize(direction)), kind, features);
     const Bsdf *bsdf = &interaction->bsdf;
-    return is_delta_thin_glass(bsdf) ? thin_glass_transmittance(bsdf, interaction->wo.z)
-                                     : broadcast(0.0f);
+    return has_delta_thin_glass(bsdf) ? thin_glass_transmittance(bsdf, interaction->wo)
+                                      : broadcast(0.0f);
 }
 
 /* Takes a shadow ray up to its hit, and past it if it can. True if it must be traced again. */

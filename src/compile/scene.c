@@ -17,20 +17,22 @@ static bool check_not_empty(Compiler *compiler)
                              "there is nothing to render: the scene has no shape or light");
 }
 
-static bool has_procedural_cut_out(const Scene *scene, const Surface *surface)
+/* The traversal's own mask test knows only images on the first set of coordinates. */
+static bool has_complex_cut_out(const Scene *scene, const Surface *surface)
 {
     const Material *material = &scene->materials.items[surface->material];
-    uint32_t mask = material->opacity.texture;
+    uint32_t index = material->opacity.texture;
+    const Texture *mask = index == NONE ? NULL : &scene->textures.items[index];
     return (surface->flags & SURFACE_CUT_OUT) &&
            (material->kind == MATERIAL_MIX ||
-            (mask != NONE && scene->textures.items[mask].kind != TEXTURE_IMAGE));
+            (mask && (mask->kind != TEXTURE_IMAGE || mask->uv_set > 0)));
 }
 
 /* Paths are sorted by shade kind only if there are kinds other than diffuse. */
 static void complete_features(Scene *scene)
 {
     for (size_t i = 0; (scene->features & FEATURE_HIT_FILTER) && i < scene->surfaces.count; i++) {
-        if (has_procedural_cut_out(scene, &scene->surfaces.items[i])) {
+        if (has_complex_cut_out(scene, &scene->surfaces.items[i])) {
             scene->features |= FEATURE_COMPLEX_CUT_OUTS;
         }
     }

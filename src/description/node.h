@@ -144,6 +144,8 @@ typedef enum {
     X(THIN, "thin")                               \
     X(PRIORITY, "priority")                       \
     X(TRANSMISSION, "transmission")               \
+    X(SPECULAR, "specular")                       \
+    X(SPECULAR_COLOR, "specular_color")           \
     X(CLEARCOAT, "clearcoat")                     \
     X(CLEARCOAT_ROUGHNESS, "clearcoat_roughness") \
     X(OPACITY, "opacity")                         \

@@ -124,6 +124,15 @@ static Recipe sky_tables_recipe(const Scene *scene)
     return recipe;
 }
 
+/* Only the tables that the scene's materials read. Their length tells the two sets apart. */
+static Recipe albedo_tables_recipe(const Scene *scene)
+{
+    size_t floats = scene->features & FEATURE_PRINCIPLED_EXTENSIONS ? ALBEDO_FLOAT_COUNT
+                                                                    : ALBEDO_CLEAR_LOST_ENTERING;
+    size_t bytes = scene->features & FEATURE_SORTING ? floats * sizeof(float) : 0;
+    return buffer_recipe((SceneBuffer){bytes, albedo_tables(), bytes});
+}
+
 #define ARRAY_RECIPE(key, array) \
     buffer_recipe((SceneBuffer){key, (array)->items, array_bytes(array)})
 
@@ -151,7 +160,6 @@ static Recipe geometry_recipe(const Device *device, const Scene *scene, uint32_t
 
 static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)
 {
-    size_t albedo_floats = scene->features & FEATURE_SORTING ? ALBEDO_FLOAT_COUNT : 0;
     switch (slot) {
     case SLOT_TOP_LEVEL:
         return top_level_recipe(device, scene);
@@ -170,7 +178,7 @@ static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)
     case SLOT_PHOTON_CDF:
         return buffer_recipe(scene->photons.source_cdf);
     default:
-        return buffer_recipe((SceneBuffer){0, albedo_tables(), albedo_floats * sizeof(float)});
+        return albedo_tables_recipe(scene);
     }
 }
 

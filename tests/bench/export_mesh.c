@@ -45,7 +45,8 @@ static void add_triangle(WeldedMesh *mesh, const BakedGeometry *geometry, const 
             vertices[i].normal = corner_normal(packed, run->is_mirrored ? negate(front) : front);
         }
         if (run->first_uv != NONE) {
-            vertices[i].uv = geometry->uvs.items[run->first_uv + corner];
+            size_t further_sets = corner / 3 * 3 * run->further_uv_sets;
+            vertices[i].uv = geometry->uvs.items[run->first_uv + further_sets + corner];
         }
     }
     add_corner(mesh, &vertices[0]);

@@ -283,7 +283,10 @@ static void put_image(Export *out, const Texture *image, size_t index)
     put_flag(out, "is_nearest", image->flags & IMAGE_NEAREST);
     put_flag(out, "clamps_u", image->flags & IMAGE_CLAMP_U);
     put_flag(out, "clamps_v", image->flags & IMAGE_CLAMP_V);
-    put_flag(out, "mirrors", image->flags & IMAGE_MIRROR);
+    put_flag(out, "mirrors_u", image->flags & IMAGE_MIRROR_U);
+    put_flag(out, "mirrors_v", image->flags & IMAGE_MIRROR_V);
+    put_flag(out, "is_rotated", image->flags & IMAGE_ROTATED);
+    put_count(out, "uv_set", image->uv_set);
 }
 
 static void put_texture(Export *out, size_t index)
@@ -291,7 +294,8 @@ static void put_texture(Export *out, size_t index)
     static const char *const kinds[] = {[TEXTURE_IMAGE] = "image",
                                         [TEXTURE_CHECKER] = "checker",
                                         [TEXTURE_NOISE] = "noise",
-                                        [TEXTURE_VERTEX_COLOR] = "vertex_color"};
+                                        [TEXTURE_VERTEX_COLOR] = "vertex_color",
+                                        [TEXTURE_VERTEX_ALPHA] = "vertex_alpha"};
     const Texture *texture = &out->scene.textures.items[index];
     put_word(out, "kind", kinds[texture->kind]);
     put_pair(out, "scale", texture->scale);

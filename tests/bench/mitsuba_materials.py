@@ -56,6 +56,9 @@ class Materials:
     def bitmap(self, image: Record, factor: Any, channels: int) -> Plugin:
         refuse(image["cutoff"] > 0, "an alpha cutoff")
         refuse(image["clamps_u"] != image["clamps_v"], "an image clamped one way")
+        refuse(image["mirrors_u"] != image["mirrors_v"], "an image mirrored one way")
+        refuse(image["is_rotated"], "a rotated image")
+        refuse(image["uv_set"] > 0, "a second set of texture coordinates")
         # Bytes are the quickest to look up, so they stay bytes where they can.
         stays_bytes = image["texel_kind"] == "uint8" and all(f == 1 for f in factor)
         if stays_bytes:
@@ -71,7 +74,7 @@ class Materials:
             bitmap=bitmap,
             raw=not bitmap.srgb_gamma(),
             to_uv=uv_transform(image["scale"], image["offset"]),
-            wrap_mode="mirror" if image["mirrors"] else wrap,
+            wrap_mode="mirror" if image["mirrors_u"] else wrap,
             filter_type="nearest" if image["is_nearest"] else "bilinear",
         )
 

@@ -20,16 +20,29 @@ static const Bsdf SPECIMENS[] = {
     {.kind = BSDF_PRINCIPLED, .metallic = 0.3f, .transmission = 0.6f},
     {.kind = BSDF_PRINCIPLED, .metallic = 0.5f, .clearcoat = 1},
     {.kind = BSDF_PRINCIPLED, .transmission = 1, .clearcoat = 0.7f, .clearcoat_roughness = 0.4f},
+    {.kind = BSDF_PRINCIPLED, .tint = {true, 0.4f, {1.0f, 0.5f, 0.0f}}},
+    {.kind = BSDF_PRINCIPLED, .tint = {true, 1.0f, {6.0f, 2.0f, 0.5f}}},
+    {.kind = BSDF_PRINCIPLED, .metallic = 0.2f, .tint = {true, 1.0f, {0.0f, 0.0f, 0.0f}}},
+    {.kind = BSDF_PRINCIPLED, .transmission = 1, .tint = {true, 0.0f, {1.0f, 1.0f, 1.0f}}},
+    {.kind = BSDF_PRINCIPLED, .transmission = 0.8f, .tint = {true, 0.8f, {3.0f, 1.0f, 0.0f}}},
+    {.kind = BSDF_PRINCIPLED, .transmission = 1, .thin = true},
+    {.kind = BSDF_PRINCIPLED,
+     .metallic = 0.2f,
+     .transmission = 0.6f,
+     .clearcoat = 0.5f,
+     .tint = {true, 0.7f, {2.0f, 1.0f, 0.3f}},
+     .thin = true},
 };
 
 enum { SPECIMEN_COUNT = COUNT_OF(SPECIMENS) };
 
 static const Vec3 ORANGE = {0.9f, 0.5f, 0.1f};
 
-/* Exact Fresnel is that of gold. */
+/* Exact Fresnel is that of gold. Red is the strongest channel of every specular tint. */
 static inline Bsdf complete(Bsdf bsdf, Vec3 color, float roughness, float index)
 {
     bsdf.color = color;
+    bsdf.metal_color = color;
     bsdf.roughness = roughness;
     bsdf.conductor_eta = vec3(0.14f, 0.37f, 1.44f);
     bsdf.conductor_k = vec3(3.98f, 2.39f, 1.6f);
@@ -98,9 +111,11 @@ static inline const char *describe(const Bsdf *bsdf, Vec3 wo)
 {
     static char text[200];
     snprintf(text, sizeof text,
-             "kind %d, thin %d, metallic %g, transmission %g, clearcoat %g, roughness %g, eta %g, "
+             "kind %d, thin %d, tinted %d, metallic %g, transmission %g, clearcoat %g, roughness "
+             "%g, eta %g, "
              "cosine %g",
-             bsdf->kind, bsdf->thin, (double)bsdf->metallic, (double)bsdf->transmission,
-             (double)bsdf->clearcoat, (double)bsdf->roughness, (double)bsdf->eta, (double)wo.z);
+             bsdf->kind, bsdf->thin, bsdf->tint.is_set, (double)bsdf->metallic,
+             (double)bsdf->transmission, (double)bsdf->clearcoat, (double)bsdf->roughness,
+             (double)bsdf->eta, (double)wo.z);
     return text;
 }

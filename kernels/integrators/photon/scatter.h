@@ -69,7 +69,7 @@ DEVICE void bounce_photon(const Wave *wave, Path *path, const SurfaceInteraction
                                                      interaction->point.position, interaction, draw)
                               : interaction_sample(interaction, draw.lobe, draw.direction);
     Vec3 power = mul(path->throughput, scatter.weight);
-    if (!is_delta_thin_glass(&interaction->bsdf) ||
+    if (!has_delta_thin_glass(&interaction->bsdf) ||
         dot(scatter.wi, interaction->facing_normal) > 0.0f) {
         power = scale(power,
                       shading_normal_correction(interaction, negate(path->direction), scatter.wi));

@@ -9,6 +9,7 @@ typedef struct {
     Vec3 *positions;
     uint32_t *given_normals;    /* packed; NULL if they are not wanted */
     uint32_t *computed_normals; /* likewise */
+    uint32_t *tangents;         /* likewise */
     MeshAttribute computed;     /* the same normals unpacked, with their indices */
 } Vertices;
 
@@ -36,6 +37,21 @@ static uint32_t *pack_normals(const float *values, uint32_t count, const Transfo
     return packed;
 }
 
+/* Mirroring reverses the cross product that gives the bitangent, so it flips the handedness. */
+static uint32_t *pack_tangents(const MeshAttribute *tangents, const Transform *transform)
+{
+    bool is_mirrored = transform_determinant(transform) < 0;
+    uint32_t *packed = allocate(tangents->count, sizeof *packed);
+#pragma omp parallel for if (tangents->count > MIN_PARALLEL_ITEMS)
+    for (size_t i = 0; i < tangents->count; i++) {
+        const float *given = tangents->values + 4 * i;
+        Double3 tangent = transform_vector(transform, vector_at(given, 0));
+        packed[i] =
+            pack_tangent(rounded(double3_normalize(tangent)), (given[3] < 0.0f) != is_mirrored);
+    }
+    return packed;
+}
+
 static Vertices transform_vertices(const PlacedNode *shape)
 {
     const Mesh *mesh = mesh_of_shape(shape);
@@ -50,6 +66,9 @@ static Vertices transform_vertices(const PlacedNode *shape)
     Smoothing smoothing = smoothing_of(shape->node);
     if (mesh->normals.values && smoothing != SMOOTH_NONE) {
         vertices.given_normals = pack_normals(mesh->normals.values, mesh->normals.count, transform);
+    }
+    if (mesh->tangents.values && vertices.given_normals) {
+        vertices.tangents = pack_tangents(&mesh->tangents, transform);
     }
     if (smoothing == SMOOTH_ALL) {
         vertices.computed = smooth_normals(mesh);
@@ -98,33 +117,98 @@ static uint32_t *sort_by_material(const Mesh *mesh, uint32_t *ends)
     return order;
 }
 
-/* Copies an attribute's value at each corner of the triangles. */
-static void copy_corners(const Mesh *mesh, const MeshAttribute *attribute, size_t width,
-                         const uint32_t *triangles, size_t count, float *target)
+/* Where an attribute goes: each triangle's three values lie together, `stride` floats after those
+ * of the last. */
+typedef struct {
+    float *values;
+    size_t width;
+    size_t stride;
+    float missing; /* for a corner that has no value */
+} CornerLayout;
+
+static void copy_corners(const Mesh *mesh, const MeshAttribute *attribute,
+                         const uint32_t *triangles, size_t count, CornerLayout target)
 {
-    /* A corner without a colour is white. */
-    static const float missing[2][3] = {{0, 0, 0}, {1, 1, 1}};
-    for (size_t i = 0; i < 3 * count; i++) {
-        uint32_t index = corner_index(mesh, attribute, 3 * (size_t)triangles[i / 3] + i % 3);
-        const float *value =
-            index == MESH_NONE ? missing[width - 2] : attribute->values + width * index;
-        memcpy(target + width * i, value, width * sizeof(float));
+#pragma omp parallel for if (count > MIN_PARALLEL_ITEMS)
+    for (size_t i = 0; i < count; i++) {
+        float *next = target.values + i * target.stride;
+        for (size_t corner = 3 * (size_t)triangles[i], end = corner + 3; corner < end; corner++) {
+            uint32_t index = attribute->values ? corner_index(mesh, attribute, corner) : MESH_NONE;
+            for (size_t j = 0; j < target.width; j++) {
+                *next++ = index == MESH_NONE ? target.missing
+                                             : attribute->values[target.width * index + j];
+            }
+        }
     }
 }
 
-static void bake_texture_inputs(BakedGeometry *geometry, const Mesh *mesh,
-                                const uint32_t *triangles, PrimitiveRun *run)
+/* The first set stands in for any that is missing below the last. */
+static void bake_uvs(BakedGeometry *geometry, const Mesh *mesh, const uint32_t *triangles,
+                     PrimitiveRun *run)
 {
-    size_t count = run->primitive_count;
-    if (mesh->uvs[0].values) {
-        run->first_uv = (uint32_t)geometry->uvs.count;
-        copy_corners(mesh, &mesh->uvs[0], 2, triangles, count,
-                     (float *)array_extend(&geometry->uvs, 3 * count));
+    size_t sets = MESH_UV_SETS;
+    while (sets > 0 && !mesh->uvs[sets - 1].values) {
+        sets--;
     }
-    if (mesh->colors.values) {
-        run->first_color = (uint32_t)geometry->colors.count;
-        copy_corners(mesh, &mesh->colors, 3, triangles, count,
-                     (float *)array_extend(&geometry->colors, 3 * count));
+    if (sets == 0) {
+        return;
+    }
+    run->first_uv = (uint32_t)geometry->uvs.count;
+    run->further_uv_sets = (uint8_t)(sets - 1);
+    Vec2 *uvs = array_extend(&geometry->uvs, 3 * sets * run->primitive_count);
+    for (size_t set = 0; set < sets; set++) {
+        copy_corners(mesh, &mesh->uvs[mesh->uvs[set].values ? set : 0], triangles,
+                     run->primitive_count,
+                     (CornerLayout){(float *)(uvs + 3 * set), 2, 6 * sets, 0.0f});
+    }
+}
+
+/* Exporters often write alphas that are all 1, which would make every ray test the opacity. */
+static bool is_faded(const Mesh *mesh, const uint32_t *triangles, const PrimitiveRun *run)
+{
+    if (!mesh->alphas.values || run->file_material == NONE ||
+        !mesh->materials.items[run->file_material].faded_by_vertices) {
+        return false;
+    }
+    for (size_t i = 0; i < 3 * (size_t)run->primitive_count; i++) {
+        uint32_t index = corner_index(mesh, &mesh->alphas, 3 * (size_t)triangles[i / 3] + i % 3);
+        if (index != MESH_NONE && mesh->alphas.values[index] < 1.0f) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void bake_colors(BakedGeometry *geometry, const Mesh *mesh, const uint32_t *triangles,
+                        PrimitiveRun *run)
+{
+    run->has_alphas = is_faded(mesh, triangles, run);
+    if (!mesh->colors.values && !run->has_alphas) {
+        return;
+    }
+    size_t count = run->primitive_count;
+    size_t vectors = run->has_alphas ? 4 : 3;
+    run->first_color = (uint32_t)geometry->colors.count;
+    Vec3 *colors = array_extend(&geometry->colors, vectors * count);
+    copy_corners(mesh, &mesh->colors, triangles, count,
+                 (CornerLayout){(float *)colors, 3, 3 * vectors, 1.0f});
+    if (run->has_alphas) {
+        copy_corners(mesh, &mesh->alphas, triangles, count,
+                     (CornerLayout){(float *)(colors + 3), 1, 3 * vectors, 1.0f});
+    }
+}
+
+static void bake_tangents(BakedGeometry *geometry, const Mesh *mesh, const uint32_t *packed,
+                          const uint32_t *triangles, PrimitiveRun *run)
+{
+    size_t corners = 3 * (size_t)run->primitive_count;
+    run->has_tangents = true;
+    run->first_tangent = (uint32_t)geometry->normals.count;
+    uint32_t *tangents = array_extend(&geometry->normals, corners);
+#pragma omp parallel for if (run->primitive_count > MIN_PARALLEL_ITEMS)
+    for (size_t i = 0; i < corners; i++) {
+        uint32_t index = corner_index(mesh, &mesh->tangents, 3 * (size_t)triangles[i / 3] + i % 3);
+        tangents[i] = index == MESH_NONE ? 0 : packed[index];
     }
 }
 
@@ -150,7 +234,11 @@ static void bake_run(BakedGeometry *geometry, const Mesh *mesh, const Vertices *
             normals[3 * i + corner] = corner_normal(mesh, vertices, first_corner + corner);
         }
     }
-    bake_texture_inputs(geometry, mesh, triangles, &run);
+    bake_uvs(geometry, mesh, triangles, &run);
+    bake_colors(geometry, mesh, triangles, &run);
+    if (vertices->tangents) {
+        bake_tangents(geometry, mesh, vertices->tangents, triangles, &run);
+    }
     array_push(&geometry->runs, run);
 }
 
@@ -172,6 +260,7 @@ void bake_mesh(BakedGeometry *geometry, const PlacedNode *shape, PrimitiveRun wh
     release(order);
     release(vertices.positions);
     release(vertices.given_normals);
+    release(vertices.tangents);
     release(vertices.computed_normals);
     release(vertices.computed.values);
     release(vertices.computed.indices);

@@ -16,13 +16,17 @@ typedef struct {
     uint32_t first_normal; /* as in a Surface */
     uint32_t first_uv;
     uint32_t first_color;
+    uint32_t first_tangent; /* if it has_tangents */
+    uint8_t further_uv_sets;
+    bool has_tangents;
+    bool has_alphas;
     bool is_mirrored;
 } PrimitiveRun;
 
 typedef struct {
     uint64_t key; /* a hash of all that it was made from */
     ARRAY(Primitive) primitives;
-    ARRAY(uint32_t) normals;
+    ARRAY(uint32_t) normals; /* and tangents */
     ARRAY(Vec2) uvs;
     ARRAY(Vec3) colors;
     ARRAY(PrimitiveRun) runs;

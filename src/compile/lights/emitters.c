@@ -19,7 +19,7 @@ static float radiance_of(const Emitter *emitter, uint32_t primitive, PrimitiveVe
     if (emission.texture == NONE) {
         return average(emission.value);
     }
-    const uint32_t features = FEATURE_CURVED | FEATURE_TEXTURES;
+    const uint32_t features = FEATURE_CURVED | FEATURE_TEXTURES | FEATURE_VERTEX_ATTRIBUTES;
     float sum = 0.0f;
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE; column++) {

@@ -62,7 +62,7 @@ static void attach_texels(Compiler *compiler, const ImageBinding *binding, Asset
     Texture *texture = &scene->textures.items[binding->texture];
     uint64_t key = 0;
     const Texels *image = view_image(asset, wanted_view(binding, texture), &key);
-    texture->texel_kind = kinds[image->format];
+    texture->texel_kind = (uint16_t)kinds[image->format];
     texture->width = image->width;
     texture->height = image->height;
     texture->texels = image->rgba;
@@ -128,11 +128,14 @@ static void finish_texture(Compiler *compiler, size_t index)
     Scene *scene = compiler->scene;
     const Texture *texture = &scene->textures.items[index];
     uint64_t key = hash_texture_settings(compiler->texture_keys.items[index], texture);
-    if (texture->kind == TEXTURE_CHECKER || texture->kind == TEXTURE_NOISE) {
+    if (texture_has_inputs(texture)) {
         key = hash_input(compiler, hash_input(compiler, key, texture->a), texture->b);
     }
     compiler->texture_keys.items[index] = key;
     scene->features |= FEATURE_TEXTURES;
+    if (texture->uv_set > 0 || texture->kind == TEXTURE_VERTEX_ALPHA) {
+        scene->features |= FEATURE_VERTEX_ATTRIBUTES;
+    }
     scene->has_solid_textures |= texture->kind == TEXTURE_NOISE;
 }
 

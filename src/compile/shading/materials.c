@@ -8,7 +8,8 @@
  * several materials. */
 typedef struct {
     const void *origin;
-    const Node *bump_source; /* the node whose normal map and bump it has, or NULL */
+    const Node *bump_source;  /* the node whose normal map and bump it has, or NULL */
+    size_t has_vertex_alphas; /* as wide as the others, so that the key has no padding */
 } MaterialKey;
 
 static Material blank_material(uint32_t kind)
@@ -22,7 +23,10 @@ static Material blank_material(uint32_t kind)
                       .opacity = {1.0f, NONE},
                       .amount = {0.0f, NONE},
                       .ior = DEFAULT_IOR,
-                      .normal_scale = 1.0f};
+                      .normal_scale = 1.0f,
+                      .transmission = {0.0f, NONE},
+                      .specular = {1.0f, NONE},
+                      .specular_color = {broadcast(1.0f), NONE}};
 }
 
 static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mix)
@@ -43,7 +47,8 @@ static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mi
 static MaterialTraits traits_of_bsdf(const Material *material, int32_t priority)
 {
     bool is_thin = material->flags & MATERIAL_THIN;
-    bool is_solid = (material->kind == BSDF_GLASS && !is_thin) || material->transmission > 0.0f;
+    bool is_solid =
+        !is_thin && (material->kind == BSDF_GLASS || material->transmission.value > 0.0f);
     return (MaterialTraits){.shade_kinds = 1u << material->kind,
                             .passes_shadow_rays = is_thin || material->kind == MATERIAL_INVISIBLE,
                             .interior_ior = is_solid ? material->ior : 0.0f,
@@ -58,10 +63,13 @@ static uint32_t add_material(Compiler *compiler, const Material *material, int32
         is_mix ? traits_of_mix(compiler, material) : traits_of_bsdf(material, priority);
     uint32_t textures = material->color.texture & material->normal_map & material->bump &
                         material->roughness.texture & material->metallic.texture &
-                        material->opacity.texture & material->amount.texture;
+                        material->opacity.texture & material->amount.texture &
+                        material->transmission.texture & material->specular.texture &
+                        material->specular_color.texture;
     traits.is_textured |= textures != NONE;
     traits.is_cut_out |= material->opacity.texture != NONE || material->opacity.value < 1.0f;
     flat->features |= is_mix ? FEATURE_SORTING : 0;
+    flat->features |= uses_extensions(material) ? FEATURE_PRINCIPLED_EXTENSIONS : 0;
     array_push(&compiler->traits, traits);
     array_push(&flat->materials, *material);
     return (uint32_t)flat->materials.count - 1;
@@ -78,6 +86,19 @@ static bool find_memoized(const Compiler *compiler, MaterialKey key, uint32_t *i
     return map_find(&compiler->material_by_origin, &key, sizeof key, index);
 }
 
+static uint32_t bsdf_flags(const Material *material, bool is_thin)
+{
+    if (material->kind != BSDF_PRINCIPLED) {
+        return material->kind == BSDF_GLASS && is_thin ? MATERIAL_THIN : 0;
+    }
+    bool is_tinted = (material->specular.texture & material->specular_color.texture) != NONE ||
+                     material->specular.value != 1.0f ||
+                     min_component(material->specular_color.value) != 1.0f ||
+                     max_component(material->specular_color.value) != 1.0f;
+    return (is_thin && material->transmission.value > 0.0f ? MATERIAL_THIN : 0) |
+           (is_tinted ? MATERIAL_SPECULAR_TINT : 0);
+}
+
 static void read_bsdf(Compiler *compiler, const Node *node, Material *material)
 {
     MaterialSource source = {.node = node};
@@ -87,7 +108,7 @@ static void read_bsdf(Compiler *compiler, const Node *node, Material *material)
     }
     read_parameters(compiler, source, PARAMETER_COLOR, PARAMETER_K, material);
     material->ior = material->ior > 0.0f ? material->ior : DEFAULT_IOR;
-    material->flags |= node_bool(node, PROP_THIN) ? MATERIAL_THIN : 0;
+    material->flags |= bsdf_flags(material, node_bool(node, PROP_THIN));
     material->flags |= node_is_set(node, PROP_ETA) ? MATERIAL_EXACT_FRESNEL : 0;
 }
 
@@ -103,7 +124,7 @@ static uint32_t material_with_normal_maps(Compiler *compiler, const Node *node,
                                                     [NODE_INVISIBLE] = MATERIAL_INVISIBLE};
     bump_source =
         node_is_set(node, PROP_NORMAL_MAP) || node_is_set(node, PROP_BUMP) ? node : bump_source;
-    MaterialKey key = {node, bump_source};
+    MaterialKey key = {node, bump_source, false};
     uint32_t index = 0;
     if (find_memoized(compiler, key, &index)) {
         return index;
@@ -134,19 +155,38 @@ uint32_t material_of_node(Compiler *compiler, const Node *node)
 }
 
 /* A node's values were checked against the node table's ranges, and a file's are clamped here. */
-static Material convert_file_material(Compiler *compiler, const MeshMaterial *file)
+static Material convert_file_material(Compiler *compiler, MaterialSource source)
 {
     static const uint32_t kinds[] = {[MESH_DIFFUSE] = BSDF_DIFFUSE,
                                      [MESH_GLASS] = BSDF_GLASS,
-                                     [MESH_PRINCIPLED] = BSDF_PRINCIPLED};
+                                     [MESH_PRINCIPLED] = BSDF_PRINCIPLED,
+                                     [MESH_SPECULAR_GLOSSINESS] = BSDF_PRINCIPLED};
+    const MeshMaterial *file = source.file;
     Material material = blank_material(kinds[file->kind]);
-    read_parameters(compiler, (MaterialSource){.file = file}, 0, PARAMETER_COUNT - 1, &material);
+    read_parameters(compiler, source, 0, PARAMETER_COUNT - 1, &material);
     material.ior = clampf(material.ior, 1.0f, 4.0f);
-    material.transmission =
-        file->kind == MESH_PRINCIPLED ? clampf(material.transmission, 0.0f, 1.0f) : 0.0f;
+    material.transmission.value =
+        file->kind == MESH_PRINCIPLED ? clampf(material.transmission.value, 0.0f, 1.0f) : 0.0f;
     material.clearcoat = clampf(material.clearcoat, 0.0f, 1.0f);
     material.clearcoat_roughness = clampf(material.clearcoat_roughness, 0.0f, 1.0f);
+    material.flags = bsdf_flags(&material, file->thin);
+    if (file->kind == MESH_SPECULAR_GLOSSINESS) {
+        material.flags |= MATERIAL_SPECULAR_GLOSSINESS | MATERIAL_SPECULAR_TINT;
+        material.ior = DEFAULT_IOR;
+    }
     return material;
+}
+
+uint32_t material_of_file(Compiler *compiler, const MeshMaterial *file, bool has_vertex_alphas)
+{
+    MaterialKey key = {file, NULL, has_vertex_alphas};
+    uint32_t index = 0;
+    if (find_memoized(compiler, key, &index)) {
+        return index;
+    }
+    Material material =
+        convert_file_material(compiler, (MaterialSource){NULL, file, has_vertex_alphas});
+    return memoize(compiler, key, add_material(compiler, &material, 0));
 }
 
 static Material mix_of(uint32_t a, uint32_t b, NumberInput amount)
@@ -156,37 +196,6 @@ static Material mix_of(uint32_t a, uint32_t b, NumberInput amount)
     mix.parts[1] = b;
     mix.amount = amount;
     return mix;
-}
-
-/* `principled` transmits as a solid. A thin-walled glTF material is a mix of the opaque one and
- * thin glass, and where it is metal it is all opaque. */
-static uint32_t add_thin_walled(Compiler *compiler, Material opaque)
-{
-    NumberInput transmission = {opaque.transmission, NONE};
-    opaque.transmission = 0.0f;
-    Material glass = opaque;
-    glass.kind = BSDF_GLASS;
-    glass.flags = MATERIAL_THIN;
-    uint32_t body = add_material(compiler, &opaque, 0);
-    opaque.metallic = (NumberInput){1.0f, NONE};
-    uint32_t metal = add_material(compiler, &opaque, 0);
-    Material clear = mix_of(add_material(compiler, &glass, 0), metal, glass.metallic);
-    Material whole = mix_of(body, add_material(compiler, &clear, 0), transmission);
-    return add_material(compiler, &whole, 0);
-}
-
-uint32_t material_of_file(Compiler *compiler, const MeshMaterial *source)
-{
-    MaterialKey key = {source, NULL};
-    uint32_t index = 0;
-    if (find_memoized(compiler, key, &index)) {
-        return index;
-    }
-    Material material = convert_file_material(compiler, source);
-    bool is_thin_walled = source->thin && material.transmission > 0.0f;
-    return memoize(compiler, key,
-                   is_thin_walled ? add_thin_walled(compiler, material)
-                                  : add_material(compiler, &material, 0));
 }
 
 static uint32_t invisible_material(Compiler *compiler)
@@ -219,7 +228,7 @@ uint32_t material_with_null_cut_outs(Compiler *compiler, uint32_t index)
 uint32_t default_material(Compiler *compiler, bool is_white)
 {
     static const float greys[2] = {0.5f, 1.0f};
-    MaterialKey key = {&greys[is_white], NULL};
+    MaterialKey key = {&greys[is_white], NULL, false};
     uint32_t index = 0;
     if (find_memoized(compiler, key, &index)) {
         return index;

@@ -5,7 +5,7 @@
 
 /* Each gives an index among the scene's materials. */
 uint32_t material_of_node(Compiler *compiler, const Node *node);
-uint32_t material_of_file(Compiler *compiler, const MeshMaterial *source);
+uint32_t material_of_file(Compiler *compiler, const MeshMaterial *file, bool has_vertex_alphas);
 
 /* The same material, but mixed with `invisible` by its opacity. Traversal skips a cut-out, but
  * stops at that null boundary, so a medium can end there. */

@@ -37,7 +37,9 @@ static const ParameterInfo PARAMETERS[PARAMETER_COUNT] = {
     [PARAMETER_ROUGHNESS] = {PROP_ROUGHNESS, TEXTURED(roughness, USE_DATA)},
     [PARAMETER_METALLIC] = {PROP_METALLIC, TEXTURED(metallic, USE_DATA)},
     [PARAMETER_IOR] = {PROP_IOR, CONSTANT(ior)},
-    [PARAMETER_TRANSMISSION] = {PROP_TRANSMISSION, CONSTANT(transmission)},
+    [PARAMETER_TRANSMISSION] = {PROP_TRANSMISSION, TEXTURED(transmission, USE_DATA)},
+    [PARAMETER_SPECULAR] = {PROP_SPECULAR, TEXTURED(specular, USE_DATA)},
+    [PARAMETER_SPECULAR_COLOR] = {PROP_SPECULAR_COLOR, TEXTURED(specular_color, USE_COLOR)},
     [PARAMETER_CLEARCOAT] = {PROP_CLEARCOAT, CONSTANT(clearcoat)},
     [PARAMETER_CLEARCOAT_ROUGHNESS] = {PROP_CLEARCOAT_ROUGHNESS, CONSTANT(clearcoat_roughness)},
     [PARAMETER_ETA] = {PROP_ETA, .value = IN_MATERIAL(conductor_eta)},
@@ -61,9 +63,21 @@ static ColorInput masked_opacity(Compiler *compiler, const MeshMaterial *file)
     return (ColorInput){broadcast(texture != NONE || cutoff <= 1.0f ? 1.0f : 0.0f), texture};
 }
 
-static ColorInput input_of_file(Compiler *compiler, const MeshMaterial *file,
+static ColorInput faded_opacity(Compiler *compiler, const MeshMaterial *file)
+{
+    ColorInput factor = {broadcast(file->opacity),
+                         texture_of_map(compiler, &file->opacity_map, USE_OPACITY, 0.0f)};
+    return (ColorInput){broadcast(1.0f),
+                        texture_of_vertex_alpha(compiler, factor, file->alpha_cutoff)};
+}
+
+static ColorInput input_of_file(Compiler *compiler, MaterialSource source,
                                 const ParameterInfo *parameter)
 {
+    const MeshMaterial *file = source.file;
+    if (parameter->use == USE_OPACITY && source.has_vertex_alphas) {
+        return faded_opacity(compiler, file);
+    }
     if (parameter->use == USE_OPACITY && file->alpha_cutoff > 0.0f) {
         return masked_opacity(compiler, file);
     }
@@ -101,7 +115,7 @@ void read_parameters(Compiler *compiler, MaterialSource source, MaterialParamete
         if (!can_have(source, parameter)) {
             continue;
         }
-        ColorInput input = source.file ? input_of_file(compiler, source.file, parameter)
+        ColorInput input = source.file ? input_of_file(compiler, source, parameter)
                                        : input_of_node(compiler, source.node, parameter);
         memcpy((char *)material + parameter->value.offset, &input.value, parameter->value.size);
         memcpy((char *)material + parameter->texture.offset, &input.texture,

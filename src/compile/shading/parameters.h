@@ -11,6 +11,8 @@ typedef enum {
     PARAMETER_METALLIC,
     PARAMETER_IOR,
     PARAMETER_TRANSMISSION,
+    PARAMETER_SPECULAR,
+    PARAMETER_SPECULAR_COLOR,
     PARAMETER_CLEARCOAT,
     PARAMETER_CLEARCOAT_ROUGHNESS,
     PARAMETER_ETA,
@@ -24,10 +26,11 @@ typedef enum {
     PARAMETER_COUNT
 } MaterialParameter;
 
-/* One of the two is set. */
+/* Either a node or a file's material. */
 typedef struct {
     const Node *node;
     const MeshMaterial *file;
+    bool has_vertex_alphas; /* which multiply the file's opacity */
 } MaterialSource;
 
 /* Reads `first` to `last`, both included, and makes their textures. A parameter that no node or no

@@ -42,7 +42,7 @@ static const char *choose_material(Compiler *compiler, const Binding *binding, S
     const Node *own = explicit_material(binding);
     const MeshMaterial *file = binding->from_file;
     if (!own && file && file->defined) {
-        surface->material = material_of_file(compiler, file);
+        surface->material = material_of_file(compiler, file, binding->run->has_alphas);
         surface->flags |=
             file->tinted_by_vertices && has_vertex_colors(binding) ? SURFACE_TINTED : 0;
         return file->name;
@@ -108,17 +108,37 @@ static bool has_mixed_boundary(const MaterialTraits *traits)
            (traits->is_cut_out || traits->passes_shadow_rays || traits->has_several_iors);
 }
 
+/* A file's tangents belong to the coordinates of its own normal map, so they are of no use to a map
+ * that replaces it with other coordinates. */
+static uint32_t first_tangent_of(const Compiler *compiler, const Binding *binding,
+                                 uint32_t material)
+{
+    uint32_t map = compiler->flat->materials.items[material].normal_map;
+    uint32_t given_set = binding->from_file ? binding->from_file->normal_map.uv_set : 0;
+    bool is_same_set = map == NONE || uv_set_of(compiler, map) == given_set;
+    return binding->run->has_tangents && is_same_set ? binding->run->first_tangent : NONE;
+}
+
+static uint32_t flags_of_run(const PrimitiveRun *run)
+{
+    return (run->is_mirrored ? SURFACE_MIRRORED : 0) |
+           (run->has_alphas ? SURFACE_VERTEX_ALPHAS : 0) |
+           (uint32_t)run->further_uv_sets << SURFACE_UV_SETS_SHIFT;
+}
+
 static Surface bind_material(Compiler *compiler, const Binding *binding)
 {
     const PrimitiveRun *run = binding->run;
     const Node *node = binding->shape->node;
-    Surface surface = {.first_primitive = run->first_primitive,
+    Surface surface = {.flags = flags_of_run(run),
+                       .first_primitive = run->first_primitive,
                        .first_normal = run->first_normal,
                        .emission = choose_emission(compiler, binding),
                        .first_light = NONE,
                        .first_uv = run->first_uv,
                        .first_color = run->first_color};
     const char *material = choose_material(compiler, binding, &surface);
+    surface.first_tangent = first_tangent_of(compiler, binding, surface.material);
     if (compiler->scene->film.aovs & AOV_CRYPTOMATTE) {
         surface.object_id =
             register_name(compiler, MATTE_OBJECT, object_name(node, binding->inherited.named_node));
@@ -135,7 +155,6 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
     surface.volume = volume_of(compiler, node, traits, medium, binding->inherited.is_hidden);
     surface.flags |= has_mixed_boundary(traits) ? SURFACE_MIXED_BOUNDARY : 0;
     surface.flags |= is_two_sided(binding) ? SURFACE_TWO_SIDED : 0;
-    surface.flags |= run->is_mirrored ? SURFACE_MIRRORED : 0;
     surface.flags |=
         binding->inherited.is_hidden && surface.volume == NO_VOLUME ? SURFACE_HIDDEN : 0;
     surface.flags |= traits->is_cut_out ? SURFACE_CUT_OUT : 0;

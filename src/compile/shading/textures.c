@@ -14,11 +14,25 @@ static uint32_t add_texture(Compiler *compiler, TextureKey key, Texture texture)
     return index;
 }
 
+static uint32_t wrap_flags(MeshWrap u, MeshWrap v)
+{
+    return (u != MESH_REPEAT ? IMAGE_CLAMP_U : 0) | (u == MESH_MIRROR ? IMAGE_MIRROR_U : 0) |
+           (v != MESH_REPEAT ? IMAGE_CLAMP_V : 0) | (v == MESH_MIRROR ? IMAGE_MIRROR_V : 0);
+}
+
+static void rotate_image(Texture *image, double degrees)
+{
+    Transform turn = transform_rotation((Double3){0, 0, degrees});
+    image->rotation = vec2((float)turn.m[0][0], (float)turn.m[1][0]);
+    image->flags |= degrees != 0 ? IMAGE_ROTATED : 0;
+}
+
 static uint32_t add_image(Compiler *compiler, TextureKey key, Texture texture, const MeshMap *map,
                           const Node *node)
 {
     /* An equirectangular map wraps in longitude, but not from pole to pole. */
     texture.flags |= key.use == USE_SKY ? IMAGE_CLAMP_V : 0;
+    texture.flags |= key.use == USE_NORMALS ? IMAGE_NORMALS : 0;
     uint32_t index = add_texture(compiler, key, texture);
     ImageBinding binding = {.texture = index, .use = (TextureUse)key.use, .map = map, .node = node};
     array_push(&compiler->unbound_images, binding);
@@ -27,15 +41,20 @@ static uint32_t add_image(Compiler *compiler, TextureKey key, Texture texture, c
 
 static uint32_t add_image_node(Compiler *compiler, const Node *node, TextureKey key)
 {
+    static const MeshWrap wraps[] = {[CHOICE_WRAP_REPEAT] = MESH_REPEAT,
+                                     [CHOICE_WRAP_CLAMP] = MESH_CLAMP,
+                                     [CHOICE_WRAP_MIRROR] = MESH_MIRROR};
     Texture texture = {
         .kind = TEXTURE_IMAGE,
+        .uv_set = (uint16_t)node_integer(node, PROP_UV_SET),
+        .flags = wrap_flags(wraps[node_axis_choice(node, PROP_WRAP, 0)],
+                            wraps[node_axis_choice(node, PROP_WRAP, 1)]),
         .channel =
             node_is_set(node, PROP_CHANNEL) ? (uint32_t)node_choice(node, PROP_CHANNEL) : NONE,
         .scale = node_vec2(node, PROP_SCALE),
         .offset = node_vec2(node, PROP_OFFSET),
     };
-    texture.flags |=
-        node_choice(node, PROP_WRAP) == CHOICE_WRAP_CLAMP ? IMAGE_CLAMP_U | IMAGE_CLAMP_V : 0;
+    rotate_image(&texture, node_number(node, PROP_ROTATE));
     texture.flags |= node_choice(node, PROP_FILTER) == CHOICE_FILTER_NEAREST ? IMAGE_NEAREST : 0;
     return add_image(compiler, key, texture, NULL, node);
 }
@@ -43,14 +62,18 @@ static uint32_t add_image_node(Compiler *compiler, const Node *node, TextureKey 
 /* The inputs were within MAX_TEXTURE_DEPTH, which bounds the recursion. */
 static int depth_of(const Scene *scene, const Texture *texture)
 {
-    bool has_inputs = texture->kind == TEXTURE_CHECKER || texture->kind == TEXTURE_NOISE;
     uint32_t inputs[] = {texture->a.texture, texture->b.texture};
     int deepest = 0;
-    for (size_t i = 0; has_inputs && i < COUNT_OF(inputs); i++) {
+    for (size_t i = 0; texture_has_inputs(texture) && i < COUNT_OF(inputs); i++) {
         int depth = inputs[i] == NONE ? 0 : depth_of(scene, &scene->textures.items[inputs[i]]);
         deepest = depth > deepest ? depth : deepest;
     }
     return 1 + deepest;
+}
+
+uint32_t uv_set_of(const Compiler *compiler, uint32_t texture)
+{
+    return texture == NONE ? 0 : compiler->scene->textures.items[texture].uv_set;
 }
 
 static uint32_t add_pattern(Compiler *compiler, const Node *node, TextureKey key)
@@ -58,6 +81,9 @@ static uint32_t add_pattern(Compiler *compiler, const Node *node, TextureKey key
     Texture texture = {.kind = TEXTURE_CHECKER};
     texture.a = color_input(compiler, node, PROP_A, (TextureUse)key.use);
     texture.b = color_input(compiler, node, PROP_B, (TextureUse)key.use);
+    uint32_t set_a = uv_set_of(compiler, texture.a.texture);
+    uint32_t set_b = uv_set_of(compiler, texture.b.texture);
+    texture.uv_set = (uint16_t)(set_a > set_b ? set_a : set_b);
     if (node_type(node) == NODE_NOISE) {
         texture.kind = TEXTURE_NOISE;
         texture.scale.x = (float)node_number(node, PROP_SCALE);
@@ -94,13 +120,14 @@ static Texture sampler_of_map(const MeshMap *map, float cutoff)
 {
     Texture texture = {
         .kind = TEXTURE_IMAGE,
+        .uv_set = (uint16_t)map->uv_set,
+        .flags = wrap_flags(map->wrap[0], map->wrap[1]),
         .channel = map->channel < 0 ? NONE : (uint32_t)map->channel,
         .scale = vec2(map->scale[0], map->scale[1]),
         .offset = vec2(map->offset[0], map->offset[1]),
         .cutoff = cutoff,
     };
-    texture.flags |= map->wrap[0] != MESH_REPEAT ? IMAGE_CLAMP_U | IMAGE_CLAMP_V : 0;
-    texture.flags |= map->wrap[0] == MESH_MIRROR ? IMAGE_MIRROR : 0;
+    rotate_image(&texture, (double)map->rotation * (180 / M_PI));
     texture.flags |= map->nearest ? IMAGE_NEAREST : 0;
     return texture;
 }
@@ -109,6 +136,7 @@ uint64_t hash_texture_settings(uint64_t hash, const Texture *texture)
 {
     hash = hash_bytes(hash, texture, offsetof(Texture, texels));
     hash = hash_bytes(hash, &texture->octaves, sizeof texture->octaves);
+    hash = hash_bytes(hash, &texture->rotation, sizeof texture->rotation);
     return hash_bytes(hash, &texture->cutoff, sizeof texture->cutoff);
 }
 
@@ -120,13 +148,22 @@ uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, 
         return NONE;
     }
     Texture texture = sampler_of_map(map, cutoff);
-    uint64_t image = hash_bytes(map->embedded_hash, map->path, strlen(map->path));
+    uint64_t image =
+        hash_bytes(map->embedded_hash + map->is_as_stored, map->path, strlen(map->path));
     TextureKey key = {hash_texture_settings(image, &texture), use};
     uint32_t index = NONE;
     if (map_find(&compiler->texture_by_origin, &key, sizeof key, &index)) {
         return index;
     }
     return add_image(compiler, key, texture, map, NULL);
+}
+
+uint32_t texture_of_vertex_alpha(Compiler *compiler, ColorInput factor, float cutoff)
+{
+    Texture texture = {
+        .kind = TEXTURE_VERTEX_ALPHA, .a = factor, .b = {.texture = NONE}, .cutoff = cutoff};
+    array_push(&compiler->scene->textures, texture);
+    return (uint32_t)compiler->scene->textures.count - 1;
 }
 
 ColorInput color_input(Compiler *compiler, const Node *node, Property property, TextureUse use)

@@ -8,6 +8,12 @@
 uint32_t texture_of_node(Compiler *compiler, const Node *node, TextureUse use);
 uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, float cutoff);
 
+/* The vertices' alpha times `factor`, with a cutoff on that product unless it is 0. */
+uint32_t texture_of_vertex_alpha(Compiler *compiler, ColorInput factor, float cutoff);
+
+/* The set of coordinates that a texture reads; 0 for NONE. */
+uint32_t uv_set_of(const Compiler *compiler, uint32_t texture);
+
 /* A property that is a constant or a texture. */
 ColorInput color_input(Compiler *compiler, const Node *node, Property property, TextureUse use);
 NumberInput number_input(Compiler *compiler, const Node *node, Property property, TextureUse use);

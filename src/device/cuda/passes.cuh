@@ -42,7 +42,9 @@ WAVE_PASSES(DECLARE_PASS)
 
 constexpr uint32_t PLAIN_SOLIDS =
     FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_SORTING | FEATURE_VOLUMES | FEATURE_HIT_FILTER;
-constexpr uint32_t USUAL = FEATURE_ALL & ~(FEATURE_PHOTONS | FEATURE_LAYERS);
+constexpr uint32_t USUAL =
+    FEATURE_ALL &
+    ~(FEATURE_PHOTONS | FEATURE_LAYERS | FEATURE_VERTEX_ATTRIBUTES | FEATURE_PRINCIPLED_EXTENSIONS);
 
 /* Shading a surface is much of the work, and every feature costs it registers. So it has several
  * variants. */

@@ -69,12 +69,14 @@ static float reflected_by_coat(const View *view, float eta)
     return sum;
 }
 
-static float lost_by_glass(const View *view, float eta)
+/* `strength` scales any reflection that is not total. */
+static float lost_by_glass(const View *view, float eta, float strength)
 {
     float independence = ggx_refraction_independence(eta);
     float sum = 0.0f;
     for (const Facet *facet = view->facets; facet < view->facets + FACET_COUNT; facet++) {
         float reflectance = fresnel_dielectric(dot(view->wo, facet->normal), eta);
+        reflectance *= reflectance < 1.0f ? strength : 1.0f;
         float unshadowed = reflectance * facet->unshadowed;
         Vec3 wi = refract(view->wo, facet->normal, eta);
         if (reflectance < 1.0f && wi.z < 0.0f) {
@@ -100,8 +102,11 @@ static void fill_entries(float *tables, int roughness_step, int cosine_step)
         float eta = ior_at(step);
         entry += ALBEDO_SLICE;
         entry[ALBEDO_COAT_REFLECTED] = clampf(reflected_by_coat(&view, eta), 0.0f, 1.0f);
-        entry[ALBEDO_LOST_ENTERING] = clampf(lost_by_glass(&view, eta), 0.0f, 1.0f);
-        entry[ALBEDO_LOST_LEAVING] = clampf(lost_by_glass(&view, 1.0f / eta), 0.0f, 1.0f);
+        entry[ALBEDO_LOST_ENTERING] = clampf(lost_by_glass(&view, eta, 1.0f), 0.0f, 1.0f);
+        entry[ALBEDO_LOST_LEAVING] = clampf(lost_by_glass(&view, 1.0f / eta, 1.0f), 0.0f, 1.0f);
+        entry[ALBEDO_CLEAR_LOST_ENTERING] = clampf(lost_by_glass(&view, eta, 0.0f), 0.0f, 1.0f);
+        entry[ALBEDO_CLEAR_LOST_LEAVING] =
+            clampf(lost_by_glass(&view, 1.0f / eta, 0.0f), 0.0f, 1.0f);
     }
 }
 

@@ -14,6 +14,7 @@ enum {
     SURFACE_MIXED_BOUNDARY = 1 << 6, /* a solid whose boundary has holes, or several materials */
     SURFACE_TWO_SIDED = 1 << 7,      /* its emission leaves the back too */
     SURFACE_VERTEX_ALPHAS = 1 << 8,  /* each triangle's colours are followed by its three alphas */
+    SURFACE_COARSE = 1 << 9,         /* its normals lean far from its facets; see terminator.h */
     SURFACE_UV_SETS_SHIFT = 24,      /* above the flags lies the number of uv sets past the first */
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/material/shading.h"
+#include "kernels/material/terminator.h"
 #include "kernels/wavefront/path.h"
 
 /* For the hit of the path in `slot`. The material is NULL at a false intersection (see
@@ -20,18 +21,30 @@ DEVICE void interaction_from_path(SurfaceInteraction *interaction, const Wave *w
         ior_around(scene->volumes, path->volume_stack, surface->volume, interaction->is_entering);
 }
 
+/* Moves the path's ray through the surface, from where it goes on toward `direction`. */
+DEVICE void cross_surface(Path *path, const SurfaceInteraction *interaction, Vec3 direction)
+{
+    path->origin = offset_ray_origin(interaction->point, path->direction);
+    path->direction = direction;
+    path->volume_stack = volume_stack_cross(path->volume_stack, interaction->surface->volume,
+                                            interaction->is_entering);
+}
+
 /* The path with a new ray, which leaves the interaction toward `direction`. Unless `may_transmit`,
  * it starts on the side that the path came from, wherever rounding has put the direction. */
 DEVICE Path spawn_ray(const Path *path, const SurfaceInteraction *interaction, Vec3 direction,
                       bool may_transmit)
 {
-    HitPoint point = interaction->point;
     Path next = *path;
-    next.origin = offset_ray_origin(point, may_transmit ? direction : negate(path->direction));
+    if (may_transmit && dot(direction, interaction->facing_normal) < 0.0f) {
+        cross_surface(&next, interaction, direction);
+        return next;
+    }
+    next.origin = offset_ray_origin(interaction->point, negate(path->direction));
     next.direction = direction;
-    if (may_transmit && (dot(direction, point.normal) < 0.0f) == interaction->is_entering) {
-        next.volume_stack = volume_stack_cross(path->volume_stack, interaction->surface->volume,
-                                               interaction->is_entering);
+    if (interaction->retreat > 0.0f) {
+        next.origin =
+            add_scaled(next.origin, path->direction, -retreat_toward(interaction, direction));
     }
     return next;
 }
@@ -39,7 +52,7 @@ DEVICE Path spawn_ray(const Path *path, const SurfaceInteraction *interaction, V
 /* Moves the path's ray past a null boundary. */
 DEVICE void skip_intersection(Path *path, const SurfaceInteraction *interaction)
 {
-    *path = spawn_ray(path, interaction, path->direction, true);
+    cross_surface(path, interaction, path->direction);
 }
 
 /* The path that goes on along a delta lobe, whose direction `wi` is in the shading frame. */

@@ -94,6 +94,7 @@ DEVICE bool whitted_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit
     if (path->bounces == wave->settings.max_bounces) {
         return false;
     }
+    smooth_terminator(&interaction, &wave->scene, negate(path->direction), features);
     if (!bsdf_is_delta(&interaction.bsdf)) {
         sample_every_light(wave, path, &interaction, features);
     }

@@ -113,6 +113,7 @@ DEVICE void interaction_set_bsdf(SurfaceInteraction *interaction, const SceneVie
     Vec3 normal = facing(interaction->point.normal, wo);
     shading_normal = facing(shading_normal, normal);
     interaction->facing_normal = normal;
+    interaction->retreat = 0.0f;
     interaction->has_shading_normal = max_component(abs3(sub(shading_normal, normal))) > 0.0f;
     if (kind != BSDF_DIFFUSE) {
         shading_normal = clamp_shading_normal(shading_normal, normal, wo);
@@ -122,7 +123,7 @@ DEVICE void interaction_set_bsdf(SurfaceInteraction *interaction, const SceneVie
     interaction->wo.z = maxf(interaction->wo.z, 1e-6f);
 }
 
-/* Reflects a direction in the plane of the geometric normal. */
+/* Reflects a direction in the plane of the interaction's horizon. */
 DEVICE Vec3 mirror_in_surface(const SurfaceInteraction *interaction, Vec3 direction)
 {
     Vec3 normal = interaction->facing_normal;

@@ -1,6 +1,7 @@
 #include "src/compile/geometry/bake_mesh.h"
 
 #include "kernels/math/octahedral.h"
+#include "kernels/sampling/hash.h"
 #include "src/base/memory.h"
 #include "src/import/mesh/smooth.h"
 
@@ -212,6 +213,30 @@ static void bake_tangents(BakedGeometry *geometry, const Mesh *mesh, const uint3
     }
 }
 
+/* Whether the steps of the shadow terminator would show: that is, whether more than a trace of the
+ * area has normals that lean over 2 degrees from its facets. A sample of the triangles tells. */
+static bool is_coarse(const Primitive *primitives, const uint32_t *normals, uint32_t count)
+{
+    enum { MOST_SAMPLES = 1024 };
+    const float cos_two_degrees = 0.99939f;
+    double area = 0;
+    double coarse_area = 0;
+    for (uint32_t i = 0; i < min_word(count, MOST_SAMPLES); i++) {
+        size_t triangle = count > MOST_SAMPLES ? hash_word(i) % count : i;
+        PrimitiveVectors p = primitive_read(primitives + triangle);
+        Vec3 across = cross(sub(p.b, p.a), sub(p.c, p.a));
+        float size = length_any(across);
+        bool leans = false;
+        for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+            leans |= normals[corner] != 0 &&
+                     fabsf(dot(unpack_direction(normals[corner]), across)) < cos_two_degrees * size;
+        }
+        area += size > 0.0f ? (double)size : 0;
+        coarse_area += leans ? (double)size : 0;
+    }
+    return coarse_area > 0.02 * area;
+}
+
 static void bake_run(BakedGeometry *geometry, const Mesh *mesh, const Vertices *vertices,
                      const uint32_t *triangles, PrimitiveRun run)
 {
@@ -234,6 +259,7 @@ static void bake_run(BakedGeometry *geometry, const Mesh *mesh, const Vertices *
             normals[3 * i + corner] = corner_normal(mesh, vertices, first_corner + corner);
         }
     }
+    run.is_coarse = normals && is_coarse(primitives, normals, run.primitive_count);
     bake_uvs(geometry, mesh, triangles, &run);
     bake_colors(geometry, mesh, triangles, &run);
     if (vertices->tangents) {

@@ -20,6 +20,7 @@ typedef struct {
     uint8_t further_uv_sets;
     bool has_tangents;
     bool has_alphas;
+    bool is_coarse; /* as in SURFACE_COARSE */
     bool is_mirrored;
 } PrimitiveRun;
 

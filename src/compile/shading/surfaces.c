@@ -121,7 +121,7 @@ static uint32_t first_tangent_of(const Compiler *compiler, const Binding *bindin
 
 static uint32_t flags_of_run(const PrimitiveRun *run)
 {
-    return (run->is_mirrored ? SURFACE_MIRRORED : 0) |
+    return (run->is_mirrored ? SURFACE_MIRRORED : 0) | (run->is_coarse ? SURFACE_COARSE : 0) |
            (run->has_alphas ? SURFACE_VERTEX_ALPHAS : 0) |
            (uint32_t)run->further_uv_sets << SURFACE_UV_SETS_SHIFT;
 }

@@ -7,6 +7,11 @@ GraphicsState graphics_state_default(void)
     return (GraphicsState){.transform = transform_identity()};
 }
 
+static double combined_scale(double a, double b)
+{
+    return a == 0 || b == 0 ? a + b : a * b;
+}
+
 InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
                                        const InheritedAttributes *inner)
 {
@@ -15,13 +20,21 @@ InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
                                  inner->emitter ? inner->emitter : outer->emitter,
                                  inner->named_node ? inner->named_node : outer->named_node,
                                  inner->sides != SIDES_UNSET ? inner->sides : outer->sides,
-                                 inner->is_hidden || outer->is_hidden};
+                                 inner->is_hidden || outer->is_hidden,
+                                 combined_scale(outer->volume_scale, inner->volume_scale)};
 }
 
 GraphicsState graphics_state_compose(const GraphicsState *outer, const GraphicsState *inner)
 {
     return (GraphicsState){transform_compose(&outer->transform, &inner->transform),
                            inherit_attributes(&outer->inherited, &inner->inherited)};
+}
+
+void graphics_state_prepend(GraphicsState *state, const Transform *first)
+{
+    state->transform = transform_compose(&state->transform, first);
+    state->inherited.volume_scale =
+        combined_scale(state->inherited.volume_scale, fabs(transform_determinant(first)));
 }
 
 /* Whether a node's own `name` applies: it has one, and is not the target of a named instance.
@@ -50,6 +63,7 @@ EmittingSides sides_of_node(const Node *node)
 GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *outer)
 {
     GraphicsState own = {transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}};
+    own.inherited.volume_scale = fabs(transform_determinant(&own.transform));
     own.inherited.named_node = names_itself(node, outer->inherited.named_node) ? node : NULL;
     if (node_type(node) == NODE_GROUP || node_type(node) == NODE_INSTANCE) {
         own.inherited.material = node_node(node, PROP_MATERIAL);

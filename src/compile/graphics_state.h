@@ -15,6 +15,10 @@ typedef struct {
     const Node *named_node; /* the node whose `name` it goes by, which may be the shape itself */
     uint32_t sides;         /* an EmittingSides */
     uint32_t is_hidden;     /* it leaves no padding, so that the whole can be a map's key */
+
+    /* The factor by which the scene, but not a file's own nodes, has scaled volumes; 0 stands
+     * for 1. A file's absorption goes by it. */
+    double volume_scale;
 } InheritedAttributes;
 
 typedef struct {
@@ -28,6 +32,9 @@ GraphicsState graphics_state_default(void);
 GraphicsState graphics_state_compose(const GraphicsState *outer, const GraphicsState *inner);
 InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
                                        const InheritedAttributes *inner);
+
+/* Applies a transform of the scene's before all those that the state has. */
+void graphics_state_prepend(GraphicsState *state, const Transform *first);
 
 EmittingSides sides_of_node(const Node *node);
 

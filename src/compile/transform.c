@@ -95,11 +95,6 @@ double transform_determinant(const Transform *t)
                        double3_cross(transform_row(t, 1), transform_row(t, 2)));
 }
 
-double transform_mean_scale(const Transform *t)
-{
-    return cbrt(fabs(transform_determinant(t)));
-}
-
 Transform transform_inverse(const Transform *t)
 {
     Transform inverse = adjugate(t);

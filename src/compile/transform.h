@@ -28,9 +28,6 @@ Transform transform_compose(const Transform *outer, const Transform *inner);
 Transform transform_inverse(const Transform *t);
 double transform_determinant(const Transform *t);
 
-/* The factor by which it scales lengths, as the geometric mean over its principal axes. */
-double transform_mean_scale(const Transform *t);
-
 /* Whether a ray can be transformed to object space in single precision. */
 bool transform_is_invertible(const Transform *t);
 

@@ -71,6 +71,9 @@ static uint32_t bind_prototype_materials(Flattener *flattener, size_t prototype,
     if (!(scene->film.aovs & AOV_CRYPTOMATTE)) {
         binding.inherited.named_node = NULL;
     }
+    if (!flattener->prototypes.items[prototype].depends_on_scale) {
+        binding.inherited.volume_scale = 0;
+    }
     uint32_t first = (uint32_t)flattener->surface_count;
     if (!map_find(&flattener->surfaces_by_binding, &binding, sizeof binding, &first)) {
         array_push(&flattener->bindings, binding);
@@ -93,8 +96,9 @@ static bool add_instance(Flattener *flattener, size_t index, const GraphicsState
 {
     Compiler *compiler = flattener->compiler;
     const Scene *scene = compiler->scene;
-    const Prototype *prototype = &flattener->prototypes.items[index];
+    Prototype *prototype = &flattener->prototypes.items[index];
     if (flattener->geometries[index] == 0) {
+        prototype->depends_on_scale = surfaces_depend_on_scale(&prototype->shapes);
         flattener->geometries[index] = add_geometry(compiler, &prototype->shapes, false);
     }
     uint32_t geometry = flattener->geometries[index];

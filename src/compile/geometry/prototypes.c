@@ -177,7 +177,7 @@ static void add_node(PrototypeBuilder *builder, Prototype *prototype, const Node
     }
     if (node_type(node) == NODE_SPHERE || node_is_set(node, PROP_FIT)) {
         Transform first = innermost_transform(builder->compiler, node);
-        state.transform = transform_compose(&state.transform, &first);
+        graphics_state_prepend(&state, &first);
     }
     if (builder->wanted == HAS_LIGHTS_OR_CAMERA && has_model(node)) {
         add_model_lights(builder, prototype, node, &state);

@@ -19,6 +19,7 @@ typedef struct {
     ARRAY(Placement) placements;
     uint64_t primitive_count; /* of its own shapes */
     bool has_quadrics;        /* spheres or cylinders, which only a similarity keeps round */
+    bool depends_on_scale;    /* its surfaces do; known once it is instanced */
     int height;               /* of the tree of placements below it */
     double copies;            /* in the whole scene */
 } Prototype;

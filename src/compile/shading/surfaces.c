@@ -76,6 +76,51 @@ static ColorInput choose_emission(Compiler *compiler, const Binding *binding)
     return (ColorInput){broadcast(0.0f), NONE};
 }
 
+static Vec3 absorption_of(const MeshMaterial *file)
+{
+    return vec3(file->absorption[0], file->absorption[1], file->absorption[2]);
+}
+
+bool surfaces_depend_on_scale(const PlacedNodes *shapes)
+{
+    for (size_t i = 0; i < shapes->count; i++) {
+        const Mesh *mesh = shapes->items[i].source ? mesh_of_shape(&shapes->items[i]) : NULL;
+        for (size_t j = 0; mesh && j < mesh->materials.count; j++) {
+            if (max_component(absorption_of(&mesh->materials.items[j])) > 0.0f) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A file's absorption is part of its solid glass, so it goes when the material is replaced. Its
+ * lengths are the model's, so that the glass keeps its colour at any size. */
+static Vec3 file_absorption(const Compiler *compiler, const Binding *binding, uint32_t material)
+{
+    if (!binding->from_file || explicit_material(binding) ||
+        compiler->traits.items[material].interior_ior == 0.0f) {
+        return broadcast(0.0f);
+    }
+    double volume_scale = binding->inherited.volume_scale;
+    float per_length = volume_scale > 0 ? (float)fmin(1 / cbrt(volume_scale), 1e30) : 1.0f;
+    return min3(scale(absorption_of(binding->from_file), per_length), broadcast(1e30f));
+}
+
+/* NULL if there is none, and else `storage`. */
+static const Medium *choose_medium(const Compiler *compiler, const Binding *binding,
+                                   uint32_t material, Medium *storage)
+{
+    const Node *own = node_node(binding->shape->node, PROP_MEDIUM);
+    *storage = (Medium){.absorption = file_absorption(compiler, binding, material)};
+    if (!own && max_component(storage->absorption) > 0.0f) {
+        return storage;
+    }
+    const Node *node = own ? own : binding->inherited.medium;
+    *storage = medium_of_node(node);
+    return node ? storage : NULL;
+}
+
 static bool is_two_sided(const Binding *binding)
 {
     EmittingSides own = sides_of_node(binding->shape->node);
@@ -144,8 +189,8 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
             register_name(compiler, MATTE_OBJECT, object_name(node, binding->inherited.named_node));
         surface.material_id = register_name(compiler, MATTE_MATERIAL, material);
     }
-    const Node *medium = node_node(node, PROP_MEDIUM);
-    medium = medium ? medium : binding->inherited.medium;
+    Medium storage;
+    const Medium *medium = choose_medium(compiler, binding, surface.material, &storage);
     /* A medium's boundary includes its cut-outs, so they become null boundaries. An emitter's do
      * not, since a null boundary would still emit. */
     if (medium && max_component(surface.emission.value) == 0.0f) {

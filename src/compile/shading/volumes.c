@@ -2,7 +2,7 @@
 
 #include "kernels/medium/distance.h"
 
-static Medium medium_of_node(const Node *node)
+Medium medium_of_node(const Node *node)
 {
     if (!node) {
         return (Medium){0};
@@ -29,10 +29,14 @@ void set_camera_medium(Compiler *compiler)
 }
 
 uint32_t volume_of(Compiler *compiler, const Node *shape, const MaterialTraits *material,
-                   const Node *medium, bool is_hidden)
+                   const Medium *medium, bool is_hidden)
 {
     FlatScene *flat = compiler->flat;
-    Volume volume = {material->interior_ior, material->priority, is_hidden, medium_of_node(medium)};
+    Volume volume = {
+        .ior = material->interior_ior, .priority = material->priority, .is_hidden = is_hidden};
+    if (medium) {
+        volume.medium = *medium;
+    }
     uint32_t index = NO_VOLUME;
     if ((volume.ior == 0.0f && !medium) || compiler->has_failed ||
         map_find(&compiler->volume_by_value, &volume, sizeof volume, &index)) {

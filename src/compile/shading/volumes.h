@@ -4,10 +4,13 @@
 
 #include "src/compile/compiler.h"
 
+/* A vacuum if the node is NULL. */
+Medium medium_of_node(const Node *node);
+
 /* Puts the camera's medium in the first volume, which surrounds all the shapes. */
 void set_camera_medium(Compiler *compiler);
 
-/* What a shape with this material and medium encloses; NO_VOLUME if nothing. A failure is shown at
- * the shape, and sets the compiler's `has_failed`. */
+/* What a shape with this material and medium, or NULL, encloses; NO_VOLUME if nothing. A failure is
+ * shown at the shape, and sets the compiler's `has_failed`. */
 uint32_t volume_of(Compiler *compiler, const Node *shape, const MaterialTraits *material,
-                   const Node *medium, bool is_hidden);
+                   const Medium *medium, bool is_hidden);

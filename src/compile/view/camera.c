@@ -155,7 +155,7 @@ static bool apply_parent_transform(Compiler *compiler, const Node *node, View *v
 {
     const Transform *parent = &compiler->camera_parent;
     Pose *pose = &view->pose;
-    view->stretch = transform_mean_scale(parent);
+    view->stretch = cbrt(fabs(transform_determinant(parent)));
     view->height *= view->projection == PROJECTION_ORTHOGRAPHIC ? view->stretch : 1;
     view->near =
         view->stretch * (node_is_set(node, PROP_NEAR) ? node_number(node, PROP_NEAR) : view->near);

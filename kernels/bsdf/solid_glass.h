@@ -92,12 +92,13 @@ DEVICE BsdfEval solid_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     float returned = compensation_lobe(lost, lost_at_i, loss.mean, wi);
     float side_share = reflects ? 1.0f - loss.share_beyond : loss.share_beyond;
 
-    Vec3 value = reflects ? add_scaled(broadcast(returned), reflected, facet.value)
-                          : scale(glass_tint(bsdf),
-                                  fmaf(facet_share, facet.value, returned * square(bsdf->eta)));
     float pdf = fmaf(1.0f - lost, facet_share * facet.pdf,
                      lost * side_share * multiscatter_pdf(bsdf->roughness, wi));
-    return make_bsdf_eval(value, pdf);
+    if (reflects) {
+        return make_bsdf_eval(add_scaled(broadcast(returned), reflected, facet.value), pdf);
+    }
+    float transmitted = fmaf(facet_share, facet.value, returned * square(bsdf->eta));
+    return make_bsdf_eval(scale(glass_tint(bsdf), transmitted), pdf);
 }
 
 DEVICE LobeSample delta_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe)

@@ -49,6 +49,7 @@ DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint3
     if (!(features & FEATURE_COMPLEX_CUT_OUTS)) {
         return passes_mask_test(scene, surface, hit, filter, features);
     }
+    features |= scene->features & FEATURE_VERTEX_ATTRIBUTES;
     return filter.ignored & RAY_HAS_ALPHA_THRESHOLD
                ? mean_opacity(scene, surface, hit) >= bits_float(filter.seed)
                : passes_alpha_test(scene, surface, hit, filter.seed, features);

@@ -40,14 +40,14 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
         return;
     }
     interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), kind, features);
-    BounceDraw draw = draw_bounce(wave, path);
 
     /* Photons land on the facets, so they are gathered with the facet's own horizon. */
     bool takes_light = may_bounce && !bsdf_is_delta(&interaction.bsdf);
     if (takes_light && (features & FEATURE_PHOTONS)) {
-        gather_photons(wave, path, &interaction, draw.shadow_seed, features);
+        gather_photons(wave, path, &interaction, draw_bounce(wave, path).shadow_seed, features);
     }
     smooth_terminator(&interaction, &wave->scene, negate(path->direction), features);
+    BounceDraw draw = draw_bounce(wave, path);
 
     /* Next-event estimation. The shadow pass adds it, if the light is visible. */
     ShadowRay shadow = no_shadow_ray();

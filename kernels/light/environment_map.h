@@ -10,7 +10,7 @@
 DEVICE Vec3 environment_map_radiance(const Texture *textures, const EnvironmentMap *map, Vec2 uv,
                                      Vec3 direction)
 {
-    return texture_at(textures, map->texture, plain_texture_context(uv, direction));
+    return plain_texture_at(textures, map->texture, uv, direction, broadcast(1.0f));
 }
 
 DEVICE const float *environment_map_row(const float *tables, const EnvironmentMap *map,

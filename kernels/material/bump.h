@@ -49,7 +49,7 @@ DEVICE Vec2 barycentric_step(const Vec2 *corners, Vec2 step)
 /* The height at a step along the surface, which is `along` in the bump's own set of coordinates and
  * `local_along` in the shape's space. */
 DEVICE float height_nearby(const Texture *textures, uint32_t bump, TextureContext context,
-                           Vec2 along, Vec3 local_along, float step)
+                           Vec2 along, Vec3 local_along, float step, uint32_t features)
 {
     uint32_t set = textures[bump].uv_set;
     context.position = add_scaled(context.position, local_along, step);
@@ -61,14 +61,14 @@ DEVICE float height_nearby(const Texture *textures, uint32_t bump, TextureContex
     } else {
         context.uv = vec2(fmaf(along.x, step, context.uv.x), fmaf(along.y, step, context.uv.y));
     }
-    return texture_at(textures, bump, context).x;
+    return texture_at(textures, bump, context, features).x;
 }
 
 DEVICE float height_slope(const Texture *textures, uint32_t bump, TextureContext context,
-                          Vec2 along, Vec3 local_along, float step)
+                          Vec2 along, Vec3 local_along, float step, uint32_t features)
 {
-    float rise = height_nearby(textures, bump, context, along, local_along, step) -
-                 height_nearby(textures, bump, context, along, local_along, -step);
+    float rise = height_nearby(textures, bump, context, along, local_along, step, features) -
+                 height_nearby(textures, bump, context, along, local_along, -step, features);
     return quick_divide(rise, 2.0f * step);
 }
 
@@ -125,9 +125,10 @@ DEVICE Tangents normal_map_tangents(const SceneView *scene, const Surface *surfa
 }
 
 DEVICE Vec3 apply_normal_map(const SceneView *scene, uint32_t map, float strength,
-                             const Surface *surface, Hit hit, TextureContext context, Vec3 normal)
+                             const Surface *surface, Hit hit, TextureContext context, Vec3 normal,
+                             uint32_t features)
 {
-    Vec3 texel = texture_at(scene->textures, map, context);
+    Vec3 texel = texture_at(scene->textures, map, context, features);
     uint32_t set = scene->textures[map].uv_set;
     Tangents world = transform_tangents(normal_map_tangents(scene, surface, hit, set),
                                         &scene->instances[hit.instance].to_world);
@@ -135,7 +136,7 @@ DEVICE Vec3 apply_normal_map(const SceneView *scene, uint32_t map, float strengt
 }
 
 DEVICE Vec3 apply_bump_map(const SceneView *scene, const Material *material, const Surface *surface,
-                           Hit hit, TextureContext context, Vec3 normal)
+                           Hit hit, TextureContext context, Vec3 normal, uint32_t features)
 {
     const Texture *bump = scene->textures + material->bump;
     Tangents tangents;
@@ -146,18 +147,17 @@ DEVICE Vec3 apply_bump_map(const SceneView *scene, const Material *material, con
     Tangents local = transform_tangents(tangents, scene->shape_spaces + surface->shape_space);
     Vec2 steps = bump_steps(bump, &local);
     float dhdu = height_slope(scene->textures, material->bump, context, vec2(1.0f, 0.0f),
-                              local.dpdu, steps.x);
+                              local.dpdu, steps.x, features);
     float dhdv = height_slope(scene->textures, material->bump, context, vec2(0.0f, 1.0f),
-                              local.dpdv, steps.y);
+                              local.dpdv, steps.y, features);
     Tangents world = transform_tangents(tangents, &scene->instances[hit.instance].to_world);
     return bumped_normal(normal, &world,
                          vec2(dhdu * material->bump_height, dhdv * material->bump_height));
 }
 
 /* Where its texture coordinates are degenerate, a map leaves the normal as it is. */
-DEVICE_CALL Vec3 perturbed_normal(const SceneView *scene, const Material *material,
-                                  const Surface *surface, Hit hit, TextureContext context,
-                                  Vec3 normal)
+DEVICE Vec3 apply_maps(const SceneView *scene, const Material *material, const Surface *surface,
+                       Hit hit, TextureContext context, Vec3 normal, uint32_t features)
 {
     bool has_heights =
         material->bump != NONE && !(scene->textures[material->bump].flags & IMAGE_NORMALS);
@@ -165,12 +165,38 @@ DEVICE_CALL Vec3 perturbed_normal(const SceneView *scene, const Material *materi
         material->normal_map != NONE || has_heights ? material->normal_map : material->bump;
     if (normal_map != NONE) {
         Vec3 mapped = apply_normal_map(scene, normal_map, material->normal_scale, surface, hit,
-                                       context, normal);
+                                       context, normal, features);
         normal = dot(mapped, mapped) > 0.5f ? mapped : normal;
     }
     if (has_heights) {
-        Vec3 bumped = apply_bump_map(scene, material, surface, hit, context, normal);
+        Vec3 bumped = apply_bump_map(scene, material, surface, hit, context, normal, features);
         normal = dot(bumped, bumped) > 0.5f ? bumped : normal;
     }
     return normal;
+}
+
+DEVICE_CALL Vec3 apply_plain_maps(const SceneView *scene, const Material *material,
+                                  const Surface *surface, Hit hit, Vec2 uv, Vec3 position,
+                                  Vec3 color, Vec3 normal)
+{
+    return apply_maps(scene, material, surface, hit, plain_texture_context(uv, position, color),
+                      normal, 0);
+}
+
+DEVICE_CALL Vec3 apply_full_maps(const SceneView *scene, const Material *material,
+                                 const Surface *surface, Hit hit, TextureContext context,
+                                 Vec3 normal)
+{
+    return apply_maps(scene, material, surface, hit, context, normal, FEATURE_VERTEX_ATTRIBUTES);
+}
+
+/* See texture_at for why there are two calls. */
+DEVICE Vec3 perturbed_normal(const SceneView *scene, const Material *material,
+                             const Surface *surface, Hit hit, TextureContext context, Vec3 normal,
+                             uint32_t features)
+{
+    return features & FEATURE_VERTEX_ATTRIBUTES
+               ? apply_full_maps(scene, material, surface, hit, context, normal)
+               : apply_plain_maps(scene, material, surface, hit, context.uv, context.position,
+                                  context.color, normal);
 }

@@ -41,14 +41,36 @@ DEVICE uint32_t resolve_material(const SceneView *scene, uint32_t index,
     }
 }
 
-/* The stochastic alpha test. A call keeps it out of the traversal's registers. */
-DEVICE_CALL bool passes_alpha_test(const SceneView *scene, const Surface *surface, Hit hit,
-                                   uint32_t ray_seed, uint32_t features)
+DEVICE bool resolves_to_material(const SceneView *scene, const Surface *surface, Hit hit,
+                                 uint32_t ray_seed, uint32_t features)
 {
-    features = (features | FEATURE_TEXTURES | FEATURE_VERTEX_ATTRIBUTES) & scene->features;
     TextureContext context = texture_context_at(scene, surface, hit, features);
     return resolve_material(scene, surface->material, &context, hit_hash(ray_seed, hit),
                             TEST_OPACITY, features) != NONE;
+}
+
+DEVICE_CALL bool plain_alpha_test(const SceneView *scene, const Surface *surface, Hit hit,
+                                  uint32_t ray_seed, uint32_t features)
+{
+    features = (features | FEATURE_TEXTURES) & scene->features;
+    return resolves_to_material(scene, surface, hit, ray_seed,
+                                features & ~FEATURE_VERTEX_ATTRIBUTES);
+}
+
+DEVICE_CALL bool full_alpha_test(const SceneView *scene, const Surface *surface, Hit hit,
+                                 uint32_t ray_seed)
+{
+    return resolves_to_material(scene, surface, hit, ray_seed,
+                                scene->features | FEATURE_VERTEX_ATTRIBUTES);
+}
+
+/* The stochastic alpha test. A call keeps it out of the traversal's registers. */
+DEVICE bool passes_alpha_test(const SceneView *scene, const Surface *surface, Hit hit,
+                              uint32_t ray_seed, uint32_t features)
+{
+    return features & FEATURE_VERTEX_ATTRIBUTES
+               ? full_alpha_test(scene, surface, hit, ray_seed)
+               : plain_alpha_test(scene, surface, hit, ray_seed, features);
 }
 
 /* The share of all rays that resolve to a material other than `invisible`. The lighter part of a

@@ -106,7 +106,7 @@ DEVICE void interaction_set_bsdf(SurfaceInteraction *interaction, const SceneVie
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
     if ((features & FEATURE_TEXTURES) && (material->normal_map != NONE || material->bump != NONE)) {
         shading_normal = perturbed_normal(scene, material, interaction->surface, interaction->hit,
-                                          interaction->texture_context, shading_normal);
+                                          interaction->texture_context, shading_normal, features);
     }
     interaction->bsdf = bsdf_of(scene, interaction, kind, features);
     interaction->transmission_gain = transmission_gain(&interaction->bsdf, interaction->surface);

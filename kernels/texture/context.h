@@ -27,7 +27,8 @@ DEVICE void add_vertex_colors(TextureContext *context, const Geometry *geometry,
 DEVICE TextureContext texture_context_at(const SceneView *scene, const Surface *surface, Hit hit,
                                          uint32_t features)
 {
-    TextureContext context = plain_texture_context(vec2(0.0f, 0.0f), broadcast(0.0f));
+    TextureContext context =
+        plain_texture_context(vec2(0.0f, 0.0f), broadcast(0.0f), broadcast(1.0f));
     if (!(features & FEATURE_TEXTURES) || !(surface->flags & SURFACE_TEXTURED)) {
         return context;
     }
@@ -55,7 +56,7 @@ DEVICE Vec3 color_at(const SceneView *scene, ColorInput input, const TextureCont
     if (!(features & FEATURE_TEXTURES) || input.texture == NONE) {
         return input.value;
     }
-    return mul(input.value, texture_at(scene->textures, input.texture, *context));
+    return mul(input.value, texture_at(scene->textures, input.texture, *context, features));
 }
 
 /* From 0 to 1. */

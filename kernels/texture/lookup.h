@@ -1,6 +1,7 @@
 /* The value of any texture. */
 #pragma once
 
+#include "kernels/features.h"
 #include "kernels/texture/image.h"
 #include "kernels/texture/noise.h"
 
@@ -33,7 +34,7 @@ DEVICE float pattern_blend(const Texture *pattern, const TextureContext *context
 
 /* Patterns may hold other textures. They only ever blend them, so the value is a weighted sum of
  * the leaves, and a list of the terms still to be added stands in for recursion. */
-DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, TextureContext context)
+DEVICE Vec3 sum_of_leaves(const Texture *textures, uint32_t index, TextureContext context)
 {
     ColorInput terms[MAX_TEXTURE_DEPTH + 1] = {{{1.0f, 1.0f, 1.0f}, index}};
     Vec3 sum = broadcast(0.0f);
@@ -60,10 +61,35 @@ DEVICE_CALL Vec3 pattern_at(const Texture *textures, uint32_t index, TextureCont
     return apply_cutoff(sum, textures[index].cutoff);
 }
 
-DEVICE_CALL Vec3 texture_at(const Texture *textures, uint32_t index, TextureContext context)
+DEVICE_CALL Vec3 plain_pattern_at(const Texture *textures, uint32_t index, Vec2 uv, Vec3 position,
+                                  Vec3 color)
+{
+    return sum_of_leaves(textures, index, plain_texture_context(uv, position, color));
+}
+
+DEVICE_CALL Vec3 plain_texture_at(const Texture *textures, uint32_t index, Vec2 uv, Vec3 position,
+                                  Vec3 color)
 {
     if (textures[index].kind == TEXTURE_IMAGE) {
+        TextureContext context = plain_texture_context(uv, position, color);
         return image_in_context(textures + index, &context);
     }
-    return pattern_at(textures, index, context);
+    return plain_pattern_at(textures, index, uv, position, color);
+}
+
+DEVICE_CALL Vec3 full_texture_at(const Texture *textures, uint32_t index, TextureContext context)
+{
+    return sum_of_leaves(textures, index, context);
+}
+
+/* On a card, the registers of every function that a kernel may call are taken from the kernel's
+ * own. So this, and each call that leads here, has a plain form that knows no further vertex
+ * attributes.
+ */
+DEVICE Vec3 texture_at(const Texture *textures, uint32_t index, TextureContext context,
+                       uint32_t features)
+{
+    return features & FEATURE_VERTEX_ATTRIBUTES
+               ? full_texture_at(textures, index, context)
+               : plain_texture_at(textures, index, context.uv, context.position, context.color);
 }

@@ -78,10 +78,10 @@ typedef struct {
     const Vec2 *corner_uvs; /* three for each set, if there are several */
 } TextureContext;
 
-/* For a point that has no vertex attributes. */
-DEVICE TextureContext plain_texture_context(Vec2 uv, Vec3 position)
+/* For a point that has no alpha, and one set of coordinates. */
+DEVICE TextureContext plain_texture_context(Vec2 uv, Vec3 position, Vec3 color)
 {
-    TextureContext context = {uv, position, {1.0f, 1.0f, 1.0f}, 1.0f, 1, {0.0f, 0.0f}, NULL};
+    TextureContext context = {uv, position, color, 1.0f, 1, {0.0f, 0.0f}, NULL};
     return context;
 }
 

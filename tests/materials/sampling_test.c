@@ -43,7 +43,9 @@ Test(bsdf_sampling, the_narrowest_lobes_follow_the_pdf)
     Vec3 normal = {0, 0, 1};
     for (uint32_t i = 1; i < SPECIMEN_COUNT; i++) {
         Hit hit = {complete(SPECIMENS[i], ORANGE, 0.011f, 1.5f), wo};
-        expect_fit(hit, i, reflect(wo, normal), 2e-3f);
+        if (!hit.bsdf.tint.is_set || hit.bsdf.tint.strength > 0.0f) {
+            expect_fit(hit, i, reflect(wo, normal), 2e-3f);
+        }
         if (bsdf_transmits(&hit.bsdf)) {
             expect_fit(hit, i, hit.bsdf.thin ? negate(wo) : refract(wo, normal, 1.5f), 1e-3f);
         }
@@ -115,6 +117,8 @@ static Bsdf extreme_bsdf(uint32_t trial, uint32_t *state)
     bsdf.clearcoat_roughness = PICK(state, 0, 0.01f, 1);
     bsdf.conductor_eta = vec3(0, 1, 100);
     bsdf.conductor_k = broadcast(PICK(state, 0, 1, 100));
+    bsdf.tint.strength = PICK(state, 0, 1e-30f, 0.5f, 1);
+    bsdf.tint.color = scale(ORANGE, PICK(state, 0, 1e-30f, 1, 1e30f));
     bsdf.importance = trial / SPECIMEN_COUNT % 2;
     return bsdf;
 }

@@ -134,8 +134,6 @@ Test(bump, white_loses_nothing_on_a_coarse_smooth_mesh)
 
 Test(bump, smooth_says_which_normals_are_used)
 {
-    /* The blue sun is so low over the roof that its image in it is above the ridge's horizon. */
-    const double folded = 0.8 - 2 * 0.28 * 0.8;
     const Reading readings[] = {
         {"mesh { sheet(); normals = [[3, 0, 4] for i in range(4)] }", RIGHT},
         {"mesh { sheet(); normals = [[3, 0, 4] for i in range(4)]; smooth = false }", GREY(0.8)},
@@ -144,7 +142,7 @@ Test(bump, smooth_says_which_normals_are_used)
          "    scale = [-2, 1, 1] }",
          LEFT},
         {"mesh { roof() }", RIGHT},
-        {"mesh { roof(); smooth = true }", {0.8, 0.8, 0.8 + folded}},
+        {"mesh { roof(); smooth = true }", GREY(0.8)},
     };
     expect_readings(SUNS "fn sheet() { material = white; faces = [[0, 1, 2, 3]]\n"
                          "    positions = [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]] }\n"

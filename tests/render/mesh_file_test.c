@@ -108,7 +108,7 @@ Test(mesh_file, gltf_materials_with_an_embedded_texture)
     write_gltf("pane.gltf", PBR("'baseColorFactor':[1,0.5,0,1],'metallicFactor':0,"
                                 "'roughnessFactor':0") ",'extensions':{'KHR_materials_"
                                                        "transmission':{'transmissionFactor':1}}");
-    const double mirrored = 2 * 0.04 / (1 + 0.04);
+    const double mirrored = 0.04;
     const Reading readings[] = {
         {"show(\"paint\", 0.7, 0.2)", BROWN},
         {"show(\"paint\", 0.2, 0.7)", {1, 0, 0}},

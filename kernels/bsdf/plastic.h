@@ -24,7 +24,8 @@ DEVICE LobeSample coated_diffuse_sample(Coat coat, Vec3 albedo, Vec3 wo, float u
     Vec3 reflected = coat_albedo(coat, wo.z);
     float probability = coat_probability(reflected_share(coat.tint, reflected), average(albedo));
     if (u_lobe < probability) {
-        return coat_sample(coat, wo, scale(reflected, quick_inverse(probability)), u);
+        /* A faint tint can make the probability too small to invert. */
+        return coat_sample(coat, wo, scale(reflected, quick_inverse(maxf(probability, 1e-20f))), u);
     }
     return rough_lobe_sample(sample_cosine_hemisphere(u), true);
 }

@@ -105,6 +105,7 @@ static bool view_from_file(Compiler *compiler, const Node *node, View *view)
             view->projection =
                 camera->is_orthographic ? PROJECTION_ORTHOGRAPHIC : PROJECTION_PERSPECTIVE;
             view->height = camera->is_orthographic ? camera->height : 2 * tan_half(camera->fov);
+            view->near = camera->near;
             return true;
         }
     }

@@ -48,6 +48,45 @@ Test(centers, are_there_in_any_shard_for_a_plain_sphere_in_a_panorama)
     expect_near(fabs(value_at(&film, "uv.U", 0, 0) - value_at(&film, "uv.U", 1, 0)), 0.5, 1e-5);
 }
 
+/* The sheet is at a depth of 5, and the wall behind it at 7. */
+Test(centers, stop_at_the_first_surface_whose_opacity_reaches_the_threshold)
+{
+    const struct {
+        const char *material;
+        double threshold;
+        double depth;
+    } cases[] = {
+        {"diffuse { opacity = 0.7 }", 0.5, 5},
+        {"diffuse { opacity = 0.3 }", 0.5, 7},
+        {"diffuse { opacity = 0.7 }", 0.7, 5},
+        {"diffuse { opacity = 0.99 }", 1, 7},
+        {"diffuse { }", 1, 5},
+        {"diffuse { opacity = 0.01 }", 0, 5},
+        {"invisible { }", 0, 7},
+        {"diffuse { opacity = checker { a = 0.6; b = 0.9 } }", 0.5, 5},
+        {"diffuse { opacity = checker { a = 0.1; b = 0.4 } }", 0.5, 7},
+        {"mix { a = invisible { }; b = metal { }; amount = 0.6 }", 0.5, 5},
+        {"mix { a = invisible { }; b = metal { opacity = 0.8 }; amount = 0.6 }", 0.5, 7},
+        {"mix { a = invisible { }; b = metal { }; amount = 0.4 }", 0.5, 7},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Film film =
+            render_film(FILM("size = 8; samples = 1; aovs = [\"depth\"]; alpha_threshold = %g")
+                            FLAT_VIEW "quad { material = %s }; quad { translate = [0, 0, -2] }",
+                        cases[i].threshold, cases[i].material);
+        cr_expect_leq(fabs(mean_of(&film, "Z") - cases[i].depth), 1e-4, "%s", cases[i].material);
+    }
+}
+
+Test(centers, start_at_the_near_plane_and_count_depth_from_the_camera)
+{
+    Film film = render_film(FILM(
+        "size = 2; samples = 1; aovs = [\"depth\"]") "camera { fov = 10; near = 6 }; environment { "
+                                                     "}\n"
+                                                     "quad { }; quad { translate = [0, 0, -2] }");
+    expect_near(mean_of(&film, "Z"), 7, 1e-5);
+}
+
 Test(guides, follow_mirrors_and_glass_but_nothing_rough)
 {
     const struct {

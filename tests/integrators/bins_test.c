@@ -75,6 +75,18 @@ Test(bins, light_arrives_after_its_optical_length)
                     arrivals, COUNT_OF(arrivals));
 }
 
+/* The second near plane lies in a slab, which adds 1.5 x 2 to the length. */
+Test(bins, the_length_before_the_near_plane_counts)
+{
+    static const Arrival arrivals[] = {
+        {"timed(); wall; lamp()", 7},
+        {"timed(0.5); quad { emission = 1; material = black }\n"
+         "box { min = [-1, -1, 0.2]; max = [1, 1, 2.2]; material = glass { ior = 2.5 } }",
+         7},
+    };
+    expect_arrivals(STAGE "camera { fov = 0.01; near = 4 }", arrivals, COUNT_OF(arrivals));
+}
+
 Test(bins, overflow_is_dropped_or_clamped)
 {
     static const Arrival arrivals[] = {

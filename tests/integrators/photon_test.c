@@ -28,6 +28,17 @@ Test(photon, comes_from_points_and_spots)
     expect_like_path(CARD_OVER_FLOOR(8000) "ground", scenes);
 }
 
+Test(photon, comes_from_both_sides_of_a_two_sided_emitter)
+{
+    static const char *const scenes[] = {"pane([0, 1, 0])", "pane([0, -1, 0])"};
+    expect_like_path(
+        CARD_OVER_FLOOR(
+            16000) "ground; shade\n"
+                   "fn pane(normal) { integrate(4, 128); disk { center = [0, 0.6, 0]\n"
+                   "    normal = normal; radius = 0.1; emission = 10; two_sided = true } }",
+        scenes);
+}
+
 /* A ball of index 1 bends nothing but stops shadow rays, so only photons light the disk in it. */
 #define UNDER_A_DOME                                                                               \
     "fn tested(bounces) { tiny(1, 20); photon { photons = 10000; radius = 0.1; bounces = bounces " \

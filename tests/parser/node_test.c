@@ -105,6 +105,12 @@ Test(node, properties_are_checked_together)
                  "first set here");
     expect_error("box { scale = 2; matrix = [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1] }",
                  "together with 'scale'");
+    expect_error("box { rotate = 0; quaternion = [0, 0, 0, 1] }", "'rotate'");
+    expect_error("box { quaternion = [0, 0, 0, 0] }", "cannot be zero");
+    expect_error("mesh { " SQUARE "faces = [[0, 1, 2]]; colors = [[1, 0, 0], [0, 1, 0]] }",
+                 "'colors'");
+    expect_error("box { emission = image { file = \"a.png\"; wrap = [\"clamp\", \"miror\"] } }",
+                 "\"mirror\"");
     expect_error("box { matrix = [1,0,0,0, 0,1,0,0, 0,0,1,0, 5,0,0,1] }", "row by row");
     expect_error("instance {}", "instance needs 'of'");
 }

@@ -57,6 +57,21 @@ Test(bump, a_normal_map_leans_along_u_and_v)
     expect_readings(SUNS, readings, 256);
 }
 
+/* After a turn of 90 degrees the image's x is -v, so its red leans toward -Y. */
+Test(bump, maps_turn_with_a_rotated_image)
+{
+    write_png("normal.png", 1, 3, (uint8_t[]){204, 128, 230});
+    const Reading readings[] = {
+        {"quad { material = diffuse { color = 1\n"
+         "    normal_map = image { file = \"normal.png\"; rotate = 90 } } }",
+         {0.6438, 0.2830, 0.6391}},
+        {"quad { material = ramp(2, image { file = \"uv.png\"; scale = 0.5; rotate = 90\n"
+         "    offset = [0.75, 0.25] }) }",
+         UP},
+    };
+    expect_readings(SUNS, readings, 256);
+}
+
 Test(bump, a_bump_leans_away_from_the_rise)
 {
 #define V_RAMP "ramp(2, image { file = \"uv.png\"; scale = 0.5; offset = 0.25; channel = \"g\" })"

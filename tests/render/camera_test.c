@@ -66,6 +66,56 @@ Test(camera, from_a_gltf_file)
     expect_view_of_wall(&picture, 4.5, 0.5, -1, 1);
 }
 
+/* The red sheet is at a depth of 2, and fills the view. A sphere of radius `near` would leave its
+ * corners showing. */
+Test(camera, near_clips_at_a_plane)
+{
+    scratch_write("shot.gltf",
+                  "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"camera\": 0, "
+                  "\"translation\": [0, 0, 2]}], \"cameras\": [{\"type\": \"perspective\", "
+                  "\"perspective\": {\"yfov\": 1, \"znear\": 2.01}}]}");
+    const Reading readings[] = {
+        {"camera { position = [0, 0, 2]; fov = 90; near = 1.99 }", {1, 0, 0}},
+        {"camera { position = [0, 0, 2]; fov = 90; near = 2.01 }", GREY(1)},
+        {"camera { position = [0, 0, 2]; aperture = 1; near = 1.99 }", {1, 0, 0}},
+        {"camera { position = [0, 0, 2]; aperture = 1; near = 2.01 }", GREY(1)},
+        {"camera { position = [0, 0, 2]; projection = \"orthographic\"; near = 2.01 }", GREY(1)},
+        {"group { scale = 2; camera { position = [0, 0, 1]; near = 1.01 } }", GREY(1)},
+        {"camera { file = \"shot.gltf\" }", GREY(1)},
+        {"camera { file = \"shot.gltf\"; near = 0 }", {1, 0, 0}},
+    };
+    expect_readings("sky; quad { scale = 9; emission = [1, 0, 0]; material = black }", readings, 4);
+}
+
+/* Rays start at z = 2. Within glass, radiance is 1.5^2 times what crosses the surface, which
+ * reflects 0.04. */
+Test(camera, what_is_nearer_than_near_is_still_there_for_other_rays)
+{
+    const Reading readings[] = {
+        {"quad { material = metal { color = 1 } }; lamp(3, 180)", GREY(1)},
+        {"quad { material = white }; quad { translate = [0, 0, 3]; material = black }\n"
+         "sun { direction = [0, 0, -1] }",
+         GREY(0)},
+        {"lamp(-1); box { slab(); material = invisible { }; medium = medium { absorption = 0.5 } }",
+         GREY(exp(-1))},
+        {"lamp(-1); box { slab(); material = glass { } }", GREY(2.25 * 0.96 / (1 - 0.04 * 0.04))},
+    };
+    expect_readings("camera { projection = \"orthographic\"; height = 0.1; near = 3 }\n"
+                    "fn slab() { min = [-1, -1, 0]; max = [1, 1, 4] }\n"
+                    "fn lamp(z, turn = 0) = quad { emission = 1; material = black\n"
+                    "    rotate = [turn, 0, 0]; translate = [0, 0, z] }",
+                    readings, 256);
+}
+
+Test(camera, a_panorama_clips_at_a_sphere)
+{
+    const Reading readings[] = {{"all_around(1.99)", GREY(0)}, {"all_around(2.01)", GREY(1)}};
+    expect_readings("sky; sphere { radius = 2; material = black }\n"
+                    "fn all_around(near) = camera { projection = \"equirectangular\"\n"
+                    "    position = 0; near = near }",
+                    readings, 4);
+}
+
 Test(camera, a_panorama_gives_back_the_environment)
 {
     Picture picture =

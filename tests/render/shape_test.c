@@ -39,6 +39,22 @@ Test(shape, fit_stands_a_mesh_on_the_origin_before_its_transform)
                     readings, 1);
 }
 
+/* [1, 1, 1, 1] turns X to Y, Y to Z and Z to X. */
+Test(shape, a_quaternion_of_any_length_turns_between_scale_and_translate)
+{
+    const Reading readings[] = {
+        {"at(0, 1); sphere { ball(); quaternion = [0, 0, sqrt(0.5), sqrt(0.5)] }", GREY(1)},
+        {"at(0, -1); sphere { ball(); quaternion = [0, 0, 1e-30, -1e-30] }", GREY(1)},
+        {"at(0, 1); group { quaternion = [1, 1, 1, 1]; sphere { ball() } }", GREY(1)},
+        {"at(1, 0); group { quaternion = [1, 1, 1, 1]; sphere { ball([0, 0, 1]) } }", GREY(1)},
+        {"at(5, 3); instance { of = sphere { ball() }; scale = [3, 1, 1]\n"
+         "    quaternion = [0, 0, 2, 2]; translate = [5, 0, 0] }",
+         GREY(1)},
+    };
+    expect_readings("fn ball(place = [1, 0, 0]) { center = place; radius = 0.01; emission = 1 }",
+                    readings, 1);
+}
+
 Test(shape, points_are_drawn_in_their_colors)
 {
     scratch_write("cloud.xyz", "x y z r g b\n0 0 0 255 0 0\n900 0 0 0 255 0\n");

@@ -32,6 +32,49 @@ Test(texture, image_lookup)
     expect_readings(SHARED, readings, 16);
 }
 
+/* Turning (0.25, 0.75) by 90 degrees gives (-0.75, 0.25). */
+Test(texture, an_image_is_scaled_then_rotated_then_offset)
+{
+    const Reading readings[] = {
+        {"color(" FOUR("rotate = 90") ", 0.25, 0.75)", {0, 0, 1}},
+        {"color(" FOUR("rotate = -90") ", 0.25, 0.75)", {0, 1, 0}},
+        {"color(" FOUR("rotate = 90; scale = [3, 1]") ", 0.25, 0.75)", {1, 0, 0}},
+        {"color(" FOUR("rotate = 90; offset = [0.5, 0]") ", 0.25, 0.75)", BROWN},
+    };
+    expect_readings(SHARED, readings, 16);
+}
+
+/* The lookup is at (1.25, 1.25). */
+Test(texture, each_axis_has_its_own_wrap)
+{
+#define WRAPPED(wrap) "color(" FOUR("offset = 1; wrap = " wrap) ", 0.25, 0.25)"
+    const Reading readings[] = {
+        {WRAPPED("\"mirror\""), {0, 1, 0}},
+        {WRAPPED("[\"repeat\", \"repeat\"]"), {0, 0, 1}},
+        {WRAPPED("[\"repeat\", \"mirror\"]"), {1, 0, 0}},
+        {WRAPPED("[\"mirror\", \"repeat\"]"), BROWN},
+        {WRAPPED("[\"repeat\", \"clamp\"]"), {1, 0, 0}},
+        {"color(" FOUR("offset = 1.5; wrap = [\"clamp\", \"mirror\"]") ", 0.25, 0.25)", BROWN},
+        {"color(" FOUR("offset = [-1, 0]; wrap = \"mirror\"") ", 0.99, 0.75)", {1, 0, 0}},
+    };
+    expect_readings(SHARED, readings, 16);
+}
+
+Test(texture, an_inline_mesh_has_colours)
+{
+#define CORNERS "colors = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]"
+    const Reading readings[] = {
+        {"sky; mesh { shard(); " CORNERS " }", {0.5, 0.2, 0.3}},
+        {"sky; mesh { shard(); colors = [[0.1, 0.2, 0.3]] }", {0.1, 0.2, 0.3}},
+        {"sky; mesh { shard(); " CORNERS "; material = white }", GREY(1)},
+        {"mesh { shard(); " CORNERS "; emission = vertex_color { } }", {0.5, 0.2, 0.3}},
+    };
+    expect_readings(
+        "at(0.2, 0.3)\n"
+        "fn shard() { positions = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]; faces = [[0, 1, 2]] }",
+        readings, 128);
+}
+
 static void append_chunk(Text *png, const void *kind_and_data, uint32_t size)
 {
     uint32_t length = __builtin_bswap32(size - 4);

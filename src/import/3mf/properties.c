@@ -1,4 +1,6 @@
 /* Base materials, and the colours, textures, composites and layers of the materials extension. */
+#include <assert.h>
+
 #include "kernels/math/color.h"
 #include "kernels/math/vector.h"
 #include "src/base/log.h"
@@ -21,7 +23,11 @@ const SurfaceProperty *find_surface_property(const Package *package, uint32_t gr
                                              uint32_t index)
 {
     const PropertyGroup *group = find_group(package, group_id);
-    return group && index < group->count ? &package->properties.items[group->first + index] : NULL;
+    if (!group || index >= group->count) {
+        return NULL;
+    }
+    assert(package->properties.items);
+    return &package->properties.items[group->first + index];
 }
 
 static uint32_t add_white_material(Package *package, const char *name)

@@ -116,8 +116,7 @@ Contents collada_text_for_assimp(const Contents *contents)
     if (morphs.has_weight) {
         log_warning("%s: ignored the weights of <morph>", contents->path);
     }
-    Text text = {0};
-    array_reserve(&text, contents->size + 1);
+    Text text = {.items = allocate(contents->size + 1, 1), .capacity = contents->size + 1};
     copy_with_changes(&text, contents->bytes, &morphs);
     array_push(&text, '\0');
     array_free(&morphs.list);

@@ -17,9 +17,10 @@ enum {
     FEATURE_TRANSPARENT_FILM = 1 << 11,  /* camera rays that miss give an alpha of 0 */
     FEATURE_VERTEX_ATTRIBUTES = 1 << 12, /* textures read further uv sets, or vertex alphas */
     FEATURE_PRINCIPLED_EXTENSIONS = 1 << 13, /* see uses_extensions in material.h */
-    FEATURE_ALL = (1 << 14) - 1,
+    FEATURE_COARSE_MESHES = 1 << 14,         /* see kernels/material/terminator.h */
+    FEATURE_ALL = (1 << 15) - 1,
 
     /* Only among a scene's trace_features. */
-    FEATURE_OPENED = 1 << 14,     /* see kernels/grid/opened.h */
-    FEATURE_PLANE_TREE = 1 << 15, /* see kernels/grid/plane_tree.h */
+    FEATURE_OPENED = 1 << 15,     /* see kernels/grid/opened.h */
+    FEATURE_PLANE_TREE = 1 << 16, /* see kernels/grid/plane_tree.h */
 };

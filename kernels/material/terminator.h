@@ -56,7 +56,8 @@ DEVICE void smooth_terminator(SurfaceInteraction *interaction, const SceneView *
 {
     const float min_view_cosine = 0.125f;
     const Surface *surface = interaction->surface;
-    if (!(surface->flags & SURFACE_COARSE) || bsdf_transmits(&interaction->bsdf)) {
+    if (!(features & FEATURE_COARSE_MESHES) || !(surface->flags & SURFACE_COARSE) ||
+        bsdf_transmits(&interaction->bsdf)) {
         return;
     }
     Hit hit = interaction->hit;

@@ -19,7 +19,8 @@ DEVICE Vec3 surface_transmittance(const SceneView *scene, SurfaceInteraction *in
     interaction->texture_context = texture_context_at(scene, surface, interaction->hit, features);
     interaction->outside_ior =
         ior_around(scene->volumes, volume_stack, surface->volume, interaction->is_entering);
-    BsdfKind kind = material->kind == BSDF_GLASS ? BSDF_GLASS : BSDF_PRINCIPLED;
+    BsdfKind kind =
+        has_extensions((BsdfKind)material->kind, features) ? BSDF_PRINCIPLED : BSDF_GLASS;
     interaction_set_bsdf(interaction, scene, negate(normalize(direction)), kind, features);
     const Bsdf *bsdf = &interaction->bsdf;
     return has_delta_thin_glass(bsdf) ? thin_glass_transmittance(bsdf, interaction->wo)
@@ -27,7 +28,7 @@ DEVICE Vec3 surface_transmittance(const SceneView *scene, SurfaceInteraction *in
 }
 
 /* Takes a shadow ray up to its hit, and past it if it can. True if it must be traced again. */
-DEVICE_CALL bool attenuate_shadow_ray(const Wave *wave, uint32_t slot, Hit hit)
+DEVICE bool advance_shadow_ray(const Wave *wave, uint32_t slot, Hit hit, uint32_t features)
 {
     const SceneView *scene = &wave->scene;
     const ShadowQueue *queue = &wave->shadows;
@@ -40,13 +41,13 @@ DEVICE_CALL bool attenuate_shadow_ray(const Wave *wave, uint32_t slot, Hit hit)
     radiance.color = mul(radiance.color, transmittance(medium, hit.t * length(direction)));
     if (hit.primitive != NONE) {
         SurfaceInteraction interaction;
-        interaction_init(&interaction, scene, hit, scene->features);
+        interaction_init(&interaction, scene, hit, features);
         const Surface *surface = interaction.surface;
         interaction.material =
-            scene->materials + material_of_hit(scene, surface, hit, radiance.seed, scene->features);
+            scene->materials + material_of_hit(scene, surface, hit, radiance.seed, features);
         interaction.is_entering = dot(direction, interaction.point.normal) < 0.0f;
         radiance.color = mul(radiance.color, surface_transmittance(scene, &interaction, direction,
-                                                                   volume_stack, scene->features));
+                                                                   volume_stack, features));
         Vec3 beyond = offset_ray_origin(interaction.point, direction);
         segment.vector =
             segment.t_max == INFINITY ? direction : add(sub(origin.point, beyond), direction);
@@ -64,4 +65,24 @@ DEVICE_CALL bool attenuate_shadow_ray(const Wave *wave, uint32_t slot, Hit hit)
         add_shadow_radiance(wave, slot, origin.accumulator, radiance.color);
     }
     return false;
+}
+
+enum { FULL_ATTENUATION = FEATURE_VERTEX_ATTRIBUTES | FEATURE_PRINCIPLED_EXTENSIONS };
+
+DEVICE_CALL bool plain_attenuation(const Wave *wave, uint32_t slot, Hit hit)
+{
+    return advance_shadow_ray(wave, slot, hit, wave->scene.features & ~FULL_ATTENUATION);
+}
+
+DEVICE_CALL bool full_attenuation(const Wave *wave, uint32_t slot, Hit hit)
+{
+    return advance_shadow_ray(wave, slot, hit, wave->scene.features);
+}
+
+/* A call saves the registers that any of its branches needs, so media and plain thin glass have one
+ * of their own. */
+DEVICE bool attenuate_shadow_ray(const Wave *wave, uint32_t slot, Hit hit)
+{
+    return wave->scene.features & FULL_ATTENUATION ? full_attenuation(wave, slot, hit)
+                                                   : plain_attenuation(wave, slot, hit);
 }

@@ -51,6 +51,7 @@ DEVICE bool bounce(const Wave *wave, uint32_t slot, Path *path, Hit hit, ShadowR
     }
     interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), BSDF_DIFFUSE,
                          features);
+    smooth_terminator(&interaction, &wave->scene, negate(path->direction), features);
     BounceDraw draw = draw_bounce(wave, path);
     *shadow = sample_direct_light(wave, path, &interaction, &draw, features);
     wave->paths.light_context[slot] = pack_light_context(light_context_at(&interaction).normal);

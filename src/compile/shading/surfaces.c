@@ -219,6 +219,7 @@ static void add_features(FlatScene *flat, const Surface *surface, const Material
     flat->shade_kinds |= traits->shade_kinds;
     flat->features |= surface->flags & (SURFACE_HIDDEN | SURFACE_CUT_OUT) ? FEATURE_HIT_FILTER : 0;
     flat->features |= surface->flags & SURFACE_TEXTURED ? FEATURE_TEXTURES : 0;
+    flat->features |= surface->flags & SURFACE_COARSE ? FEATURE_COARSE_MESHES : 0;
     flat->features |= traits->passes_shadow_rays ? FEATURE_TRANSMITTANCE : 0;
 }
 

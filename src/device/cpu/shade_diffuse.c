@@ -12,11 +12,13 @@ DEVICE void shade_all(const Wave *wave, uint32_t features)
 }
 
 /* Branches on the features matter only where shading is cheapest, so this pass alone is also
- * compiled without any. */
+ * compiled for plain triangles, flat or smooth. */
 void cpu_pass_SHADE_DIFFUSE(const Wave *wave)
 {
     if (wave->scene.features == 0) {
         shade_all(wave, 0);
+    } else if (wave->scene.features == FEATURE_COARSE_MESHES) {
+        shade_all(wave, FEATURE_COARSE_MESHES);
     } else {
         shade_all(wave, wave->scene.features);
     }

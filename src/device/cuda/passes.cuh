@@ -9,7 +9,7 @@ constexpr int PASS_THREADS = 128;
 /* The blocks on a multiprocessor, which caps the registers. */
 static constexpr int blocks_for(uint32_t variant)
 {
-    return variant == 0 ? 8 : 6;
+    return (variant & ~FEATURE_COARSE_MESHES) == 0 ? 8 : 6;
 }
 
 /* Each gives the leanest of a pass's kernels that has these features. */
@@ -40,11 +40,17 @@ WAVE_PASSES(DECLARE_PASS)
         return name##_kernel<FEATURE_ALL & ~FEATURE_PHOTONS>; \
     }
 
-constexpr uint32_t PLAIN_SOLIDS =
-    FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_SORTING | FEATURE_VOLUMES | FEATURE_HIT_FILTER;
+constexpr uint32_t PLAIN_SOLIDS = FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_SORTING |
+                                  FEATURE_VOLUMES | FEATURE_HIT_FILTER | FEATURE_COARSE_MESHES;
 constexpr uint32_t USUAL =
     FEATURE_ALL &
     ~(FEATURE_PHOTONS | FEATURE_LAYERS | FEATURE_VERTEX_ATTRIBUTES | FEATURE_PRINCIPLED_EXTENSIONS);
+
+/* Only the principled pass reads its extensions, so they do not choose another pass's variant. */
+static constexpr uint32_t features_read_by(Pass pass, uint32_t features)
+{
+    return pass == PASS_SHADE_PRINCIPLED ? features : features & ~FEATURE_PRINCIPLED_EXTENSIONS;
+}
 
 /* Shading a surface is much of the work, and every feature costs it registers. So it has several
  * variants. */
@@ -55,5 +61,5 @@ constexpr uint32_t USUAL =
         static const Variant variants[] = {{PLAIN_SOLIDS, name##_kernel<PLAIN_SOLIDS>}, \
                                            {USUAL, name##_kernel<USUAL>},               \
                                            {FEATURE_ALL, name##_kernel<FEATURE_ALL>}};  \
-        return first_variant_with(variants, features);                                  \
+        return first_variant_with(variants, features_read_by(PASS_##name, features));   \
     }

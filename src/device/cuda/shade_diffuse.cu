@@ -6,17 +6,18 @@
 
 SHADE_PASS(DEFINE_KERNEL, DIFFUSE)
 
-constexpr uint32_t TEXTURED = FEATURE_TEXTURES | FEATURE_HIT_FILTER;
+constexpr uint32_t TEXTURED = FEATURE_TEXTURES | FEATURE_HIT_FILTER | FEATURE_COARSE_MESHES;
 
-/* Scenes of diffuse triangles alone have two leaner variants than any other material. */
+/* Scenes of diffuse triangles alone have three leaner variants than any other material. */
 Kernel cuda_kernel_SHADE_DIFFUSE(uint32_t features)
 {
     static const Variant variants[] = {
         {0, SHADE_DIFFUSE_kernel<0>},
+        {FEATURE_COARSE_MESHES, SHADE_DIFFUSE_kernel<FEATURE_COARSE_MESHES>},
         {TEXTURED, SHADE_DIFFUSE_kernel<TEXTURED>},
         {PLAIN_SOLIDS, SHADE_DIFFUSE_kernel<PLAIN_SOLIDS>},
         {USUAL, SHADE_DIFFUSE_kernel<USUAL>},
         {FEATURE_ALL, SHADE_DIFFUSE_kernel<FEATURE_ALL>},
     };
-    return first_variant_with(variants, features);
+    return first_variant_with(variants, features_read_by(PASS_SHADE_DIFFUSE, features));
 }

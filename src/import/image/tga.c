@@ -1,5 +1,6 @@
 /* TGA (Truevision, "TGA File Format Specification", 2.0). */
-#include "src/base/memory.h"
+#include <endian.h>
+
 #include "src/import/image/texels_formats.h"
 
 enum { HEADER_BYTES = 18, FOOTER_BYTES = 26, ALPHA_TYPE_AT = 494, ALPHA_PREMULTIPLIED = 4 };
@@ -82,43 +83,71 @@ static void decode_pixel(const Tga *tga, uint8_t *texel, const uint8_t *bytes)
     decode_color(tga, texel, bytes);
 }
 
-/* A packet starts with a byte that gives its pixel count, and whether they are one pixel repeated.
- * Without texels, this only finds whether the file holds them all. */
-static bool decode_pixels(const Tga *tga, uint8_t *texels, size_t count)
+/* Grey and 32-bit pixels go a word at a time, which the compiler can vectorize. */
+static void decode_literals(const Tga *tga, uint8_t *restrict texels, const uint8_t *restrict bytes,
+                            size_t count)
 {
-    size_t pixel_size = whole_bytes(tga->bits);
+    uint32_t *words = (uint32_t *)texels;
+    if (tga->type != TYPE_INDEXED && tga->bits == 8) {
+#pragma omp simd
+        for (size_t i = 0; i < count; i++) {
+            words[i] = htole32(0xFF000000 | bytes[i] * 0x010101u);
+        }
+    } else if (tga->bits == 32) {
+#pragma omp simd
+        for (size_t i = 0; i < count; i++) {
+            const uint8_t *bgra = bytes + 4 * i;
+            words[i] = htole32(bgra[2] | bgra[1] << 8 | bgra[0] << 16 | (uint32_t)bgra[3] << 24);
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            decode_pixel(tga, texels + 4 * i, bytes + i * whole_bytes(tga->bits));
+        }
+    }
+}
+
+/* Fills the stored pixels from `first` to `end`, which may be in several rows. Most TGAs start at
+ * the bottom, so they are turned over here, where it takes no second copy. */
+static void decode_packet(const Tga *tga, Texels *texels, size_t first, size_t end,
+                          const uint8_t *bytes, bool is_run)
+{
+    while (first < end) {
+        size_t x = first % texels->width;
+        size_t y = first / texels->width;
+        size_t row = tga->descriptor & TOP_TO_BOTTOM ? y : texels->height - 1 - y;
+        size_t count = end - first < texels->width - x ? end - first : texels->width - x;
+        uint8_t *out = (uint8_t *)texels->rgba + 4 * (row * texels->width + x);
+        decode_literals(tga, out, bytes, is_run ? 1 : count);
+        for (size_t i = 1; is_run && i < count; i++) {
+            memcpy(out + 4 * i, out, 4);
+        }
+        bytes += is_run ? 0 : count * whole_bytes(tga->bits);
+        first += count;
+    }
+}
+
+/* A packet starts with a byte that gives its pixel count, and whether they are one pixel repeated.
+ * Before the texels are allocated, this only finds whether the file holds them all. */
+static bool decode_pixels(const Tga *tga, Texels *texels)
+{
+    size_t count = (size_t)texels->width * texels->height;
     size_t at = 0;
     for (size_t done = 0; done < count;) {
         uint32_t packet = tga->has_runs ? byte_at(tga->pixels, at++) : 0;
         size_t length =
             tga->has_runs && packet % 128 < count - done ? packet % 128 + 1 : count - done;
-        size_t step = packet < 128 ? pixel_size : 0;
-        size_t size = packet < 128 ? length * pixel_size : pixel_size;
+        bool is_run = packet >= 128;
+        size_t size = (is_run ? 1 : length) * whole_bytes(tga->bits);
         if (!bytes_hold(tga->pixels, at, size)) {
             return false;
         }
-        for (size_t i = 0; texels && i < length; i++) {
-            decode_pixel(tga, texels + 4 * (done + i), tga->pixels.start + at + i * step);
+        if (texels->rgba) {
+            decode_packet(tga, texels, done, done + length, tga->pixels.start + at, is_run);
         }
         at += size;
         done += length;
     }
     return true;
-}
-
-/* Most TGAs start at the bottom, so they are turned over here, where it takes no second copy. */
-static void reverse_rows(Texels *texels)
-{
-    size_t size = 4 * (size_t)texels->width;
-    uint8_t *spare = allocate(size, 1);
-    uint8_t *top = texels->rgba;
-    for (uint8_t *bottom = top + size * (texels->height - 1); top < bottom; bottom -= size) {
-        memcpy(spare, top, size);
-        memcpy(top, bottom, size);
-        memcpy(bottom, spare, size);
-        top += size;
-    }
-    release(spare);
 }
 
 /* The footer of version 2 leads to an extension area, which says what the alpha is. */
@@ -138,17 +167,13 @@ bool tga_read(Texels *texels, const Contents *contents, Error *error)
                          contents->path, error)) {
         return false;
     }
-    size_t count = (size_t)texels->width * texels->height;
-    if (!decode_pixels(&tga, NULL, count)) {
+    if (!decode_pixels(&tga, texels)) {
         return fail_as_cut_off(texels, contents, error);
     }
     if (!texels_allocate(texels, TEXELS_U8, 0, contents->path, error)) {
         return false;
     }
-    decode_pixels(&tga, texels->rgba, count);
-    if (!(tga.descriptor & TOP_TO_BOTTOM)) {
-        reverse_rows(texels);
-    }
+    decode_pixels(&tga, texels);
     texels->orientation = tga.descriptor & RIGHT_TO_LEFT ? ORIENT_MIRROR_X : 0;
     texels->has_alpha = tga.color_bits == 32 || (tga.type == TYPE_GREY && tga.bits == 16);
     texels->is_premultiplied = is_premultiplied(file);

@@ -1,4 +1,6 @@
 /* A PNG's pixels: inflated all at once, and then unfiltered and widened to RGBA a row at a time. */
+#include <endian.h>
+
 #include "src/import/image/exif.h"
 #include "src/import/image/png/png_chunks.h"
 #include "src/import/image/png/png_filter.h"

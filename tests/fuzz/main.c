@@ -36,7 +36,7 @@ size_t small_memory_capacity(void) __asm__("__wrap_memory_capacity");
 /* A valid file of a few bytes may be a vast blank image, which would take seconds to decode. */
 size_t small_memory_capacity(void)
 {
-    return 64 << 20;
+    return 16 << 20;
 }
 
 /* Whatever file an input names, it gets one in the scratch folder. */

@@ -124,9 +124,12 @@ endef
 
 all: $(BUILD)/render $(BUILD)/librender.so
 
-# The program holds its own copy of the library, so that it can be moved alone.
+# The program holds its own copy of the library, so that it can be moved alone. It also takes
+# in two small libraries, since loading them would slow every start.
+PROGRAM_LIBS = $(patsubst -ldeflate,-l:libdeflate.a,$(LIBS:-ljansson=-l:libjansson.a))
+
 $(BUILD)/render: $(CLI_OBJECTS) $(BUILD)/librender.a $(BUILD)/settings/link
-	$(call step,link,$@) $(LINK) -o $@ $(filter %.o %.a,$^) $(LIBS)
+	$(call step,link,$@) $(LINK) -Wl,--gc-sections -o $@ $(filter %.o %.a,$^) $(PROGRAM_LIBS)
 	$(if $(NVCC),,@echo "Built without nvcc: $@ renders on the CPU only.")
 
 # OpenMP's threads outlive their last use, so the library is never unloaded.

@@ -47,8 +47,10 @@ DEVICE Vec3 sum_of_leaves(const Texture *textures, uint32_t index, TextureContex
             sum = add(sum, mul(term.value, image_in_context(texture, &context)));
         } else if (texture->kind == TEXTURE_VERTEX_COLOR) {
             sum = add(sum, mul(term.value, context.color));
-        } else if (texture->kind == TEXTURE_VERTEX_ALPHA) {
-            terms[count].value = scale(mul(term.value, texture->a.value), context.alpha);
+        } else if (texture->kind == TEXTURE_VERTEX_ALPHA || texture->kind == TEXTURE_VERTEX_TINT) {
+            Vec3 factor =
+                texture->kind == TEXTURE_VERTEX_TINT ? context.color : broadcast(context.alpha);
+            terms[count].value = mul(mul(term.value, texture->a.value), factor);
             terms[count++].texture = texture->a.texture;
         } else {
             float blend = pattern_blend(texture, &context);

@@ -21,6 +21,7 @@ typedef enum {
     TEXTURE_NOISE,
     TEXTURE_VERTEX_COLOR,
     TEXTURE_VERTEX_ALPHA, /* times `a` */
+    TEXTURE_VERTEX_TINT,  /* the vertices' colour times `a` */
 } TextureKind;
 
 /* An image stays in its file's format, four channels a texel, with the top row first. */

@@ -83,3 +83,32 @@ Test(gltf_scene, a_tiny_part_of_a_large_model_is_not_far_from_the_origin)
         cr_expect_eq(contains(run.err, "far from the origin"), i == 0, "%s", run.err);
     }
 }
+
+/* The diagonal is 5, so a line's radius is 0.005 and a point's 0.02. */
+Test(gltf_scene, points_and_lines_are_drawn_in_their_colors)
+{
+    write_gltf("'materials':[{%s}]," ONE_NODE "'meshes':[{'primitives':["
+               "{'mode':1,'material':0,'attributes':{'POSITION':%d,'COLOR_0':%d}},"
+               "{'mode':0,'material':0,'attributes':{'POSITION':%d,'COLOR_0':%d}}]}]",
+               UNLIT, floats(3, 0, 0, 0, 4, 0, 0), floats(3, 1, 0, 0, 1, 0, 0), floats(3, 0, 3, 0),
+               floats(3, 0, 0, 1));
+    const Reading readings[] = {
+        {"at(2, 0.004)", {1, 0, 0}},
+        {"at(2, 0.006)", GREY(1)},
+        {"at(0.019, 3)", {0, 0, 1}},
+        {"at(0.021, 3)", GREY(1)},
+    };
+    expect_readings("sky; mesh { file = \"a.gltf\" }", readings, 1);
+}
+
+/* The texel's red is 10 in sRGB, which is on the curve's linear part. */
+Test(gltf_scene, an_unlit_color_is_the_product_of_factor_map_and_vertices)
+{
+    write_gltf("'images':[{'uri':'data:image/png;base64,%s'}],'textures':[{'source':0}],"
+               "'materials':[{%s,'pbrMetallicRoughness':{'baseColorFactor':[0.5,0,1,1],"
+               "'baseColorTexture':{'index':0}}}]," ONE_NODE MESH(
+                   "'material':0,'attributes':{'POSITION':%d,'COLOR_0':%d}"),
+               TEXEL_BASE64, UNLIT, triangle(), floats(3, 0, 1, 0, 1, 1, 0, 0, 1, 0));
+    const Reading readings[] = {{"at(0.75, 0.1)", {0.5 * 10 / 255 / 12.92 * 0.75, 0, 0}}};
+    expect_readings("sky; mesh { file = \"a.gltf\" }", readings, 1);
+}

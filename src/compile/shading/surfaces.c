@@ -67,8 +67,9 @@ static ColorInput choose_emission(Compiler *compiler, const Binding *binding)
     Vec3 from_file =
         file ? vec3(file->emission[0], file->emission[1], file->emission[2]) : broadcast(0.0f);
     if (file && max_component(from_file) > 0.0f) {
-        return (ColorInput){from_file,
-                            texture_of_map(compiler, &file->emission_map, USE_COLOR, 0.0f)};
+        uint32_t map = texture_of_map(compiler, &file->emission_map, USE_COLOR, 0.0f);
+        bool is_tinted = file->emission_tinted_by_vertices && has_vertex_colors(binding);
+        return (ColorInput){from_file, is_tinted ? texture_of_vertex_tint(compiler, map) : map};
     }
     if (binding->inherited.emitter && node_type(node) != NODE_PLANE) {
         return color_input(compiler, binding->inherited.emitter, PROP_EMISSION, USE_COLOR);

@@ -166,6 +166,17 @@ uint32_t texture_of_vertex_alpha(Compiler *compiler, ColorInput factor, float cu
     return (uint32_t)compiler->scene->textures.count - 1;
 }
 
+uint32_t texture_of_vertex_tint(Compiler *compiler, uint32_t tinted)
+{
+    Texture texture = {
+        .kind = TEXTURE_VERTEX_TINT, .a = {broadcast(1.0f), tinted}, .b = {.texture = NONE}};
+    TextureKey key = {hash_bytes(TEXTURE_VERTEX_TINT, &tinted, sizeof tinted), USE_COLOR};
+    uint32_t index = NONE;
+    return map_find(&compiler->texture_by_origin, &key, sizeof key, &index)
+               ? index
+               : add_texture(compiler, key, texture);
+}
+
 ColorInput color_input(Compiler *compiler, const Node *node, Property property, TextureUse use)
 {
     const Node *texture = node_node(node, property);

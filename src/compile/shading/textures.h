@@ -11,6 +11,9 @@ uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, 
 /* The vertices' alpha times `factor`, with a cutoff on that product unless it is 0. */
 uint32_t texture_of_vertex_alpha(Compiler *compiler, ColorInput factor, float cutoff);
 
+/* The vertices' colour times a texture, which may be NONE. */
+uint32_t texture_of_vertex_tint(Compiler *compiler, uint32_t tinted);
+
 /* The set of coordinates that a texture reads; 0 for NONE. */
 uint32_t uv_set_of(const Compiler *compiler, uint32_t texture);
 

@@ -28,6 +28,9 @@ bool gltf_read(Model *model, const Contents *contents, Error *error)
     Gltf gltf;
     bool is_good =
         gltf_open(&gltf, contents, model, error) && read_rig(&gltf) && pose_at_rest(&gltf);
+    if (is_good) {
+        gltf_hide_outlines(&gltf);
+    }
     gltf_close(&gltf);
     return is_good;
 }

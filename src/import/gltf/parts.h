@@ -36,5 +36,8 @@ uint32_t gltf_material(Gltf *gltf, json_t *object, MaterialUse use);
 /* Fills a map from a textureInfo. It stays without a path if there is no image that can be read. */
 void gltf_read_map(Gltf *gltf, json_t *texture_info, MeshMap *map);
 
+/* Makes the materials of inverted-hull outlines transparent, with a warning. It needs the model. */
+void gltf_hide_outlines(Gltf *gltf);
+
 /* Copies the images that the materials use out of the buffers, and points their maps at them. */
 void gltf_keep_images(Gltf *gltf);

@@ -56,12 +56,11 @@ TriangleTree triangle_tree_build(const Triangles *triangles, uint32_t *list, siz
 }
 
 /* Moeller and Trumbore, "Fast, Minimum Storage Ray-Triangle Intersection", 1997. */
-static void intersect_triangle(const Triangles *triangles, uint32_t triangle, TreeRay *ray)
+void tree_ray_intersect(TreeRay *ray, const Vec3 corners[3], uint32_t triangle)
 {
-    Vec3 corner = corner_position(triangles, 3 * (size_t)triangle);
-    Vec3 along_u = sub(corner_position(triangles, 3 * (size_t)triangle + 1), corner);
-    Vec3 along_v = sub(corner_position(triangles, 3 * (size_t)triangle + 2), corner);
-    Vec3 offset = sub(ray->origin, corner);
+    Vec3 along_u = sub(corners[1], corners[0]);
+    Vec3 along_v = sub(corners[2], corners[0]);
+    Vec3 offset = sub(ray->origin, corners[0]);
     Vec3 p = cross(ray->direction, along_v);
     Vec3 q = cross(offset, along_u);
     float inverse = 1 / dot(along_u, p);
@@ -85,7 +84,11 @@ static void intersect_subtree(const TriangleTree *tree, uint32_t index, Vec3 inv
         return;
     }
     if (node->second == 0) {
-        intersect_triangle(tree->triangles, node->triangle, ray);
+        Vec3 corners[3];
+        for (size_t i = 0; i < 3; i++) {
+            corners[i] = corner_position(tree->triangles, 3 * (size_t)node->triangle + i);
+        }
+        tree_ray_intersect(ray, corners, node->triangle);
     } else {
         intersect_subtree(tree, index + 1, inverse, ray);
         intersect_subtree(tree, node->second, inverse, ray);

@@ -27,3 +27,6 @@ typedef struct {
 TriangleTree triangle_tree_build(const Triangles *triangles, uint32_t *list, size_t count);
 
 void triangle_tree_intersect(const TriangleTree *tree, TreeRay *ray);
+
+/* One triangle's test, for a reader whose rays are too few to pay for a tree. */
+void tree_ray_intersect(TreeRay *ray, const Vec3 corners[3], uint32_t triangle);

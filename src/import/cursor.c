@@ -91,6 +91,16 @@ void cursor_next_line(Cursor *cursor)
     cursor->at = past_line_end(at);
 }
 
+/* Some programs write their string's terminator after the last line, and ZBrush a line end after
+ * that. Any more zeros are the mark of a download that stopped. */
+static bool is_at_terminator(const Cursor *cursor)
+{
+    const Contents *contents = cursor->contents;
+    const char *rest = cursor->at + 1;
+    return cursor->at > contents->bytes && is_line_end(cursor->at[-1]) &&
+           rest + strspn(rest, "\r\n") == contents->bytes + contents->size;
+}
+
 bool cursor_read_lines(Cursor *cursor, bool (*read_line)(void *reader), void *reader)
 {
     while (*cursor->at != '\0') {
@@ -99,11 +109,7 @@ bool cursor_read_lines(Cursor *cursor, bool (*read_line)(void *reader), void *re
         }
         cursor_next_line(cursor);
     }
-    /* Some programs write their string's terminator after the last line. */
-    const Contents *contents = cursor->contents;
-    bool is_terminated = cursor->at > contents->bytes && cursor->at[-1] == '\n' &&
-                         cursor->at + 1 == contents->bytes + contents->size;
-    return cursor_at_end(cursor) || is_terminated ||
+    return cursor_at_end(cursor) || is_at_terminator(cursor) ||
            cursor_fail(cursor, "the file has a zero byte, so it is damaged, binary or UTF-16 text");
 }
 

@@ -177,10 +177,12 @@ Test(obj, a_last_face_without_a_line_end_may_leave_out_its_normals)
 
 Test(obj, one_zero_byte_may_follow_the_last_line)
 {
-    const char text[] = TRIANGLE_VERTICES "f 1 2 3\n";
-    Mesh mesh = read_mesh(scratch_write_bytes("a.obj", text, sizeof text));
-    cr_expect_eq(mesh.triangle_count, 1);
-    mesh_free(&mesh);
+    const char text[] = TRIANGLE_VERTICES "f 1 2 3\n\0\r\n";
+    for (size_t size = strlen(text) + 1; size < sizeof text; size++) {
+        Mesh mesh = read_mesh(scratch_write_bytes("a.obj", text, size));
+        cr_expect_eq(mesh.triangle_count, 1);
+        mesh_free(&mesh);
+    }
 }
 
 Test(obj, what_is_no_mesh_is_refused)

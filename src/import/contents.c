@@ -75,6 +75,15 @@ static bool read_file(Contents *contents, int file, Error *error)
     return true;
 }
 
+/* A clone made without Git LFS has a few lines of text in the place of each large file. */
+static bool check_is_no_pointer(const Contents *contents, Error *error)
+{
+    const char *start = "version https://git-lfs";
+    return strncmp(contents->bytes, start, strlen(start)) != 0 ||
+           fail(error, STATUS_BAD_SCENE, "%s: this is a Git LFS pointer; run 'git lfs pull'",
+                contents->path);
+}
+
 static void close_file(void *file)
 {
     close(*(int *)file);
@@ -93,7 +102,9 @@ bool contents_read_raw(Contents *contents, const char *path, Error *error)
     cleanup_pop(&cleanup);
     if (ok) {
         contents->bytes[contents->size] = '\0';
-    } else {
+        ok = check_is_no_pointer(contents, error);
+    }
+    if (!ok) {
         contents_free(contents);
     }
     return ok;

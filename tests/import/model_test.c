@@ -21,6 +21,16 @@ Test(model, an_unknown_format_lists_the_known_ones)
                          ".gltf, .glb, .fbx, .dae or .3mf");
 }
 
+Test(model, a_git_lfs_pointer_is_named_in_any_format)
+{
+    const char *const names[] = {"a.obj", "a.ply", "a.stl", "a.glb", "a.3mf"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        expect_model_refusal(
+            scratch_write(names[i], "version https://git-lfs.github.com/spec/v1\n"),
+            STATUS_BAD_SCENE, "git lfs pull");
+    }
+}
+
 #ifndef ASSIMP_MAJOR
 Test(model, a_build_without_assimp_names_the_package)
 {

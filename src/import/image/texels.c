@@ -34,7 +34,6 @@ static const Format formats[] = {
     {0, "8BPS", .refusal = "a Photoshop image, which cannot be read; save it as a PNG"},
     {1, "KTX ", .refusal = "a KTX image, which cannot be read; save it as a PNG"},
     {4, "ftyp", .refusal = "an AVIF or HEIF image, which cannot be read; save it as a PNG"},
-    {0, "version https://git-lfs", .refusal = "a Git LFS pointer; run 'git lfs pull'"},
 };
 
 static bool read_by_content(Texels *texels, const Contents *contents, Error *error)

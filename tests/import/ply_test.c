@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
 
+#include "src/base/text.h"
 #include "tests/import/meshes.h"
 
 #define XYZ "property float x\nproperty float y\nproperty float z\n"
@@ -272,6 +273,47 @@ Test(ply, gaussian_splats_are_colored_points, .init = cr_redirect_stderr)
     expect_floats(mesh.colors.values, 1, LINEAR_128, 0);
     expect_omissions("'opacity', 'scale_*'");
     mesh_free(&mesh);
+}
+
+#define CHUNK_RANGES                                                     \
+    "property float min_x\nproperty float min_y\nproperty float min_z\n" \
+    "property float max_x\nproperty float max_y\nproperty float max_z\n"
+#define PACKED "property uint packed_position\nproperty uint packed_color\n"
+
+Test(ply, compressed_splats_are_unpacked_by_their_chunks, .init = cr_redirect_stderr)
+{
+    Text text = {0};
+    text_append(&text, ASCII "element chunk 2\n" CHUNK_RANGES "element vertex 257\n" PACKED
+                             "property uint packed_scale\nend_header\n"
+                             "0 0 0 2047 1023 2047\n-1 -2 -3 4 5 6\n");
+    for (int i = 0; i < 256; i++) {
+        text_append(&text, "%u %u 0\n", 7u << 21 | 8u << 11 | 9u, 0xFF8000FFu);
+    }
+    text_append(&text, "%u 0 0\n", 1023u << 11);
+    Mesh mesh = read_text(text.items);
+    cr_assert_eq(mesh.positions.count, 257);
+    expect_floats(mesh.positions.values + (size_t)3 * 255, 7, 8, 9, -1, 5, -3);
+    expect_floats(mesh.colors.values, 1, LINEAR_128, 0);
+    expect_omissions("'packed_scale'");
+    mesh_free(&mesh);
+    array_free(&text);
+}
+
+Test(ply, a_chunk_may_give_the_range_of_its_colors)
+{
+    Mesh mesh = read_text(ASCII "element chunk 1\n" CHUNK_RANGES
+                                "property float min_g\nproperty float max_g\n"
+                                "element vertex 1\n" PACKED "end_header\n"
+                                "0 0 0 1 1 1 0.50196078 1\n0 0\n");
+    expect_floats(mesh.colors.values, 0, LINEAR_128, 0);
+    mesh_free(&mesh);
+}
+
+Test(ply, a_packed_vertex_without_its_chunk_is_refused)
+{
+    expect_refusal(scratch_write("a.ply", ASCII "element chunk 0\nelement vertex 1\n" PACKED
+                                                "end_header\n0 0\n"),
+                   ":8: no 'chunk'");
 }
 
 Test(ply, only_an_alpha_that_would_show_is_a_warning, .init = cr_redirect_stderr)

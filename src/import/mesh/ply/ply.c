@@ -1,10 +1,11 @@
 /* Stanford PLY: makes a mesh of the elements "vertex", "face" and "tristrips", in whatever order
- * they come, and skips any others. */
+ * they come, and skips any others but the chunks of compressed splats. */
 #include "kernels/math/color.h"
 #include "src/base/log.h"
 #include "src/import/companion.h"
 #include "src/import/mesh/mesh_builder.h"
 #include "src/import/mesh/mesh_formats.h"
+#include "src/import/mesh/ply/ply_chunks.h"
 #include "src/import/mesh/ply/ply_omissions.h"
 #include "src/import/mesh/ply/ply_record.h"
 
@@ -14,6 +15,8 @@ typedef struct {
     PlyRecord record;
     MeshBuilder builder;
     const PlyElement *vertices;
+    const PlyElement *chunk_element; /* NULL unless the vertices are packed */
+    ARRAY(PlyChunk) chunks;
     bool vertices_have[ATTRIBUTE_COUNT];
     bool faces_have_colors;
     bool has_harmonics;     /* the vertices' colours are those of Gaussian splats */
@@ -64,6 +67,22 @@ static bool add_vertex(PlyReader *reader)
     }
     return is_finite_point(add_value(reader, POSITION)) ||
            ply_fail(&reader->data, "a vertex is NaN, infinite or too large");
+}
+
+static bool add_chunk(PlyReader *reader)
+{
+    array_push(&reader->chunks, ply_chunk_of(&reader->record, reader->chunk_element));
+    return true;
+}
+
+static bool add_packed_vertex(PlyReader *reader)
+{
+    size_t chunk = mesh_builder_value_count(&reader->builder, POSITION) / PLY_CHUNK_VERTICES;
+    if (chunk >= reader->chunks.count) {
+        return ply_fail(&reader->data, "no 'chunk' before this packed vertex has its ranges");
+    }
+    ply_chunk_unpack(&reader->chunks.items[chunk], &reader->record);
+    return add_vertex(reader);
 }
 
 static inline bool add_corners(PlyReader *reader, const double *indices, size_t count)
@@ -181,7 +200,10 @@ static bool read_vertices(PlyReader *reader)
                           reader->vertices->count * attribute_width(attribute));
         }
     }
-    return read_records(reader, reader->vertices, reader->vertices->count, add_vertex);
+    const PlyElement *vertices = reader->vertices;
+    return reader->chunk_element
+               ? read_records(reader, vertices, vertices->count, add_packed_vertex)
+               : read_records(reader, vertices, vertices->count, add_vertex);
 }
 
 static bool read_faces(PlyReader *reader, const PlyElement *faces)
@@ -207,6 +229,9 @@ static bool read_element(PlyReader *reader, const PlyElement *element)
     if (element == reader->vertices) {
         return read_vertices(reader);
     }
+    if (element == reader->chunk_element) {
+        return read_records(reader, element, element->count, add_chunk);
+    }
     bool is_face = word_is(element->name, "face");
     if (!is_face && !word_is(element->name, "tristrips")) {
         return read_records(reader, element, element->count, add_nothing);
@@ -231,6 +256,16 @@ static const PlyElement *find_element(const PlyHeader *header, const char *name)
     return NULL;
 }
 
+static bool has_splat_colors(const PlyReader *reader)
+{
+    const PlyElement *vertices = reader->vertices;
+    if (reader->chunk_element) {
+        return ply_find_property(vertices, PLY_PACKED_COLOR) != NULL;
+    }
+    return ply_find_property(vertices, PLY_SH_RED) && ply_find_property(vertices, PLY_SH_GREEN) &&
+           ply_find_property(vertices, PLY_SH_BLUE);
+}
+
 /* Where both have them, a face's texture coordinates win, since they can have seams, and a vertex's
  * colours, since they are finer. */
 static bool choose_attributes(PlyReader *reader)
@@ -240,7 +275,10 @@ static bool choose_attributes(PlyReader *reader)
     if (!vertices) {
         return cursor_fail(&reader->data.cursor, "the header declares no element named 'vertex'");
     }
-    if (!has_attribute(vertices, POSITION)) {
+    if (ply_find_property(vertices, PLY_PACKED_POSITION)) {
+        reader->chunk_element = find_element(&reader->header, "chunk");
+    }
+    if (!has_attribute(vertices, POSITION) && !reader->chunk_element) {
         return fail_at_element(reader, vertices, "lacks one of the properties x, y and z");
     }
     if (vertices->count > MESH_MAX_VALUES) {
@@ -250,9 +288,7 @@ static bool choose_attributes(PlyReader *reader)
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         reader->vertices_have[attribute] = has_attribute(vertices, attribute);
     }
-    reader->has_harmonics =
-        !reader->vertices_have[COLOR] && ply_find_property(vertices, PLY_SH_RED) &&
-        ply_find_property(vertices, PLY_SH_GREEN) && ply_find_property(vertices, PLY_SH_BLUE);
+    reader->has_harmonics = !reader->vertices_have[COLOR] && has_splat_colors(reader);
     reader->vertices_have[COLOR] |= reader->has_harmonics;
     if (faces && faces->count > 0 && ply_find_property(faces, PLY_CORNER_UVS)) {
         reader->vertices_have[UV] = false;
@@ -299,9 +335,8 @@ static void add_textures(Mesh *mesh, const PlyHeader *header, const char *path)
  * for Real-Time Radiance Field Rendering", 2023. */
 static MeshAttribute take_splat_colors(FloatArray *terms)
 {
-    const float constant_harmonic = 0.28209479f; /* 1 / (2 sqrt(pi)) */
     for (size_t i = 0; i < terms->count; i++) {
-        float color = 0.5f + constant_harmonic * terms->items[i];
+        float color = 0.5f + (float)PLY_CONSTANT_HARMONIC * terms->items[i];
         terms->items[i] = color > 0 ? srgb_to_linear(minf(color, 1)) : 0;
     }
     MeshAttribute colors = {.values = terms->items, .count = (uint32_t)(terms->count / 3)};
@@ -333,6 +368,7 @@ bool ply_read(Mesh *mesh, const Contents *contents, Error *error)
     }
     mesh_builder_free(&reader.builder);
     ply_record_free(&reader.record);
+    array_free(&reader.chunks);
     ply_header_free(&reader.header);
     return ok;
 }

@@ -22,6 +22,8 @@ typedef enum {
     PLY_FLOAT64,
 } PlyType;
 
+#define PLY_CONSTANT_HARMONIC 0.28209479177387814 /* 1 / (2 sqrt(pi)) */
+
 /* What a property's name means. A vector's components are adjacent. */
 typedef enum {
     PLY_X,
@@ -39,6 +41,20 @@ typedef enum {
     PLY_SH_RED, /* the constant term of a Gaussian splat's spherical harmonics */
     PLY_SH_GREEN,
     PLY_SH_BLUE,
+    PLY_MIN_X, /* from here to PLY_PACKED_COLOR, see ply_chunks.h */
+    PLY_MIN_Y,
+    PLY_MIN_Z,
+    PLY_MIN_R,
+    PLY_MIN_G,
+    PLY_MIN_B,
+    PLY_MAX_X,
+    PLY_MAX_Y,
+    PLY_MAX_Z,
+    PLY_MAX_R,
+    PLY_MAX_G,
+    PLY_MAX_B,
+    PLY_PACKED_POSITION,
+    PLY_PACKED_COLOR,
     PLY_TEXTURE_NUMBER,
     PLY_CORNERS,    /* a list of vertex indices */
     PLY_CORNER_UVS, /* a list with u and v for each corner */

@@ -7,9 +7,10 @@
 #include "src/base/text.h"
 
 /* A '*' stands for any ending. Other names, such as confidence or quality, are measurements. */
-static const char *const ELEMENTS[] = {"edge", "material", "range_grid"};
-static const char *const PROPERTIES[] = {"opacity", "scale_*", "rot_*",     "f_rest_*",
-                                         "radius",  "pscale",  "specular_*"};
+static const char *const ELEMENTS[] = {"edge", "material", "range_grid", "sh"};
+static const char *const PROPERTIES[] = {"opacity",    "scale_*",      "rot_*",
+                                         "f_rest_*",   "radius",       "pscale",
+                                         "specular_*", "packed_scale", "packed_rotation"};
 
 static bool matches(Word name, const char *pattern)
 {

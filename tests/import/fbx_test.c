@@ -4,6 +4,8 @@
 
 #ifdef ASSIMP_MAJOR
 
+#include "src/import/assimp/fbx_records.h"
+
 /* A quad in inches with +Z up, as 3ds Max writes it, placed twice. */
 static const char *write_fbx(const char *last_index, const char *end)
 {
@@ -121,6 +123,105 @@ Test(fbx, a_nurbs_surface_is_a_warning, .init = cr_redirect_stderr)
     expect_one_warning(
         "a.fbx", ": ignored objects that assimp does not read, such as NURBS or levels of detail");
     model_free(&model);
+}
+
+#define NODE(id, name, properties) \
+    " Model: " #id ", \"Model::" name "\", \"Mesh\" {\n Properties70: {\n" properties " }\n }\n"
+#define VECTOR(name, values) "  P: \"" name "\", \"Vector3D\", \"\", \"A\"," values "\n"
+#define VISIBILITY(value) "  P: \"Visibility\", \"Visibility\", \"\", \"A\"," #value "\n"
+
+/* Model 4 has the triangle too, and is a child of model 3. */
+#define CHILD_WITH_TRIANGLE " C: \"OO\",3,0\n C: \"OO\",4,3\n C: \"OO\",1,4\n"
+
+static size_t count_placements(const char *objects)
+{
+    Model model = read_model(write_triangle(objects, CHILD_WITH_TRIANGLE));
+    size_t count = model.placements.count;
+    model_free(&model);
+    return count;
+}
+
+Test(fbx, a_hidden_node_and_its_children_are_left_out)
+{
+    cr_expect_eq(count_placements(NODE(3, "a", VISIBILITY(1)) NODE(4, "b", VISIBILITY(1))), 2);
+    cr_expect_eq(count_placements(NODE(3, "a", VISIBILITY(1)) NODE(4, "b", VISIBILITY(0))), 1);
+    cr_expect_eq(count_placements(NODE(3, "a", VISIBILITY(0)) NODE(4, "b", VISIBILITY(1))), 1);
+    cr_expect_eq(
+        count_placements(NODE(3, "a", "") NODE(4, "b", "  P: \"Show\", \"bool\", \"\", \"\",0\n")),
+        1);
+}
+
+/* A child that is 1 cm along X and a quarter turn about Z, in a parent scaled by (2, 3, 4). */
+static Model read_child(int inherit_type, const char *more_properties)
+{
+    char *objects =
+        format_text(NODE(3, "parent", VECTOR("Lcl Scaling", "2,3,4"))
+                        NODE(4, "child",
+                             "  P: \"InheritType\", \"enum\", \"\", \"\",%d\n" VECTOR(
+                                 "Lcl Translation", "1,0,0") VECTOR("Lcl Rotation", "0,0,90") "%s"),
+                    inherit_type, more_properties);
+    Model model = read_model(write_triangle(objects, CHILD_WITH_TRIANGLE));
+    release(objects);
+    cr_assert_str_eq(model.placements.items[1].name, "child");
+    return model;
+}
+
+Test(fbx, a_child_takes_its_parents_scale_by_its_inherit_type)
+{
+    const double axis_lengths[3][3] = {{0.02, 0.03, 0.04}, {0.03, 0.02, 0.04}, {0.01, 0.01, 0.01}};
+    for (int type = 0; type < 3; type++) {
+        const double *length = axis_lengths[type];
+        Model model = read_child(type, "");
+        expect_transform(model.placements.items[1].transform, 0, -length[1], 0, 0.02, length[0], 0,
+                         0, 0, 0, 0, length[2], 0);
+        model_free(&model);
+    }
+}
+
+Test(fbx, a_geometric_transform_applies_within_a_compensated_scale)
+{
+    Model model = read_child(2, VECTOR("GeometricTranslation", "5,0,0"));
+    expect_transform(model.placements.items[1].transform, 0, -0.01, 0, 0.02, 0.01, 0, 0, 0.05, 0, 0,
+                     0.01, 0);
+    model_free(&model);
+}
+
+Test(fbx, a_missing_emission_image_does_not_make_a_lamp, .init = cr_redirect_stderr)
+{
+    Model model = read_model(write_triangle(
+        " Material: 3, \"Material::screen\", \"\" {\n ShadingModel: \"phong\"\n Properties70: {\n"
+        "  P: \"EmissiveColor\", \"Color\", \"\", \"A\",1,1,1\n }\n }\n"
+        " Texture: 4, \"Texture::glow\", \"\" {\n RelativeFilename: \"glow.png\"\n }\n",
+        " C: \"OO\",3,2\n C: \"OP\",4,3, \"EmissiveColor\"\n"));
+    expect_floats(model.meshes.items[0].materials.items[0].emission, 0, 0, 0);
+    expect_one_warning("a.fbx", ": cannot find the image 'glow.png'");
+    model_free(&model);
+}
+
+Test(fbx, only_a_blend_shape_with_a_weight_is_a_warning, .init = cr_redirect_stderr)
+{
+    const char *const weights[] = {"0", "100"};
+    for (size_t i = 0; i < COUNT_OF(weights); i++) {
+        char *channel =
+            format_text(" Deformer: 3, \"SubDeformer::smile\", \"BlendShapeChannel\" {\n"
+                        "  DeformPercent: %s\n }\n",
+                        weights[i]);
+        Model model = read_model(write_triangle(channel, ""));
+        model_free(&model);
+        release(channel);
+    }
+    expect_one_warning("a.fbx", ": ignored the weights of blend shapes");
+}
+
+Test(fbx, binary_records_show_what_is_left_out, .init = cr_redirect_stderr)
+{
+    char bytes[] = "Kaydara FBX Binary  \0"
+                   "\x0D"
+                   "DeformPercentD\0\0\0\0\0\0\0\0"
+                   "\x14RenderDivisionLevelsI\2\0\0\0";
+    fbx_records_warn_of_omissions(
+        &(Contents){.path = scratch_path("a.fbx"), .bytes = bytes, .size = sizeof bytes - 1});
+    expect_one_warning("a.fbx", ": ignored subdivision");
 }
 
 Test(fbx, damaged_text_is_refused)

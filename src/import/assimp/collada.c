@@ -6,8 +6,6 @@
 #include "src/import/mesh/mesh_formats.h"
 #include "src/import/model_formats.h"
 
-#define AUTHORING_TOOL "SourceAsset_Generator"
-
 static bool is_black(const float *color)
 {
     return color[0] <= 0 && color[1] <= 0 && color[2] <= 0;
@@ -19,9 +17,9 @@ static float read_opacity(const Import *import, const struct aiMaterial *source)
 {
     float opacity = 1;
     bool is_stated = assimp_floats(source, &opacity, 1, AI_MATKEY_OPACITY);
-    bool is_inverted = import_metadata_has(import, AUTHORING_TOOL, "Google SketchUp 5") ||
-                       import_metadata_has(import, AUTHORING_TOOL, "Google SketchUp 6") ||
-                       import_metadata_has(import, AUTHORING_TOOL, "Google SketchUp 7.0");
+    bool is_inverted = import_is_from(import, "Google SketchUp 5") ||
+                       import_is_from(import, "Google SketchUp 6") ||
+                       import_is_from(import, "Google SketchUp 7.0");
     opacity = is_stated && is_inverted && opacity < 1 ? 1 - opacity : opacity;
     return opacity > 0 ? opacity : 1;
 }
@@ -47,7 +45,7 @@ static void read_highlight(Import *import, const struct aiMaterial *source, int 
 static void read_metal_and_glass(const Import *import, const struct aiMaterial *source, int shading,
                                  MeshMaterial *material)
 {
-    bool is_blender = import_metadata_has(import, AUTHORING_TOOL, "Blender");
+    bool is_blender = import_is_from(import, "Blender");
     float reflectivity = 0;
     float mirror[3] = {0};
     float ior = 1;
@@ -84,18 +82,11 @@ static void read_material(Import *import, const struct aiMaterial *source, MeshM
     assimp_floats(source, material->emission, 3, AI_MATKEY_COLOR_EMISSIVE);
     material->opacity = read_opacity(import, source);
     import_map(import, source, aiTextureType_DIFFUSE, &material->color_map, material->color, 3);
-    import_map(import, source, aiTextureType_EMISSIVE, &material->emission_map, material->emission,
-               3);
+    import_emission_map(import, source, aiTextureType_EMISSIVE, material);
     import_map(import, source, aiTextureType_OPACITY, &material->opacity_map, &material->opacity,
                1);
     import_map(import, source, aiTextureType_NORMALS, &material->bump_map, NULL, 0);
     import_ignore_map(import, source, aiTextureType_REFLECTION, "reflection");
-    /* assimp makes a textured colour white, and a missing image should not light the scene. */
-    struct aiString name;
-    if (!material->emission_map.path &&
-        assimp_string(source, &name, AI_MATKEY_TEXTURE(aiTextureType_EMISSIVE, 0))) {
-        memset(material->emission, 0, sizeof material->emission);
-    }
     int shading = assimp_integer(source, aiShadingMode_Gouraud, AI_MATKEY_SHADING_MODEL);
     if (shading == aiShadingMode_Phong || shading == aiShadingMode_Blinn) {
         read_highlight(import, source, shading, material);

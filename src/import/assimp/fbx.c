@@ -1,11 +1,12 @@
 /* FBX, turned to +Y up and scaled to metres, with its Phong or PBR materials. Its cameras are left
  * out, since assimp does not tell which side of the picture their angle spans. */
-#include "src/import/assimp/import.h"
+#include "src/import/assimp/fbx_nodes.h"
+#include "src/import/assimp/fbx_records.h"
 #include "src/import/model_formats.h"
 
 static int32_t integer_setting(const struct aiScene *scene, const char *key, int32_t fallback)
 {
-    const int32_t *value = import_metadata(scene, key, AI_INT32);
+    const int32_t *value = import_metadata(scene->mMetaData, key, AI_INT32);
     return value ? *value : fallback;
 }
 
@@ -15,7 +16,7 @@ static void set_axes_and_unit(const struct aiScene *scene)
 {
     static const char *const axis_keys[] = {"CoordAxis", "UpAxis", "FrontAxis"};
     static const char *const sign_keys[] = {"CoordAxisSign", "UpAxisSign", "FrontAxisSign"};
-    const float *centimetres = import_metadata(scene, "UnitScaleFactor", AI_FLOAT);
+    const float *centimetres = import_metadata(scene->mMetaData, "UnitScaleFactor", AI_FLOAT);
     float metres = (centimetres && *centimetres > 0 ? *centimetres : 1) / 100;
     int32_t axes[3];
     unsigned named = 0;
@@ -32,15 +33,21 @@ static void set_axes_and_unit(const struct aiScene *scene)
     memcpy(&scene->mRootNode->mTransformation, matrix, sizeof matrix);
 }
 
+static void adjust_scene(Import *import)
+{
+    set_axes_and_unit(import->scene);
+    fbx_apply_inherit_types(import->scene);
+    fbx_hide_nodes(import);
+    fbx_records_warn_of_omissions(import->contents);
+}
+
 /* PBR materials have their maps under other types than Phong ones. */
 static void read_maps(Import *import, const struct aiMaterial *source, MeshMaterial *material)
 {
     import_map(import, source, aiTextureType_BASE_COLOR, &material->color_map, material->color, 3);
     import_map(import, source, aiTextureType_DIFFUSE, &material->color_map, material->color, 3);
-    import_map(import, source, aiTextureType_EMISSION_COLOR, &material->emission_map,
-               material->emission, 3);
-    import_map(import, source, aiTextureType_EMISSIVE, &material->emission_map, material->emission,
-               3);
+    import_emission_map(import, source, aiTextureType_EMISSION_COLOR, material);
+    import_emission_map(import, source, aiTextureType_EMISSIVE, material);
     import_map(import, source, aiTextureType_OPACITY, &material->opacity_map, &material->opacity,
                1);
     import_map(import, source, aiTextureType_METALNESS, &material->metallic_map,
@@ -59,7 +66,7 @@ static void read_maps(Import *import, const struct aiMaterial *source, MeshMater
 static void read_blender_part(Import *import, const struct aiMaterial *source,
                               MeshMaterial *material)
 {
-    if (!import_metadata_has(import, "SourceAsset_Generator", "Blender")) {
+    if (!import_is_from(import, "Blender")) {
         import_ignore_map(import, source, aiTextureType_SHININESS, "shininess");
         return;
     }
@@ -172,7 +179,8 @@ bool fbx_read(Model *model, const Contents *contents, Error *error)
     Import import = {
         .contents = contents,
         .suffix = ".fbx",
-        .adjust_scene = set_axes_and_unit,
+        .rewrite = fbx_records_for_assimp,
+        .adjust_scene = adjust_scene,
         .read_material = read_material,
     };
     return import_model(model, import, error);

@@ -20,15 +20,14 @@ static bool read_in_child(void *argument, Error *error)
 {
     Import *import = argument;
     import->error = error;
-    Contents rewritten = import->rewrite ? import->rewrite(import->contents) : (Contents){0};
-    import->scene =
-        assimp_import(import->rewrite ? &rewritten : import->contents, import->suffix, error);
+    Contents rewritten = import->rewrite(import->contents);
+    import->scene = assimp_import(&rewritten, import->suffix, error);
     contents_free(&rewritten);
     if (!import->scene) {
         return false;
     }
     if (import->adjust_scene) {
-        import->adjust_scene(import->scene);
+        import->adjust_scene(import);
     }
     return import_nodes(import);
 }
@@ -94,9 +93,8 @@ bool import_model(Model *model, Import import, Error *error)
     return end == SUBPROCESS_DONE;
 }
 
-const void *import_metadata(const struct aiScene *scene, const char *key, aiMetadataType type)
+const void *import_metadata(const struct aiMetadata *metadata, const char *key, aiMetadataType type)
 {
-    const struct aiMetadata *metadata = scene->mMetaData;
     for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
         if (strcmp(metadata->mKeys[i].data, key) == 0 && metadata->mValues[i].mType == type) {
             return metadata->mValues[i].mData;
@@ -105,9 +103,10 @@ const void *import_metadata(const struct aiScene *scene, const char *key, aiMeta
     return NULL;
 }
 
-bool import_metadata_has(const Import *import, const char *key, const char *words)
+bool import_is_from(const Import *import, const char *words)
 {
-    const struct aiString *text = import_metadata(import->scene, key, AI_AISTRING);
+    const struct aiString *text =
+        import_metadata(import->scene->mMetaData, "SourceAsset_Generator", AI_AISTRING);
     return text && strstr(text->data, words);
 }
 

@@ -6,14 +6,17 @@
 #include "src/import/model.h"
 #include "src/import/rig/affine.h"
 
+/* In the names of the nodes that assimp makes of the parts of an FBX node's transform. */
+#define FBX_HELPER "$AssimpFbx$_"
+
 typedef struct Import Import;
 
 struct Import {
     /* What differs between the formats. A reader sets only these. */
     const Contents *contents;
-    const char *suffix;                                /* picks the importer */
-    Contents (*rewrite)(const Contents *contents);     /* or NULL */
-    void (*adjust_scene)(const struct aiScene *scene); /* or NULL */
+    const char *suffix;                            /* picks the importer */
+    Contents (*rewrite)(const Contents *contents); /* into what assimp is given */
+    void (*adjust_scene)(Import *import);          /* or NULL */
     void (*read_material)(Import *import, const struct aiMaterial *source, MeshMaterial *material);
 
     Model *model;
@@ -48,15 +51,20 @@ Affine affine_of_assimp(const struct aiMatrix4x4 *matrix);
 void import_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
                 MeshMap *map, float *value, size_t width);
 
+/* The same for the emission, which becomes black if its image is missing. */
+void import_emission_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
+                         MeshMaterial *material);
+
 /* Warns if the material has an image of that type. `what` names the type. */
 void import_ignore_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
                        const char *what);
 
-/* Whether a text in the scene's metadata has these words. */
-bool import_metadata_has(const Import *import, const char *key, const char *words);
+/* Whether the name of the program that wrote the file has these words. */
+bool import_is_from(const Import *import, const char *words);
 
-/* A value in the scene's metadata, or NULL. */
-const void *import_metadata(const struct aiScene *scene, const char *key, aiMetadataType type);
+/* A value in a scene's or a node's metadata, or NULL. */
+const void *import_metadata(const struct aiMetadata *metadata, const char *key,
+                            aiMetadataType type);
 
 /* Warns, once for each file, that `problem` applies to the thing called `name`. */
 void import_warn(Import *import, const char *problem, const char *name);

@@ -85,6 +85,17 @@ void import_map(Import *import, const struct aiMaterial *source, enum aiTextureT
     }
 }
 
+/* The value beside an image is often white, and would make the whole surface a lamp. */
+void import_emission_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
+                         MeshMaterial *material)
+{
+    import_map(import, source, type, &material->emission_map, material->emission, 3);
+    struct aiString name;
+    if (!material->emission_map.path && assimp_string(source, &name, AI_MATKEY_TEXTURE(type, 0))) {
+        memset(material->emission, 0, sizeof material->emission);
+    }
+}
+
 void import_ignore_map(Import *import, const struct aiMaterial *source, enum aiTextureType type,
                        const char *what)
 {

@@ -83,6 +83,17 @@ static void use_uv_set(const struct aiMesh *source, MeshMap *map, Mesh *mesh)
     }
 }
 
+/* Exporters write a white layer for a mesh that was never painted. */
+static bool is_painted(const Mesh *mesh)
+{
+    for (size_t i = 0; i < 3 * (size_t)mesh->colors.count; i++) {
+        if (mesh->colors.values[i] < 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_material(Import *import, const struct aiMesh *source, Mesh *mesh)
 {
     const struct aiMaterial *given = import->scene->mMaterials[source->mMaterialIndex];
@@ -102,29 +113,19 @@ static void read_material(Import *import, const struct aiMesh *source, Mesh *mes
     for (int i = 0; i < MESH_MAP_COUNT; i++) {
         use_uv_set(source, mesh_material_map(material, i), mesh);
     }
+    if (!material->tinted_by_vertices && !material->color_map.path && is_painted(mesh)) {
+        import_warn_of_first(import, "ignored vertex colours under a material, such as", name.data);
+    }
     make_glass_sheets_thin(mesh);
-}
-
-/* assimp gives a lone morph target the weight 1, whatever the file says, so only others show. */
-static void warn_of_omissions(Import *import, const struct aiMesh *source)
-{
-    if (source->mPrimitiveTypes & aiPrimitiveType_LINE) {
-        import_warn_of_first(import, "ignored lines, such as those of the mesh",
-                             source->mName.data);
-    }
-    for (unsigned i = 0; i < source->mNumAnimMeshes; i++) {
-        float weight = source->mAnimMeshes[i]->mWeight;
-        if (weight != 0 && weight != 1) {
-            import_warn_of_first(import, "ignored morph weights, such as those of the mesh",
-                                 source->mName.data);
-        }
-    }
 }
 
 bool import_mesh(Import *import, const struct aiNode *node, const Affine *to_model,
                  const struct aiMesh *source, Mesh *mesh)
 {
-    warn_of_omissions(import, source);
+    if (source->mPrimitiveTypes & aiPrimitiveType_LINE) {
+        import_warn_of_first(import, "ignored lines, such as those of the mesh",
+                             source->mName.data);
+    }
     if (source->mNumBones > 0 && source->mVertices) {
         import_skin(import, node, to_model, source);
     }

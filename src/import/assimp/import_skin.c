@@ -18,27 +18,12 @@ static void index_nodes(Import *import, const struct aiNode *node, const Affine 
     }
 }
 
-/* Not finite if it is singular. */
-static Affine inverse_of(const Affine *affine)
-{
-    Affine cofactors = affine_cofactors(affine);
-    double determinant = affine_determinant(affine);
-    Affine inverse = {0};
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 3; column++) {
-            inverse.m[row][column] = cofactors.m[column][row] / determinant;
-            inverse.m[row][3] -= inverse.m[row][column] * affine->m[column][3];
-        }
-    }
-    return inverse;
-}
-
 /* An FBX node's geometric transform moves its vertices before the skin does. assimp makes it into
  * nodes just above, which it marks in their names. */
 static Affine geometric_transform(const struct aiNode *node)
 {
     Affine transform = AFFINE_IDENTITY;
-    for (node = node->mParent; node && strstr(node->mName.data, "$AssimpFbx$_Geometric") &&
+    for (node = node->mParent; node && strstr(node->mName.data, FBX_HELPER "Geometric") &&
                                !strstr(node->mName.data, "Inverse");
          node = node->mParent) {
         Affine outer = affine_of_assimp(&node->mTransformation);
@@ -140,7 +125,7 @@ void import_skin(Import *import, const struct aiNode *node, const Affine *to_mod
     if (import->node_transforms.count == 0) {
         index_nodes(import, import->scene->mRootNode, &AFFINE_IDENTITY);
     }
-    Affine from_model = inverse_of(to_model);
+    Affine from_model = affine_inverse(to_model);
     Affine geometric = geometric_transform(node);
     Affine *joints = allocate(source->mNumBones, sizeof *joints);
     bool is_found = true;

@@ -71,6 +71,20 @@ double affine_determinant(const Affine *affine)
     return affine->m[0][0] * normal[0] + affine->m[0][1] * normal[1] + affine->m[0][2] * normal[2];
 }
 
+Affine affine_inverse(const Affine *affine)
+{
+    Affine cofactors = affine_cofactors(affine);
+    double determinant = affine_determinant(affine);
+    Affine inverse = {0};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            inverse.m[row][column] = cofactors.m[column][row] / determinant;
+            inverse.m[row][3] -= inverse.m[row][column] * affine->m[column][3];
+        }
+    }
+    return inverse;
+}
+
 double affine_largest_scale(const Affine *affine)
 {
     double largest = 0;

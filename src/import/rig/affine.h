@@ -32,6 +32,9 @@ Affine affine_cofactors(const Affine *affine);
 
 double affine_determinant(const Affine *affine);
 
+/* Not finite if it is singular. */
+Affine affine_inverse(const Affine *affine);
+
 /* The length of the longest of the three axes. */
 double affine_largest_scale(const Affine *affine);
 

@@ -88,13 +88,37 @@ void cleanup_pop(Cleanup *cleanup)
 typedef struct {
     void (*body)(void *, size_t);
     void *argument;
-    size_t index;
-} Iteration;
+    size_t count;
+    Runtime runtime;
+    _Atomic size_t next;
+    _Atomic bool has_memory;
+} Loop;
 
-static void run_iteration(void *argument)
+static void run_iterations(void *argument)
 {
-    const Iteration *iteration = argument;
-    iteration->body(iteration->argument, iteration->index);
+    Loop *loop = argument;
+    for (size_t i = loop->next++; i < loop->count && loop->has_memory; i = loop->next++) {
+        loop->body(loop->argument, i);
+    }
+}
+
+static void join_loop(Loop *loop)
+{
+    if (!attempt(loop->runtime, run_iterations, loop)) {
+        loop->has_memory = false;
+    }
+}
+
+/* A region within a region would have one thread. Tasks go to those that the outer loop has left
+ * idle. */
+static void share_with_team(Loop *loop)
+{
+    for (size_t i = 1; i < loop->count && i < (size_t)omp_get_num_threads(); i++) {
+#pragma omp task firstprivate(loop)
+        join_loop(loop);
+    }
+    join_loop(loop);
+#pragma omp taskwait
 }
 
 void parallel_for(size_t count, void (*body)(void *argument, size_t i), void *argument)
@@ -104,15 +128,14 @@ void parallel_for(size_t count, void (*body)(void *argument, size_t i), void *ar
         body(argument, 0);
         return;
     }
-    Runtime runtime = runtime_current();
-    _Atomic bool has_memory = true;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (size_t i = 0; i < count; i++) {
-        if (has_memory && !attempt(runtime, run_iteration, &(Iteration){body, argument, i})) {
-            has_memory = false;
-        }
+    Loop loop = {body, argument, count, runtime_current(), 0, true};
+    if (omp_in_parallel()) {
+        share_with_team(&loop);
+    } else {
+#pragma omp parallel if (count > 1)
+        join_loop(&loop);
     }
-    if (!has_memory) {
+    if (!loop.has_memory) {
         out_of_memory();
     }
 }

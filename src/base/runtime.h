@@ -51,5 +51,6 @@ void cleanup_pop(Cleanup *cleanup);
 void cleanup_dismiss(Cleanup *cleanup);
 
 /* Calls body(argument, i) for each i below `count`, on OpenMP's threads and under the caller's
- * runtime. Each thread takes one i at a time. */
+ * runtime. Each thread takes the lowest i that is left, so a body may wait for an earlier one that
+ * cannot run out of memory. A loop within a loop is shared with the threads that are idle. */
 void parallel_for(size_t count, void (*body)(void *argument, size_t i), void *argument);

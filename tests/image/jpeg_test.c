@@ -1,9 +1,8 @@
-#include <stdio.h>
+#include <omp.h>
 #include <stdlib.h>
 
-/* This needs FILE. */
-#include <jpeglib.h>
-
+#include "src/base/map.h"
+#include "src/import/image/jpeg_scans.h"
 #include "tests/image/profiles.h"
 
 enum { WIDTH = 24, HEIGHT = 16 };
@@ -90,6 +89,111 @@ Test(jpeg, is_read_under_any_coding)
         expect_halves(encode(jpeg), jpeg.top, jpeg.bottom);
         expect_refusal_when_cut("photo.png");
     }
+}
+
+enum { NOISE_WIDTH = 203, NOISE_HEIGHT = 317 };
+
+typedef struct {
+    int across, down; /* the luma's samples for each of the chroma's */
+    int restart_rows;
+} Layout;
+
+static File encode_noise(Layout layout, bool is_progressive)
+{
+    struct jpeg_error_mgr handlers;
+    struct jpeg_compress_struct encoder = {.err = jpeg_std_error(&handlers)};
+    jpeg_create_compress(&encoder);
+    uint8_t *bytes = NULL;
+    unsigned long size = 0;
+    jpeg_mem_dest(&encoder, &bytes, &size);
+    encoder.image_width = NOISE_WIDTH;
+    encoder.image_height = NOISE_HEIGHT;
+    encoder.input_components = 3;
+    encoder.in_color_space = JCS_RGB;
+    jpeg_set_defaults(&encoder);
+    encoder.comp_info[0].h_samp_factor = layout.across;
+    encoder.comp_info[0].v_samp_factor = layout.down;
+    encoder.restart_in_rows = layout.restart_rows;
+    if (is_progressive) {
+        jpeg_simple_progression(&encoder);
+    }
+    jpeg_start_compress(&encoder, TRUE);
+    for (int y = 0; y < NOISE_HEIGHT; y++) {
+        uint8_t row[3 * NOISE_WIDTH];
+        for (int i = 0; i < 3 * NOISE_WIDTH; i++) {
+            row[i] = (uint8_t)hash_bytes((uint64_t)y, &i, sizeof i);
+        }
+        jpeg_write_scanlines(&encoder, &(JSAMPROW){row}, 1);
+    }
+    jpeg_finish_compress(&encoder);
+    jpeg_destroy_compress(&encoder);
+    File file = {0};
+    put(&file, bytes, size);
+    free(bytes);
+    return file;
+}
+
+static bool read_scans_at_once(File file, uint8_t *texels)
+{
+#define ADDRESS(name) name,
+    const JpegLibrary library = {JPEG_FUNCTIONS(ADDRESS)};
+    struct jpeg_error_mgr handlers;
+    struct jpeg_decompress_struct header = {.err = jpeg_std_error(&handlers)};
+    jpeg_create_decompress(&header);
+    Bytes bytes = {(const uint8_t *)file.items, file.count};
+    jpeg_mem_src(&header, bytes.start, bytes.size);
+    jpeg_read_header(&header, TRUE);
+    header.out_color_space = JCS_EXT_RGBA;
+    bool is_read = read_jpeg_scans_at_once(&library, &header, bytes, texels);
+    jpeg_destroy_decompress(&header);
+    return is_read;
+}
+
+/* The two codings hold the same coefficients. */
+Test(jpeg, scans_decoded_at_once_give_the_baseline_texels)
+{
+    static const Layout layouts[] = {{1, 1, 0}, {2, 2, 0}, {2, 1, 1}, {1, 2, 3}};
+    static uint8_t texels[4 * NOISE_WIDTH * NOISE_HEIGHT];
+    omp_set_num_threads(4);
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        File baseline = encode_noise(layouts[i], false);
+        File progressive = encode_noise(layouts[i], true);
+        Texels expected =
+            read_texels(save(&baseline, "a.jpg"), NOISE_WIDTH, NOISE_HEIGHT, TEXELS_U8);
+        cr_assert(read_scans_at_once(progressive, texels), "layout %zu", i);
+        cr_expect_arr_eq(texels, expected.rgba, sizeof texels, "layout %zu", i);
+        texels_free(&expected);
+        array_free(&progressive);
+    }
+}
+
+/* Where a scan's header starts; the first is scan 0. */
+static size_t find_scan(File file, int scan)
+{
+    size_t at = 0;
+    for (int i = 0; i <= scan; i++) {
+        const char *found = memmem(file.items + at + 1, file.count - at - 1, BYTES("\xFF\xDA"));
+        cr_assert_not_null(found);
+        at = (size_t)(found - (const char *)file.items);
+    }
+    return at;
+}
+
+Test(jpeg, a_progression_may_stop_early_but_not_skip_a_bit)
+{
+    File file = encode_noise((Layout){1, 1, 0}, true);
+    size_t second = find_scan(file, 1);
+    file.count = find_scan(file, 6);
+    put(&file, BYTES("\xFF\xD9"));
+    const char *path = scratch_write_bytes("a.jpg", file.items, file.count);
+    Texels texels = read_texels(path, NOISE_WIDTH, NOISE_HEIGHT, TEXELS_U8);
+    texels_free(&texels);
+    array_free(&file);
+
+    /* The last byte of the header has the lowest bit that the scan gives. */
+    file = encode_noise((Layout){1, 1, 0}, true);
+    file.items[second + 9]++;
+    expect_refusal(save(&file, "a.jpg"), "the JPEG is damaged");
 }
 
 /* In CMYK, 255 is no ink. */

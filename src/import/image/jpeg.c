@@ -1,39 +1,21 @@
 /* JPEG, through libjpeg-turbo. */
 #include <setjmp.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-/* These need FILE. */
-#include <jerror.h>
-#include <jpeglib.h>
 
 #include "src/base/memory.h"
 #include "src/base/runtime.h"
-#include "src/base/shared_library.h"
 #include "src/import/image/color_space.h"
 #include "src/import/image/exif.h"
+#include "src/import/image/jpeg_scans.h"
 #include "src/import/image/texels_formats.h"
 
-#define FUNCTIONS(X)           \
-    X(jpeg_CreateDecompress)   \
-    X(jpeg_destroy_decompress) \
-    X(jpeg_mem_src)            \
-    X(jpeg_read_header)        \
-    X(jpeg_read_icc_profile)   \
-    X(jpeg_read_scanlines)     \
-    X(jpeg_save_markers)       \
-    X(jpeg_start_decompress)   \
-    X(jpeg_std_error)
-
 static const SharedLibrary LIBRARY = {JPEG_SONAME, "a JPEG image", "libjpeg-turbo",
-                                      (const char *const[]){FUNCTIONS(SHARED_NAME) NULL}};
+                                      (const char *const[]){JPEG_FUNCTIONS(SHARED_NAME) NULL}};
 
 enum { EXIF_MARKER = JPEG_APP0 + 1, ICC_MARKER = JPEG_APP0 + 2, MAX_MARKER_BYTES = 0xFFFF };
 
 typedef struct {
-    struct {
-        FUNCTIONS(SHARED_POINTER)
-    } library;
+    JpegLibrary library;
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr handlers;
     jmp_buf escape;
@@ -104,18 +86,17 @@ static void cmyk_to_rgb(uint8_t *texels, size_t count)
     }
 }
 
-static void read_rows(JpegReader *reader, Texels *texels)
+static void read_rows(JpegReader *reader, Texels *texels, const Contents *contents)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
     bool is_cmyk = jpeg->num_components == 4;
     jpeg->out_color_space = is_cmyk ? JCS_CMYK : JCS_EXT_RGBA;
-    reader->library.jpeg_start_decompress(jpeg);
-    while (jpeg->output_scanline < texels->height) {
-        JSAMPROW row = (JSAMPROW)texels->rgba + 4 * (size_t)texels->width * jpeg->output_scanline;
-        reader->library.jpeg_read_scanlines(jpeg, &row, 1);
-        if (is_cmyk) {
-            cmyk_to_rgb(row, texels->width);
-        }
+    if (!read_jpeg_scans_at_once(&reader->library, jpeg, bytes_of(contents), texels->rgba)) {
+        reader->library.jpeg_start_decompress(jpeg);
+        read_jpeg_rows(&reader->library, jpeg, texels->rgba);
+    }
+    if (is_cmyk) {
+        cmyk_to_rgb(texels->rgba, (size_t)texels->width * texels->height);
     }
 }
 
@@ -153,7 +134,7 @@ static bool decode(JpegReader *reader, Texels *texels, const Contents *contents,
         return false;
     }
     read_metadata(reader, texels);
-    read_rows(reader, texels);
+    read_rows(reader, texels, contents);
     return true;
 }
 

@@ -2,6 +2,7 @@
  * rasterizer that culls back faces draws only the rim. Rays see both sides, so it would hide the
  * model and shut out its light. No property marks one; it is known by its material and its shape.
  */
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -24,11 +25,11 @@ typedef struct {
     double flux;   /* and of their dot product */
 } Shell;
 
-/* Each sample has a ray from its front and one from its back. A ray's `triangle` is the material
- * that it hit, counted from 1; 0 stands for faces without one. */
+/* Rays from the fronts of a shell's triangles. A ray's `triangle` is the material that it hit,
+ * counted from 1; 0 stands for faces without one. */
 typedef struct {
-    TreeRay inward[SAMPLES];
-    TreeRay outward[SAMPLES];
+    TreeRay rays[SAMPLES];
+    Box bounds[SAMPLES];
     size_t count;
     double area_seen;
     const Shell *shell;
@@ -117,23 +118,53 @@ static void take_samples(void *argument, const Vec3 corners[3], uint32_t materia
     samples->area_seen += (double)length(normal);
     while (samples->count < SAMPLES &&
            ((double)samples->count + 0.5) * area / SAMPLES < samples->area_seen) {
-        Vec3 origin = centroid(corners);
-        Vec3 inward = normalize_any(normal);
-        float near = NARROWEST_GAP * gap;
-        samples->inward[samples->count] = (TreeRay){origin, inward, near, gap, MESH_NONE};
-        samples->outward[samples->count] =
-            (TreeRay){origin, negate(inward), near, INFINITY, MESH_NONE};
-        samples->count++;
+        samples->rays[samples->count++] = (TreeRay){centroid(corners), normalize_any(normal),
+                                                    NARROWEST_GAP * gap, gap, MESH_NONE};
     }
 }
 
 static void intersect_samples(void *argument, const Vec3 corners[3], uint32_t material)
 {
     Samples *samples = argument;
+    Vec3 low = min3(corners[0], min3(corners[1], corners[2]));
+    Vec3 high = max3(corners[0], max3(corners[1], corners[2]));
     for (size_t i = 0; i < samples->count; i++) {
-        tree_ray_intersect(&samples->inward[i], corners, material);
-        tree_ray_intersect(&samples->outward[i], corners, material);
+        Box box = samples->bounds[i];
+        if (max_component(max3(sub(low, box.high), sub(box.low, high))) <= 0) {
+            tree_ray_intersect(&samples->rays[i], corners, material);
+        }
     }
+}
+
+static void trace_samples(const Gltf *gltf, Samples *samples)
+{
+    for (size_t i = 0; i < samples->count; i++) {
+        const TreeRay *ray = &samples->rays[i];
+        Vec3 end = add_scaled(ray->origin, ray->direction, ray->far);
+        samples->bounds[i] = box_between(min3(ray->origin, end), max3(ray->origin, end));
+    }
+    for (size_t i = 0; i < gltf->model->placements.count; i++) {
+        visit_placement(gltf, &gltf->model->placements.items[i], intersect_samples, samples);
+    }
+}
+
+static bool hits_another(const TreeRay *ray, uint32_t material)
+{
+    return ray->triangle != MESH_NONE && ray->triangle != material;
+}
+
+/* Keeps the rays that hit another material, and sends them out of the shell's back instead. */
+static void turn_back(Samples *samples, uint32_t material)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        TreeRay ray = samples->rays[i];
+        if (hits_another(&ray, material)) {
+            samples->rays[kept++] =
+                (TreeRay){ray.origin, negate(ray.direction), ray.near, FLT_MAX, MESH_NONE};
+        }
+    }
+    samples->count = kept;
 }
 
 /* Whether most of it has another surface just inside and none outside. A room has nothing so near
@@ -148,15 +179,15 @@ static bool wraps_other_surfaces(const Gltf *gltf, const Shell *shell, uint32_t 
             visit_placement(gltf, placement, take_samples, &samples);
         }
     }
-    for (size_t i = 0; i < model->placements.count; i++) {
-        visit_placement(gltf, &model->placements.items[i], intersect_samples, &samples);
+    trace_samples(gltf, &samples);
+    turn_back(&samples, material);
+    if (samples.count <= SAMPLES / 2) {
+        return false;
     }
+    trace_samples(gltf, &samples);
     size_t wrapping = 0;
     for (size_t i = 0; i < samples.count; i++) {
-        uint32_t inside = samples.inward[i].triangle;
-        uint32_t outside = samples.outward[i].triangle;
-        wrapping += inside != MESH_NONE && inside != material &&
-                    (outside == MESH_NONE || outside == material);
+        wrapping += !hits_another(&samples.rays[i], material);
     }
     return wrapping > SAMPLES / 2;
 }

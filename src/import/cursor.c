@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "src/base/memory.h"
 
@@ -136,11 +135,6 @@ Word cursor_rest_of_line(Cursor *cursor)
         rest.length--;
     }
     return rest;
-}
-
-bool word_is(Word word, const char *name)
-{
-    return word.length == strlen(name) && strncasecmp(word.start, name, word.length) == 0;
 }
 
 char *word_copy(Word word)

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
+#include <strings.h>
 
 #include "src/base/error.h"
 #include "src/import/contents.h"
@@ -64,13 +66,16 @@ bool cursor_try_number(Cursor *cursor, double *number);
  */
 const char *scan_number(const char *at, char decimal_mark, double *number);
 
-/* Whether the word is `name`, in any letter case. */
-bool word_is(Word word, const char *name);
-
 /* A terminated copy; the caller releases it. */
 char *word_copy(Word word);
 
-/* The rest are inline, since they run for every number of a large mesh. */
+/* The rest are inline, since they run for every word of a large mesh. */
+
+/* Whether the word is `name`, in any letter case. */
+static inline bool word_is(Word word, const char *name)
+{
+    return word.length == strlen(name) && strncasecmp(word.start, name, word.length) == 0;
+}
 
 static inline bool is_digit(char c)
 {

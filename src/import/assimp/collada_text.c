@@ -110,7 +110,7 @@ static void copy_with_changes(Text *text, const char *at, const Morphs *morphs)
     }
 }
 
-Contents collada_text_for_assimp(const Contents *contents)
+void collada_text_for_assimp(Contents *contents)
 {
     Morphs morphs = find_morphs(contents->bytes);
     if (morphs.has_weight) {
@@ -121,5 +121,5 @@ Contents collada_text_for_assimp(const Contents *contents)
     array_push(&text, '\0');
     array_free(&morphs.list);
     map_free(&morphs.index_by_id);
-    return (Contents){.path = contents->path, .bytes = text.items, .size = text.count - 1};
+    *contents = (Contents){.path = contents->path, .bytes = text.items, .size = text.count - 1};
 }

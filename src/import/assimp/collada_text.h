@@ -3,5 +3,5 @@
 
 #include "src/import/contents.h"
 
-/* Gives new contents, with the same path. */
-Contents collada_text_for_assimp(const Contents *contents);
+/* Replaces the bytes, and leaves the old ones to their owner. */
+void collada_text_for_assimp(Contents *contents);

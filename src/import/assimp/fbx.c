@@ -179,7 +179,7 @@ bool fbx_read(Model *model, const Contents *contents, Error *error)
     Import import = {
         .contents = contents,
         .suffix = ".fbx",
-        .rewrite = fbx_records_for_assimp,
+        .rewrite = fbx_records_expose_visibility,
         .adjust_scene = adjust_scene,
         .read_material = read_material,
     };

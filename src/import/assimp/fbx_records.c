@@ -34,7 +34,7 @@ static bool find_next(const Contents *contents, Word bytes, size_t *offset)
 
 /* assimp drops a property whose type it does not know, and this one has a type of its own. The new
  * type is padded to the same length, since binary records hold offsets. */
-Contents fbx_records_for_assimp(const Contents *contents)
+void fbx_records_expose_visibility(Contents *contents)
 {
     static const Spelling own_type = {BYTES("\"Visibility\", \"\""),
                                       BYTES("S\x0A\0\0\0VisibilityS\0\0\0\0")};
@@ -42,12 +42,9 @@ Contents fbx_records_for_assimp(const Contents *contents)
                                         BYTES("S\x06\0\0\0NumberS\x04\0\0\0    ")};
     Word from = spelling_in(contents, own_type);
     Word to = spelling_in(contents, known_type);
-    Contents copy = {.path = contents->path, .size = contents->size};
-    copy.bytes = word_copy((Word){contents->bytes, contents->size});
     for (size_t end = 0; find_next(contents, from, &end);) {
-        memcpy(copy.bytes + end - from.length, to.start, to.length);
+        memcpy(contents->bytes + end - from.length, to.start, to.length);
     }
-    return copy;
 }
 
 /* The number that follows a record's name: text after a space, or else a double or an integer. */

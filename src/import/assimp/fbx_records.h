@@ -3,7 +3,7 @@
 
 #include "src/import/contents.h"
 
-/* A copy from which assimp will put each node's "Visibility" in its metadata, as a float. */
-Contents fbx_records_for_assimp(const Contents *contents);
+/* Makes assimp put each node's "Visibility" in its metadata, as a float. */
+void fbx_records_expose_visibility(Contents *contents);
 
 void fbx_records_warn_of_omissions(const Contents *contents);

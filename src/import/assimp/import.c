@@ -15,14 +15,14 @@ enum {
     FILE_BYTES_PER_SECOND = 256 << 10,
 };
 
-/* The scene and the import's tables are not freed, since the process is about to end. */
+/* The file's bytes are the child's own to change. Nothing is freed, since it is about to end. */
 static bool read_in_child(void *argument, Error *error)
 {
     Import *import = argument;
     import->error = error;
-    Contents rewritten = import->rewrite(import->contents);
+    Contents rewritten = *import->contents;
+    import->rewrite(&rewritten);
     import->scene = assimp_import(&rewritten, import->suffix, error);
-    contents_free(&rewritten);
     if (!import->scene) {
         return false;
     }

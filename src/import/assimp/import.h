@@ -14,9 +14,9 @@ typedef struct Import Import;
 struct Import {
     /* What differs between the formats. A reader sets only these. */
     const Contents *contents;
-    const char *suffix;                            /* picks the importer */
-    Contents (*rewrite)(const Contents *contents); /* into what assimp is given */
-    void (*adjust_scene)(Import *import);          /* or NULL */
+    const char *suffix;                   /* picks the importer */
+    void (*rewrite)(Contents *contents);  /* changes or replaces the bytes for assimp */
+    void (*adjust_scene)(Import *import); /* or NULL */
     void (*read_material)(Import *import, const struct aiMaterial *source, MeshMaterial *material);
 
     Model *model;

@@ -35,6 +35,29 @@ uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
     return mix_word(hash, word);
 }
 
+uint64_t hash_blocks(uint64_t first_seed, const void *bytes, size_t block_size)
+{
+    uint64_t hashes[HASH_BLOCK_COUNT];
+    for (size_t i = 0; i < HASH_BLOCK_COUNT; i++) {
+        hashes[i] = mix_word(first_seed + i, block_size);
+    }
+    for (size_t offset = 0; offset < block_size; offset += sizeof(uint64_t)) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < HASH_BLOCK_COUNT; i++) {
+            uint64_t word = 0;
+            memcpy(&word, (const char *)bytes + i * block_size + offset, sizeof word);
+            hashes[i] = mix_word(hashes[i], word);
+            /* Keeps gcc from vectorizing: AVX2 has no 64-bit multiply, so that gains nothing. */
+            __asm__("" : "+r"(hashes[i]));
+        }
+    }
+    uint64_t sum = 0;
+    for (size_t i = 0; i < HASH_BLOCK_COUNT; i++) {
+        sum += mix_word(hashes[i], 0);
+    }
+    return sum;
+}
+
 /* The slot that holds the key, or the free one where it belongs. */
 static MapSlot *slot_for(const Map *map, const void *key, size_t key_size, uint32_t hash)
 {

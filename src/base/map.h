@@ -29,3 +29,9 @@ void map_free(Map *map);
 
 /* A fast, non-cryptographic hash. Pass an earlier result as `seed` to go on from it. */
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
+
+enum { HASH_BLOCK_COUNT = 4 };
+
+/* The sum of hash_bytes over that many adjacent blocks, whose seeds count up. It is several times
+ * as fast, since their multiplications overlap. The size must be a multiple of 8. */
+uint64_t hash_blocks(uint64_t first_seed, const void *bytes, size_t block_size);

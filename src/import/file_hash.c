@@ -5,7 +5,12 @@
 
 #include "src/base/map.h"
 
-enum { PIECE_BYTES = 1 << 16, TASK_BYTES = 32 * PIECE_BYTES, NO_FILE = -1 };
+enum {
+    PIECE_BYTES = 1 << 16,
+    STEP_BYTES = HASH_BLOCK_COUNT * PIECE_BYTES,
+    TASK_BYTES = 32 * PIECE_BYTES,
+    NO_FILE = -1
+};
 
 typedef struct {
     int file; /* NO_FILE if the bytes are there already */
@@ -15,11 +20,24 @@ typedef struct {
     _Atomic bool is_short;
 } Hasher;
 
-static void hash_piece(Hasher *hasher, size_t start)
+static uint64_t sum_of_pieces(size_t first_piece, const char *bytes, size_t size)
 {
-    char buffer[PIECE_BYTES];
+    if (size == STEP_BYTES) {
+        return hash_blocks(first_piece, bytes, PIECE_BYTES);
+    }
+    uint64_t sum = 0;
+    for (size_t start = 0; start < size; start += PIECE_BYTES) {
+        size_t length = size - start < PIECE_BYTES ? size - start : PIECE_BYTES;
+        sum += hash_bytes(first_piece + start / PIECE_BYTES, bytes + start, length);
+    }
+    return sum;
+}
+
+static void hash_step(Hasher *hasher, size_t start)
+{
+    char buffer[STEP_BYTES];
     char *bytes = hasher->bytes ? hasher->bytes + start : buffer;
-    size_t size = hasher->size - start < PIECE_BYTES ? hasher->size - start : PIECE_BYTES;
+    size_t size = hasher->size - start < STEP_BYTES ? hasher->size - start : STEP_BYTES;
     if (hasher->file != NO_FILE) {
         ssize_t got = pread(hasher->file, bytes, size, (off_t)start);
         if (got != (ssize_t)size) {
@@ -27,14 +45,14 @@ static void hash_piece(Hasher *hasher, size_t start)
             size = got > 0 ? (size_t)got : 0;
         }
     }
-    hasher->sum += hash_bytes(start / PIECE_BYTES, bytes, size);
+    hasher->sum += sum_of_pieces(start / PIECE_BYTES, bytes, size);
 }
 
 static void run_tasks(Hasher *hasher)
 {
-#pragma omp taskloop grainsize(TASK_BYTES / PIECE_BYTES)
-    for (size_t start = 0; start < hasher->size; start += PIECE_BYTES) {
-        hash_piece(hasher, start);
+#pragma omp taskloop grainsize(TASK_BYTES / STEP_BYTES)
+    for (size_t start = 0; start < hasher->size; start += STEP_BYTES) {
+        hash_step(hasher, start);
     }
 }
 

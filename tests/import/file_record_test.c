@@ -34,6 +34,20 @@ Test(file_record, the_hash_is_the_sum_over_pieces_of_64_kb)
     release(record.path);
 }
 
+Test(file_record, a_hash_is_the_sum_of_its_pieces_hashes)
+{
+    enum { PIECE = 1 << 16, SIZE = 10 * PIECE + 5 };
+    static char bytes[SIZE];
+    for (size_t i = 0; i < SIZE; i++) {
+        bytes[i] = (char)(i % 127);
+    }
+    uint64_t sum = 0;
+    for (size_t i = 0; i <= 10; i++) {
+        sum += hash_bytes(i, bytes + i * PIECE, i < 10 ? PIECE : 5);
+    }
+    cr_expect_eq(file_hash(bytes, SIZE), sum);
+}
+
 Test(file_record, a_model_lists_itself_then_what_it_read_then_what_it_missed)
 {
     const char *library = scratch_write("a.mtl", "newmtl red\nKd 1 0 0\n");

@@ -125,8 +125,9 @@ endef
 all: $(BUILD)/render $(BUILD)/librender.so
 
 # The program holds its own copy of the library, so that it can be moved alone. It also takes
-# in two small libraries, since loading them would slow every start.
-PROGRAM_LIBS = $(patsubst -ldeflate,-l:libdeflate.a,$(LIBS:-ljansson=-l:libjansson.a))
+# in three small libraries, since loading them would slow every start. The tarball's does not,
+# since a static libgcc needs glibc 2.35.
+PROGRAM_LIBS = -static-libgcc $(patsubst -ldeflate,-l:libdeflate.a,$(LIBS:-ljansson=-l:libjansson.a))
 
 $(BUILD)/render: $(CLI_OBJECTS) $(BUILD)/librender.a $(BUILD)/settings/link
 	$(call step,link,$@) $(LINK) -Wl,--gc-sections -o $@ $(filter %.o %.a,$^) $(PROGRAM_LIBS)

@@ -120,6 +120,13 @@ the_tarball_reads_jpeg_webp_and_tiff_without_libjbig() {
     [[ $(ls "$unpacked/share/doc/render/licenses") != *jbig* ]] || fail "libjbig itself is bundled"
 }
 
+the_tarball_reads_3mf_with_its_own_libzip() {
+    LD_DEBUG=libs "$unpacked/bin/render" "${small[@]}" "$root/tests/fuzz/seeds/painted.3mf" -o a.png 2>&1 |
+        sed -n 's/.*calling init: //p' >loaded
+    [[ -s a.png ]] || fail "nothing was rendered"
+    expect_part "$(<loaded)" /lib/render/libzip.
+}
+
 # Later systems' own libraries need more, whatever we do.
 the_tarball_from_debian_12_needs_only_what_rhel_9_has() {
     local newest
@@ -213,7 +220,7 @@ a_clone_installs_and_uninstalls() {
 }
 
 checks=(the_tarball_renders_an_example the_tarball_takes_only_the_c_runtimes_from_the_system
-    the_tarball_reads_jpeg_webp_and_tiff_without_libjbig
+    the_tarball_reads_jpeg_webp_and_tiff_without_libjbig the_tarball_reads_3mf_with_its_own_libzip
     the_tarball_builds_the_c_example the_library_exports_its_header_and_nothing_else
     the_example_in_the_manual_runs the_command_is_a_client_of_the_library)
 if [[ $(getconf GNU_LIBC_VERSION) == "glibc 2.36" ]]; then

@@ -9,7 +9,7 @@ PREPROCESS += -DMESHOPT_LIBRARY=\"$(or $(MESHOPT_LIBRARY),libmeshoptimizer.so)\"
 
 # Draco and the C++ runtime are linked in, since loading them would slow every start. Draco has a
 # copy of stb_image, so it must come after any other. draco.cpp says why operator new is wrapped.
-LIBS += -ljansson -l:libdraco.a -l:libstdc++.a -static-libgcc -Wl,--wrap=_Znwm
+LIBS += -ljansson -l:libdraco.a -l:libstdc++.a -Wl,--wrap=_Znwm
 
 OBJECTS += $(BUILD)/src/import/gltf/draco.o
 

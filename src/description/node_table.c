@@ -323,7 +323,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_ANISOTROPY] = {KIND_NUMBER, "above 0 it scatters forward, below 0 back", DEFAULT(0), BETWEEN(-1, 1)},
     }},
 
-    [NODE_IMAGE] = {"image", CLASS_TEXTURE, "a PNG, JPEG, TGA, HDR or EXR file", .fields = {
+    [NODE_IMAGE] = {"image", CLASS_TEXTURE, "a PNG, JPEG, WebP, TIFF, BMP, TGA, HDR or EXR file", .fields = {
         [PROP_FILE] = {KIND_FILE, "the image to read", .unset = "none"},
         [PROP_SCALE] = {KIND_VECTOR2, "multiplies the texture coordinates", DEFAULT(1, 1), NOT_ZERO},
         [PROP_ROTATE] = {KIND_NUMBER, "degrees by which they then turn, counter-clockwise", DEFAULT(0)},

@@ -108,6 +108,29 @@ Test(gltf_container, buffers_are_found_as_exporters_name_them)
                          "buffers[0].uri: the data URI is not valid base64");
 }
 
+/* The triangle's corners, then zeros, then `end`. */
+static const char *write_with_long_uri(const char *end)
+{
+    char zeros[401] = "";
+    char uri[512];
+    memset(zeros, 'A', sizeof zeros - 1);
+    snprintf(uri, sizeof uri, "data:;base64,AAAAAQAAAAEA%s%s", zeros, end);
+    return write_with_uri("", uri);
+}
+
+Test(gltf_container, a_long_data_uri_is_read_like_a_short_one)
+{
+    static const char *const ends[] = {"", "AA==", "AAA", "A\\/A=", "AA%3D%3D", " AAAA"};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        expect_triangle(write_with_long_uri(ends[i]));
+    }
+    expect_model_refusal(write_with_long_uri("AA*A"), STATUS_BAD_SCENE,
+                         "buffers[0].uri: the data URI is not valid base64");
+    expect_model_refusal(write_with_long_uri("\" 1 \""), STATUS_BAD_SCENE,
+                         "the JSON is not well formed");
+    expect_model_refusal(write_with_uri("", "data:@0"), STATUS_BAD_SCENE, "has no comma");
+}
+
 Test(gltf_container, a_byte_order_mark_and_latin_1_names_are_read)
 {
     Model model = read_model(write_with_uri("\xEF\xBB\xBF", "data:;base64,AAAAAQAAAAEA"));

@@ -3,7 +3,7 @@
 #include "src/base/printable.h"
 #include "src/base/runtime.h"
 #include "src/base/text.h"
-#include "src/import/gltf/document.h"
+#include "src/import/gltf/uri.h"
 
 enum { VERSION_OFFSET = 4, LENGTH_OFFSET = 8, HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
 
@@ -119,17 +119,31 @@ static bool fail_to_parse(const Gltf *gltf, Bytes json, const json_error_t *prob
                 problem->line, fault, problem->text);
 }
 
-static bool parse(Gltf *gltf, Bytes json)
+static json_t *load_json(Bytes json, json_error_t *problem)
 {
     const size_t flags = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
+    json_t *root = json_loadb((const char *)json.bytes, json.size, flags, problem);
+    if (!root && json_error_code(problem) == json_error_invalid_utf8) {
+        Text converted = convert_stray_bytes(json);
+        root = json_loadb(converted.items, converted.count, flags, problem);
+        array_free(&converted);
+    }
+    return root;
+}
+
+/* If the shortened text fails, the whole of it is parsed for the place of the fault. */
+static bool parse(Gltf *gltf, Bytes json)
+{
     json_t **owner = gltf_temporary(gltf, 1, sizeof *owner);
     heap_set_finalizer(owner, free_tree);
     json_error_t problem = {0};
-    *owner = json_loadb((const char *)json.bytes, json.size, flags, &problem);
-    if (!*owner && json_error_code(&problem) == json_error_invalid_utf8) {
-        Text converted = convert_stray_bytes(json);
-        *owner = json_loadb(converted.items, converted.count, flags, &problem);
-        array_free(&converted);
+    Text shortened = gltf_cut_payloads(gltf, json);
+    if (shortened.count > 0) {
+        *owner = load_json((Bytes){(const uint8_t *)shortened.items, shortened.count}, &problem);
+    }
+    array_free(&shortened);
+    if (!*owner) {
+        *owner = load_json(json, &problem);
     }
     gltf->root = *owner;
     return gltf->root || fail_to_parse(gltf, json, &problem);
@@ -176,6 +190,7 @@ void gltf_close(Gltf *gltf)
         release(gltf->temporaries.items[i]);
     }
     array_free(&gltf->temporaries);
+    array_free(&gltf->payloads);
     map_free(&gltf->warnings);
     map_free(&gltf->material_by_use);
 }

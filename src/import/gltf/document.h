@@ -22,7 +22,8 @@ typedef struct {
     Model *model;
     Rig *rig;
     json_t *root;
-    Bytes binary_chunk; /* a GLB's own buffer */
+    Bytes binary_chunk;    /* a GLB's own buffer */
+    ARRAY(Bytes) payloads; /* the base64 that was cut from the JSON; see gltf_cut_payloads */
     Bytes *buffers;
     Bytes *decompressed_views; /* one for each buffer view; empty until it is needed */
     Bytes *image_views;        /* one for each image; likewise */

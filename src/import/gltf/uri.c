@@ -1,6 +1,6 @@
 #include "src/import/gltf/uri.h"
 
-#include <ctype.h>
+#include <stdlib.h>
 
 #include "src/base/path.h"
 #include "src/import/companion.h"
@@ -10,7 +10,51 @@ bool is_data_uri(const char *uri)
     return strncasecmp(uri, "data:", 5) == 0;
 }
 
+/* It is followed by an index into the document's payloads. No media type starts with '@'. */
+#define PAYLOAD_REFERENCE "data:@"
+
+enum { MIN_PAYLOAD_BYTES = 256 };
 enum { SKIPPED = 64, INVALID = 65 };
+
+/* The base64 of the JSON string that starts at `uri`; empty if it is short or has any escapes. */
+static Bytes find_payload(const uint8_t *uri, size_t size)
+{
+    const char marker[] = ";base64,";
+    const uint8_t *start = memmem(uri, size, marker, strlen(marker));
+    if (!start || size < MIN_PAYLOAD_BYTES || memchr(uri, '\\', size) || memchr(uri, '%', size)) {
+        return (Bytes){0};
+    }
+    start += strlen(marker);
+    return (Bytes){start, size - (size_t)(start - uri)};
+}
+
+static void append_range(Text *text, const uint8_t *start, const uint8_t *end)
+{
+    memcpy(array_extend(text, (size_t)(end - start)), start, (size_t)(end - start));
+}
+
+Text gltf_cut_payloads(Gltf *gltf, Bytes json)
+{
+    const char opening[] = "\"data:";
+    const uint8_t *end = json.bytes + json.size;
+    const uint8_t *kept = json.bytes;
+    Text text = {0};
+    for (const uint8_t *at = json.bytes; at;) {
+        const uint8_t *quote = memmem(at, (size_t)(end - at), opening, strlen(opening));
+        at = quote ? memchr(quote + 1, '"', (size_t)(end - quote - 1)) : NULL;
+        Bytes payload = at ? find_payload(quote + 1, (size_t)(at - quote - 1)) : (Bytes){0};
+        if (payload.bytes) {
+            append_range(&text, kept, quote + 1);
+            text_append(&text, PAYLOAD_REFERENCE "%zu", gltf->payloads.count);
+            array_push(&gltf->payloads, payload);
+            kept = at;
+        }
+    }
+    if (text.count > 0) {
+        append_range(&text, kept, end);
+    }
+    return text;
+}
 
 /* Both of RFC 4648's alphabets. */
 static void fill_base64_table(uint8_t values[256])
@@ -32,9 +76,24 @@ static char *base64_decode(const char *text, size_t length, size_t *size)
     fill_base64_table(values);
     char *decoded = allocate(length / 4 * 3 + 3, 1);
     char *next = decoded;
+    size_t i = 0;
+    for (; i + 4 <= length; i += 4) {
+        const uint8_t *digits = (const uint8_t *)text + i;
+        uint32_t a = values[digits[0]];
+        uint32_t b = values[digits[1]];
+        uint32_t c = values[digits[2]];
+        uint32_t d = values[digits[3]];
+        if ((a | b | c | d) >= SKIPPED) {
+            break;
+        }
+        *next++ = (char)(a << 2 | b >> 4);
+        *next++ = (char)(b << 4 | c >> 2);
+        *next++ = (char)(c << 6 | d);
+    }
+    /* From the first padding or line break on, it goes a digit at a time. */
     uint32_t bits = 0;
     int bit_count = 0;
-    for (size_t i = 0; i < length; i++) {
+    for (; i < length; i++) {
         uint8_t value = values[(uint8_t)text[i]];
         if (value == INVALID) {
             release(decoded);
@@ -53,25 +112,37 @@ static char *base64_decode(const char *text, size_t length, size_t *size)
     return decoded;
 }
 
+static char *decode_payload(Gltf *gltf, json_t *object, Bytes payload, size_t *size)
+{
+    char *decoded = base64_decode((const char *)payload.bytes, payload.size, size);
+    if (!decoded) {
+        gltf_set_error(gltf, object, "uri", "the data URI is not valid base64");
+    }
+    return decoded;
+}
+
 char *gltf_decode_data_uri(Gltf *gltf, json_t *object, size_t *size)
 {
     const char *uri = gltf_string(gltf, object, "uri", "");
+    if (strncmp(uri, PAYLOAD_REFERENCE, strlen(PAYLOAD_REFERENCE)) == 0) {
+        size_t index = strtoul(uri + strlen(PAYLOAD_REFERENCE), NULL, 10);
+        if (index < gltf->payloads.count) {
+            return decode_payload(gltf, object, gltf->payloads.items[index], size);
+        }
+    }
     const char *comma = strchr(uri, ',');
     if (!comma) {
         gltf_set_error(gltf, object, "uri", "the data URI has no comma before its data");
         return NULL;
     }
-    const char *text = comma + 1;
+    size_t length = 0;
+    char *data = percent_decode(comma + 1, &length);
     if (comma - uri < 7 || strncasecmp(comma - 7, ";base64", 7) != 0) {
-        return percent_decode(text, size);
+        *size = length;
+        return data;
     }
-    size_t length = strlen(text);
-    char *unescaped = memchr(text, '%', length) ? percent_decode(text, &length) : NULL;
-    char *decoded = base64_decode(unescaped ? unescaped : text, length, size);
-    release(unescaped);
-    if (!decoded) {
-        gltf_set_error(gltf, object, "uri", "the data URI is not valid base64");
-    }
+    char *decoded = decode_payload(gltf, object, (Bytes){(const uint8_t *)data, length}, size);
+    release(data);
     return decoded;
 }
 

@@ -115,6 +115,48 @@ Test(fbx, glass_of_a_standard_surface_transmits_and_is_thin_as_one_face)
     model_free(&model);
 }
 
+/* `links` may connect texture 4 to the material, which is 3. */
+static Model read_with_shader(const char *properties, const char *links)
+{
+    char *objects =
+        format_text(" Material: 3, \"Material::a\", \"\" {\n ShadingModel: \"unknown\"\n "
+                    "Properties70: {\n%s }\n }\n"
+                    " Texture: 4, \"Texture::b\", \"\" {\n RelativeFilename: \"b.png\"\n }\n",
+                    properties);
+    char *connections = format_text(" C: \"OO\",3,2\n%s", links);
+    Model model = read_model(write_triangle(objects, connections));
+    release(connections);
+    release(objects);
+    return model;
+}
+
+#define MAX_FLOAT(name, value) "  P: \"3dsMax|" name "\", \"Float\", \"\", \"A\"," #value "\n"
+
+Test(fbx, metal_of_3ds_max_is_metal_in_each_of_its_shaders)
+{
+    const char *const shaders[] = {
+        MAX_FLOAT("Parameters|metalness", 1) MAX_FLOAT("Parameters|roughness", 0.25),
+        MAX_FLOAT("Parameters|base_metalness", 1) MAX_FLOAT("Parameters|specular_roughness", 0.25),
+        MAX_FLOAT("main|metalness", 1)
+            MAX_FLOAT("main|roughness",
+                      0.75) "  P: \"3dsMax|main|useGlossiness\", \"Integer\", \"\", \"A\",1\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(shaders); i++) {
+        Model model = read_with_shader(shaders[i], "");
+        const MeshMaterial *material = model.meshes.items[0].materials.items;
+        expect_floats(((float[]){material->metallic, material->roughness}), 1, 0.25f);
+        model_free(&model);
+    }
+}
+
+Test(fbx, a_map_that_has_no_use_is_a_warning, .init = cr_redirect_stderr)
+{
+    Model model =
+        read_with_shader("", " C: \"OP\",4,3, \"Maya|coat\"\n C: \"OP\",4,3, \"AmbientColor\"\n");
+    expect_one_warning("a.fbx", ": ignored the map of 'Maya|coat'");
+    model_free(&model);
+}
+
 Test(fbx, a_nurbs_surface_is_a_warning, .init = cr_redirect_stderr)
 {
     Model model = read_model(write_triangle(

@@ -1,5 +1,6 @@
 /* FBX, turned to +Y up and scaled to metres, with its Phong or PBR materials. Its cameras are left
  * out, since assimp does not tell which side of the picture their angle spans. */
+#include "src/import/assimp/fbx_maps.h"
 #include "src/import/assimp/fbx_nodes.h"
 #include "src/import/assimp/fbx_records.h"
 #include "src/import/model_formats.h"
@@ -41,27 +42,6 @@ static void adjust_scene(Import *import)
     fbx_records_warn_of_omissions(import->contents);
 }
 
-/* PBR materials have their maps under other types than Phong ones. */
-static void read_maps(Import *import, const struct aiMaterial *source, MeshMaterial *material)
-{
-    import_map(import, source, aiTextureType_BASE_COLOR, &material->color_map, material->color, 3);
-    import_map(import, source, aiTextureType_DIFFUSE, &material->color_map, material->color, 3);
-    import_emission_map(import, source, aiTextureType_EMISSION_COLOR, material);
-    import_emission_map(import, source, aiTextureType_EMISSIVE, material);
-    import_map(import, source, aiTextureType_OPACITY, &material->opacity_map, &material->opacity,
-               1);
-    import_map(import, source, aiTextureType_METALNESS, &material->metallic_map,
-               &material->metallic, 1);
-    import_map(import, source, aiTextureType_DIFFUSE_ROUGHNESS, &material->roughness_map,
-               &material->roughness, 1);
-    import_map(import, source, aiTextureType_SPECULAR, &material->specular_map, NULL, 0);
-    import_map(import, source, aiTextureType_NORMALS, &material->normal_map, NULL, 0);
-    import_map(import, source, aiTextureType_NORMAL_CAMERA, &material->bump_map, NULL, 0);
-    import_map(import, source, aiTextureType_HEIGHT, &material->bump_map, NULL, 0);
-    import_ignore_map(import, source, aiTextureType_DISPLACEMENT, "displacement");
-    import_ignore_map(import, source, aiTextureType_REFLECTION, "reflection");
-}
-
 /* Blender stores its metallic value and its roughness map where others store something else. */
 static void read_blender_part(Import *import, const struct aiMaterial *source,
                               MeshMaterial *material)
@@ -76,7 +56,8 @@ static void read_blender_part(Import *import, const struct aiMaterial *source,
                &material->roughness, 1);
 }
 
-/* The names of a physically based shader's parameters, which assimp passes on unread. */
+/* The names of a physically based shader's parameters, which assimp passes on unread. Those that
+ * it lacks are NULL. */
 typedef struct {
     const char *prefix;
     const char *color, *color_weight, *emission, *emission_weight;
@@ -93,11 +74,20 @@ static const Shader SHADERS[] = {
     {"$raw.3dsMax|Parameters|", "base_color", "base_weight", "emit_color", "emission", "roughness",
      "metalness", "trans_ior", "transparency", "trans_color", "thin_walled", "coating",
      "coat_roughness"},
+    /* OpenPBR. Its emission is in nits, which the Phong values beside it have converted. */
+    {"$raw.3dsMax|Parameters|", "base_color", "base_weight", NULL, NULL, "specular_roughness",
+     "base_metalness", "specular_ior", "transmission_weight", "transmission_color",
+     "geometry_thin_walled", "coat_weight", "coat_roughness"},
+    /* 3ds Max's PBR Material and glTF Material */
+    {"$raw.3dsMax|main|", "baseColor", .roughness = "roughness", .metallic = "metalness"},
 };
 
 static bool read_parameter(const struct aiMaterial *source, const Shader *shader, const char *name,
                            float *values, unsigned count)
 {
+    if (!name) {
+        return false;
+    }
     char *key = format_text("%s%s", shader->prefix, name);
     bool found = assimp_floats(source, values, count, key, 0, 0);
     release(key);
@@ -139,20 +129,21 @@ static void read_transmission(const struct aiMaterial *source, const Shader *sha
 static bool read_shader(const struct aiMaterial *source, const Shader *shader,
                         MeshMaterial *material)
 {
-    if (!read_parameter(source, shader, shader->ior, &material->ior, 1)) {
+    bool has_ior = read_parameter(source, shader, shader->ior, &material->ior, 1);
+    if (!read_parameter(source, shader, shader->roughness, &material->roughness, 1) && !has_ior) {
         return false;
     }
     read_weighted_color(source, shader, shader->color, shader->color_weight, material->color);
     read_weighted_color(source, shader, shader->emission, shader->emission_weight,
                         material->emission);
-    read_parameter(source, shader, shader->roughness, &material->roughness, 1);
     read_parameter(source, shader, shader->metallic, &material->metallic, 1);
     read_parameter(source, shader, shader->clearcoat, &material->clearcoat, 1);
     read_parameter(source, shader, shader->clearcoat_roughness, &material->clearcoat_roughness, 1);
     read_transmission(source, shader, material);
     float is_glossiness = 0;
     read_parameter(source, shader, "roughness_inv", &is_glossiness, 1);
-    material->roughness = is_glossiness != 0 ? 1 - material->roughness : material->roughness;
+    read_parameter(source, shader, "useGlossiness", &is_glossiness, 1); /* 2 for no */
+    material->roughness = is_glossiness == 1 ? 1 - material->roughness : material->roughness;
     return true;
 }
 
@@ -168,7 +159,7 @@ static void read_material(Import *import, const struct aiMaterial *source, MeshM
         is_glossy |= read_shader(source, &SHADERS[i], material);
     }
     read_blender_part(import, source, material);
-    read_maps(import, source, material);
+    fbx_read_maps(import, source, material);
     if (is_glossy || material->metallic > 0 || material->roughness_map.path) {
         material->kind = MESH_PRINCIPLED;
     }

@@ -30,7 +30,10 @@ static Bytes find_payload(const uint8_t *uri, size_t size)
 
 static void append_range(Text *text, const uint8_t *start, const uint8_t *end)
 {
-    memcpy(array_extend(text, (size_t)(end - start)), start, (size_t)(end - start));
+    size_t size = (size_t)(end - start);
+    if (size > 0) {
+        memcpy(array_extend(text, size), start, size);
+    }
 }
 
 Text gltf_cut_payloads(Gltf *gltf, Bytes json)

@@ -44,7 +44,7 @@ CPU_FLAGS ?= $(if $(filter x86_64,$(shell uname -m)),-march=x86-64-v3)
 DEBIAN_PACKAGES = gcc libc6-dev pkg-config flex bison libopenexr-dev libdeflate-dev \
                   libjpeg-dev libwebp-dev libtiff-dev libstb-dev zlib1g-dev \
                   libassimp-dev libcriterion-dev locales $(if $(NVCC),g++)
-LIBRARIES = OpenEXR libdeflate libjpeg libwebp libtiff-4 stb
+LIBRARIES = OpenEXR libdeflate libjpeg libwebp libtiff-4 jansson libzip expat stb
 LIBRARY_FLAGS := $(shell pkg-config --cflags-only-I --libs $(LIBRARIES) 2>/dev/null)
 soname_of = $(shell objdump -p $$(pkg-config --variable=libdir $1 2>/dev/null)/lib$2.so 2>/dev/null | \
                     sed -n 's/ *SONAME *//p')

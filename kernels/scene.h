@@ -33,6 +33,7 @@ typedef struct {
     uint32_t world_grid_count;
     uint32_t opened_primitive_bits;
     uint32_t instances_block_shadows; /* none but the world has a surface that lets them through */
+    uint32_t ranks_surfaces;          /* some are mirrored, or boundaries; see coincidence.h */
     const Grid *grids; /* each geometry's first grid, in their order, and then all the others */
     const Geometry *geometries;
     const Instance *instances;

@@ -10,6 +10,19 @@ DEVICE float plane_depth(const ShearedRay *sheared, Vec3 offset, Vec3 normal)
     return quick_divide(dot(normal, offset), dot(normal, sheared_direction(sheared)));
 }
 
+/* The intersection at a depth on the plane with this normal through `point`. As for a hit point,
+ * only the errors along the normal matter. */
+DEVICE Intersection plane_intersection(const ShearedRay *sheared, Vec3 point, Vec3 normal,
+                                       float depth, Vec2 uv)
+{
+    float terms = dot(abs3(normal), add(abs3(point), abs3(sheared->origin)));
+    float t_of_terms =
+        quick_divide(terms, dot(normal, sheared_direction(sheared))) * sheared->t_per_z;
+    Intersection intersection = {depth * sheared->t_per_z, uv, 4.0f * ULP * fabsf(t_of_terms),
+                                 t_of_terms > 0.0f};
+    return intersection;
+}
+
 DEVICE Intersection intersect_plane(const ShearedRay *sheared, Vec3 origin, Vec3 dpdu, Vec3 dpdv)
 {
     Vec3 normal = cross(dpdu, dpdv);
@@ -21,7 +34,7 @@ DEVICE Intersection intersect_plane(const ShearedRay *sheared, Vec3 origin, Vec3
     Vec3 within = sub(scale(sheared_direction(sheared), depth), offset);
     Vec3 dual = scale(normal, quick_inverse(dot(normal, normal)));
     Vec2 uv = vec2(dot(within, cross(dpdv, dual)), dot(within, cross(dual, dpdu)));
-    return intersection_at(depth * sheared->t_per_z, uv);
+    return plane_intersection(sheared, origin, normal, depth, uv);
 }
 
 DEVICE bool is_on_disk(Vec2 uv)

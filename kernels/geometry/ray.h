@@ -63,11 +63,13 @@ DEVICE Vec3 sheared_direction(const ShearedRay *sheared)
 typedef struct {
     float t;
     Vec2 uv;
+    float t_error; /* how far rounding may have moved t, that of the primitive's numbers included */
+    bool is_back;  /* by the order of its vectors, which a mirroring transform may have reversed */
 } Intersection;
 
 DEVICE Intersection intersection_at(float t, Vec2 uv)
 {
-    Intersection intersection = {t, uv};
+    Intersection intersection = {t, uv, 0.0f, false};
     return intersection;
 }
 

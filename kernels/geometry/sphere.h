@@ -11,6 +11,8 @@ typedef struct {
     float far_depth;
     Vec3 near_point;
     Vec3 far_point;
+    bool starts_inside;
+    float depth_error; /* that comes of rounding the radius, which grows as the ray grazes */
 } Roots;
 
 /* The discriminant comes from the ray's closest approach, and the near root from the far one, so
@@ -23,10 +25,25 @@ DEVICE Roots sphere_roots(Vec3 start, Vec3 direction, float radius)
     float room = fmaf(radius, radius, -dot(closest, closest));
     float half_chord = copysignf(safe_sqrt(room * inv_length_squared), middle);
     float outside = fmaf(-radius, radius, dot(start, start));
-    Roots roots = {room > 0.0f, quick_divide(outside * inv_length_squared, middle + half_chord),
-                   middle + half_chord, add_scaled(closest, direction, -half_chord),
-                   add_scaled(closest, direction, half_chord)};
+    Roots roots = {room > 0.0f,
+                   quick_divide(outside * inv_length_squared, middle + half_chord),
+                   middle + half_chord,
+                   add_scaled(closest, direction, -half_chord),
+                   add_scaled(closest, direction, half_chord),
+                   outside < 0.0f,
+                   fabsf(quick_divide(4.0f * ULP * radius, half_chord)) * radius *
+                       inv_length_squared};
     return roots;
+}
+
+DEVICE Intersection root_intersection(const ShearedRay *sheared, const Roots *roots, bool is_near,
+                                      Vec2 uv)
+{
+    Intersection intersection = {
+        (is_near ? roots->near_depth : roots->far_depth) * sheared->t_per_z, uv,
+        minf(roots->depth_error, fabsf(roots->far_depth)) * fabsf(sheared->t_per_z),
+        !is_near || roots->starts_inside};
+    return intersection;
 }
 
 /* Gives the first intersection that is past `after`. */
@@ -40,7 +57,8 @@ DEVICE Intersection intersect_sphere(const ShearedRay *sheared, Vec3 center, flo
         return no_intersection();
     }
     Vec3 point = takes_near ? roots.near_point : roots.far_point;
-    return intersection_at(t, octahedral_encode(unrotate_axes(point, sheared->last_axis)));
+    return root_intersection(sheared, &roots, takes_near,
+                             octahedral_encode(unrotate_axes(point, sheared->last_axis)));
 }
 
 DEVICE HitPoint sphere_hit_point(Vec3 center, float radius, Vec2 uv)

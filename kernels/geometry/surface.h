@@ -15,6 +15,7 @@ enum {
     SURFACE_TWO_SIDED = 1 << 7,      /* its emission leaves the back too */
     SURFACE_VERTEX_ALPHAS = 1 << 8,  /* each triangle's colours are followed by its three alphas */
     SURFACE_COARSE = 1 << 9,         /* its normals lean far from its facets; see terminator.h */
+    SURFACE_BOUNDARY = 1 << 10,      /* of glass or a medium, so paths go on through it */
     SURFACE_UV_SETS_SHIFT = 24,      /* above the flags lies the number of uv sets past the first */
 };
 

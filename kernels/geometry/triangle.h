@@ -47,15 +47,16 @@ DEVICE Intersection triangle_intersection(const ShearedRay *sheared, Vec3 a, Vec
 {
     Vec3 to_a = sub(a, sheared->origin);
     float total = weights.x + weights.y + weights.z;
-    float depth = plane_depth(sheared, to_a, cross(sub(b, a), sub(c, a)));
+    Vec3 normal = cross(sub(b, a), sub(c, a));
+    float depth = plane_depth(sheared, to_a, normal);
     if (!(fabsf(total) > 1e-37f && depth * sheared->t_per_z > 0.0f && fabsf(depth) < INFINITY)) {
         return no_intersection();
     }
     Vec3 depths = sub(vec3(a.z, b.z, c.z), broadcast(sheared->origin.z));
     float share = quick_inverse(total);
-    return intersection_at(clampf(depth, min_component(depths), max_component(depths)) *
-                               sheared->t_per_z,
-                           vec2(weights.y * share, weights.z * share));
+    depth = clampf(depth, min_component(depths), max_component(depths));
+    return plane_intersection(sheared, a, normal, depth,
+                              vec2(weights.y * share, weights.z * share));
 }
 
 DEVICE Intersection intersect_triangle(const ShearedRay *sheared, Vec3 a, Vec3 b, Vec3 c)

@@ -52,7 +52,10 @@ DEVICE Intersection intersect_tube(const ShearedRay *sheared, Vec3 from, Vec3 to
                                   fmaf(direction.z, roots.near_depth, start.z) * inv_length);
     Intersection far = tube_root(roots.far_depth * sheared->t_per_z, after, roots.far_point,
                                  fmaf(direction.z, roots.far_depth, start.z) * inv_length);
-    return near.t > 0.0f ? near : far;
+    if (!(near.t > 0.0f || far.t > 0.0f)) {
+        return no_intersection();
+    }
+    return root_intersection(sheared, &roots, near.t > 0.0f, near.t > 0.0f ? near.uv : far.uv);
 }
 
 /* A slanting axis is itself rounded, which matters more the farther along it the point is. */

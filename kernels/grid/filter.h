@@ -1,7 +1,7 @@
 /* Which surfaces a ray passes through: hidden ones, and cut-out parts. */
 #pragma once
 
-#include "kernels/geometry/shape.h"
+#include "kernels/grid/coincidence.h"
 #include "kernels/material/resolve.h"
 
 typedef struct ALIGNED(16) {
@@ -10,6 +10,21 @@ typedef struct ALIGNED(16) {
     uint32_t ignored;
     uint32_t seed;
 } Filter;
+
+/* A ray, ready to be tested against the primitives of one instance. */
+typedef struct {
+    ShearedRay sheared;
+    Filter filter;
+    float t_offset;  /* added to each t; below 0 if the ray misses the instance */
+    float t_rounded; /* as in a RankContext */
+    const Primitive *primitives;
+} LocalRay;
+
+DEVICE RankContext rank_context_of(const LocalRay *ray)
+{
+    RankContext context = {ray->filter.first_surface, ray->t_rounded};
+    return context;
+}
 
 /* What passes_alpha_test would say of a plain material whose opacity is a constant or an image. It
  * makes no call, and one call in a card's traversal would send the whole walk out of its registers.
@@ -55,17 +70,11 @@ DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint3
                : passes_alpha_test(scene, surface, hit, filter.seed, features);
 }
 
-/* A ray in an instance's space counts its t from where it approached the instance. */
-DEVICE float offset_t(float t, float t_offset, uint32_t features)
-{
-    return features & FEATURE_INSTANCES ? t + t_offset : t;
-}
-
 /* The first intersection with a primitive that stops the ray, if its offset t is within t_max. The
  * primitive was read with the sheared ray's axes. */
-DEVICE Intersection test_primitive(const SceneView *scene, PrimitiveVectors p, uint32_t id,
-                                   const ShearedRay *sheared, Filter filter, float t_offset,
-                                   float t_max, uint32_t features)
+DEVICE Intersection find_stopping(const SceneView *scene, PrimitiveVectors p, uint32_t id,
+                                  const ShearedRay *sheared, Filter filter, float t_offset,
+                                  float t_max, uint32_t features)
 {
     float after = 0.0f;
     for (;;) {
@@ -76,11 +85,24 @@ DEVICE Intersection test_primitive(const SceneView *scene, PrimitiveVectors p, u
         }
         if (!(features & FEATURE_HIT_FILTER) ||
             stops_ray(scene, filter, p.tag, id, intersection.uv, features)) {
-            return intersection_at(t, intersection.uv);
+            return intersection;
         }
         if (!is_quadric(p, features)) {
             return no_intersection();
         }
         after = intersection.t;
     }
+}
+
+/* The same intersection, with the ranked t by which hits are ordered. */
+DEVICE Intersection test_primitive(const SceneView *scene, PrimitiveVectors p, uint32_t id,
+                                   const LocalRay *ray, float t_max, uint32_t features)
+{
+    Intersection intersection =
+        find_stopping(scene, p, id, &ray->sheared, ray->filter, ray->t_offset, t_max, features);
+    if (!(intersection.t > 0.0f)) {
+        return intersection;
+    }
+    return rank_intersection(scene, &ray->sheared, p, intersection, ray->t_offset, t_max,
+                             rank_context_of(ray), features);
 }

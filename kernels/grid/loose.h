@@ -16,8 +16,8 @@ DEVICE void test_loose(const SceneView *scene, uint32_t id, bool wins_ties, cons
 {
     Filter filter = {WORLD_INSTANCE, scene->first_world_surface, ray->ignored, ray->seed};
     PrimitiveVectors p = primitive_read_rotated(scene->world.primitives + id, sheared->last_axis);
-    Intersection intersection =
-        test_primitive(scene, p, id, sheared, filter, 0.0f, hit->t, features);
+    LocalRay local = {*sheared, filter, 0.0f, 0.0f, scene->world.primitives};
+    Intersection intersection = test_primitive(scene, p, id, &local, hit->t, features);
     if (intersection.t > 0.0f && (wins_ties || intersection.t < hit->t)) {
         hit->t = intersection.t;
         hit->uv = intersection.uv;

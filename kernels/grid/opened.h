@@ -26,16 +26,8 @@ DEVICE Ray ray_to_object(const Instance *instance, Ray ray)
     return ray;
 }
 
-/* A ray, ready to be tested against the primitives of one instance. */
-typedef struct {
-    ShearedRay sheared;
-    Filter filter;
-    float t_offset; /* added to each t; below 0 if the ray misses the instance */
-    const Primitive *primitives;
-} LocalRay;
-
 /* An opened instance's geometry is one cluster, so its first grid has the bounds for all. */
-DEVICE LocalRay ray_in_opened(const SceneView *scene, uint32_t instance, Ray ray)
+DEVICE LocalRay ray_in_opened(const SceneView *scene, uint32_t instance, Ray ray, float t_rounded)
 {
     const Instance *placed = scene->instances + instance;
     const Grid *grid = scene->grids + read_word(&placed->geometry);
@@ -43,6 +35,6 @@ DEVICE LocalRay ray_in_opened(const SceneView *scene, uint32_t instance, Ray ray
     Approach approach = approach_box(grid->bounds, ray.origin, ray.direction);
     Filter filter = {instance, read_word(&placed->first_surface), ray.ignored, ray.seed};
     LocalRay local = {shear_ray(approach.origin, ray.direction), filter, approach.skipped,
-                      grid->items};
+                      t_rounded, grid->items};
     return local;
 }

@@ -8,7 +8,7 @@
 DEVICE LocalRay local_ray_of(const Visit *visit)
 {
     LocalRay local = {shear_ray(visit->ray.origin, visit->ray.direction), visit->filter,
-                      visit->t_offset, visit->grid->items};
+                      visit->t_offset, visit->t_rounded, visit->grid->items};
     return local;
 }
 
@@ -17,15 +17,15 @@ DEVICE Intersection test_listed(const SceneView *scene, const Visit *visit, Loca
                                 uint32_t id, float t_max, uint32_t features)
 {
     if ((features & FEATURE_OPENED) && visit->grid->content == GRID_OF_OPENED) {
-        local = ray_in_opened(scene, opened_instance(id, scene->opened_primitive_bits), visit->ray);
+        local = ray_in_opened(scene, opened_instance(id, scene->opened_primitive_bits), visit->ray,
+                              visit->t_rounded);
         id = opened_primitive(id, scene->opened_primitive_bits);
         if (local.t_offset < 0.0f) {
             return no_intersection();
         }
     }
     PrimitiveVectors p = primitive_read_rotated(local.primitives + id, local.sheared.last_axis);
-    return test_primitive(scene, p, id, &local.sheared, local.filter, local.t_offset, t_max,
-                          features);
+    return test_primitive(scene, p, id, &local, t_max, features);
 }
 
 /* Of equally near primitives the lowest id wins, so the order of the tests does not matter. The

@@ -12,7 +12,8 @@ typedef struct {
     Ray ray;   /* in the grid's space. Its t_max bounds an offset t. */
     Filter filter;
     float t_offset;
-    float t_min; /* in a grid of OBBs, those entered up to here have been visited */
+    float t_rounded; /* as in a RankContext */
+    float t_min;     /* in a grid of OBBs, those entered up to here have been visited */
 } Visit;
 
 /* Follows the tree from `*next` to the first grid whose bounds the ray enters, and leaves `*next`
@@ -35,6 +36,17 @@ DEVICE uint32_t find_grid(const SceneView *scene, uint32_t *next, Ray ray, Appro
     return NONE;
 }
 
+/* An instance's place is rounded like any coordinate of the world near it. */
+DEVICE float t_rounded_before_visit(const Search *search, uint32_t features)
+{
+    bool is_placed = search->instance != WORLD_INSTANCE ||
+                     ((features & FEATURE_OPENED) && search->content == GRID_OF_OPENED);
+    Ray ray = search->ray;
+    float t_of_origin =
+        quick_divide(max_component(abs3(ray.origin)), max_component(abs3(ray.direction)));
+    return search->approach.skipped + (is_placed ? t_of_origin : 0.0f);
+}
+
 DEVICE void begin_walk(const SceneView *scene, const Search *search, Visit *visit,
                        uint32_t features)
 {
@@ -45,6 +57,7 @@ DEVICE void begin_walk(const SceneView *scene, const Search *search, Visit *visi
     Filter filter = {search->instance, first_surface_of(scene, search->instance, features),
                      ray.ignored, ray.seed};
     visit->filter = filter;
+    visit->t_rounded = t_rounded_before_visit(search, features);
     visit->list.first = 0;
     visit->list.count = 0;
     visit->t_min = 0.0f;

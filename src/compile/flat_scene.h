@@ -25,7 +25,7 @@ typedef struct {
     uint64_t key;                  /* a hash of all that it was made from */
     ARRAY(uint64_t) geometry_keys; /* in the cache; the world's is the first */
     ARRAY(GeometryUse) geometry_uses;
-    ARRAY(bool) passable_runs; /* for each run of each geometry: is it ever hidden or cut out? */
+    ARRAY(uint8_t) run_uses; /* the USED_ flags of each run of each geometry */
     ARRAY(Instance) instances;
     ARRAY(Box) instance_bounds; /* in world space; with the next, parallel to `instances` */
     ARRAY(Transform) instance_transforms;
@@ -42,6 +42,7 @@ typedef struct {
     uint32_t features;
     uint32_t shade_kinds;
     bool instances_block_shadows; /* as in a SceneView */
+    bool ranks_surfaces;          /* likewise */
 
     /* The emitting primitives; see emitters.h. */
     bool has_emitter; /* even if it has no size, and so gives no light */

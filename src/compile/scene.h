@@ -90,6 +90,7 @@ typedef struct {
     uint32_t shade_kinds;
     bool has_solid_textures;
     bool instances_block_shadows;
+    bool ranks_surfaces;
     ARRAY(const BakedGeometry *) geometries; /* the world's is the first */
     ARRAY(Texture) textures;                 /* their texels are the host's */
     ARRAY(SceneImage) images;                /* one for each image texture */
@@ -100,7 +101,7 @@ typedef struct {
 
     uint64_t shapes_key; /* a hash of all that the next seven, and `geometries`, were made from */
     BORROWED(GeometryUse) geometry_uses;
-    BORROWED(bool) passable_runs;
+    BORROWED(uint8_t) run_uses;
     BORROWED(Instance) instances;
     BORROWED(Box) instance_bounds; /* in world space, parallel to `instances` */
     BORROWED(Surface) surfaces;

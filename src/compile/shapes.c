@@ -10,7 +10,7 @@
 #define FLAT_SCENE_ARRAYS(X) \
     X(geometry_keys)         \
     X(geometry_uses)         \
-    X(passable_runs)         \
+    X(run_uses)              \
     X(instances)             \
     X(instance_bounds)       \
     X(instance_transforms)   \
@@ -142,7 +142,7 @@ static void use_flat_scene(Scene *scene, const FlatScene *flat)
 {
     scene->shapes_key = flat->key;
     borrow_array(&scene->geometry_uses, &flat->geometry_uses);
-    borrow_array(&scene->passable_runs, &flat->passable_runs);
+    borrow_array(&scene->run_uses, &flat->run_uses);
     borrow_array(&scene->instances, &flat->instances);
     borrow_array(&scene->instance_bounds, &flat->instance_bounds);
     borrow_array(&scene->surfaces, &flat->surfaces);
@@ -152,6 +152,7 @@ static void use_flat_scene(Scene *scene, const FlatScene *flat)
     scene->attributes = flat->attributes;
     scene->placed_primitives = flat->placed_primitives;
     scene->bounds = flat->bounds;
+    scene->ranks_surfaces = flat->ranks_surfaces;
     scene->instances_block_shadows = flat->instances_block_shadows;
     scene->features |= flat->features;
     scene->shade_kinds |= flat->shade_kinds;

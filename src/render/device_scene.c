@@ -151,7 +151,7 @@ static Recipe geometry_recipe(const Device *device, const Scene *scene, uint32_t
     const BakedGeometry *baked = scene->geometries.items[geometry];
     return (Recipe){
         .make = make_geometry,
-        .key = baked->key + scene->geometry_uses.items[geometry].passable_key,
+        .key = baked->key + scene->geometry_uses.items[geometry].key,
         .source = scene,
         .bytes = sizeof *baked,
         .geometry = geometry,
@@ -317,6 +317,7 @@ static void load_top_level(DeviceScene *loaded, const Scene *scene)
     view->grids = UPLOAD(&loaded->grids.table);
     view->instances = top_level.buffer;
     view->first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
+    view->ranks_surfaces = scene->ranks_surfaces;
     view->instances_block_shadows = scene->instances_block_shadows;
 }
 

@@ -111,8 +111,8 @@ Test(bsdf_values, thin_glass_reflects_from_both_faces)
 {
     Bsdf sheet = plain(BSDF_GLASS, ORANGE, 0.0f, 1.5f);
     sheet.thin = true;
-    cr_expect(
-        nearly_equal(thin_glass_transmittance(&sheet, vec3(0, 0, 1)), scale(ORANGE, 12.0f / 13.0f), 1e-5f));
+    cr_expect(nearly_equal(thin_glass_transmittance(&sheet, vec3(0, 0, 1)),
+                           scale(ORANGE, 12.0f / 13.0f), 1e-5f));
     Vec3 wo = direction_at(0.3f, 1.0f);
     cr_expect(nearly_equal(bsdf_sample(&sheet, wo, 0.9f, vec2(0, 0)).wi, negate(wo), 1e-6f));
     sheet.color = vec3(1.0f, 0.0f, 0.0f);

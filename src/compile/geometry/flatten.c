@@ -2,6 +2,7 @@
 
 #include "src/base/memory.h"
 #include "src/compile/geometry/bake.h"
+#include "src/compile/geometry/geometry_uses.h"
 #include "src/compile/geometry/merge.h"
 #include "src/compile/shading/surfaces.h"
 
@@ -221,39 +222,6 @@ static bool add_all_surfaces(const Flattener *flattener)
     add_surfaces(compiler, scene->geometries.items[0], &flattener->world,
                  &(InheritedAttributes){0});
     return !compiler->has_failed;
-}
-
-static void mark_passable_runs(FlatScene *flat, const Instance *instance, size_t run_count)
-{
-    GeometryUse *use = &flat->geometry_uses.items[instance->geometry];
-    for (size_t i = 0; i < run_count; i++) {
-        uint32_t flags = flat->surfaces.items[instance->first_surface + i].flags;
-        bool *is_passable = &flat->passable_runs.items[use->first_run + i];
-        if ((flags & (SURFACE_HIDDEN | SURFACE_CUT_OUT)) && !*is_passable) {
-            *is_passable = true;
-            use->passable_key += hash_bytes(0, &i, sizeof i);
-        }
-    }
-}
-
-static void note_geometry_uses(FlatScene *flat, const Scene *scene)
-{
-    for (size_t i = 0; i < scene->geometries.count; i++) {
-        array_push(&flat->geometry_uses, (GeometryUse){.first_run = flat->passable_runs.count});
-        for (size_t run = 0; run < scene->geometries.items[i]->runs.count; run++) {
-            array_push(&flat->passable_runs, false);
-        }
-    }
-    Map bindings = {0};
-    for (size_t i = 0; (flat->features & FEATURE_HIT_FILTER) && i < flat->instances.count; i++) {
-        const Instance *instance = &flat->instances.items[i];
-        uint32_t binding[] = {instance->geometry, instance->first_surface};
-        if (map_add(&bindings, binding, sizeof binding)) {
-            mark_passable_runs(flat, instance,
-                               scene->geometries.items[instance->geometry]->runs.count);
-        }
-    }
-    map_free(&bindings);
 }
 
 static void add_totals(FlatScene *flat, const Prototypes *prototypes)

@@ -45,6 +45,16 @@ static inline bool is_plane_run(const BakedGeometry *geometry, const PrimitiveRu
 
 /* What a scene's materials make of one of its geometries. */
 typedef struct {
-    uint64_t passable_key; /* a hash of which runs some rays pass through; 0 if none do */
-    size_t first_run;      /* among the scene's passable_runs */
+    uint64_t key;      /* a hash of its runs' uses; 0 if all are opaque to every ray */
+    size_t first_run;  /* among the scene's run_uses */
+    bool hides_copies; /* each of its runs does */
 } GeometryUse;
+
+/* What a run is in one instance or another. */
+enum { USED_OPAQUE = 1 << 0, USED_AS_BOUNDARY = 1 << 1, USED_PASSABLE = 1 << 2 };
+
+/* Whether a run's primitives stop every ray, and have the same rank in every instance. */
+static inline bool hides_copies(uint8_t uses)
+{
+    return !(uses & USED_PASSABLE) && uses != (USED_OPAQUE | USED_AS_BOUNDARY);
+}

@@ -200,6 +200,8 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
     const MaterialTraits *traits = &compiler->traits.items[surface.material];
     surface.volume = volume_of(compiler, node, traits, medium, binding->inherited.is_hidden);
     surface.flags |= has_mixed_boundary(traits) ? SURFACE_MIXED_BOUNDARY : 0;
+    surface.flags |=
+        surface.volume != NO_VOLUME || traits->passes_shadow_rays ? SURFACE_BOUNDARY : 0;
     surface.flags |= is_two_sided(binding) ? SURFACE_TWO_SIDED : 0;
     surface.flags |=
         binding->inherited.is_hidden && surface.volume == NO_VOLUME ? SURFACE_HIDDEN : 0;
@@ -222,6 +224,7 @@ static void add_features(FlatScene *flat, const Surface *surface, const Material
     flat->features |= surface->flags & SURFACE_TEXTURED ? FEATURE_TEXTURES : 0;
     flat->features |= surface->flags & SURFACE_COARSE ? FEATURE_COARSE_MESHES : 0;
     flat->features |= traits->passes_shadow_rays ? FEATURE_TRANSMITTANCE : 0;
+    flat->ranks_surfaces |= (surface->flags & (SURFACE_MIRRORED | SURFACE_BOUNDARY)) != 0;
 }
 
 static void note_emitter(Compiler *compiler, const Node *node, uint32_t primitive_count)

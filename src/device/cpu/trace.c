@@ -202,7 +202,11 @@ DEVICE Intersection finish_test(const Packet *packet, const Test *test, uint32_t
     bool counts = intersection.t > 0.0f && t <= tracer->nearest.t &&
                   (!(features & FEATURE_HIT_FILTER) ||
                    stops_ray(scene, visit->filter, p.tag, test->id, intersection.uv, features));
-    return counts ? intersection_at(t, intersection.uv) : no_intersection();
+    if (!counts) {
+        return no_intersection();
+    }
+    return rank_intersection(scene, &tracer->local.sheared, p, intersection, visit->t_offset,
+                             tracer->nearest.t, rank_context_of(&tracer->local), features);
 }
 
 DEVICE void keep_if_nearer(const Packet *packet, Tracer *tracer, Intersection intersection,

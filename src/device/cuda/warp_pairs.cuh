@@ -49,6 +49,7 @@ template <uint32_t features> struct WarpTable {
         List latest_list[LANES]; /* among OBBs */
     };
     Owner owners[LANES];
+    RankContext rank_context[LANES];
     Filter filter[FILTER_LANES];
     Arrays arrays[INSTANCE_LANES];
     uint32_t content[INSTANCE_LANES];
@@ -89,6 +90,7 @@ DEVICE void publish_visit(WarpTable<features> *table, const Visit *visit, uint32
     }
     table->ray_start[lane] = RayStart{sheared.origin, sheared.last_axis};
     table->ray_course[lane] = RayCourse{sheared.slope, sheared.t_per_z, t};
+    table->rank_context[lane] = RankContext{visit->filter.first_surface, visit->t_rounded};
     table->nearest[lane] = hit_key(ray.t_max, NONE);
     if constexpr ((features & FEATURE_HIT_FILTER) != 0) {
         table->filter[lane] = visit->filter;
@@ -111,6 +113,7 @@ DEVICE Arrays arrays_of(const SceneView *scene, const WarpTable<features> *table
                                         : Arrays{scene->only_grid.lists, scene->world.primitives};
 }
 
+/* Only hits need its t_rounded, so that is left in the table. */
 template <uint32_t features>
 DEVICE LocalRay published_ray(const SceneView *scene, const WarpTable<features> *table,
                               uint32_t lane)
@@ -120,6 +123,7 @@ DEVICE LocalRay published_ray(const SceneView *scene, const WarpTable<features> 
     return LocalRay{{start.origin, start.last_axis, course.slope, course.t_per_z},
                     features & FEATURE_HIT_FILTER ? table->filter[lane] : Filter{},
                     course.t,
+                    0.0f,
                     arrays_of(scene, table, lane).items};
 }
 
@@ -138,9 +142,10 @@ DEVICE void test_pair(const SceneView *scene, WarpTable<features> *table, Pair *
     uint32_t content = content_of(table, owner);
     uint32_t id = pair->id;
     LocalRay local = published_ray(scene, table, owner);
-    if ((features & FEATURE_OPENED) && content == GRID_OF_OPENED) {
+    bool is_opened = (features & FEATURE_OPENED) && content == GRID_OF_OPENED;
+    if (is_opened) {
         uint32_t bits = scene->opened_primitive_bits;
-        local = ray_in_opened(scene, opened_instance(id, bits), unsheared_ray(&local));
+        local = ray_in_opened(scene, opened_instance(id, bits), unsheared_ray(&local), 0.0f);
         id = opened_primitive(id, bits);
         if (local.t_offset < 0.0f) {
             return;
@@ -156,10 +161,16 @@ DEVICE void test_pair(const SceneView *scene, WarpTable<features> *table, Pair *
         return;
     }
     PrimitiveVectors p = primitive_vectors(rows);
-    pair->intersection = test_primitive(scene, p, id, &local.sheared, local.filter, local.t_offset,
-                                        t_max, filters ? features : features & ~FEATURE_HIT_FILTER);
-    if ((features & FEATURE_HIT_FILTER) && !filters && pair->intersection.t > 0.0f) {
-        bool is_opened = (features & FEATURE_OPENED) && content == GRID_OF_OPENED;
+    pair->intersection = find_stopping(scene, p, id, &local.sheared, local.filter, local.t_offset,
+                                       t_max, filters ? features : features & ~FEATURE_HIT_FILTER);
+    if (!(pair->intersection.t > 0.0f)) {
+        return;
+    }
+    RankContext context = table->rank_context[owner];
+    context.first_surface = is_opened ? local.filter.first_surface : context.first_surface;
+    pair->intersection = rank_intersection(scene, &local.sheared, p, pair->intersection,
+                                           local.t_offset, t_max, context, features);
+    if ((features & FEATURE_HIT_FILTER) && !filters) {
         pair->may_pass = may_pass(scene, is_opened ? local.filter : table->filter[owner], p.tag);
     }
 }

@@ -9,7 +9,8 @@
 typedef struct {
     Items items;
     const Primitive *on_device;
-    const bool *passable_runs;
+    const PrimitiveRun *runs;
+    const uint8_t *run_uses;
     /* A search has two levels, so only the world can spend one on bundles. */
     bool is_world;
     GridPlans bundle_plans;
@@ -21,13 +22,16 @@ static ItemKey key_of_primitive(const void *source, uint32_t id)
 {
     const Planner *planner = source;
     PrimitiveVectors p = primitive_read(&planner->items.shapes[id]);
-    return (ItemKey){{vec4(p.a, 0.0f), vec4(p.b, 0.0f), vec4(p.c, 0.0f)}, tag_kind(p.tag)};
+    uint32_t run = tag_surface(p.tag);
+    uint32_t rank = planner->runs[run].is_mirrored | (planner->run_uses[run] & USED_AS_BOUNDARY);
+    return (ItemKey){{vec4(p.a, 0.0f), vec4(p.b, 0.0f), vec4(p.c, 0.0f)},
+                     tag_kind(p.tag) << 2 | rank};
 }
 
-static bool is_solid_primitive(const void *source, uint32_t id)
+static bool primitive_hides_copies(const void *source, uint32_t id)
 {
     const Planner *planner = source;
-    return !planner->passable_runs[tag_surface(primitive_tag(&planner->items.shapes[id]))];
+    return hides_copies(planner->run_uses[tag_surface(primitive_tag(&planner->items.shapes[id]))]);
 }
 
 /* Either the planes, or all the other primitives. The caller releases the ids. */
@@ -133,12 +137,12 @@ GeometryGrids build_geometry_grids(Device *device, const Scene *scene, uint32_t 
     Planner planner = {
         .items = {.content = GRID_OF_PRIMITIVES, .shapes = baked->primitives.items},
         .on_device = primitives,
-        .passable_runs =
-            scene->passable_runs.items + scene->geometry_uses.items[geometry].first_run,
+        .runs = baked->runs.items,
+        .run_uses = scene->run_uses.items + scene->geometry_uses.items[geometry].first_run,
         .is_world = geometry == WORLD_INSTANCE,
     };
     GeometryGrids grids = {0};
-    ItemKeys keys = {&planner, key_of_primitive, is_solid_primitive};
+    ItemKeys keys = {&planner, key_of_primitive, primitive_hides_copies};
     Members members = drop_duplicates(&keys, list_primitives(baked, false));
     Clustering clustering = find_clusters(&planner.items, members, planner.is_world);
     add_loose(device, baked, &clustering, &grids);

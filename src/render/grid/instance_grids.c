@@ -23,10 +23,10 @@ static ItemKey key_of_instance(const void *source, uint32_t id)
     return (ItemKey){instance->to_world, instance->geometry};
 }
 
-static bool is_solid_instance(const void *source, uint32_t id)
+static bool instance_hides_copies(const void *source, uint32_t id)
 {
     const Scene *scene = source;
-    return scene->geometry_uses.items[scene->instances.items[id].geometry].passable_key == 0;
+    return scene->geometry_uses.items[scene->instances.items[id].geometry].hides_copies;
 }
 
 static Members list_instances(const Scene *scene)
@@ -35,7 +35,7 @@ static Members list_instances(const Scene *scene)
     for (uint32_t i = WORLD_INSTANCE + 1; i < scene->instances.count; i++) {
         members.ids[members.count++] = i;
     }
-    return drop_duplicates(&(ItemKeys){scene, key_of_instance, is_solid_instance}, members);
+    return drop_duplicates(&(ItemKeys){scene, key_of_instance, instance_hides_copies}, members);
 }
 
 static void fit_obbs(const Scene *scene, Members members, float margin, Primitive *obbs)

@@ -66,7 +66,7 @@ Members drop_duplicates(const ItemKeys *keys, Members members)
         uint32_t *slot = slot_for(&set, id);
         if (*slot == 0) {
             kept.ids[kept.count++] = id;
-            *slot = keys->is_solid(keys->source, id) ? id + 1 : 0;
+            *slot = keys->hides_copies(keys->source, id) ? id + 1 : 0;
         }
     }
     release(set.slots);

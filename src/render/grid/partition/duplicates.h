@@ -13,10 +13,10 @@ typedef struct {
 typedef struct {
     const void *source;
     ItemKey (*key_of)(const void *source, uint32_t id);
-    /* Whether the item stops every ray, as a hidden or cut-out one does not. */
-    bool (*is_solid)(const void *source, uint32_t id);
+    /* Whether no ray can see a later copy of the item, as it can of a hidden or cut-out one. */
+    bool (*hides_copies)(const void *source, uint32_t id);
 } ItemKeys;
 
-/* Gives the members that are not copies of an earlier, solid one. If a sample shows few copies, it
+/* Gives the members that no earlier copy hides. If a sample shows few copies, it
  * leaves them all. */
 Members drop_duplicates(const ItemKeys *keys, Members members);

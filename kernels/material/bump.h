@@ -72,6 +72,23 @@ DEVICE float height_slope(const Texture *textures, uint32_t bump, TextureContext
     return quick_divide(rise, 2.0f * step);
 }
 
+/* The height's derivatives by u and v. A noise between two constants has them in closed form, at
+ * a third of the cost of finite differences. */
+DEVICE Vec2 height_slopes(const Texture *textures, uint32_t index, TextureContext context,
+                          const Tangents *local, uint32_t features)
+{
+    const Texture *bump = textures + index;
+    if (bump->kind == TEXTURE_NOISE && bump->a.texture == NONE && bump->b.texture == NONE) {
+        Vec3 slopes = fractal_noise_slopes(scale(context.position, bump->scale.x), bump->octaves);
+        slopes = scale(slopes, bump->scale.x * (bump->b.value.x - bump->a.value.x));
+        return vec2(dot(slopes, local->dpdu), dot(slopes, local->dpdv));
+    }
+    Vec2 steps = bump_steps(bump, local);
+    return vec2(
+        height_slope(textures, index, context, vec2(1.0f, 0.0f), local->dpdu, steps.x, features),
+        height_slope(textures, index, context, vec2(0.0f, 1.0f), local->dpdv, steps.y, features));
+}
+
 /* The normal leans against the height's gradient along the surface. Mikkelsen, "Bump Mapping
  * Unparametrized Surfaces on the GPU", 2010. */
 DEVICE Vec3 bumped_normal(Vec3 normal, const Tangents *world, Vec2 slopes)
@@ -145,14 +162,10 @@ DEVICE Vec3 apply_bump_map(const SceneView *scene, const Material *material, con
         tangents = tangents_for_noise(scene, hit, tangents);
     }
     Tangents local = transform_tangents(tangents, scene->shape_spaces + surface->shape_space);
-    Vec2 steps = bump_steps(bump, &local);
-    float dhdu = height_slope(scene->textures, material->bump, context, vec2(1.0f, 0.0f),
-                              local.dpdu, steps.x, features);
-    float dhdv = height_slope(scene->textures, material->bump, context, vec2(0.0f, 1.0f),
-                              local.dpdv, steps.y, features);
+    Vec2 slopes = height_slopes(scene->textures, material->bump, context, &local, features);
     Tangents world = transform_tangents(tangents, &scene->instances[hit.instance].to_world);
     return bumped_normal(normal, &world,
-                         vec2(dhdu * material->bump_height, dhdv * material->bump_height));
+                         vec2(slopes.x * material->bump_height, slopes.y * material->bump_height));
 }
 
 /* Where its texture coordinates are degenerate, a map leaves the normal as it is. */

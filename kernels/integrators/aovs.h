@@ -38,7 +38,7 @@ DEVICE void record_surface(const Wave *wave, uint32_t slot, uint32_t features)
     if (hit.primitive == NONE) {
         return;
     }
-    ShadeKind kind = kind_of_hit(wave, slot, hit, features);
+    ShadeKind kind = class_of_hit(wave, slot, hit, features).kind;
     Path path = load_path(&wave->paths, slot, features);
     SurfaceInteraction interaction;
     interaction_from_path(&interaction, wave, slot, &path, hit, features);

@@ -46,7 +46,7 @@ DEVICE void record_center(const Wave *wave, uint32_t slot, uint32_t features)
     if (hit.primitive == NONE) {
         return;
     }
-    kind_of_hit(wave, slot, hit, features);
+    class_of_hit(wave, slot, hit, features);
     Path path = load_path(&wave->paths, slot, features);
     SurfaceInteraction interaction;
     interaction_from_path(&interaction, wave, slot, &path, hit, features);

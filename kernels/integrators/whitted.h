@@ -117,7 +117,7 @@ DEVICE bool resume_branch(const Wave *wave, Path *path, uint32_t features)
 /* For each path of the round. */
 DEVICE void whitted_step(const Wave *wave, uint32_t slot, uint32_t features)
 {
-    ShadeKind kind = classify_path(wave, slot, features);
+    ShadeKind kind = classify_path(wave, slot, features).kind;
     Path path = load_path(&wave->paths, slot, features);
     Hit hit = load_hit(&wave->hits, slot, features);
     add_path_length(wave, &path, hit.t, features);

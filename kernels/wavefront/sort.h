@@ -6,12 +6,23 @@
 #include "kernels/material/resolve.h"
 #include "kernels/wavefront/medium.h"
 
+typedef struct {
+    ShadeKind kind;
+    bool is_textured;
+} PathClass;
+
+DEVICE PathClass plain_class(ShadeKind kind)
+{
+    PathClass plain = {kind, false};
+    return plain;
+}
+
 /* Also queues the hit's material: the one that a mix resolves to, or NONE for a surface that is not
  * there for this path. */
-DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t features)
+DEVICE PathClass class_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t features)
 {
     if (!(features & FEATURE_SORTING)) {
-        return SHADE_DIFFUSE;
+        return plain_class(SHADE_DIFFUSE);
     }
     const SceneView *scene = &wave->scene;
     const Primitive *primitive =
@@ -25,7 +36,7 @@ DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t 
             material_of_hit(scene, surface, hit, ray_seed(wave, path.number, path.steps), features);
         if (path.bounces == 0 && scene->volumes[surface->volume].is_hidden) {
             wave->hits.material[slot] = NONE;
-            return SHADE_NULL_BOUNDARY;
+            return plain_class(SHADE_NULL_BOUNDARY);
         }
         if (path.volume_stack != 0) {
             SurfaceInteraction interaction;
@@ -34,29 +45,31 @@ DEVICE ShadeKind kind_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t 
             if (is_false_intersection(scene->volumes, path.volume_stack, surface->volume,
                                       is_entering)) {
                 wave->hits.material[slot] = NONE;
-                return SHADE_NULL_BOUNDARY;
+                return plain_class(SHADE_NULL_BOUNDARY);
             }
         }
     }
     wave->hits.material[slot] = material;
-    return (ShadeKind)scene->materials[material].kind;
+    PathClass found = {(ShadeKind)scene->materials[material].kind,
+                       (surface->flags & SURFACE_TEXTURED) != 0};
+    return found;
 }
 
-DEVICE ShadeKind classify_path(const Wave *wave, uint32_t slot, uint32_t features)
+DEVICE PathClass classify_path(const Wave *wave, uint32_t slot, uint32_t features)
 {
     Hit hit = load_hit(&wave->hits, slot, features);
     if (sample_medium(wave, slot, hit.t, features)) {
-        return SHADE_MEDIUM;
+        return plain_class(SHADE_MEDIUM);
     }
     if (hit.primitive == NONE) {
-        return SHADE_MISS;
+        return plain_class(SHADE_MISS);
     }
-    return kind_of_hit(wave, slot, hit, features);
+    return class_of_hit(wave, slot, hit, features);
 }
 
 /* For each path of the round. */
 DEVICE void sort_path(const Wave *wave, uint32_t slot, uint32_t features)
 {
-    ShadeKind kind = classify_path(wave, slot, features);
+    ShadeKind kind = classify_path(wave, slot, features).kind;
     wave->sorted[kind][claim_slot(&wave->counts->sorted[kind].value)] = slot;
 }

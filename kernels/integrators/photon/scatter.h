@@ -95,7 +95,7 @@ DEVICE void bounce_photon(const Wave *wave, Path *path, const SurfaceInteraction
 /* For each photon of the round. */
 DEVICE void scatter_photon(const Wave *wave, uint32_t slot, uint32_t features)
 {
-    ShadeKind kind = classify_path(wave, slot, features);
+    ShadeKind kind = classify_path(wave, slot, features).kind;
     Path path = load_path(&wave->paths, slot, features);
     if (kind == SHADE_MISS || !(max_component(path.throughput) > 0.0f)) {
         return;

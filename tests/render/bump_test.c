@@ -2,6 +2,7 @@
 #include "kernels/texture/noise.h"
 #include "tests/render/pngs.h"
 #include "tests/render/readings.h"
+#include "tests/support/chi_square.h"
 
 /* Red, green and blue suns, 37 degrees from +Z toward +X, +Y and -X, show where a normal leans. */
 #define SUNS                                                                             \
@@ -86,6 +87,20 @@ Test(bump, a_bump_leans_away_from_the_rise)
         {"instance { of = can; material = " V_RAMP " }", DOWN},
     };
     expect_readings(SUNS, readings, 256);
+}
+
+Test(bump, the_slopes_of_noise_are_its_differences)
+{
+    const float step = 1.0f / 2048;
+    for (uint32_t i = 0; i < 200; i++) {
+        Vec3 p = vec3(seeded_uniform(1, i), seeded_uniform(2, i), seeded_uniform(3, i));
+        p = sub(scale(p, 6.0f), broadcast(3.0f));
+        Vec3 along = vec3(i % 3 == 0, i % 3 == 1, i % 3 == 2);
+        uint32_t octaves = 1 + i % 4;
+        float rise = fractal_noise(add_scaled(p, along, step), octaves) -
+                     fractal_noise(add_scaled(p, along, -step), octaves);
+        cr_expect_float_eq(dot(fractal_noise_slopes(p, octaves), along), rise / (2 * step), 2e-3f);
+    }
 }
 
 static double noise_height(float x, float y)

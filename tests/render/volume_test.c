@@ -113,6 +113,26 @@ static double single_scattering(double scattering, double g)
     return sum;
 }
 
+/* No box bounds a plane, so a ray that leaves the scene's bounds may still meet one. */
+Test(volume, a_plane_beyond_the_last_boundary_is_seen_and_casts_shadows)
+{
+    const Reading readings[] = {
+        {"at(0, 0); sky; smoke", GREY(exp(-1))},
+        {"at(0, 0); sky; smoke; sheet(-9)", GREY(0)},
+        {"at(0, 0); sky; smoke; sheet(9)", GREY(exp(-1))},
+        {"at(0, 0); sky; smoke; for (i in range(100)) { sheet(i == 50 ? -9 : 9 + i) }", GREY(0)},
+        {"at(0, 0); smoke; lit_floor", GREY(exp(-2))},
+        {"at(0, 0); smoke; lit_floor; sheet(9)", GREY(0)},
+        {"at(0, 0); smoke; lit_floor; sheet(-9)", GREY(exp(-2))},
+    };
+    expect_readings(SLABS "direct; let smoke = slab(0, 1, air, ink(1))\n"
+                          "fn sheet(z) = plane { normal = [0, 0, 1]; translate = [0, 0, z]\n"
+                          "    material = black }\n"
+                          "let lit_floor = group { sun { direction = [0, 0, -1]; irradiance = pi }\n"
+                          "    quad { translate = [0, 0, -1]; material = white } }",
+                    readings, 1024);
+}
+
 Test(volume, single_scattering_is_its_integral)
 {
 #define SCATTERED(g)                                                                    \

@@ -9,6 +9,8 @@
 #include "kernels/geometry/shape.h"
 #include "kernels/scene.h"
 
+typedef enum { FIND_NEAREST, FIND_ANY } TraceGoal;
+
 enum { RANK_OF_BACK = 1, RANK_OF_BOUNDARY = 2 };
 
 /* Besides an intersection, all that decides how far it is put back. */
@@ -68,11 +70,15 @@ DEVICE float ranked_t(const SceneView *scene, const ShearedRay *sheared, Primiti
     return fmaf(rank, step, t);
 }
 
-/* An intersection that stops the ray, with its ranked t, if that is within t_max. */
+/* An intersection that stops the ray, with its ranked t, if that is within t_max. A ray that any
+ * hit ends needs no order. */
 DEVICE Intersection rank_intersection(const SceneView *scene, const ShearedRay *sheared,
                                       PrimitiveVectors p, Intersection intersection, float t_offset,
-                                      float t_max, RankContext context, uint32_t features)
+                                      float t_max, RankContext context, TraceGoal goal,
+                                      uint32_t features)
 {
-    float t = ranked_t(scene, sheared, p, intersection, t_offset, context, features);
+    float t = goal == FIND_ANY
+                  ? offset_t(intersection.t, t_offset, features)
+                  : ranked_t(scene, sheared, p, intersection, t_offset, context, features);
     return t <= t_max ? intersection_at(t, intersection.uv) : no_intersection();
 }

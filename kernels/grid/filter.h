@@ -96,7 +96,8 @@ DEVICE Intersection find_stopping(const SceneView *scene, PrimitiveVectors p, ui
 
 /* The same intersection, with the ranked t by which hits are ordered. */
 DEVICE Intersection test_primitive(const SceneView *scene, PrimitiveVectors p, uint32_t id,
-                                   const LocalRay *ray, float t_max, uint32_t features)
+                                   const LocalRay *ray, float t_max, TraceGoal goal,
+                                   uint32_t features)
 {
     Intersection intersection =
         find_stopping(scene, p, id, &ray->sheared, ray->filter, ray->t_offset, t_max, features);
@@ -104,5 +105,5 @@ DEVICE Intersection test_primitive(const SceneView *scene, PrimitiveVectors p, u
         return intersection;
     }
     return rank_intersection(scene, &ray->sheared, p, intersection, ray->t_offset, t_max,
-                             rank_context_of(ray), features);
+                             rank_context_of(ray), goal, features);
 }

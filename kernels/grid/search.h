@@ -14,8 +14,6 @@
 #include "kernels/grid/loose.h"
 #include "kernels/grid/opened.h"
 
-typedef enum { FIND_NEAREST, FIND_ANY } TraceGoal;
-
 /* A longer list of OBBs is tested in several visits, since a word has a bit for each. */
 enum { OBBS_AT_ONCE = 32 };
 

@@ -14,7 +14,7 @@ DEVICE LocalRay local_ray_of(const Visit *visit)
 
 /* Tests an id from a list of primitives, opened or not. */
 DEVICE Intersection test_listed(const SceneView *scene, const Visit *visit, LocalRay local,
-                                uint32_t id, float t_max, uint32_t features)
+                                uint32_t id, float t_max, TraceGoal goal, uint32_t features)
 {
     if ((features & FEATURE_OPENED) && visit->grid->content == GRID_OF_OPENED) {
         local = ray_in_opened(scene, opened_instance(id, scene->opened_primitive_bits), visit->ray,
@@ -25,7 +25,7 @@ DEVICE Intersection test_listed(const SceneView *scene, const Visit *visit, Loca
         }
     }
     PrimitiveVectors p = primitive_read_rotated(local.primitives + id, local.sheared.last_axis);
-    return test_primitive(scene, p, id, &local, t_max, features);
+    return test_primitive(scene, p, id, &local, t_max, goal, features);
 }
 
 /* Of equally near primitives the lowest id wins, so the order of the tests does not matter. The
@@ -57,7 +57,8 @@ DEVICE void visit_primitives(const SceneView *scene, Search *search, Visit *visi
         List list = walk_step(visit->grid, walk);
         for (uint32_t i = 0; i < list.count; i++) {
             uint32_t id = read_word(visit->grid->lists + list.first + i);
-            Intersection intersection = test_listed(scene, visit, local, id, nearest.t, features);
+            Intersection intersection =
+                test_listed(scene, visit, local, id, nearest.t, goal, features);
             if (is_nearer(intersection, id, nearest, nearest_id)) {
                 nearest = intersection;
                 nearest_id = id;
@@ -100,7 +101,7 @@ DEVICE Hit trace_ray(const SceneView *scene, Ray ray, TraceGoal goal, uint32_t f
 {
     Search search;
     memset(&search, 0, sizeof search);
-    search_begin(scene, &search, ray, intersect_loose(scene, &ray, features));
+    search_begin(scene, &search, ray, intersect_loose(scene, &ray, goal, features));
     while (!search_is_settled(&search, goal, features)) {
         Visit visit = next_visit(scene, &search, features);
         if ((features & FEATURE_INSTANCES) && lists_obbs(search.content)) {

@@ -22,7 +22,7 @@ DEVICE Hit trace(const SceneView *scene, WarpTable<features> *table, Ray ray, bo
     Search search = {};
     Visit visit = {};
     if (has_ray) {
-        search_begin(scene, &search, ray, intersect_loose(scene, &ray, features));
+        search_begin(scene, &search, ray, intersect_loose(scene, &ray, goal, features));
     }
     if (has_ray && !search_is_settled(&search, goal, features)) {
         visit = next_visit(scene, &search, features);

@@ -125,11 +125,12 @@ Test(volume, a_plane_beyond_the_last_boundary_is_seen_and_casts_shadows)
         {"at(0, 0); smoke; lit_floor; sheet(9)", GREY(0)},
         {"at(0, 0); smoke; lit_floor; sheet(-9)", GREY(exp(-2))},
     };
-    expect_readings(SLABS "direct; let smoke = slab(0, 1, air, ink(1))\n"
-                          "fn sheet(z) = plane { normal = [0, 0, 1]; translate = [0, 0, z]\n"
-                          "    material = black }\n"
-                          "let lit_floor = group { sun { direction = [0, 0, -1]; irradiance = pi }\n"
-                          "    quad { translate = [0, 0, -1]; material = white } }",
+    expect_readings(SLABS
+                    "direct; let smoke = slab(0, 1, air, ink(1))\n"
+                    "fn sheet(z) = plane { normal = [0, 0, 1]; translate = [0, 0, z]\n"
+                    "    material = black }\n"
+                    "let lit_floor = group { sun { direction = [0, 0, -1]; irradiance = pi }\n"
+                    "    quad { translate = [0, 0, -1]; material = white } }",
                     readings, 1024);
 }
 

@@ -69,7 +69,7 @@ DEVICE void begin_search(Packet *packet, Tracer *tracer, uint32_t features)
     Ray ray = queued_ray(packet->wave, tracer->slot, packet->job, features);
     Hit loose = no_hit(ray.t_max);
     if (scene->loose_count > 0) {
-        loose = intersect_loose(scene, &ray, features);
+        loose = intersect_loose(scene, &ray, goal_of(packet->job), features);
     }
     search_begin(scene, &tracer->search, ray, loose);
     packet->counts.rays++;
@@ -192,7 +192,8 @@ DEVICE Intersection finish_test(const Packet *packet, const Test *test, uint32_t
     const Visit *visit = &tracer->visit;
     const SceneView *scene = &packet->wave->scene;
     if (!(test->insideness > 0.0f)) {
-        return test_listed(scene, visit, tracer->local, test->id, tracer->nearest.t, features);
+        return test_listed(scene, visit, tracer->local, test->id, tracer->nearest.t,
+                           goal_of(packet->job), features);
     }
     PrimitiveVectors p = primitive_vectors(rows_of(&tracer->sheared, test->id));
     Vec3 weights = vec3(test->weights[0], test->weights[1], test->weights[2]);
@@ -206,7 +207,8 @@ DEVICE Intersection finish_test(const Packet *packet, const Test *test, uint32_t
         return no_intersection();
     }
     return rank_intersection(scene, &tracer->local.sheared, p, intersection, visit->t_offset,
-                             tracer->nearest.t, rank_context_of(&tracer->local), features);
+                             tracer->nearest.t, rank_context_of(&tracer->local),
+                             goal_of(packet->job), features);
 }
 
 DEVICE void keep_if_nearer(const Packet *packet, Tracer *tracer, Intersection intersection,
@@ -280,8 +282,9 @@ DEVICE void test_opened_list(const Packet *packet, Tracer *tracer, uint32_t feat
 {
     const uint32_t *ids = grid_of(tracer)->lists + tracer->list.first;
     for (uint32_t i = 0; i < tracer->list.count; i++) {
-        Intersection intersection = test_listed(&packet->wave->scene, &tracer->visit, tracer->local,
-                                                ids[i], tracer->nearest.t, features);
+        Intersection intersection =
+            test_listed(&packet->wave->scene, &tracer->visit, tracer->local, ids[i],
+                        tracer->nearest.t, goal_of(packet->job), features);
         keep_if_nearer(packet, tracer, intersection, ids[i], features);
     }
 }

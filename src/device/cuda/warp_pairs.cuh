@@ -30,11 +30,13 @@ struct ALIGNED(16) RayStart {
 struct ALIGNED(16) RayCourse {
     Vec2 slope;
     float t_per_z;
-    /* The visit's t_offset, or among OBBs its t_min. In a scene of one grid, its t_max. */
+    /* The visit's t_offset, or among OBBs its t_min. In a scene of one grid, its t_max for
+     * FIND_ANY, and else its t_rounded. */
     float t;
 };
 
-/* One entry a lane, but for the owners, which are packed. */
+/* One entry a lane, but for the owners, which are packed. Shared memory is taken from the L1 cache
+ * in large steps, and the kernels with instances are just under one. */
 template <uint32_t features> struct WarpTable {
     static constexpr uint32_t FILTER_LANES = features & FEATURE_HIT_FILTER ? LANES : 1;
     static constexpr uint32_t INSTANCE_LANES = features & FEATURE_INSTANCES ? LANES : 1;
@@ -49,10 +51,10 @@ template <uint32_t features> struct WarpTable {
         List latest_list[LANES]; /* among OBBs */
     };
     Owner owners[LANES];
-    RankContext rank_context[LANES];
+    RankContext rank_context[INSTANCE_LANES];
     Filter filter[FILTER_LANES];
     Arrays arrays[INSTANCE_LANES];
-    uint32_t content[INSTANCE_LANES];
+    uint8_t content[INSTANCE_LANES];
 };
 
 DEVICE unsigned long long hit_key(float t, uint32_t id)
@@ -72,7 +74,8 @@ DEVICE uint32_t content_of(const WarpTable<features> *table, uint32_t lane)
 }
 
 template <uint32_t features>
-DEVICE void publish_visit(WarpTable<features> *table, const Visit *visit, uint32_t content)
+DEVICE void publish_visit(WarpTable<features> *table, const Visit *visit, uint32_t content,
+                          TraceGoal goal)
 {
     uint32_t lane = lane_id();
     Ray ray = visit->ray;
@@ -81,16 +84,18 @@ DEVICE void publish_visit(WarpTable<features> *table, const Visit *visit, uint32
         sheared =
             ShearedRay{ray.origin, 2, vec2(ray.direction.x, ray.direction.y), ray.direction.z};
     }
-    float t = ray.t_max;
+    float t = goal == FIND_ANY ? ray.t_max : visit->t_rounded;
     if constexpr ((features & FEATURE_INSTANCES) != 0) {
         t = lists_obbs(content) ? visit->t_min : visit->t_offset;
         table->arrays[lane] = Arrays{visit->grid->lists, visit->grid->items};
         table->content[lane] = content;
         table->latest_list[lane] = visit->list;
+        if (goal != FIND_ANY) {
+            table->rank_context[lane] = RankContext{visit->filter.first_surface, visit->t_rounded};
+        }
     }
     table->ray_start[lane] = RayStart{sheared.origin, sheared.last_axis};
     table->ray_course[lane] = RayCourse{sheared.slope, sheared.t_per_z, t};
-    table->rank_context[lane] = RankContext{visit->filter.first_surface, visit->t_rounded};
     table->nearest[lane] = hit_key(ray.t_max, NONE);
     if constexpr ((features & FEATURE_HIT_FILTER) != 0) {
         table->filter[lane] = visit->filter;
@@ -166,10 +171,12 @@ DEVICE void test_pair(const SceneView *scene, WarpTable<features> *table, Pair *
     if (!(pair->intersection.t > 0.0f)) {
         return;
     }
-    RankContext context = table->rank_context[owner];
+    RankContext context = features & FEATURE_INSTANCES
+                              ? table->rank_context[owner]
+                              : RankContext{scene->first_world_surface, local.t_offset};
     context.first_surface = is_opened ? local.filter.first_surface : context.first_surface;
     pair->intersection = rank_intersection(scene, &local.sheared, p, pair->intersection,
-                                           local.t_offset, t_max, context, features);
+                                           local.t_offset, t_max, context, goal, features);
     if ((features & FEATURE_HIT_FILTER) && !filters) {
         pair->may_pass = may_pass(scene, is_opened ? local.filter : table->filter[owner], p.tag);
     }

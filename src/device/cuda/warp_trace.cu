@@ -38,18 +38,18 @@ struct Lane {
 };
 
 /* Loose primitives may have masks too. */
-template <uint32_t features>
+template <TraceJob job, uint32_t features>
 DEVICE Hit intersect_loose_parked(const SceneView *scene, Ray ray, Walk *walk)
 {
     if (scene->loose_count == 0) {
         return no_hit(ray.t_max);
     }
     if (!(features & FEATURE_HIT_FILTER)) {
-        return intersect_loose(scene, &ray, features);
+        return intersect_loose(scene, &ray, goal_of(job), features);
     }
     Parked<Walk> parked;
     parked.put(*walk);
-    Hit hit = intersect_loose(scene, &ray, features);
+    Hit hit = intersect_loose(scene, &ray, goal_of(job), features);
     *walk = parked.get();
     return hit;
 }
@@ -103,18 +103,19 @@ DEVICE void begin_search(const Wave *wave, Lane *lane, Search *search)
     if (job == TRACE_PATHS && traces_instances_alone(wave, job, features)) {
         ray.t_max = wave->hits.hit[lane->slot].t;
     }
-    search_begin(scene, search, ray, intersect_loose_parked<features>(scene, ray, &lane->walk));
+    search_begin(scene, search, ray,
+                 intersect_loose_parked<job, features>(scene, ray, &lane->walk));
     if (wave->trace_stage != SECOND_STAGE) {
         count_lanes(&wave->counts->traced.rays);
     }
 }
 
 /* Gives the visit's list. */
-template <uint32_t features>
+template <TraceJob job, uint32_t features>
 DEVICE List begin_visit(const Wave *wave, WarpTable<features> *table, Lane *lane, Search *search)
 {
     Visit visit = next_visit(&wave->scene, search, features);
-    publish_visit(table, &visit, search->content);
+    publish_visit(table, &visit, search->content, goal_of(job));
     lane->grid = visit.grid;
     lane->walk = visit.walk;
     count_lanes(&wave->counts->traced.visits);
@@ -171,7 +172,7 @@ DEVICE List refill(const Wave *wave, WarpTable<features> *table, Lane *lane, Sea
         begin_search<job, features>(wave, lane, search);
         needs_visit = !search_is_settled(search, goal_of(job), features);
         if (has_one_visit && needs_visit) {
-            begin_visit(wave, table, lane, search);
+            begin_visit<job>(wave, table, lane, search);
         }
     }
     if (has_one_visit) {
@@ -179,7 +180,7 @@ DEVICE List refill(const Wave *wave, WarpTable<features> *table, Lane *lane, Sea
     }
     /* Without this, nvcc runs begin_visit twice: for the lanes with new rays, and for the rest. */
     __syncwarp();
-    return needs_visit ? begin_visit(wave, table, lane, search) : List{0, 0};
+    return needs_visit ? begin_visit<job>(wave, table, lane, search) : List{0, 0};
 }
 
 template <TraceJob job, uint32_t features>

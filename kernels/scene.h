@@ -5,6 +5,7 @@
 #include "kernels/geometry/primitive.h"
 #include "kernels/geometry/surface.h"
 #include "kernels/grid/grid.h"
+#include "kernels/grid/loose_boxes.h"
 #include "kernels/grid/plane_tree.h"
 #include "kernels/light/records.h"
 #include "kernels/material/material.h"
@@ -24,6 +25,7 @@ typedef struct {
     Geometry world;        /* likewise, a copy of instance 0's */
     const uint32_t *loose; /* the world's primitives that every ray tests, such as planes */
     uint32_t loose_count;
+    LooseBoxes loose_boxes;
     PlaneTree plane_tree;
     uint32_t first_world_surface;
     uint32_t features;

@@ -50,7 +50,13 @@ DEVICE Hit intersect_loose(const SceneView *scene, const Ray *ray, TraceGoal goa
     if (first_listed > 0) {
         intersect_plane_tree(scene, ray, &sheared, &hit, goal, features);
     }
-    for (uint32_t i = first_listed; i < scene->loose_count; i++) {
+    const LooseBoxes *boxes = &scene->loose_boxes;
+    uint32_t met = cull_loose(boxes, ray->origin, ray->direction, hit.t);
+    for (uint32_t i = first_listed; i < boxes->first || met != 0; i++) {
+        if (i >= boxes->first) {
+            i = boxes->first + lowest_bit(met);
+            met &= met - 1u;
+        }
         test_loose(scene, read_word(scene->loose + i), true, ray, &sheared, &hit, goal, features);
     }
     return hit;

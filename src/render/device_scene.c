@@ -300,6 +300,7 @@ static void load_geometries(DeviceScene *loaded, const Scene *scene)
         scene_grids_add_geometry(&loaded->grids, &resident.geometry_grids, table[i].primitives);
         if (i == WORLD_INSTANCE) {
             view->loose = resident.buffer;
+            view->loose_boxes = resident.geometry_grids.loose_boxes;
             view->plane_tree = resident.geometry_grids.plane_tree;
             view->loose_count = (uint32_t)resident.geometry_grids.loose.count;
         }

@@ -324,7 +324,8 @@ TraceStats renderer_trace_stats(const Renderer *renderer)
     }
     const SceneGrids *grids = &renderer->scene.grids;
     const SceneView *view = &renderer->scene.view;
-    double listed_loose = view->loose_count - view->plane_tree.plane_count;
+    double listed_loose =
+        view->loose_boxes.first - view->plane_tree.plane_count + view->loose_boxes.box_count;
     double rays = (double)total.rays;
     return (TraceStats){.grids = grids->sizes.grids,
                         .opened_instances = grids->opened_instances,

@@ -74,6 +74,7 @@ SceneView brute_force_view(const Compiled *compiled)
         table[i].items = lists_obbs(grid.content) ? endless_obbs : grid.items;
     }
     SceneView view = compiled->resident.view;
+    view.loose_boxes = (LooseBoxes){.first = view.loose_count};
     view.plane_tree = (PlaneTree){0};
     view.only_grid = table[WORLD_INSTANCE];
     view.grids = device_upload(device, table, grids->table.count * sizeof *table);

@@ -1,5 +1,6 @@
 #include "src/render/grid/geometry_grids.h"
 
+#include "src/render/grid/loose_boxes.h"
 #include "src/render/grid/obb.h"
 #include "src/render/grid/partition/bundles.h"
 #include "src/render/grid/partition/duplicates.h"
@@ -59,6 +60,8 @@ static void add_loose(Device *device, const BakedGeometry *baked, const Clusteri
     for (size_t i = 0; i < clustering->loose.count; i++) {
         array_push(&grids->loose, clustering->loose.items[i]);
     }
+    Members bounded = {clustering->loose.items, (uint32_t)clustering->loose.count};
+    grids->loose_boxes = build_loose_boxes(device, baked->primitives.items, bounded, planes.count);
     grids->plane_tree = build_plane_tree(device, baked->primitives.items, planes);
     release(planes.ids);
 }
@@ -163,6 +166,7 @@ GeometryGrids build_geometry_grids(Device *device, const Scene *scene, uint32_t 
 void geometry_grids_release(Device *device, GeometryGrids *grids)
 {
     grid_batch_release(device, &grids->batch);
+    device_release(device, grids->loose_boxes.boxes);
     device_release(device, grids->plane_tree.nodes);
     array_free(&grids->loose);
 }

@@ -7,6 +7,7 @@
 typedef struct {
     GridBatch batch;
     ARRAY(uint32_t) loose; /* only the world has any */
+    LooseBoxes loose_boxes;
     PlaneTree plane_tree;
     bool is_one_cluster;
 } GeometryGrids;

@@ -1,11 +1,11 @@
 #include "src/render/grid/partition/clusters.h"
 
+#include "kernels/grid/loose_boxes.h"
 #include "src/render/grid/partition/core.h"
 #include "src/render/grid/partition/dense.h"
 
 enum {
     MAX_DEPTH = 16,
-    MOST_LOOSE = 32,
     TOO_FEW_FOR_A_GRID = 4,
     MOST_UNBOUNDED_GROUPS = 3, /* more are worth a node around them */
 };

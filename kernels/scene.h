@@ -35,7 +35,7 @@ typedef struct {
     uint32_t world_grid_count;
     uint32_t opened_primitive_bits;
     uint32_t instances_block_shadows; /* none but the world has a surface that lets them through */
-    uint32_t ranks_surfaces;          /* some are mirrored, or boundaries; see coincidence.h */
+    uint32_t ranked_surfaces;         /* see ranked_surface_bit */
     const Grid *grids; /* each geometry's first grid, in their order, and then all the others */
     const Geometry *geometries;
     const Instance *instances;

@@ -18,8 +18,7 @@ DEVICE Intersection plane_intersection(const ShearedRay *sheared, Vec3 point, Ve
     float terms = dot(abs3(normal), add(abs3(point), abs3(sheared->origin)));
     float t_of_terms =
         quick_divide(terms, dot(normal, sheared_direction(sheared))) * sheared->t_per_z;
-    Intersection intersection = {depth * sheared->t_per_z, uv, 4.0f * ULP * fabsf(t_of_terms),
-                                 t_of_terms > 0.0f};
+    Intersection intersection = {depth * sheared->t_per_z, uv, 4.0f * ULP * t_of_terms};
     return intersection;
 }
 

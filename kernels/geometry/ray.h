@@ -63,13 +63,15 @@ DEVICE Vec3 sheared_direction(const ShearedRay *sheared)
 typedef struct {
     float t;
     Vec2 uv;
-    float t_error; /* how far rounding may have moved t, that of the primitive's numbers included */
-    bool is_back;  /* by the order of its vectors, which a mirroring transform may have reversed */
+    /* How far rounding may have moved t, that of the primitive's numbers included. It is positive
+     * on the back and negative on the front, which saves the traversal a register. Those are by the
+     * order of the primitive's vectors, which a mirroring transform may have reversed. */
+    float signed_error;
 } Intersection;
 
 DEVICE Intersection intersection_at(float t, Vec2 uv)
 {
-    Intersection intersection = {t, uv, 0.0f, false};
+    Intersection intersection = {t, uv, 0.0f};
     return intersection;
 }
 

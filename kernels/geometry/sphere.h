@@ -39,10 +39,10 @@ DEVICE Roots sphere_roots(Vec3 start, Vec3 direction, float radius)
 DEVICE Intersection root_intersection(const ShearedRay *sheared, const Roots *roots, bool is_near,
                                       Vec2 uv)
 {
-    Intersection intersection = {
-        (is_near ? roots->near_depth : roots->far_depth) * sheared->t_per_z, uv,
-        minf(roots->depth_error, fabsf(roots->far_depth)) * fabsf(sheared->t_per_z),
-        !is_near || roots->starts_inside};
+    float error = minf(roots->depth_error, fabsf(roots->far_depth)) * fabsf(sheared->t_per_z);
+    Intersection intersection = {(is_near ? roots->near_depth : roots->far_depth) *
+                                     sheared->t_per_z,
+                                 uv, is_near && !roots->starts_inside ? -error : error};
     return intersection;
 }
 

@@ -13,6 +13,13 @@ typedef enum { FIND_NEAREST, FIND_ANY } TraceGoal;
 
 enum { RANK_OF_BACK = 1, RANK_OF_BOUNDARY = 2 };
 
+/* A scene has this bit set for each surface that is mirrored or a boundary. Surfaces share bits,
+ * but most hits are still spared reading their surface's flags. */
+DEVICE uint32_t ranked_surface_bit(uint32_t surface)
+{
+    return 1u << surface % 32;
+}
+
 /* Besides an intersection, all that decides how far it is put back. */
 typedef struct ALIGNED(8) {
     uint32_t first_surface;
@@ -49,14 +56,14 @@ DEVICE float ranked_t(const SceneView *scene, const ShearedRay *sheared, Primiti
                       uint32_t features)
 {
     float t = offset_t(intersection.t, t_offset, features);
-    float error = intersection.t_error;
-    bool is_back = intersection.is_back;
-    float rank = 0.0f;
-    if (scene->ranks_surfaces) {
-        uint32_t flags =
-            read_word(&scene->surfaces[context.first_surface + tag_surface(p.tag)].flags);
-        is_back ^= (flags & SURFACE_MIRRORED) && is_flat(p, features);
-        rank = flags & SURFACE_BOUNDARY ? (float)RANK_OF_BOUNDARY : 0.0f;
+    float error = fabsf(intersection.signed_error);
+    float rank = intersection.signed_error > 0.0f ? (float)RANK_OF_BACK : 0.0f;
+    uint32_t surface = context.first_surface + tag_surface(p.tag);
+    if (scene->ranked_surfaces & ranked_surface_bit(surface)) {
+        uint32_t flags = read_word(&scene->surfaces[surface].flags);
+        bool is_reversed = (flags & SURFACE_MIRRORED) && is_flat(p, features);
+        rank = is_reversed ? (float)RANK_OF_BACK - rank : rank;
+        rank += flags & SURFACE_BOUNDARY ? (float)RANK_OF_BOUNDARY : 0.0f;
         if ((flags & SURFACE_BOUNDARY) && is_flat(p, features)) {
             error += error_of_placement(sheared, p, features);
             if (t <= error) {
@@ -64,7 +71,6 @@ DEVICE float ranked_t(const SceneView *scene, const ShearedRay *sheared, Primiti
             }
         }
     }
-    rank += is_back ? (float)RANK_OF_BACK : 0.0f;
     /* A grazing ray's error has no bound, but its hit must stay in front of what is well behind. */
     float step = minf(error, t * (1.0f / 32.0f)) + error_between_grids(t, context.t_rounded);
     return fmaf(rank, step, t);

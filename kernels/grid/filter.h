@@ -70,12 +70,15 @@ DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint3
                : passes_alpha_test(scene, surface, hit, filter.seed, features);
 }
 
-/* The first intersection with a primitive that stops the ray, if its offset t is within t_max. The
- * primitive was read with the sheared ray's axes. */
+/* The first intersection with a primitive that stops the ray. One whose offset t is past t_max may
+ * be left out. The primitive was read with the sheared ray's axes. */
 DEVICE Intersection find_stopping(const SceneView *scene, PrimitiveVectors p, uint32_t id,
                                   const ShearedRay *sheared, Filter filter, float t_offset,
                                   float t_max, uint32_t features)
 {
+    if (!(features & FEATURE_HIT_FILTER)) {
+        return intersect_primitive(sheared, p, 0.0f, features);
+    }
     float after = 0.0f;
     for (;;) {
         Intersection intersection = intersect_primitive(sheared, p, after, features);
@@ -83,8 +86,7 @@ DEVICE Intersection find_stopping(const SceneView *scene, PrimitiveVectors p, ui
         if (!(intersection.t > after && t <= t_max)) {
             return no_intersection();
         }
-        if (!(features & FEATURE_HIT_FILTER) ||
-            stops_ray(scene, filter, p.tag, id, intersection.uv, features)) {
+        if (stops_ray(scene, filter, p.tag, id, intersection.uv, features)) {
             return intersection;
         }
         if (!is_quadric(p, features)) {

@@ -42,7 +42,7 @@ typedef struct {
     uint32_t features;
     uint32_t shade_kinds;
     bool instances_block_shadows; /* as in a SceneView */
-    bool ranks_surfaces;          /* likewise */
+    uint32_t ranked_surfaces;     /* likewise */
 
     /* The emitting primitives; see emitters.h. */
     bool has_emitter; /* even if it has no size, and so gives no light */

@@ -90,7 +90,7 @@ typedef struct {
     uint32_t shade_kinds;
     bool has_solid_textures;
     bool instances_block_shadows;
-    bool ranks_surfaces;
+    uint32_t ranked_surfaces;
     ARRAY(const BakedGeometry *) geometries; /* the world's is the first */
     ARRAY(Texture) textures;                 /* their texels are the host's */
     ARRAY(SceneImage) images;                /* one for each image texture */

@@ -152,7 +152,7 @@ static void use_flat_scene(Scene *scene, const FlatScene *flat)
     scene->attributes = flat->attributes;
     scene->placed_primitives = flat->placed_primitives;
     scene->bounds = flat->bounds;
-    scene->ranks_surfaces = flat->ranks_surfaces;
+    scene->ranked_surfaces = flat->ranked_surfaces;
     scene->instances_block_shadows = flat->instances_block_shadows;
     scene->features |= flat->features;
     scene->shade_kinds |= flat->shade_kinds;

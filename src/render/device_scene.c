@@ -318,7 +318,7 @@ static void load_top_level(DeviceScene *loaded, const Scene *scene)
     view->grids = UPLOAD(&loaded->grids.table);
     view->instances = top_level.buffer;
     view->first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
-    view->ranks_surfaces = scene->ranks_surfaces;
+    view->ranked_surfaces = scene->ranked_surfaces;
     view->instances_block_shadows = scene->instances_block_shadows;
 }
 

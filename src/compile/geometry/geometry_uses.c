@@ -1,5 +1,7 @@
 #include "src/compile/geometry/geometry_uses.h"
 
+#include "kernels/grid/coincidence.h"
+
 static uint8_t use_of_surface(const Surface *surface)
 {
     return (surface->flags & (SURFACE_HIDDEN | SURFACE_CUT_OUT) ? USED_PASSABLE : 0) |
@@ -38,6 +40,17 @@ static void sum_up_runs(GeometryUse *use, const uint8_t *runs, size_t run_count)
     }
 }
 
+static uint32_t find_ranked_surfaces(const FlatScene *flat)
+{
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < flat->surfaces.count; i++) {
+        if (flat->surfaces.items[i].flags & (SURFACE_MIRRORED | SURFACE_BOUNDARY)) {
+            bits |= ranked_surface_bit(i);
+        }
+    }
+    return bits;
+}
+
 void note_geometry_uses(FlatScene *flat, const Scene *scene)
 {
     for (size_t i = 0; i < scene->geometries.count; i++) {
@@ -46,7 +59,8 @@ void note_geometry_uses(FlatScene *flat, const Scene *scene)
             array_push(&flat->run_uses, 0);
         }
     }
-    if ((flat->features & FEATURE_HIT_FILTER) || flat->ranks_surfaces) {
+    flat->ranked_surfaces = find_ranked_surfaces(flat);
+    if ((flat->features & FEATURE_HIT_FILTER) || flat->ranked_surfaces != 0) {
         note_instances(flat, scene);
     }
     for (size_t i = 0; i < scene->geometries.count; i++) {

@@ -224,7 +224,6 @@ static void add_features(FlatScene *flat, const Surface *surface, const Material
     flat->features |= surface->flags & SURFACE_TEXTURED ? FEATURE_TEXTURES : 0;
     flat->features |= surface->flags & SURFACE_COARSE ? FEATURE_COARSE_MESHES : 0;
     flat->features |= traits->passes_shadow_rays ? FEATURE_TRANSMITTANCE : 0;
-    flat->ranks_surfaces |= (surface->flags & (SURFACE_MIRRORED | SURFACE_BOUNDARY)) != 0;
 }
 
 static void note_emitter(Compiler *compiler, const Node *node, uint32_t primitive_count)

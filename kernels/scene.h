@@ -35,7 +35,10 @@ typedef struct {
     uint32_t world_grid_count;
     uint32_t opened_primitive_bits;
     uint32_t instances_block_shadows; /* none but the world has a surface that lets them through */
-    uint32_t ranked_surfaces;         /* see ranked_surface_bit */
+    uint32_t world_grid_blocks_shadows; /* of the world's surfaces, only loose ones do */
+    uint32_t world_grid_is_flat;        /* of the world's primitives, only loose ones are curved */
+    uint32_t instances_go_first;        /* see src/render/level_order.h */
+    uint32_t ranked_surfaces;           /* see ranked_surface_bit */
     const Grid *grids; /* each geometry's first grid, in their order, and then all the others */
     const Geometry *geometries;
     const Instance *instances;
@@ -49,6 +52,12 @@ typedef struct {
     uint32_t shade_kinds; /* a bit for each ShadeKind that can occur */
     Lights lights;
 } SceneView;
+
+/* Whether there are instances, and one grid beside them in the world. */
+DEVICE bool has_both_levels(const SceneView *scene)
+{
+    return scene->first_instance_grid != NONE && scene->world_grid_count == 1;
+}
 
 DEVICE const Geometry *geometry_of(const SceneView *scene, uint32_t instance, uint32_t features)
 {

@@ -39,6 +39,17 @@ DEVICE Ray queued_ray(const Wave *wave, uint32_t slot, TraceJob job, uint32_t fe
     return ray;
 }
 
+/* For a stage that leaves the rest of a shadow ray's work to a later one. */
+DEVICE void block_shadow(const Wave *wave, uint32_t slot)
+{
+    wave->shadows.direction[slot].t_max = -1.0f;
+}
+
+DEVICE bool is_shadow_blocked(const Wave *wave, uint32_t slot)
+{
+    return wave->shadows.direction[slot].t_max < 0.0f;
+}
+
 /* True if the slot now holds the next part of the same ray. */
 DEVICE bool finish_ray(const Wave *wave, uint32_t slot, Hit hit, TraceJob job, uint32_t features)
 {

@@ -197,8 +197,12 @@ typedef struct {
     uint32_t is_grey;
 } SplatCloud;
 
-/* A card may trace a pass in two stages: see src/device/cuda/trace.cu. */
-typedef enum { ONLY_STAGE, FIRST_STAGE, SECOND_STAGE } TraceStage;
+/* A card may trace a pass in stages: see src/device/cuda/trace.cu. */
+enum {
+    STAGE_HAS_HITS = 1 << 0,     /* an earlier one has stored each path's nearest hit so far */
+    STAGE_FOLLOWS_WALK = 1 << 1, /* an earlier one has taken the same rays from the queue */
+    STAGE_ONLY_BLOCKS = 1 << 2,  /* a later one adds the radiance of the shadow rays that pass */
+};
 
 typedef struct {
     SceneView scene;
@@ -220,7 +224,7 @@ typedef struct {
     Bins bins;
     PhotonMap photons;
     SplatCloud cloud;
-    TraceStage trace_stage;
+    uint32_t trace_stage;
 } Wave;
 
 /* The pixel at `i` in the batch. */

@@ -19,9 +19,11 @@ enum { MAIN_STREAM = 0 };
 
 /* The sizes of work that suit a device. */
 typedef struct {
-    int waves;            /* that run side by side, each with a stream and a host thread */
-    uint32_t wave_paths;  /* in flight in each */
-    uint32_t batch_paths; /* traced before they are added to the film */
+    int waves;                /* that run side by side, each with a stream and a host thread */
+    uint32_t wave_paths;      /* in flight in each */
+    uint32_t batch_paths;     /* traced before they are added to the film */
+    uint32_t most_growth;     /* of both, in a long render */
+    bool traces_levels_apart; /* see src/render/level_order.h */
     uint32_t max_exit_code;
     uint32_t max_exit_lookups; /* with the above, how hard to look for large exit boxes */
     bool builds_to_suit_paths; /* or else always builds the finest grids, which takes it little time

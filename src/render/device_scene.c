@@ -45,9 +45,12 @@ static Resident make_geometry(const DeviceScene *loaded, const Recipe *recipe)
         .colors = upload_array(device, &baked->colors),
     };
     double share = (double)baked->primitives.count / loaded->grids.items;
+    Effort effort = grid_effort(&loaded->grids, device, share * recipe->paths);
+    if (recipe->geometry != WORLD_INSTANCE) {
+        effort.spare_cells = spare_cells_when_placed(loaded->grids.placed_items);
+    }
     GeometryGrids grids =
-        build_geometry_grids(device, scene, recipe->geometry, geometry.primitives,
-                             grid_effort(&loaded->grids, device, share * recipe->paths));
+        build_geometry_grids(device, scene, recipe->geometry, geometry.primitives, effort);
     return (Resident){.buffer = upload_array(device, &grids.loose),
                       .geometry = geometry,
                       .geometry_grids = grids};
@@ -288,6 +291,18 @@ static void *upload_for_scene(DeviceScene *loaded, const void *items, size_t byt
 
 #define UPLOAD(array) upload_for_scene(loaded, (array)->items, array_bytes(array))
 
+static void view_world(SceneView *view, const Scene *scene, const Resident *world)
+{
+    const GeometryGrids *grids = &world->geometry_grids;
+    view->loose = world->buffer;
+    view->loose_count = (uint32_t)grids->loose.count;
+    view->loose_boxes = grids->loose_boxes;
+    view->plane_tree = grids->plane_tree;
+    view->world_grid_is_flat = grids->is_flat;
+    view->world_grid_blocks_shadows =
+        (scene->features & FEATURE_TRANSMITTANCE) && boundaries_are_loose(scene, grids);
+}
+
 static void load_geometries(DeviceScene *loaded, const Scene *scene)
 {
     SceneView *view = &loaded->view;
@@ -299,10 +314,7 @@ static void load_geometries(DeviceScene *loaded, const Scene *scene)
         table[i] = resident.geometry;
         scene_grids_add_geometry(&loaded->grids, &resident.geometry_grids, table[i].primitives);
         if (i == WORLD_INSTANCE) {
-            view->loose = resident.buffer;
-            view->loose_boxes = resident.geometry_grids.loose_boxes;
-            view->plane_tree = resident.geometry_grids.plane_tree;
-            view->loose_count = (uint32_t)resident.geometry_grids.loose.count;
+            view_world(view, scene, &resident);
         }
     }
     view->world = table[WORLD_INSTANCE];

@@ -82,11 +82,13 @@ void trace_wave(Device *device, Wave *wave, PathKind kind)
 }
 
 /* A multiple of the number of waves, so that none is left to take the last batch alone. */
-static uint32_t count_batches(const WaveSet *set, Batch work)
+static uint32_t count_batches(const Device *device, const WaveSet *set, Batch work)
 {
     uint32_t max_pixels = set->batch_paths / work.sample_count;
     uint32_t batches = (work.pixel_count + max_pixels - 1) / max_pixels;
-    uint32_t waves = batches > 1 ? (uint32_t)set->count : 1;
+    bool is_shared =
+        batches > 1 || work.pixel_count * work.sample_count / 2 > device_tuning(device).wave_paths;
+    uint32_t waves = is_shared ? (uint32_t)set->count : 1;
     return min_word((batches + waves - 1) / waves * waves, work.pixel_count);
 }
 
@@ -100,7 +102,7 @@ static Batch nth_batch(Batch work, uint32_t n, uint32_t batches)
 /* No two waves have the same pixel at once, so they need no locks. */
 static void share_pixels(Device *device, WaveSet *set, Batch work, PathKind kind)
 {
-    WaveTeam team = team_begin(device, set, count_batches(set, work));
+    WaveTeam team = team_begin(device, set, count_batches(device, set, work));
 #pragma omp parallel for num_threads(team.size)
     for (uint32_t member = 0; member < team.size; member++) {
         Wave wave = team_wave(&team, member);

@@ -69,13 +69,29 @@ static uint32_t share_of(uint32_t whole, uint32_t parts, uint64_t limit)
     return share > 0 ? share : 1;
 }
 
+/* Each launch ends in a tail of a few long rays, so larger waves are faster. But only a long render
+ * repays their memory. */
+static DeviceTuning tuning_for(const Device *device, WaveNeeds needs)
+{
+    const uint64_t least_waves_in_render = 16;
+    DeviceTuning tuning = device_tuning(device);
+    if (needs.slowness > 0) {
+        tuning.wave_paths = share_of(tuning.wave_paths, needs.slowness, NONE);
+        return tuning;
+    }
+    uint64_t repaid = needs.paths / (least_waves_in_render * tuning.wave_paths);
+    uint32_t growth = share_of(tuning.most_growth, 1, repaid);
+    tuning.wave_paths *= growth;
+    tuning.batch_paths *= growth;
+    return tuning;
+}
+
 static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
 {
-    DeviceTuning tuning = device_tuning(device);
+    DeviceTuning tuning = tuning_for(device, needs);
     set->needs = needs;
     set->count = tuning.waves;
     set->waves = allocate((size_t)set->count, sizeof(Wave));
-    tuning.wave_paths = share_of(tuning.wave_paths, needs.slowness + (needs.slowness == 0), NONE);
     set->batch_paths =
         share_of(tuning.batch_paths, needs.accumulators + 4 * needs.stack_depth, needs.paths);
     uint32_t capacity = share_of(tuning.wave_paths, needs.shadow_rays, set->batch_paths);
@@ -102,6 +118,7 @@ void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs)
         waves_free(set, device);
         allocate_waves(set, device, needs);
     }
+    set->has_level_order = false;
     for (int i = 0; i < set->count; i++) {
         device_zero(device, set->waves[i].counts, sizeof(WaveCounts));
     }

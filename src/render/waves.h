@@ -21,6 +21,7 @@ typedef struct {
     uint32_t batch_paths;
     WaveNeeds needs; /* that they were made for */
     void *memory;
+    bool has_level_order; /* see level_order.h */
 } WaveSet;
 
 /* Gives each wave its queues and zeroed counts. They are no larger than the paths could fill, or

@@ -13,7 +13,8 @@
 
 enum { RAYS = 4200, RAYS_FOR_EACH_IN_DOUBLES = 10 };
 
-/* The first makes the finest grids and opens what it can, and the second does the least. */
+/* The first makes the finest grids and opens what it can, and the second does the least. A card
+ * also takes their levels in opposite orders. */
 #define LONG_RENDER "film { size = [1000, 1000]; samples = 10000 }\n"
 #define SHORT_RENDER "film { size = [1, 1]; samples = 1 }\n"
 
@@ -34,6 +35,7 @@ static void load_subject(Subject *subject, const char *text)
     compile_on_test_device(&subject->fine, long_render);
     compile_on_test_device(&subject->coarse, short_render);
     subject->brute_force = brute_force_view(&subject->coarse);
+    subject->fine.resident.view.instances_go_first = true;
     release(long_render);
     release(short_render);
 }
@@ -233,6 +235,21 @@ Test(grid, overlapping_and_mirrored_instances)
         "        scale = [i % 2 == 0 ? -0.4 : 0.3, 0.1 + random(i), 0.5]\n"
         "    }\n"
         "}");
+}
+
+Test(grid, a_few_large_surfaces_are_loose)
+{
+    Subject subject;
+    load_subject(&subject, PRELUDE "soup([shard(i, 0.1) for i in range(300)])\n"
+                                   "box { min = [-900, -2, -900]; max = [900, 3, 40] }\n"
+                                   "sphere { center = [0, 0, 700]; radius = 650 }\n"
+                                   "quad { scale = 500; rotate = [20, 30, 40] }");
+    const LooseBoxes *loose = &subject.fine.resident.view.loose_boxes;
+    cr_assert_eq(subject.fine.resident.view.loose_count - loose->first, 12 + 1 + 2);
+    cr_assert_eq(loose->box_count, 6 + 1 + 2);
+    check_rays(&subject, box_between(broadcast(-4.0f), broadcast(4.0f)), RAYS);
+    check_rays(&subject, bounds_of(&subject.fine.scene), RAYS);
+    subject_free(&subject);
 }
 
 #define THING "let thing = soup(concat([shard(i, 0.02) for i in range(60)], [shard(0, 0.3)]))\n"

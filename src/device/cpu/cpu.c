@@ -105,6 +105,7 @@ void cpu_open(Device *device, int threads)
         .waves = threads,
         .wave_paths = 512,
         .batch_paths = 4096,
+        .most_growth = 1,
         .max_exit_code = 2,
         .max_exit_lookups = 16,
         .builds_to_suit_paths = true,

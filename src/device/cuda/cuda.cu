@@ -251,6 +251,8 @@ bool cuda_open(Device *device, int index, Error *error)
     device->tuning.waves = WAVES;
     device->tuning.wave_paths = (uint32_t)card->multiprocessors * 16 * 1024;
     device->tuning.batch_paths = 4 * device->tuning.wave_paths;
+    device->tuning.most_growth = 4;
+    device->tuning.traces_levels_apart = true;
     device->tuning.max_exit_code = 8;
     device->tuning.max_exit_lookups = 1024;
     device->tuning.paths_per_second = 3e6 * card->multiprocessors;

@@ -43,16 +43,16 @@ DEVICE bool take_claimed(Claim claim, uint32_t *slot)
     return slot_in_stripe(first + __popc(claim.lanes), stripe) < claim.queue_length;
 }
 
-/* Claims and takes shadow rays to attenuate, but not those that a first stage has found blocked. */
+/* Claims and takes shadow rays to attenuate, but not those that an earlier stage has blocked. */
 DEVICE bool take_unblocked(const Wave *wave, uint32_t *slot)
 {
     constexpr uint32_t BLOCKED_TO_RETRY = 4;
     for (;;) {
         bool has_more = take_claimed(claim_rays<TRACE_SHADOWS>(wave, *slot == NONE), slot);
-        if (wave->trace_stage != SECOND_STAGE) {
+        if (!(wave->trace_stage & STAGE_FOLLOWS_WALK)) {
             return has_more;
         }
-        bool is_blocked = *slot != NONE && wave->shadows.direction[*slot].t_max < 0.0f;
+        bool is_blocked = *slot != NONE && is_shadow_blocked(wave, *slot);
         *slot = is_blocked ? NONE : *slot;
         if (!has_more || __popc(__ballot_sync(ALL_LANES, is_blocked)) < BLOCKED_TO_RETRY) {
             return has_more;

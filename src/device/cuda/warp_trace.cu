@@ -41,7 +41,7 @@ struct Lane {
 template <TraceJob job, uint32_t features>
 DEVICE Hit intersect_loose_parked(const SceneView *scene, Ray ray, Walk *walk)
 {
-    if (scene->loose_count == 0) {
+    if (!walk_tests_loose(job, features) || scene->loose_count == 0) {
         return no_hit(ray.t_max);
     }
     if (!(features & FEATURE_HIT_FILTER)) {
@@ -54,11 +54,23 @@ DEVICE Hit intersect_loose_parked(const SceneView *scene, Ray ray, Walk *walk)
     return hit;
 }
 
-/* Only the kernels with instances run the stage that traces them. */
-DEVICE bool traces_instances_alone(const Wave *wave, TraceJob job, uint32_t features)
+/* Of equally near hits an instance's wins, and then that of the world's grid, whichever stage came
+ * first. */
+DEVICE bool precedes_stored_hit(const HitQueue *hits, uint32_t slot, Hit hit)
 {
-    TraceStage stage = job == TRACE_PATHS ? SECOND_STAGE : FIRST_STAGE;
-    return (features & FEATURE_INSTANCES) && wave->trace_stage == stage;
+    float t = hits->hit[slot].t;
+    if (hit.t != t) {
+        return hit.t < t;
+    }
+    return hit.instance != WORLD_INSTANCE || hits->instance[slot] == WORLD_INSTANCE;
+}
+
+DEVICE void hand_in_path_hit(const Wave *wave, uint32_t slot, Hit hit)
+{
+    if (!(wave->trace_stage & STAGE_HAS_HITS) ||
+        (hit.primitive != NONE && precedes_stored_hit(&wave->hits, slot, hit))) {
+        store_hit(&wave->hits, slot, hit, wave->scene.features);
+    }
 }
 
 /* Attenuating a shadow ray is a long call. With one visit a ray, it is best made by all the lanes
@@ -84,13 +96,12 @@ DEVICE bool hand_in_hit(const Wave *wave, Lane *lane, SearchState *state)
         }
         return goes_on && ++state->boundaries < MAX_SHADOW_BOUNDARIES;
     }
-    bool is_staged = traces_instances_alone(wave, job, features);
-    if (!is_staged || (job == TRACE_PATHS && hit.primitive != NONE)) {
+    if (job == TRACE_PATHS) {
+        hand_in_path_hit(wave, lane->slot, hit);
+    } else if (!(wave->trace_stage & STAGE_ONLY_BLOCKS)) {
         finish_ray(wave, lane->slot, hit, job, features);
-    } else if (job == TRACE_PATHS) {
-        wave->hits.instance[lane->slot] = WORLD_INSTANCE;
     } else if (hit.primitive != NONE) {
-        wave->shadows.direction[lane->slot].t_max = -1.0f;
+        block_shadow(wave, lane->slot);
     }
     return false;
 }
@@ -100,12 +111,13 @@ DEVICE void begin_search(const Wave *wave, Lane *lane, Search *search)
 {
     const SceneView *scene = &wave->scene;
     Ray ray = queued_ray(wave, lane->slot, job, features);
-    if (job == TRACE_PATHS && traces_instances_alone(wave, job, features)) {
-        ray.t_max = wave->hits.hit[lane->slot].t;
+    if (job == TRACE_PATHS && (wave->trace_stage & STAGE_HAS_HITS)) {
+        /* Rounding must not lose a hit that ties with the stored one. */
+        ray.t_max = wave->hits.hit[lane->slot].t * (1.0f + 4.0f * ULP);
     }
     search_begin(scene, search, ray,
                  intersect_loose_parked<job, features>(scene, ray, &lane->walk));
-    if (wave->trace_stage != SECOND_STAGE) {
+    if (!(wave->trace_stage & STAGE_FOLLOWS_WALK)) {
         count_lanes(&wave->counts->traced.rays);
     }
 }
@@ -217,24 +229,18 @@ static __global__ void __launch_bounds__(TRACE_THREADS, trace_blocks(features))
     }
 }
 
-constexpr uint32_t FLAT_SCENE = FEATURE_CURVED | FEATURE_HIT_FILTER;
-constexpr uint32_t SOLID_SCENE = FEATURE_CURVED | FEATURE_INSTANCES;
-constexpr uint32_t MASKED_SCENE = FLAT_SCENE | FEATURE_INSTANCES;
-constexpr uint32_t ANY_SCENE =
-    MASKED_SCENE | FEATURE_COMPLEX_CUT_OUTS | FEATURE_OPENED | FEATURE_PLANE_TREE;
-
 template <TraceJob job, uint32_t... variants> static Kernel choose_variant(uint32_t features)
 {
     static const Variant table[] = {{variants, trace_kernel<job, variants>}...};
     return first_variant_with(table, features & ANY_SCENE);
 }
 
-template <TraceJob job> static Kernel choose_common_variant(uint32_t features)
+template <TraceJob job, uint32_t... further> static Kernel choose_common_variant(uint32_t features)
 {
-    return choose_variant<job, 0, FEATURE_CURVED, FEATURE_HIT_FILTER, FLAT_SCENE,
-                          FEATURE_CURVED | FEATURE_PLANE_TREE, FEATURE_INSTANCES, SOLID_SCENE,
-                          MASKED_SCENE, SOLID_SCENE | FEATURE_OPENED, MASKED_SCENE | FEATURE_OPENED,
-                          ANY_SCENE>(features);
+    return choose_variant<job, 0, FEATURE_CURVED, FEATURE_HIT_FILTER, FLAT_SCENE, further...,
+                          FEATURE_INSTANCES, SOLID_SCENE, MASKED_SCENE,
+                          SOLID_SCENE | FEATURE_OPENED, MASKED_SCENE | FEATURE_OPENED, ANY_SCENE>(
+        features);
 }
 
 Kernel cuda_trace_kernel(TraceJob job, uint32_t features)
@@ -243,7 +249,7 @@ Kernel cuda_trace_kernel(TraceJob job, uint32_t features)
     case TRACE_PATHS:
         return choose_common_variant<TRACE_PATHS>(features);
     case TRACE_SHADOWS:
-        return choose_common_variant<TRACE_SHADOWS>(features);
+        return choose_common_variant<TRACE_SHADOWS, FEATURE_CURVED | FEATURE_PLANE_TREE>(features);
     default:
         return choose_variant<TRACE_ATTENUATED_SHADOWS, FEATURE_CURVED, FLAT_SCENE, MASKED_SCENE,
                               ANY_SCENE>(features);

@@ -6,15 +6,24 @@
  * for the scratch arrays, and for the levels above. */
 enum { BYTES_PER_CELL = 128, BYTES_PER_REFERENCE = 64 };
 
+double spare_cells_in_scene(double scene_items)
+{
+    return fmin(160e3 / scene_items, 8);
+}
+
+/* Every instance's rays read the same cells, so these earn more of the cache. */
+double spare_cells_when_placed(double placed_items)
+{
+    return fmin(280e3 / placed_items, 40);
+}
+
 /* A finer top grid saves tests and descents, for as long as it stays in the cache. So there is a
- * cell an item up to the cache's size, and fewer beyond. A small scene has room for up to eight. */
+ * cell an item up to the cache's size, and fewer beyond. A small scene has room for more. */
 double top_cell_count(Budget budget, double items)
 {
     const double most_cached = 500e3;
-    const double cells_of_small_scene = 160e3;
     const double least_per_item = 0.12;
-    double per_item = fmin(cells_of_small_scene / budget.effort.scene_items, 8);
-    return fmax(fmin(items, most_cached), fmax(per_item, least_per_item) * items);
+    return fmax(fmin(items, most_cached), fmax(budget.effort.spare_cells, least_per_item) * items);
 }
 
 /* Past ten million items or so, the grid is made coarser to leave room on the card. On a CPU, a

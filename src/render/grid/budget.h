@@ -6,7 +6,7 @@
 
 typedef struct {
     double paths;       /* that the grids will serve; infinite for the finest */
-    double scene_items; /* in all the scene's grids, which compete for the cache */
+    double spare_cells; /* at the top, for each item, that the cache has room for */
     double bytes;       /* that the build may hold at its peak; at least LEAST_BYTES_PER_ITEM */
 } Effort;
 
@@ -16,6 +16,12 @@ typedef struct {
     double items; /* in the batch */
     Effort effort;
 } Budget;
+
+/* All the scene's items compete for the cache. */
+double spare_cells_in_scene(double scene_items);
+
+/* For the geometries that are placed as instances, which have this many items in all. */
+double spare_cells_when_placed(double placed_items);
 
 /* For one of the batch's grids, unless that would pass the budgets below. */
 double top_cell_count(Budget budget, double items);

@@ -50,6 +50,21 @@ static Members list_primitives(const BakedGeometry *baked, bool wants_planes)
     return members;
 }
 
+static uint32_t count_curved(const BakedGeometry *baked, Members members)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; baked->has_curved && i < members.count; i++) {
+        uint32_t tag = primitive_tag(&baked->primitives.items[members.ids[i]]);
+        count += tag_kind(tag) != PRIMITIVE_TRIANGLE;
+    }
+    return count;
+}
+
+static Members bounded_loose(const Clustering *clustering)
+{
+    return (Members){clustering->loose.items, (uint32_t)clustering->loose.count};
+}
+
 static void add_loose(Device *device, const BakedGeometry *baked, const Clustering *clustering,
                       GeometryGrids *grids)
 {
@@ -60,8 +75,8 @@ static void add_loose(Device *device, const BakedGeometry *baked, const Clusteri
     for (size_t i = 0; i < clustering->loose.count; i++) {
         array_push(&grids->loose, clustering->loose.items[i]);
     }
-    Members bounded = {clustering->loose.items, (uint32_t)clustering->loose.count};
-    grids->loose_boxes = build_loose_boxes(device, baked->primitives.items, bounded, planes.count);
+    grids->loose_boxes =
+        build_loose_boxes(device, baked->primitives.items, bounded_loose(clustering), planes.count);
     grids->plane_tree = build_plane_tree(device, baked->primitives.items, planes);
     release(planes.ids);
 }
@@ -150,6 +165,7 @@ GeometryGrids build_geometry_grids(Device *device, const Scene *scene, uint32_t 
     Clustering clustering = find_clusters(&planner.items, members, planner.is_world);
     add_loose(device, baked, &clustering, &grids);
     grids.is_one_cluster = clustering.clusters.count == 1;
+    grids.is_flat = count_curved(baked, members) == count_curved(baked, bounded_loose(&clustering));
 
     GridPlans plans = plan_clusters(&clustering, plan_cluster, &planner);
     const Primitive *obbs = append_bundles(device, &planner, &plans);
@@ -169,4 +185,20 @@ void geometry_grids_release(Device *device, GeometryGrids *grids)
     device_release(device, grids->loose_boxes.boxes);
     device_release(device, grids->plane_tree.nodes);
     array_free(&grids->loose);
+}
+
+bool boundaries_are_loose(const Scene *scene, const GeometryGrids *world)
+{
+    const BakedGeometry *baked = scene->geometries.items[WORLD_INSTANCE];
+    const Surface *surfaces =
+        scene->surfaces.items + scene->instances.items[WORLD_INSTANCE].first_surface;
+    size_t in_grids = 0;
+    for (size_t i = 0; i < baked->runs.count; i++) {
+        in_grids += surfaces[i].flags & SURFACE_BOUNDARY ? baked->runs.items[i].primitive_count : 0;
+    }
+    for (size_t i = 0; i < world->loose.count; i++) {
+        uint32_t tag = primitive_tag(&baked->primitives.items[world->loose.items[i]]);
+        in_grids -= (surfaces[tag_surface(tag)].flags & SURFACE_BOUNDARY) != 0;
+    }
+    return in_grids == 0;
 }

@@ -10,6 +10,7 @@ typedef struct {
     LooseBoxes loose_boxes;
     PlaneTree plane_tree;
     bool is_one_cluster;
+    bool is_flat; /* the grids list only triangles */
 } GeometryGrids;
 
 /* `primitives` is the geometry's, on the device. */
@@ -17,3 +18,6 @@ GeometryGrids build_geometry_grids(Device *device, const Scene *scene, uint32_t 
                                    const Primitive *primitives, Effort effort);
 
 void geometry_grids_release(Device *device, GeometryGrids *grids);
+
+/* Whether the world's only boundaries, which shadow rays might pass, are loose. */
+bool boundaries_are_loose(const Scene *scene, const GeometryGrids *world);

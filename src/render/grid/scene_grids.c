@@ -13,19 +13,21 @@ double paths_of_scene(const Device *device, const Scene *scene)
 Effort grid_effort(const SceneGrids *grids, const Device *device, double paths)
 {
     return (Effort){device_tuning(device).builds_to_suit_paths ? paths : (double)INFINITY,
-                    grids->items, (double)INFINITY};
+                    spare_cells_in_scene(grids->items), (double)INFINITY};
 }
 
 void scene_grids_begin(SceneGrids *grids, const Scene *scene)
 {
-    double items = (double)scene->instances.count;
+    double primitives = 0;
     grids->table.count = 0;
     for (size_t i = 0; i < scene->geometries.count; i++) {
-        items += (double)scene->geometries.items[i]->primitives.count;
+        primitives += (double)scene->geometries.items[i]->primitives.count;
         array_push(&grids->table, (Grid){.next = NONE, .skip = NONE});
     }
     grids->geometries.count = 0;
-    grids->items = items;
+    grids->items = primitives + (double)scene->instances.count;
+    grids->placed_items =
+        primitives - (double)scene->geometries.items[WORLD_INSTANCE]->primitives.count;
     grids->sizes = (GridSizes){0};
 }
 

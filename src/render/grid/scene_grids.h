@@ -10,6 +10,7 @@ typedef struct {
     ARRAY(Grid) table;
     ARRAY(InstancedGeometry) geometries; /* those added so far */
     double items;                        /* stored primitives and instances */
+    double placed_items;                 /* the primitives of every geometry but the world's */
     uint32_t first_outer_grid;
     size_t world_end; /* of the world's other grids, which follow every geometry's first */
     GridSizes sizes;

@@ -8,6 +8,9 @@
 /* What one more grid costs a ray, with the slower search that a second grid brings. */
 #define TESTS_PER_VISIT 48.0f
 
+/* Most rays miss a loose primitive's box, and then skip its test. */
+#define TESTS_PER_LOOSE 0.4f
+
 enum {
     CENTER_SAMPLES = 31,
     FEWEST_WORTH_A_VISIT = 64,
@@ -72,7 +75,7 @@ static float saving_of_split(Shell core, Shell all, uint32_t loose_room)
     }
     float shrink = max_component(box_size(all.bounds)) / max_component(box_size(core.bounds));
     float share = (float)core.count / (float)all.count;
-    float cost = rest <= loose_room ? (float)rest : TESTS_PER_VISIT;
+    float cost = rest <= loose_room ? TESTS_PER_LOOSE * (float)rest : TESTS_PER_VISIT;
     return share * logf(shrink) / logf(SHRINK_PER_TEST) - cost;
 }
 

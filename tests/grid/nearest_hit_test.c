@@ -240,10 +240,11 @@ Test(grid, overlapping_and_mirrored_instances)
 Test(grid, a_few_large_surfaces_are_loose)
 {
     Subject subject;
-    load_subject(&subject, PRELUDE "soup([shard(i, 0.1) for i in range(300)])\n"
-                                   "box { min = [-900, -2, -900]; max = [900, 3, 40] }\n"
-                                   "sphere { center = [0, 0, 700]; radius = 650 }\n"
-                                   "quad { scale = 500; rotate = [20, 30, 40] }");
+    load_subject(&subject,
+                 PRELUDE "soup([shard(i, 0.1) for i in range(300)])\n"
+                         "box { min = [-900, -2, -900]; max = [900, 3, 40] }\n"
+                         "sphere { center = [0, 0, 700]; radius = 650 }\n"
+                         "quad { scale = 500; rotate = [5, 9, 40]; translate = [0, 0, -600] }");
     const LooseBoxes *loose = &subject.fine.resident.view.loose_boxes;
     cr_assert_eq(subject.fine.resident.view.loose_count - loose->first, 12 + 1 + 2);
     cr_assert_eq(loose->box_count, 6 + 1 + 2);

@@ -9,17 +9,22 @@ typedef struct {
     double doubt;
 } Line;
 
-static void note_hit(HitRange *range, double distance, double slack, bool is_certain)
+/* A back ranks behind a front at the same place, and its t is put back by up to this many times
+ * the slack: see kernels/grid/coincidence.h. */
+enum { SLACKS_OF_BACK = 3 };
+
+static void note_hit(HitRange *range, double distance, double slack, bool is_certain, bool is_back)
 {
     if (distance + slack > 0) {
         range->earliest = fmin(range->earliest, distance - slack);
     }
     if (is_certain && distance - slack > 0) {
-        range->latest = fmin(range->latest, distance + slack);
+        range->latest =
+            fmin(range->latest, distance + slack + (is_back ? SLACKS_OF_BACK * slack : 0));
     }
 }
 
-static void meet_triangle(HitRange *range, const Line *line, PrimitiveVectors p)
+static void meet_triangle(HitRange *range, const Line *line, PrimitiveVectors p, bool is_mirrored)
 {
     Double3 corners[3] = {double3_add(widened(p.a), line->origin, -1),
                           double3_add(widened(p.b), line->origin, -1),
@@ -35,7 +40,7 @@ static void meet_triangle(HitRange *range, const Line *line, PrimitiveVectors p)
     }
     if (inside > -line->doubt && cosine != 0) {
         note_hit(range, double3_dot(normal, corners[0]) / cosine, line->doubt / fabs(cosine),
-                 inside > line->doubt);
+                 inside > line->doubt, (cosine > 0) != is_mirrored);
     }
 }
 
@@ -50,29 +55,30 @@ static void meet_sphere(HitRange *range, const Line *line, PrimitiveVectors p)
         double longest = sqrt(pow(radius + line->doubt, 2) - miss * miss);
         for (int side = -1; side <= 1; side += 2) {
             note_hit(range, middle + side * (longest + shortest) / 2, (longest - shortest) / 2,
-                     shortest > 0);
+                     shortest > 0, side > 0);
         }
     }
 }
 
-static void meet_plane(HitRange *range, const Line *line, PrimitiveVectors p)
+static void meet_plane(HitRange *range, const Line *line, PrimitiveVectors p, bool is_mirrored)
 {
     Double3 normal = double3_normalize(double3_cross(widened(p.b), widened(p.c)));
     double cosine = double3_dot(normal, line->direction);
     double height = double3_dot(normal, double3_add(widened(p.a), line->origin, -1));
     if (cosine != 0) {
-        note_hit(range, height / cosine, line->doubt / fabs(cosine), true);
+        note_hit(range, height / cosine, line->doubt / fabs(cosine), true,
+                 (cosine > 0) != is_mirrored);
     }
 }
 
-static void meet_primitive(HitRange *range, const Line *line, PrimitiveVectors p)
+static void meet_primitive(HitRange *range, const Line *line, PrimitiveVectors p, bool is_mirrored)
 {
     if (tag_kind(p.tag) == PRIMITIVE_SPHERE) {
         meet_sphere(range, line, p);
     } else if (tag_kind(p.tag) == PRIMITIVE_PLANE) {
-        meet_plane(range, line, p);
+        meet_plane(range, line, p, is_mirrored);
     } else {
-        meet_triangle(range, line, p);
+        meet_triangle(range, line, p, is_mirrored);
     }
 }
 
@@ -99,7 +105,7 @@ HitRange exact_hit(const Scene *scene, Ray ray, double doubt)
         HitRange range = {INFINITY, INFINITY};
         for (size_t id = 0; id < geometry->primitives.count; id++) {
             PrimitiveVectors p = primitive_read(&geometry->primitives.items[id]);
-            meet_primitive(&range, &line, p);
+            meet_primitive(&range, &line, p, geometry->runs.items[tag_surface(p.tag)].is_mirrored);
         }
         all.earliest = fmin(all.earliest, range.earliest / speed);
         all.latest = fmin(all.latest, range.latest / speed);

@@ -56,3 +56,8 @@ void cuda_trace_loose(Device *device, TraceJob job, const Wave *wave)
             : choose_variant<TRACE_ATTENUATED_SHADOWS, PLAIN_LOOSE, ANY_LOOSE>(features);
     launch_resident(device, kernel, LOOSE_THREADS, wave);
 }
+
+void cuda_load_loose(Device *device)
+{
+    load_kernel(device, loose_kernel<TRACE_PATHS, PLAIN_LOOSE>);
+}

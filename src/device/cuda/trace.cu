@@ -110,4 +110,5 @@ void cuda_trace(Device *device, Pass pass, const Wave *wave)
 void cuda_load_tracing(Device *device)
 {
     load_kernel(device, cuda_trace_kernel(TRACE_PATHS, 0));
+    cuda_load_loose(device);
 }

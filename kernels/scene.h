@@ -53,12 +53,6 @@ typedef struct {
     Lights lights;
 } SceneView;
 
-/* Whether there are instances, and one grid beside them in the world. */
-DEVICE bool has_both_levels(const SceneView *scene)
-{
-    return scene->first_instance_grid != NONE && scene->world_grid_count == 1;
-}
-
 DEVICE const Geometry *geometry_of(const SceneView *scene, uint32_t instance, uint32_t features)
 {
     if (!(features & FEATURE_INSTANCES)) {

@@ -40,10 +40,12 @@ DEVICE Vec3 sum_of_leaves(const Texture *textures, uint32_t index, TextureContex
     Vec3 sum = broadcast(0.0f);
     for (int count = 1; count > 0;) {
         ColorInput term = terms[--count];
-        const Texture *texture = term.texture == NONE ? NULL : textures + term.texture;
-        if (!texture || max_component(abs3(term.value)) == 0.0f) {
+        if (term.texture == NONE || max_component(abs3(term.value)) == 0.0f) {
             sum = add(sum, term.value);
-        } else if (texture->kind == TEXTURE_IMAGE) {
+            continue;
+        }
+        const Texture *texture = textures + term.texture;
+        if (texture->kind == TEXTURE_IMAGE) {
             sum = add(sum, mul(term.value, image_in_context(texture, &context)));
         } else if (texture->kind == TEXTURE_VERTEX_COLOR) {
             sum = add(sum, mul(term.value, context.color));

@@ -98,5 +98,5 @@ DEVICE Vec2 interpolate_uvs(const Vec2 *corners, Vec2 barycentrics)
 /* Whether `set` is there, and is not the first. The first stands in for one that is not there. */
 DEVICE bool is_further_uv_set(const TextureContext *context, uint32_t set)
 {
-    return set > 0 && set < context->uv_set_count;
+    return context->corner_uvs && set > 0 && set < context->uv_set_count;
 }

@@ -3,7 +3,12 @@
 #include "src/base/clock.h"
 
 /* A trial must fill the device to tell the orders apart, and the work must repay a slow one. */
-enum { WAVES_IN_TRIAL = 2, LEAST_TRIALS_IN_WORK = 4 };
+enum { WAVES_IN_TRIAL = 2, LEAST_TRIALS_IN_WORK = 3 };
+
+static bool has_both_levels(const SceneView *scene)
+{
+    return scene->first_instance_grid != NONE && scene->world_grid_count == 1;
+}
 
 static void set_order(WaveSet *set, bool instances_go_first)
 {

@@ -5,10 +5,12 @@ test-sanitized fuzz-%: export LSAN_OPTIONS = suppressions=$(CURDIR)/tests/fuzz/l
 
 # With all their checks, the kernels would take many minutes to compile if they were inlined.
 # A finding aborts, since the sanitizers' own exit code is that of a bad scene.
+# gcc 12's leak check can crash on the thread-local data of a library that was loaded by name.
 # The program looks for the scene library in ../examples.
 test-sanitized:
 	@mkdir -p $(BUILD) && ln -sfn $(CURDIR)/examples $(BUILD)/examples
-	@ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
+	@ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1:intercept_tls_get_addr=0 \
+	    UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
 	    $(MAKE) BUILD=$(BUILD)/sanitized NVCC= OPTIMIZE= CFLAGS='-O1 -g1 -Dalways_inline= $(SANITIZE)' test
 
 FUZZ_FORMATS ?= scn obj mtl ply stl xyz checkpoint gltf fbx dae 3mf model \

@@ -19,7 +19,7 @@ typedef ARRAY(uint8_t) File;
 
 static inline void put(File *file, const void *bytes, size_t size)
 {
-    if (size > 0) {
+    if (bytes && size > 0) {
         memcpy(array_extend(file, size), bytes, size);
     }
 }

@@ -121,8 +121,9 @@ Test(png_input, damage_is_refused_at_its_chunk)
     size_t size = 0;
     const char *bytes = scratch_read("a.png", &size);
     File damaged = {0};
-    put(&damaged, bytes, size);
-    damaged.items[43] ^= 1;
+    put(&damaged, bytes, 43);
+    put(&damaged, (uint8_t[]){bytes[43] ^ 1}, 1);
+    put(&damaged, bytes + 44, size - 44);
     expect_refusal(save(&damaged, "b.png"), "byte 33: the PNG is damaged");
     expect_refusal_when_cut("a.png");
 

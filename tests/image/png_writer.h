@@ -97,8 +97,8 @@ static inline const char *write_any_png(Png *png, const char *name)
     put_big_endian(&header, png->declared_side ? png->declared_side : png->height, 4);
     put(&header, (uint8_t[]){png->depth, png->color_type, 0, 0, png->is_interlaced}, 5);
     File filtered = {0};
-    for (char pass = '1'; pass <= '7'; pass++) {
-        put_pass(&filtered, png, pass);
+    for (const char *pass = "1234567"; *pass; pass++) {
+        put_pass(&filtered, png, *pass);
     }
     File packed = {0};
     put_compressed(&packed, &filtered);

@@ -13,11 +13,11 @@ enum { PACKET_SIZE = 48, MOST_TESTS = 256 };
 typedef struct {
     SimdWalk walk;
     SimdShearedRay sheared;
+    LocalRay local;
+    Visit visit;
     LatticePoint point;
     Leaf leaf;
-    List list; /* what is left to test of the leaf's */
-    Visit visit;
-    LocalRay local;
+    List list;            /* what is left to test of the leaf's */
     List obbs;            /* in a visit to OBBs: the latest list, */
     uint32_t entered;     /* and those in it that the ray enters */
     Intersection nearest; /* in this visit */

@@ -15,8 +15,7 @@ static void launch_walk(Device *device, TraceJob job, Wave wave, uint32_t stage)
         Counter *taken = job == TRACE_PATHS ? counts->paths_taken : counts->shadows_taken;
         cuda_zero(device, wave.stream, taken, STRIPES * sizeof *taken);
     }
-    launch_resident(device, cuda_trace_kernel(job, wave.scene.trace_features), TRACE_THREADS,
-                    &wave);
+    launch_resident(device, cuda_trace_kernel(job, &wave.scene), TRACE_THREADS, &wave);
 }
 
 static Wave without_loose(Wave wave)
@@ -57,7 +56,7 @@ static bool has_stages(const SceneView *scene)
 static void trace_paths(Device *device, const Wave *wave)
 {
     const SceneView *scene = &wave->scene;
-    if (walk_tests_loose(TRACE_PATHS, scene->trace_features)) {
+    if (walk_tests_loose(scene)) {
         launch_walk(device, TRACE_PATHS, *wave, 0);
         return;
     }
@@ -109,6 +108,7 @@ void cuda_trace(Device *device, Pass pass, const Wave *wave)
 
 void cuda_load_tracing(Device *device)
 {
-    load_kernel(device, cuda_trace_kernel(TRACE_PATHS, 0));
+    SceneView empty = {};
+    load_kernel(device, cuda_trace_kernel(TRACE_PATHS, &empty));
     cuda_load_loose(device);
 }

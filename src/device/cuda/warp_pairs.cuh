@@ -7,7 +7,10 @@
 #include "kernels/wavefront/wave.h"
 #include "src/device/cuda/warp.cuh"
 
-constexpr int STEPS_BETWEEN_TESTS = 2;
+DEVICE constexpr uint32_t steps_between_tests(uint32_t features)
+{
+    return features & FEATURE_INSTANCES ? 3 : 2;
+}
 
 /* A lane that has a list, and what turns the number of a pair into a place in the grid's lists. */
 struct ALIGNED(8) Owner {
@@ -288,7 +291,7 @@ DEVICE uint32_t walk_to_list(const SceneView *scene, const Grid *own_grid, Walk 
 #pragma unroll 1
         do {
             *list = walk_step(&grid, walk);
-        } while (++steps < STEPS_BETWEEN_TESTS && walk_goes_on(walk) && list->count == 0);
+        } while (++steps < steps_between_tests(features) && walk_goes_on(walk) && list->count == 0);
     }
     return steps;
 }

@@ -7,7 +7,14 @@
 #include "src/device/cuda/warp_queue.cuh"
 #include "src/device/cuda/warp_trace.cuh"
 
-constexpr uint32_t IDLE_LANES_TO_REFILL = 22;
+/* A feature of these kernels alone: a search begins with the loose primitives. */
+constexpr uint32_t LOOSE = 1u << 31;
+
+/* Walks among instances are short, so their lanes fall idle sooner. */
+DEVICE constexpr uint32_t idle_lanes_to_refill(uint32_t features)
+{
+    return features & FEATURE_INSTANCES ? 19 : 22;
+}
 
 /* On a multiprocessor, which caps the registers. A few spills cost less than idle warps. */
 static constexpr int trace_blocks(uint32_t features)
@@ -41,7 +48,7 @@ struct Lane {
 template <TraceJob job, uint32_t features>
 DEVICE Hit intersect_loose_parked(const SceneView *scene, Ray ray, Walk *walk)
 {
-    if (!walk_tests_loose(job, features) || scene->loose_count == 0) {
+    if (!(features & LOOSE) || scene->loose_count == 0) {
         return no_hit(ray.t_max);
     }
     if (!(features & FEATURE_HIT_FILTER)) {
@@ -213,7 +220,8 @@ static __global__ void __launch_bounds__(TRACE_THREADS, trace_blocks(features))
     SearchState own_state;
     SearchState *state = is_shared ? &shared_states[threadIdx.x] : &own_state;
     state->boundaries = 0;
-    constexpr uint32_t idle_to_refill = waits_for_all(job, features) ? LANES : IDLE_LANES_TO_REFILL;
+    constexpr uint32_t idle_to_refill =
+        waits_for_all(job, features) ? LANES : idle_lanes_to_refill(features);
     bool has_more_rays = true;
     Lane lane = {NONE};
 
@@ -229,29 +237,49 @@ static __global__ void __launch_bounds__(TRACE_THREADS, trace_blocks(features))
     }
 }
 
+constexpr uint32_t FLAT_SCENE = FEATURE_CURVED | FEATURE_HIT_FILTER;
+constexpr uint32_t SOLID_SCENE = FEATURE_CURVED | FEATURE_INSTANCES;
+constexpr uint32_t MASKED_SCENE = FLAT_SCENE | FEATURE_INSTANCES;
+constexpr uint32_t ANY_SCENE =
+    MASKED_SCENE | FEATURE_COMPLEX_CUT_OUTS | FEATURE_OPENED | FEATURE_PLANE_TREE;
+
 template <TraceJob job, uint32_t... variants> static Kernel choose_variant(uint32_t features)
 {
     static const Variant table[] = {{variants, trace_kernel<job, variants>}...};
-    return first_variant_with(table, features & ANY_SCENE);
+    return first_variant_with(table, features);
 }
 
-template <TraceJob job, uint32_t... further> static Kernel choose_common_variant(uint32_t features)
+static Kernel choose_for_paths(uint32_t features)
 {
-    return choose_variant<job, 0, FEATURE_CURVED, FEATURE_HIT_FILTER, FLAT_SCENE, further...,
-                          FEATURE_INSTANCES, SOLID_SCENE, MASKED_SCENE,
-                          SOLID_SCENE | FEATURE_OPENED, MASKED_SCENE | FEATURE_OPENED, ANY_SCENE>(
-        features);
+    return choose_variant<TRACE_PATHS, 0, LOOSE, FEATURE_CURVED | LOOSE, FEATURE_HIT_FILTER,
+                          FEATURE_HIT_FILTER | LOOSE, FLAT_SCENE | LOOSE, FEATURE_INSTANCES,
+                          SOLID_SCENE, MASKED_SCENE, SOLID_SCENE | FEATURE_OPENED,
+                          MASKED_SCENE | FEATURE_OPENED, ANY_SCENE>(features);
 }
 
-Kernel cuda_trace_kernel(TraceJob job, uint32_t features)
+template <TraceJob job, uint32_t... variants> static Kernel choose_for_shadows(uint32_t features)
 {
+    return choose_variant<job, (variants | LOOSE)...>(features);
+}
+
+bool walk_tests_loose(const SceneView *scene)
+{
+    return (scene->trace_features & ANY_SCENE & ~FLAT_SCENE) == 0;
+}
+
+Kernel cuda_trace_kernel(TraceJob job, const SceneView *scene)
+{
+    uint32_t features = (scene->trace_features & ANY_SCENE) | (scene->loose_count > 0 ? LOOSE : 0);
     switch (job) {
     case TRACE_PATHS:
-        return choose_common_variant<TRACE_PATHS>(features);
+        return choose_for_paths(features);
     case TRACE_SHADOWS:
-        return choose_common_variant<TRACE_SHADOWS, FEATURE_CURVED | FEATURE_PLANE_TREE>(features);
+        return choose_for_shadows<TRACE_SHADOWS, 0, FEATURE_CURVED, FEATURE_HIT_FILTER, FLAT_SCENE,
+                                  FEATURE_CURVED | FEATURE_PLANE_TREE, FEATURE_INSTANCES,
+                                  SOLID_SCENE, MASKED_SCENE, SOLID_SCENE | FEATURE_OPENED,
+                                  MASKED_SCENE | FEATURE_OPENED, ANY_SCENE>(features);
     default:
-        return choose_variant<TRACE_ATTENUATED_SHADOWS, FEATURE_CURVED, FLAT_SCENE, MASKED_SCENE,
-                              ANY_SCENE>(features);
+        return choose_for_shadows<TRACE_ATTENUATED_SHADOWS, FEATURE_CURVED, FLAT_SCENE,
+                                  MASKED_SCENE, ANY_SCENE>(features);
     }
 }

@@ -196,7 +196,7 @@ static void add_influence_set(RigPrimitive *primitive, const SourceAttribute *se
     for (size_t i = 0; i < INFLUENCES_PER_SET * (size_t)vertices.count; i++) {
         if (weights[i] > 0 && isfinite(weights[i])) {
             uint32_t joint =
-                joints[i] >= 0 && joints[i] <= INT32_MAX / 2 ? (uint32_t)joints[i] : INT32_MAX;
+                joints[i] >= 0 && joints[i] < 0x1p30f ? (uint32_t)joints[i] : INT32_MAX;
             size_t slot = i / INFLUENCES_PER_SET * primitive->influences_per_vertex + first +
                           i % INFLUENCES_PER_SET;
             primitive->influences[slot] = (RigInfluence){joint, weights[i]};

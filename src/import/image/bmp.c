@@ -139,7 +139,7 @@ static void decode_rows(const Bmp *bmp, Texels *texels)
         if (bmp->bits > 8) {
             decode_masked_row(bmp, out, row);
         }
-        for (size_t x = 0; bmp->bits <= 8 && x < texels->width; x++) {
+        for (size_t x = 0; bmp->bits <= 8 && row.start && x < texels->width; x++) {
             memcpy(out + 4 * x, bmp->palette[packed_sample(row.start, x, bmp->bits)], 4);
         }
     }

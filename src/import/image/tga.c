@@ -111,7 +111,7 @@ static void decode_literals(const Tga *tga, uint8_t *restrict texels, const uint
 static void decode_packet(const Tga *tga, Texels *texels, size_t first, size_t end,
                           const uint8_t *bytes, bool is_run)
 {
-    while (first < end) {
+    while (first < end && texels->width > 0) {
         size_t x = first % texels->width;
         size_t y = first / texels->width;
         size_t row = tga->descriptor & TOP_TO_BOTTOM ? y : texels->height - 1 - y;

@@ -195,7 +195,10 @@ static bool decode_chunks(TiffReader *reader)
     }
     uint8_t *buffer =
         try_reallocate(NULL, reader->plane_count * reader->chunk_height, reader->row_size);
-    bool ok = buffer || fail_as_too_large(path, reader->error);
+    if (!buffer) {
+        return fail_as_too_large(path, reader->error);
+    }
+    bool ok = true;
     for (size_t i = 0; ok && i < reader->chunk_count; i++) {
         ok = decode_chunk(reader, i, buffer);
     }

@@ -37,7 +37,7 @@ typedef struct {
 
 /* Opens the file at its first image. */
 bool tiff_open(TiffFile *file, const Contents *contents, Error *error);
-void tiff_close(void *file);
+void tiff_close(void *argument);
 
 /* The value of a tag that holds one number of that size, or else its default, or else 0. */
 uint16_t tiff_short(const TiffFile *file, uint32_t tag);

@@ -77,7 +77,7 @@ static float sample_at(const TiffSamples *samples, const uint8_t *row, size_t in
         return float_at(row, index, samples->bits);
     }
     uint32_t value = integer_at(row, index, samples->bits);
-    uint32_t most = UINT32_MAX >> (32 - samples->bits);
+    uint32_t most = (uint32_t)((UINT64_C(1) << samples->bits) - 1);
     most >>= samples->format == SAMPLEFORMAT_INT && samples->bits > 1;
     return value > most ? 0 : (float)value / (float)most;
 }

@@ -89,10 +89,11 @@ static void number_shells(Survey *survey)
     for (uint32_t i = 0; i < survey->triangles->triangle_count; i++) {
         uint32_t root = sets_find(survey->links, i).parent;
         survey->shell_of[i] = root == i ? (uint32_t)survey->shells.count : survey->shell_of[root];
-        if (root == i) {
-            array_push(&survey->shells, (Shell){0});
+        if (survey->shell_of[i] < survey->shells.count) {
+            survey->shells.items[survey->shell_of[i]].count++;
+        } else {
+            array_push(&survey->shells, (Shell){.count = 1});
         }
-        survey->shells.items[survey->shell_of[i]].count++;
     }
 }
 
@@ -175,11 +176,11 @@ static bool encloses_volume(const Survey *survey, const TriangleTree *tree, cons
     for (uint32_t i = 0; i < RAYS && leaks < MOST_LEAKS && (leaks > 0 || hits < ENOUGH_HITS); i++) {
         TreeRay ray = ray_from_back(survey, shell, i);
         triangle_tree_intersect(tree, &ray);
-        if (ray.triangle == MESH_NONE) {
-            leaks++;
-        } else if (is_doubled(&survey->shells.items[survey->shell_of[ray.triangle]])) {
+        bool is_hit = ray.triangle != MESH_NONE;
+        if (is_hit && is_doubled(&survey->shells.items[survey->shell_of[ray.triangle]])) {
             hits += !is_doubled(shell);
-        } else if (dot(twice_area_vector(survey->triangles, ray.triangle), ray.direction) > 0) {
+        } else if (is_hit &&
+                   dot(twice_area_vector(survey->triangles, ray.triangle), ray.direction) > 0) {
             hits++;
         } else {
             leaks++;

@@ -2,6 +2,8 @@
  * It runs in a child process with limits, along with all code that touches its scene. */
 #include "src/import/assimp/import.h"
 
+#include <malloc.h>
+
 #include "src/base/log.h"
 #include "src/import/file_hash.h"
 #include "src/import/isolation/model_transfer.h"
@@ -15,11 +17,25 @@ enum {
     FILE_BYTES_PER_SECOND = 256 << 10,
 };
 
+/* Faulting in a new process's heap takes a third of an import's time. So the child puts the first
+ * part of it on huge pages, and gives none back. */
+static void prepare_heap(size_t file_bytes)
+{
+    const size_t most_bytes = 30 << 20; /* glibc maps any larger block apart from the heap */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    size_t bytes = 16 * file_bytes < most_bytes ? 16 * file_bytes : most_bytes;
+    void *block = reallocate(NULL, bytes, 1);
+    ask_for_huge_pages(block, bytes);
+    release(block);
+}
+
 /* The file's bytes are the child's own to change. Nothing is freed, since it is about to end. */
 static bool read_in_child(void *argument, Error *error)
 {
     Import *import = argument;
     import->error = error;
+    prepare_heap(import->contents->size);
     Contents rewritten = *import->contents;
     import->rewrite(&rewritten);
     import->scene = assimp_import(&rewritten, import->suffix, error);

@@ -73,7 +73,7 @@ static uint32_t share_of(uint32_t whole, uint32_t parts, uint64_t limit)
  * repays their memory. */
 static DeviceTuning tuning_for(const Device *device, WaveNeeds needs)
 {
-    const uint64_t least_waves_in_render = 16;
+    const uint64_t least_waves_in_render = 3;
     DeviceTuning tuning = device_tuning(device);
     if (needs.slowness > 0) {
         tuning.wave_paths = share_of(tuning.wave_paths, needs.slowness, NONE);

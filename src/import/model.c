@@ -121,4 +121,5 @@ void model_free(Model *model)
     file_records_free(&model->sources);
     arena_free(&model->deformed);
     rig_free(model->rig);
+    *model = (Model){0};
 }

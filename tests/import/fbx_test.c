@@ -279,7 +279,12 @@ Test(fbx, an_array_does_not_get_the_memory_that_it_claims)
         " Geometry: 3, \"Geometry::b\", \"Mesh\" {\n Vertices: *999999999 {\n a: 0,0,0\n }\n"
         "  PolygonVertexIndex: *3 {\n a: 0,0,-1\n }\n }\n",
         " C: \"OO\",3,2\n");
+#ifdef __SANITIZE_ADDRESS__
+    /* The sanitizer's `new` ends the child where the usual one throws. */
+    expect_model_refusal(path, STATUS_BAD_SCENE, "passed its limit of 256 MB");
+#else
     expect_model_refusal(path, STATUS_BAD_SCENE, "far more memory than a file of its size");
+#endif
 }
 
 /* Puts the quad at the end of a chain of models, in which each link is given `repeats` times. */

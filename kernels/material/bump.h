@@ -39,6 +39,7 @@ DEVICE Vec2 bump_steps(const Texture *texture, const Tangents *local)
 /* The change of the barycentrics that changes the corners' interpolated coordinates by `step`. */
 DEVICE Vec2 barycentric_step(const Vec2 *corners, Vec2 step)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): is_further_uv_set has been asked. */
     Vec2 to_b = vec2(corners[1].x - corners[0].x, corners[1].y - corners[0].y);
     Vec2 to_c = vec2(corners[2].x - corners[0].x, corners[2].y - corners[0].y);
     float inv_area = quick_inverse(difference_of_products(to_b.x, to_c.y, to_b.y, to_c.x));

@@ -88,6 +88,7 @@ DEVICE TextureContext plain_texture_context(Vec2 uv, Vec3 position, Vec3 color)
 
 DEVICE Vec2 interpolate_uvs(const Vec2 *corners, Vec2 barycentrics)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): is_further_uv_set has been asked. */
     Vec2 a = corners[0];
     Vec2 b = corners[1];
     Vec2 c = corners[2];

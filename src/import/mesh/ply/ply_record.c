@@ -18,8 +18,8 @@ void ply_set_error(const PlyData *data, const char *format, ...)
         cursor_set_error(&(Cursor){contents, data->record_start, data->cursor.error}, "%s",
                          message);
     } else {
-        error_set(data->cursor.error, STATUS_BAD_SCENE, "%s: byte %td: %s", contents->path,
-                  data->record_start - contents->bytes, message);
+        contents_set_error(contents, (size_t)(data->record_start - contents->bytes),
+                           data->cursor.error, "%s", message);
     }
 }
 

@@ -18,9 +18,13 @@ enum {
     FEATURE_VERTEX_ATTRIBUTES = 1 << 12, /* textures read further uv sets, or vertex alphas */
     FEATURE_PRINCIPLED_EXTENSIONS = 1 << 13, /* see uses_extensions in material.h */
     FEATURE_COARSE_MESHES = 1 << 14,         /* see kernels/material/terminator.h */
-    FEATURE_ALL = (1 << 15) - 1,
+    FEATURE_TEXTURE_PROGRAMS = 1 << 15,      /* textures that are computed from others */
+    FEATURE_SHADOW_CATCHER = 1 << 16,
+    FEATURE_TRANSPARENT_GLASS = 1 << 17, /* the sky behind smooth glass gives an alpha of 0 too */
+    FEATURE_SUBSURFACE = 1 << 18,        /* paths may walk inside shapes */
+    FEATURE_ALL = (1 << 19) - 1,
 
     /* Only among a scene's trace_features. */
-    FEATURE_OPENED = 1 << 15,     /* see kernels/grid/opened.h */
-    FEATURE_PLANE_TREE = 1 << 16, /* see kernels/grid/plane_tree.h */
+    FEATURE_OPENED = 1 << 19,     /* see kernels/grid/opened.h */
+    FEATURE_PLANE_TREE = 1 << 20, /* see kernels/grid/plane_tree.h */
 };

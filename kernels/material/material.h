@@ -25,6 +25,7 @@ enum {
     MATERIAL_EXACT_FRESNEL = 1 << 1,
     MATERIAL_SPECULAR_TINT = 1 << 2,       /* `specular` and `specular_color` are not both 1 */
     MATERIAL_SPECULAR_GLOSSINESS = 1 << 3, /* see set_specular_glossiness */
+    MATERIAL_SHADOW_CATCHER = 1 << 4,      /* of a diffuse material */
 };
 
 typedef struct ALIGNED(16) {

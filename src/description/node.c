@@ -5,6 +5,7 @@
 #include "src/description/node_table.h"
 
 #define AS_PROPERTY_NAME(id, name) name,
+#define AS_PROPERTY_NAME_OF_LOBE(id, name, ...) #name,
 static const char *const property_names[PROPERTY_COUNT] = {"", PROPERTIES(AS_PROPERTY_NAME)};
 
 NodeType node_type(const Node *node)

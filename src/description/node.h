@@ -12,6 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "kernels/bsdf/parameter_table.h"
 #include "src/diagnostics/place.h"
 
 typedef enum {
@@ -43,6 +44,7 @@ typedef enum {
     NODE_PRINCIPLED,
     NODE_MIX,
     NODE_INVISIBLE,
+    NODE_SHADOW_CATCHER,
     NODE_MEDIUM,
     NODE_IMAGE,
     NODE_CHECKER,
@@ -64,122 +66,121 @@ typedef enum {
     CLASS_BINS = 1 << 8,
 } NodeClass;
 
-/* Every property name, once. `render --describe` lists a type's properties in this order. */
-#define PROPERTIES(X)                             \
-    X(SIZE, "size")                               \
-    X(SAMPLES, "samples")                         \
-    X(FILTER, "filter")                           \
-    X(SEED, "seed")                               \
-    X(TRANSPARENT, "transparent")                 \
-    X(AOVS, "aovs")                               \
-    X(NOISE, "noise")                             \
-    X(DENOISE, "denoise")                         \
-    X(PRECISION, "precision")                     \
-    X(EXPOSURE, "exposure")                       \
-    X(TONEMAP, "tonemap")                         \
-    X(ALPHA_THRESHOLD, "alpha_threshold")         \
-    X(TRANSIENT, "transient")                     \
-    X(COUNT, "count")                             \
-    X(START, "start")                             \
-    X(WIDTH, "width")                             \
-    X(OVERFLOW, "overflow")                       \
-    X(UNWARP, "unwarp")                           \
-    X(POSITION, "position")                       \
-    X(LOOK_AT, "look_at")                         \
-    X(UP, "up")                                   \
-    X(PROJECTION, "projection")                   \
-    X(FOV, "fov")                                 \
-    X(HEIGHT, "height")                           \
-    X(APERTURE, "aperture")                       \
-    X(FOCUS, "focus")                             \
-    X(NEAR, "near")                               \
-    X(INTRINSICS, "intrinsics")                   \
-    X(BOUNCES, "bounces")                         \
-    X(CLAMP, "clamp")                             \
-    X(AMBIENT, "ambient")                         \
-    X(PHOTONS, "photons")                         \
-    X(FALLOFF, "falloff")                         \
-    X(CENTER, "center")                           \
-    X(FROM, "from")                               \
-    X(TO, "to")                                   \
-    X(RADIUS, "radius")                           \
-    X(CAPPED, "capped")                           \
-    X(MIN, "min")                                 \
-    X(MAX, "max")                                 \
-    X(POINT, "point")                             \
-    X(NORMAL, "normal")                           \
-    X(CORNER, "corner")                           \
-    X(U, "u")                                     \
-    X(V, "v")                                     \
-    X(FILE, "file")                               \
-    X(POSITIONS, "positions")                     \
-    X(FACES, "faces")                             \
-    X(NORMALS, "normals")                         \
-    X(UVS, "uvs")                                 \
-    X(SMOOTH, "smooth")                           \
-    X(COLORS, "colors")                           \
-    X(MATERIALS, "materials")                     \
-    X(FIT, "fit")                                 \
-    X(ANCHOR, "anchor")                           \
-    X(TIME, "time")                               \
-    X(ANIMATION, "animation")                     \
-    X(VARIANT, "variant")                         \
-    X(LIGHTS, "lights")                           \
-    X(OF, "of")                                   \
-    X(INTENSITY, "intensity")                     \
-    X(DIRECTION, "direction")                     \
-    X(IRRADIANCE, "irradiance")                   \
-    X(ANGLE, "angle")                             \
-    X(BLEND, "blend")                             \
-    X(A, "a")                                     \
-    X(B, "b")                                     \
-    X(AMOUNT, "amount")                           \
-    X(COLOR, "color")                             \
-    X(STRENGTH, "strength")                       \
-    X(ETA, "eta")                                 \
-    X(K, "k")                                     \
-    X(METALLIC, "metallic")                       \
-    X(ROUGHNESS, "roughness")                     \
-    X(IOR, "ior")                                 \
-    X(THIN, "thin")                               \
-    X(PRIORITY, "priority")                       \
-    X(TRANSMISSION, "transmission")               \
-    X(SPECULAR, "specular")                       \
-    X(SPECULAR_COLOR, "specular_color")           \
-    X(CLEARCOAT, "clearcoat")                     \
-    X(CLEARCOAT_ROUGHNESS, "clearcoat_roughness") \
-    X(OPACITY, "opacity")                         \
-    X(NORMAL_MAP, "normal_map")                   \
-    X(BUMP, "bump")                               \
-    X(BUMP_HEIGHT, "bump_height")                 \
-    X(ABSORPTION, "absorption")                   \
-    X(SCATTERING, "scattering")                   \
-    X(ANISOTROPY, "anisotropy")                   \
-    X(MATERIAL, "material")                       \
-    X(EMISSION, "emission")                       \
-    X(TWO_SIDED, "two_sided")                     \
-    X(MEDIUM, "medium")                           \
-    X(SCALE, "scale")                             \
-    X(OFFSET, "offset")                           \
-    X(UV_SET, "uv_set")                           \
-    X(OCTAVES, "octaves")                         \
-    X(CHANNEL, "channel")                         \
-    X(WRAP, "wrap")                               \
-    X(ENCODING, "encoding")                       \
-    X(ROTATE, "rotate")                           \
-    X(QUATERNION, "quaternion")                   \
-    X(TRANSLATE, "translate")                     \
-    X(MATRIX, "matrix")                           \
-    X(NAME, "name")                               \
+/* Every property name, once. `render --describe` lists a type's properties in this order.
+ * The rows of LOBE_PARAMETERS go to a second macro, whose name is X's with _OF_LOBE after it. */
+#define PROPERTIES(X)                               \
+    X(SIZE, "size")                                 \
+    X(SAMPLES, "samples")                           \
+    X(FILTER, "filter")                             \
+    X(SEED, "seed")                                 \
+    X(TRANSPARENT, "transparent")                   \
+    X(TRANSPARENT_GLASS, "transparent_glass")       \
+    X(AOVS, "aovs")                                 \
+    X(NOISE, "noise")                               \
+    X(DENOISE, "denoise")                           \
+    X(PRECISION, "precision")                       \
+    X(EXPOSURE, "exposure")                         \
+    X(TONEMAP, "tonemap")                           \
+    X(ALPHA_THRESHOLD, "alpha_threshold")           \
+    X(TRANSIENT, "transient")                       \
+    X(COUNT, "count")                               \
+    X(START, "start")                               \
+    X(WIDTH, "width")                               \
+    X(OVERFLOW, "overflow")                         \
+    X(UNWARP, "unwarp")                             \
+    X(POSITION, "position")                         \
+    X(LOOK_AT, "look_at")                           \
+    X(UP, "up")                                     \
+    X(PROJECTION, "projection")                     \
+    X(FOV, "fov")                                   \
+    X(HEIGHT, "height")                             \
+    X(APERTURE, "aperture")                         \
+    X(FOCUS, "focus")                               \
+    X(NEAR, "near")                                 \
+    X(INTRINSICS, "intrinsics")                     \
+    X(BOUNCES, "bounces")                           \
+    X(CLAMP, "clamp")                               \
+    X(AMBIENT, "ambient")                           \
+    X(PHOTONS, "photons")                           \
+    X(FALLOFF, "falloff")                           \
+    X(CENTER, "center")                             \
+    X(FROM, "from")                                 \
+    X(TO, "to")                                     \
+    X(RADIUS, "radius")                             \
+    X(CAPPED, "capped")                             \
+    X(MIN, "min")                                   \
+    X(MAX, "max")                                   \
+    X(POINT, "point")                               \
+    X(NORMAL, "normal")                             \
+    X(CORNER, "corner")                             \
+    X(U, "u")                                       \
+    X(V, "v")                                       \
+    X(FILE, "file")                                 \
+    X(POSITIONS, "positions")                       \
+    X(FACES, "faces")                               \
+    X(NORMALS, "normals")                           \
+    X(UVS, "uvs")                                   \
+    X(SMOOTH, "smooth")                             \
+    X(COLORS, "colors")                             \
+    X(MATERIALS, "materials")                       \
+    X(FIT, "fit")                                   \
+    X(ANCHOR, "anchor")                             \
+    X(TIME, "time")                                 \
+    X(ANIMATION, "animation")                       \
+    X(VARIANT, "variant")                           \
+    X(LIGHTS, "lights")                             \
+    X(OF, "of")                                     \
+    X(INTENSITY, "intensity")                       \
+    X(DIRECTION, "direction")                       \
+    X(IRRADIANCE, "irradiance")                     \
+    X(ANGLE, "angle")                               \
+    X(BLEND, "blend")                               \
+    X(A, "a")                                       \
+    X(B, "b")                                       \
+    X(AMOUNT, "amount")                             \
+    X(COLOR, "color")                               \
+    X(STRENGTH, "strength")                         \
+    X(ETA, "eta")                                   \
+    X(K, "k")                                       \
+    X(METALLIC, "metallic")                         \
+    X(ROUGHNESS, "roughness")                       \
+    X(IOR, "ior")                                   \
+    X(THIN, "thin")                                 \
+    X(PRIORITY, "priority")                         \
+    X(ABSORPTION, "absorption")                     \
+    X(SCATTERING, "scattering")                     \
+    LOBE_PARAMETERS(X##_OF_LOBE)                    \
+    X(CLEARCOAT_NORMAL_MAP, "clearcoat_normal_map") \
+    X(OPACITY, "opacity")                           \
+    X(NORMAL_MAP, "normal_map")                     \
+    X(BUMP, "bump")                                 \
+    X(BUMP_HEIGHT, "bump_height")                   \
+    X(MATERIAL, "material")                         \
+    X(EMISSION, "emission")                         \
+    X(TWO_SIDED, "two_sided")                       \
+    X(MEDIUM, "medium")                             \
+    X(SCALE, "scale")                               \
+    X(OFFSET, "offset")                             \
+    X(UV_SET, "uv_set")                             \
+    X(OCTAVES, "octaves")                           \
+    X(CHANNEL, "channel")                           \
+    X(WRAP, "wrap")                                 \
+    X(ENCODING, "encoding")                         \
+    X(ROTATE, "rotate")                             \
+    X(QUATERNION, "quaternion")                     \
+    X(TRANSLATE, "translate")                       \
+    X(MATRIX, "matrix")                             \
+    X(NAME, "name")                                 \
     X(VISIBLE, "visible")
 
 #define AS_PROPERTY_ID(id, name) PROP_##id,
+#define AS_PROPERTY_ID_OF_LOBE(id, ...) PROP_##id,
 typedef enum { PROP_NONE, PROPERTIES(AS_PROPERTY_ID) PROPERTY_COUNT } Property;
 
 /* What node_choice gives. */
 enum { CHOICE_FILTER_GAUSSIAN, CHOICE_FILTER_BOX };
 enum { CHOICE_PRECISION_HALF, CHOICE_PRECISION_FLOAT };
-enum { CHOICE_TONEMAP_NONE, CHOICE_TONEMAP_NEUTRAL };
+enum { CHOICE_TONEMAP_NONE, CHOICE_TONEMAP_NEUTRAL, CHOICE_TONEMAP_AGX, CHOICE_TONEMAP_ACES };
 enum {
     CHOICE_PROJECTION_PERSPECTIVE,
     CHOICE_PROJECTION_ORTHOGRAPHIC,

@@ -2,7 +2,8 @@
  * be accepted and then ignored.
  *
  * To add a type: name it and any new properties in node.h, give it an entry here, and describe it
- * in man/scn.5. A rule that relates the values of two properties goes in node_rules.c. */
+ * in man/scn.5. A rule that relates the values of two properties goes in node_rules.c. The
+ * parameters of a material's lobes are in kernels/bsdf/parameter_table.h. */
 #include "src/description/node_table.h"
 
 /* clang-format off */
@@ -78,6 +79,16 @@ const KindInfo kind_table[KIND_COUNT] = {
 #define ROUGHNESS(number) SHARE("0 is a perfect polish; its square is GGX's alpha", number)
 #define IOR(doc) {KIND_NUMBER, doc, DEFAULT(1.5), FROM_TO(0.25, 4)}
 
+/* A row of LOBE_PARAMETERS, whose open ends are FLT_MAX. */
+#define FIELD_Number(doc) KIND_NUMBER, doc, OR_TEXTURE
+#define FIELD_Color(doc) KIND_COLOR, doc, OR_TEXTURE
+#define FIELD_Lengths(doc) FIELD_Color(doc)
+#define FIELD_Index(doc) KIND_NUMBER, doc
+#define RANGE_OF(low, high) \
+    ((float)(high) < FLT_MAX ? RANGE_FROM_TO : (float)(low) > -FLT_MAX ? RANGE_AT_LEAST : RANGE_ANY)
+#define AS_FIELD(ID, name, type, lobe, number, low, high, doc) \
+    [PROP_##ID] = {FIELD_##type(doc), ALL(number), .range = {RANGE_OF(low, high), low, high}},
+
 #define MATERIAL_FIELDS                                                                        \
     [PROP_OPACITY] = SHARE("the share of rays that it stops; 0 cuts it out", 1),               \
     [PROP_NORMAL_MAP] = {KIND_NODE, "in tangent space, with green along v", OR_TEXTURE,        \
@@ -99,6 +110,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_SEED] = {KIND_INTEGER, "picks the noise pattern", DEFAULT(0), FROM_TO(0, UINT32_MAX)},
         [PROP_TRANSPARENT] = {KIND_BOOL, "true leaves the background out, and makes alpha the coverage",
                               DEFAULT(false)},
+        [PROP_TRANSPARENT_GLASS] = {KIND_BOOL, "true leaves it out behind smooth glass too", DEFAULT(false)},
         [PROP_AOVS] = {KIND_CHOICE_LIST, "more layers for the EXR", .unset = "none",
                        CHOICES("albedo", "normal", "depth", "position", "uv", "emission", "direct", "indirect",
                                "variance", "samples", "cryptomatte")},
@@ -109,7 +121,8 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
                             CHOICES([CHOICE_PRECISION_HALF] = "half", [CHOICE_PRECISION_FLOAT] = "float")},
         [PROP_EXPOSURE] = {KIND_NUMBER, "brightens a PNG, in stops", DEFAULT(0), FROM_TO(-100, 100)},
         [PROP_TONEMAP] = {KIND_CHOICE, "how a PNG rolls off highlights",
-                          CHOICES([CHOICE_TONEMAP_NONE] = "none", [CHOICE_TONEMAP_NEUTRAL] = "neutral")},
+                          CHOICES([CHOICE_TONEMAP_NONE] = "none", [CHOICE_TONEMAP_NEUTRAL] = "neutral",
+                                  [CHOICE_TONEMAP_AGX] = "agx", [CHOICE_TONEMAP_ACES] = "aces")},
         [PROP_ALPHA_THRESHOLD] = {KIND_NUMBER, "the least opacity that shows in depth, position and uv",
                                   DEFAULT(0.5), FROM_TO(0, 1)},
         [PROP_TRANSIENT] = {KIND_NODE, "adds a layer for each range of path lengths", .classes = CLASS_BINS,
@@ -277,6 +290,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
                       .excludes = {PROP_COLOR}, .needs = PROP_K},
         [PROP_K] = {KIND_COLOR, "the imaginary part", FROM_TO(0, 100), .unset = "none", .needs = PROP_ETA},
         [PROP_ROUGHNESS] = ROUGHNESS(0),
+        ANISOTROPY_PARAMETERS(AS_FIELD)
         MATERIAL_FIELDS,
     }},
     [NODE_GLASS] = {"glass", CLASS_MATERIAL, "a clear solid or sheet", .fields = {
@@ -286,6 +300,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_THIN] = {KIND_BOOL, "true makes each surface a pane that bends no light", DEFAULT(false)},
         [PROP_PRIORITY] = {KIND_INTEGER, "where solids overlap, the highest owns the space", DEFAULT(0),
                            FROM_TO(-1000000, 1000000)},
+        DISPERSION_PARAMETERS(AS_FIELD)
         MATERIAL_FIELDS,
     }},
     [NODE_PLASTIC] = {"plastic", CLASS_MATERIAL, "a matte surface under a clear coat", .fields = {
@@ -299,13 +314,10 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_METALLIC] = SHARE("how much of it is metal", 0),
         [PROP_ROUGHNESS] = ROUGHNESS(0.5),
         [PROP_IOR] = IOR("the index of what is not metal"),
-        [PROP_TRANSMISSION] = SHARE("how much of that is glass", 0),
-        [PROP_THIN] = {KIND_BOOL, "true makes that glass one interface that bends no light", DEFAULT(false)},
-        [PROP_SPECULAR] = SHARE("scales the reflection of what is not metal", 1),
-        [PROP_SPECULAR_COLOR] = {KIND_COLOR, "multiplies that reflection when it is seen head on", ALL(1),
-                                 AT_LEAST(0), OR_TEXTURE},
-        [PROP_CLEARCOAT] = {KIND_NUMBER, "how much of it is varnished", DEFAULT(0), FROM_TO(0, 1)},
-        [PROP_CLEARCOAT_ROUGHNESS] = {KIND_NUMBER, "of the varnish", DEFAULT(0), FROM_TO(0, 1)},
+        [PROP_THIN] = {KIND_BOOL, "true makes its glass one interface that bends no light", DEFAULT(false)},
+        LOBE_PARAMETERS(AS_FIELD)
+        [PROP_CLEARCOAT_NORMAL_MAP] = {KIND_NODE, "tilts the varnish alone", OR_TEXTURE,
+                                       .unset = "the varnish follows normal_map and bump"},
         MATERIAL_FIELDS,
     }},
     [NODE_MIX] = {"mix", CLASS_MATERIAL, "a blend of two materials", .fields = {
@@ -315,6 +327,10 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         MATERIAL_FIELDS,
     }, .required = {PROP_A, PROP_B}},
     [NODE_INVISIBLE] = {"invisible", CLASS_MATERIAL, "no surface, only the boundary of a medium", .fields = {
+        MATERIAL_FIELDS,
+    }},
+    [NODE_SHADOW_CATCHER] = {"shadow_catcher", CLASS_MATERIAL, "shows the camera only the shadows on it", .fields = {
+        [PROP_COLOR] = TINT("the share of light that it reflects to all else", 0.5),
         MATERIAL_FIELDS,
     }},
     [NODE_MEDIUM] = {"medium", CLASS_MEDIUM, "an even fog, smoke or tint", .fields = {

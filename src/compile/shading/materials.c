@@ -70,6 +70,7 @@ static uint32_t add_material(Compiler *compiler, const Material *material, int32
     traits.is_cut_out |= material->opacity.texture != NONE || material->opacity.value < 1.0f;
     flat->features |= is_mix ? FEATURE_SORTING : 0;
     flat->features |= uses_extensions(material) ? FEATURE_PRINCIPLED_EXTENSIONS : 0;
+    flat->features |= material->flags & MATERIAL_SHADOW_CATCHER ? FEATURE_SHADOW_CATCHER : 0;
     array_push(&compiler->traits, traits);
     array_push(&flat->materials, *material);
     return (uint32_t)flat->materials.count - 1;
@@ -104,6 +105,7 @@ static void read_bsdf(Compiler *compiler, const Node *node, Material *material)
     MaterialSource source = {.node = node};
     if (material->kind == BSDF_DIFFUSE) {
         read_parameters(compiler, source, PARAMETER_COLOR, PARAMETER_COLOR, material);
+        material->flags = node_type(node) == NODE_SHADOW_CATCHER ? MATERIAL_SHADOW_CATCHER : 0;
         return;
     }
     read_parameters(compiler, source, PARAMETER_COLOR, PARAMETER_K, material);
@@ -121,7 +123,8 @@ static uint32_t material_with_normal_maps(Compiler *compiler, const Node *node,
                                                     [NODE_PLASTIC] = BSDF_PLASTIC,
                                                     [NODE_MIX] = MATERIAL_MIX,
                                                     [NODE_PRINCIPLED] = BSDF_PRINCIPLED,
-                                                    [NODE_INVISIBLE] = MATERIAL_INVISIBLE};
+                                                    [NODE_INVISIBLE] = MATERIAL_INVISIBLE,
+                                                    [NODE_SHADOW_CATCHER] = BSDF_DIFFUSE};
     bump_source =
         node_is_set(node, PROP_NORMAL_MAP) || node_is_set(node, PROP_BUMP) ? node : bump_source;
     MaterialKey key = {node, bump_source, false};

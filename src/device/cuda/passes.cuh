@@ -43,8 +43,9 @@ WAVE_PASSES(DECLARE_PASS)
 constexpr uint32_t PLAIN_SOLIDS = FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_SORTING |
                                   FEATURE_VOLUMES | FEATURE_HIT_FILTER | FEATURE_COARSE_MESHES;
 constexpr uint32_t USUAL =
-    FEATURE_ALL &
-    ~(FEATURE_PHOTONS | FEATURE_LAYERS | FEATURE_VERTEX_ATTRIBUTES | FEATURE_PRINCIPLED_EXTENSIONS);
+    FEATURE_ALL & ~(FEATURE_PHOTONS | FEATURE_LAYERS | FEATURE_VERTEX_ATTRIBUTES |
+                    FEATURE_PRINCIPLED_EXTENSIONS | FEATURE_TEXTURE_PROGRAMS |
+                    FEATURE_SHADOW_CATCHER | FEATURE_TRANSPARENT_GLASS | FEATURE_SUBSURFACE);
 
 /* Only the principled pass reads its extensions, so they do not choose another pass's variant. */
 static constexpr uint32_t features_read_by(Pass pass, uint32_t features)

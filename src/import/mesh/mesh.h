@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "kernels/bsdf/parameter_table.h"
 #include "src/base/array.h"
 #include "src/base/error.h"
 #include "src/import/image/texels.h"
@@ -49,6 +50,12 @@ typedef enum {
     MESH_SPECULAR_GLOSSINESS,
 } MeshMaterialKind;
 
+#define MESH_FIELD_Number(name) float name;
+#define MESH_FIELD_Index(name) float name;
+#define MESH_FIELD_Color(name) float name[3];
+#define MESH_FIELD_Lengths(name) float name[3];
+#define AS_MESH_FIELDS(ID, name, type, ...) MESH_FIELD_##type(name) MeshMap name##_map;
+
 /* Colours are linear. A map multiplies the value beside it. */
 typedef struct {
     char *name;
@@ -60,12 +67,7 @@ typedef struct {
     float roughness;
     float metallic;
     float ior;
-    float specular; /* this and the next are as in KHR_materials_specular */
-    float specular_color[3];
-    float clearcoat;
-    float clearcoat_roughness;
     float bump_height;
-    float transmission;
     bool thin;               /* what transmits is a sheet, not the boundary of a solid */
     float absorption[3];     /* inside the solid, for each unit of length in the model's space */
     bool two_sided;          /* its emission leaves the back too */
@@ -79,14 +81,19 @@ typedef struct {
     MeshMap opacity_map;
     MeshMap roughness_map;
     MeshMap metallic_map;
-    MeshMap specular_map;
-    MeshMap specular_color_map;
-    MeshMap transmission_map;
     MeshMap normal_map;
     MeshMap bump_map;
+
+    LOBE_PARAMETERS(AS_MESH_FIELDS)   /* such as `sheen` and `sheen_map` */
+    MeshMap anisotropy_direction_map; /* red and green hold a direction, as a normal map's do */
+    float thinnest_film;              /* what a 0 in iridescence_thickness_map stands for */
+    bool has_clearcoat_normal;        /* the clearcoat does not follow normal_map and bump_map */
+    MeshMap clearcoat_normal_map;     /* only such a clearcoat has one */
+    float clearcoat_normal_scale;
 } MeshMaterial;
 
-enum { MESH_MAP_COUNT = 10 };
+#define AS_MESH_MAP_ID(ID, ...) MESH_MAP_##ID,
+enum { MESH_LAST_OTHER_MAP = 8, LOBE_PARAMETERS(AS_MESH_MAP_ID) MESH_MAP_COUNT };
 
 /* For a loop over all of a material's maps. */
 MeshMap *mesh_material_map(MeshMaterial *material, int index);

@@ -1,19 +1,46 @@
 /* What the materials of all formats share: their defaults, their maps and their ranges. */
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 
 #include "src/base/memory.h"
 #include "src/import/mesh/mesh_formats.h"
 
+/* Where a MeshMaterial holds a row of LOBE_PARAMETERS. */
+typedef struct {
+    size_t offset;
+    size_t size;
+    float fallback;
+    float least;
+    float greatest;
+} LobeParameter;
+
+#define AS_LOBE_PARAMETER(ID, name, type, lobe, fallback, least, greatest, doc)              \
+    {offsetof(MeshMaterial, name), sizeof((MeshMaterial){0}.name), (float)(fallback), least, \
+     greatest},
+#define AS_MAP_OFFSET(ID, name, ...) offsetof(MeshMaterial, name##_map),
+
+static const LobeParameter lobe_parameters[] = {LOBE_PARAMETERS(AS_LOBE_PARAMETER)};
+
+static float *numbers_of(MeshMaterial *material, const LobeParameter *parameter)
+{
+    return (float *)((char *)material + parameter->offset);
+}
+
 MeshMap *mesh_material_map(MeshMaterial *material, int index)
 {
-    MeshMap *const maps[MESH_MAP_COUNT] = {
-        &material->color_map,          &material->emission_map,     &material->opacity_map,
-        &material->roughness_map,      &material->metallic_map,     &material->specular_map,
-        &material->specular_color_map, &material->transmission_map, &material->normal_map,
-        &material->bump_map,
-    };
-    return maps[index];
+    static const size_t offsets[] = {offsetof(MeshMaterial, color_map),
+                                     offsetof(MeshMaterial, emission_map),
+                                     offsetof(MeshMaterial, opacity_map),
+                                     offsetof(MeshMaterial, roughness_map),
+                                     offsetof(MeshMaterial, metallic_map),
+                                     offsetof(MeshMaterial, normal_map),
+                                     offsetof(MeshMaterial, bump_map),
+                                     offsetof(MeshMaterial, anisotropy_direction_map),
+                                     offsetof(MeshMaterial, clearcoat_normal_map),
+                                     LOBE_PARAMETERS(AS_MAP_OFFSET)};
+    static_assert(COUNT_OF(offsets) == MESH_MAP_COUNT, "every map is listed");
+    return (MeshMap *)((char *)material + offsets[index]);
 }
 
 MeshMaterial mesh_material_make(char *name)
@@ -24,12 +51,17 @@ MeshMaterial mesh_material_make(char *name)
         .opacity = 1,
         .roughness = 0.5f,
         .ior = 1.5f,
-        .specular = 1,
-        .specular_color = {1, 1, 1},
         .bump_height = 0.01f,
         .normal_scale = 1,
+        .clearcoat_normal_scale = 1,
     };
     material.name = name;
+    for (size_t i = 0; i < COUNT_OF(lobe_parameters); i++) {
+        const LobeParameter *parameter = &lobe_parameters[i];
+        for (size_t j = 0; j < parameter->size / sizeof(float); j++) {
+            numbers_of(&material, parameter)[j] = parameter->fallback;
+        }
+    }
     for (int i = 0; i < MESH_MAP_COUNT; i++) {
         *mesh_material_map(&material, i) = (MeshMap){.scale = {1, 1}, .channel = -1};
     }
@@ -68,19 +100,24 @@ static void clamp(float *value, float least, float most)
 void mesh_material_clamp(MeshMaterial *material)
 {
     float *const fractions[] = {
-        &material->color[0],     &material->color[1],  &material->color[2],
-        &material->opacity,      &material->roughness, &material->metallic,
-        &material->transmission, &material->clearcoat, &material->clearcoat_roughness,
-        &material->specular,
+        &material->color[0], &material->color[1],  &material->color[2],
+        &material->opacity,  &material->roughness, &material->metallic,
     };
     for (size_t i = 0; i < COUNT_OF(fractions); i++) {
         clamp(fractions[i], 0, 1);
     }
     for (size_t i = 0; i < 3; i++) {
         clamp(&material->emission[i], 0, FLT_MAX);
-        clamp(&material->specular_color[i], 0, FLT_MAX);
         clamp(&material->absorption[i], 0, FLT_MAX);
     }
+    for (size_t i = 0; i < COUNT_OF(lobe_parameters); i++) {
+        const LobeParameter *parameter = &lobe_parameters[i];
+        for (size_t j = 0; j < parameter->size / sizeof(float); j++) {
+            clamp(numbers_of(material, parameter) + j, parameter->least, parameter->greatest);
+        }
+    }
+    clamp(&material->thinnest_film, 0, FLT_MAX);
+    clamp(&material->clearcoat_normal_scale, -100, 100);
     clamp(&material->ior, 1, 100);
     clamp(&material->bump_height, -FLT_MAX, FLT_MAX);
     clamp(&material->normal_scale, -100, 100);

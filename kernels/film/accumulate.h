@@ -71,7 +71,7 @@ DEVICE void add_radiance_aovs(const Wave *wave, size_t film_index, const Accumul
     const PathSettings *settings = &wave->settings;
     /* The photon integrator may take a sample in parts, which share one camera ray. */
     if (film->escapes && settings->ends_sample) {
-        film->escapes[film_index] += (double)accumulators->escaped;
+        film->escapes[film_index] += (double)accumulators[settings->accumulators - 1].escaped;
     }
     for (uint32_t layer = 0; film->layers && layer < LAYER_COUNT; layer++) {
         Vec3 radiance = sum_accumulators(accumulators + layer * settings->max_shadow_rays,
@@ -115,5 +115,41 @@ DEVICE void accumulate_surface_aovs(const Wave *wave, uint32_t i)
             matte_add(mattes + MATTE_MATERIAL, record[AOV_NORMAL_AND_MATERIAL].matte_id, 1);
         }
         record += AOV_ACCUMULATORS;
+    }
+}
+
+/* For each path of the batch, before any has started. */
+DEVICE void clear_catcher_sample(const Wave *wave, uint32_t number)
+{
+    CatcherSample nothing = {broadcast(0.0f), 0.0f, 0.0f};
+    wave->caught.samples[number] = nothing;
+    if (number == 0) {
+        wave->counts->caught = 0;
+    }
+}
+
+DEVICE void add_catcher_sample(const Wave *wave, size_t film_index, CatcherSample sample)
+{
+    const float terms[CATCHER_SUMS] = {sample.backdrop.x, sample.backdrop.y, sample.backdrop.z,
+                                       sample.received, sample.bare};
+    double weight = (double)wave->settings.weight;
+    for (int i = 0; i < CATCHER_SUMS; i++) {
+        wave->film.catcher[CATCHER_SUMS * film_index + i] += weight * (double)terms[i];
+    }
+    if (wave->film.catcher_squares) {
+        double *squares = wave->film.catcher_squares + CATCHER_SQUARES * film_index;
+        for (int i = 0; i < CATCHER_SUMS; i++) {
+            squares[i] += weight * (double)terms[i] * (double)terms[i];
+        }
+        squares[CATCHER_PRODUCT] += weight * (double)sample.received * (double)sample.bare;
+    }
+}
+
+/* For each pixel of the batch: the light on its shadow catchers. */
+DEVICE void accumulate_catcher(const Wave *wave, uint32_t i)
+{
+    const CatcherSample *samples = wave->caught.samples + (size_t)i * wave->batch.sample_count;
+    for (uint32_t sample = 0; sample < wave->batch.sample_count; sample++) {
+        add_catcher_sample(wave, batch_pixel(wave, i).film_index, samples[sample]);
     }
 }

@@ -14,14 +14,24 @@ DEVICE void count_samples(const Wave *wave, uint32_t i)
     wave->film.tallies[batch_pixel(wave, i).film_index].samples += wave->batch.sample_count;
 }
 
+/* A catcher's shadow counts as if a transparent film lay on white. */
+DEVICE float measured_channel(const FilmPlanes *film, size_t film_index, int channel)
+{
+    double sum = film->sums[3 * film_index + channel];
+    if (film->catcher) {
+        sum += shadowed_backdrop(film->catcher + CATCHER_SUMS * film_index, channel);
+    }
+    return (float)(sum / film->tallies[film_index].samples);
+}
+
 /* For each pixel of the batch. */
 DEVICE void measure_noise(const Wave *wave, uint32_t i)
 {
     size_t film_index = batch_pixel(wave, i).film_index;
     Tally *tally = wave->film.tallies + film_index;
-    const double *sums = wave->film.sums + 3 * film_index;
-    Vec3 mean = vec3((float)(sums[0] / tally->samples), (float)(sums[1] / tally->samples),
-                     (float)(sums[2] / tally->samples));
+    Vec3 mean = vec3(measured_channel(&wave->film, film_index, 0),
+                     measured_channel(&wave->film, film_index, 1),
+                     measured_channel(&wave->film, film_index, 2));
     if (tally->measured_samples > 0 && max_component(mean) > 0.0f) {
         /* Adding m samples to n moves their mean with a variance of m / (n (n + m)) of one's. */
         float weight = (float)tally->measured_samples * (float)tally->samples /

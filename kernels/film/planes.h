@@ -1,6 +1,7 @@
 /* What a film keeps for each pixel, on the host and on a device alike. */
 #pragma once
 
+#include "kernels/film/catcher.h"
 #include "kernels/film/matte.h"
 #include "kernels/math/vector.h"
 
@@ -36,16 +37,18 @@ typedef struct {
 enum { TILE_SIDE = 32 };
 
 /* Each is NULL unless the film needs it. src/film/film.c says how many items a pixel has. */
-#define FILM_PLANES(X)                                                                  \
-    X(double, sums)         /* red, green and blue */                                   \
-    X(uint64_t, bins)       /* the same for each bin and a spare one, in fixed point */ \
-    X(double, escapes)      /* the camera rays that got through to the background */    \
-    X(double, layers)       /* red, green and blue for each Layer */                    \
-    X(double, guides)       /* the albedo, then the normal */                           \
-    X(Squares, squares)     /* for the variance */                                      \
-    X(Matte, mattes)        /* one of each kind */                                      \
-    X(PixelCenter, centers) /* no sums: they are filled before the first sample */      \
-    X(Tally, tallies)       /* with these, each pixel has its own number of samples */
+#define FILM_PLANES(X)                                                                     \
+    X(double, sums)            /* red, green and blue */                                   \
+    X(uint64_t, bins)          /* the same for each bin and a spare one, in fixed point */ \
+    X(double, escapes)         /* the camera rays that got through to the background */    \
+    X(double, layers)          /* red, green and blue for each Layer */                    \
+    X(double, guides)          /* the albedo, then the normal */                           \
+    X(Squares, squares)        /* for the variance */                                      \
+    X(Matte, mattes)           /* one of each kind */                                      \
+    X(PixelCenter, centers)    /* no sums: they are filled before the first sample */      \
+    X(Tally, tallies)          /* with these, each pixel has its own number of samples */  \
+    X(double, catcher)         /* see kernels/film/catcher.h */                            \
+    X(double, catcher_squares) /* for the variance */
 
 #define AS_PLANE(Type, name) Type *name;
 

@@ -5,31 +5,40 @@
 #include "kernels/light/lights.h"
 #include "kernels/wavefront/radiance.h"
 
+/* The context counts only if the path's pdf is above 0. */
+DEVICE Vec3 distant_radiance(const SceneView *scene, LightSampleContext context, const Path *path,
+                             uint32_t features)
+{
+    const Lights *lights = &scene->lights;
+    LightShares shares = light_shares(lights, context);
+    Vec3 sum = broadcast(0.0f);
+    for (uint32_t i = 0; i < lights->distant_count; i++) {
+        const DistantLight *light = lights->distant + i;
+        DistantEval view = distant_eval(scene, light, context, path->direction, features);
+        float pdf = view.pdf * distant_probability(shares, light, context);
+        sum = add_scaled(sum, view.radiance,
+                         path->pdf > 0.0f ? power_heuristic(path->pdf, pdf) : 1.0f);
+    }
+    return sum;
+}
+
 DEVICE void add_distant_light(const Wave *wave, uint32_t slot, const Path *path, uint32_t features)
 {
-    if ((features & FEATURE_TRANSPARENT_FILM) && path->bounces == 0) {
-        /* The path ends here, so no later add_to_accumulator will clear this. */
-        wave->accumulators[first_accumulator(wave, path->number, 0, 0)].escaped =
+    if ((features & FEATURE_TRANSPARENT_FILM) && sees_background(path, features)) {
+        /* A later add_to_accumulator would clear this. But either the path ends here, or this
+         * accumulator is a spare one: see accumulator_count in src/compile/view/film_setup.c. */
+        wave->accumulators[(path->number + 1) * wave->settings.accumulators - 1].escaped =
             average(path->throughput);
         return;
     }
-    const Lights *lights = &wave->scene.lights;
-    if (lights->distant_count == 0) {
+    if (wave->scene.lights.distant_count == 0) {
         return;
     }
     LightSampleContext context = {path->origin, broadcast(0.0f)};
     if (path->pdf > 0.0f) {
         context = previous_light_context(wave, slot, path);
     }
-    LightShares shares = light_shares(lights, context);
-    Vec3 sum = broadcast(0.0f);
-    for (uint32_t i = 0; i < lights->distant_count; i++) {
-        const DistantLight *light = lights->distant + i;
-        DistantEval view = distant_eval(&wave->scene, light, context, path->direction, features);
-        float pdf = view.pdf * distant_probability(shares, light, context);
-        sum = add_scaled(sum, view.radiance,
-                         path->pdf > 0.0f ? power_heuristic(path->pdf, pdf) : 1.0f);
-    }
+    Vec3 sum = distant_radiance(&wave->scene, context, path, features);
     if (max_component(sum) > 0.0f) {
         add_radiance(wave, path, mul(sum, path->throughput), features);
     }

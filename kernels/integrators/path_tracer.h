@@ -11,6 +11,7 @@
 #include "kernels/integrators/thin_glass.h"
 #include "kernels/material/scattering.h"
 #include "kernels/medium/phase.h"
+#include "kernels/wavefront/catch.h"
 #include "kernels/wavefront/medium.h"
 
 DEVICE ShadowRay sample_direct_light(const Wave *wave, const Path *path,
@@ -27,11 +28,56 @@ DEVICE ShadowRay sample_direct_light(const Wave *wave, const Path *path,
                          draw->shadow_seed);
 }
 
+/* The interaction has its BSDF. Only thin glass reads the path's `slot`. */
+DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
+                               SurfaceInteraction *interaction, uint32_t features)
+{
+    bool may_bounce = path->bounces != wave->settings.max_bounces;
+
+    /* Photons land on the facets, so they are gathered with the facet's own horizon. */
+    bool takes_light = may_bounce && !bsdf_is_delta(&interaction->bsdf);
+    if (takes_light && (features & FEATURE_PHOTONS)) {
+        gather_photons(wave, path, interaction, draw_bounce(wave, path).shadow_seed, features);
+    }
+    smooth_terminator(interaction, &wave->scene, negate(path->direction), features);
+    BounceDraw draw = draw_bounce(wave, path);
+
+    /* Next-event estimation. The shadow pass adds it, if the light is visible. */
+    ShadowRay shadow = no_shadow_ray();
+    if (takes_light) {
+        shadow = sample_direct_light(wave, path, interaction, &draw, features);
+    }
+
+    /* A BSDF sample continues the path. */
+    BsdfSample scatter = interaction_sample(interaction, draw.lobe, draw.direction);
+    PackedLightContext context = pack_light_context(light_context_at(interaction).normal);
+    if (passes_thin_glass(interaction, scatter.wi)) {
+        continue_through_thin_glass(wave, slot, path, interaction->hit.t, &scatter, &context);
+    } else if (!may_bounce) {
+        return;
+    } else if (features & FEATURE_PHOTONS) {
+        end_path_after_gathering(wave, path, &interaction->bsdf, scatter);
+    }
+    if ((features & FEATURE_TRANSPARENT_GLASS) && !(scatter.pdf > 0.0f)) {
+        scatter.pdf =
+            pdf_after_delta(path, dot(scatter.wi, interaction->facing_normal) < 0.0f, features);
+    }
+    *path = spawn_ray(path, interaction, scatter.wi, bsdf_transmits(&interaction->bsdf));
+    apply_bounce(wave, path, scatter);
+
+    bool survives = russian_roulette(&wave->scene, path, draw.roulette);
+    queue_bounce(wave, path, survives, context, &shadow, features);
+}
+
 DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, BsdfKind kind,
                           uint32_t features)
 {
     SurfaceInteraction interaction;
     interaction_from_path(&interaction, wave, slot, path, hit, features);
+    if ((features & FEATURE_SHADOW_CATCHER) && kind == BSDF_DIFFUSE &&
+        catch_camera_ray(wave, path, &interaction, features)) {
+        return;
+    }
 
     /* Emission, weighted by MIS against the last bounce's light sample. */
     add_emission(wave, slot, path, &interaction, features);
@@ -40,36 +86,7 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
         return;
     }
     interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), kind, features);
-
-    /* Photons land on the facets, so they are gathered with the facet's own horizon. */
-    bool takes_light = may_bounce && !bsdf_is_delta(&interaction.bsdf);
-    if (takes_light && (features & FEATURE_PHOTONS)) {
-        gather_photons(wave, path, &interaction, draw_bounce(wave, path).shadow_seed, features);
-    }
-    smooth_terminator(&interaction, &wave->scene, negate(path->direction), features);
-    BounceDraw draw = draw_bounce(wave, path);
-
-    /* Next-event estimation. The shadow pass adds it, if the light is visible. */
-    ShadowRay shadow = no_shadow_ray();
-    if (takes_light) {
-        shadow = sample_direct_light(wave, path, &interaction, &draw, features);
-    }
-
-    /* A BSDF sample continues the path. */
-    BsdfSample scatter = interaction_sample(&interaction, draw.lobe, draw.direction);
-    PackedLightContext context = pack_light_context(light_context_at(&interaction).normal);
-    if (passes_thin_glass(&interaction, scatter.wi)) {
-        continue_through_thin_glass(wave, slot, path, hit.t, &scatter, &context);
-    } else if (!may_bounce) {
-        return;
-    } else if (features & FEATURE_PHOTONS) {
-        end_path_after_gathering(wave, path, &interaction.bsdf, scatter);
-    }
-    *path = spawn_ray(path, &interaction, scatter.wi, bsdf_transmits(&interaction.bsdf));
-    apply_bounce(wave, path, scatter);
-
-    bool survives = russian_roulette(&wave->scene, path, draw.roulette);
-    queue_bounce(wave, path, survives, context, &shadow, features);
+    scatter_at_surface(wave, slot, path, &interaction, features);
 }
 
 /* The same estimator at a point in a medium, with the phase function for a BSDF. */
@@ -108,7 +125,7 @@ DEVICE void shade_null_boundary(const Wave *wave, uint32_t slot, Path *path, Hit
     interaction_from_path(&interaction, wave, slot, path, hit, features);
     add_emission(wave, slot, path, &interaction, features);
     skip_intersection(path, &interaction);
-    path->pdf = interaction.material ? path->pdf : 0.0f;
+    path->pdf = interaction.material ? path->pdf : minf(path->pdf, 0.0f);
     PackedLightContext context =
         path->pdf > 0.0f ? light_context_left_behind(wave, slot, hit.t) : no_light_context();
     if (max_component(path->throughput) > 0.0f) {

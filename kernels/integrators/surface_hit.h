@@ -5,20 +5,27 @@
 #include "kernels/material/terminator.h"
 #include "kernels/wavefront/path.h"
 
-/* For the hit of the path in `slot`. The material is NULL at a false intersection (see
+/* For the hit in a queue's `slot`. The material is NULL at a false intersection (see
  * volume_stack.h), and where the surface is hidden from the ray. */
-DEVICE void interaction_from_path(SurfaceInteraction *interaction, const Wave *wave, uint32_t slot,
-                                  const Path *path, Hit hit, uint32_t features)
+DEVICE void interaction_from_queue(SurfaceInteraction *interaction, const SceneView *scene,
+                                   const HitQueue *hits, uint32_t slot, const Path *path, Hit hit,
+                                   uint32_t features)
 {
-    const SceneView *scene = &wave->scene;
     interaction_init(interaction, scene, hit, features);
     const Surface *surface = interaction->surface;
     interaction->texture_context = texture_context_at(scene, surface, hit, features);
-    uint32_t material = features & FEATURE_SORTING ? wave->hits.material[slot] : surface->material;
+    uint32_t material = features & FEATURE_SORTING ? hits->material[slot] : surface->material;
     interaction->material = material == NONE ? NULL : scene->materials + material;
     interaction->is_entering = dot(path->direction, interaction->point.normal) < 0.0f;
     interaction->outside_ior =
         ior_around(scene->volumes, path->volume_stack, surface->volume, interaction->is_entering);
+}
+
+/* For the hit of the round's path in `slot`. */
+DEVICE void interaction_from_path(SurfaceInteraction *interaction, const Wave *wave, uint32_t slot,
+                                  const Path *path, Hit hit, uint32_t features)
+{
+    interaction_from_queue(interaction, &wave->scene, &wave->hits, slot, path, hit, features);
 }
 
 /* Moves the path's ray through the surface, from where it goes on toward `direction`. */

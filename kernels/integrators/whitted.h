@@ -9,6 +9,7 @@
 #include "kernels/integrators/emission.h"
 #include "kernels/integrators/surface_hit.h"
 #include "kernels/material/scattering.h"
+#include "kernels/wavefront/catch.h"
 #include "kernels/wavefront/sort.h"
 
 /* The weaker of two branches is dropped below this, or glass would double the rays each bounce. */
@@ -60,6 +61,8 @@ DEVICE bool follow_lobes(const Wave *wave, Path *path, const SurfaceInteraction 
     Path reflection = spawn_delta_ray(path, interaction, mirrored, lobes.reflected);
     Path refraction = spawn_delta_ray(path, interaction, lobes.transmitted_wi,
                                       scale(lobes.transmitted, interaction->transmission_gain));
+    reflection.pdf = pdf_after_delta(path, false, features);
+    refraction.pdf = pdf_after_delta(path, true, features);
     bool reflects_more =
         max_component(reflection.throughput) > max_component(refraction.throughput);
     Path fainter = reflects_more ? refraction : reflection;
@@ -72,11 +75,36 @@ DEVICE bool follow_lobes(const Wave *wave, Path *path, const SurfaceInteraction 
     return max_component(path->throughput) > 0.0f;
 }
 
+/* Ambient and direct light, at an interaction that has its BSDF. False if no bounce is left. */
+DEVICE bool light_whitted_surface(const Wave *wave, const Path *path,
+                                  SurfaceInteraction *interaction, uint32_t features)
+{
+    Vec3 ambient = scale(wave->settings.ambient, diffuse_share(&interaction->bsdf));
+    if (max_component(ambient) > 0.0f) {
+        Path lit = *path;
+        lit.layer = LAYER_INDIRECT;
+        add_radiance(wave, &lit, mul(mul(path->throughput, interaction->bsdf.color), ambient),
+                     features);
+    }
+    if (path->bounces == wave->settings.max_bounces) {
+        return false;
+    }
+    smooth_terminator(interaction, &wave->scene, negate(path->direction), features);
+    if (!bsdf_is_delta(&interaction->bsdf)) {
+        sample_every_light(wave, path, interaction, features);
+    }
+    return true;
+}
+
 DEVICE bool whitted_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, ShadeKind kind,
                             uint32_t features)
 {
     SurfaceInteraction interaction;
     interaction_from_path(&interaction, wave, slot, path, hit, features);
+    if ((features & FEATURE_SHADOW_CATCHER) && kind == SHADE_DIFFUSE &&
+        catch_camera_ray(wave, path, &interaction, features)) {
+        return false;
+    }
     add_emission(wave, slot, path, &interaction, features);
     if (kind == SHADE_NULL_BOUNDARY) {
         skip_intersection(path, &interaction);
@@ -84,21 +112,8 @@ DEVICE bool whitted_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit
     }
     interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), (BsdfKind)kind,
                          features);
-    Vec3 ambient = scale(wave->settings.ambient, diffuse_share(&interaction.bsdf));
-    if (max_component(ambient) > 0.0f) {
-        Path lit = *path;
-        lit.layer = LAYER_INDIRECT;
-        add_radiance(wave, &lit, mul(mul(path->throughput, interaction.bsdf.color), ambient),
-                     features);
-    }
-    if (path->bounces == wave->settings.max_bounces) {
-        return false;
-    }
-    smooth_terminator(&interaction, &wave->scene, negate(path->direction), features);
-    if (!bsdf_is_delta(&interaction.bsdf)) {
-        sample_every_light(wave, path, &interaction, features);
-    }
-    return kind != SHADE_DIFFUSE && follow_lobes(wave, path, &interaction, features);
+    return light_whitted_surface(wave, path, &interaction, features) && kind != SHADE_DIFFUSE &&
+           follow_lobes(wave, path, &interaction, features);
 }
 
 /* False if the stack is empty, or the scene has no glass and so no stacks. */

@@ -40,16 +40,21 @@ DEVICE Ray generate_camera_ray(const Wave *wave, uint32_t number)
     return camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS));
 }
 
-/* For each fresh path. */
-DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
+DEVICE void clear_accumulators(const Wave *wave, uint32_t number)
 {
     const PathSettings *settings = &wave->settings;
-    uint32_t number = fresh_number(wave, i);
-    start_path(wave, i, generate_camera_ray(wave, number), features);
     Accumulator empty = {broadcast(0.0f), {0.0f}};
     for (uint32_t accumulator = 0; accumulator < settings->accumulators; accumulator++) {
         stream_store(wave->accumulators + number * settings->accumulators + accumulator, empty);
     }
+}
+
+/* For each fresh path. */
+DEVICE void generate_path(const Wave *wave, uint32_t i, uint32_t features)
+{
+    uint32_t number = fresh_number(wave, i);
+    start_path(wave, i, generate_camera_ray(wave, number), features);
+    clear_accumulators(wave, number);
     if (wave->stack_heights) {
         wave->stack_heights[number] = 0;
     }

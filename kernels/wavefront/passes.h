@@ -18,7 +18,7 @@
 
 /* X(name, how many threads, what thread i does), given `wave` and `features`. The lists go by the
  * BSDFs that a pass must be compiled with. The shading passes are in the order of ShadeKind. */
-#define WAVE_PASSES(X) ONE_BSDF_PASSES(X) NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X)
+#define WAVE_PASSES(X) ONE_BSDF_PASSES(X) NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X) CATCHER_PASSES(X)
 
 /* A back end has a file for each of these. */
 #define ONE_BSDF_PASSES(X) \
@@ -33,7 +33,7 @@
     SHADE_PASS(X, MEDIUM)                                                                   \
     SHADE_PASS(X, MISS)                                                                     \
     X(LOCATE_CAMERA, 1, locate_camera(wave))                                                \
-    X(PLAN, 1, plan_round(wave))                                                            \
+    X(PLAN, 1, plan_round(wave, batch_path_count(wave)))                                    \
     X(GENERATE, wave->counts->fresh, generate_path(wave, i, features))                      \
     X(CLIP, wave->counts->fresh, clip_camera_ray(wave, i, features))                        \
     X(LOCATE_SOURCES, wave->photons.bounded_count, locate_source(wave, i))                  \
@@ -47,6 +47,10 @@
     X(ACCUMULATE_SURFACE_AOVS, wave->batch.pixel_count, accumulate_surface_aovs(wave, i))   \
     X(GENERATE_CENTER, wave->counts->fresh, generate_center(wave, i, features))             \
     X(RECORD_CENTER, wave->counts->paths, record_center(wave, i, features))                 \
+    X(CLEAR_CATCHER, batch_path_count(wave), clear_catcher_sample(wave, i))                 \
+    X(PLAN_CAUGHT, 1, plan_round(wave, wave->counts->caught))                               \
+    X(LEAVE_OUT_FRESH, 1, leave_out_fresh_paths(wave))                                      \
+    X(ACCUMULATE_CATCHER, wave->batch.pixel_count, accumulate_catcher(wave, i))             \
     X(COUNT_SAMPLES, wave->batch.pixel_count, count_samples(wave, i))                       \
     X(MEASURE_NOISE, wave->batch.pixel_count, measure_noise(wave, i))                       \
     X(LIST_PIXELS, wave->batch.pixel_count, list_pixel(wave, i))
@@ -55,6 +59,12 @@
     X(WHITTED, wave->counts->paths, whitted_step(wave, i, features))           \
     X(SCATTER_PHOTONS, wave->counts->paths, scatter_photon(wave, i, features)) \
     X(RECORD_SURFACE, wave->counts->paths, record_surface(wave, i, features))
+
+/* The first gathers photons, so it takes the scene's own features. */
+#define CATCHER_PASSES(X)                                                                    \
+    X(RESUME_CAUGHT, wave->counts->fresh, resume_caught_path(wave, i, wave->scene.features)) \
+    X(RECORD_RECEIVED, wave->counts->caught, record_received_light(wave, i, features))       \
+    X(RECORD_BARE, wave->counts->caught, record_bare_light(wave, i))
 
 #define AS_STEP_ID(name, ...) STEP_##name,
 typedef enum { BUILD_STEPS(AS_STEP_ID) } BuildStep;

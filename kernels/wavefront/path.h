@@ -13,11 +13,28 @@ typedef struct {
     Vec3 origin;
     Vec3 direction;
     Vec3 throughput;
-    float pdf;      /* of the direction, for MIS; 0 after a delta lobe or the camera */
+    float pdf; /* of the direction, for MIS; 0 after a delta lobe or the camera, or SEES_THROUGH */
     float length;   /* optical, for a transient film */
     uint32_t layer; /* its bounces, but for those that a shadow ray would not have counted */
     VolumeStack volume_stack;
 } Path;
+
+/* With FEATURE_TRANSPARENT_GLASS, the pdf of a path that delta lobes have only ever transmitted. */
+#define SEES_THROUGH (-1.0f)
+
+/* Whether a transparent film hides the sky from the path. */
+DEVICE bool sees_background(const Path *path, uint32_t features)
+{
+    return path->bounces == 0 || ((features & FEATURE_TRANSPARENT_GLASS) && path->pdf < 0.0f);
+}
+
+/* The pdf that a path has once a delta lobe has scattered it. */
+DEVICE float pdf_after_delta(const Path *path, bool is_transmitted, uint32_t features)
+{
+    bool sees_through =
+        (features & FEATURE_TRANSPARENT_GLASS) && is_transmitted && sees_background(path, features);
+    return sees_through ? SEES_THROUGH : 0.0f;
+}
 
 DEVICE Path fresh_path(uint32_t number, Vec3 origin, Vec3 direction)
 {

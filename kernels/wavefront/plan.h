@@ -3,11 +3,12 @@
 
 #include "kernels/wavefront/wave.h"
 
-/* One thread: the survivors are this round's paths, and fresh ones get the rest of the queue. */
-DEVICE void plan_round(const Wave *wave)
+/* One thread: the survivors are this round's paths, and fresh ones get the rest of the queue, until
+ * `total` have started. */
+DEVICE void plan_round(const Wave *wave, uint32_t total)
 {
     WaveCounts *counts = wave->counts;
-    uint32_t waiting = wave->batch.pixel_count * wave->batch.sample_count - counts->started;
+    uint32_t waiting = total - counts->started;
     uint32_t survivors = counts->survivors;
     uint32_t shadows = counts->shadow_rays;
     counts->rays += counts->paths + shadows;
@@ -23,4 +24,10 @@ DEVICE void plan_round(const Wave *wave)
     for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
         counts->sorted[kind].value = 0;
     }
+}
+
+/* One thread. A caught path has its hit already, so in its first round it has no ray to trace. */
+DEVICE void leave_out_fresh_paths(const Wave *wave)
+{
+    wave->counts->paths -= wave->counts->fresh;
 }

@@ -27,7 +27,7 @@ typedef struct ALIGNED(16) {
 
 typedef struct ALIGNED(16) {
     Vec3 color;
-    float pdf; /* of the direction, for MIS; 0 after a delta lobe or the camera */
+    float pdf; /* as in a Path */
 } PathThroughput;
 
 /* The LightSampleContext of a path's last light sample, for MIS when its ray hits a light. */
@@ -62,7 +62,7 @@ typedef struct ALIGNED(16) {
 typedef struct ALIGNED(16) {
     Vec3 sum;
     union {
-        float escaped;     /* in its first: the throughput that met a transparent background */
+        float escaped;     /* in its last: the throughput that met a transparent background */
         uint32_t matte_id; /* in those of an AOV path */
     };
 } Accumulator;
@@ -104,6 +104,21 @@ typedef struct {
     SHADOW_FIELDS(AS_ARRAY)
 } ShadowQueue;
 
+/* A batch's camera rays that have hit a shadow catcher; see kernels/wavefront/catch.h. */
+typedef struct {
+    PathQueue paths;
+    HitQueue hits;
+    CatcherSample *samples; /* one for each path of the batch; NULL if the scene has no catcher */
+} CaughtPaths;
+
+/* The tables that make a scene bare; see kernels/film/catcher.h. */
+typedef struct {
+    const Surface *surfaces;
+    const Material *materials;
+    const Volume *volumes;
+    uint32_t has_lit_parts; /* see lit_parts_of in src/render/bare_scene.c */
+} BareScene;
+
 /* A card serves atomic additions to one cache line in turn, so each busy count has its own. */
 typedef struct ALIGNED(128) {
     uint32_t value;
@@ -132,6 +147,7 @@ typedef struct {
     uint32_t fresh;       /* paths that start in this round */
     uint32_t started;     /* of the batch's paths, with the fresh ones */
     uint32_t listed;      /* pixels that adaptive sampling has kept */
+    uint32_t caught;      /* of the batch's paths, by shadow catchers */
     uint64_t rays;        /* traced so far, for the statistics */
     TraceCounts traced;
 } WaveCounts;
@@ -225,7 +241,14 @@ typedef struct {
     PhotonMap photons;
     SplatCloud cloud;
     uint32_t trace_stage;
+    CaughtPaths caught;
+    BareScene bare;
 } Wave;
+
+DEVICE uint32_t batch_path_count(const Wave *wave)
+{
+    return wave->batch.pixel_count * wave->batch.sample_count;
+}
 
 /* The pixel at `i` in the batch. */
 DEVICE Pixel batch_pixel(const Wave *wave, uint32_t i)

@@ -8,7 +8,7 @@
 #include "src/film/cryptomatte.h"
 
 /* What a film must have for a group to be there, besides the AOVs. */
-enum { ALWAYS = 0, WHEN_DENOISED = 1 << 29, WHEN_TRANSIENT = 1 << 30 };
+enum { ALWAYS = 0, WHEN_CATCHER_SUMS = 1 << 28, WHEN_DENOISED = 1 << 29, WHEN_TRANSIENT = 1 << 30 };
 
 /* The channels of one source: one for every letter, in one or more numbered sets. */
 typedef struct {
@@ -45,11 +45,16 @@ static const Group GROUPS[] = {
     {"noisy", "noisy", "RGB", WHEN_DENOISED, CHANNEL_FROM_RADIANCE, .merge = MERGE_MEAN},
     {"transient", "t", "RGB", WHEN_TRANSIENT, CHANNEL_FROM_BINS, MERGE_MEAN, .needs_float = true,
      .digits = 4},
+    {"catcher", "catcher", "RGBLU", WHEN_CATCHER_SUMS, CHANNEL_FROM_CATCHER, MERGE_MEAN,
+     .needs_float = true},
+    {"catcher_squares", "catcher_squares", "RGBLUP", WHEN_CATCHER_SUMS | AOV_VARIANCE,
+     CHANNEL_FROM_CATCHER_SQUARES, MERGE_MEAN, .needs_float = true},
 };
 
 static size_t group_size(const Group *group, const FilmSettings *settings)
 {
-    uint32_t present = settings->aovs | (settings->denoise ? WHEN_DENOISED : 0) | WHEN_TRANSIENT;
+    uint32_t present = settings->aovs | (settings->denoise ? WHEN_DENOISED : 0) |
+                       (settings->shows_catcher_sums ? WHEN_CATCHER_SUMS : 0) | WHEN_TRANSIENT;
     size_t sets = group->when == WHEN_TRANSIENT ? settings->bins.count
                   : group->merge == MERGE_RANKS ? MATTE_RANKS / 2
                                                 : 1;

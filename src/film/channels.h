@@ -27,6 +27,8 @@ typedef enum {
     CHANNEL_FROM_OBJECT_MATTE,
     CHANNEL_FROM_MATERIAL_MATTE,
     CHANNEL_FROM_BINS,
+    CHANNEL_FROM_CATCHER,         /* the means of the sums of kernels/film/catcher.h, */
+    CHANNEL_FROM_CATCHER_SQUARES, /* and of their squares */
 } ChannelSource;
 
 typedef enum {

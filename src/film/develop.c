@@ -6,13 +6,19 @@
 #include "src/base/runtime.h"
 #include "src/film/channels.h"
 #include "src/film/cryptomatte.h"
+#include "src/film/shadows.h"
 
 static const double LARGEST_HALF = 65504;
 
 static double variance_of_mean(const Film *film, size_t place, int component, double samples)
 {
-    double sum = film->sums[3 * place + component];
-    double spread = film->squares[place].sums[component] - sum * sum / samples;
+    const FilmSettings *settings = &film->settings;
+    PixelShadow shadow = film_shadow(film, place);
+    double sum = film->sums[3 * place + component] +
+                 shadow_term(settings, shadow, CHANNEL_FROM_RADIANCE, component);
+    double squares = film->squares[place].sums[component] +
+                     shadow_term(settings, shadow, CHANNEL_FROM_VARIANCE, component);
+    double spread = squares - sum * sum / samples;
     return samples > 1 ? fmax(spread, 0) / (samples * (samples - 1)) : 0;
 }
 
@@ -22,16 +28,27 @@ static double matte_value(const Matte *matte, int component, double samples)
     return component % 2 == 0 ? (double)bits_float(share.id) : share.samples / samples;
 }
 
-static double pixel_value(const Film *film, const Channel *channel, size_t place)
+/* `pixel` counts in the window, and `place` in the planes. */
+static double shadow_in(const Film *film, const Channel *channel, size_t pixel, size_t place)
+{
+    PixelShadow shadow = film_shadow(film, place);
+    if (film->denoised_ratios &&
+        (channel->source == CHANNEL_FROM_IMAGE || channel->source == CHANNEL_FROM_COVERAGE)) {
+        shadow.ratio = (double)film->denoised_ratios[pixel];
+    }
+    return shadow_term(&film->settings, shadow, channel->source, channel->component);
+}
+
+static double pixel_value(const Film *film, const Channel *channel, size_t place, double shadow)
 {
     double samples = film->tallies ? film->tallies[place].samples : film->samples;
     int component = channel->component;
     switch (channel->source) {
     case CHANNEL_FROM_IMAGE:
     case CHANNEL_FROM_RADIANCE:
-        return film->sums[3 * place + component] / samples;
+        return (film->sums[3 * place + component] + shadow) / samples;
     case CHANNEL_FROM_COVERAGE:
-        return film->escapes ? fmax(1 - film->escapes[place] / samples, 0) : 1;
+        return film->escapes ? fmax(1 - (film->escapes[place] + shadow) / samples, 0) : 1;
     case CHANNEL_FROM_ALBEDO:
         return film->guides[6 * place + component] / samples;
     case CHANNEL_FROM_NORMAL:
@@ -43,7 +60,8 @@ static double pixel_value(const Film *film, const Channel *channel, size_t place
     case CHANNEL_FROM_UV:
         return (double)film->centers[place].uv[component];
     case CHANNEL_FROM_EMISSION:
-        return film->layers[3 * (LAYER_COUNT * place + LAYER_EMISSION) + component] / samples;
+        return (film->layers[3 * (LAYER_COUNT * place + LAYER_EMISSION) + component] + shadow) /
+               samples;
     case CHANNEL_FROM_DIRECT:
         return film->layers[3 * (LAYER_COUNT * place + LAYER_DIRECT) + component] / samples;
     case CHANNEL_FROM_INDIRECT:
@@ -59,6 +77,10 @@ static double pixel_value(const Film *film, const Channel *channel, size_t place
     case CHANNEL_FROM_BINS:
         return (double)film->bins[3 * place * (film->settings.bins.count + 1) + component] *
                film->bin_unit / samples;
+    case CHANNEL_FROM_CATCHER:
+        return film->catcher[CATCHER_SUMS * place + component] / samples;
+    case CHANNEL_FROM_CATCHER_SQUARES:
+        return film->catcher_squares[CATCHER_SQUARES * place + component] / samples;
     }
     return 0;
 }
@@ -74,14 +96,14 @@ static float saturate(double value, double largest)
 void film_develop_row(const Film *film, const Channel *channel, uint32_t y, float *values)
 {
     Window window = film_window(&film->settings);
-    Window region = film_region(&film->settings);
-    size_t first = (size_t)(window.y - region.y + y) * region.width + window.x - region.x;
+    size_t first = film_row_start(&film->settings, y);
     bool is_denoised = film->denoised && channel->source == CHANNEL_FROM_IMAGE;
     double largest = channel->is_half ? LARGEST_HALF : (double)FLT_MAX;
     for (size_t x = 0; x < window.width; x++) {
         size_t pixel = (size_t)y * window.width + x;
+        double shadow = film->catcher ? shadow_in(film, channel, pixel, first + x) : 0;
         double value = is_denoised ? (double)film->denoised[3 * pixel + channel->component]
-                                   : pixel_value(film, channel, first + x);
+                                   : pixel_value(film, channel, first + x, shadow);
         values[x] = saturate(value, largest);
     }
 }

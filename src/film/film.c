@@ -33,6 +33,13 @@ uint32_t film_pixel_count(const FilmSettings *settings)
     return region.width * region.height;
 }
 
+size_t film_row_start(const FilmSettings *settings, uint32_t y)
+{
+    Window window = film_window(settings);
+    Window region = film_region(settings);
+    return (size_t)(window.y - region.y + y) * region.width + window.x - region.x;
+}
+
 #define AS_ITEM_COUNT(Type, name) size_t name;
 
 typedef struct {
@@ -52,6 +59,8 @@ static ItemCounts items_in_a_pixel(const FilmSettings *settings)
         .mattes = aovs & AOV_CRYPTOMATTE ? MATTE_KINDS : 0,
         .centers = (aovs & AOV_ANY_CENTER) != 0,
         .tallies = settings->noise > 0.0f,
+        .catcher = settings->has_catcher ? CATCHER_SUMS : 0,
+        .catcher_squares = settings->has_catcher && (aovs & AOV_VARIANCE) ? CATCHER_SQUARES : 0,
     };
 }
 
@@ -91,12 +100,20 @@ Film film_create(const FilmSettings *settings)
     return (Film){.settings = *settings, FILM_PLANES(AS_NEW_PLANE)};
 }
 
+void film_drop_denoised(Film *film)
+{
+    release(film->denoised);
+    release(film->denoised_ratios);
+    film->denoised = NULL;
+    film->denoised_ratios = NULL;
+}
+
 void film_free(Film *film)
 {
     FilmBuffers buffers = film_buffers(film);
     for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
         release(buffers.items[i].data);
     }
-    release(film->denoised);
+    film_drop_denoised(film);
     *film = (Film){0};
 }

@@ -17,6 +17,7 @@ typedef struct {
     /* Red, green and blue for each pixel of the window, or NULL. If it is there, it is developed as
      * R, G and B. Whoever denoises allocates it, and film_free frees it. */
     float *denoised;
+    float *denoised_ratios; /* likewise one a pixel, in place of each shadow_ratio */
 } Film;
 
 /* The pixels of the image. */
@@ -25,6 +26,9 @@ Window film_window(const FilmSettings *settings);
 /* The pixels that are rendered: the window, and under adaptive sampling the rest of its tiles. */
 Window film_region(const FilmSettings *settings);
 uint32_t film_pixel_count(const FilmSettings *settings);
+
+/* The index in the planes of the first pixel in the window's row `y`, counted from its top. */
+size_t film_row_start(const FilmSettings *settings, uint32_t y);
 
 typedef struct {
     void *data;
@@ -50,4 +54,5 @@ size_t film_bin_bytes(const FilmSettings *settings);
 
 /* A film with no samples yet. */
 Film film_create(const FilmSettings *settings);
+void film_drop_denoised(Film *film);
 void film_free(Film *film);

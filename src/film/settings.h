@@ -23,7 +23,8 @@ enum {
     AOV_ANY_LAYER = AOV_EMISSION | AOV_DIRECT | AOV_INDIRECT,
 };
 
-typedef enum { TONEMAP_NONE, TONEMAP_NEUTRAL } Tonemap;
+/* Shards store these numbers. */
+typedef enum { TONEMAP_NONE, TONEMAP_NEUTRAL, TONEMAP_AGX, TONEMAP_ACES, TONEMAP_COUNT } Tonemap;
 
 /* What a `bins` node asks for. */
 typedef struct {
@@ -47,6 +48,8 @@ typedef struct {
     Window window; /* the pixels that are rendered; a zeroed one stands for the whole */
     uint32_t aovs;
     bool transparent;
-    bool denoise; /* the albedo and normal are then summed, whether or not they are channels */
-    float noise;  /* the relative error at which a pixel takes no more samples; 0 is off */
+    bool denoise;     /* the albedo and normal are then summed, whether or not they are channels */
+    float noise;      /* the relative error at which a pixel takes no more samples; 0 is off */
+    bool has_catcher; /* the scene has a shadow catcher */
+    bool shows_catcher_sums; /* as channels, which a shard needs */
 } FilmSettings;

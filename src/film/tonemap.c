@@ -5,30 +5,13 @@
 #include "src/base/memory.h"
 #include "src/base/runtime.h"
 #include "src/film/channels.h"
+#include "src/film/tonemaps/tonemaps.h"
 
-/* Khronos PBR Neutral. It takes away the 4% that a dielectric's coat reflects, keeps colours as
- * they are up to a knee, and above it rolls the brightest component off towards white. */
-static void tonemap_neutral(double color[3])
-{
-    const double coat = 0.04;
-    const double knee = 0.8 - coat;
-    const double whitening = 0.15;
-
-    double least = fmin(color[0], fmin(color[1], color[2]));
-    double toe = least < 2 * coat ? least - least * least / (4 * coat) : coat;
-    for (int i = 0; i < 3; i++) {
-        color[i] -= toe;
-    }
-    double peak = fmax(color[0], fmax(color[1], color[2]));
-    if (peak <= knee) {
-        return;
-    }
-    double new_peak = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
-    double hue_kept = 1 / (whitening * (peak - new_peak) + 1);
-    for (int i = 0; i < 3; i++) {
-        color[i] = new_peak * (hue_kept * color[i] / peak + 1 - hue_kept);
-    }
-}
+static void (*const TONEMAPS[TONEMAP_COUNT])(double color[3]) = {
+    [TONEMAP_NEUTRAL] = tonemap_neutral,
+    [TONEMAP_AGX] = tonemap_agx,
+    [TONEMAP_ACES] = tonemap_aces,
+};
 
 static uint8_t srgb_byte(double linear)
 {
@@ -68,8 +51,8 @@ static void develop_row(void *argument, size_t y)
         for (int i = 0; i < 3; i++) {
             color[i] = scale * (double)planes[i * width + x];
         }
-        if (film->settings.tonemap == TONEMAP_NEUTRAL) {
-            tonemap_neutral(color);
+        if (film->settings.tonemap != TONEMAP_NONE) {
+            TONEMAPS[film->settings.tonemap](color);
         }
         for (int i = 0; i < 3; i++) {
             bytes[i] = srgb_byte(color[i]);

@@ -38,8 +38,7 @@ static bool fetch_film(Film *film, const Frame *frame, Renderer *renderer, Error
         film_free(film);
         *film = film_create(&frame->film);
     }
-    release(film->denoised);
-    film->denoised = NULL;
+    film_drop_denoised(film);
     film->settings = frame->film;
     return renderer_read_film(renderer, film, error);
 }

@@ -1,6 +1,7 @@
 #include "src/render/renderer.h"
 
 #include "src/base/memory.h"
+#include "src/render/bare_scene.h"
 #include "src/render/bin_unit.h"
 #include "src/render/device_film.h"
 #include "src/render/device_scene.h"
@@ -19,6 +20,7 @@ struct Renderer {
     PhotonSettings photons;
     SplatCloud cloud;
     uint32_t cloud_points;
+    BareScene bare;
     size_t checked_bytes; /* in use and idle, when the waves were last found to have room */
     size_t checked_idle_bytes;
 };
@@ -44,6 +46,7 @@ static void release_integrator(Renderer *renderer)
     device_release(renderer->device, renderer->cloud.points);
     renderer->photon_map = (PhotonMap){0};
     renderer->cloud = (SplatCloud){0};
+    bare_scene_free(&renderer->bare, renderer->device);
 }
 
 void renderer_free(Renderer *renderer)
@@ -153,6 +156,7 @@ static void bind_waves(Renderer *renderer, const Scene *scene)
         wave->scene = renderer->scene.view;
         wave->photons = renderer->photon_map;
         wave->cloud = renderer->cloud;
+        wave->bare = renderer->bare;
         if ((scene->features & FEATURE_VOLUMES) && scene->path.integrator != INTEGRATOR_SPLAT) {
             device_run_pass(renderer->device, PASS_LOCATE_CAMERA, wave);
         }
@@ -195,6 +199,9 @@ static bool try_load(Renderer *renderer, const Scene *scene, Error *error)
         load_cloud(renderer, &scene->splat);
     } else {
         device_scene_load(&renderer->scene, device, scene);
+    }
+    if (scene->film.has_catcher) {
+        renderer->bare = bare_scene_load(device, scene);
     }
     if (scene->path.integrator == INTEGRATOR_PHOTON) {
         load_photons(renderer, scene);

@@ -1,18 +1,22 @@
 #include "src/render/wavefront.h"
 
+#include "src/render/bare_scene.h"
+
 /* One thread accumulates all of a pixel's samples in a batch, so this bounds that pass's time. */
 enum { MAX_BATCH_SAMPLES = 1 << 16 };
 
 static const Pass generate_passes[] = {
     [PATHS_RADIANCE] = PASS_GENERATE,      [PATHS_WHITTED] = PASS_GENERATE,
     [PATHS_PHOTON] = PASS_EMIT_PHOTONS,    [PATHS_AOV] = PASS_GENERATE,
-    [PATHS_CENTER] = PASS_GENERATE_CENTER,
+    [PATHS_CENTER] = PASS_GENERATE_CENTER, [PATHS_CAUGHT] = PASS_RESUME_CAUGHT,
 };
 
 static void start_paths(Device *device, const Wave *wave, PathKind kind)
 {
     device_run_pass(device, generate_passes[kind], wave);
-    if (kind != PATHS_PHOTON && wave->settings.camera.near > 0.0f) {
+    if (kind == PATHS_CAUGHT) {
+        device_run_pass(device, PASS_LEAVE_OUT_FRESH, wave);
+    } else if (kind != PATHS_PHOTON && wave->settings.camera.near > 0.0f) {
         device_run_pass(device, PASS_CLIP, wave);
     }
 }
@@ -24,14 +28,26 @@ static void swap_path_queues(Wave *wave)
     wave->survivors = spent;
 }
 
-/* Every pass, in order. The queues' lengths stay on the device, so the host learns a few rounds
- * late that the paths have ended; a pass over an empty queue does nothing. */
-void trace_wave(Device *device, Wave *wave, PathKind kind)
+static void shade_by_kind(Device *device, const Wave *wave)
 {
-    bool starts_at_once = wave->batch.pixel_count * wave->batch.sample_count <= wave->capacity;
+    if (wave->scene.features & FEATURE_SORTING) {
+        device_run_pass(device, PASS_SORT, wave);
+    }
+    for (int shade = 0; shade < SHADE_KIND_COUNT; shade++) {
+        if (wave->scene.shade_kinds >> shade & 1u) {
+            device_run_pass(device, (Pass)(PASS_SHADE_DIFFUSE + shade), wave);
+        }
+    }
+}
+
+/* Every pass of a round, in order. The queues' lengths stay on the device, so the host learns a few
+ * rounds late that the paths have ended; a pass over an empty queue does nothing. */
+static void run_rounds(Device *device, Wave *wave, PathKind kind)
+{
+    bool starts_at_once = batch_path_count(wave) <= wave->capacity;
     device_begin_batch(device, wave);
     for (uint32_t round = 0;; round++) {
-        device_run_pass(device, PASS_PLAN, wave);
+        device_run_pass(device, kind == PATHS_CAUGHT ? PASS_PLAN_CAUGHT : PASS_PLAN, wave);
         if (device_wave_has_drained(device, wave, round)) {
             break;
         }
@@ -41,14 +57,8 @@ void trace_wave(Device *device, Wave *wave, PathKind kind)
         device_run_pass(device, PASS_INTERSECT, wave);
         switch (kind) {
         case PATHS_RADIANCE:
-            if (wave->scene.features & FEATURE_SORTING) {
-                device_run_pass(device, PASS_SORT, wave);
-            }
-            for (int shade = 0; shade < SHADE_KIND_COUNT; shade++) {
-                if (wave->scene.shade_kinds >> shade & 1u) {
-                    device_run_pass(device, (Pass)(PASS_SHADE_DIFFUSE + shade), wave);
-                }
-            }
+        case PATHS_CAUGHT:
+            shade_by_kind(device, wave);
             device_run_pass(device, PASS_SHADOW, wave);
             break;
         case PATHS_WHITTED:
@@ -68,15 +78,50 @@ void trace_wave(Device *device, Wave *wave, PathKind kind)
         }
         swap_path_queues(wave);
     }
+}
+
+/* The light on a catcher goes into no bin, and a resumed path is not caught again. Whitted's end at
+ * their catcher, so they leave nothing to shade, and have no queues for it. */
+static void light_catchers(Device *device, Wave wave)
+{
+    wave.scene.features &= ~(uint32_t)(FEATURE_TRANSIENT | FEATURE_SHADOW_CATCHER);
+    if (wave.settings.integrator == INTEGRATOR_WHITTED) {
+        wave.scene.shade_kinds = 0;
+    }
+    run_rounds(device, &wave, PATHS_CAUGHT);
+    device_run_pass(device, PASS_RECORD_RECEIVED, &wave);
+    bare_scene_apply(&wave.bare, &wave.scene);
+    run_rounds(device, &wave, PATHS_CAUGHT);
+    device_run_pass(device, PASS_RECORD_BARE, &wave);
+    device_run_pass(device, PASS_ACCUMULATE_CATCHER, &wave);
+}
+
+static void trace_image_paths(Device *device, Wave *wave, PathKind kind)
+{
+    if (wave->caught.samples) {
+        device_run_pass(device, PASS_CLEAR_CATCHER, wave);
+    }
+    run_rounds(device, wave, kind);
+    if (wave->settings.clamp > 0.0f) {
+        device_run_pass(device, PASS_CLAMP, wave);
+    }
+    device_run_pass(device, PASS_ACCUMULATE, wave);
+    if (has_radiance_aovs(&wave->film)) {
+        device_run_pass(device, PASS_ACCUMULATE_RADIANCE_AOVS, wave);
+    }
+    if (wave->film.catcher) {
+        light_catchers(device, *wave);
+    }
+}
+
+void trace_wave(Device *device, Wave *wave, PathKind kind)
+{
     if (kind == PATHS_RADIANCE || kind == PATHS_WHITTED) {
-        if (wave->settings.clamp > 0.0f) {
-            device_run_pass(device, PASS_CLAMP, wave);
-        }
-        device_run_pass(device, PASS_ACCUMULATE, wave);
-        if (has_radiance_aovs(&wave->film)) {
-            device_run_pass(device, PASS_ACCUMULATE_RADIANCE_AOVS, wave);
-        }
-    } else if (kind == PATHS_AOV) {
+        trace_image_paths(device, wave, kind);
+        return;
+    }
+    run_rounds(device, wave, kind);
+    if (kind == PATHS_AOV) {
         device_run_pass(device, PASS_ACCUMULATE_SURFACE_AOVS, wave);
     }
 }

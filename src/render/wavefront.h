@@ -11,6 +11,7 @@ typedef enum {
     PATHS_PHOTON, /* from the lights, into the photon map */
     PATHS_AOV,    /* albedo, normals and mattes */
     PATHS_CENTER, /* one through each pixel's centre: depth, position and uv */
+    PATHS_CAUGHT, /* the first two kinds, resumed from the shadow catchers that they hit */
 } PathKind;
 
 /* Follows every path of the wave's batch to its end. */

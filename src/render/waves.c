@@ -34,6 +34,15 @@ DEFINE_SUBALLOCATE(suballocate_paths, PathQueue, PATH_FIELDS)
 DEFINE_SUBALLOCATE(suballocate_hits, HitQueue, HIT_FIELDS)
 DEFINE_SUBALLOCATE(suballocate_shadows, ShadowQueue, SHADOW_FIELDS)
 
+static CaughtPaths suballocate_caught(Suballocator *parts, uint32_t capacity, uint32_t features)
+{
+    CaughtPaths caught;
+    caught.paths = suballocate_paths(parts, capacity, features);
+    caught.hits = suballocate_hits(parts, capacity, features);
+    caught.samples = suballocate(parts, capacity, sizeof(CatcherSample));
+    return caught;
+}
+
 /* Gives the bytes that all the waves take. */
 static size_t suballocate_waves(WaveSet *set, uint32_t capacity, void *memory)
 {
@@ -57,6 +66,9 @@ static size_t suballocate_waves(WaveSet *set, uint32_t capacity, void *memory)
             wave->stacks =
                 suballocate_paths(&parts, set->batch_paths * needs.stack_depth, needs.features);
             wave->stack_heights = suballocate(&parts, set->batch_paths, sizeof(uint32_t));
+        }
+        if (needs.features & FEATURE_SHADOW_CATCHER) {
+            wave->caught = suballocate_caught(&parts, set->batch_paths, needs.features);
         }
     }
     return parts.used;
@@ -92,8 +104,10 @@ static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
     set->needs = needs;
     set->count = tuning.waves;
     set->waves = allocate((size_t)set->count, sizeof(Wave));
+    /* A stored path takes the room of about four accumulators. */
+    uint32_t stored_paths = needs.stack_depth + (needs.features & FEATURE_SHADOW_CATCHER ? 1 : 0);
     set->batch_paths =
-        share_of(tuning.batch_paths, needs.accumulators + 4 * needs.stack_depth, needs.paths);
+        share_of(tuning.batch_paths, needs.accumulators + 4 * stored_paths, needs.paths);
     uint32_t capacity = share_of(tuning.wave_paths, needs.shadow_rays, set->batch_paths);
     /* The driver needs some room of its own to launch kernels. */
     size_t room = device_free_bytes(device) / 4 * 3;

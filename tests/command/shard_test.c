@@ -65,6 +65,32 @@ Test(shard, eight_merge_to_the_single_render_in_every_channel)
     cr_assert_gt(layer_difference(&shard, "R", &whole, "R"), 0.01);
 }
 
+/* A shard's shadows are taken out of its rounded floats, so the error is of their size. */
+Test(shard, merges_shadows_as_the_ratio_of_all_the_samples)
+{
+    scratch_write("a.scn",
+                  "param clear = true\n"
+                  "film { size = 16; samples = 7; precision = \"float\"; transparent = clear\n"
+                  "  tonemap = \"agx\"; aovs = [\"emission\", \"variance\"] }\n"
+                  "camera { position = [0, 1.5, 4.5] }; environment { color = [0.2, 0.3, 0.4] }\n"
+                  "sphere { }; plane { point = [0, -1, 0]; material = shadow_catcher { } }\n"
+                  "sphere { center = 3; emission = 9 }\n");
+    const char *const options[] = {"-D clear=true", "-D clear=false"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        render_shards(3, options[i]);
+        expect_success(run_render("a.scn -o whole.exr -o whole.png %s", options[i]));
+        expect_success(run_render("--merge -o merged.exr -o merged.png p*.exr"));
+        expect_success(run_shell("cmp merged.png whole.png"));
+        Layers merged = read_layers("merged.exr");
+        Layers whole = read_layers("whole.exr");
+        const char *const names[] = {"R", "B", "A", "emission.G", "variance.B"};
+        for (size_t j = 0; j < COUNT_OF(names); j++) {
+            cr_expect_leq(layer_difference(&merged, names[j], &whole, names[j]), FLOAT_ROUNDING,
+                          "%s", names[j]);
+        }
+    }
+}
+
 Test(shard, is_float_and_the_merge_rounds_and_writes_png)
 {
     expect_merge_equals_whole(3, "-D precision=half --crop 3,2,20,37 -f 4", HALF_ROUNDING);

@@ -8,6 +8,8 @@
     "quad { translate = [1, 0, 2]; material = diffuse { opacity = 0.5 } }\n"               \
     "point_light { position = 2 }; environment { color = 0.2 }\n"
 
+#define CATCHER "plane { point = [0, -1.1, 0]; material = shadow_catcher { } }; "
+
 #define BINS "transient = bins { count = 3; width = 4 }"
 
 static const char *const SETUPS[] = {
@@ -16,6 +18,9 @@ static const char *const SETUPS[] = {
     "film { samples = 3; " EVERY_AOV " }; photon { photons = 3000; bounces = 3 }",
     "film { samples = 70; noise = 0.06; " EVERY_AOV "; " BINS " }; path { bounces = 2 }",
     "film { " BINS " }; splat { }",
+    CATCHER "film { samples = 3; transparent = true; transparent_glass = true }; whitted { }",
+    CATCHER "film { samples = 3; " EVERY_AOV " }; photon { photons = 3000; bounces = 3 }",
+    CATCHER "film { samples = 70; noise = 0.06; transparent = true }; path { bounces = 2 }",
 };
 
 static const SceneOverrides WHOLE = {.width = 44, .height = 36};

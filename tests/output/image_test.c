@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
+#include "src/base/memory.h"
 #include "src/base/runtime.h"
 #include "src/base/version.h"
 #include "src/output/image.h"
@@ -200,6 +201,61 @@ Test(png, neutral_keeps_middle_tones_and_whitens_highlights)
     cr_assert_eq(png_pixel(0.04, 0.04, 0.04, 0, TONEMAP_NEUTRAL), 0x191919);
     /* The peak becomes 0.9834, and 31.2% of it goes to the other components. */
     cr_assert_eq(png_pixel(4, 0, 0, 0, TONEMAP_NEUTRAL), 0xFD9696);
+}
+
+typedef struct {
+    double radiance[3];
+    double shown[3]; /* in levels of 255 */
+} ToneCase;
+
+static void expect_tones(Tonemap tonemap, const ToneCase *cases, size_t count, double tolerance)
+{
+    for (const ToneCase *one = cases; one < cases + count; one++) {
+        int pixel = png_pixel(one->radiance[0], one->radiance[1], one->radiance[2], 0, tonemap);
+        for (int i = 0; i < 3; i++) {
+            cr_expect_leq(fabs((pixel >> (16 - 8 * i) & 255) - one->shown[i]), tolerance,
+                          "case %d is %06X", (int)(one - cases), pixel);
+        }
+    }
+}
+
+/* The values are from the OpenColorIO config of Blender 4.5. */
+Test(png, agx_is_blenders)
+{
+    const ToneCase cases[] = {
+        {{0, 0, 0}, {0, 0, 0}},
+        {{0.01, 0.01, 0.01}, {18.5, 18.5, 18.5}},
+        {{0.18, 0.18, 0.18}, {117.6, 117.6, 117.6}},
+        {{1, 1, 1}, {196.6, 196.6, 196.6}},
+        {{1e30, 1e30, 1e30}, {255, 255, 255}},
+        {{0.5, 0.3, 0.2}, {171.4, 144, 126.2}},
+        {{0.1, 0.2, 0.6}, {96.7, 130.8, 182.2}},
+        {{1, 0, 0}, {218.8, 57.2, 33}},
+        {{0, 1, 0}, {110.3, 197, 81.2}},
+        {{8, 4, 0.5}, {249.7, 229.4, 205.1}},
+        {{0.05, 0.01, 0.01}, {55.1, 19.2, 17.9}},
+    };
+    expect_tones(TONEMAP_AGX, cases, COUNT_OF(cases), 1.1);
+}
+
+/* The values are from OpenColorIO's ACES 1.3 config, with the view "ACES 1.0 - SDR Video". */
+Test(png, aces_is_the_academys)
+{
+    const ToneCase cases[] = {
+        {{0, 0, 0}, {0, 0, 0}},
+        {{0.01, 0.01, 0.01}, {3.3, 3.3, 3.3}},
+        {{0.18, 0.18, 0.18}, {90.8, 90.8, 90.8}},
+        {{1, 1, 1}, {207.1, 207.1, 207.1}},
+        {{1e30, 1e30, 1e30}, {255, 255, 255}},
+        {{0.5, 0.3, 0.2}, {161.8, 127.9, 102.2}},
+        {{0.1, 0.2, 0.6}, {59, 98.1, 175.5}},
+        {{1, 0, 0}, {205, 0, 6.2}},
+        {{0, 1, 0}, {84.1, 208.6, 43.1}},
+        {{0, 0, 1}, {0, 0, 210}},
+        {{8, 4, 0.5}, {253.4, 244.2, 210.9}},
+        {{0.05, 0.01, 0.01}, {29.1, 3.2, 4}},
+    };
+    expect_tones(TONEMAP_ACES, cases, COUNT_OF(cases), 0.6);
 }
 
 Test(png, has_straight_alpha_if_the_film_is_transparent)

@@ -13,6 +13,20 @@ static BinSettings bin_settings(const Node *node)
                          node_bool(node, PROP_UNWARP)};
 }
 
+static Tonemap tonemap_of(const Node *node)
+{
+    switch (node_choice(node, PROP_TONEMAP)) {
+    case CHOICE_TONEMAP_NEUTRAL:
+        return TONEMAP_NEUTRAL;
+    case CHOICE_TONEMAP_AGX:
+        return TONEMAP_AGX;
+    case CHOICE_TONEMAP_ACES:
+        return TONEMAP_ACES;
+    default:
+        return TONEMAP_NONE;
+    }
+}
+
 FilmSettings film_settings(const Node *node, const SceneOverrides *overrides)
 {
     const double *size = node_numbers(node, PROP_SIZE);
@@ -25,8 +39,7 @@ FilmSettings film_settings(const Node *node, const SceneOverrides *overrides)
         .box_filter = node_choice(node, PROP_FILTER) == CHOICE_FILTER_BOX,
         .full_float = node_choice(node, PROP_PRECISION) == CHOICE_PRECISION_FLOAT,
         .exposure = (float)node_number(node, PROP_EXPOSURE),
-        .tonemap = node_choice(node, PROP_TONEMAP) == CHOICE_TONEMAP_NEUTRAL ? TONEMAP_NEUTRAL
-                                                                             : TONEMAP_NONE,
+        .tonemap = tonemap_of(node),
         .bins = bin_settings(node_node(node, PROP_TRANSIENT)),
         .window = overrides->crop,
         .aovs = node_choices(node, PROP_AOVS),
@@ -75,15 +88,55 @@ static uint32_t min_samples_for(float noise)
     return samples;
 }
 
+/* Whitted's path adds light after a branch has escaped through glass, so it needs a spare one to
+ * record that in. */
+static uint32_t accumulator_count(const Scene *scene)
+{
+    bool has_spare = (scene->features & FEATURE_TRANSPARENT_GLASS) &&
+                     scene->path.integrator == INTEGRATOR_WHITTED;
+    uint32_t layers = scene->features & FEATURE_LAYERS ? LAYER_COUNT : 1;
+    return scene->path.max_shadow_rays * layers + (has_spare ? 1 : 0);
+}
+
+static void set_up_transparency(Compiler *compiler)
+{
+    Scene *scene = compiler->scene;
+    const Node *node = description_film(compiler->description);
+    bool sees_through_glass = node_bool(node, PROP_TRANSPARENT_GLASS);
+    if (scene->film.transparent) {
+        scene->features |= FEATURE_TRANSPARENT_FILM;
+        scene->features |= sees_through_glass ? FEATURE_TRANSPARENT_GLASS : 0;
+    } else if (sees_through_glass) {
+        description_warning(compiler->description,
+                            node_property_place(node, PROP_TRANSPARENT_GLASS),
+                            "'transparent_glass' does nothing without 'transparent = true'");
+    }
+}
+
+/* In the bare scene, the dark parts of textured emitters are null boundaries: see
+ * src/render/bare_scene.c. */
+static void set_up_catchers(Scene *scene)
+{
+    scene->film.has_catcher =
+        (scene->features & FEATURE_SHADOW_CATCHER) && scene->path.integrator != INTEGRATOR_SPLAT;
+    for (size_t i = 0; scene->film.has_catcher && i < scene->surfaces.count; i++) {
+        const Surface *surface = &scene->surfaces.items[i];
+        if (surface->first_light != NONE && surface->emission.texture != NONE) {
+            scene->features |= FEATURE_TRANSMITTANCE;
+            scene->shade_kinds |= 1u << SHADE_NULL_BOUNDARY;
+        }
+    }
+}
+
 bool set_up_film(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
     const FilmSettings *film = &scene->film;
-    bool has_layers = film->aovs & AOV_ANY_LAYER;
-    scene->features |= has_layers ? FEATURE_LAYERS : 0;
-    scene->features |= film->transparent ? FEATURE_TRANSPARENT_FILM : 0;
+    scene->features |= film->aovs & AOV_ANY_LAYER ? FEATURE_LAYERS : 0;
+    set_up_transparency(compiler);
+    set_up_catchers(scene);
     scene->path.region = film_region(film);
-    scene->path.accumulators = scene->path.max_shadow_rays * (has_layers ? LAYER_COUNT : 1);
+    scene->path.accumulators = accumulator_count(scene);
     scene->path.noise = film->noise;
     /* An opacity that equals the threshold must reach it, however it was rounded. */
     double threshold = node_number(description_film(compiler->description), PROP_ALPHA_THRESHOLD);

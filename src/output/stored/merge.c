@@ -6,6 +6,7 @@
 
 #include "src/base/memory.h"
 #include "src/base/runtime.h"
+#include "src/film/shadows.h"
 #include "src/output/exr/input.h"
 
 /* Some rows of a shard, with a plane for each of its channels. */
@@ -117,6 +118,53 @@ static void add_value(Film *film, const Channel *channel, size_t place, float va
         film->bins[3 * place * (film->settings.bins.count + 1) + component] +=
             (uint64_t)whole_number(sum / film->bin_unit, 0x1.fp63);
         break;
+    case CHANNEL_FROM_CATCHER:
+        film->catcher[CATCHER_SUMS * place + component] += sum;
+        break;
+    case CHANNEL_FROM_CATCHER_SQUARES:
+        film->catcher_squares[CATCHER_SQUARES * place + component] += sum;
+        break;
+    }
+}
+
+static void read_sums(const Band *band, ChannelSource source, size_t pixel, double *sums, int count)
+{
+    for (int i = 0; i < count; i++) {
+        sums[i] = (double)find_plane(band, source, i)[pixel] * band->samples;
+    }
+}
+
+/* Rounding must not leave a sum of light below 0. */
+static void take_from(double *sum, double term)
+{
+    *sum = fmax(*sum - term, 0);
+}
+
+/* A shard shows its own shadows, but the merged ones are a ratio of the merged sums. So what its
+ * own have added to the other sums is taken out again. */
+static void remove_shadow(Film *film, const Band *band, size_t pixel)
+{
+    const FilmSettings *settings = &film->settings;
+    size_t place = band->first_place + pixel;
+    double sums[CATCHER_SUMS];
+    double squares[CATCHER_SQUARES];
+    read_sums(band, CHANNEL_FROM_CATCHER, pixel, sums, CATCHER_SUMS);
+    read_sums(band, CHANNEL_FROM_CATCHER_SQUARES, pixel, squares,
+              film->squares ? CATCHER_SQUARES : 0);
+    PixelShadow shadow = shadow_of_sums(sums, film->squares ? squares : NULL);
+    if (film->escapes) {
+        take_from(&film->escapes[place], shadow_term(settings, shadow, CHANNEL_FROM_COVERAGE, 0));
+    }
+    for (int i = 0; i < 3; i++) {
+        take_from(&film->sums[3 * place + i], shadow_term(settings, shadow, CHANNEL_FROM_IMAGE, i));
+        if (film->layers) {
+            take_from(&film->layers[3 * (LAYER_COUNT * place + LAYER_EMISSION) + i],
+                      shadow_term(settings, shadow, CHANNEL_FROM_EMISSION, i));
+        }
+        if (film->squares) {
+            take_from(&film->squares[place].sums[i],
+                      shadow_term(settings, shadow, CHANNEL_FROM_VARIANCE, i));
+        }
     }
 }
 
@@ -130,6 +178,9 @@ static void add_band(Film *film, const Band *band)
             add_value(film, channel, band->first_place + pixel, values[pixel],
                       partners ? partners[pixel] : 0, band->samples);
         }
+    }
+    for (size_t pixel = 0; film->catcher && pixel < band->pixel_count; pixel++) {
+        remove_shadow(film, band, pixel);
     }
 }
 

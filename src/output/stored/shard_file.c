@@ -20,9 +20,10 @@ enum { VERSION = 1, PART = 0 };
 char *shard_describe_film(const Film *film)
 {
     const FilmSettings *settings = &film->settings;
-    return format_text(FILM_FORMAT("%.17g"), VERSION, settings->aovs, settings->transparent,
+    return format_text(FILM_FORMAT("%.17g") "%s", VERSION, settings->aovs, settings->transparent,
                        settings->denoise, settings->full_float, (int)settings->tonemap,
-                       (double)settings->exposure, film->bins ? film->bin_unit : 0);
+                       (double)settings->exposure, film->bins ? film->bin_unit : 0,
+                       settings->has_catcher ? " catcher=1" : "");
 }
 
 FilmSettings shard_channel_settings(const FilmSettings *settings)
@@ -31,6 +32,7 @@ FilmSettings shard_channel_settings(const FilmSettings *settings)
     shard.aovs |= settings->denoise ? AOV_ALBEDO | AOV_NORMAL : 0;
     shard.denoise = false;
     shard.full_float = true;
+    shard.shows_catcher_sums = settings->has_catcher;
     return shard;
 }
 
@@ -42,9 +44,11 @@ static bool parse_film(ShardFile *shard, const char *text, Error *error)
     int denoise = 0;
     int full_float = 0;
     int tonemap = 0;
+    int catcher = 0;
     double exposure = 0;
-    int count = sscanf(text, FILM_FORMAT("%lf"), &version, &settings->aovs, &transparent, &denoise,
-                       &full_float, &tonemap, &exposure, &shard->bin_unit);
+    int count =
+        sscanf(text, FILM_FORMAT("%lf") " catcher=%d", &version, &settings->aovs, &transparent,
+               &denoise, &full_float, &tonemap, &exposure, &shard->bin_unit, &catcher);
     if (version > VERSION) {
         return fail(error, STATUS_BAD_SCENE,
                     "'%s' is from a later release: its format is %d, and this program reads %d",
@@ -53,9 +57,11 @@ static bool parse_film(ShardFile *shard, const char *text, Error *error)
     settings->transparent = transparent;
     settings->denoise = denoise;
     settings->full_float = full_float;
-    settings->tonemap = tonemap == TONEMAP_NEUTRAL ? TONEMAP_NEUTRAL : TONEMAP_NONE;
+    settings->tonemap = (Tonemap)tonemap;
+    settings->has_catcher = catcher;
     settings->exposure = (float)exposure;
-    bool is_valid = count == 8 && settings->aovs < 2 * AOV_CRYPTOMATTE && isfinite(exposure) &&
+    bool is_valid = count >= 8 && tonemap >= 0 && tonemap < TONEMAP_COUNT &&
+                    settings->aovs < 2 * AOV_CRYPTOMATTE && isfinite(exposure) &&
                     isfinite(shard->bin_unit) && shard->bin_unit >= 0;
     return is_valid || fail(error, STATUS_BAD_SCENE, "the header of '%s' is damaged", shard->path);
 }

@@ -4,7 +4,8 @@
  *
  *     version=1 aovs=0 transparent=0 denoise=0 float=0 tonemap=0 exposure=0 bin-unit=0
  *
- * where aovs is a sum of the AOV_ bits in src/film/settings.h. */
+ * where aovs is a sum of the AOV_ bits in src/film/settings.h. If the scene has a shadow catcher,
+ * `catcher=1` follows, and there are also channels for the sums of kernels/film/catcher.h. */
 #pragma once
 
 #include <openexr.h>

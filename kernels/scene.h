@@ -46,6 +46,8 @@ typedef struct {
     const Matrix *shape_spaces; /* see Surface.shape_space */
     const Material *materials;
     const Texture *textures;
+    const Instruction *instructions; /* of all the texture programs */
+    const float *ramp_values;
     uint32_t has_solid_textures;
     const Volume *volumes;
     const float *albedo_tables;

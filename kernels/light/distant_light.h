@@ -45,7 +45,7 @@ DEVICE DistantEval distant_eval(const SceneView *scene, const DistantLight *ligh
         Vec3 local = to_local(light->map.axes, direction);
         Vec2 uv = equirectangular_uv(local);
         eval.radiance =
-            mul(light->color, environment_map_radiance(scene->textures, &light->map, uv, local));
+            mul(light->color, environment_map_radiance(scene, &light->map, uv, local, features));
         eval.pdf = environment_map_pdf(scene->lights.tables, &light->map, uv, local);
     } else if (light->kind == DISTANT_SKY) {
         eval.radiance = light->color;
@@ -66,7 +66,7 @@ DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *li
     if (has_map(light, features)) {
         EnvironmentMapSample on_map = environment_map_sample(scene->lights.tables, &light->map, u);
         Vec3 texel =
-            environment_map_radiance(scene->textures, &light->map, on_map.uv, on_map.direction);
+            environment_map_radiance(scene, &light->map, on_map.uv, on_map.direction, features);
         sample.direction = from_local(light->map.axes, on_map.direction);
         sample.radiance = mul(light->color, texel);
         sample.pdf = on_map.pdf;

@@ -4,13 +4,16 @@
 #include "kernels/light/records.h"
 #include "kernels/math/spherical.h"
 #include "kernels/sampling/distributions.h"
-#include "kernels/texture/lookup.h"
+#include "kernels/texture/context.h"
 
 /* `direction` is in the map's own axes. */
-DEVICE Vec3 environment_map_radiance(const Texture *textures, const EnvironmentMap *map, Vec2 uv,
-                                     Vec3 direction)
+DEVICE Vec3 environment_map_radiance(const SceneView *scene, const EnvironmentMap *map, Vec2 uv,
+                                     Vec3 direction, uint32_t features)
 {
-    return plain_texture_at(textures, map->texture, uv, direction, broadcast(1.0f));
+    if (is_program(scene, map->texture, features)) {
+        return sky_program_at(scene, map->texture, uv, direction, from_local(map->axes, direction));
+    }
+    return plain_texture_at(scene->textures, map->texture, uv, direction, broadcast(1.0f));
 }
 
 DEVICE const float *environment_map_row(const float *tables, const EnvironmentMap *map,

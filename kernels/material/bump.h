@@ -4,13 +4,18 @@
 #include "kernels/geometry/interaction.h"
 #include "kernels/texture/context.h"
 
-/* Red tilts the normal along u, and green along v. */
-DEVICE Vec3 mapped_normal(Vec3 normal, const Tangents *world, Vec3 texel, float strength)
+DEVICE Basis normal_map_frame(Vec3 normal, const Tangents *world)
 {
     Basis basis;
     basis.z = normal;
     basis.x = normalize_any(add_scaled(world->dpdu, normal, -dot(normal, world->dpdu)));
     basis.y = facing(cross(normal, basis.x), world->dpdv);
+    return basis;
+}
+
+/* Red tilts the normal along u, and green along v. */
+DEVICE Vec3 mapped_normal(Basis basis, Vec3 texel, float strength)
+{
     Vec3 tilt = add_scaled(broadcast(-1.0f), texel, 2.0f);
     return normalize(
         from_local(basis, vec3(tilt.x * strength, tilt.y * strength, maxf(tilt.z, 1e-3f))));
@@ -47,12 +52,11 @@ DEVICE Vec2 barycentric_step(const Vec2 *corners, Vec2 step)
                 difference_of_products(step.y, to_b.x, step.x, to_b.y) * inv_area);
 }
 
-/* The height at a step along the surface, which is `along` in the bump's own set of coordinates and
+/* The context at a step along the surface, which is `along` in this set of coordinates and
  * `local_along` in the shape's space. */
-DEVICE float height_nearby(const Texture *textures, uint32_t bump, TextureContext context,
-                           Vec2 along, Vec3 local_along, float step, uint32_t features)
+DEVICE TextureContext context_nearby(TextureContext context, uint32_t set, Vec2 along,
+                                     Vec3 local_along, float step)
 {
-    uint32_t set = textures[bump].uv_set;
     context.position = add_scaled(context.position, local_along, step);
     if (is_further_uv_set(&context, set)) {
         Vec2 rate = barycentric_step(context.corner_uvs + 3 * set, along);
@@ -62,7 +66,14 @@ DEVICE float height_nearby(const Texture *textures, uint32_t bump, TextureContex
     } else {
         context.uv = vec2(fmaf(along.x, step, context.uv.x), fmaf(along.y, step, context.uv.y));
     }
-    return texture_at(textures, bump, context, features).x;
+    return context;
+}
+
+DEVICE float height_nearby(const Texture *textures, uint32_t bump, TextureContext context,
+                           Vec2 along, Vec3 local_along, float step, uint32_t features)
+{
+    context = context_nearby(context, textures[bump].uv_set, along, local_along, step);
+    return pattern_or_image_at(textures, bump, context, features).x;
 }
 
 DEVICE float height_slope(const Texture *textures, uint32_t bump, TextureContext context,
@@ -107,17 +118,19 @@ DEVICE Tangents transform_tangents(Tangents tangents, const Matrix *map)
     return tangents;
 }
 
-/* A noise needs no texture coordinates, so where they are degenerate any two tangents serve. */
-DEVICE Tangents tangents_for_noise(const SceneView *scene, Hit hit, Tangents tangents)
+DEVICE Tangents any_tangents(const SceneView *scene, Hit hit)
 {
-    if (!(dot(tangents.dpdu, tangents.dpdu) < INFINITY)) {
-        const Geometry *geometry = geometry_of(scene, hit.instance, scene->features);
-        PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
-        Basis basis = basis_from_normal(primitive_hit_point(p, hit.uv, scene->features).normal);
-        tangents.dpdu = basis.x;
-        tangents.dpdv = basis.y;
-    }
+    const Geometry *geometry = geometry_of(scene, hit.instance, scene->features);
+    PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+    Basis basis = basis_from_normal(primitive_hit_point(p, hit.uv, scene->features).normal);
+    Tangents tangents = {basis.x, basis.y};
     return tangents;
+}
+
+DEVICE bool is_regular(Tangents tangents)
+{
+    float area = max_component(abs3(cross(tangents.dpdu, tangents.dpdv)));
+    return area > 0.0f && area < INFINITY;
 }
 
 /* The frame that a normal map was baked in: the mesh's own tangents if it has them, and else the
@@ -142,25 +155,129 @@ DEVICE Tangents normal_map_tangents(const SceneView *scene, const Surface *surfa
     return tangents;
 }
 
+/* One direction along a surface, in each space that a program may read. */
+typedef struct {
+    Vec2 uv;
+    Vec3 object;
+    Vec3 world;
+} SurfaceDirection;
+
+/* The longest step that is fine enough in every space, unless rounding would swallow that. */
+DEVICE float program_step(const TextureProgram *program, const TexturePoint *point,
+                          SurfaceDirection along)
+{
+    Vec3 rates =
+        vec3(fabsf(along.uv.x + along.uv.y), length_any(along.object), length_any(along.world));
+    Vec3 sizes = vec3(maxf(fabsf(point->context.uv.x), fabsf(point->context.uv.y)),
+                      max_component(abs3(point->context.position)),
+                      max_component(abs3(point->world_position)));
+    float fine = INFINITY;
+    float resolvable = 0.0f;
+    for (uint32_t space = 0; space < SPACE_COUNT; space++) {
+        if (program->bump_steps[space] < INFINITY && component(rates, space) > 0.0f) {
+            float per_unit = quick_inverse(component(rates, space));
+            fine = minf(fine, program->bump_steps[space] * per_unit);
+            resolvable = maxf(resolvable, 64.0f * ULP * component(sizes, space) * per_unit);
+        }
+    }
+    return maxf(fine, resolvable);
+}
+
+DEVICE_CALL float program_slope(const SceneView *scene, uint32_t bump, const TexturePoint *point,
+                                SurfaceDirection along)
+{
+    const Texture *texture = scene->textures + bump;
+    float step = program_step(&texture->program, point, along);
+    float rise = 0.0f;
+    for (int side = -1; side <= 1 && step < INFINITY; side += 2) {
+        float offset = (float)side * step;
+        TexturePoint nearby = *point;
+        nearby.context =
+            context_nearby(point->context, texture->uv_set, along.uv, along.object, offset);
+        nearby.world_position = add_scaled(point->world_position, along.world, offset);
+        rise += (float)side * run_program_at(scene, bump, &nearby).x;
+    }
+    return quick_divide(rise, 2.0f * step);
+}
+
+/* A program that reads no texture coordinates is stepped along any two tangents. So is one whose
+ * coordinates are degenerate, which then stay as they are. */
+DEVICE_CALL Vec3 apply_bump_program(const SceneView *scene, const Material *material,
+                                    const Surface *surface, Hit hit, TextureContext context,
+                                    Vec3 normal)
+{
+    const Texture *bump = scene->textures + material->bump;
+    TexturePoint point = unlocated_point(context);
+    locate_texture_point(scene, &bump->program, &point);
+    Tangents tangents;
+    hit_uv_and_tangents(scene, surface, hit, bump->uv_set, &tangents, scene->features);
+    bool follows_uv = bump->program.bump_steps[SPACE_UV] < INFINITY && is_regular(tangents);
+    tangents = follows_uv ? tangents : any_tangents(scene, hit);
+    Tangents local = transform_tangents(tangents, scene->shape_spaces + surface->shape_space);
+    Tangents world = transform_tangents(tangents, &scene->instances[hit.instance].to_world);
+    SurfaceDirection along_u = {vec2(follows_uv ? 1.0f : 0.0f, 0.0f), local.dpdu, world.dpdu};
+    SurfaceDirection along_v = {vec2(0.0f, follows_uv ? 1.0f : 0.0f), local.dpdv, world.dpdv};
+    float slope_u = program_slope(scene, material->bump, &point, along_u);
+    float slope_v = program_slope(scene, material->bump, &point, along_v);
+    return bumped_normal(normal, &world,
+                         vec2(slope_u * material->bump_height, slope_v * material->bump_height));
+}
+
+/* How far each of the shape's own axes runs along a direction of the world. */
+DEVICE Vec3 object_axes_along(const SceneView *scene, const Surface *surface, Hit hit,
+                              Vec3 direction)
+{
+    Matrix to_world = read_matrix(&scene->instances[hit.instance].to_world);
+    Matrix to_shape = read_matrix(scene->shape_spaces + surface->shape_space);
+    return map_vector(inverse_transpose_direction(to_shape), map_transposed(to_world, direction));
+}
+
+/* A triplanar map is turned into whatever frame it is given, so it needs no texture coordinates. */
+DEVICE_CALL Vec3 apply_normal_program(const SceneView *scene, uint32_t map, float strength,
+                                      const Surface *surface, Hit hit, TextureContext context,
+                                      Vec3 normal)
+{
+    const Texture *texture = scene->textures + map;
+    TexturePoint point = unlocated_point(context);
+    locate_texture_point(scene, &texture->program, &point);
+    Tangents world = transform_tangents(normal_map_tangents(scene, surface, hit, texture->uv_set),
+                                        &scene->instances[hit.instance].to_world);
+    Basis frame = normal_map_frame(normal, &world);
+    if (has_lookup(&texture->program, OP_TRIPLANAR_IMAGE)) {
+        frame = dot(frame.x, frame.x) > 0.5f ? frame : basis_from_normal(normal);
+        point.triplanar.along_tangent = object_axes_along(scene, surface, hit, frame.x);
+        point.triplanar.along_bitangent = object_axes_along(scene, surface, hit, frame.y);
+    }
+    Vec3 texel = run_program_at(scene, map, &point);
+    return mapped_normal(frame, min3(max3(texel, broadcast(0.0f)), broadcast(1.0f)), strength);
+}
+
 DEVICE Vec3 apply_normal_map(const SceneView *scene, uint32_t map, float strength,
                              const Surface *surface, Hit hit, TextureContext context, Vec3 normal,
                              uint32_t features)
 {
-    Vec3 texel = texture_at(scene->textures, map, context, features);
+    if (is_program(scene, map, features)) {
+        return apply_normal_program(scene, map, strength, surface, hit, context, normal);
+    }
+    Vec3 texel = pattern_or_image_at(scene->textures, map, context, features);
     uint32_t set = scene->textures[map].uv_set;
     Tangents world = transform_tangents(normal_map_tangents(scene, surface, hit, set),
                                         &scene->instances[hit.instance].to_world);
-    return mapped_normal(normal, &world, texel, strength);
+    return mapped_normal(normal_map_frame(normal, &world), texel, strength);
 }
 
 DEVICE Vec3 apply_bump_map(const SceneView *scene, const Material *material, const Surface *surface,
                            Hit hit, TextureContext context, Vec3 normal, uint32_t features)
 {
+    if (is_program(scene, material->bump, features)) {
+        return apply_bump_program(scene, material, surface, hit, context, normal);
+    }
     const Texture *bump = scene->textures + material->bump;
     Tangents tangents;
     hit_uv_and_tangents(scene, surface, hit, bump->uv_set, &tangents, scene->features);
-    if (bump->kind == TEXTURE_NOISE) {
-        tangents = tangents_for_noise(scene, hit, tangents);
+    /* A noise needs no texture coordinates, so where they are degenerate any two tangents serve. */
+    if (bump->kind == TEXTURE_NOISE && !(dot(tangents.dpdu, tangents.dpdu) < INFINITY)) {
+        tangents = any_tangents(scene, hit);
     }
     Tangents local = transform_tangents(tangents, scene->shape_spaces + surface->shape_space);
     Vec2 slopes = height_slopes(scene->textures, material->bump, context, &local, features);
@@ -204,11 +321,22 @@ DEVICE_CALL Vec3 apply_full_maps(const SceneView *scene, const Material *materia
     return apply_maps(scene, material, surface, hit, context, normal, FEATURE_VERTEX_ATTRIBUTES);
 }
 
-/* See texture_at for why there are two calls. */
+DEVICE_CALL Vec3 apply_maps_with_programs(const SceneView *scene, const Material *material,
+                                          const Surface *surface, Hit hit, TextureContext context,
+                                          Vec3 normal)
+{
+    return apply_maps(scene, material, surface, hit, context, normal,
+                      FEATURE_VERTEX_ATTRIBUTES | FEATURE_TEXTURE_PROGRAMS);
+}
+
+/* See pattern_or_image_at for why there are several calls. */
 DEVICE Vec3 perturbed_normal(const SceneView *scene, const Material *material,
                              const Surface *surface, Hit hit, TextureContext context, Vec3 normal,
                              uint32_t features)
 {
+    if (features & FEATURE_TEXTURE_PROGRAMS) {
+        return apply_maps_with_programs(scene, material, surface, hit, context, normal);
+    }
     return features & FEATURE_VERTEX_ATTRIBUTES
                ? apply_full_maps(scene, material, surface, hit, context, normal)
                : apply_plain_maps(scene, material, surface, hit, context.uv, context.position,

@@ -54,7 +54,7 @@ DEVICE_CALL bool plain_alpha_test(const SceneView *scene, const Surface *surface
 {
     features = (features | FEATURE_TEXTURES) & scene->features;
     return resolves_to_material(scene, surface, hit, ray_seed,
-                                features & ~FEATURE_VERTEX_ATTRIBUTES);
+                                features & ~(FEATURE_VERTEX_ATTRIBUTES | FEATURE_TEXTURE_PROGRAMS));
 }
 
 DEVICE_CALL bool full_alpha_test(const SceneView *scene, const Surface *surface, Hit hit,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/geometry/uv.h"
-#include "kernels/texture/lookup.h"
+#include "kernels/texture/point.h"
 
 DEVICE void add_vertex_colors(TextureContext *context, const Geometry *geometry,
                               const Surface *surface, PrimitiveKind kind, Hit hit,
@@ -42,12 +42,30 @@ DEVICE TextureContext texture_context_at(const SceneView *scene, const Surface *
     if (surface->first_color != NONE) {
         add_vertex_colors(&context, geometry, surface, kind_of(p, features), hit, features);
     }
+    context.barycentrics = hit.uv;
+    if (features & FEATURE_TEXTURE_PROGRAMS) {
+        context.primitive = hit.primitive;
+        context.instance = hit.instance;
+    }
     if ((features & FEATURE_VERTEX_ATTRIBUTES) && uv_set_count(surface) > 1) {
         context.uv_set_count = uv_set_count(surface);
-        context.barycentrics = hit.uv;
         context.corner_uvs = corner_uvs(geometry, surface, hit);
     }
     return context;
+}
+
+DEVICE bool is_program(const SceneView *scene, uint32_t texture, uint32_t features)
+{
+    return (features & FEATURE_TEXTURE_PROGRAMS) &&
+           scene->textures[texture].kind == TEXTURE_PROGRAM;
+}
+
+DEVICE Vec3 texture_at(const SceneView *scene, uint32_t index, TextureContext context,
+                       uint32_t features)
+{
+    return is_program(scene, index, features)
+               ? program_at(scene, index, context)
+               : pattern_or_image_at(scene->textures, index, context, features);
 }
 
 DEVICE Vec3 color_at(const SceneView *scene, ColorInput input, const TextureContext *context,
@@ -56,7 +74,7 @@ DEVICE Vec3 color_at(const SceneView *scene, ColorInput input, const TextureCont
     if (!(features & FEATURE_TEXTURES) || input.texture == NONE) {
         return input.value;
     }
-    return mul(input.value, texture_at(scene->textures, input.texture, *context, features));
+    return mul(input.value, texture_at(scene, input.texture, *context, features));
 }
 
 /* From 0 to 1. */

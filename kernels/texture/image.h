@@ -109,3 +109,16 @@ DEVICE Vec3 image_at(const Texture *texture, Vec2 uv)
     Vec3 value = lerp3(linear_row(&image, x, y.before), linear_row(&image, x, y.after), y.blend);
     return apply_cutoff(value, image.cutoff);
 }
+
+/* A normal map's red and green lie along the image's own axes, so they are turned back to lie along
+ * u and v. */
+DEVICE Vec3 upright_image_at(const Texture *image, Vec2 uv)
+{
+    Vec3 value = image_at(image, uv);
+    if ((image->flags & IMAGE_ROTATED) && (image->flags & IMAGE_NORMALS)) {
+        Vec2 tilt = rotate_pair(vec2(value.x - 0.5f, value.y - 0.5f), image->rotation.x,
+                                -image->rotation.y);
+        value = vec3(tilt.x + 0.5f, tilt.y + 0.5f, value.z);
+    }
+    return value;
+}

@@ -1,24 +1,17 @@
-/* The value of any texture. */
+/* The value of a texture that is no program: an image, or a tree of patterns over images and
+ * constants. These need so little that the lean kernels have them. */
 #pragma once
 
 #include "kernels/features.h"
 #include "kernels/texture/image.h"
 #include "kernels/texture/noise.h"
 
-/* A normal map's red and green lie along the image's own axes, so they are turned back to lie along
- * u and v. */
 DEVICE Vec3 image_in_context(const Texture *image, const TextureContext *context)
 {
     Vec2 uv = is_further_uv_set(context, image->uv_set)
                   ? interpolate_uvs(context->corner_uvs + 3 * image->uv_set, context->barycentrics)
                   : context->uv;
-    Vec3 value = image_at(image, uv);
-    if ((image->flags & IMAGE_ROTATED) && (image->flags & IMAGE_NORMALS)) {
-        Vec2 tilt = rotate_pair(vec2(value.x - 0.5f, value.y - 0.5f), image->rotation.x,
-                                -image->rotation.y);
-        value = vec3(tilt.x + 0.5f, tilt.y + 0.5f, value.z);
-    }
-    return value;
+    return upright_image_at(image, uv);
 }
 
 /* How much of `b` a checker or a noise takes. */
@@ -33,10 +26,11 @@ DEVICE float pattern_blend(const Texture *pattern, const TextureContext *context
 }
 
 /* Patterns may hold other textures. They only ever blend them, so the value is a weighted sum of
- * the leaves, and a list of the terms still to be added stands in for recursion. */
+ * the leaves, and a list of the terms still to be added stands in for recursion. Unlike a
+ * program, this passes over the side of a checker that is not seen. */
 DEVICE Vec3 sum_of_leaves(const Texture *textures, uint32_t index, TextureContext context)
 {
-    ColorInput terms[MAX_TEXTURE_DEPTH + 1] = {{{1.0f, 1.0f, 1.0f}, index}};
+    ColorInput terms[MAX_PATTERN_DEPTH + 1] = {{{1.0f, 1.0f, 1.0f}, index}};
     Vec3 sum = broadcast(0.0f);
     for (int count = 1; count > 0;) {
         ColorInput term = terms[--count];
@@ -88,10 +82,9 @@ DEVICE_CALL Vec3 full_texture_at(const Texture *textures, uint32_t index, Textur
 
 /* On a card, the registers of every function that a kernel may call are taken from the kernel's
  * own. So this, and each call that leads here, has a plain form that knows no further vertex
- * attributes.
- */
-DEVICE Vec3 texture_at(const Texture *textures, uint32_t index, TextureContext context,
-                       uint32_t features)
+ * attributes and no programs. */
+DEVICE Vec3 pattern_or_image_at(const Texture *textures, uint32_t index, TextureContext context,
+                                uint32_t features)
 {
     return features & FEATURE_VERTEX_ATTRIBUTES
                ? full_texture_at(textures, index, context)

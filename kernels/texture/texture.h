@@ -1,7 +1,7 @@
 /* Textures, and the material inputs that refer to them. */
 #pragma once
 
-#include "kernels/math/vector.h"
+#include "kernels/texture/program.h"
 
 /* A constant, times a texture unless that is NONE. */
 typedef struct {
@@ -22,6 +22,7 @@ typedef enum {
     TEXTURE_VERTEX_COLOR,
     TEXTURE_VERTEX_ALPHA, /* times `a` */
     TEXTURE_VERTEX_TINT,  /* the vertices' colour times `a` */
+    TEXTURE_PROGRAM,
 } TextureKind;
 
 /* An image stays in its file's format, four channels a texel, with the top row first. */
@@ -38,13 +39,13 @@ enum {
     IMAGE_NORMALS = 1 << 7, /* it holds normals, even if a file names it as a bump map */
 };
 
-/* How deep textures may lie within textures. */
-enum { MAX_TEXTURE_DEPTH = 8 };
+/* How deep textures may lie within textures. Patterns past MAX_PATTERN_DEPTH become programs. */
+enum { MAX_TEXTURE_DEPTH = 64, MAX_PATTERN_DEPTH = 8 };
 
 typedef struct ALIGNED(16) {
     uint32_t kind;
     uint16_t texel_kind;
-    uint16_t uv_set; /* an image's; for a pattern, the highest of its inputs' */
+    uint16_t uv_set; /* an image's; for the others, the highest of its inputs' */
     uint32_t flags;
     uint32_t channel; /* the one that stands for all three; NONE for red, green and blue */
     Vec2 scale;       /* of texture space; a noise has only x */
@@ -57,16 +58,18 @@ typedef struct ALIGNED(16) {
     uint32_t octaves;
     float cutoff;  /* if above 0, values below it are 0, and the rest 1; not within a pattern */
     Vec2 rotation; /* its cosine and sine, if IMAGE_ROTATED */
+    TextureProgram program;
 } Texture;
 
-static_assert(sizeof(Texture) == 96, "both compilers must agree");
+static_assert(sizeof(Texture) == 128, "both compilers must agree");
 
 DEVICE bool texture_has_inputs(const Texture *texture)
 {
-    return texture->kind != TEXTURE_IMAGE && texture->kind != TEXTURE_VERTEX_COLOR;
+    return texture->kind != TEXTURE_IMAGE && texture->kind != TEXTURE_VERTEX_COLOR &&
+           texture->kind != TEXTURE_PROGRAM;
 }
 
-/* All that a texture can depend on. */
+/* Where a texture is looked up. */
 typedef struct {
     Vec2 uv;
     Vec3 position; /* in the shape's own space */
@@ -77,12 +80,16 @@ typedef struct {
     uint32_t uv_set_count;
     Vec2 barycentrics;
     const Vec2 *corner_uvs; /* three for each set, if there are several */
+
+    /* With the barycentrics, the hit, from which a program finds the rest; see point.h. */
+    uint32_t primitive;
+    uint32_t instance;
 } TextureContext;
 
 /* For a point that has no alpha, and one set of coordinates. */
 DEVICE TextureContext plain_texture_context(Vec2 uv, Vec3 position, Vec3 color)
 {
-    TextureContext context = {uv, position, color, 1.0f, 1, {0.0f, 0.0f}, NULL};
+    TextureContext context = {uv, position, color, 1.0f, 1, {0.0f, 0.0f}, NULL, NONE, NONE};
     return context;
 }
 

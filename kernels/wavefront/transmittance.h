@@ -67,7 +67,10 @@ DEVICE bool advance_shadow_ray(const Wave *wave, uint32_t slot, Hit hit, uint32_
     return false;
 }
 
-enum { FULL_ATTENUATION = FEATURE_VERTEX_ATTRIBUTES | FEATURE_PRINCIPLED_EXTENSIONS };
+enum {
+    FULL_ATTENUATION =
+        FEATURE_VERTEX_ATTRIBUTES | FEATURE_TEXTURE_PROGRAMS | FEATURE_PRINCIPLED_EXTENSIONS
+};
 
 DEVICE_CALL bool plain_attenuation(const Wave *wave, uint32_t slot, Hit hit)
 {

@@ -1,4 +1,4 @@
-/* Built-in functions of numbers and vectors. */
+/* Built-in functions of numbers, vectors and textures. Each is also a row of OPERATIONS. */
 #include "parser/builtins/builtins.h"
 
 #define FORMULA(name, result)                     \
@@ -43,35 +43,96 @@ static Value by_component(const BuiltinCall *call)
     return apply_by_component(call->evaluator, call->ast->span, &formula, call->arguments);
 }
 
+/* By halves, so that many textures do not nest deep. A lone item meets itself, to be checked. */
+static Value fold_items(const BuiltinCall *call, const Value *items, uint32_t count)
+{
+    Formula formula = {call->builtin->name, call->builtin->formula, 2, NULL};
+    uint32_t half = count / 2;
+    Value operands[] = {half > 1 ? fold_items(call, items, half) : items[0],
+                        count - half > 1 ? fold_items(call, items + half, count - half)
+                                         : items[count - 1]};
+    return apply_by_component(call->evaluator, call->ast->span, &formula, operands);
+}
+
 /* Folds the arguments, or the items of the only one. */
 static Value fold(const BuiltinCall *call)
 {
-    Formula formula = {call->builtin->name, call->builtin->formula, 2, NULL};
     Value list = call->count > 1 ? list_value(call->arguments, call->count) : call->arguments[0];
+    if (is_texture(list)) {
+        list = texture_components(call->evaluator, call->ast->span, list, 3);
+    }
     if (list.kind != VALUE_LIST || list.count == 0) {
         reject_argument(call, 0, "a list with something in it, as it stands alone");
     }
     spend_steps(call->evaluator, call->ast->span, list.count);
-    Value result = list.items[0];
-    for (uint32_t i = 0; i < list.count; i++) {
-        Value operands[] = {result, list.items[i]};
-        result = apply_by_component(call->evaluator, call->ast->span, &formula, operands);
+    return fold_items(call, list.items, list.count);
+}
+
+static uint32_t width_of(Value vector)
+{
+    return vector.kind == VALUE_LIST ? vector.count : 3;
+}
+
+/* A longer list is no vector, and is not searched. */
+static bool has_texture_argument(const BuiltinCall *call)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < call->count; i++) {
+        found |= width_of(call->arguments[i]) <= 3 && has_texture(call->arguments[i]);
     }
-    return result;
+    return found;
+}
+
+/* As vector_argument, but with textures too. `items` is room for three. */
+static Value texture_vector_argument(const BuiltinCall *call, uint32_t index, Value *items)
+{
+    Value value = call->arguments[index];
+    bool is_list = value.kind == VALUE_LIST && (value.count == 2 || value.count == 3);
+    items[2] = number_value(0);
+    for (uint32_t i = 0; i < (is_list ? value.count : 1); i++) {
+        items[i] = is_list ? value.items[i] : value;
+        if (items[i].kind != VALUE_NUMBER && !is_texture(items[i])) {
+            reject_argument(call, index,
+                            "a texture, or a vector of two or three numbers or textures");
+        }
+    }
+    return is_list ? list_value(items, 3) : value;
+}
+
+static Value of_texture_vectors(const BuiltinCall *call, Operation operation)
+{
+    Value items[2][3];
+    Value operands[2];
+    for (uint32_t i = 0; i < call->count; i++) {
+        operands[i] = texture_vector_argument(call, i, items[i]);
+    }
+    return apply_to_textures(call->evaluator, call->ast->span, operation, operands);
+}
+
+static Value dot_of_numbers(const BuiltinCall *call)
+{
+    double a[3];
+    double b[3];
+    vector_argument(call, 0, a);
+    vector_argument(call, 1, b);
+    return finite_number(call->evaluator, call->ast->span, a[0] * b[0] + a[1] * b[1] + a[2] * b[2]);
 }
 
 static Value dot(const BuiltinCall *call)
 {
-    double a[3];
-    double b[3];
-    if (vector_argument(call, 0, a) != vector_argument(call, 1, b)) {
+    Value product =
+        has_texture_argument(call) ? of_texture_vectors(call, OPERATION_DOT) : dot_of_numbers(call);
+    if (width_of(call->arguments[0]) != width_of(call->arguments[1])) {
         reject_argument(call, 1, "a vector as long as the first");
     }
-    return finite_number(call->evaluator, call->ast->span, a[0] * b[0] + a[1] * b[1] + a[2] * b[2]);
+    return product;
 }
 
 static Value cross(const BuiltinCall *call)
 {
+    if (has_texture_argument(call)) {
+        return of_texture_vectors(call, OPERATION_CROSS);
+    }
     double a[3];
     double b[3];
     vector_argument(call, 0, a);
@@ -88,6 +149,9 @@ static double length_of(const double v[3])
 
 static Value length(const BuiltinCall *call)
 {
+    if (has_texture_argument(call)) {
+        return of_texture_vectors(call, OPERATION_LENGTH);
+    }
     double v[3];
     vector_argument(call, 0, v);
     return finite_number(call->evaluator, call->ast->span, length_of(v));
@@ -95,6 +159,11 @@ static Value length(const BuiltinCall *call)
 
 static Value normalize(const BuiltinCall *call)
 {
+    if (has_texture_argument(call)) {
+        Value unit = of_texture_vectors(call, OPERATION_NORMALIZE);
+        bool is_pair = width_of(call->arguments[0]) == 2;
+        return is_pair ? texture_components(call->evaluator, call->ast->span, unit, 2) : unit;
+    }
     double v[3];
     uint32_t count = vector_argument(call, 0, v);
     double size = length_of(v);

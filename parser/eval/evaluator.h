@@ -4,6 +4,7 @@
  *   expression.c  everything that gives a value      call.c     functions
  *   operators.c   arithmetic and comparison          value.c    lists and strings
  *   nodes.c       nodes and their properties         params.c   `param` and -D
+ *   textures.c    arithmetic on textures
  *
  * The first error ends the evaluation with a longjmp. Nothing leaks, as all memory belongs to this
  * state, and so no function has a failure to pass on. */
@@ -15,7 +16,7 @@
 #include "parser/eval/scratch.h"
 #include "parser/eval/value.h"
 #include "parser/program.h"
-#include "src/description/builder/builder.h"
+#include "src/description/builder/texture_math.h"
 #include "src/description/node_table.h"
 
 /* One call's part of the bindings. A function cannot outlive the block that defines it, as nothing
@@ -175,8 +176,27 @@ typedef struct {
 Value apply_by_component(Evaluator *evaluator, Span span, const Formula *formula,
                          const Value *operands);
 
+/* The same, for operands of which some are lists of `count` items. */
+Value apply_to_lists(Evaluator *evaluator, Span span, const Formula *formula, const Value *operands,
+                     uint32_t count);
+
 Value apply_operator(Evaluator *evaluator, const Ast *operation, Value left, Value right);
 Value apply_sign(Evaluator *evaluator, const Ast *operation, Value operand);
+
+/* textures.c */
+
+/* apply_by_component, for checked operands of which some are textures. */
+Value apply_with_textures(Evaluator *evaluator, Span span, const Formula *formula,
+                          const Value *operands);
+
+/* Each operand is a number, a texture, or a list of three of those. */
+Value apply_to_textures(Evaluator *evaluator, Span span, Operation operation,
+                        const Value *operands);
+
+Value texture_component(Evaluator *evaluator, Span span, Value texture, uint32_t axis);
+
+/* A list of the first `count`. */
+Value texture_components(Evaluator *evaluator, Span span, Value texture, uint32_t count);
 
 /* call.c: as a statement, a function that gives no value gives an empty list. */
 Value evaluate_call(Evaluator *evaluator, const Ast *call, bool as_statement);

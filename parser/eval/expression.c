@@ -68,6 +68,9 @@ static Value evaluate_index(Evaluator *evaluator, const Ast *indexing)
     Value list = evaluate(evaluator, ast_part(indexing, 0));
     Value index = evaluate(evaluator, ast_part(indexing, 1));
     Span span = ast_part(indexing, 1)->span;
+    if (list.kind != VALUE_LIST && is_texture(list)) {
+        list = texture_components(evaluator, indexing->span, list, 3);
+    }
     if (list.kind != VALUE_LIST) {
         fail_kind(evaluator, ast_part(indexing, 0)->span, "what stands before '['", "a list", list);
     }
@@ -86,7 +89,7 @@ static Value evaluate_component(Evaluator *evaluator, const Ast *selection)
     Value vector = evaluate(evaluator, ast_part(selection, 0));
     const Ast *name = ast_part(selection, 1);
     const char *letter = symbol_for(evaluator, name->symbol)->name;
-    if (vector.kind != VALUE_LIST && vector.kind != VALUE_NUMBER) {
+    if (vector.kind != VALUE_LIST && vector.kind != VALUE_NUMBER && !is_texture(vector)) {
         fail_kind(evaluator, ast_part(selection, 0)->span, "what stands before '.'", "a vector",
                   vector);
     }
@@ -97,6 +100,9 @@ static Value evaluate_component(Evaluator *evaluator, const Ast *selection)
         return vector;
     }
     uint32_t axis = (uint32_t)(letter[0] - 'x');
+    if (vector.kind == VALUE_NODE) {
+        return texture_component(evaluator, selection->span, vector, axis);
+    }
     if (axis >= vector.count) {
         fail_at(evaluator, name->span, "a list of %u item%s has no .%s", vector.count,
                 plural(vector.count), letter);

@@ -76,8 +76,8 @@ __attribute__((noinline)) static _Noreturn void fail_operand(Evaluator *evaluato
                                                              const Formula *formula, Value operand)
 {
     bool is_join = formula->apply == add && operand.kind == VALUE_STRING;
-    fail_at(evaluator, span, "'%s' works on numbers and lists of them, not on %s%s", formula->name,
-            value_words(operand).text,
+    fail_at(evaluator, span, "'%s' works on numbers, textures and lists of them, not on %s%s",
+            formula->name, value_words(operand).text,
             is_join ? "; to join text, use str() on the other side" : "");
 }
 
@@ -98,8 +98,8 @@ static Value apply_to_numbers(Evaluator *evaluator, Span span, const Formula *fo
     return number_value(result);
 }
 
-static Value apply_to_lists(Evaluator *evaluator, Span span, const Formula *formula,
-                            const Value *operands, uint32_t count)
+Value apply_to_lists(Evaluator *evaluator, Span span, const Formula *formula, const Value *operands,
+                     uint32_t count)
 {
     Value *items = new_items(evaluator, span, count);
     spend_steps(evaluator, span, count);
@@ -119,8 +119,13 @@ Value apply_by_component(Evaluator *evaluator, Span span, const Formula *formula
                          const Value *operands)
 {
     const Value *list = NULL;
+    bool has_textures = false;
     for (size_t i = 0; i < formula->operand_count; i++) {
         if (operands[i].kind == VALUE_NUMBER) {
+            continue;
+        }
+        if (operands[i].kind != VALUE_LIST && is_texture(operands[i])) {
+            has_textures = true;
             continue;
         }
         if (operands[i].kind != VALUE_LIST) {
@@ -132,6 +137,9 @@ Value apply_by_component(Evaluator *evaluator, Span span, const Formula *formula
                     list->count, operands[i].count);
         }
         list = &operands[i];
+    }
+    if (has_textures) {
+        return apply_with_textures(evaluator, span, formula, operands);
     }
     return list ? apply_to_lists(evaluator, span, formula, operands, list->count)
                 : apply_to_numbers(evaluator, span, formula, operands);
@@ -155,12 +163,25 @@ static Value join(Evaluator *evaluator, Span span, Value left, Value right)
     };
 }
 
+__attribute__((noinline)) static _Noreturn void fail_comparison(Evaluator *evaluator, Span span,
+                                                                Value side)
+{
+    if (!is_texture(side)) {
+        fail_kind(evaluator, span, "each side of a comparison", "a number", side);
+    }
+    report_error(evaluator, span,
+                 "a texture cannot be compared, since it differs from place to place");
+    hint_at(diagnostics_of(evaluator), span,
+            "for a step from 0 to 1, write ramp { of = ...; low = 0.5; high = 0.5 }");
+    stop(evaluator);
+}
+
 static bool compare(Evaluator *evaluator, const Ast *operation, Value left, Value right)
 {
     if (left.kind != VALUE_NUMBER || right.kind != VALUE_NUMBER) {
         bool left_is_wrong = left.kind != VALUE_NUMBER;
-        fail_kind(evaluator, ast_part(operation, left_is_wrong ? 0 : 1)->span,
-                  "each side of a comparison", "a number", left_is_wrong ? left : right);
+        fail_comparison(evaluator, ast_part(operation, left_is_wrong ? 0 : 1)->span,
+                        left_is_wrong ? left : right);
     }
     switch (operation->kind) {
     case AST_LESS:

@@ -27,6 +27,7 @@ void compiler_free(Compiler *compiler)
     map_free(&compiler->numbering.number_by_node);
     array_free(&compiler->lights);
     map_free(&compiler->texture_by_origin);
+    map_free(&compiler->ramp_by_values);
     array_free(&compiler->unbound_images);
     array_free(&compiler->texture_keys);
     map_free(&compiler->geometry_by_key);

@@ -109,6 +109,7 @@ typedef struct {
     Transform camera_parent; /* the transform of the groups around the camera */
 
     Map texture_by_origin;
+    Map ramp_by_values;
     ARRAY(ImageBinding) unbound_images;
     ARRAY(uint64_t) texture_keys; /* content hashes, parallel to the scene's textures once bound */
 

@@ -34,6 +34,8 @@ typedef struct {
     ARRAY(Material) materials;
     ARRAY(Texture) textures; /* without their texels */
     ARRAY(ImageBinding) images;
+    ARRAY(Instruction) instructions;
+    ARRAY(float) ramp_values;
     ARRAY(Volume) volumes;     /* the first is left for the camera's medium */
     FilmAttributes attributes; /* Cryptomatte's manifests */
     Box bounds;

@@ -62,6 +62,12 @@ static uint64_t hash_property(GraphHasher *hasher, uint64_t hash, const Node *no
     if (kind == KIND_NAMED_NODES) {
         return hash_named_nodes(hasher, hash, node_named_nodes(node, property));
     }
+    if (setting->holds == HOLDS_CHILDREN) {
+        for (uint32_t i = 0; i < setting->count; i++) {
+            hash = hash_reference(hasher, hash, setting->children[i]);
+        }
+        return hash;
+    }
     if (setting->holds == HOLDS_NUMBER) {
         return hash_bytes(hash, &setting->number, sizeof(double));
     }

@@ -85,6 +85,8 @@ void scene_free(Scene *scene)
     array_free(&scene->geometries);
     array_free(&scene->textures);
     array_free(&scene->images);
+    array_free(&scene->instructions);
+    array_free(&scene->ramp_values);
     array_free(&scene->volumes);
     array_free(&scene->point_lights);
     array_free(&scene->distant_lights);

@@ -94,6 +94,8 @@ typedef struct {
     ARRAY(const BakedGeometry *) geometries; /* the world's is the first */
     ARRAY(Texture) textures;                 /* their texels are the host's */
     ARRAY(SceneImage) images;                /* one for each image texture */
+    ARRAY(Instruction) instructions;         /* of the texture programs */
+    ARRAY(float) ramp_values;
     ARRAY(Volume) volumes;
     ARRAY(PointLight) point_lights;
     ARRAY(DistantLight) distant_lights;

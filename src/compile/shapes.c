@@ -19,6 +19,8 @@
     X(materials)             \
     X(textures)              \
     X(images)                \
+    X(instructions)          \
+    X(ramp_values)           \
     X(volumes)               \
     X(emission_textures)
 #define FREE_ARRAY(name) array_free(&flat->name);
@@ -76,6 +78,8 @@ static uint64_t lookup_key(const Compiler *compiler, uint64_t key)
 static void save_textures(const Compiler *compiler, FlatScene *flat)
 {
     append_all(&flat->textures, &compiler->scene->textures);
+    append_all(&flat->instructions, &compiler->scene->instructions);
+    append_all(&flat->ramp_values, &compiler->scene->ramp_values);
     for (size_t i = 0; i < compiler->unbound_images.count; i++) {
         ImageBinding image = compiler->unbound_images.items[i];
         map_find(&compiler->numbering.number_by_node, &image.node, sizeof image.node,
@@ -88,6 +92,8 @@ static void save_textures(const Compiler *compiler, FlatScene *flat)
 static void restore_textures(Compiler *compiler, const FlatScene *flat)
 {
     append_all(&compiler->scene->textures, &flat->textures);
+    append_all(&compiler->scene->instructions, &flat->instructions);
+    append_all(&compiler->scene->ramp_values, &flat->ramp_values);
     for (size_t i = 0; i < flat->images.count; i++) {
         ImageBinding image = flat->images.items[i];
         image.node = image.map ? NULL : compiler->numbering.nodes.items[image.node_number];

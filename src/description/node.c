@@ -137,10 +137,37 @@ NamedNodes node_named_nodes(const Node *node, Property property)
     return setting ? (NamedNodes){setting->named_nodes, setting->count} : (NamedNodes){0};
 }
 
+NodeList node_nodes(const Node *node, Property property)
+{
+    const Setting *setting = node_setting(node, property);
+    bool has_nodes = setting && setting->holds == HOLDS_CHILDREN;
+    return has_nodes ? (NodeList){setting->children, setting->count} : (NodeList){0};
+}
+
 NodeList node_children(const Node *node)
 {
-    const Setting *setting = node_setting(node, PROP_CHILDREN);
-    return setting ? (NodeList){setting->children, setting->count} : (NodeList){0};
+    return node_nodes(node, PROP_CHILDREN);
+}
+
+uint32_t node_height(const Node *node)
+{
+    return node->height;
+}
+
+const Node *node_deepest_part(const Node *node, Property *property)
+{
+    for (size_t i = 0; i < node->setting_count; i++) {
+        const Setting *setting = &node->settings[i];
+        NodeList parts = setting->holds == HOLDS_NODE ? (NodeList){&setting->node, 1}
+                                                      : node_nodes(node, setting->property);
+        for (size_t j = 0; j < parts.count; j++) {
+            if (parts.items[j]->height + 1 == node->height) {
+                *property = setting->property;
+                return parts.items[j];
+            }
+        }
+    }
+    return NULL;
 }
 
 Place node_place(const Node *node)

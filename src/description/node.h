@@ -13,6 +13,7 @@
 #include <stdint.h>
 
 #include "kernels/bsdf/parameter_table.h"
+#include "src/description/operations.h"
 #include "src/diagnostics/place.h"
 
 typedef enum {
@@ -50,6 +51,9 @@ typedef enum {
     NODE_CHECKER,
     NODE_NOISE,
     NODE_VERTEX_COLOR,
+    NODE_COORDINATE,
+    NODE_RAMP,
+    NODE_MATH,
     NODE_TYPE_COUNT
 } NodeType;
 
@@ -130,13 +134,18 @@ typedef enum {
     X(VARIANT, "variant")                           \
     X(LIGHTS, "lights")                             \
     X(OF, "of")                                     \
+    X(LOW, "low")                                   \
+    X(HIGH, "high")                                 \
+    X(SPACE, "space")                               \
     X(INTENSITY, "intensity")                       \
     X(DIRECTION, "direction")                       \
     X(IRRADIANCE, "irradiance")                     \
     X(ANGLE, "angle")                               \
     X(BLEND, "blend")                               \
+    X(OPERATION, "operation")                       \
     X(A, "a")                                       \
     X(B, "b")                                       \
+    X(C, "c")                                       \
     X(AMOUNT, "amount")                             \
     X(COLOR, "color")                               \
     X(STRENGTH, "strength")                         \
@@ -191,6 +200,14 @@ enum { CHOICE_ANCHOR_BASE, CHOICE_ANCHOR_CENTER };
 enum { CHOICE_FILTER_LINEAR, CHOICE_FILTER_NEAREST };
 enum { CHOICE_WRAP_REPEAT, CHOICE_WRAP_CLAMP, CHOICE_WRAP_MIRROR };
 enum { CHOICE_ENCODING_AUTO, CHOICE_ENCODING_SRGB, CHOICE_ENCODING_LINEAR };
+enum { CHOICE_PROJECTION_UV, CHOICE_PROJECTION_TRIPLANAR };
+enum { CHOICE_SPACE_UV, CHOICE_SPACE_OBJECT, CHOICE_SPACE_WORLD, CHOICE_SPACE_NORMAL };
+
+/* Of a `math` node, whose `operation` is an Operation. */
+static inline Property operand_property(uint32_t index)
+{
+    return index == 0 ? PROP_A : index == 1 ? PROP_B : PROP_C;
+}
 
 typedef struct Node Node;
 
@@ -262,6 +279,15 @@ const Node *node_node(const Node *node, Property property);
 VectorList node_vectors(const Node *node, Property property);
 IndexLists node_index_lists(const Node *node, Property property);
 NamedNodes node_named_nodes(const Node *node, Property property);
+
+/* A ramp's colours, if any of them is a texture; else this is empty, and node_vectors has them. */
+NodeList node_nodes(const Node *node, Property property);
+
+/* How many levels of nodes it has, itself included. */
+uint32_t node_height(const Node *node);
+
+/* The highest of the nodes that it holds, and the property that holds it; NULL if it holds none. */
+const Node *node_deepest_part(const Node *node, Property *property);
 
 /* A group's shapes, groups, instances and lights, in order. Any camera, film or integrator that was
  * written in the group is among them, whether or not it is the scene's. */

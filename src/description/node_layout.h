@@ -38,6 +38,7 @@ struct Node {
     uint16_t setting_count;
     uint16_t height;    /* of its subtree, itself included */
     bool has_singleton; /* it is a film, camera or integrator, or places one */
+    bool is_scalar;     /* it is a texture whose three components are sure to be alike */
     Place place;
     Setting settings[];
 };

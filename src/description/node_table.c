@@ -29,6 +29,7 @@ const KindInfo kind_table[KIND_COUNT] = {
     [KIND_VECTOR_LIST]  = {.words = "a list of [x, y, z] lists", .width = 3},
     [KIND_VECTOR2_LIST] = {.words = "a list of [u, v] lists", .width = 2},
     [KIND_COLOR_LIST]   = {.words = "a colour, or a list of colours", .width = 3, .broadcasts = true},
+    [KIND_RAMP_COLORS]  = {.words = "a list of colours or textures", .width = 3, .broadcasts = true},
     [KIND_FACE_LIST]    = {.words = "a list of faces, each a list of three or more indices"},
     [KIND_NAMED_NODES]  = {.words = "a list of pairs, each a name and "},
 };
@@ -100,6 +101,9 @@ const KindInfo kind_table[KIND_COUNT] = {
 #define PATTERN_FIELDS                                                    \
     [PROP_A] = {KIND_COLOR, "one value", ALL(0), AT_LEAST(0), OR_TEXTURE}, \
     [PROP_B] = {KIND_COLOR, "the other", ALL(1), AT_LEAST(0), OR_TEXTURE}
+
+#define OPERAND(doc) {KIND_VECTOR, doc, OR_TEXTURE, .unset = "none"}
+#define AS_OPERATION_NAME(id, name, operands) name,
 
 const TypeInfo node_table[NODE_TYPE_COUNT] = {
     [NODE_FILM] = {"film", CLASS_FILM, "the image: its size, samples and encoding", .fields = {
@@ -341,6 +345,8 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
 
     [NODE_IMAGE] = {"image", CLASS_TEXTURE, "a PNG, JPEG, WebP, TIFF, BMP, TGA, HDR or EXR file", .fields = {
         [PROP_FILE] = {KIND_FILE, "the image to read", .unset = "none"},
+        [PROP_PROJECTION] = {KIND_CHOICE, "triplanar projects it along the object's axes, and needs no uvs",
+                             CHOICES([CHOICE_PROJECTION_UV] = "uv", [CHOICE_PROJECTION_TRIPLANAR] = "triplanar")},
         [PROP_SCALE] = {KIND_VECTOR2, "multiplies the texture coordinates", DEFAULT(1, 1), NOT_ZERO},
         [PROP_ROTATE] = {KIND_NUMBER, "degrees by which they then turn, counter-clockwise", DEFAULT(0)},
         [PROP_OFFSET] = {KIND_VECTOR2, "is added to them last", DEFAULT(0, 0)},
@@ -362,9 +368,30 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
     }},
     [NODE_NOISE] = {"noise", CLASS_TEXTURE, "solid clouds of a and b, in the shape's own space", .fields = {
         PATTERN_FIELDS,
+        [PROP_POSITION] = {KIND_VECTOR, "where it is looked up, to stretch or warp it", OR_TEXTURE,
+                           .unset = "the point in the shape's own space"},
         [PROP_SCALE] = {KIND_NUMBER, "blotches for each unit of length", DEFAULT(1), ABOVE(0)},
         [PROP_OCTAVES] = {KIND_INTEGER, "layers of ever finer detail", DEFAULT(4), FROM_TO(1, 16)},
     }},
     [NODE_VERTEX_COLOR] = {"vertex_color", CLASS_TEXTURE, "the mesh's or the point's own colour", .fields = {{0}}},
+    [NODE_COORDINATE] = {"coordinate", CLASS_TEXTURE, "where on the surface it is looked up", .fields = {
+        [PROP_SPACE] = {KIND_CHOICE, "[u, v, 0], the point in the shape's space or the world's, or the world's normal",
+                        CHOICES([CHOICE_SPACE_UV] = "uv", [CHOICE_SPACE_OBJECT] = "object",
+                                [CHOICE_SPACE_WORLD] = "world", [CHOICE_SPACE_NORMAL] = "normal")},
+    }},
+    [NODE_RAMP] = {"ramp", CLASS_TEXTURE, "turns a number into a colour", .fields = {
+        [PROP_OF] = OPERAND("its first component picks the colour; an image in it is read as data"),
+        [PROP_COLORS] = {KIND_RAMP_COLORS, "evenly spaced from low to high, and held beyond", .unset = "[0, 1]"},
+        [PROP_LOW] = {KIND_NUMBER, "the number that has the first colour", DEFAULT(0), OR_TEXTURE},
+        [PROP_HIGH] = {KIND_NUMBER, "the number that has the last; if it equals low, there is a step", DEFAULT(1),
+                       OR_TEXTURE},
+    }, .required = {PROP_OF}},
+    [NODE_MATH] = {"math", CLASS_TEXTURE, "what an operator or function gives for textures", .fields = {
+        [PROP_OPERATION] = {KIND_CHOICE, "as in the language; vector is [a, b, c], and x is a.x", .unset = "none",
+                            .choices = (const char *const[]){OPERATIONS(AS_OPERATION_NAME) NULL}},
+        [PROP_A] = OPERAND("the first operand"),
+        [PROP_B] = OPERAND("the second, if the operation has one"),
+        [PROP_C] = OPERAND("the third, likewise"),
+    }, .required = {PROP_OPERATION}},
 };
 /* clang-format on */

@@ -26,7 +26,8 @@ typedef enum {
     KIND_NODE,
     KIND_VECTOR_LIST,
     KIND_VECTOR2_LIST,
-    KIND_COLOR_LIST, /* or one colour, which reads as a list of one */
+    KIND_COLOR_LIST,  /* or one colour, which reads as a list of one */
+    KIND_RAMP_COLORS, /* a list of colours, or of nodes if any is a texture */
     KIND_FACE_LIST,
     KIND_NAMED_NODES, /* [["name", node], ...] */
     KIND_COUNT

@@ -345,6 +345,10 @@ static void load_textures(DeviceScene *loaded, const Scene *scene)
         textures[scene->images.items[i].texture].texels = image.buffer;
     }
     loaded->view.textures = upload_for_scene(loaded, textures, array_bytes(&scene->textures));
+    if (scene->features & FEATURE_TEXTURE_PROGRAMS) {
+        loaded->view.instructions = UPLOAD(&scene->instructions);
+        loaded->view.ramp_values = UPLOAD(&scene->ramp_values);
+    }
     loaded->view.has_solid_textures = scene->has_solid_textures;
     release(textures);
 }

@@ -103,6 +103,22 @@ Test(scene_calls, built_nodes_have_the_fingerprint_of_their_text)
         "sun { } mesh { file = \"m.obj\"; materials = [[\"pane\", g]] }");
 }
 
+Test(scene_calls, a_math_node_is_the_arithmetic_of_the_text)
+{
+    render_node *product = node("math");
+    render_set_string(product, "operation", "*");
+    render_set_node(product, "a", node("coordinate"));
+    render_set_vector(product, "b", 1, 2, 3);
+    render_node *ramp = node("ramp");
+    render_set_node(ramp, "of", product);
+    render_set_array(ramp, "colors", RENDER_FLOAT32, (const float[]){0, 0.5f, 2}, 3, 0);
+    render_node *quad = node("quad");
+    render_set_node(quad, "emission", ramp);
+    cr_expect_eq(render_scene_add_node(scene, quad), RENDER_OK, "%s", render_scene_error(scene));
+    expect_same_as_text(
+        "quad { emission = ramp { of = coordinate { } * [1, 2, 3]; colors = [0, 0.5, 2] } }");
+}
+
 Test(scene_calls, arrays_of_every_type_and_shape_mean_their_lists)
 {
 #define NUMBERS(Type) ((const Type[]){0, 1, 2, 3, 2, 1, 0, 3, 1, 2, 2, 0})

@@ -151,6 +151,12 @@ static const char *const VARIANTS[] = {
     SHEET "}" LAMP "image { file = \"four.png\" } }" VIEW,
     SHEET "}" LAMP "checker { a = 5 } }" VIEW,
     SHEET "}" LAMP "checker { a = 5; b = noise { } } }" VIEW,
+    SHEET "}" LAMP "ramp { of = coordinate { }; colors = [0, 0, 9] } }" VIEW,
+    SHEET "}" LAMP "ramp { of = coordinate { }; colors = [9, 0, 0] } }" VIEW,
+    SHEET "}" LAMP "ramp { of = coordinate { }; colors = [noise { }, 0] } }" VIEW,
+    SHEET "}" LAMP "ramp { of = coordinate { }; colors = [noise { }, 9] } }" VIEW,
+    SHEET "}" LAMP "3 * image { file = \"uv.png\" } }" VIEW,
+    SHEET "}" LAMP "3 * image { file = \"four.png\" } }" VIEW,
     SHEET "}" LAMP "3 }\npoint_light { position = [0, 0, 2] }" VIEW,
     SHEET "}" LAMP "3 }\npoint_light { position = [0, 0, 2] }\nwhitted { }" VIEW,
     SHEET "}" LAMP "3 }\nphoton { photons = 200 }" VIEW,
@@ -163,6 +169,8 @@ static const char *const VARIANTS[] = {
     "camera { position = [0, 0, 4]; projection = \"orthographic\" }",
     "sphere { }\nenvironment { color = noise { } }",
     "sphere { }\nenvironment { color = noise { octaves = 1 } }",
+    "sphere { }\nenvironment { color = coordinate { space = \"world\" } }",
+    "sphere { }\nenvironment { color = coordinate { space = \"world\" }; rotate = [0, 90, 0] }",
 };
 
 /* The small budget evicts parts of earlier scenes, and leaves others. */

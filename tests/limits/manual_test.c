@@ -41,6 +41,8 @@ Test(limits, the_manual_states_each)
         {"nodes in a glTF", MODEL_MAX_DEPTH},
         {"corners", MESH_MAX_CORNERS},
         {"textures", MAX_TEXTURE_DEPTH},
+        {"operations in", MAX_PROGRAM_LENGTH},
+        {"numbers that a texture", MAX_PROGRAM_REGISTERS},
         {"different glasses", MAX_VOLUMES - 1},
     };
     const char *table = run_shell("sed -n '/^.Sh LIMITS/,$p' \"$ROOT/man/scn.5\" | tr -d ,").out;

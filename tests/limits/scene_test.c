@@ -49,6 +49,20 @@ Test(limits, nodes_of_a_gltf_file_nested_too_deep)
     expect_past_limit("mesh { file = \"a.gltf\" }", "a.scn:1:15:", "deeper than the limit of 1000");
 }
 
+Test(limits, textures_too_deep_too_long_or_too_wide)
+{
+#define WAVES(count) "let waves = [sin(i * coordinate { }.x) for i in range(" count ")]\n"
+    expect_past_limit(
+        "fn deep(n) = n == 0 ? noise { } :\n1 + deep(n - 1) quad { emission = deep(64) }",
+        "a.scn:2:1:", "limit of 64 deep");
+    expect_past_limit(WAVES("4000") "quad { emission = max(waves) }",
+                      "a.scn:2:19:", "limit of 10000 operations");
+    expect_past_limit(WAVES("50000") "quad { emission = max(waves) }",
+                      "a.scn:2:19:", "limit of 10000 operations");
+    expect_past_limit(WAVES("100") "quad { emission = max(waves) - min(waves) }",
+                      "a.scn:2:19:", "limit of 96 numbers held at once");
+}
+
 Test(limits, too_many_instances)
 {
     expect_past_limit(MANY "many(box { }, 26)", "a.scn:1:", "limit of 50000000 instances");

@@ -89,6 +89,57 @@ Test(bump, a_bump_leans_away_from_the_rise)
     expect_readings(SUNS, readings, 256);
 }
 
+#define SHARD                                                                                \
+    "fn shard(m) { positions = [[-1, -1, 0], [3, -1, 0], [-1, 3, 0]]; faces = [[0, 1, 2]]\n" \
+    "    material = m }\n"                                                                   \
+    "let flat = [[0, 0], [0, 0], [0, 0]]\n"
+
+Test(bump, a_program_is_differenced_in_the_spaces_that_it_reads)
+{
+    const Reading readings[] = {
+        {"quad { material = ramp(2, coordinate { }.y) }", DOWN},
+        {"quad { material = ramp(1, 2 * uv) }", LEFT},
+        {"mesh { shard(ramp(1, own.x)) }", LEFT},
+        {"mesh { shard(ramp(1, own.y + coordinate { }.x)); uvs = flat }", DOWN},
+        {"mesh { shard(ramp(1, own.x)); rotate = [0, 0, 90] }", DOWN},
+        {"mesh { shard(ramp(1, world.x)); rotate = [0, 0, 90]; scale = 1000 }", LEFT},
+        {"instance { of = stored(quad { }); material = ramp(3, own.x); scale = [-3, 1, 1] }",
+         RIGHT},
+        {"instance { of = stored(quad { }); material = ramp(1, world.x); scale = [-3, 1, 1] }",
+         LEFT},
+        {"quad { material = ramp(1, coordinate { }.x + world.x / 2) }", LEFT},
+        {"sphere { material = ramp(1, sin(400 * own.y) / 400) }", DOWN},
+        {"mesh { shard(ramp(2, image { file = \"uv.png\"; projection = \"triplanar\"; scale = "
+         "0.25\n"
+         "    offset = 0.5 })); uvs = flat }",
+         LEFT},
+    };
+    expect_readings(SUNS SHARD "let own = coordinate { space = \"object\" }\n"
+                               "let world = coordinate { space = \"world\" }",
+                    readings, 256);
+}
+
+/* The map leans along its own x, which is the object's X on the faces across Z and Y, and else Z.
+ */
+Test(bump, a_triplanar_normal_map_leans_along_the_axes_of_its_object)
+{
+    cr_assert(stbi_write_hdr(scratch_path("lean.hdr"), 1, 1, 3, (float[]){0.875f, 0.5f, 1.0f}));
+    const Reading readings[] = {
+        {"mesh { shard(cube) }", RIGHT},
+        {"mesh { shard(cube); uvs = flat }", RIGHT},
+        {"mesh { shard(cube); uvs = [[5, 1], [0, 0], [9, 3]]; rotate = [0, 0, 90] }", UP},
+        {"box { material = cube; rotate = [0, -90, 0] }", LEFT},
+        {"box { material = cube; rotate = [90, 0, 0]; scale = [-2, 1, 3] }", LEFT},
+        {"instance { of = stored(box { }); material = cube; rotate = [0, 90, 90] }", UP},
+        {"sphere { material = cube; rotate = [90, 0, 0] }", RIGHT},
+        {"quad { material = diffuse { color = 1; normal_map = [0.5, 0.8 + 0 * uv, 0.9] } }", UP},
+    };
+    expect_readings(SUNS SHARD
+                    "let cube = diffuse { color = 1\n"
+                    "    normal_map = image { file = \"lean.hdr\"; projection = \"triplanar\" } }",
+                    readings, 256);
+}
+
 Test(bump, the_slopes_of_noise_are_its_differences)
 {
     const float step = 1.0f / 2048;

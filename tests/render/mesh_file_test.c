@@ -148,8 +148,8 @@ Test(mesh_file, a_fault_is_named_at_its_place)
         {"mesh { file = \"a.obj\"; materials = [[\"pant\", metal { }]] }", "named \"pant\""},
         {"points { file = \"dots.obj\"; colors = [[0, 0, 0], [1, 1, 1]] }", "each of the 3 points"},
         {"camera { file = \"a.obj\" } sphere { }", "has no camera"},
-        {"fn nest(n) = n == 0 ? 1 : checker { a = nest(n - 1) } quad { emission = nest(9) }",
-         "limit of 8 deep"},
+        {"fn nest(n) = n == 0 ? 1 : checker { a = nest(n - 1) } quad { emission = nest(65) }",
+         "limit of 64 deep"},
     };
     scratch_write("text.png", "not a picture");
     scratch_write("dots.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n");

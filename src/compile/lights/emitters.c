@@ -1,6 +1,7 @@
 #include "src/compile/lights/emitters.h"
 
 #include "kernels/light/area_light.h"
+#include "src/compile/shading/textures.h"
 
 /* One emitting surface of one instance, with a view of the host's arrays that kernel code can read.
  */
@@ -19,7 +20,7 @@ static float radiance_of(const Emitter *emitter, uint32_t primitive, PrimitiveVe
     if (emission.texture == NONE) {
         return average(emission.value);
     }
-    const uint32_t features = FEATURE_CURVED | FEATURE_TEXTURES | FEATURE_VERTEX_ATTRIBUTES;
+    uint32_t features = emitter->view.features;
     float sum = 0.0f;
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE; column++) {
@@ -74,18 +75,28 @@ static LightBounds bounds_of(const Emitter *emitter, uint32_t primitive)
     return bounds;
 }
 
+/* A scene that has only this instance, in the place of the world. */
+static SceneView view_of_instance(const Scene *scene, const Instance *instance)
+{
+    const BakedGeometry *geometry = scene->geometries.items[instance->geometry];
+    SceneView view = view_of_textures(scene);
+    view.features |= FEATURE_CURVED;
+    view.world = (Geometry){geometry->primitives.items, geometry->normals.items,
+                            geometry->uvs.items, geometry->colors.items};
+    view.first_world_surface = instance->first_surface;
+    view.instances = instance;
+    view.surfaces = scene->surfaces.items;
+    view.shape_spaces = scene->shape_spaces.items;
+    return view;
+}
+
 static void add_instance_lights(const Compiler *compiler, LightTree *tree, LightList *list,
                                 uint32_t index, size_t end)
 {
     const Scene *scene = compiler->scene;
     const Instance *instance = &scene->instances.items[index];
     const BakedGeometry *geometry = scene->geometries.items[instance->geometry];
-    Emitter emitter = {.view = {.world = {.primitives = geometry->primitives.items,
-                                          .uvs = geometry->uvs.items,
-                                          .colors = geometry->colors.items},
-                                .shape_spaces = scene->shape_spaces.items,
-                                .textures = scene->textures.items,
-                                .has_solid_textures = scene->has_solid_textures},
+    Emitter emitter = {.view = view_of_instance(scene, instance),
                        .to_world = &compiler->flat->instance_transforms.items[index]};
     for (size_t i = 0; tree->lights.count < end; i++) {
         const PrimitiveRun *run = &geometry->runs.items[i];

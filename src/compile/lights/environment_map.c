@@ -2,10 +2,11 @@
 
 #include "kernels/light/environment_map.h"
 #include "src/base/memory.h"
+#include "src/compile/shading/textures.h"
 
-/* The sampling tables' width. A larger image has several texels to a cell, and a procedural sky
- * gets PATTERN_TABLE_WIDTH. */
-enum { MAX_TABLE_WIDTH = 2048, PATTERN_TABLE_WIDTH = 256 };
+/* The sampling tables' width. A larger image has several texels to a cell. A program may draw
+ * a sun, so its cells are smaller than the sun is. */
+enum { MAX_TABLE_WIDTH = 2048, PATTERN_TABLE_WIDTH = 256, PROGRAM_TABLE_WIDTH = 1024 };
 
 /* See EnvironmentMap. */
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 } SkyTables;
 
 /* A cell's mean brightness, from lookups that are one texel apart. */
-static float cell_brightness(const Texture *textures, const EnvironmentMap *map, uint32_t column,
+static float cell_brightness(const SceneView *view, const EnvironmentMap *map, uint32_t column,
                              uint32_t row, uint32_t taps)
 {
     float sum = 0.0f;
@@ -24,9 +25,9 @@ static float cell_brightness(const Texture *textures, const EnvironmentMap *map,
         for (uint32_t x = column * taps; x < (column + 1) * taps; x++) {
             Vec2 uv = vec2(((float)x + 0.5f) / (float)(map->width * taps),
                            ((float)y + 0.5f) / (float)(map->height * taps));
-            bool is_solid = textures[map->texture].kind != TEXTURE_IMAGE;
+            bool is_solid = view->textures[map->texture].kind != TEXTURE_IMAGE;
             Vec3 direction = is_solid ? equirectangular_direction(uv) : broadcast(0.0f);
-            sum += average(environment_map_radiance(textures, map, uv, direction)) /
+            sum += average(environment_map_radiance(view, map, uv, direction, view->features)) /
                    (float)(taps * taps);
         }
     }
@@ -87,12 +88,13 @@ static void fill_tables(SkyTables *tables, const EnvironmentMap *map, const floa
     release(row_weights);
 }
 
-static void make_tables(SkyTables *tables, const Texture *textures, EnvironmentMap map)
+static void make_tables(SkyTables *tables, const SceneView *view, EnvironmentMap map)
 {
-    const Texture *texture = textures + map.texture;
-    bool is_image = texture->kind == TEXTURE_IMAGE;
-    uint32_t width = is_image ? texture->width : PATTERN_TABLE_WIDTH;
-    uint32_t height = is_image ? texture->height : PATTERN_TABLE_WIDTH / 2;
+    const Texture *texture = view->textures + map.texture;
+    uint32_t least = texture->kind == TEXTURE_PROGRAM ? PROGRAM_TABLE_WIDTH : PATTERN_TABLE_WIDTH;
+    bool has_size = texture->kind == TEXTURE_IMAGE || texture->width >= least;
+    uint32_t width = has_size ? texture->width : least;
+    uint32_t height = has_size ? texture->height : least / 2;
     uint32_t taps = ((width > height ? width : height) + MAX_TABLE_WIDTH - 1) / MAX_TABLE_WIDTH;
     tables->width = map.width = (width + taps - 1) / taps;
     tables->height = map.height = (height + taps - 1) / taps;
@@ -101,7 +103,7 @@ static void make_tables(SkyTables *tables, const Texture *textures, EnvironmentM
     for (uint32_t row = 0; row < map.height; row++) {
         for (uint32_t column = 0; column < map.width; column++) {
             cells[(size_t)row * map.width + column] =
-                cell_brightness(textures, &map, column, row, taps);
+                cell_brightness(view, &map, column, row, taps);
         }
     }
     fill_tables(tables, &map, cells);
@@ -117,15 +119,26 @@ static void sky_tables_free(void *value)
 
 static const StoreKind SKY_TABLES = {sky_tables_free};
 
+/* The tables are in the map's own axes, so turning it changes them only if it reads the world's. */
+static uint64_t tables_key(const Compiler *compiler, const EnvironmentMap *map)
+{
+    const TextureProgram *program = &compiler->scene->textures.items[map->texture].program;
+    uint64_t key = compiler->texture_keys.items[map->texture];
+    bool reads_world =
+        has_lookup(program, OP_WORLD_POSITION) || has_lookup(program, OP_WORLD_NORMAL);
+    return reads_world ? hash_bytes(key, &map->axes, sizeof map->axes) : key;
+}
+
 float add_sky_tables(Compiler *compiler, EnvironmentMap *map)
 {
     Scene *scene = compiler->scene;
     Store *store = &compiler->cache->store;
-    uint64_t key = compiler->texture_keys.items[map->texture];
+    uint64_t key = tables_key(compiler, map);
     SkyTables *tables = store_find(store, &SKY_TABLES, key);
     if (!tables) {
         tables = allocate(1, sizeof *tables);
-        make_tables(tables, scene->textures.items, *map);
+        SceneView view = view_of_textures(scene);
+        make_tables(tables, &view, *map);
         store_add(store, &SKY_TABLES, key, tables, array_capacity_bytes(&tables->entries));
     }
     map->width = tables->width;

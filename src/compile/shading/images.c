@@ -2,6 +2,7 @@
 
 #include "src/base/log.h"
 #include "src/compile/assets.h"
+#include "src/compile/shading/programs/complete.h"
 #include "src/compile/shading/textures.h"
 #include "src/import/image/texels_view.h"
 #include "src/import/mesh/bump_kind.h"
@@ -126,8 +127,13 @@ static uint64_t hash_input(const Compiler *compiler, uint64_t hash, ColorInput i
 static void finish_texture(Compiler *compiler, size_t index)
 {
     Scene *scene = compiler->scene;
-    const Texture *texture = &scene->textures.items[index];
-    uint64_t key = hash_texture_settings(compiler->texture_keys.items[index], texture);
+    Texture *texture = &scene->textures.items[index];
+    uint64_t key = compiler->texture_keys.items[index];
+    if (texture->kind == TEXTURE_PROGRAM) {
+        key = complete_program(compiler, texture);
+        scene->features |= FEATURE_TEXTURE_PROGRAMS | FEATURE_VERTEX_ATTRIBUTES;
+    }
+    key = hash_texture_settings(key, texture);
     if (texture_has_inputs(texture)) {
         key = hash_input(compiler, hash_input(compiler, key, texture->a), texture->b);
     }

@@ -1,8 +1,11 @@
 #include "src/compile/shading/textures.h"
 
+#include "src/compile/shading/programs/lower.h"
+
 typedef struct {
     uint64_t origin; /* a node's address, or the hash of a model's map */
-    size_t use;
+    uint32_t use;
+    uint32_t is_program; /* a triplanar image is both an image and a program that looks it up */
 } TextureKey;
 
 static uint32_t add_texture(Compiler *compiler, TextureKey key, Texture texture)
@@ -59,18 +62,6 @@ static uint32_t add_image_node(Compiler *compiler, const Node *node, TextureKey 
     return add_image(compiler, key, texture, NULL, node);
 }
 
-/* The inputs were within MAX_TEXTURE_DEPTH, which bounds the recursion. */
-static int depth_of(const Scene *scene, const Texture *texture)
-{
-    uint32_t inputs[] = {texture->a.texture, texture->b.texture};
-    int deepest = 0;
-    for (size_t i = 0; texture_has_inputs(texture) && i < COUNT_OF(inputs); i++) {
-        int depth = inputs[i] == NONE ? 0 : depth_of(scene, &scene->textures.items[inputs[i]]);
-        deepest = depth > deepest ? depth : deepest;
-    }
-    return 1 + deepest;
-}
-
 uint32_t uv_set_of(const Compiler *compiler, uint32_t texture)
 {
     return texture == NONE ? 0 : compiler->scene->textures.items[texture].uv_set;
@@ -91,20 +82,67 @@ static uint32_t add_pattern(Compiler *compiler, const Node *node, TextureKey key
     } else {
         texture.scale = node_vec2(node, PROP_SCALE);
     }
-    if (!compiler->has_failed && depth_of(compiler->scene, &texture) > MAX_TEXTURE_DEPTH) {
-        fail_at(compiler, node, "textures are nested past the limit of %d deep", MAX_TEXTURE_DEPTH);
-        compiler->has_failed = true;
-    }
     return add_texture(compiler, key, texture);
+}
+
+bool is_triplanar(const Node *image)
+{
+    return node_choice(image, PROP_PROJECTION) == CHOICE_PROJECTION_TRIPLANAR;
+}
+
+/* Whether kernels/texture/lookup.h can work out the texture, which may be NULL. */
+static bool is_plain(const Node *node)
+{
+    if (!node) {
+        return true;
+    }
+    switch (node_type(node)) {
+    case NODE_IMAGE:
+        return !is_triplanar(node);
+    case NODE_VERTEX_COLOR:
+        return true;
+    case NODE_CHECKER:
+    case NODE_NOISE:
+        return node_height(node) <= MAX_PATTERN_DEPTH && !node_is_set(node, PROP_POSITION) &&
+               is_plain(node_node(node, PROP_A)) && is_plain(node_node(node, PROP_B));
+    default:
+        return false;
+    }
+}
+
+/* The error is at the innermost texture that is too deep. */
+static uint32_t add_program(Compiler *compiler, const Node *node, TextureKey key)
+{
+    if (node_height(node) <= MAX_TEXTURE_DEPTH) {
+        return add_texture(compiler, key, compile_program(compiler, node, (TextureUse)key.use));
+    }
+    while (node_height(node) > MAX_TEXTURE_DEPTH + 1) {
+        node = node_deepest_part(node, &(Property){PROP_NONE});
+    }
+    fail_at(compiler, node, "textures are nested past the limit of %d deep", MAX_TEXTURE_DEPTH);
+    compiler->has_failed = true;
+    return NONE;
+}
+
+uint32_t image_of_node(Compiler *compiler, const Node *node, TextureUse use)
+{
+    TextureKey key = {(uintptr_t)node, use, false};
+    uint32_t index = NONE;
+    return map_find(&compiler->texture_by_origin, &key, sizeof key, &index)
+               ? index
+               : add_image_node(compiler, node, key);
 }
 
 uint32_t texture_of_node(Compiler *compiler, const Node *node, TextureUse use)
 {
-    TextureKey key = {(uintptr_t)node, use};
+    TextureKey key = {(uintptr_t)node, use, !is_plain(node)};
     uint32_t index = NONE;
     if (!node || compiler->has_failed ||
         map_find(&compiler->texture_by_origin, &key, sizeof key, &index)) {
         return index;
+    }
+    if (key.is_program) {
+        return add_program(compiler, node, key);
     }
     switch (node_type(node)) {
     case NODE_IMAGE:
@@ -150,7 +188,7 @@ uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, 
     Texture texture = sampler_of_map(map, cutoff);
     uint64_t image =
         hash_bytes(map->embedded_hash + map->is_as_stored, map->path, strlen(map->path));
-    TextureKey key = {hash_texture_settings(image, &texture), use};
+    TextureKey key = {hash_texture_settings(image, &texture), use, false};
     uint32_t index = NONE;
     if (map_find(&compiler->texture_by_origin, &key, sizeof key, &index)) {
         return index;
@@ -170,7 +208,7 @@ uint32_t texture_of_vertex_tint(Compiler *compiler, uint32_t tinted)
 {
     Texture texture = {
         .kind = TEXTURE_VERTEX_TINT, .a = {broadcast(1.0f), tinted}, .b = {.texture = NONE}};
-    TextureKey key = {hash_bytes(TEXTURE_VERTEX_TINT, &tinted, sizeof tinted), USE_COLOR};
+    TextureKey key = {hash_bytes(TEXTURE_VERTEX_TINT, &tinted, sizeof tinted), USE_COLOR, false};
     uint32_t index = NONE;
     return map_find(&compiler->texture_by_origin, &key, sizeof key, &index)
                ? index
@@ -189,4 +227,14 @@ NumberInput number_input(Compiler *compiler, const Node *node, Property property
     const Node *texture = node_node(node, property);
     return (NumberInput){texture ? 1.0f : (float)node_number(node, property),
                          texture_of_node(compiler, texture, use)};
+}
+
+SceneView view_of_textures(const Scene *scene)
+{
+    return (SceneView){.features =
+                           FEATURE_TEXTURES | FEATURE_VERTEX_ATTRIBUTES | FEATURE_TEXTURE_PROGRAMS,
+                       .textures = scene->textures.items,
+                       .instructions = scene->instructions.items,
+                       .ramp_values = scene->ramp_values.items,
+                       .has_solid_textures = scene->has_solid_textures};
 }

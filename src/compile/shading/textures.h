@@ -8,6 +8,10 @@
 uint32_t texture_of_node(Compiler *compiler, const Node *node, TextureUse use);
 uint32_t texture_of_map(Compiler *compiler, const MeshMap *map, TextureUse use, float cutoff);
 
+/* For a program's lookup of an `image` node, whatever its projection. */
+uint32_t image_of_node(Compiler *compiler, const Node *node, TextureUse use);
+bool is_triplanar(const Node *image);
+
 /* The vertices' alpha times `factor`, with a cutoff on that product unless it is 0. */
 uint32_t texture_of_vertex_alpha(Compiler *compiler, ColorInput factor, float cutoff);
 
@@ -23,3 +27,6 @@ NumberInput number_input(Compiler *compiler, const Node *node, Property property
 
 /* Adds all of a texture but its texels and its inputs to a hash. */
 uint64_t hash_texture_settings(uint64_t hash, const Texture *texture);
+
+/* With which the host can look up the textures that have been bound, until another is added. */
+SceneView view_of_textures(const Scene *scene);

@@ -4,6 +4,7 @@
 
 #include "src/description/builder/convert.h"
 #include "src/description/builder/node_rules.h"
+#include "src/description/builder/texture_math.h"
 
 /* A spare draft keeps room for at most this many children. */
 enum { MAX_SPARE_CHILDREN = 4096 };
@@ -182,6 +183,7 @@ static void summarize_subtree(Node *node)
             add_to_summary(node, setting->children[j]);
         }
     }
+    node->is_scalar = node_class(node) == CLASS_TEXTURE && is_scalar_texture(node);
 }
 
 const Node *builder_finish_node(Builder *builder, NodeDraft *draft)

@@ -1,8 +1,11 @@
 /* The checked builder: the only way to make nodes and put them in a description. The scene
  * language and the library's calls are front ends that feed it.
  *
- *   builder.c     making a node, and the limits      convert.c     a value checked against the
- * table placement.c   groups, the scene, its singletons  node_rules.c  rules between properties
+ *   builder.c       making a node, and the limits
+ *   convert.c       a value checked against the table
+ *   node_rules.c    rules between properties
+ *   placement.c     groups, the scene, its singletons
+ *   texture_math.c  arithmetic on textures
  *
  * A span says where in the description's sources something stands, or which built node it is. A
  * call that fails has reported why at that span, and gives false or NULL; after that, the builder

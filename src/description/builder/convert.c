@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "src/description/builder/texture_math.h"
+
 #define WHOLE_VALUE UINT32_MAX
 
 /* Keeps error formatting, with its large stack buffers, out of the loops over numbers. */
@@ -49,7 +51,7 @@ COLD static void report_mismatch(const Conversion *conversion, Value value)
                       wanted.text, subject(conversion).text, found.text);
     }
     uint32_t width = kind_table[conversion->field->kind].width;
-    if (is_any_list(value) && width > 0 && value.count > width) {
+    if (is_any_list(value) && width > 0 && value.count > width && !has_texture(value)) {
         note_decimal_comma(diagnostics, span);
     } else if (value.kind == VALUE_STRING && conversion->field->kind == KIND_COLOR &&
                !is_built_offset(span.start)) {
@@ -204,6 +206,49 @@ static bool convert_colors(Conversion *conversion, Value value)
     }
     conversion->setting->count = 1;
     return convert_vector(conversion, value);
+}
+
+/* A constant among textures becomes a texture too. */
+static const Node *texture_of_item(const Conversion *conversion, Value item)
+{
+    if (is_texture(item)) {
+        return item.node;
+    }
+    Value operands[3];
+    double color[3];
+    bool is_constant = !is_texture_vector(item);
+    if (is_constant && !read_vector(conversion, item, color)) {
+        return NULL;
+    }
+    for (int i = 0; i < 3; i++) {
+        operands[i] = is_constant ? number_value(color[i]) : item.items[i];
+    }
+    return builder_apply(conversion->builder, OPERATION_VECTOR, operands,
+                         conversion->setting->span);
+}
+
+/* Every item is a colour, even in a list of three numbers. */
+static bool convert_ramp_colors(Conversion *conversion, Value list)
+{
+    bool has_textures = false;
+    for (uint32_t i = 0; list.kind == VALUE_LIST && i < list.count; i++) {
+        has_textures |= is_texture(list.items[i]) || is_texture_vector(list.items[i]);
+    }
+    if (!has_textures) {
+        return convert_vectors(conversion, list);
+    }
+    const Node **nodes = allocate_for(conversion, list.count * sizeof(const Node *));
+    for (uint32_t i = 0; nodes && i < list.count; i++) {
+        conversion->item = i;
+        nodes[i] = texture_of_item(conversion, list.items[i]);
+        if (!nodes[i]) {
+            return false;
+        }
+    }
+    conversion->setting->holds = HOLDS_CHILDREN;
+    conversion->setting->count = list.count;
+    conversion->setting->children = nodes;
+    return nodes != NULL;
 }
 
 static bool read_indices(const Conversion *conversion, Value face, uint32_t *indices)
@@ -422,6 +467,8 @@ static bool convert_by_kind(Conversion *conversion, Value value)
         return convert_vectors(conversion, value);
     case KIND_COLOR_LIST:
         return convert_colors(conversion, value);
+    case KIND_RAMP_COLORS:
+        return convert_ramp_colors(conversion, value);
     case KIND_FACE_LIST:
         return convert_faces(conversion, value);
     case KIND_NAMED_NODES:
@@ -434,6 +481,12 @@ static bool convert_by_kind(Conversion *conversion, Value value)
 
 bool convert_value(Builder *builder, const Field *field, Value value, Setting *setting)
 {
+    if ((field->classes & CLASS_TEXTURE) && is_texture_vector(value)) {
+        value = node_value(builder_apply(builder, OPERATION_VECTOR, value.items, setting->span));
+        if (!value.node) {
+            return false;
+        }
+    }
     if (is_accepted_node(field, value) && field->kind != KIND_NAMED_NODES) {
         setting->holds = HOLDS_NODE;
         setting->node = value.node;

@@ -135,6 +135,33 @@ static bool check_camera(Diagnostics *diagnostics, const Node *camera)
     return true;
 }
 
+static bool check_image(Diagnostics *diagnostics, const Node *image)
+{
+    if (node_choice(image, PROP_PROJECTION) == CHOICE_PROJECTION_TRIPLANAR &&
+        node_integer(image, PROP_UV_SET) > 0) {
+        error_at(diagnostics, node_property_place(image, PROP_UV_SET),
+                 "a triplanar image reads no texture coordinates, so it has no 'uv_set'");
+        return false;
+    }
+    return true;
+}
+
+static bool check_math(Diagnostics *diagnostics, const Node *math)
+{
+    static const char *const operands[] = {"only 'a'", "'a' and 'b'", "'a', 'b' and 'c'"};
+    Operation operation = (Operation)node_choice(math, PROP_OPERATION);
+    uint32_t count = operand_count(operation);
+    for (uint32_t i = 0; i < 3; i++) {
+        if (node_is_set(math, operand_property(i)) != (i < count)) {
+            error_at(diagnostics, node_property_place(math, operand_property(i)),
+                     "the operation \"%s\" takes %s",
+                     field_of(NODE_MATH, PROP_OPERATION)->choices[operation], operands[count - 1]);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool check_node_rules(Diagnostics *diagnostics, const Node *node)
 {
     for (size_t i = 0; i < node->setting_count; i++) {
@@ -152,6 +179,10 @@ bool check_node_rules(Diagnostics *diagnostics, const Node *node)
         return check_camera(diagnostics, node);
     case NODE_CYLINDER:
         return check_cylinder(diagnostics, node);
+    case NODE_IMAGE:
+        return check_image(diagnostics, node);
+    case NODE_MATH:
+        return check_math(diagnostics, node);
     case NODE_MESH:
         return check_mesh(diagnostics, node);
     default:

@@ -18,6 +18,9 @@ Phrase value_words(Value value)
                    ? phrase("a string")
                    : phrase("the string \"%.*s\"", (int)value.count, value.text);
     case VALUE_NODE: {
+        if (node_type(value.node) == NODE_MATH) {
+            return phrase("a texture");
+        }
         const char *name = node_type_name(node_type(value.node));
         return phrase("%s %s node", article_for(name), name);
     }

@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "tests/command/scenes.h"
+#include "tests/render/readings.h"
 #include "tests/support/command.h"
 #include "tests/support/picture.h"
 #include "tests/support/scratch.h"
@@ -88,6 +89,21 @@ Test(examples, an_extruded_square_is_a_box_from_every_side)
         cr_assert_gt(picture_mean(&box, RED), 0.1);
         cr_assert(pictures_equal(&slab, &box));
     }
+}
+
+/* Matplotlib's viridis starts at #440154, is #21918c in the middle, and ends at #fde725. */
+Test(examples, a_color_map_gives_the_same_for_a_number_and_a_texture)
+{
+#define SHOW(color) "at(0, 0); quad { emission = " color " }"
+    const Reading readings[] = {
+        {SHOW("viridis(-5)"), {0.0578, 0.0003, 0.0887}},
+        {SHOW("viridis(3, low = 2, high = 4)"), {0.0152, 0.2789, 0.2623}},
+        {SHOW("viridis(coordinate { })"), {0.0152, 0.2789, 0.2623}},
+        {SHOW("viridis(3, low = 2, high = 2)"), {0.9823, 0.7991, 0.0185}},
+        {SHOW("color_map([1, 5, 0], 0.5, high = 4)"), GREY(2)},
+        {SHOW("color_map([1, 5, 0], coordinate { }, high = 4)"), GREY(2)},
+    };
+    expect_readings("include \"lib/color_maps.scn\"", readings, 4);
 }
 
 Test(examples, each_renders_without_a_warning)

@@ -79,6 +79,7 @@ SOURCES := $(filter-out $(NOT_IN_LIBRARY),$(call files_in,parser src,*.c))
 GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/syntax/*.y)) \
              $(patsubst %.l,$(BUILD)/%.c,$(wildcard parser/syntax/*.l))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o) $(BUILD)/albedo_tables.o
+TABLE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/compile/shading/albedo_tables/*.c))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/*/*_test.c tests/support/*.c)) \
                 $(filter-out %/main.o,$(CLI_OBJECTS))
@@ -176,9 +177,9 @@ $(BUILD)/%.c $(BUILD)/%.h: %.l | libraries
 	$(call step,flex,$<) flex --header-file=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
 
 # The materials' tables take seconds to compute, so a program does that here, not at start-up.
-$(BUILD)/albedo_tables.o: src/compile/shading/albedo_tables/generate.c $(BUILD)/settings/c
-	$(call step,tables,$<) $(COMPILE_C) -O2 -fno-sanitize=all -MMD -MP -MT $@ -MF $(@:.o=.d) \
-	    -o $(@:.o=) $< -lm
+$(TABLE_OBJECTS): private OPTIMIZE = -O2 -fno-sanitize=all
+$(BUILD)/albedo_tables.o: $(TABLE_OBJECTS)
+	$(call step,tables,$@) $(COMPILE_C) -fno-sanitize=all -o $(@:.o=) $(TABLE_OBJECTS) -lm
 	@$(@:.o=) >$(@:.o=.c)
 	@$(COMPILE_C) -c -o $@ $(@:.o=.c)
 
@@ -257,7 +258,7 @@ $(BUILD)/lint/%.mypy: %
 
 .PHONY: all libraries deps clean demo test lint
 .DELETE_ON_ERROR:
--include $(patsubst %.o,%.d,$(OBJECTS) $(TEST_OBJECTS) $(CLI_OBJECTS))
+-include $(patsubst %.o,%.d,$(OBJECTS) $(TEST_OBJECTS) $(CLI_OBJECTS) $(TABLE_OBJECTS))
 -include $(C_FILES:%=$(BUILD)/lint/%.tidy.d)
 
 endif

@@ -33,6 +33,9 @@ typedef struct ALIGNED(8) {
 /* Before a short loop with independent iterations, which gcc should vectorize and nvcc unroll. */
 #define VECTORIZE _Pragma("unroll")
 
+/* Before a loop whose body is too large to be repeated. */
+#define NO_UNROLL _Pragma("unroll 1")
+
 /* Appends to a queue: adds 1 to its length, and gives the old one. */
 DEVICE uint32_t claim_slot(uint32_t *length)
 {
@@ -185,6 +188,7 @@ DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)
 #define DEVICE static inline __attribute__((always_inline))
 #define DEVICE_CALL static inline
 #define VECTORIZE _Pragma("GCC unroll 1")
+#define NO_UNROLL _Pragma("GCC unroll 1")
 
 /* Each CPU thread has queues of its own. */
 DEVICE uint32_t claim_slot(uint32_t *length)

@@ -16,7 +16,7 @@ enum {
     FEATURE_LAYERS = 1 << 10,            /* light is kept apart by how often it has bounced */
     FEATURE_TRANSPARENT_FILM = 1 << 11,  /* camera rays that miss give an alpha of 0 */
     FEATURE_VERTEX_ATTRIBUTES = 1 << 12, /* textures read further uv sets, or vertex alphas */
-    FEATURE_PRINCIPLED_EXTENSIONS = 1 << 13, /* see uses_extensions in material.h */
+    FEATURE_PRINCIPLED_EXTENSIONS = 1 << 13, /* materials of the kind MATERIAL_EXTENDED */
     FEATURE_COARSE_MESHES = 1 << 14,         /* see kernels/material/terminator.h */
     FEATURE_TEXTURE_PROGRAMS = 1 << 15,      /* textures that are computed from others */
     FEATURE_SHADOW_CATCHER = 1 << 16,
@@ -27,4 +27,7 @@ enum {
     /* Only among a scene's trace_features. */
     FEATURE_OPENED = 1 << 19,     /* see kernels/grid/opened.h */
     FEATURE_PLANE_TREE = 1 << 20, /* see kernels/grid/plane_tree.h */
+
+    /* Never among a scene's. A subsurface walk adds it, so that shapes are closed. */
+    FEATURE_FILLED_CUT_OUTS = 1 << 21,
 };

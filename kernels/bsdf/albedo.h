@@ -1,5 +1,5 @@
 /* Directional albedo tables of single-scattering GGX, for energy compensation.
- * src/compile/shading/albedo_tables/generate.c fills them as the program is built.
+ * The program in src/compile/shading/albedo_tables fills them during the build.
  *
  * A curve holds a value for each cosine, then their mean over the hemisphere. A slice holds a curve
  * for each roughness, and a table a slice for each index. The axes are the square roots of the
@@ -20,10 +20,29 @@ enum {
     ALBEDO_LOST_LEAVING = 2 * ALBEDO_TABLE,
     ALBEDO_LOST_BY_MIRROR = 3 * ALBEDO_TABLE, /* a single slice */
 
-    /* By glass whose only reflection is total. Only FEATURE_PRINCIPLED_EXTENSIONS needs these. */
+    /* Only FEATURE_PRINCIPLED_EXTENSIONS needs the rest. */
+    /* By glass whose only reflection is total. */
     ALBEDO_CLEAR_LOST_ENTERING = ALBEDO_LOST_BY_MIRROR + ALBEDO_SLICE,
     ALBEDO_CLEAR_LOST_LEAVING = ALBEDO_CLEAR_LOST_ENTERING + ALBEDO_TABLE,
-    ALBEDO_FLOAT_COUNT = ALBEDO_CLEAR_LOST_LEAVING + ALBEDO_TABLE
+
+    /* A slice each; see sheen.h. */
+    ALBEDO_SHEEN_PROJECTED_AREA = ALBEDO_CLEAR_LOST_LEAVING + ALBEDO_TABLE,
+    ALBEDO_SHEEN_REFLECTED = ALBEDO_SHEEN_PROJECTED_AREA + ALBEDO_SLICE,
+
+    /* These have a curve for each azimuth, anisotropy and roughness; see anisotropy.h. */
+    AZIMUTH_STEPS = 10,
+    ANISOTROPY_STEPS = 10,
+    ROUGHNESS_STEPS = 23,
+    ANISOTROPIC_CURVES = AZIMUTH_STEPS * ANISOTROPY_STEPS * ROUGHNESS_STEPS,
+    ANISOTROPIC_TABLE = ANISOTROPIC_CURVES * ALBEDO_CURVE,
+    ALBEDO_LOST_BY_ANISOTROPIC = ALBEDO_SHEEN_REFLECTED + ALBEDO_SLICE,
+
+    /* A mirror's reflection is cut into equal strata, by the cosine at which the light meets its
+     * facet. Each has a table of its typical cosine, so they are a quadrature for any Fresnel term.
+     */
+    FACET_STRATA = 3,
+    ALBEDO_FACET_COSINES = ALBEDO_LOST_BY_ANISOTROPIC + ANISOTROPIC_TABLE,
+    ALBEDO_FLOAT_COUNT = ALBEDO_FACET_COSINES + FACET_STRATA * ANISOTROPIC_TABLE
 };
 
 /* A position between two entries of an axis. */
@@ -46,12 +65,17 @@ DEVICE float index_contrast(float eta)
     return quick_divide(fabsf(eta - 1.0f), eta + 1.0f);
 }
 
-DEVICE AlbedoStep albedo_step(float coordinate)
+DEVICE AlbedoStep step_among(int steps, float coordinate)
 {
-    float position = clampf(coordinate, 0.0f, 1.0f) * (float)(ALBEDO_STEPS - 1);
-    int below = (int)minf(position, (float)(ALBEDO_STEPS - 2));
+    float position = clampf(coordinate, 0.0f, 1.0f) * (float)(steps - 1);
+    int below = (int)minf(position, (float)(steps - 2));
     AlbedoStep step = {below, position - (float)below};
     return step;
+}
+
+DEVICE AlbedoStep albedo_step(float coordinate)
+{
+    return step_among(ALBEDO_STEPS, coordinate);
 }
 
 DEVICE AlbedoCurve albedo_in_slice(const float *slice, float roughness)

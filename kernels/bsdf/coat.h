@@ -2,16 +2,18 @@
  * base, so the coat needs no energy compensation. */
 #pragma once
 
-#include "kernels/bsdf/albedo.h"
+#include "kernels/bsdf/anisotropy.h"
 #include "kernels/bsdf/lobe.h"
 #include "kernels/bsdf/specular.h"
 
 typedef struct {
     float roughness;
+    float anisotropy;
     float ior;
     SpecularTint tint;
     AlbedoCurve reflected; /* without the tint */
     AlbedoCurve lost;      /* by a mirror of the same roughness; only a tint needs it */
+    const float *tables;
 } Coat;
 
 /* A coat less dense than its surroundings is given the inverse index. That has the same reflectance
@@ -20,21 +22,36 @@ DEVICE Coat make_coat(const float *tables, float roughness, float ior, SpecularT
 {
     Coat coat;
     coat.roughness = ggx_is_delta(roughness) ? 0.0f : roughness;
+    coat.anisotropy = 0.0f;
     coat.ior = ior < 1.0f ? quick_inverse(ior) : ior;
     coat.reflected = albedo_in_table(tables + ALBEDO_COAT_REFLECTED, coat.roughness, ior);
     coat.tint = tint;
     coat.lost = albedo_in_slice(tables + ALBEDO_LOST_BY_MIRROR, coat.roughness);
+    coat.tables = tables;
     return coat;
 }
 
 /* The coat of plastic, or that over principled's diffuse base. */
 DEVICE Coat base_coat(const Bsdf *bsdf)
 {
-    return make_coat(bsdf->tables, bsdf->roughness, bsdf->ior, bsdf->tint);
+    Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior, specular_tint(bsdf));
+    coat.anisotropy = bsdf->anisotropy;
+    return coat;
 }
 
-/* The share of the light from one direction that is reflected, in any direction. */
-DEVICE Vec3 coat_albedo(Coat coat, float cosine)
+DEVICE bool coat_is_delta(Coat coat)
+{
+    return reflection_is_delta(coat.roughness, coat.anisotropy);
+}
+
+DEVICE GgxAlpha coat_alpha(Coat coat)
+{
+    return ggx_anisotropic_alpha(coat.roughness, coat.anisotropy);
+}
+
+/* The share of the light at one cosine that would be reflected, in any direction, if the coat had
+ * no thin film and no anisotropy. */
+DEVICE Vec3 bare_coat_albedo(Coat coat, float cosine)
 {
     float reflectance = ggx_is_delta(coat.roughness) ? fresnel_dielectric(fabsf(cosine), coat.ior)
                                                      : albedo_at(coat.reflected, cosine);
@@ -45,13 +62,45 @@ DEVICE Vec3 coat_albedo(Coat coat, float cosine)
     return broadcast(minf(reflectance, 1.0f));
 }
 
-/* Its strongest channel, which is the share that the base does not get. */
-DEVICE float coat_reflectance(Coat coat, float cosine)
+/* Whether that is its albedo. */
+DEVICE bool coat_is_bare(Coat coat)
 {
-    return reflected_share(coat.tint, coat_albedo(coat, cosine));
+    return coat.anisotropy == 0.0f && coat.tint.film.share == 0.0f;
 }
 
-DEVICE float coat_mean_reflectance(Coat coat)
+/* The share of the light from w that is reflected, in any direction. No table could hold that for
+ * every film and anisotropy, so there the Fresnel term is averaged over a few facets. */
+DEVICE Vec3 coat_albedo(Coat coat, Vec3 w)
+{
+    if (coat_is_bare(coat)) {
+        return bare_coat_albedo(coat, w.z);
+    }
+    int strata = coat_is_delta(coat) ? 1 : FACET_STRATA;
+    Vec3 sum = broadcast(0.0f);
+    NO_UNROLL
+    for (int i = 0; i < strata; i++) {
+        const float *cosines = coat.tables + ALBEDO_FACET_COSINES + i * ANISOTROPIC_TABLE;
+        float cosine =
+            strata == 1 ? fabsf(w.z) : anisotropic_at(cosines, coat.roughness, coat.anisotropy, w);
+        sum = add(sum, fresnel_tinted(coat.tint, cosine, coat.ior).reflected);
+    }
+    const float *losses = coat.tables + ALBEDO_LOST_BY_ANISOTROPIC;
+    float lost = strata == 1 ? 0.0f : anisotropic_at(losses, coat.roughness, coat.anisotropy, w);
+    return saturate3(scale(sum, quick_divide(1.0f - lost, (float)strata)));
+}
+
+/* Its strongest channel, which is the share that the base does not get. */
+DEVICE float coat_reflectance(Coat coat, Vec3 w)
+{
+    return reflected_share(coat.tint, coat_albedo(coat, w));
+}
+
+DEVICE float bare_coat_reflectance(Coat coat, float cosine)
+{
+    return reflected_share(coat.tint, bare_coat_albedo(coat, cosine));
+}
+
+DEVICE float bare_coat_mean_reflectance(Coat coat)
 {
     float mean = albedo_mean(coat.reflected);
     return coat.tint.is_set ? max_component(tinted_reflectance(coat.tint, coat.ior, mean,
@@ -68,17 +117,16 @@ DEVICE float coat_probability(float reflectance, float albedo)
 
 DEVICE BsdfEval coat_eval(Coat coat, Vec3 wo, Vec3 wi)
 {
-    if (ggx_is_delta(coat.roughness) || wi.z <= 0.0f) {
+    if (coat_is_delta(coat) || wi.z <= 0.0f) {
         return zero_bsdf_eval();
     }
-    MicrofacetEval facet = glossy_eval(coat.roughness, wo, wi);
-    return make_bsdf_eval(scale(fresnel_tinted(coat.tint, facet.cosine, coat.ior), facet.value),
-                          facet.pdf);
+    MicrofacetEval facet = glossy_eval(coat_alpha(coat), wo, wi);
+    Vec3 reflected = fresnel_tinted(coat.tint, facet.cosine, coat.ior).reflected;
+    return make_bsdf_eval(scale(reflected, facet.value), facet.pdf);
 }
 
 /* `weight` is what the coat reflects over the probability of having chosen it. */
 DEVICE LobeSample coat_sample(Coat coat, Vec3 wo, Vec3 weight, Vec2 u)
 {
-    return ggx_is_delta(coat.roughness) ? sample_mirror(wo, weight)
-                                        : sample_glossy(coat.roughness, wo, u);
+    return coat_is_delta(coat) ? sample_mirror(wo, weight) : sample_glossy(coat_alpha(coat), wo, u);
 }

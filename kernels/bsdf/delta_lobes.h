@@ -3,17 +3,19 @@
 #pragma once
 
 #include "kernels/bsdf/glass.h"
+#include "kernels/bsdf/layers.h"
 #include "kernels/bsdf/principled.h"
 
 typedef struct {
     Vec3 reflected;   /* the weight of the mirror direction */
     Vec3 transmitted; /* the weight of transmitted_wi */
     Vec3 transmitted_wi;
+    float clearcoat; /* the weight of its own mirror direction, if it has a normal of its own */
 } DeltaLobes;
 
 DEVICE DeltaLobes only_reflection(Vec3 weight)
 {
-    DeltaLobes lobes = {weight, {0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, -1.0f}};
+    DeltaLobes lobes = {weight, {0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, -1.0f}, 0.0f};
     return lobes;
 }
 
@@ -22,26 +24,25 @@ DEVICE DeltaLobes glass_delta_lobes(const Bsdf *bsdf, Vec3 wo)
     if (!glass_is_delta(bsdf)) {
         return only_reflection(broadcast(0.0f));
     }
-    DeltaLobes lobes = only_reflection(bsdf->thin ? thin_glass_reflectance(bsdf, wo.z)
-                                                  : fresnel_tinted(bsdf->tint, wo.z, bsdf->eta));
-    float reflectance = reflected_share(bsdf->tint, lobes.reflected);
-    if (reflectance < 1.0f) {
-        LobeSample sample = bsdf->thin ? delta_lobe_sample(negate(wo), bsdf->color)
-                                       : delta_glass_sample(bsdf, wo, 1.0f);
-        lobes.transmitted = scale(sample.weight, 1.0f - reflectance);
-        lobes.transmitted_wi = sample.wi;
+    FresnelSplit split =
+        bsdf->thin ? thin_glass_fresnel(bsdf, wo.z) : solid_glass_fresnel(bsdf, wo.z);
+    DeltaLobes lobes = only_reflection(split.reflected);
+    if (split.reflection_probability < 1.0f) {
+        lobes.transmitted = mul(bsdf->thin ? bsdf->color : glass_tint(bsdf), split.transmitted);
+        lobes.transmitted_wi = bsdf->thin ? negate(wo) : refracted_direction(bsdf, wo);
     }
     return lobes;
 }
 
 DEVICE Vec3 metal_delta_reflection(const Bsdf *bsdf, Vec3 wo)
 {
-    return ggx_is_delta(bsdf->roughness) ? metal_fresnel(bsdf, wo.z) : broadcast(0.0f);
+    return metal_is_delta(bsdf) ? metal_fresnel(bsdf, wo.z) : broadcast(0.0f);
 }
 
 DEVICE Vec3 coat_delta_reflection(const Bsdf *bsdf, Vec3 wo)
 {
-    return ggx_is_delta(bsdf->roughness) ? coat_albedo(base_coat(bsdf), wo.z) : broadcast(0.0f);
+    Coat coat = base_coat(bsdf);
+    return coat_is_delta(coat) ? coat_albedo(coat, wo) : broadcast(0.0f);
 }
 
 DEVICE DeltaLobes principled_delta_lobes(const Bsdf *bsdf, Vec3 wo)
@@ -51,10 +52,11 @@ DEVICE DeltaLobes principled_delta_lobes(const Bsdf *bsdf, Vec3 wo)
     Bsdf metal = principled_metal(bsdf);
     body = add_scaled(body, metal_delta_reflection(&metal, wo), bsdf->metallic);
     body = add_scaled(body, coat_delta_reflection(bsdf, wo), principled_diffuse_share(bsdf));
-    float clearcoat = clearcoat_reflectance(bsdf, wo);
-    Vec3 coat = broadcast(ggx_is_delta(bsdf->clearcoat_roughness) ? clearcoat : 0.0f);
-    lobes.reflected = add_scaled(coat, body, 1.0f - clearcoat);
-    lobes.transmitted = scale(lobes.transmitted, principled_glass_share(bsdf) * (1.0f - clearcoat));
+    float passed = layers_transmittance(bsdf, wo);
+    float coat = ggx_is_delta(bsdf->clearcoat_roughness) ? clearcoat_reflectance(bsdf, wo) : 0.0f;
+    lobes.clearcoat = bsdf->has_clearcoat_normal ? coat : 0.0f;
+    lobes.reflected = add_scaled(broadcast(coat - lobes.clearcoat), body, passed);
+    lobes.transmitted = scale(lobes.transmitted, principled_glass_share(bsdf) * passed);
     return lobes;
 }
 

@@ -14,6 +14,6 @@ DEVICE BsdfEval diffuse_eval(Vec3 color, Vec3 wi)
 DEVICE BsdfSample diffuse_sample(Vec3 color, Vec2 u)
 {
     Vec3 wi = sample_cosine_hemisphere(u);
-    BsdfSample sample = {wi, color, wi.z * INV_PI};
+    BsdfSample sample = {wi, color, wi.z * INV_PI, SCATTER_REFLECTION};
     return sample;
 }

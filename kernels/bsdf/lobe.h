@@ -29,9 +29,14 @@ DEVICE Vec3 other_side(Vec3 w)
     return vec3(w.x, w.y, -w.z);
 }
 
+DEVICE ScatterEvent event_toward(Vec3 wi)
+{
+    return wi.z > 0.0f ? SCATTER_REFLECTION : SCATTER_TRANSMISSION;
+}
+
 DEVICE LobeSample delta_lobe_sample(Vec3 wi, Vec3 weight)
 {
-    LobeSample sampled = {wi, weight, false};
+    LobeSample sampled = {wi, weight, false, event_toward(wi)};
     return sampled;
 }
 
@@ -43,7 +48,7 @@ DEVICE LobeSample sample_mirror(Vec3 wo, Vec3 weight)
 /* A microfacet can send light to the wrong side of the surface, where the path ends. */
 DEVICE LobeSample rough_lobe_sample(Vec3 wi, bool is_on_its_side)
 {
-    LobeSample sampled = {wi, broadcast(0.0f), is_on_its_side};
+    LobeSample sampled = {wi, broadcast(0.0f), is_on_its_side, event_toward(wi)};
     return sampled;
 }
 
@@ -72,15 +77,13 @@ DEVICE float multiscatter_pdf(float roughness, Vec3 wi)
 }
 
 /* A GGX lobe that only reflects. */
-DEVICE LobeSample sample_glossy(float roughness, Vec3 wo, Vec2 u)
+DEVICE LobeSample sample_glossy(GgxAlpha alpha, Vec3 wo, Vec2 u)
 {
-    float alpha = ggx_alpha(roughness);
     Vec3 wi = reflect(wo, ggx_sample_normal(alpha, wo, ggx_cap_bound(alpha, wo), u));
     return rough_lobe_sample(wi, wi.z > 0.0f);
 }
 
-DEVICE MicrofacetEval glossy_eval(float roughness, Vec3 wo, Vec3 wi)
+DEVICE MicrofacetEval glossy_eval(GgxAlpha alpha, Vec3 wo, Vec3 wi)
 {
-    float alpha = ggx_alpha(roughness);
     return ggx_reflection(alpha, wo, wi, ggx_cap_bound(alpha, wo));
 }

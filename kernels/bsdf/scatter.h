@@ -10,10 +10,17 @@ typedef struct {
     float pdf;  /* of sampling wi, per solid angle */
 } BsdfEval;
 
+typedef enum {
+    SCATTER_REFLECTION,
+    SCATTER_TRANSMISSION,
+    SCATTER_SUBSURFACE /* wi begins a random walk inside the shape; the pdf is 0 */
+} ScatterEvent;
+
 typedef struct {
     Vec3 wi;
     Vec3 weight; /* value / pdf; zero if the path ends here */
     float pdf;   /* 0 for a delta lobe, which no light sample can find */
+    ScatterEvent event;
 } BsdfSample;
 
 /* A direction from one lobe of a BSDF; see lobe.h. */
@@ -21,4 +28,5 @@ typedef struct {
     Vec3 wi;
     Vec3 weight; /* unless is_rough */
     bool is_rough;
+    ScatterEvent event;
 } LobeSample;

@@ -7,16 +7,18 @@
 #include "kernels/bsdf/lobe.h"
 #include "kernels/bsdf/specular.h"
 
+/* Only a thin film makes the channels' losses differ. */
 typedef struct {
     AlbedoCurve here, beyond; /* on wo's side, and on the other; without any specular tint */
-    float mean;               /* of both sides together */
+    Vec3 film_gain;           /* see typical_film_gain */
+    Vec3 mean;                /* of both sides together */
     float share_beyond;
 } GlassLoss;
 
 /* The refracted lobe narrows with the contrast, and where the indices match it has no width. */
 DEVICE bool solid_glass_is_delta(const Bsdf *bsdf)
 {
-    float width = ggx_alpha(bsdf->roughness) * index_contrast(bsdf->eta);
+    float width = square(bsdf->roughness) * index_contrast(bsdf->eta);
     return ggx_is_delta(bsdf->roughness) || width < 4e-6f;
 }
 
@@ -24,16 +26,47 @@ DEVICE bool solid_glass_is_delta(const Bsdf *bsdf)
  * "Non-symmetric Scattering in Light Transport Algorithms", 1996. */
 DEVICE Vec3 glass_tint(const Bsdf *bsdf)
 {
-    return scale(bsdf->color, bsdf->importance ? 1.0f : quick_inverse(square(bsdf->eta)));
+    bool is_kept = bsdf->importance || bsdf->keeps_radiance;
+    return scale(bsdf->refracted_color, is_kept ? 1.0f : quick_inverse(square(bsdf->eta)));
+}
+
+/* A thin film reflects alike for both ends of a refracted ray, so it is seen from outside. */
+DEVICE FresnelSplit solid_glass_fresnel(const Bsdf *bsdf, float cosine)
+{
+    float eta = bsdf->eta;
+    if (bsdf->iridescence > 0.0f && bsdf->is_inside) {
+        eta = quick_inverse(bsdf->eta);
+        cosine = eta_cos_refracted(cosine, bsdf->eta) * eta;
+        if (cosine == 0.0f) {
+            return grey_split(1.0f);
+        }
+    }
+    return fresnel_tinted(specular_tint(bsdf), cosine, eta);
+}
+
+/* What a thin film adds to the reflectance, at two angles that are typical of a rough surface on
+ * its less dense side. */
+DEVICE Vec3 typical_film_gain(const Bsdf *bsdf)
+{
+    float eta = bsdf->is_inside ? quick_inverse(bsdf->eta) : bsdf->eta;
+    Vec3 sum = broadcast(0.0f);
+    NO_UNROLL
+    for (int i = 0; i < 2; i++) {
+        float cosine = i == 0 ? 0.92f : 0.6f;
+        cosine = eta < 1.0f ? eta_cos_refracted(cosine, quick_inverse(eta)) * eta : cosine;
+        sum = add_scaled(sum, film_gain(specular_tint(bsdf), cosine, eta), 0.5f);
+    }
+    return sum;
 }
 
 /* What single scattering loses is linear in the reflectance. So under a specular tint it is a blend
  * of what is lost by a mirror, by the plain interface, and by one that reflects only if it must. */
-DEVICE float tinted_loss(const Bsdf *bsdf, float plain, float mirror, float clear)
+DEVICE Vec3 tinted_loss(const Bsdf *bsdf, Vec3 film_gain, float plain, float mirror, float clear)
 {
-    SpecularWeights weights = specular_weights(strongest_channel(bsdf->tint), bsdf->eta);
+    SpecularWeights weights = specular_weights(strongest_channel(specular_tint(bsdf)), bsdf->eta);
     float sum = fmaf(weights.plain.x, plain, weights.mirror.x * mirror);
-    return clampf(fmaf(1.0f - bsdf->tint.strength, clear, sum), 0.0f, 1.0f);
+    sum = fmaf(1.0f - bsdf->specular, clear, sum);
+    return saturate3(add_scaled(broadcast(sum), film_gain, mirror - clear));
 }
 
 DEVICE AlbedoCurve without_reflection(AlbedoCurve plain_loss)
@@ -42,23 +75,25 @@ DEVICE AlbedoCurve without_reflection(AlbedoCurve plain_loss)
     return plain_loss;
 }
 
-DEVICE float glass_loss_at(const Bsdf *bsdf, AlbedoCurve side, float cosine)
+DEVICE Vec3 glass_loss_at(const Bsdf *bsdf, Vec3 film_gain, AlbedoCurve side, float cosine)
 {
     float plain = albedo_at(side, cosine);
-    return bsdf->tint.is_set ? tinted_loss(bsdf, plain, albedo_at(mirror_loss(bsdf), cosine),
-                                           albedo_at(without_reflection(side), cosine))
-                             : plain;
+    return bsdf->has_specular_tint
+               ? tinted_loss(bsdf, film_gain, plain, albedo_at(mirror_loss(bsdf), cosine),
+                             albedo_at(without_reflection(side), cosine))
+               : broadcast(plain);
 }
 
-DEVICE float glass_mean_loss(const Bsdf *bsdf, AlbedoCurve side)
+DEVICE Vec3 glass_mean_loss(const Bsdf *bsdf, Vec3 film_gain, AlbedoCurve side)
 {
     float plain = albedo_mean(side);
-    return bsdf->tint.is_set ? tinted_loss(bsdf, plain, albedo_mean(mirror_loss(bsdf)),
-                                           albedo_mean(without_reflection(side)))
-                             : plain;
+    return bsdf->has_specular_tint
+               ? tinted_loss(bsdf, film_gain, plain, albedo_mean(mirror_loss(bsdf)),
+                             albedo_mean(without_reflection(side)))
+               : broadcast(plain);
 }
 
-/* In equilibrium, eta^2 times as much light arrives from beyond. */
+/* In equilibrium, eta^2 times as much light arrives from beyond. Sampling follows the green. */
 DEVICE GlassLoss glass_loss(const Bsdf *bsdf)
 {
     bool enters = bsdf->eta > 1.0f;
@@ -67,9 +102,11 @@ DEVICE GlassLoss glass_loss(const Bsdf *bsdf)
     GlassLoss loss;
     loss.here = albedo_in_table(enters ? entering : leaving, bsdf->roughness, bsdf->eta);
     loss.beyond = albedo_in_table(enters ? leaving : entering, bsdf->roughness, bsdf->eta);
-    float mean_beyond = square(bsdf->eta) * glass_mean_loss(bsdf, loss.beyond);
-    loss.mean = maxf(glass_mean_loss(bsdf, loss.here) + mean_beyond, 1e-20f);
-    loss.share_beyond = minf(quick_divide(mean_beyond, loss.mean), 1.0f);
+    loss.film_gain = bsdf->iridescence > 0.0f ? typical_film_gain(bsdf) : broadcast(0.0f);
+    Vec3 beyond = scale(glass_mean_loss(bsdf, loss.film_gain, loss.beyond), square(bsdf->eta));
+    loss.mean =
+        max3(add(glass_mean_loss(bsdf, loss.film_gain, loss.here), beyond), broadcast(1e-20f));
+    loss.share_beyond = minf(quick_divide(beyond.y, loss.mean.y), 1.0f);
     return loss;
 }
 
@@ -79,36 +116,43 @@ DEVICE BsdfEval solid_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
         return zero_bsdf_eval();
     }
     bool reflects = wi.z > 0.0f;
-    float alpha = ggx_alpha(bsdf->roughness);
+    GgxAlpha alpha = ggx_alpha(bsdf->roughness);
     MicrofacetEval facet =
         reflects ? ggx_reflection(alpha, wo, wi, 1.0f) : ggx_refraction(alpha, wo, wi, bsdf->eta);
-    Vec3 reflected = fresnel_tinted(bsdf->tint, facet.cosine, bsdf->eta);
-    float reflectance = reflected_share(bsdf->tint, reflected);
-    float facet_share = reflects ? reflectance : maxf(1.0f - reflectance, 0.0f);
+    FresnelSplit split = solid_glass_fresnel(bsdf, facet.cosine);
 
     GlassLoss loss = glass_loss(bsdf);
-    float lost = glass_loss_at(bsdf, loss.here, wo.z);
-    float lost_at_i = glass_loss_at(bsdf, reflects ? loss.here : loss.beyond, wi.z);
-    float returned = compensation_lobe(lost, lost_at_i, loss.mean, wi);
+    Vec3 at_o = glass_loss_at(bsdf, loss.film_gain, loss.here, wo.z);
+    Vec3 at_i = glass_loss_at(bsdf, loss.film_gain, reflects ? loss.here : loss.beyond, wi.z);
+    Vec3 returned = vec3(compensation_lobe(at_o.x, at_i.x, loss.mean.x, wi),
+                         compensation_lobe(at_o.y, at_i.y, loss.mean.y, wi),
+                         compensation_lobe(at_o.z, at_i.z, loss.mean.z, wi));
     float side_share = reflects ? 1.0f - loss.share_beyond : loss.share_beyond;
 
-    float pdf = fmaf(1.0f - lost, facet_share * facet.pdf,
-                     lost * side_share * multiscatter_pdf(bsdf->roughness, wi));
+    float pdf = fmaf(1.0f - at_o.y, side_probability(split, reflects) * facet.pdf,
+                     at_o.y * side_share * multiscatter_pdf(bsdf->roughness, wi));
     if (reflects) {
-        return make_bsdf_eval(add_scaled(broadcast(returned), reflected, facet.value), pdf);
+        return make_bsdf_eval(add_scaled(returned, split.reflected, facet.value), pdf);
     }
-    float transmitted = fmaf(facet_share, facet.value, returned * square(bsdf->eta));
-    return make_bsdf_eval(scale(glass_tint(bsdf), transmitted), pdf);
+    Vec3 transmitted =
+        add_scaled(scale(returned, square(bsdf->eta)), split.transmitted, facet.value);
+    return make_bsdf_eval(mul(glass_tint(bsdf), transmitted), pdf);
+}
+
+DEVICE Vec3 refracted_direction(const Bsdf *bsdf, Vec3 wo)
+{
+    Vec3 bent = vec3(wo.x, wo.y, eta_cos_refracted(wo.z, bsdf->eta));
+    return scale(bent, -quick_inverse(bsdf->eta));
 }
 
 DEVICE LobeSample delta_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe)
 {
-    Vec3 reflected = fresnel_tinted(bsdf->tint, wo.z, bsdf->eta);
-    if (u_lobe < reflected_share(bsdf->tint, reflected)) {
-        return sample_mirror(wo, reflected_hue(bsdf->tint, reflected));
+    FresnelSplit split = solid_glass_fresnel(bsdf, wo.z);
+    if (u_lobe < split.reflection_probability) {
+        return sample_mirror(wo, reflection_weight(split));
     }
-    Vec3 bent = vec3(wo.x, wo.y, eta_cos_refracted(wo.z, bsdf->eta));
-    return delta_lobe_sample(scale(bent, -quick_inverse(bsdf->eta)), glass_tint(bsdf));
+    return delta_lobe_sample(refracted_direction(bsdf, wo),
+                             mul(glass_tint(bsdf), transmission_weight(split)));
 }
 
 DEVICE LobeSample solid_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
@@ -117,13 +161,12 @@ DEVICE LobeSample solid_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Ve
         return delta_glass_sample(bsdf, wo, u_lobe);
     }
     GlassLoss loss = glass_loss(bsdf);
-    if (choose(&u_lobe, glass_loss_at(bsdf, loss.here, wo.z))) {
+    if (choose(&u_lobe, glass_loss_at(bsdf, loss.film_gain, loss.here, wo.z).y)) {
         Vec3 wi = sample_multiscatter(bsdf->roughness, u).wi;
         return rough_lobe_sample(u_lobe < loss.share_beyond ? other_side(wi) : wi, true);
     }
     Vec3 normal = ggx_sample_normal(ggx_alpha(bsdf->roughness), wo, 1.0f, u);
-    if (u_lobe <
-        reflected_share(bsdf->tint, fresnel_tinted(bsdf->tint, dot(wo, normal), bsdf->eta))) {
+    if (u_lobe < solid_glass_fresnel(bsdf, dot(wo, normal)).reflection_probability) {
         Vec3 wi = reflect(wo, normal);
         return rough_lobe_sample(wi, wi.z > 0.0f);
     }

@@ -16,44 +16,42 @@ DEVICE BsdfEval thin_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
         return zero_bsdf_eval();
     }
     bool reflects = wi.z > 0.0f;
-    MicrofacetEval facet = glossy_eval(bsdf->roughness, wo, reflects ? wi : other_side(wi));
-    Vec3 facet_reflectance = thin_glass_reflectance(bsdf, facet.cosine);
-    Vec3 diffuse_reflectance = thin_glass_reflectance(bsdf, MULTISCATTER_COSINE);
-    float facet_share = reflected_share(bsdf->tint, facet_reflectance);
-    float diffuse_share = reflected_share(bsdf->tint, diffuse_reflectance);
-    if (!reflects) {
-        facet_share = 1.0f - facet_share;
-        diffuse_share = 1.0f - diffuse_share;
-    }
+    MicrofacetEval facet =
+        glossy_eval(ggx_alpha(bsdf->roughness), wo, reflects ? wi : other_side(wi));
+    FresnelSplit single = thin_glass_fresnel(bsdf, facet.cosine);
+    FresnelSplit multiple = thin_glass_fresnel(bsdf, MULTISCATTER_COSINE);
     AlbedoCurve loss = mirror_loss(bsdf);
     float lost = albedo_at(loss, wo.z);
     float returned = compensation_lobe(lost, albedo_at(loss, wi.z), albedo_mean(loss), wi);
     Vec3 value =
-        reflects ? add_scaled(scale(diffuse_reflectance, returned), facet_reflectance, facet.value)
-                 : scale(bsdf->color, fmaf(facet_share, facet.value, diffuse_share * returned));
-    float pdf = fmaf(1.0f - lost, facet_share * facet.pdf,
-                     lost * diffuse_share * multiscatter_pdf(bsdf->roughness, wi));
+        reflects ? add_scaled(scale(multiple.reflected, returned), single.reflected, facet.value)
+                 : mul(bsdf->color, add_scaled(scale(multiple.transmitted, returned),
+                                               single.transmitted, facet.value));
+    float pdf =
+        fmaf(1.0f - lost, side_probability(single, reflects) * facet.pdf,
+             lost * side_probability(multiple, reflects) * multiscatter_pdf(bsdf->roughness, wi));
     return make_bsdf_eval(value, pdf);
 }
 
 DEVICE LobeSample thin_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
     if (ggx_is_delta(bsdf->roughness)) {
-        Vec3 reflected = thin_glass_reflectance(bsdf, wo.z);
-        return u_lobe < reflected_share(bsdf->tint, reflected)
-                   ? sample_mirror(wo, reflected_hue(bsdf->tint, reflected))
-                   : delta_lobe_sample(negate(wo), bsdf->color);
+        FresnelSplit split = thin_glass_fresnel(bsdf, wo.z);
+        return u_lobe < split.reflection_probability
+                   ? sample_mirror(wo, reflection_weight(split))
+                   : delta_lobe_sample(negate(wo), mul(bsdf->color, transmission_weight(split)));
     }
     LobeSample sampled;
     float cosine = MULTISCATTER_COSINE;
     if (choose(&u_lobe, albedo_at(mirror_loss(bsdf), wo.z))) {
         sampled = sample_multiscatter(bsdf->roughness, u);
     } else {
-        sampled = sample_glossy(bsdf->roughness, wo, u);
+        sampled = sample_glossy(ggx_alpha(bsdf->roughness), wo, u);
         cosine = 0.5f * length(add(wo, sampled.wi));
     }
-    if (u_lobe >= thin_glass_reflected_share(bsdf, cosine)) {
+    if (u_lobe >= thin_glass_fresnel(bsdf, cosine).reflection_probability) {
         sampled.wi = other_side(sampled.wi);
+        sampled.event = event_toward(sampled.wi);
     }
     return sampled;
 }

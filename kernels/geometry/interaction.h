@@ -25,7 +25,6 @@ typedef struct {
     Vec3 facing_normal;      /* the geometric normal, on the side that the ray came from */
     float retreat;           /* above 0 if smooth_terminator has tilted that normal */
     Vec3 wo;                 /* in the shading frame */
-    float transmission_gain; /* multiplies what the BSDF transmits */
     bool has_shading_normal; /* one that differs from the geometric normal */
 } SurfaceInteraction;
 

@@ -16,6 +16,8 @@ enum {
     SURFACE_VERTEX_ALPHAS = 1 << 8,  /* each triangle's colours are followed by its three alphas */
     SURFACE_COARSE = 1 << 9,         /* its normals lean far from its facets; see terminator.h */
     SURFACE_BOUNDARY = 1 << 10,      /* of glass or a medium, so paths go on through it */
+    SURFACE_SUBSURFACE = 1 << 11,    /* some of its shape scatters inside, so it bounds walks */
+    SURFACE_NOT_IN_WALKS = 1 << 12,  /* it bounds neither those nor a volume */
     SURFACE_UV_SETS_SHIFT = 24,      /* above the flags lies the number of uv sets past the first */
 };
 

@@ -57,7 +57,7 @@ DEVICE bool stops_ray(const SceneView *scene, Filter filter, uint32_t tag, uint3
     if (flags & filter.ignored) {
         return false;
     }
-    if (!(flags & SURFACE_CUT_OUT)) {
+    if (!(flags & SURFACE_CUT_OUT) || (features & FEATURE_FILLED_CUT_OUTS)) {
         return true;
     }
     Hit hit = {0.0f, uv, id, filter.instance};

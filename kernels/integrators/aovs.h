@@ -26,7 +26,7 @@ DEVICE void follow_stronger_lobe(const Wave *wave, const Path *path,
     Vec3 mirrored = vec3(-wo.x, -wo.y, wo.z);
     bool transmits = max_component(lobes.transmitted) > max_component(lobes.reflected);
     Path next = spawn_delta_ray(path, interaction, transmits ? lobes.transmitted_wi : mirrored,
-                                transmits ? interaction->bsdf.color : lobes.reflected);
+                                !transmits, transmits ? interaction->bsdf.color : lobes.reflected);
     continue_path(wave, &next, no_light_context(), features);
 }
 
@@ -55,8 +55,7 @@ DEVICE void record_surface(const Wave *wave, uint32_t slot, uint32_t features)
     if (!wave->film.guides) {
         return;
     }
-    interaction_set_bsdf(&interaction, &wave->scene, negate(path.direction), (BsdfKind)kind,
-                         features);
+    interaction_set_bsdf(&interaction, &wave->scene, negate(path.direction), kind, features);
     Vec3 albedo = mul(path.throughput, albedo_of(&interaction.bsdf));
     record[AOV_ALBEDO_AND_OBJECT].sum = min3(albedo, broadcast(1.0f));
     record[AOV_NORMAL_AND_MATERIAL].sum = interaction.frame.z;

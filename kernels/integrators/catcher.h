@@ -21,7 +21,7 @@ DEVICE void resume_caught_path(const Wave *wave, uint32_t i, uint32_t features)
     SurfaceInteraction interaction;
     interaction_from_queue(&interaction, &wave->scene, &caught->hits, slot, &path,
                            load_hit(&caught->hits, slot, features), features);
-    interaction_set_bsdf(&interaction, &wave->scene, negate(path.direction), BSDF_DIFFUSE,
+    interaction_set_bsdf(&interaction, &wave->scene, negate(path.direction), SHADE_DIFFUSE,
                          features);
     interaction.bsdf.color = broadcast(1.0f);
     if (wave->settings.integrator == INTEGRATOR_WHITTED) {

@@ -7,6 +7,7 @@
 #include "kernels/integrators/bounce.h"
 #include "kernels/integrators/emission.h"
 #include "kernels/integrators/photon/estimate.h"
+#include "kernels/integrators/subsurface.h"
 #include "kernels/integrators/surface_hit.h"
 #include "kernels/integrators/thin_glass.h"
 #include "kernels/material/scattering.h"
@@ -50,8 +51,13 @@ DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
 
     /* A BSDF sample continues the path. */
     BsdfSample scatter = interaction_sample(interaction, draw.lobe, draw.direction);
+    if (may_bounce && enters_subsurface(&interaction->bsdf, scatter)) {
+        queue_shadow_ray(wave, path, &shadow, 0, features);
+        begin_random_walk(wave, path, interaction, scatter, features);
+        return;
+    }
     PackedLightContext context = pack_light_context(light_context_at(interaction).normal);
-    if (passes_thin_glass(interaction, scatter.wi)) {
+    if (passes_thin_glass(&interaction->bsdf, scatter)) {
         continue_through_thin_glass(wave, slot, path, interaction->hit.t, &scatter, &context);
     } else if (!may_bounce) {
         return;
@@ -69,12 +75,12 @@ DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
     queue_bounce(wave, path, survives, context, &shadow, features);
 }
 
-DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, BsdfKind kind,
+DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, ShadeKind kind,
                           uint32_t features)
 {
     SurfaceInteraction interaction;
     interaction_from_path(&interaction, wave, slot, path, hit, features);
-    if ((features & FEATURE_SHADOW_CATCHER) && kind == BSDF_DIFFUSE &&
+    if ((features & FEATURE_SHADOW_CATCHER) && kind == SHADE_DIFFUSE &&
         catch_camera_ray(wave, path, &interaction, features)) {
         return;
     }
@@ -85,7 +91,7 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
     if (!may_bounce && !may_pass_thin_glass(path, interaction.material, kind, features)) {
         return;
     }
-    interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), kind, features);
+    set_bsdf_for_path(&interaction, wave, path, kind, features);
     scatter_at_surface(wave, slot, path, &interaction, features);
 }
 
@@ -158,6 +164,6 @@ DEVICE void shade_path(const Wave *wave, uint32_t i, ShadeKind kind, uint32_t fe
     } else if (kind == SHADE_DIFFUSE && hit.primitive == NONE) {
         add_distant_light(wave, slot, &path, features);
     } else {
-        shade_surface(wave, slot, &path, hit, (BsdfKind)kind, features);
+        shade_surface(wave, slot, &path, hit, kind, features);
     }
 }

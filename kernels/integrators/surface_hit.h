@@ -1,6 +1,7 @@
 /* How a path of any integrator arrives at a surface, and spawns rays from it. */
 #pragma once
 
+#include "kernels/bsdf/dispersion.h"
 #include "kernels/material/shading.h"
 #include "kernels/material/terminator.h"
 #include "kernels/wavefront/path.h"
@@ -26,6 +27,17 @@ DEVICE void interaction_from_path(SurfaceInteraction *interaction, const Wave *w
                                   const Path *path, Hit hit, uint32_t features)
 {
     interaction_from_queue(interaction, &wave->scene, &wave->hits, slot, path, hit, features);
+}
+
+/* Gives the interaction its BSDF, for the wavelength of a path that may be dispersed there. */
+DEVICE void set_bsdf_for_path(SurfaceInteraction *interaction, const Wave *wave, const Path *path,
+                              ShadeKind kind, uint32_t features)
+{
+    interaction_set_bsdf(interaction, &wave->scene, negate(path->direction), kind, features);
+    if (interaction->bsdf.dispersion > 0.0f) {
+        disperse(&interaction->bsdf, interaction->material->ior, path->throughput,
+                 sample_pair(path_sampler(wave, path->number), DIMENSION_WAVELENGTH));
+    }
 }
 
 /* Moves the path's ray through the surface, from where it goes on toward `direction`. */
@@ -64,13 +76,14 @@ DEVICE void skip_intersection(Path *path, const SurfaceInteraction *interaction)
 
 /* The path that goes on along a delta lobe, whose direction `wi` is in the shading frame. */
 DEVICE Path spawn_delta_ray(const Path *path, const SurfaceInteraction *interaction, Vec3 wi,
-                            Vec3 weight)
+                            bool is_reflection, Vec3 weight)
 {
     Vec3 direction = normalize(from_local(interaction->frame, wi));
-    if ((dot(direction, interaction->facing_normal) > 0.0f) != (wi.z > 0.0f)) {
+    if ((dot(direction, interaction->facing_normal) > 0.0f) != is_reflection) {
         direction = mirror_in_surface(interaction, direction);
     }
     Path next = spawn_ray(path, interaction, direction, true);
+    next.pdf = 0.0f;
     next.bounces++;
     next.layer++;
     next.throughput = mul(path->throughput, weight);

@@ -11,15 +11,10 @@
 #include "kernels/wavefront/path.h"
 
 /* Whether a path that has no bounces left may yet have to pass this hit. */
-DEVICE bool may_pass_thin_glass(const Path *path, const Material *material, BsdfKind kind,
+DEVICE bool may_pass_thin_glass(const Path *path, const Material *material, ShadeKind kind,
                                 uint32_t features)
 {
     return is_thin(material, kind, features) && path->pdf > 0.0f;
-}
-
-DEVICE bool passes_thin_glass(const SurfaceInteraction *interaction, Vec3 wi)
-{
-    return has_delta_thin_glass(&interaction->bsdf) && dot(wi, interaction->facing_normal) < 0.0f;
 }
 
 /* Makes a sample that passes the glass a continuation of the path's ray. */

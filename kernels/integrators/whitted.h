@@ -52,26 +52,42 @@ DEVICE void sample_every_light(const Wave *wave, const Path *path,
     }
 }
 
+DEVICE uint32_t stack_slot(const Wave *wave, uint32_t number, uint32_t height, uint32_t features)
+{
+    return number * stack_depth(wave->settings.max_bounces, features) + height;
+}
+
+/* Gives the stronger of two branches. The other waits on the stack. */
+DEVICE Path choose_branch(const Wave *wave, const Path *a, const Path *b, uint32_t features)
+{
+    bool is_first = max_component(a->throughput) > max_component(b->throughput);
+    Path fainter = is_first ? *b : *a;
+    if (max_component(fainter.throughput) >= MIN_BRANCH_THROUGHPUT) {
+        uint32_t height = wave->stack_heights[fainter.number]++;
+        store_path(&wave->stacks, stack_slot(wave, fainter.number, height, features), &fainter,
+                   features);
+    }
+    return is_first ? *a : *b;
+}
+
 /* False if this branch of the tree ends here. */
 DEVICE bool follow_lobes(const Wave *wave, Path *path, const SurfaceInteraction *interaction,
                          uint32_t features)
 {
-    DeltaLobes lobes = delta_lobes(&interaction->bsdf, interaction->wo);
-    Vec3 mirrored = vec3(-interaction->wo.x, -interaction->wo.y, interaction->wo.z);
-    Path reflection = spawn_delta_ray(path, interaction, mirrored, lobes.reflected);
-    Path refraction = spawn_delta_ray(path, interaction, lobes.transmitted_wi,
-                                      scale(lobes.transmitted, interaction->transmission_gain));
-    reflection.pdf = pdf_after_delta(path, false, features);
-    refraction.pdf = pdf_after_delta(path, true, features);
-    bool reflects_more =
-        max_component(reflection.throughput) > max_component(refraction.throughput);
-    Path fainter = reflects_more ? refraction : reflection;
-    *path = reflects_more ? reflection : refraction;
-    if (max_component(fainter.throughput) >= MIN_BRANCH_THROUGHPUT) {
-        uint32_t height = wave->stack_heights[path->number]++;
-        store_path(&wave->stacks, path->number * wave->settings.max_bounces + height, &fainter,
-                   features);
+    const Bsdf *bsdf = &interaction->bsdf;
+    Vec3 wo = interaction->wo;
+    DeltaLobes lobes = delta_lobes(bsdf, wo);
+    Path reflection =
+        spawn_delta_ray(path, interaction, vec3(-wo.x, -wo.y, wo.z), true, lobes.reflected);
+    if (bsdf->has_clearcoat_normal) {
+        Path varnish = spawn_delta_ray(path, interaction, reflect(wo, bsdf->clearcoat_normal), true,
+                                       broadcast(lobes.clearcoat));
+        reflection = choose_branch(wave, &reflection, &varnish, features);
     }
+    Path refraction =
+        spawn_delta_ray(path, interaction, lobes.transmitted_wi, false, lobes.transmitted);
+    refraction.pdf = pdf_after_delta(path, true, features);
+    *path = choose_branch(wave, &reflection, &refraction, features);
     return max_component(path->throughput) > 0.0f;
 }
 
@@ -110,8 +126,9 @@ DEVICE bool whitted_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit
         skip_intersection(path, &interaction);
         return true;
     }
-    interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), (BsdfKind)kind,
-                         features);
+    set_bsdf_for_path(&interaction, wave, path, kind, features);
+    /* A walk is all noise, so the diffuse base stands in for it. */
+    interaction.bsdf.subsurface = 0.0f;
     return light_whitted_surface(wave, path, &interaction, features) && kind != SHADE_DIFFUSE &&
            follow_lobes(wave, path, &interaction, features);
 }
@@ -124,7 +141,7 @@ DEVICE bool resume_branch(const Wave *wave, Path *path, uint32_t features)
     }
     uint32_t steps = path->steps;
     uint32_t height = --wave->stack_heights[path->number];
-    *path = load_path(&wave->stacks, path->number * wave->settings.max_bounces + height, features);
+    *path = load_path(&wave->stacks, stack_slot(wave, path->number, height, features), features);
     path->steps = steps;
     return true;
 }
@@ -132,7 +149,7 @@ DEVICE bool resume_branch(const Wave *wave, Path *path, uint32_t features)
 /* For each path of the round. */
 DEVICE void whitted_step(const Wave *wave, uint32_t slot, uint32_t features)
 {
-    ShadeKind kind = classify_path(wave, slot, features).kind;
+    ShadeKind kind = classify_path(wave, slot, features & ~FEATURE_SUBSURFACE).kind;
     Path path = load_path(&wave->paths, slot, features);
     Hit hit = load_hit(&wave->hits, slot, features);
     add_path_length(wave, &path, hit.t, features);

@@ -12,25 +12,46 @@ typedef enum {
     SHADE_GLASS = BSDF_GLASS,
     SHADE_PLASTIC = BSDF_PLASTIC,
     SHADE_PRINCIPLED = BSDF_PRINCIPLED,
+    SHADE_EXTENDED,      /* principled with MaterialExtensions, which would slow the plain one */
+    SHADE_SUBSURFACE,    /* it is on a random walk inside a shape */
     SHADE_NULL_BOUNDARY, /* it goes straight on, through a boundary that has no BSDF */
     SHADE_MEDIUM,        /* it scatters before it gets to a surface */
     SHADE_MISS,
     SHADE_KIND_COUNT
 } ShadeKind;
 
-enum { MATERIAL_INVISIBLE = SHADE_NULL_BOUNDARY, MATERIAL_MIX = SHADE_KIND_COUNT };
+enum {
+    MATERIAL_EXTENDED = SHADE_EXTENDED,
+    MATERIAL_INVISIBLE = SHADE_NULL_BOUNDARY,
+    MATERIAL_MIX = SHADE_KIND_COUNT
+};
 
 enum {
     MATERIAL_THIN = 1 << 0,
     MATERIAL_EXACT_FRESNEL = 1 << 1,
-    MATERIAL_SPECULAR_TINT = 1 << 2,       /* `specular` and `specular_color` are not both 1 */
+    MATERIAL_CLEARCOAT_NORMAL = 1 << 2,    /* the clearcoat ignores the normal map and the bump */
     MATERIAL_SPECULAR_GLOSSINESS = 1 << 3, /* see set_specular_glossiness */
     MATERIAL_SHADOW_CATCHER = 1 << 4,      /* of a diffuse material */
 };
 
+#define INPUT_Number NumberInput
+#define INPUT_Index NumberInput
+#define INPUT_Color ColorInput
+#define INPUT_Lengths ColorInput
+#define AS_INPUT(ID, name, type, ...) INPUT_##type name;
+
+/* What a plain principled material leaves at its defaults. */
+typedef struct ALIGNED(16) {
+    LOBE_PARAMETERS(AS_INPUT)
+    uint32_t anisotropy_direction; /* a texture or NONE, as is the next */
+    uint32_t clearcoat_normal_map;
+    float clearcoat_normal_scale;
+    float thinnest_film; /* what a 0 in the thickness's texture stands for */
+} MaterialExtensions;
+
 typedef struct ALIGNED(16) {
     ColorInput color;
-    uint32_t kind; /* a BsdfKind, or one of the two above */
+    uint32_t kind; /* a BsdfKind, or a MATERIAL_ kind */
     uint32_t flags;
     uint32_t normal_map; /* a texture or NONE, as is the bump */
     uint32_t bump;
@@ -46,16 +67,8 @@ typedef struct ALIGNED(16) {
     float bump_height;
     Vec3 conductor_eta;
     Vec3 conductor_k;
-    NumberInput transmission;
-    NumberInput specular;
-    ColorInput specular_color;
+    float transmission;
+    MaterialExtensions extensions;
 } Material;
 
-static_assert(sizeof(Material) == 160, "both compilers must agree");
-
-/* Whether it needs FEATURE_PRINCIPLED_EXTENSIONS. */
-DEVICE bool uses_extensions(const Material *material)
-{
-    return material->kind == BSDF_PRINCIPLED &&
-           (material->flags != 0 || material->transmission.texture != NONE);
-}
+static_assert(sizeof(Material) == 128 + sizeof(MaterialExtensions), "both compilers must agree");

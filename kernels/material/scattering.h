@@ -8,15 +8,11 @@
 #include "kernels/bsdf/bsdf.h"
 #include "kernels/material/shading.h"
 
-/* The BSDF toward `direction`, or zero unless it lies in the shading hemisphere that is asked for.
- */
 DEVICE BsdfEval eval_for_side(const SurfaceInteraction *interaction, Vec3 direction,
                               bool is_reflection)
 {
-    Vec3 wi = to_local(interaction->frame, direction);
-    BsdfEval nothing = {broadcast(0.0f), 0.0f};
-    return (wi.z > 0.0f) == is_reflection ? bsdf_eval(&interaction->bsdf, interaction->wo, wi)
-                                          : nothing;
+    return bsdf_eval_side(&interaction->bsdf, interaction->wo,
+                          to_local(interaction->frame, direction), is_reflection);
 }
 
 DEVICE BsdfEval interaction_eval(const SurfaceInteraction *interaction, Vec3 wi)
@@ -29,7 +25,6 @@ DEVICE BsdfEval interaction_eval(const SurfaceInteraction *interaction, Vec3 wi)
         sum.value = add(sum.value, mirrored.value);
         sum.pdf += mirrored.pdf;
     }
-    sum.value = scale(sum.value, is_reflection ? 1.0f : interaction->transmission_gain);
     return sum;
 }
 
@@ -37,11 +32,10 @@ DEVICE BsdfEval interaction_eval(const SurfaceInteraction *interaction, Vec3 wi)
 DEVICE BsdfSample interaction_sample(const SurfaceInteraction *interaction, float u_lobe, Vec2 u)
 {
     BsdfSample sample = bsdf_sample(&interaction->bsdf, interaction->wo, u_lobe, u);
-    bool is_reflection = sample.wi.z > 0.0f;
+    bool is_reflection = sample.event == SCATTER_REFLECTION;
     Vec3 drawn = normalize(from_local(interaction->frame, sample.wi));
     Vec3 mirrored = mirror_in_surface(interaction, drawn);
     sample.wi = (dot(drawn, interaction->facing_normal) > 0.0f) == is_reflection ? drawn : mirrored;
-    sample.weight = scale(sample.weight, is_reflection ? 1.0f : interaction->transmission_gain);
     if (interaction->has_shading_normal && sample.pdf > 0.0f) {
         sample.pdf += eval_for_side(interaction, mirrored, is_reflection).pdf;
     }

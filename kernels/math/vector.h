@@ -100,6 +100,12 @@ DEVICE Vec3 max3(Vec3 a, Vec3 b)
     return vec3(maxf(a.x, b.x), maxf(a.y, b.y), maxf(a.z, b.z));
 }
 
+/* Clamps each component to [0, 1]; NaN gives 0. */
+DEVICE Vec3 saturate3(Vec3 v)
+{
+    return min3(max3(v, broadcast(0.0f)), broadcast(1.0f));
+}
+
 DEVICE float min_component(Vec3 v)
 {
     return minf(minf(v.x, v.y), v.z);

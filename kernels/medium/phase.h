@@ -38,6 +38,7 @@ DEVICE BsdfSample phase_sample(float anisotropy, Vec3 wo, Vec2 u)
     float share_of_sphere = (1.0f - u.x) * fmaf(g, u.x, 1.0f) * square(ratio);
     Vec3 local = sample_cone(vec2(share_of_sphere, u.y), 2.0f);
     Vec3 wi = from_local(basis_from_normal(phase_peak(anisotropy, wo)), local);
-    BsdfSample sample = {wi, broadcast(1.0f), phase_eval(anisotropy, wo, wi).pdf};
+    BsdfSample sample = {wi, broadcast(1.0f), phase_eval(anisotropy, wo, wi).pdf,
+                         SCATTER_REFLECTION};
     return sample;
 }

@@ -67,6 +67,21 @@ DEVICE bool choose(float *u, float probability)
     return chosen;
 }
 
+/* In proportion to a colour that is not black. */
+DEVICE Vec3 channel_probabilities(Vec3 color)
+{
+    return scale(color, quick_inverse(3.0f * average(color)));
+}
+
+/* The probabilities sum to 1 but for rounding, which must not choose a channel that has none. */
+DEVICE uint32_t choose_channel(Vec3 probabilities, float u)
+{
+    if (u >= probabilities.x + probabilities.y && probabilities.z > 0.0f) {
+        return 2;
+    }
+    return u >= probabilities.x && probabilities.y > 0.0f ? 1 : 0;
+}
+
 /* Samples a piecewise-constant distribution, by binary search of its cdf, which has cells + 1
  * entries. Gives the cell; `sample` gets the continuous sample, in [0, 1). */
 DEVICE uint32_t invert_cdf(const float *cdf, uint32_t cells, float u, float *sample)

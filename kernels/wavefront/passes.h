@@ -18,7 +18,8 @@
 
 /* X(name, how many threads, what thread i does), given `wave` and `features`. The lists go by the
  * BSDFs that a pass must be compiled with. The shading passes are in the order of ShadeKind. */
-#define WAVE_PASSES(X) ONE_BSDF_PASSES(X) NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X) CATCHER_PASSES(X)
+#define WAVE_PASSES(X) \
+    ONE_BSDF_PASSES(X) EXTENDED_PASSES(X) NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X) CATCHER_PASSES(X)
 
 /* A back end has a file for each of these. */
 #define ONE_BSDF_PASSES(X) \
@@ -27,6 +28,12 @@
     SHADE_PASS(X, GLASS)   \
     SHADE_PASS(X, PLASTIC) \
     SHADE_PASS(X, PRINCIPLED)
+
+/* And for each of these, which few scenes need. */
+#define EXTENDED_PASSES(X) SHADE_PASS(X, EXTENDED) SUBSURFACE_PASS(X)
+#define SUBSURFACE_PASS(X)                                             \
+    X(SHADE_SUBSURFACE, shade_count(wave, SHADE_SUBSURFACE, features), \
+      shade_subsurface(wave, i, features))
 
 #define NO_BSDF_PASSES(X)                                                                   \
     SHADE_PASS(X, NULL_BOUNDARY)                                                            \

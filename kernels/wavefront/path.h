@@ -22,6 +22,9 @@ typedef struct {
 /* With FEATURE_TRANSPARENT_GLASS, the pdf of a path that delta lobes have only ever transmitted. */
 #define SEES_THROUGH (-1.0f)
 
+/* In place of the pdf of a path that is on a subsurface walk. */
+#define WALKS_INSIDE (-2.0f)
+
 /* Whether a transparent film hides the sky from the path. */
 DEVICE bool sees_background(const Path *path, uint32_t features)
 {
@@ -80,6 +83,9 @@ typedef enum {
     DIMENSION_ROULETTE,
     STEP_DIMENSIONS
 } StepDimension;
+
+/* Past every step's. */
+#define DIMENSION_WAVELENGTH UINT32_MAX
 
 DEVICE uint32_t step_dimension(uint32_t steps, StepDimension dimension)
 {
@@ -170,6 +176,18 @@ DEVICE PackedLightContext pack_light_context(Vec3 normal)
 DEVICE PackedLightContext no_light_context(void)
 {
     return pack_light_context(broadcast(0.0f));
+}
+
+/* Queues the path for the next round, on a subsurface walk. */
+DEVICE void continue_random_walk(const Wave *wave, Path *path, SubsurfaceWalk walk,
+                                 uint32_t features)
+{
+    if (path->steps < MAX_STEPS) {
+        uint32_t slot = claim_slot(&wave->counts->survivors);
+        path->pdf = WALKS_INSIDE;
+        store_survivor(wave, slot, path, no_light_context(), features);
+        wave->survivors.walk[slot] = walk;
+    }
 }
 
 /* The context of the path's last light sample, once its ray has gone straight on by `distance`. */

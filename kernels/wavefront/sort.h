@@ -57,6 +57,9 @@ DEVICE PathClass class_of_hit(const Wave *wave, uint32_t slot, Hit hit, uint32_t
 
 DEVICE PathClass classify_path(const Wave *wave, uint32_t slot, uint32_t features)
 {
+    if ((features & FEATURE_SUBSURFACE) && wave->paths.throughput[slot].pdf == WALKS_INSIDE) {
+        return plain_class(SHADE_SUBSURFACE);
+    }
     Hit hit = load_hit(&wave->hits, slot, features);
     if (sample_medium(wave, slot, hit.t, features)) {
         return plain_class(SHADE_MEDIUM);

@@ -19,8 +19,8 @@ DEVICE Vec3 surface_transmittance(const SceneView *scene, SurfaceInteraction *in
     interaction->texture_context = texture_context_at(scene, surface, interaction->hit, features);
     interaction->outside_ior =
         ior_around(scene->volumes, volume_stack, surface->volume, interaction->is_entering);
-    BsdfKind kind =
-        has_extensions((BsdfKind)material->kind, features) ? BSDF_PRINCIPLED : BSDF_GLASS;
+    ShadeKind kind =
+        has_extensions((ShadeKind)material->kind, features) ? SHADE_EXTENDED : SHADE_GLASS;
     interaction_set_bsdf(interaction, scene, negate(normalize(direction)), kind, features);
     const Bsdf *bsdf = &interaction->bsdf;
     return has_delta_thin_glass(bsdf) ? thin_glass_transmittance(bsdf, interaction->wo)

@@ -36,6 +36,14 @@ typedef struct ALIGNED(8) {
     float distance_back; /* along the ray from its origin: above 0 once it has passed a boundary */
 } PackedLightContext;
 
+/* What a path remembers on a random walk inside a shape; see subsurface.h. */
+typedef struct ALIGNED(16) {
+    Vec3 absorption;
+    float roulette_threshold; /* the throughput below which it plays Russian roulette */
+    Vec3 scattering;
+    uint32_t depth; /* how many overlapping shapes it is inside */
+} SubsurfaceWalk;
+
 /* A Hit without its instance. */
 typedef struct ALIGNED(16) {
     float t;
@@ -68,13 +76,14 @@ typedef struct ALIGNED(16) {
 } Accumulator;
 
 /* X(type, name, the features that need it; 0 if it is always there) */
-#define PATH_FIELDS(X)                                \
-    X(PathOrigin, origin, 0)                          \
-    X(PathDirection, direction, 0)                    \
-    X(PathThroughput, throughput, 0)                  \
-    X(PackedLightContext, light_context, 0)           \
-    X(float, length, FEATURE_TRANSIENT) /* optical */ \
-    X(uint32_t, layer, FEATURE_LAYERS)                \
+#define PATH_FIELDS(X)                                                               \
+    X(PathOrigin, origin, 0)                                                         \
+    X(PathDirection, direction, 0)                                                   \
+    X(PathThroughput, throughput, 0)                                                 \
+    X(PackedLightContext, light_context, 0)                                          \
+    X(float, length, FEATURE_TRANSIENT) /* optical */                                \
+    X(uint32_t, layer, FEATURE_LAYERS)                                               \
+    X(SubsurfaceWalk, walk, FEATURE_SUBSURFACE)   /* written only if it is on one */ \
     X(VolumeStack, volume_stack, FEATURE_VOLUMES) /* written only if it is inside something */
 
 /* A card may trace a scene that has no instances with a kernel that allows for them. */
@@ -248,6 +257,13 @@ typedef struct {
 DEVICE uint32_t batch_path_count(const Wave *wave)
 {
     return wave->batch.pixel_count * wave->batch.sample_count;
+}
+
+/* The branches that may wait on one of Whitted's stacks. A clearcoat with a normal of its own adds
+ * a third to reflection and refraction. */
+DEVICE uint32_t stack_depth(uint32_t max_bounces, uint32_t features)
+{
+    return features & FEATURE_PRINCIPLED_EXTENSIONS ? 2 * max_bounces : max_bounces;
 }
 
 /* The pixel at `i` in the batch. */

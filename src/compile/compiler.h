@@ -83,6 +83,8 @@ typedef struct {
     bool is_textured;
     bool passes_shadow_rays;
     bool has_several_iors;
+    bool transmits_diffusely;
+    bool has_subsurface;
     float interior_ior; /* 0 unless it refracts */
     int32_t priority;
 } MaterialTraits;

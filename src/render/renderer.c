@@ -108,9 +108,9 @@ static WaveNeeds needs_of(const Scene *scene, const DeviceFilm *film)
         .features = scene->features,
         .sorted_kinds = sorts ? scene->shade_kinds : 0,
     };
-    uint32_t glassy_kinds = 1u << SHADE_GLASS | 1u << SHADE_PRINCIPLED;
+    uint32_t glassy_kinds = 1u << SHADE_GLASS | 1u << SHADE_PRINCIPLED | 1u << SHADE_EXTENDED;
     if (path->integrator == INTEGRATOR_WHITTED && (scene->shade_kinds & glassy_kinds)) {
-        needs.stack_depth = path->max_bounces;
+        needs.stack_depth = stack_depth(path->max_bounces, scene->features);
     } else if (path->integrator == INTEGRATOR_PHOTON) {
         needs.paths = pixels > scene->photons.count ? pixels : scene->photons.count;
     } else if (path->integrator == INTEGRATOR_SPLAT) {

@@ -242,10 +242,10 @@ static void put_surface(Export *out, size_t index)
 static void put_material(Export *out, size_t index)
 {
     static const char *const kinds[] = {
-        [BSDF_DIFFUSE] = "diffuse", [BSDF_METAL] = "metal",
-        [BSDF_GLASS] = "glass",     [BSDF_PRINCIPLED] = "principled",
-        [BSDF_PLASTIC] = "plastic", [MATERIAL_INVISIBLE] = "invisible",
-        [MATERIAL_MIX] = "mix"};
+        [BSDF_DIFFUSE] = "diffuse",       [BSDF_METAL] = "metal",
+        [BSDF_GLASS] = "glass",           [BSDF_PRINCIPLED] = "principled",
+        [BSDF_PLASTIC] = "plastic",       [MATERIAL_INVISIBLE] = "invisible",
+        [MATERIAL_EXTENDED] = "extended", [MATERIAL_MIX] = "mix"};
     const Material *material = &out->scene.materials.items[index];
     put_word(out, "kind", kinds[material->kind]);
     put_color(out, "color", material->color);

@@ -49,7 +49,7 @@ DEVICE bool bounce(const Wave *wave, uint32_t slot, Path *path, Hit hit, ShadowR
     if (path->bounces == wave->settings.max_bounces) {
         return false;
     }
-    interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), BSDF_DIFFUSE,
+    interaction_set_bsdf(&interaction, &wave->scene, negate(path->direction), SHADE_DIFFUSE,
                          features);
     smooth_terminator(&interaction, &wave->scene, negate(path->direction), features);
     BounceDraw draw = draw_bounce(wave, path);

@@ -11,7 +11,8 @@ static DeltaLobes sampled_lobes(const Bsdf *bsdf, Vec3 wo)
     for (uint32_t i = 0; i < COUNT; i++) {
         Vec2 u = {unit_float((i + 1) * 2447445414u), unit_float((i + 1) * 3242174889u)};
         BsdfSample sample = bsdf_sample(bsdf, wo, (i + 0.5f) / COUNT, u);
-        if (sample.pdf > 0.0f || max_component(sample.weight) == 0.0f) {
+        if (sample.pdf > 0.0f || sample.event == SCATTER_SUBSURFACE ||
+            max_component(sample.weight) == 0.0f) {
             continue;
         }
         Vec3 *sum = sample.wi.z > 0.0f ? &lobes.reflected : &lobes.transmitted;

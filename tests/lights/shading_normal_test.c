@@ -14,7 +14,7 @@ static SurfaceInteraction interaction_from(const SceneView *scene, Vec3 wo)
     cr_assert_neq(hit.primitive, NONE);
     interaction_init(&interaction, scene, hit, scene->features);
     interaction.material = scene->materials + interaction.surface->material;
-    interaction_set_bsdf(&interaction, scene, wo, (BsdfKind)interaction.material->kind,
+    interaction_set_bsdf(&interaction, scene, wo, (ShadeKind)interaction.material->kind,
                          scene->features);
     return interaction;
 }

@@ -3,12 +3,27 @@
 
 #include "tests/materials/specimens.h"
 
+/* Rough solid glass has no table of what it loses under a thin film; see typical_film_gain. */
+static float energy_tolerance(const Bsdf *bsdf)
+{
+    bool is_estimated =
+        bsdf->iridescence > 0.0f && has_glass(bsdf) && !bsdf->thin && !glass_is_delta(bsdf);
+    return is_estimated ? 0.025f : 0.01f;
+}
+
 static void expect_white(Bsdf bsdf, Vec3 wo)
 {
     /* With no real part, a conductor absorbs nothing. */
     bsdf.conductor_eta = broadcast(0.0f);
-    float albedo = measure_albedo(&bsdf, wo).x;
-    cr_expect(fabsf(albedo - 1.0f) < 0.01f, "albedo %g: %s", (double)albedo, describe(&bsdf, wo));
+    /* A thin film's strongest channel varies, so the other tints must not have one of their own. */
+    if (bsdf.iridescence > 0.0f) {
+        bsdf.sheen = broadcast(bsdf.sheen.x);
+        bsdf.diffuse_transmission_color = broadcast(1.0f);
+    }
+    Vec3 albedos = measure_albedo(&bsdf, wo);
+    float albedo = bsdf.iridescence > 0.0f ? max_component(albedos) : albedos.x;
+    cr_expect(fabsf(albedo - 1.0f) < energy_tolerance(&bsdf), "albedo %g: %s", (double)albedo,
+              describe(&bsdf, wo));
 }
 
 Test(bsdf_energy, white_loses_nothing)
@@ -38,7 +53,7 @@ Test(bsdf_energy, white_glass_loses_nothing_around_the_critical_angle)
     float critical_cosine = sine_from_cosine(1.0f / 1.5f);
     for (uint32_t trial = 0; trial < 50; trial++) {
         float roughness = 0.3f * seeded_uniform(1, trial);
-        float cosine = critical_cosine + ggx_alpha(roughness) * (seeded_uniform(2, trial) - 0.5f);
+        float cosine = critical_cosine + square(roughness) * (seeded_uniform(2, trial) - 0.5f);
         Bsdf bsdf = complete((Bsdf){.kind = BSDF_GLASS}, broadcast(1.0f), roughness, 1.0f / 1.5f);
         expect_white(bsdf, direction_at(cosine, 0.0f));
     }
@@ -49,7 +64,8 @@ Test(bsdf_energy, no_colour_gains_energy)
     for (uint32_t trial = 0; trial < 20 * SPECIMEN_COUNT; trial++) {
         Bsdf bsdf = random_specimen(trial, vec3(1.0f, 0.9f, 0.0f), 0.0f);
         Vec3 wo = random_view(trial, 0.02f);
-        cr_expect_lt(max_component(measure_albedo(&bsdf, wo)), 1.01f, "%s", describe(&bsdf, wo));
+        cr_expect_lt(max_component(measure_albedo(&bsdf, wo)), 1.0f + energy_tolerance(&bsdf), "%s",
+                     describe(&bsdf, wo));
     }
 }
 
@@ -66,6 +82,7 @@ static Vec3 reverse_scattering(Bsdf bsdf, Vec3 wo, Vec3 wi)
         return scattering(&bsdf, wi, wo);
     }
     bsdf.eta = 1.0f / bsdf.eta;
+    bsdf.is_inside = true;
     return scattering(&bsdf, other_side(wi), other_side(wo));
 }
 
@@ -88,10 +105,17 @@ static void expect_symmetry(uint32_t trial, bool reverse_is_importance)
     }
 }
 
-Test(bsdf_energy, all_but_clearcoat_are_reciprocal)
+/* See camera_side. */
+static bool depends_on_the_camera_side(const Bsdf *bsdf)
+{
+    bool has_base = diffuse_share(bsdf) > 0.0f;
+    return has_layers(bsdf) || (has_base && bsdf->anisotropy + bsdf->iridescence > 0.0f);
+}
+
+Test(bsdf_energy, all_but_layers_are_reciprocal)
 {
     for (uint32_t trial = 0; trial < 2000 * SPECIMEN_COUNT; trial++) {
-        if (SPECIMENS[trial % SPECIMEN_COUNT].clearcoat == 0.0f) {
+        if (!depends_on_the_camera_side(&SPECIMENS[trial % SPECIMEN_COUNT])) {
             expect_symmetry(trial, false);
         }
     }

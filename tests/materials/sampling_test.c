@@ -43,10 +43,11 @@ Test(bsdf_sampling, the_narrowest_lobes_follow_the_pdf)
     Vec3 normal = {0, 0, 1};
     for (uint32_t i = 1; i < SPECIMEN_COUNT; i++) {
         Hit hit = {complete(SPECIMENS[i], ORANGE, 0.011f, 1.5f), wo};
-        if (!hit.bsdf.tint.is_set || hit.bsdf.tint.strength > 0.0f) {
+        hit.bsdf.anisotropy *= 0.02f;
+        if (!hit.bsdf.has_specular_tint || hit.bsdf.specular > 0.0f) {
             expect_fit(hit, i, reflect(wo, normal), 2e-3f);
         }
-        if (bsdf_transmits(&hit.bsdf)) {
+        if (has_glass(&hit.bsdf)) {
             expect_fit(hit, i, hit.bsdf.thin ? negate(wo) : refract(wo, normal, 1.5f), 1e-3f);
         }
     }
@@ -54,7 +55,8 @@ Test(bsdf_sampling, the_narrowest_lobes_follow_the_pdf)
 
 static bool agrees_with_eval(const Bsdf *bsdf, Vec3 wo, BsdfSample sample)
 {
-    if (sample.wi.z < 0.0f && max_component(sample.weight) > 0.0f && !bsdf_transmits(bsdf)) {
+    if (sample.event == SCATTER_TRANSMISSION && max_component(sample.weight) > 0.0f &&
+        !bsdf_transmits(bsdf)) {
         return false;
     }
     if (sample.pdf == 0.0f) {
@@ -117,8 +119,16 @@ static Bsdf extreme_bsdf(uint32_t trial, uint32_t *state)
     bsdf.clearcoat_roughness = PICK(state, 0, 0.01f, 1);
     bsdf.conductor_eta = vec3(0, 1, 100);
     bsdf.conductor_k = broadcast(PICK(state, 0, 1, 100));
-    bsdf.tint.strength = PICK(state, 0, 1e-30f, 0.5f, 1);
-    bsdf.tint.color = scale(ORANGE, PICK(state, 0, 1e-30f, 1, 1e30f));
+    bsdf.specular = PICK(state, 0, 1e-30f, 0.5f, 1);
+    bsdf.specular_color = scale(ORANGE, PICK(state, 0, 1e-30f, 1, 1e30f));
+    bsdf.sheen = scale(bsdf.sheen, PICK(state, 1e-30f, 1));
+    bsdf.sheen_roughness = PICK(state, 0, 0.07f, 1);
+    bsdf.anisotropy *= PICK(state, 0.01f, 1);
+    bsdf.iridescence_ior = PICK(state, 0.0625f, 1, 1.3f, 16);
+    bsdf.iridescence_thickness = PICK(state, 1e-30f, 300, FLT_MAX);
+    bsdf.diffuse_transmission *= PICK(state, 1e-30f, 1);
+    bsdf.subsurface *= PICK(state, 1e-30f, 1);
+    bsdf.is_inside = PICK(state, 0, 1) > 0;
     bsdf.importance = trial / SPECIMEN_COUNT % 2;
     return bsdf;
 }

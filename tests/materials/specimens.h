@@ -9,6 +9,13 @@
 #include "src/compile/shading/albedo_tables.h"
 #include "tests/support/chi_square.h"
 
+#define TINT(strength, ...) \
+    .has_specular_tint = true, .specular = (strength), .specular_color = {__VA_ARGS__}
+#define FILM(share, index, nanometres) \
+    .iridescence = (share), .iridescence_ior = (index), .iridescence_thickness = (nanometres)
+#define LEAF(share) \
+    .diffuse_transmission = (share), .diffuse_transmission_color = {1.0f, 0.6f, 0.3f}
+
 static const Bsdf SPECIMENS[] = {
     {.kind = BSDF_DIFFUSE},
     {.kind = BSDF_METAL},
@@ -20,18 +27,45 @@ static const Bsdf SPECIMENS[] = {
     {.kind = BSDF_PRINCIPLED, .metallic = 0.3f, .transmission = 0.6f},
     {.kind = BSDF_PRINCIPLED, .metallic = 0.5f, .clearcoat = 1},
     {.kind = BSDF_PRINCIPLED, .transmission = 1, .clearcoat = 0.7f, .clearcoat_roughness = 0.4f},
-    {.kind = BSDF_PRINCIPLED, .tint = {true, 0.4f, {1.0f, 0.5f, 0.0f}}},
-    {.kind = BSDF_PRINCIPLED, .tint = {true, 1.0f, {6.0f, 2.0f, 0.5f}}},
-    {.kind = BSDF_PRINCIPLED, .metallic = 0.2f, .tint = {true, 1.0f, {0.0f, 0.0f, 0.0f}}},
-    {.kind = BSDF_PRINCIPLED, .transmission = 1, .tint = {true, 0.0f, {1.0f, 1.0f, 1.0f}}},
-    {.kind = BSDF_PRINCIPLED, .transmission = 0.8f, .tint = {true, 0.8f, {3.0f, 1.0f, 0.0f}}},
+    {.kind = BSDF_PRINCIPLED, TINT(0.4f, 1.0f, 0.5f, 0.0f)},
+    {.kind = BSDF_PRINCIPLED, TINT(1.0f, 6.0f, 2.0f, 0.5f)},
+    {.kind = BSDF_PRINCIPLED, .metallic = 0.2f, TINT(1.0f, 0.0f, 0.0f, 0.0f)},
+    {.kind = BSDF_PRINCIPLED, .transmission = 1, TINT(0.0f, 1.0f, 1.0f, 1.0f)},
+    {.kind = BSDF_PRINCIPLED, .transmission = 0.8f, TINT(0.8f, 3.0f, 1.0f, 0.0f)},
     {.kind = BSDF_PRINCIPLED, .transmission = 1, .thin = true},
     {.kind = BSDF_PRINCIPLED,
      .metallic = 0.2f,
      .transmission = 0.6f,
      .clearcoat = 0.5f,
-     .tint = {true, 0.7f, {2.0f, 1.0f, 0.3f}},
+     TINT(0.7f, 2.0f, 1.0f, 0.3f),
      .thin = true},
+    {.kind = BSDF_PRINCIPLED, .sheen = {1.0f, 0.5f, 0.0f}},
+    {.kind = BSDF_PRINCIPLED, .metallic = 0.5f, .transmission = 0.5f, .sheen = {0.6f, 0.6f, 0.6f}},
+    {.kind = BSDF_METAL, .anisotropy = 0.6f},
+    {.kind = BSDF_METAL, .anisotropy = 1, .exact_fresnel = true},
+    {.kind = BSDF_PRINCIPLED, .anisotropy = 0.8f},
+    {.kind = BSDF_PRINCIPLED, .metallic = 0.5f, .anisotropy = 0.3f, TINT(0.8f, 3, 1, 0)},
+    {.kind = BSDF_PRINCIPLED, TINT(1, 1, 1, 1), FILM(1, 1.3f, 400)},
+    {.kind = BSDF_PRINCIPLED, .metallic = 0.5f, TINT(0.7f, 2, 1, 1), FILM(0.8f, 2, 260)},
+    {.kind = BSDF_PRINCIPLED, .transmission = 1, TINT(1, 1, 1, 1), FILM(1, 1.8f, 220)},
+    {.kind = BSDF_PRINCIPLED,
+     .transmission = 1,
+     .thin = true,
+     TINT(1, 1, 1, 1),
+     FILM(1, 1.33f, 500)},
+    {.kind = BSDF_PRINCIPLED, LEAF(1)},
+    {.kind = BSDF_PRINCIPLED, .transmission = 0.4f, .thin = true, LEAF(0.4f)},
+    {.kind = BSDF_PRINCIPLED, .subsurface = 1},
+    {.kind = BSDF_PRINCIPLED,
+     .metallic = 0.2f,
+     .clearcoat = 0.5f,
+     .clearcoat_roughness = 0.3f,
+     .sheen = {0.5f, 0.2f, 0.1f},
+     .anisotropy = 0.6f,
+     .subsurface = 0.5f,
+     TINT(0.7f, 1, 1, 1),
+     FILM(0.5f, 1.3f, 400),
+     LEAF(0.3f)},
 };
 
 enum { SPECIMEN_COUNT = COUNT_OF(SPECIMENS) };
@@ -43,6 +77,8 @@ static inline Bsdf complete(Bsdf bsdf, Vec3 color, float roughness, float index)
 {
     bsdf.color = color;
     bsdf.metal_color = color;
+    bsdf.refracted_color = color;
+    bsdf.sheen_roughness = 1.0f - roughness;
     bsdf.roughness = roughness;
     bsdf.conductor_eta = vec3(0.14f, 0.37f, 1.44f);
     bsdf.conductor_k = vec3(3.98f, 2.39f, 1.6f);
@@ -78,9 +114,14 @@ static inline BsdfSample random_sample(const Bsdf *bsdf, Vec3 wo, uint32_t index
     return bsdf_sample(bsdf, wo, seeded_uniform(107, index), u);
 }
 
+static inline BsdfEval bsdf_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
+{
+    return bsdf_eval_side(bsdf, wo, wi, wi.z > 0.0f);
+}
+
 static inline bool refracts(const Bsdf *bsdf, Vec3 wi)
 {
-    return wi.z < 0.0f && !bsdf->thin;
+    return wi.z < 0.0f && !bsdf->thin && has_glass(bsdf);
 }
 
 /* The share of the energy from wo that is scattered. The points are a Kronecker sequence, whose
@@ -109,13 +150,15 @@ static inline bool nearly_equal(Vec3 a, Vec3 b, float tolerance)
 /* For a failure's message; the next call overwrites it. */
 static inline const char *describe(const Bsdf *bsdf, Vec3 wo)
 {
-    static char text[200];
+    static char text[300];
     snprintf(text, sizeof text,
-             "kind %d, thin %d, tinted %d, metallic %g, transmission %g, clearcoat %g, roughness "
-             "%g, eta %g, "
+             "kind %d, thin %d, tinted %d, metallic %g, transmission %g, clearcoat %g, sheen %g, "
+             "anisotropy %g, iridescence %g, diffuse transmission %g, roughness %g, eta %g, "
              "cosine %g",
-             bsdf->kind, bsdf->thin, bsdf->tint.is_set, (double)bsdf->metallic,
-             (double)bsdf->transmission, (double)bsdf->clearcoat, (double)bsdf->roughness,
-             (double)bsdf->eta, (double)wo.z);
+             bsdf->kind, bsdf->thin, bsdf->has_specular_tint, (double)bsdf->metallic,
+             (double)bsdf->transmission, (double)bsdf->clearcoat, (double)bsdf->sheen.x,
+             (double)bsdf->anisotropy, (double)bsdf->iridescence,
+             (double)bsdf->diffuse_transmission, (double)bsdf->roughness, (double)bsdf->eta,
+             (double)wo.z);
     return text;
 }

@@ -5,10 +5,12 @@
 #include "kernels/bsdf/thin_sheet.h"
 #include "kernels/integrators/bounce.h"
 #include "kernels/integrators/photon/history.h"
+#include "kernels/integrators/subsurface.h"
 #include "kernels/integrators/surface_hit.h"
 #include "kernels/light/area_light.h"
 #include "kernels/material/scattering.h"
 #include "kernels/wavefront/sort.h"
+#include "kernels/wavefront/subsurface.h"
 
 DEVICE void deposit_photon(const Wave *wave, const Path *path,
                            const SurfaceInteraction *interaction)
@@ -52,6 +54,8 @@ DEVICE BsdfSample sample_toward_target(const PhotonTarget *target, Vec3 position
         return sample;
     }
     sample.wi = is_aimed ? from_local(toward, sample_cone(draw.direction, versine)) : sample.wi;
+    sample.event = dot(sample.wi, interaction->facing_normal) > 0.0f ? SCATTER_REFLECTION
+                                                                     : SCATTER_TRANSMISSION;
     Vec3 chord = sub(sample.wi, toward.z);
     bool is_in_cone = is_aimed || dot(chord, chord) < 2.0f * versine;
     BsdfEval scatter = interaction_eval(interaction, sample.wi);
@@ -68,9 +72,12 @@ DEVICE void bounce_photon(const Wave *wave, Path *path, const SurfaceInteraction
     BsdfSample scatter = aims ? sample_toward_target(&wave->photons.target,
                                                      interaction->point.position, interaction, draw)
                               : interaction_sample(interaction, draw.lobe, draw.direction);
+    if (enters_subsurface(&interaction->bsdf, scatter)) {
+        begin_random_walk(wave, path, interaction, scatter, 0);
+        return;
+    }
     Vec3 power = mul(path->throughput, scatter.weight);
-    if (!has_delta_thin_glass(&interaction->bsdf) ||
-        dot(scatter.wi, interaction->facing_normal) > 0.0f) {
+    if (!passes_thin_glass(&interaction->bsdf, scatter)) {
         power = scale(power,
                       shading_normal_correction(interaction, negate(path->direction), scatter.wi));
         history = PHOTON_SCATTERED | (scatter.pdf > 0.0f ? 0 : history);
@@ -92,12 +99,28 @@ DEVICE void bounce_photon(const Wave *wave, Path *path, const SurfaceInteraction
     }
 }
 
+/* A photon that leaves a walk is not stored there, since it is on its way out. */
+DEVICE void walk_photon(const Wave *wave, uint32_t slot, Path *path, uint32_t features)
+{
+    Hit hit;
+    if (walk_inside(wave, slot, path, &hit, features & ~(FEATURE_TRANSIENT | FEATURE_LAYERS))) {
+        SurfaceInteraction interaction;
+        interaction_at_exit(&interaction, wave, path, hit, features);
+        set_photon_history(path, PHOTON_SCATTERED);
+        bounce_photon(wave, path, &interaction);
+    }
+}
+
 /* For each photon of the round. */
 DEVICE void scatter_photon(const Wave *wave, uint32_t slot, uint32_t features)
 {
     ShadeKind kind = classify_path(wave, slot, features).kind;
     Path path = load_path(&wave->paths, slot, features);
     if (kind == SHADE_MISS || !(max_component(path.throughput) > 0.0f)) {
+        return;
+    }
+    if ((features & FEATURE_SUBSURFACE) && kind == SHADE_SUBSURFACE) {
+        walk_photon(wave, slot, &path, features);
         return;
     }
     SurfaceInteraction interaction;
@@ -115,10 +138,8 @@ DEVICE void scatter_photon(const Wave *wave, uint32_t slot, uint32_t features)
         continue_path(wave, &path, no_light_context(), 0);
         return;
     }
-    interaction_set_bsdf(&interaction, &wave->scene, negate(path.direction), (BsdfKind)kind,
-                         features);
+    set_bsdf_for_path(&interaction, wave, &path, kind, features);
     interaction.bsdf.importance = true;
-    interaction.transmission_gain = 1.0f;
     if ((photon_history(&path) & PHOTON_SCATTERED) && !bsdf_is_delta(&interaction.bsdf)) {
         deposit_photon(wave, &path, &interaction);
     }

@@ -24,9 +24,7 @@ static Material blank_material(uint32_t kind)
                       .amount = {0.0f, NONE},
                       .ior = DEFAULT_IOR,
                       .normal_scale = 1.0f,
-                      .transmission = {0.0f, NONE},
-                      .specular = {1.0f, NONE},
-                      .specular_color = {broadcast(1.0f), NONE}};
+                      .extensions = default_extensions()};
 }
 
 static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mix)
@@ -38,21 +36,36 @@ static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mi
     both.is_cut_out = a.is_cut_out || b.is_cut_out;
     both.is_textured = a.is_textured || b.is_textured;
     both.passes_shadow_rays = a.passes_shadow_rays || b.passes_shadow_rays;
+    both.transmits_diffusely = a.transmits_diffusely || b.transmits_diffusely;
+    both.has_subsurface = a.has_subsurface || b.has_subsurface;
     both.has_several_iors =
         a.has_several_iors || b.has_several_iors ||
         (a.interior_ior > 0.0f && b.interior_ior > 0.0f && a.interior_ior != b.interior_ior);
     return both;
 }
 
+/* Anisotropy needs the shape's tangents, which only textured surfaces have. */
+static void add_extension_traits(MaterialTraits *traits, const MaterialExtensions *extensions)
+{
+    traits->is_textured =
+        are_extensions_textured(extensions) || extensions->anisotropy.value > 0.0f;
+    traits->transmits_diffusely = extensions->diffuse_transmission.value > 0.0f;
+    traits->has_subsurface = extensions->subsurface.value > 0.0f;
+    traits->shade_kinds |= traits->has_subsurface ? 1u << SHADE_SUBSURFACE : 0;
+}
+
 static MaterialTraits traits_of_bsdf(const Material *material, int32_t priority)
 {
     bool is_thin = material->flags & MATERIAL_THIN;
-    bool is_solid =
-        !is_thin && (material->kind == BSDF_GLASS || material->transmission.value > 0.0f);
-    return (MaterialTraits){.shade_kinds = 1u << material->kind,
-                            .passes_shadow_rays = is_thin || material->kind == MATERIAL_INVISIBLE,
-                            .interior_ior = is_solid ? material->ior : 0.0f,
-                            .priority = priority};
+    bool is_solid = !is_thin && (material->kind == BSDF_GLASS || material->transmission > 0.0f);
+    MaterialTraits traits = {.shade_kinds = 1u << material->kind,
+                             .passes_shadow_rays = is_thin || material->kind == MATERIAL_INVISIBLE,
+                             .interior_ior = is_solid ? material->ior : 0.0f,
+                             .priority = priority};
+    if (material->kind == MATERIAL_EXTENDED) {
+        add_extension_traits(&traits, &material->extensions);
+    }
+    return traits;
 }
 
 static uint32_t add_material(Compiler *compiler, const Material *material, int32_t priority)
@@ -63,13 +76,12 @@ static uint32_t add_material(Compiler *compiler, const Material *material, int32
         is_mix ? traits_of_mix(compiler, material) : traits_of_bsdf(material, priority);
     uint32_t textures = material->color.texture & material->normal_map & material->bump &
                         material->roughness.texture & material->metallic.texture &
-                        material->opacity.texture & material->amount.texture &
-                        material->transmission.texture & material->specular.texture &
-                        material->specular_color.texture;
+                        material->opacity.texture & material->amount.texture;
     traits.is_textured |= textures != NONE;
     traits.is_cut_out |= material->opacity.texture != NONE || material->opacity.value < 1.0f;
     flat->features |= is_mix ? FEATURE_SORTING : 0;
-    flat->features |= uses_extensions(material) ? FEATURE_PRINCIPLED_EXTENSIONS : 0;
+    flat->features |= material->kind == MATERIAL_EXTENDED ? FEATURE_PRINCIPLED_EXTENSIONS : 0;
+    flat->features |= traits.has_subsurface ? FEATURE_SUBSURFACE : 0;
     flat->features |= material->flags & MATERIAL_SHADOW_CATCHER ? FEATURE_SHADOW_CATCHER : 0;
     array_push(&compiler->traits, traits);
     array_push(&flat->materials, *material);
@@ -87,17 +99,37 @@ static bool find_memoized(const Compiler *compiler, MaterialKey key, uint32_t *i
     return map_find(&compiler->material_by_origin, &key, sizeof key, index);
 }
 
-static uint32_t bsdf_flags(const Material *material, bool is_thin)
+/* Whether there is more to them than a plain principled material can hold. */
+static bool needs_extensions(MaterialExtensions extensions)
 {
-    if (material->kind != BSDF_PRINCIPLED) {
-        return material->kind == BSDF_GLASS && is_thin ? MATERIAL_THIN : 0;
+    MaterialExtensions plain = default_extensions();
+    plain.transmission.value = extensions.transmission.value;
+    plain.clearcoat.value = extensions.clearcoat.value;
+    plain.clearcoat_roughness.value = extensions.clearcoat_roughness.value;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a -0 would only cost some speed. */
+    return memcmp(&plain, &extensions, offsetof(MaterialExtensions, thinnest_film)) != 0;
+}
+
+/* Metal and glass that have an extension become the principled material that equals them. */
+static void add_lobes(Material *material, MaterialExtensions extensions, bool is_thin)
+{
+    bool is_glass = material->kind == BSDF_GLASS;
+    bool has_glass = is_glass || extensions.transmission.value > 0.0f;
+    material->flags |= is_thin && has_glass ? MATERIAL_THIN : 0;
+    if (is_thin || !has_glass) {
+        extensions.dispersion = default_extensions().dispersion;
     }
-    bool is_tinted = (material->specular.texture & material->specular_color.texture) != NONE ||
-                     material->specular.value != 1.0f ||
-                     min_component(material->specular_color.value) != 1.0f ||
-                     max_component(material->specular_color.value) != 1.0f;
-    return (is_thin && material->transmission.value > 0.0f ? MATERIAL_THIN : 0) |
-           (is_tinted ? MATERIAL_SPECULAR_TINT : 0);
+    if (needs_extensions(extensions) ||
+        (material->kind == BSDF_PRINCIPLED && material->flags != 0)) {
+        material->metallic =
+            material->kind == BSDF_METAL ? (NumberInput){1.0f, NONE} : material->metallic;
+        extensions.transmission = is_glass ? (NumberInput){1.0f, NONE} : extensions.transmission;
+        material->kind = MATERIAL_EXTENDED;
+        material->extensions = extensions;
+    }
+    material->transmission = extensions.transmission.value;
+    material->clearcoat = extensions.clearcoat.value;
+    material->clearcoat_roughness = extensions.clearcoat_roughness.value;
 }
 
 static void read_bsdf(Compiler *compiler, const Node *node, Material *material)
@@ -110,8 +142,11 @@ static void read_bsdf(Compiler *compiler, const Node *node, Material *material)
     }
     read_parameters(compiler, source, PARAMETER_COLOR, PARAMETER_K, material);
     material->ior = material->ior > 0.0f ? material->ior : DEFAULT_IOR;
-    material->flags |= bsdf_flags(material, node_bool(node, PROP_THIN));
     material->flags |= node_is_set(node, PROP_ETA) ? MATERIAL_EXACT_FRESNEL : 0;
+    MaterialExtensions extensions = default_extensions();
+    read_extensions(compiler, source, &extensions);
+    material->flags |= extensions.clearcoat_normal_map != NONE ? MATERIAL_CLEARCOAT_NORMAL : 0;
+    add_lobes(material, extensions, node_bool(node, PROP_THIN));
 }
 
 static uint32_t material_with_normal_maps(Compiler *compiler, const Node *node,
@@ -157,7 +192,6 @@ uint32_t material_of_node(Compiler *compiler, const Node *node)
     return material_with_normal_maps(compiler, node, NULL);
 }
 
-/* A node's values were checked against the node table's ranges, and a file's are clamped here. */
 static Material convert_file_material(Compiler *compiler, MaterialSource source)
 {
     static const uint32_t kinds[] = {[MESH_DIFFUSE] = BSDF_DIFFUSE,
@@ -166,17 +200,23 @@ static Material convert_file_material(Compiler *compiler, MaterialSource source)
                                      [MESH_SPECULAR_GLOSSINESS] = BSDF_PRINCIPLED};
     const MeshMaterial *file = source.file;
     Material material = blank_material(kinds[file->kind]);
-    read_parameters(compiler, source, 0, PARAMETER_COUNT - 1, &material);
-    material.ior = clampf(material.ior, 1.0f, 4.0f);
-    material.transmission.value =
-        file->kind == MESH_PRINCIPLED ? clampf(material.transmission.value, 0.0f, 1.0f) : 0.0f;
-    material.clearcoat = clampf(material.clearcoat, 0.0f, 1.0f);
-    material.clearcoat_roughness = clampf(material.clearcoat_roughness, 0.0f, 1.0f);
-    material.flags = bsdf_flags(&material, file->thin);
-    if (file->kind == MESH_SPECULAR_GLOSSINESS) {
-        material.flags |= MATERIAL_SPECULAR_GLOSSINESS | MATERIAL_SPECULAR_TINT;
-        material.ior = DEFAULT_IOR;
+    MaterialExtensions extensions = default_extensions();
+    read_parameters(compiler, source, PARAMETER_COLOR, PARAMETER_K, &material);
+    if (material.kind == BSDF_PRINCIPLED) {
+        read_extensions(compiler, source, &extensions);
     }
+    read_parameters(compiler, source, PARAMETER_OPACITY, PARAMETER_COUNT - 1, &material);
+    material.ior = clampf(material.ior, 1.0f, 4.0f);
+    if (file->kind == MESH_SPECULAR_GLOSSINESS) {
+        material.flags |= MATERIAL_SPECULAR_GLOSSINESS;
+        material.ior = DEFAULT_IOR;
+        extensions.transmission = default_extensions().transmission;
+    }
+    bool has_maps = (material.normal_map & material.bump & extensions.clearcoat_normal_map) != NONE;
+    if (file->has_clearcoat_normal && extensions.clearcoat.value > 0.0f && has_maps) {
+        material.flags |= MATERIAL_CLEARCOAT_NORMAL;
+    }
+    add_lobes(&material, extensions, file->thin);
     return material;
 }
 

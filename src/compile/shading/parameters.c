@@ -13,6 +13,7 @@ typedef struct {
         offsetof(Type, name), sizeof(((Type *)NULL)->name) \
     }
 #define IN_MATERIAL(name) MEMBER(Material, name)
+#define IN_EXTENSIONS(name) MEMBER(MaterialExtensions, name)
 #define IN_FILE(name) MEMBER(MeshMaterial, name)
 
 /* A parameter is one or three floats, a texture, or the product of both. */
@@ -23,6 +24,7 @@ typedef struct {
     Member file_value;
     Member texture;
     Member file_map;
+    size_t lobe; /* among EXTENSIONS, the row that turns this one on */
 } ParameterInfo;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `name` is a member. */
@@ -37,11 +39,6 @@ static const ParameterInfo PARAMETERS[PARAMETER_COUNT] = {
     [PARAMETER_ROUGHNESS] = {PROP_ROUGHNESS, TEXTURED(roughness, USE_DATA)},
     [PARAMETER_METALLIC] = {PROP_METALLIC, TEXTURED(metallic, USE_DATA)},
     [PARAMETER_IOR] = {PROP_IOR, CONSTANT(ior)},
-    [PARAMETER_TRANSMISSION] = {PROP_TRANSMISSION, TEXTURED(transmission, USE_DATA)},
-    [PARAMETER_SPECULAR] = {PROP_SPECULAR, TEXTURED(specular, USE_DATA)},
-    [PARAMETER_SPECULAR_COLOR] = {PROP_SPECULAR_COLOR, TEXTURED(specular_color, USE_COLOR)},
-    [PARAMETER_CLEARCOAT] = {PROP_CLEARCOAT, CONSTANT(clearcoat)},
-    [PARAMETER_CLEARCOAT_ROUGHNESS] = {PROP_CLEARCOAT_ROUGHNESS, CONSTANT(clearcoat_roughness)},
     [PARAMETER_ETA] = {PROP_ETA, .value = IN_MATERIAL(conductor_eta)},
     [PARAMETER_K] = {PROP_K, .value = IN_MATERIAL(conductor_k)},
     [PARAMETER_OPACITY] = {PROP_OPACITY, TEXTURED(opacity, USE_OPACITY)},
@@ -54,6 +51,36 @@ static const ParameterInfo PARAMETERS[PARAMETER_COUNT] = {
                         .use = USE_BUMP},
     [PARAMETER_BUMP_HEIGHT] = {PROP_BUMP_HEIGHT, CONSTANT(bump_height)},
 };
+
+#define AS_ROW_ID(ID, ...) ROW_##ID,
+enum { LOBE_PARAMETERS(AS_ROW_ID) };
+
+#define USE_Number USE_DATA
+#define USE_Index USE_DATA
+#define USE_Color USE_COLOR
+#define USE_Lengths USE_DATA
+/* NOLINTBEGIN(bugprone-macro-parentheses): `name` is a member. */
+#define AS_ROW(ID, name, type, LOBE, ...) \
+    {PROP_##ID,                           \
+     USE_##type,                          \
+     IN_EXTENSIONS(name.value),           \
+     IN_FILE(name),                       \
+     IN_EXTENSIONS(name.texture),         \
+     IN_FILE(name##_map),                 \
+     ROW_##LOBE},
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* clang-format off */
+static const ParameterInfo EXTENSIONS[] = {
+    LOBE_PARAMETERS(AS_ROW)
+    {PROP_NONE, USE_NORMALS, .texture = IN_EXTENSIONS(anisotropy_direction),
+     .file_map = IN_FILE(anisotropy_direction_map), .lobe = ROW_ANISOTROPY},
+    {PROP_CLEARCOAT_NORMAL_MAP, USE_NORMALS, .texture = IN_EXTENSIONS(clearcoat_normal_map),
+     .file_map = IN_FILE(clearcoat_normal_map), .lobe = ROW_CLEARCOAT},
+    {PROP_NONE, .value = IN_EXTENSIONS(clearcoat_normal_scale),
+     .file_value = IN_FILE(clearcoat_normal_scale), .lobe = ROW_CLEARCOAT},
+};
+/* clang-format on */
 
 /* glTF's MASK mode: the opacity becomes 0 or 1, by a threshold on the map times the factor. */
 static ColorInput masked_opacity(Compiler *compiler, const MeshMaterial *file)
@@ -107,18 +134,80 @@ static bool can_have(MaterialSource source, const ParameterInfo *parameter)
                        : parameter->property != PROP_NONE;
 }
 
+static ColorInput input_of(Compiler *compiler, MaterialSource source,
+                           const ParameterInfo *parameter)
+{
+    return source.file ? input_of_file(compiler, source, parameter)
+                       : input_of_node(compiler, source.node, parameter);
+}
+
+static void store(void *record, const ParameterInfo *parameter, ColorInput input)
+{
+    memcpy((char *)record + parameter->value.offset, &input.value, parameter->value.size);
+    memcpy((char *)record + parameter->texture.offset, &input.texture, parameter->texture.size);
+}
+
+static ColorInput load(const void *record, const ParameterInfo *parameter)
+{
+    ColorInput input = {.texture = NONE};
+    memcpy(&input.value, (const char *)record + parameter->value.offset, parameter->value.size);
+    memcpy(&input.texture, (const char *)record + parameter->texture.offset,
+           parameter->texture.size);
+    return input;
+}
+
 void read_parameters(Compiler *compiler, MaterialSource source, MaterialParameter first,
                      MaterialParameter last, Material *material)
 {
     for (const ParameterInfo *parameter = PARAMETERS + first; parameter <= PARAMETERS + last;
          parameter++) {
-        if (!can_have(source, parameter)) {
-            continue;
+        if (can_have(source, parameter)) {
+            store(material, parameter, input_of(compiler, source, parameter));
         }
-        ColorInput input = source.file ? input_of_file(compiler, source, parameter)
-                                       : input_of_node(compiler, source.node, parameter);
-        memcpy((char *)material + parameter->value.offset, &input.value, parameter->value.size);
-        memcpy((char *)material + parameter->texture.offset, &input.texture,
-               parameter->texture.size);
     }
+}
+
+#define AS_DEFAULT(ID, name, type, lobe, fallback, ...) .name = {BSDF_VALUE_##type(fallback), NONE},
+
+MaterialExtensions default_extensions(void)
+{
+    return (MaterialExtensions){LOBE_PARAMETERS(AS_DEFAULT).anisotropy_direction = NONE,
+                                .clearcoat_normal_map = NONE, .clearcoat_normal_scale = 1.0f};
+}
+
+/* A file's map multiplies its value, so the map of a lobe that is turned off is not even opened. */
+static ColorInput lobe_input(Compiler *compiler, MaterialSource source, const ParameterInfo *row)
+{
+    ParameterInfo value_only = *row;
+    value_only.file_map.size = 0;
+    bool is_off = source.file && row == &EXTENSIONS[row->lobe] &&
+                  max_component(input_of_file(compiler, source, &value_only).value) == 0.0f;
+    return input_of(compiler, source, is_off ? &value_only : row);
+}
+
+void read_extensions(Compiler *compiler, MaterialSource source, MaterialExtensions *extensions)
+{
+    for (const ParameterInfo *row = EXTENSIONS; row < EXTENSIONS + COUNT_OF(EXTENSIONS); row++) {
+        const ParameterInfo *lobe = &EXTENSIONS[row->lobe];
+        bool is_given =
+            can_have(source, row) && (source.file || node_is_set(source.node, row->property));
+        if (is_given && (row == lobe || max_component(load(extensions, lobe).value) > 0.0f)) {
+            store(extensions, row, lobe_input(compiler, source, row));
+        }
+    }
+    if (source.file && extensions->iridescence_thickness.texture != NONE) {
+        extensions->thinnest_film = source.file->thinnest_film;
+        /* The kernels divide by the thickest, to find the texture's own value again. */
+        extensions->iridescence_thickness.value =
+            maxf(extensions->iridescence_thickness.value, 1e-3f);
+    }
+}
+
+bool are_extensions_textured(const MaterialExtensions *extensions)
+{
+    bool is_textured = false;
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
+        is_textured |= load(extensions, &EXTENSIONS[i]).texture != NONE;
+    }
+    return is_textured;
 }

@@ -4,17 +4,13 @@
 
 #include "src/compile/compiler.h"
 
-/* Images are listed in the order in which they are read, and stored fingerprints depend on that. */
+/* Those that are not in LOBE_PARAMETERS. Images are listed in the order in which they are read, and
+ * stored fingerprints depend on that. The lobes' come after PARAMETER_K. */
 typedef enum {
     PARAMETER_COLOR,
     PARAMETER_ROUGHNESS,
     PARAMETER_METALLIC,
     PARAMETER_IOR,
-    PARAMETER_TRANSMISSION,
-    PARAMETER_SPECULAR,
-    PARAMETER_SPECULAR_COLOR,
-    PARAMETER_CLEARCOAT,
-    PARAMETER_CLEARCOAT_ROUGHNESS,
     PARAMETER_ETA,
     PARAMETER_K,
     PARAMETER_OPACITY,
@@ -37,3 +33,10 @@ typedef struct {
  * file can have is left as it is; one that only this node's type lacks reads as zero. */
 void read_parameters(Compiler *compiler, MaterialSource source, MaterialParameter first,
                      MaterialParameter last, Material *material);
+
+MaterialExtensions default_extensions(void);
+
+/* Reads each lobe that is turned on, with the maps that orient it. */
+void read_extensions(Compiler *compiler, MaterialSource source, MaterialExtensions *extensions);
+
+bool are_extensions_textured(const MaterialExtensions *extensions);

@@ -99,8 +99,9 @@ bool surfaces_depend_on_scale(const PlacedNodes *shapes)
  * lengths are the model's, so that the glass keeps its colour at any size. */
 static Vec3 file_absorption(const Compiler *compiler, const Binding *binding, uint32_t material)
 {
+    const MaterialTraits *traits = &compiler->traits.items[material];
     if (!binding->from_file || explicit_material(binding) ||
-        compiler->traits.items[material].interior_ior == 0.0f) {
+        (traits->interior_ior == 0.0f && !traits->transmits_diffusely)) {
         return broadcast(0.0f);
     }
     double volume_scale = binding->inherited.volume_scale;
@@ -150,8 +151,8 @@ static uint32_t add_object_space(FlatScene *flat, const PlacedNode *shape)
  * leave through another. */
 static bool has_mixed_boundary(const MaterialTraits *traits)
 {
-    return traits->interior_ior > 0.0f &&
-           (traits->is_cut_out || traits->passes_shadow_rays || traits->has_several_iors);
+    return traits->interior_ior > 0.0f && (traits->is_cut_out || traits->passes_shadow_rays ||
+                                           traits->has_several_iors || traits->transmits_diffusely);
 }
 
 /* A file's tangents belong to the coordinates of its own normal map, so they are of no use to a map
@@ -234,10 +235,29 @@ static void note_emitter(Compiler *compiler, const Node *node, uint32_t primitiv
     }
 }
 
+/* A walk may leave by any surface of a shape that has subsurface scattering somewhere, as through
+ * the lips of a head. `surfaces` are parallel to the geometry's runs. */
+static void mark_walk_boundaries(const Compiler *compiler, const BakedGeometry *geometry,
+                                 Surface *surfaces)
+{
+    const PrimitiveRun *runs = geometry->runs.items;
+    for (size_t first = 0, end = 0; first < geometry->runs.count; first = end) {
+        bool has_subsurface = false;
+        for (; end < geometry->runs.count && runs[end].shape == runs[first].shape; end++) {
+            has_subsurface |= compiler->traits.items[surfaces[end].material].has_subsurface;
+        }
+        for (size_t i = first; i < end; i++) {
+            uint32_t otherwise = surfaces[i].volume == NO_VOLUME ? SURFACE_NOT_IN_WALKS : 0;
+            surfaces[i].flags |= has_subsurface ? SURFACE_SUBSURFACE : otherwise;
+        }
+    }
+}
+
 void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const PlacedNodes *shapes,
                   const InheritedAttributes *outer)
 {
     uint32_t lights = 0;
+    size_t first = compiler->flat->surfaces.count;
     for (size_t i = 0; i < geometry->runs.count; i++) {
         const PrimitiveRun *run = &geometry->runs.items[i];
         const PlacedNode *shape = &shapes->items[run->shape];
@@ -253,5 +273,8 @@ void add_surfaces(Compiler *compiler, const BakedGeometry *geometry, const Place
         }
         add_features(compiler->flat, &surface, &compiler->traits.items[surface.material]);
         array_push(&compiler->flat->surfaces, surface);
+    }
+    if (geometry->runs.count > 0) {
+        mark_walk_boundaries(compiler, geometry, compiler->flat->surfaces.items + first);
     }
 }

@@ -9,6 +9,9 @@ constexpr int PASS_THREADS = 128;
 /* The blocks on a multiprocessor, which caps the registers. */
 static constexpr int blocks_for(uint32_t variant)
 {
+    if (variant & FEATURE_PRINCIPLED_EXTENSIONS) {
+        return 4;
+    }
     return (variant & ~FEATURE_COARSE_MESHES) == 0 ? 8 : 6;
 }
 
@@ -32,26 +35,24 @@ WAVE_PASSES(DECLARE_PASS)
         }                                                                       \
     }
 
+/* What only the extended passes, and those that shade every kind of BSDF, have code for. */
+constexpr uint32_t EXTENSIONS = FEATURE_PRINCIPLED_EXTENSIONS | FEATURE_SUBSURFACE;
+constexpr uint32_t UNEXTENDED = FEATURE_ALL & ~EXTENSIONS;
+
 /* One variant for all scenes. Only the surface passes gather photons. */
-#define DEFINE_PASS(name, size, work)                         \
-    DEFINE_KERNEL(name, size, work)                           \
-    Kernel cuda_kernel_##name(uint32_t)                       \
-    {                                                         \
-        return name##_kernel<FEATURE_ALL & ~FEATURE_PHOTONS>; \
+#define DEFINE_PASS(name, size, work)                        \
+    DEFINE_KERNEL(name, size, work)                          \
+    Kernel cuda_kernel_##name(uint32_t)                      \
+    {                                                        \
+        return name##_kernel<UNEXTENDED & ~FEATURE_PHOTONS>; \
     }
 
 constexpr uint32_t PLAIN_SOLIDS = FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_SORTING |
                                   FEATURE_VOLUMES | FEATURE_HIT_FILTER | FEATURE_COARSE_MESHES;
+constexpr uint32_t RARE =
+    FEATURE_TEXTURE_PROGRAMS | FEATURE_SHADOW_CATCHER | FEATURE_TRANSPARENT_GLASS;
 constexpr uint32_t USUAL =
-    FEATURE_ALL & ~(FEATURE_PHOTONS | FEATURE_LAYERS | FEATURE_VERTEX_ATTRIBUTES |
-                    FEATURE_PRINCIPLED_EXTENSIONS | FEATURE_TEXTURE_PROGRAMS |
-                    FEATURE_SHADOW_CATCHER | FEATURE_TRANSPARENT_GLASS | FEATURE_SUBSURFACE);
-
-/* Only the principled pass reads its extensions, so they do not choose another pass's variant. */
-static constexpr uint32_t features_read_by(Pass pass, uint32_t features)
-{
-    return pass == PASS_SHADE_PRINCIPLED ? features : features & ~FEATURE_PRINCIPLED_EXTENSIONS;
-}
+    UNEXTENDED & ~(RARE | FEATURE_PHOTONS | FEATURE_LAYERS | FEATURE_VERTEX_ATTRIBUTES);
 
 /* Shading a surface is much of the work, and every feature costs it registers. So it has several
  * variants. */
@@ -61,6 +62,20 @@ static constexpr uint32_t features_read_by(Pass pass, uint32_t features)
     {                                                                                   \
         static const Variant variants[] = {{PLAIN_SOLIDS, name##_kernel<PLAIN_SOLIDS>}, \
                                            {USUAL, name##_kernel<USUAL>},               \
-                                           {FEATURE_ALL, name##_kernel<FEATURE_ALL>}};  \
-        return first_variant_with(variants, features_read_by(PASS_##name, features));   \
+                                           {UNEXTENDED, name##_kernel<UNEXTENDED>}};    \
+        return first_variant_with(variants, features & UNEXTENDED);                     \
     }
+
+#define DEFINE_EXTENDED_PASS(name, size, work)                       \
+    DEFINE_KERNEL(name, size, work)                                  \
+    Kernel cuda_kernel_##name(uint32_t features)                     \
+    {                                                                \
+        static const Variant variants[] = {                          \
+            {USUAL | EXTENSIONS, name##_kernel<USUAL | EXTENSIONS>}, \
+            {FEATURE_ALL, name##_kernel<FEATURE_ALL>}};              \
+        return first_variant_with(variants, features);               \
+    }
+
+/* The variant of each of ALL_BSDF_PASSES that has the extensions and the rare features. */
+#define DECLARE_FULL_PASS(name, size, work) Kernel cuda_full_kernel_##name();
+ALL_BSDF_PASSES(DECLARE_FULL_PASS)

@@ -17,7 +17,7 @@ Kernel cuda_kernel_SHADE_DIFFUSE(uint32_t features)
         {TEXTURED, SHADE_DIFFUSE_kernel<TEXTURED>},
         {PLAIN_SOLIDS, SHADE_DIFFUSE_kernel<PLAIN_SOLIDS>},
         {USUAL, SHADE_DIFFUSE_kernel<USUAL>},
-        {FEATURE_ALL, SHADE_DIFFUSE_kernel<FEATURE_ALL>},
+        {UNEXTENDED, SHADE_DIFFUSE_kernel<UNEXTENDED>},
     };
-    return first_variant_with(variants, features_read_by(PASS_SHADE_DIFFUSE, features));
+    return first_variant_with(variants, features & UNEXTENDED);
 }

@@ -1,0 +1,116 @@
+/* Random-walk subsurface scattering. A path that enters a shape scatters isotropically in a medium
+ * until it meets the shape's surface again, and other shapes are not there for it. Chiang, Kutz and
+ * Burley, "Practical and Controllable Subsurface Scattering for Production Path Tracing", 2016.
+ *
+ * A walk has many short rays, and a round for each would be slow. So its thread traces them itself,
+ * and leaves the rest of a long walk to the next round. */
+#pragma once
+
+#include "kernels/geometry/interaction.h"
+#include "kernels/grid/trace.h"
+#include "kernels/medium/distance.h"
+#include "kernels/wavefront/radiance.h"
+
+typedef enum { STAYS_INSIDE, LEAVES_SHAPE, IS_ABSORBED } StepOutcome;
+
+/* A call, so that the traversal is compiled once. */
+DEVICE_CALL Hit trace_inside(const SceneView *scene, Vec3 origin, Vec3 direction, float t_max)
+{
+    const uint32_t shapes =
+        FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_OPENED | FEATURE_PLANE_TREE;
+    Ray ray = {origin, direction, t_max, SURFACE_NOT_IN_WALKS, 0};
+    return trace_ray(scene, ray, FIND_NEAREST,
+                     (scene->trace_features & shapes) | FEATURE_HIT_FILTER |
+                         FEATURE_FILLED_CUT_OUTS);
+}
+
+/* Where two shapes touch, the ray that enters one has left the other, whose face it has skipped. */
+DEVICE bool has_skipped_a_back(const SceneView *scene, const SurfaceInteraction *entered,
+                               uint32_t features)
+{
+    HitPoint point = entered->point;
+    float reach = 8.0f * point.error_bound + 16.0f * ULP * entered->hit.t;
+    Hit hit =
+        trace_inside(scene, offset_ray_origin(point, negate(point.normal)), point.normal, reach);
+    if (hit.primitive == NONE) {
+        return false;
+    }
+    SurfaceInteraction behind;
+    interaction_init(&behind, scene, hit, features);
+    return (behind.surface->flags & SURFACE_SUBSURFACE) &&
+           dot(behind.point.normal, point.normal) < 0.0f;
+}
+
+/* Shapes that scatter inside and overlap are one body. Glass and media are only kept track of. */
+DEVICE StepOutcome meet_surface(const SceneView *scene, Path *path, SubsurfaceWalk *walk, Hit hit,
+                                uint32_t features)
+{
+    SurfaceInteraction interaction;
+    interaction_init(&interaction, scene, hit, features);
+    const Surface *surface = interaction.surface;
+    bool is_entering = dot(path->direction, interaction.point.normal) < 0.0f;
+    if (!(surface->flags & SURFACE_SUBSURFACE)) {
+        path->volume_stack = volume_stack_cross(path->volume_stack, surface->volume, is_entering);
+    } else if (is_entering) {
+        walk->depth += has_skipped_a_back(scene, &interaction, features) ? 0 : 1;
+    } else if (--walk->depth == 0) {
+        return LEAVES_SHAPE;
+    }
+    path->origin = offset_ray_origin(interaction.point, path->direction);
+    return STAYS_INSIDE;
+}
+
+DEVICE StepOutcome scatter_inside(Path *path, const SubsurfaceWalk *walk, Sampler sampler,
+                                  float distance)
+{
+    path->origin = add_scaled(path->origin, path->direction, distance);
+    path->direction =
+        sample_cone(sample_pair(sampler, step_dimension(path->steps, DIMENSION_SCATTER)), 2.0f);
+    float survival =
+        minf(quick_divide(max_component(path->throughput), walk->roulette_threshold), 1.0f);
+    path->throughput = scale(path->throughput, quick_inverse(survival));
+    uint32_t bits = sample_bits(sampler, step_dimension(path->steps, DIMENSION_ROULETTE));
+    return unit_float(bits) < survival ? STAYS_INSIDE : IS_ABSORBED;
+}
+
+/* One free path. `hit` is where it ends, if that is on a surface. */
+DEVICE StepOutcome take_free_path(const SceneView *scene, Path *path, SubsurfaceWalk *walk,
+                                  Sampler sampler, Hit *hit, uint32_t features)
+{
+    Medium medium = {walk->absorption, walk->scattering, 0.0f};
+    Vec2 u = sample_pair(sampler, step_dimension(path->steps, DIMENSION_DISTANCE));
+    *hit = trace_inside(scene, path->origin, path->direction,
+                        sample_free_path(&medium, path->throughput, u));
+    bool scatters = hit->primitive == NONE;
+    path->throughput =
+        mul(path->throughput, free_path_weight(&medium, path->throughput, hit->t, scatters));
+    if (!(max_component(path->throughput) > 0.0f) || path->steps == MAX_STEPS) {
+        return IS_ABSORBED;
+    }
+    if (features & FEATURE_TRANSIENT) {
+        path->length += optical_length(scene, path->volume_stack, hit->t);
+    }
+    return scatters ? scatter_inside(path, walk, sampler, hit->t)
+                    : meet_surface(scene, path, walk, *hit, features);
+}
+
+/* For a path of SHADE_SUBSURFACE. True if it leaves the shape in this round, at `hit`.
+ *
+ * A warp waits for its longest walk, so a full wave takes few steps a round. In the tail of a
+ * batch, it is the rounds that cost. The steps' random numbers are the same either way. */
+DEVICE bool walk_inside(const Wave *wave, uint32_t slot, Path *path, Hit *hit, uint32_t features)
+{
+    uint32_t steps = wave->counts->paths > 1u << 17 ? 16 : 256;
+    SubsurfaceWalk walk = wave->paths.walk[slot];
+    Sampler sampler = path_sampler(wave, path->number);
+    for (;; path->steps++) {
+        StepOutcome outcome = take_free_path(&wave->scene, path, &walk, sampler, hit, features);
+        if (outcome != STAYS_INSIDE) {
+            return outcome == LEAVES_SHAPE;
+        }
+        if (--steps == 0) {
+            continue_random_walk(wave, path, walk, features);
+            return false;
+        }
+    }
+}

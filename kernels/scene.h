@@ -45,6 +45,7 @@ typedef struct {
     const Surface *surfaces;
     const Matrix *shape_spaces; /* see Surface.shape_space */
     const Material *materials;
+    const MaterialExtensions *material_extensions;
     const Texture *textures;
     const Instruction *instructions; /* of all the texture programs */
     const float *ramp_values;

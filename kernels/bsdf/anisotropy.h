@@ -37,7 +37,7 @@ DEVICE float anisotropic_entry(const float *table, float roughness, float anisot
                  lerpf(at[ROW], at[ROW + ALBEDO_CURVE], column.fraction), row.fraction);
 }
 
-DEVICE float anisotropic_at(const float *table, float roughness, float anisotropy, Vec3 w)
+DEVICE_CALL float anisotropic_at(const float *table, float roughness, float anisotropy, Vec3 w)
 {
     AlbedoStep azimuth = step_among(AZIMUTH_STEPS, azimuth_coordinate(azimuth_cosine2(w)));
     AlbedoStep height = albedo_step(quick_sqrt(fabsf(w.z)));

@@ -19,6 +19,12 @@
     X(BSDF_PRINCIPLED, principled)
 #endif
 
+/* A step evaluates its BSDF several times. Inlined, the lobes that a kernel lacks fold away. A file
+ * whose kernels have them all defines this as DEVICE_CALL, and so has one copy of them. */
+#ifndef BSDF_ENTRY
+#define BSDF_ENTRY DEVICE
+#endif
+
 #define AS_IS_DELTA_CASE(KIND, prefix) \
     case KIND:                         \
         return prefix##_is_delta(bsdf) && layers_are_delta(bsdf);
@@ -48,7 +54,7 @@ DEVICE BsdfEval body_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 }
 
 /* The value and pdf of all the lobes that reflect, or of all that transmit, but the delta ones. */
-DEVICE BsdfEval bsdf_eval_side(const Bsdf *bsdf, Vec3 wo, Vec3 wi, bool is_reflection)
+BSDF_ENTRY BsdfEval bsdf_eval_side(const Bsdf *bsdf, Vec3 wo, Vec3 wi, bool is_reflection)
 {
     bool is_on_its_side = (wi.z > 0.0f) == is_reflection;
     if (!is_on_its_side && !bsdf->has_clearcoat_normal) {
@@ -73,7 +79,7 @@ DEVICE LobeSample body_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
     }
 }
 
-DEVICE LobeSample sample_one_lobe(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+BSDF_ENTRY LobeSample sample_one_lobe(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
     LobeSample sampled = rough_lobe_sample(wo, false);
     float probability = layers_sample(bsdf, wo, &u_lobe, u, &sampled);

@@ -82,7 +82,7 @@ DEVICE float airy_reflectance(Amplitudes top, float cosine, float eta, Vec2 frin
 }
 
 /* Over an index of `base` in each channel, for light that arrives from outside. */
-DEVICE Vec3 thin_film_reflectance(ThinFilm film, float cosine, Vec3 base)
+DEVICE_CALL Vec3 thin_film_reflectance(ThinFilm film, float cosine, Vec3 base)
 {
     const float longest_path = 1e5f; /* far past the last fringe, and short of an overflow */
     float eta_cos = maxf(eta_cos_refracted(cosine, film.eta), 1e-3f);

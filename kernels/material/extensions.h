@@ -6,8 +6,7 @@
 
 DEVICE const MaterialExtensions *extensions_of(const SceneView *scene, const Material *material)
 {
-    (void)scene;
-    return &material->extensions;
+    return scene->material_extensions + material->extensions;
 }
 
 DEVICE Vec3 color_within(const SceneView *scene, ColorInput input, float least, float greatest,

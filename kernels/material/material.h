@@ -59,7 +59,10 @@ typedef struct ALIGNED(16) {
     NumberInput metallic;
     NumberInput opacity;
     NumberInput amount; /* of a mix's second part */
-    uint32_t parts[2];
+    union {
+        uint32_t parts[2];   /* of a mix */
+        uint32_t extensions; /* of a MATERIAL_EXTENDED: their index among the scene's */
+    };
     float ior;
     float clearcoat;
     float clearcoat_roughness;
@@ -68,7 +71,6 @@ typedef struct ALIGNED(16) {
     Vec3 conductor_eta;
     Vec3 conductor_k;
     float transmission;
-    MaterialExtensions extensions;
 } Material;
 
-static_assert(sizeof(Material) == 128 + sizeof(MaterialExtensions), "both compilers must agree");
+static_assert(sizeof(Material) == 128, "both compilers must agree");

@@ -32,6 +32,7 @@ typedef struct {
     ARRAY(Surface) surfaces;
     ARRAY(Matrix) shape_spaces;
     ARRAY(Material) materials;
+    ARRAY(MaterialExtensions) material_extensions;
     ARRAY(Texture) textures; /* without their texels */
     ARRAY(ImageBinding) images;
     ARRAY(Instruction) instructions;

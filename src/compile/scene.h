@@ -109,6 +109,7 @@ typedef struct {
     BORROWED(Surface) surfaces;
     BORROWED(Matrix) shape_spaces;
     BORROWED(Material) materials;
+    BORROWED(MaterialExtensions) material_extensions;
 
     uint64_t lights_key; /* likewise for the next two */
     BORROWED(Light) lights;

@@ -17,6 +17,7 @@
     X(surfaces)              \
     X(shape_spaces)          \
     X(materials)             \
+    X(material_extensions)   \
     X(textures)              \
     X(images)                \
     X(instructions)          \
@@ -154,6 +155,7 @@ static void use_flat_scene(Scene *scene, const FlatScene *flat)
     borrow_array(&scene->surfaces, &flat->surfaces);
     borrow_array(&scene->shape_spaces, &flat->shape_spaces);
     borrow_array(&scene->materials, &flat->materials);
+    borrow_array(&scene->material_extensions, &flat->material_extensions);
     append_all(&scene->volumes, &flat->volumes);
     scene->attributes = flat->attributes;
     scene->placed_primitives = flat->placed_primitives;

@@ -90,6 +90,7 @@ typedef enum {
     SLOT_SURFACES,
     SLOT_SHAPE_SPACES,
     SLOT_MATERIALS,
+    SLOT_MATERIAL_EXTENSIONS,
     SLOT_LIGHTS,
     SLOT_LIGHT_TREE,
     SLOT_SKY_TABLES,
@@ -172,6 +173,8 @@ static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)
         return ARRAY_RECIPE(scene->shapes_key, &scene->shape_spaces);
     case SLOT_MATERIALS:
         return ARRAY_RECIPE(scene->shapes_key, &scene->materials);
+    case SLOT_MATERIAL_EXTENSIONS:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->material_extensions);
     case SLOT_LIGHTS:
         return ARRAY_RECIPE(scene->lights_key, &scene->lights);
     case SLOT_LIGHT_TREE:
@@ -359,6 +362,7 @@ static void load_shading(DeviceScene *loaded, const Scene *scene)
     view->surfaces = load_slot(loaded, scene, SLOT_SURFACES).buffer;
     view->shape_spaces = load_slot(loaded, scene, SLOT_SHAPE_SPACES).buffer;
     view->materials = load_slot(loaded, scene, SLOT_MATERIALS).buffer;
+    view->material_extensions = load_slot(loaded, scene, SLOT_MATERIAL_EXTENSIONS).buffer;
     view->albedo_tables = load_slot(loaded, scene, SLOT_ALBEDO_TABLES).buffer;
     view->volumes = UPLOAD(&scene->volumes);
     view->shade_kinds = scene->shade_kinds;

@@ -23,8 +23,7 @@ static Material blank_material(uint32_t kind)
                       .opacity = {1.0f, NONE},
                       .amount = {0.0f, NONE},
                       .ior = DEFAULT_IOR,
-                      .normal_scale = 1.0f,
-                      .extensions = default_extensions()};
+                      .normal_scale = 1.0f};
 }
 
 static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mix)
@@ -54,7 +53,8 @@ static void add_extension_traits(MaterialTraits *traits, const MaterialExtension
     traits->shade_kinds |= traits->has_subsurface ? 1u << SHADE_SUBSURFACE : 0;
 }
 
-static MaterialTraits traits_of_bsdf(const Material *material, int32_t priority)
+static MaterialTraits traits_of_bsdf(const FlatScene *flat, const Material *material,
+                                     int32_t priority)
 {
     bool is_thin = material->flags & MATERIAL_THIN;
     bool is_solid = !is_thin && (material->kind == BSDF_GLASS || material->transmission > 0.0f);
@@ -63,7 +63,7 @@ static MaterialTraits traits_of_bsdf(const Material *material, int32_t priority)
                              .interior_ior = is_solid ? material->ior : 0.0f,
                              .priority = priority};
     if (material->kind == MATERIAL_EXTENDED) {
-        add_extension_traits(&traits, &material->extensions);
+        add_extension_traits(&traits, &flat->material_extensions.items[material->extensions]);
     }
     return traits;
 }
@@ -73,7 +73,7 @@ static uint32_t add_material(Compiler *compiler, const Material *material, int32
     FlatScene *flat = compiler->flat;
     bool is_mix = material->kind == MATERIAL_MIX;
     MaterialTraits traits =
-        is_mix ? traits_of_mix(compiler, material) : traits_of_bsdf(material, priority);
+        is_mix ? traits_of_mix(compiler, material) : traits_of_bsdf(flat, material, priority);
     uint32_t textures = material->color.texture & material->normal_map & material->bump &
                         material->roughness.texture & material->metallic.texture &
                         material->opacity.texture & material->amount.texture;
@@ -111,7 +111,8 @@ static bool needs_extensions(MaterialExtensions extensions)
 }
 
 /* Metal and glass that have an extension become the principled material that equals them. */
-static void add_lobes(Material *material, MaterialExtensions extensions, bool is_thin)
+static void add_lobes(FlatScene *flat, Material *material, MaterialExtensions extensions,
+                      bool is_thin)
 {
     bool is_glass = material->kind == BSDF_GLASS;
     bool has_glass = is_glass || extensions.transmission.value > 0.0f;
@@ -125,7 +126,8 @@ static void add_lobes(Material *material, MaterialExtensions extensions, bool is
             material->kind == BSDF_METAL ? (NumberInput){1.0f, NONE} : material->metallic;
         extensions.transmission = is_glass ? (NumberInput){1.0f, NONE} : extensions.transmission;
         material->kind = MATERIAL_EXTENDED;
-        material->extensions = extensions;
+        material->extensions = (uint32_t)flat->material_extensions.count;
+        array_push(&flat->material_extensions, extensions);
     }
     material->transmission = extensions.transmission.value;
     material->clearcoat = extensions.clearcoat.value;
@@ -146,7 +148,7 @@ static void read_bsdf(Compiler *compiler, const Node *node, Material *material)
     MaterialExtensions extensions = default_extensions();
     read_extensions(compiler, source, &extensions);
     material->flags |= extensions.clearcoat_normal_map != NONE ? MATERIAL_CLEARCOAT_NORMAL : 0;
-    add_lobes(material, extensions, node_bool(node, PROP_THIN));
+    add_lobes(compiler->flat, material, extensions, node_bool(node, PROP_THIN));
 }
 
 static uint32_t material_with_normal_maps(Compiler *compiler, const Node *node,
@@ -216,7 +218,7 @@ static Material convert_file_material(Compiler *compiler, MaterialSource source)
     if (file->has_clearcoat_normal && extensions.clearcoat.value > 0.0f && has_maps) {
         material.flags |= MATERIAL_CLEARCOAT_NORMAL;
     }
-    add_lobes(&material, extensions, file->thin);
+    add_lobes(compiler->flat, &material, extensions, file->thin);
     return material;
 }
 

@@ -1,5 +1,6 @@
 /* The passes that shade every kind of BSDF in one kernel, for any scene. They are large, so
  * they have a file of their own, which most scenes never load. */
+#define BSDF_ENTRY DEVICE_CALL
 #include "kernels/integrators/aovs.h"
 #include "kernels/integrators/photon/scatter.h"
 #include "kernels/integrators/whitted.h"

@@ -61,6 +61,76 @@ Test(gltf_material, factors_and_extensions)
     cr_expect(m->thin && m->two_sided && !m->faded_by_vertices);
 }
 
+Test(gltf_material, the_factors_of_each_lobe)
+{
+    const MeshMaterial *m = read_material(
+        "'extensions':{'KHR_materials_sheen':{'sheenColorFactor':[0,0.2,0.3],"
+        "'sheenRoughnessFactor':0.4},'KHR_materials_dispersion':{'dispersion':2},"
+        "'KHR_materials_anisotropy':{'anisotropyStrength':0.6,'anisotropyRotation':-0.78539816},"
+        "'KHR_materials_iridescence':{'iridescenceFactor':0.7,'iridescenceIor':1.8,"
+        "'iridescenceThicknessMinimum':900,'iridescenceThicknessMaximum':50},"
+        "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':0.25,"
+        "'diffuseTransmissionColorFactor':[1,0.9,0.8]}}");
+    expect_floats(m->sheen, 0, 0.2f, 0.3f);
+    expect_floats(m->diffuse_transmission_color, 1, 0.9f, 0.8f);
+    const float values[] = {
+        m->sheen_roughness,     m->dispersion,      m->anisotropy,    m->anisotropy_rotation,
+        m->iridescence,         m->iridescence_ior, m->thinnest_film, m->iridescence_thickness,
+        m->diffuse_transmission};
+    expect_floats(values, 0.4f, 2, 0.6f, -45, 0.7f, 1.8f, 900, 50, 0.25f);
+}
+
+Test(gltf_material, each_lobe_has_its_extensions_defaults)
+{
+    const MeshMaterial *m =
+        read_material("'normalTexture':{'index':0,'scale':3},'extensions':{"
+                      "'KHR_materials_sheen':{'sheenColorFactor':[1,1,1]},"
+                      "'KHR_materials_iridescence':{'iridescenceFactor':1},"
+                      "'KHR_materials_clearcoat':{'clearcoatFactor':1},"
+                      "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':1}}");
+    const float values[] = {m->sheen_roughness,     m->iridescence_ior,
+                            m->thinnest_film,       m->iridescence_thickness,
+                            m->clearcoat_roughness, m->clearcoat_normal_scale};
+    expect_floats(values, 0, 1.3f, 100, 400, 0, 1);
+    expect_floats(m->diffuse_transmission_color, 1, 1, 1);
+    cr_expect(m->has_clearcoat_normal && !m->clearcoat_normal_map.path);
+}
+
+Test(gltf_material, the_maps_of_each_lobe_have_their_channels)
+{
+    const MeshMaterial *m = read_material(
+        "'extensions':{'KHR_materials_sheen':{'sheenColorFactor':[1,1,1],"
+        "'sheenColorTexture':{'index':0},'sheenRoughnessTexture':{'index':0}},"
+        "'KHR_materials_clearcoat':{'clearcoatFactor':1,'clearcoatTexture':{'index':0},"
+        "'clearcoatRoughnessTexture':{'index':0},'clearcoatNormalTexture':{'index':0,'scale':2}},"
+        "'KHR_materials_anisotropy':{'anisotropyStrength':1,'anisotropyTexture':{'index':0}},"
+        "'KHR_materials_iridescence':{'iridescenceFactor':1,'iridescenceTexture':{'index':0},"
+        "'iridescenceThicknessTexture':{'index':0}},"
+        "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':1,"
+        "'diffuseTransmissionTexture':{'index':0},'diffuseTransmissionColorTexture':{'index':0}}}");
+    const struct {
+        const MeshMap *map;
+        int channel;
+    } maps[] = {
+        {&m->sheen_map, -1},
+        {&m->sheen_roughness_map, 3},
+        {&m->clearcoat_map, 0},
+        {&m->clearcoat_roughness_map, 1},
+        {&m->clearcoat_normal_map, -1},
+        {&m->anisotropy_map, 2},
+        {&m->anisotropy_direction_map, -1},
+        {&m->iridescence_map, 0},
+        {&m->iridescence_thickness_map, 1},
+        {&m->diffuse_transmission_map, 3},
+        {&m->diffuse_transmission_color_map, -1},
+    };
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        expect_the_texel(maps[i].map);
+        cr_expect_eq(maps[i].map->channel, maps[i].channel, "map %zu", i);
+    }
+    cr_expect(m->clearcoat_normal_scale == 2 && m->normal_scale == 1);
+}
+
 Test(gltf_material, a_volume_leaves_its_color_after_its_distance)
 {
     const MeshMaterial *m =
@@ -166,8 +236,9 @@ Test(gltf_material, what_would_change_the_picture_is_one_warning)
         {"'emissiveTexture':{'index':0,'texCoord':8}", "TEXCOORD_8"},
         {"'extensions':{'ACME_fur':{}}", "ACME_fur"},
         {"'extensions':{'KHR_materials_ior':{'iorTexture':{}}}", "iorTexture in KHR_materials_ior"},
-        {"'extensions':{'KHR_materials_dispersion':{'dispersion':1}}", "KHR_materials_dispersion"},
-        {"'extensions':{'KHR_materials_dispersion':{'dispersion':0}}", NULL},
+        {"'extensions':{'KHR_materials_dispersion':{'dispersion':1}}", NULL},
+        {"'extensions':{'KHR_materials_volume_scatter':{}}", "KHR_materials_volume_scatter"},
+        {"'extensions':{'KHR_materials_sheen':{'sheenColorTexture':{'index':2}}}", NULL},
         {"'occlusionTexture':{'index':2},'extensions':{'KHR_xmp_json_ld':{}}", NULL},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

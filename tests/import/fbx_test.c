@@ -149,6 +149,72 @@ Test(fbx, metal_of_3ds_max_is_metal_in_each_of_its_shaders)
     }
 }
 
+#define MAYA_FLOAT(name, value) "  P: \"Maya|" name "\", \"float\", \"\", \"\"," #value "\n"
+
+static void expect_further_lobes(const char *properties, float along, float across)
+{
+    Model model = read_with_shader(properties, "");
+    const MeshMaterial *m = model.meshes.items[0].materials.items;
+    expect_floats(m->sheen, 0.5f, 0.25f, 0);
+    const float values[] = {m->sheen_roughness, m->iridescence, m->iridescence_thickness,
+                            m->iridescence_ior, m->dispersion};
+    expect_floats(values, 0.3f, 1, 250, 1.4f, 0.5f);
+    float alpha = m->roughness * m->roughness;
+    cr_expect_float_eq(alpha, across, 1e-6f);
+    cr_expect_float_eq(alpha + (1 - alpha) * m->anisotropy * m->anisotropy, along, 1e-6f);
+    model_free(&model);
+}
+
+Test(fbx, standard_surface_and_openpbr_have_sheen_film_anisotropy_and_dispersion)
+{
+    /* clang-format off */
+    expect_further_lobes(
+        "  P: \"Maya|sheenColor\", \"Vector3D\", \"Vector\", \"\",1,0.5,0\n"
+        MAYA_FLOAT("sheen", 0.5) MAYA_FLOAT("sheenRoughness", 0.3)
+        MAYA_FLOAT("thinFilmThickness", 250) MAYA_FLOAT("thinFilmIOR", 1.4)
+        MAYA_FLOAT("specularRoughness", 0.5) MAYA_FLOAT("specularAnisotropy", 0.5)
+        MAYA_FLOAT("transmissionDispersion", 40),
+        0.25f / sqrtf(0.55f), 0.25f * sqrtf(0.55f));
+    expect_further_lobes(
+        "  P: \"3dsMax|Parameters|fuzz_color\", \"ColorAndAlpha\", \"\", \"A\",1,0.5,0,1\n"
+        MAX_FLOAT("Parameters|fuzz_weight", 0.5) MAX_FLOAT("Parameters|fuzz_roughness", 0.3)
+        MAX_FLOAT("Parameters|thin_film_weight", 1) MAX_FLOAT("Parameters|thin_film_ior", 1.4)
+        MAX_FLOAT("Parameters|thin_film_thickness", 0.25)
+        MAX_FLOAT("Parameters|specular_roughness", 0.5)
+        MAX_FLOAT("Parameters|specular_roughness_anisotropy", 0.5)
+        MAX_FLOAT("Parameters|transmission_dispersion_abbe_number", 20)
+        MAX_FLOAT("Parameters|transmission_dispersion_scale", 0.5),
+        0.25f * sqrtf(1.6f), 0.125f * sqrtf(1.6f));
+    /* clang-format on */
+}
+
+Test(fbx, a_shaders_reflection_has_a_weight_and_a_color)
+{
+    /* clang-format off */
+    const char *const shaders[] = {
+        MAYA_FLOAT("specularRoughness", 0.5) MAYA_FLOAT("specular", 0.25)
+        "  P: \"Maya|specularColor\", \"Vector3D\", \"Vector\", \"\",1,0.5,0\n",
+        MAX_FLOAT("Parameters|roughness", 0.5) MAX_FLOAT("Parameters|reflectivity", 0.25)
+        "  P: \"3dsMax|Parameters|refl_color\", \"ColorAndAlpha\", \"\", \"A\",1,0.5,0,1\n",
+    };
+    /* clang-format on */
+    for (size_t i = 0; i < COUNT_OF(shaders); i++) {
+        Model model = read_with_shader(shaders[i], "");
+        const MeshMaterial *material = model.meshes.items[0].materials.items;
+        cr_expect_eq(material->specular, 0.25f);
+        expect_floats(material->specular_color, 1, 0.5f, 0);
+        model_free(&model);
+    }
+}
+
+Test(fbx, subsurface_scattering_is_a_warning, .init = cr_redirect_stderr)
+{
+    Model model =
+        read_with_shader(MAYA_FLOAT("specularRoughness", 0.5) MAYA_FLOAT("subsurface", 1), "");
+    expect_one_warning("a.fbx", ": ignored subsurface scattering, as in the material 'a'");
+    model_free(&model);
+}
+
 Test(fbx, a_map_that_has_no_use_is_a_warning, .init = cr_redirect_stderr)
 {
     Model model =

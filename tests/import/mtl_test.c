@@ -72,6 +72,37 @@ Test(mtl, phong_values_become_physical_ones)
     cr_expect_eq(convert("d 1\nTr 1").opacity, 1);
 }
 
+/* Disney's alphas for these values are 0.25 divided and multiplied by the square root of 0.55. */
+Test(mtl, anisotropy_keeps_both_of_disneys_alphas)
+{
+    MeshMaterial m = convert("Pr 0.5\naniso 0.5\nanisor 0.25");
+    float across = m.roughness * m.roughness;
+    float along = across + (1 - across) * m.anisotropy * m.anisotropy;
+    cr_expect_float_eq(along, 0.25f / sqrtf(0.55f), 1e-6f);
+    cr_expect_float_eq(across, 0.25f * sqrtf(0.55f), 1e-6f);
+    cr_expect_eq(m.anisotropy_rotation, 90);
+    cr_expect_eq(convert("Pr 0.5\naniso 0\nanisor 0.25").roughness, 0.5f);
+}
+
+Test(mtl, sheen_needs_no_highlight)
+{
+    MeshMaterial m = convert("Kd 0.1\nKs 0\nPs 0.2 0.4 0.6");
+    cr_expect(m.kind == MESH_PRINCIPLED && m.specular == 0);
+    expect_floats(m.sheen, 0.2f, 0.4f, 0.6f);
+    cr_expect_eq(convert("Pr 0.5\nPs 0.2").specular, 1);
+    cr_expect_eq(convert("Kd 0.1\nPs 0").kind, MESH_DIFFUSE);
+}
+
+Test(mtl, sheen_and_clearcoat_have_maps)
+{
+    scratch_write("a.png", "");
+    Mesh mesh = read_mesh(write_library("map_Ps a.png\nmap_Pc a.png\nPcr 0.5\nmap_Pcr a.png"));
+    const MeshMaterial *m = mesh.materials.items;
+    cr_expect(m->sheen_map.path && m->clearcoat_map.path && m->clearcoat_roughness_map.path);
+    cr_expect(m->sheen[2] == 1 && m->clearcoat == 1 && m->clearcoat_roughness == 0.5f);
+    mesh_free(&mesh);
+}
+
 Test(mtl, pbr_keys_win_over_phong)
 {
     MeshMaterial m = convert("Pr 0.2\nKs 1\nNs 10\nPm 0.3\nPc 0.5\nPcr 0.6\nNi 1.45");

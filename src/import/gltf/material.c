@@ -7,7 +7,12 @@
 
 #define METAL_ROUGH "pbrMetallicRoughness"
 #define SPEC_GLOSS "KHR_materials_pbrSpecularGlossiness"
+#define ANISOTROPY "KHR_materials_anisotropy"
 #define CLEARCOAT "KHR_materials_clearcoat"
+#define DIFFUSE_TRANSMISSION "KHR_materials_diffuse_transmission"
+#define DISPERSION "KHR_materials_dispersion"
+#define IRIDESCENCE "KHR_materials_iridescence"
+#define SHEEN "KHR_materials_sheen"
 #define SPECULAR "KHR_materials_specular"
 #define TRANSMISSION "KHR_materials_transmission"
 #define VOLUME "KHR_materials_volume"
@@ -20,12 +25,13 @@ typedef struct {
     MeshMaterial mesh;
     float base_color[4];
     float emissive_strength;
+    float anisotropy_radians;
     float thickness;
     float attenuation_color[3];
     float attenuation_distance;
 } Values;
 
-typedef enum { PROPERTY_NUMBERS, PROPERTY_MAP, PROPERTY_NEEDLESS } PropertyKind;
+typedef enum { PROPERTY_NUMBERS, PROPERTY_MAP, PROPERTY_MAP_SCALE, PROPERTY_NEEDLESS } PropertyKind;
 
 typedef struct {
     const char *owner; /* an extension, a member of the material, or "" for the material itself */
@@ -38,6 +44,7 @@ typedef struct {
 
 #define NUMBERS(field, count, otherwise) PROPERTY_NUMBERS, offsetof(Values, field), count, otherwise
 #define MAP(field, channel) PROPERTY_MAP, offsetof(Values, mesh.field), channel, 0
+#define MAP_SCALE(field) PROPERTY_MAP_SCALE, offsetof(Values, mesh.field), 1, 1
 #define NEEDLESS PROPERTY_NEEDLESS, 0, 0, 0
 
 /* A path tracer finds occlusion and thickness for itself, so it needs no map of either. */
@@ -45,7 +52,7 @@ static const MaterialProperty properties[] = {
     {"", "emissiveFactor", NUMBERS(mesh.emission, 3, 0)},
     {"", "emissiveTexture", MAP(emission_map, RGB)},
     {"", "normalTexture", MAP(normal_map, RGB)},
-    {"normalTexture", "scale", NUMBERS(mesh.normal_scale, 1, 1)},
+    {"", "normalTexture", MAP_SCALE(normal_scale)},
 
     {METAL_ROUGH, "baseColorFactor", NUMBERS(base_color, 4, 1)},
     {METAL_ROUGH, "baseColorTexture", MAP(color_map, RGB)},
@@ -62,7 +69,37 @@ static const MaterialProperty properties[] = {
     {SPEC_GLOSS, "specularGlossinessTexture", MAP(roughness_map, ALPHA)},
 
     {CLEARCOAT, "clearcoatFactor", NUMBERS(mesh.clearcoat, 1, 0)},
+    {CLEARCOAT, "clearcoatTexture", MAP(clearcoat_map, RED)},
     {CLEARCOAT, "clearcoatRoughnessFactor", NUMBERS(mesh.clearcoat_roughness, 1, 0)},
+    {CLEARCOAT, "clearcoatRoughnessTexture", MAP(clearcoat_roughness_map, GREEN)},
+    {CLEARCOAT, "clearcoatNormalTexture", MAP(clearcoat_normal_map, RGB)},
+    {CLEARCOAT, "clearcoatNormalTexture", MAP_SCALE(clearcoat_normal_scale)},
+
+    {SHEEN, "sheenColorFactor", NUMBERS(mesh.sheen, 3, 0)},
+    {SHEEN, "sheenColorTexture", MAP(sheen_map, RGB)},
+    {SHEEN, "sheenRoughnessFactor", NUMBERS(mesh.sheen_roughness, 1, 0)},
+    {SHEEN, "sheenRoughnessTexture", MAP(sheen_roughness_map, ALPHA)},
+
+    {ANISOTROPY, "anisotropyStrength", NUMBERS(mesh.anisotropy, 1, 0)},
+    {ANISOTROPY, "anisotropyRotation", NUMBERS(anisotropy_radians, 1, 0)},
+    {ANISOTROPY, "anisotropyTexture", MAP(anisotropy_map, BLUE)},
+    {ANISOTROPY, "anisotropyTexture", MAP(anisotropy_direction_map, RGB)},
+
+    {IRIDESCENCE, "iridescenceFactor", NUMBERS(mesh.iridescence, 1, 0)},
+    {IRIDESCENCE, "iridescenceTexture", MAP(iridescence_map, RED)},
+    {IRIDESCENCE, "iridescenceIor", NUMBERS(mesh.iridescence_ior, 1, 1.3f)},
+    {IRIDESCENCE, "iridescenceThicknessMinimum", NUMBERS(mesh.thinnest_film, 1, 100)},
+    {IRIDESCENCE, "iridescenceThicknessMaximum", NUMBERS(mesh.iridescence_thickness, 1, 400)},
+    {IRIDESCENCE, "iridescenceThicknessTexture", MAP(iridescence_thickness_map, GREEN)},
+
+    {DIFFUSE_TRANSMISSION, "diffuseTransmissionFactor", NUMBERS(mesh.diffuse_transmission, 1, 0)},
+    {DIFFUSE_TRANSMISSION, "diffuseTransmissionTexture", MAP(diffuse_transmission_map, ALPHA)},
+    {DIFFUSE_TRANSMISSION, "diffuseTransmissionColorFactor",
+     NUMBERS(mesh.diffuse_transmission_color, 3, 1)},
+    {DIFFUSE_TRANSMISSION, "diffuseTransmissionColorTexture",
+     MAP(diffuse_transmission_color_map, RGB)},
+
+    {DISPERSION, "dispersion", NUMBERS(mesh.dispersion, 1, 0)},
     {"KHR_materials_emissive_strength", "emissiveStrength", NUMBERS(emissive_strength, 1, 1)},
     {"KHR_materials_ior", "ior", NUMBERS(mesh.ior, 1, 1.5f)},
 
@@ -83,22 +120,25 @@ static const MaterialProperty properties[] = {
 
 /* Extensions that do nothing while this factor is 0, as it is by default. */
 static const char *const switches[][2] = {
-    {"KHR_materials_anisotropy", "anisotropyStrength"},
+    {ANISOTROPY, "anisotropyStrength"},
     {CLEARCOAT, "clearcoatFactor"},
-    {"KHR_materials_diffuse_transmission", "diffuseTransmissionFactor"},
-    {"KHR_materials_dispersion", "dispersion"},
-    {"KHR_materials_iridescence", "iridescenceFactor"},
-    {"KHR_materials_sheen", "sheenColorFactor"},
+    {DIFFUSE_TRANSMISSION, "diffuseTransmissionFactor"},
+    {DISPERSION, "dispersion"},
+    {IRIDESCENCE, "iridescenceFactor"},
+    {SHEEN, "sheenColorFactor"},
 };
 
+/* What is no number is not 0, so that reading it gives its error. */
 static bool is_zero(const json_t *factor)
 {
     for (size_t i = 0; i < json_array_size(factor); i++) {
-        if (json_real_value(json_array_get(factor, i)) != 0) {
+        const json_t *item = json_array_get(factor, i);
+        if (!json_is_real(item) || json_real_value(item) != 0) {
             return false;
         }
     }
-    return json_real_value(factor) == 0;
+    return json_is_real(factor) ? json_real_value(factor) == 0
+                                : !factor || json_is_null(factor) || json_is_array(factor);
 }
 
 static bool is_switched_off(const char *name, const json_t *extension)
@@ -142,8 +182,8 @@ static void warn_of_extension(Gltf *gltf, const char *name, json_t *extension)
     }
 }
 
-/* NULL if the material lacks it. Specular-glossiness takes the place of metal-roughness, which is
- * then only a fallback, and excludes KHR_materials_specular. */
+/* NULL if the material lacks it, or has it switched off. Specular-glossiness takes the place of
+ * metal-roughness, which is then only a fallback, and excludes KHR_materials_specular. */
 static json_t *find_owner(Gltf *gltf, json_t *material, const char *owner)
 {
     bool is_excluded = strcmp(owner, METAL_ROUGH) == 0 || strcmp(owner, SPECULAR) == 0;
@@ -151,7 +191,8 @@ static json_t *find_owner(Gltf *gltf, json_t *material, const char *owner)
         return NULL;
     }
     if (strchr(owner, '_')) {
-        return gltf_extension(gltf, material, owner);
+        json_t *extension = gltf_extension(gltf, material, owner);
+        return is_switched_off(owner, extension) ? NULL : extension;
     }
     return owner[0] ? gltf_object(gltf, material, owner) : material;
 }
@@ -179,10 +220,12 @@ static void read_properties(Gltf *gltf, json_t *material, bool has_faces, Values
         const MaterialProperty *property = &properties[i];
         json_t *owner = find_owner(gltf, material, property->owner);
         void *field = (char *)values + property->offset;
-        json_t *texture =
-            property->kind == PROPERTY_MAP ? gltf_object(gltf, owner, property->name) : NULL;
+        bool is_of_map = property->kind == PROPERTY_MAP || property->kind == PROPERTY_MAP_SCALE;
+        json_t *texture = is_of_map ? gltf_object(gltf, owner, property->name) : NULL;
         if (owner && property->kind == PROPERTY_NUMBERS) {
             read_numbers(gltf, owner, property, field);
+        } else if (texture && property->kind == PROPERTY_MAP_SCALE) {
+            *(float *)field = narrow_to_float(gltf_number(gltf, texture, "scale", 1));
         } else if (texture && !has_faces) {
             gltf_warn(gltf, "ignored the %s of points or lines", property->name);
         } else if (texture) {
@@ -264,6 +307,9 @@ static MeshMaterial read_material(Gltf *gltf, json_t *json, MaterialUse use)
     }
     /* KHR_materials_ior has 0 stand for an infinite index. */
     material->ior = material->ior == 0 ? INFINITY : material->ior;
+    material->anisotropy_rotation = values.anisotropy_radians * (float)(180 / M_PI);
+    /* A clearcoat without a normal map of its own is smooth, whatever lies under it. */
+    material->has_clearcoat_normal = material->clearcoat > 0;
     apply_alpha_mode(gltf, json, use, &values);
     apply_volume(&values);
     if (gltf_extension(gltf, json, UNLIT)) {

@@ -54,7 +54,8 @@ typedef enum {
 #define MESH_FIELD_Index(name) float name;
 #define MESH_FIELD_Color(name) float name[3];
 #define MESH_FIELD_Lengths(name) float name[3];
-#define AS_MESH_FIELDS(ID, name, type, ...) MESH_FIELD_##type(name) MeshMap name##_map;
+#define AS_MESH_FIELDS(ID, name, type, ...) MESH_FIELD_##type(name)
+#define AS_MESH_MAPS(ID, name, ...) MeshMap name##_map;
 
 /* Colours are linear. A map multiplies the value beside it. */
 typedef struct {
@@ -84,12 +85,13 @@ typedef struct {
     MeshMap normal_map;
     MeshMap bump_map;
 
-    LOBE_PARAMETERS(AS_MESH_FIELDS)   /* such as `sheen` and `sheen_map` */
+    LOBE_PARAMETERS(AS_MESH_MAPS)     /* such as `sheen_map` */
     MeshMap anisotropy_direction_map; /* red and green hold a direction, as a normal map's do */
+    MeshMap clearcoat_normal_map;     /* only with has_clearcoat_normal */
+    LOBE_PARAMETERS(AS_MESH_FIELDS)   /* such as `sheen` */
     float thinnest_film;              /* what a 0 in iridescence_thickness_map stands for */
-    bool has_clearcoat_normal;        /* the clearcoat does not follow normal_map and bump_map */
-    MeshMap clearcoat_normal_map;     /* only such a clearcoat has one */
     float clearcoat_normal_scale;
+    bool has_clearcoat_normal; /* the clearcoat does not follow normal_map and bump_map */
 } MeshMaterial;
 
 #define AS_MESH_MAP_ID(ID, ...) MESH_MAP_##ID,

@@ -22,6 +22,13 @@ uint32_t mesh_copy_material(Mesh *mesh, MeshMaterial material);
 /* The roughness whose highlight is as wide as that of a Phong exponent. */
 float roughness_of_exponent(float exponent);
 
+/* Makes the material anisotropic. Its GGX alpha is multiplied by `along` in the direction of its
+ * anisotropy, and by the smaller `across` in the other. The roughness must have been read. */
+void mesh_material_stretch(MeshMaterial *material, float along, float across);
+
+/* The same for an anisotropy as Burley's Disney BRDF has it, and Blender and Arnold after it. */
+void mesh_material_stretch_as_disney(MeshMaterial *material, float anisotropy);
+
 /* Brings whatever values the file had into the ranges that a renderer expects. */
 void mesh_material_clamp(MeshMaterial *material);
 

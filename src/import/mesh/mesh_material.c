@@ -97,6 +97,25 @@ static void clamp(float *value, float least, float most)
     *value = fminf(fmaxf(*value, least), most);
 }
 
+/* Our roughness is that across, and the alpha along is lerp(alpha, 1, anisotropy^2). So the result
+ * is exact for one roughness only, and under a map that is taken to be half of the value. */
+void mesh_material_stretch(MeshMaterial *material, float along, float across)
+{
+    float typical = material->roughness * (material->roughness_map.path ? 0.5f : 1);
+    float alpha_along = fminf(typical * typical * along, 1);
+    float alpha_across = typical * typical * across;
+    if (alpha_along > alpha_across) {
+        material->anisotropy = sqrtf((alpha_along - alpha_across) / (1 - alpha_across));
+        material->roughness *= sqrtf(across);
+    }
+}
+
+void mesh_material_stretch_as_disney(MeshMaterial *material, float anisotropy)
+{
+    float aspect = sqrtf(1 - 0.9f * fminf(anisotropy, 1));
+    mesh_material_stretch(material, 1 / aspect, aspect);
+}
+
 void mesh_material_clamp(MeshMaterial *material)
 {
     float *const fractions[] = {

@@ -70,12 +70,18 @@ static const Keyword keywords[] = {
     VALUE("Pm", MTL_PM),
     VALUE("Pc", MTL_PC),
     VALUE("Pcr", MTL_PCR),
+    VALUE("Ps", MTL_PS),
+    VALUE("aniso", MTL_ANISO),
+    VALUE("anisor", MTL_ANISOR),
     MAP("map_Kd", MTL_KD),
     MAP("map_Ks", MTL_KS),
     MAP("map_Ke", MTL_KE),
     MAP("map_d", MTL_D),
     MAP("map_Pr", MTL_PR),
     MAP("map_Pm", MTL_PM),
+    MAP("map_Pc", MTL_PC),
+    MAP("map_Pcr", MTL_PCR),
+    MAP("map_Ps", MTL_PS),
     MAP("norm", MTL_NORM),
     MAP("map_norm", MTL_NORM),
     MAP("map_Kn", MTL_NORM),
@@ -88,7 +94,6 @@ static const Keyword keywords[] = {
     HARMLESS("map_ao"),
     HARMLESS("map_aat"),
     HARMLESS("sharpness"),
-    HARMLESS("anisor"),
     HARMLESS("Km"),
 };
 
@@ -159,7 +164,7 @@ static bool read_map(MtlReader *reader, MtlEntry *entry, MtlKey key)
     return true;
 }
 
-/* Exporters write statements such as Ps 0, which turn a feature off. */
+/* Exporters write statements of their own with a 0, which turns a feature off. */
 static bool has_effect(Cursor *cursor)
 {
     double number = 0;

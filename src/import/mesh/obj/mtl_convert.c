@@ -123,7 +123,7 @@ static void translate_principled_bsdf(const MtlDialect *dialect, MtlEntry *entri
 /* These programs show a map in place of its value, yet write the value that it hides. */
 static void drop_hidden_values(Exporter exporter, MtlEntry *entries)
 {
-    static const MtlKey keys[] = {MTL_KD, MTL_D, MTL_PR, MTL_PM};
+    static const MtlKey keys[] = {MTL_KD, MTL_D, MTL_PR, MTL_PM, MTL_PS};
     bool maps_replace = exporter == EXPORTER_3DS_MAX || exporter == EXPORTER_SKETCHUP ||
                         exporter >= EXPORTER_BLENDER_2_7;
     for (size_t i = 0; maps_replace && i < COUNT_OF(keys); i++) {
@@ -260,8 +260,26 @@ static void convert_specular_part(const MtlEntry *entries, MeshMaterial *materia
     }
     set_mapped(&material->roughness, 1, &material->roughness_map, &entries[MTL_PR]);
     set_mapped(&material->metallic, 1, &material->metallic_map, &entries[MTL_PM]);
-    material->clearcoat = entries[MTL_PC].value[0];
-    material->clearcoat_roughness = entries[MTL_PCR].value[0];
+    set_mapped(&material->clearcoat, 1, &material->clearcoat_map, &entries[MTL_PC]);
+    set_mapped(&material->clearcoat_roughness, 1, &material->clearcoat_roughness_map,
+               &entries[MTL_PCR]);
+    if (material->kind == MESH_PRINCIPLED && entries[MTL_ANISO].value[0] > 0) {
+        mesh_material_stretch_as_disney(material, entries[MTL_ANISO].value[0]);
+        material->anisotropy_rotation = 360 * entries[MTL_ANISOR].value[0];
+    }
+}
+
+/* Cloth may have a sheen and no highlight. */
+static void convert_sheen(const MtlEntry *sheen, MeshMaterial *material)
+{
+    if (material->kind == MESH_GLASS || (brightest(sheen) == 0 && !sheen->map.path)) {
+        return;
+    }
+    set_mapped(material->sheen, 3, &material->sheen_map, sheen);
+    if (material->kind == MESH_DIFFUSE) {
+        material->kind = MESH_PRINCIPLED;
+        material->specular = 0;
+    }
 }
 
 /* Where glass has a d, that stands for its clearness, and must not also fade it away. */
@@ -320,5 +338,6 @@ void mtl_convert(const MtlDialect *dialect, MtlStatements statements, MeshMateri
     if (material->kind != MESH_DIFFUSE) {
         convert_specular_part(entries, material);
     }
+    convert_sheen(&entries[MTL_PS], material);
     mesh_material_clamp(material);
 }

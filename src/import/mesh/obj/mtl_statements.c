@@ -86,7 +86,7 @@ typedef struct {
 /* The use of a map decides whether its image is decoded as sRGB. */
 static bool is_own_color_space(MtlKey key, Word space)
 {
-    bool is_color = key == MTL_KD || key == MTL_KE;
+    bool is_color = key == MTL_KD || key == MTL_KE || key == MTL_PS;
     return word_is(space, "sRGB") == is_color;
 }
 

@@ -19,6 +19,9 @@ typedef enum {
     MTL_PM,
     MTL_PC,
     MTL_PCR,
+    MTL_PS,
+    MTL_ANISO,
+    MTL_ANISOR,
     MTL_NORM,
     MTL_BUMP,
     MTL_KEY_COUNT

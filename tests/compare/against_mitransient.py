@@ -19,7 +19,8 @@ from typing import Any
 import twins as t
 from agreement import BLOCK_LIMIT, RUNS, Runs, Verdict, judge
 from command_line import common_parser, exit_status
-from renderers import IDLE_THREADS, Plugin, Render, dr, mi, start_mitsuba
+from our_renderer import Render
+from renderers import IDLE_THREADS, Plugin, dr, mi, start_mitsuba
 from twins import Scene, Twin
 
 np: Any = importlib.import_module("numpy")

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 RUNS = 32
+BLOCK_SIDE = 8
 MEAN_TOLERANCE = 0.01
 # In standard errors. Student's t with RUNS - 1 degrees of freedom passes this 5 times in a
 # million, so a thousand honest blocks raise a false alarm once in 200 seeds.
@@ -81,3 +82,10 @@ def block_means(pixels: Sequence[float], width: int, side: int) -> list[float]:
         block = y // side * (width // side) + x // side
         sums[3 * block + i % 3] += value
     return [total / side**2 for total in sums]
+
+
+def judge_images(ours: Runs, theirs: Runs, width: int) -> Verdict:
+    return judge(
+        [block_means(run, width, BLOCK_SIDE) for run in ours],
+        [block_means(run, width, BLOCK_SIDE) for run in theirs],
+    )

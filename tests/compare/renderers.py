@@ -1,10 +1,10 @@
-"""Runs each renderer several times over one scene."""
+"""Runs Mitsuba several times over one scene, and reads and writes images with it."""
 
 import importlib
-import subprocess
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from our_renderer import Pixels
 
 # Imported by name, so that the types check the same with or without the package.
 mi: Any = importlib.import_module("mitsuba")
@@ -14,7 +14,6 @@ dr: Any = importlib.import_module("drjit")
 IDLE_THREADS = 2
 
 Plugin = dict[str, Any]
-Pixels = list[float]  # RGB, row by row from the top
 
 
 def start_mitsuba(variant: str) -> None:
@@ -31,25 +30,6 @@ def read_exr(path: Path) -> Pixels:
 def write_exr(path: Path, pixels: Pixels, width: int) -> None:
     shape = (len(pixels) // (3 * width), width, 3)
     mi.Bitmap(mi.TensorXf(pixels, shape)).write(str(path))
-
-
-@dataclass(frozen=True)
-class Render:
-    program: Path
-    device: str
-    threads: int
-
-    def run(self, scene: Path, runs: int, seed: int) -> list[Pixels]:
-        return [read_exr(file) for file in self.write(scene, runs, seed)]
-
-    def write(self, scene: Path, runs: int, seed: int) -> list[Path]:
-        """Each frame has its own noise, so one process makes all the runs."""
-        stem = scene.with_suffix("")
-        command = [str(self.program), str(scene), "--quiet", f"--seed={seed}"]
-        command += [f"--device={self.device}", f"--threads={self.threads}"]
-        command += [f"--frames=1-{runs}", f"--output={stem}-%04d.exr"]
-        subprocess.run(command, check=True)
-        return [Path(f"{stem}-{run + 1:04}.exr") for run in range(runs)]
 
 
 def run_mitsuba(scene: Plugin, runs: int, seed: int, threads: int) -> list[Pixels]:

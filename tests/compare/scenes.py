@@ -146,6 +146,22 @@ def rough_dark_metal(_: Path) -> Scene:
 
 
 @scene
+def brushed_dark_metal(_: Path) -> Scene:
+    """Mitsuba's anisotropy has no rotation, so its floor is turned instead."""
+    steel = t.brushed_metal(1.2, (0.05, 0.1, 0.15), roughness=0.25, anisotropy=0.4)
+    turned = Twin(t.extended(steel, anisotropy_rotation=30), {})
+    floor = Twin(ground(turned).scn, t.placed(ground(steel), 30, (0, 0, 0)).mitsuba)
+    view = t.perspective((0, 6, 2), (0, 0, 0), fov=20)
+    return Scene(view, [floor, t.point_light((0, 3, -1), 50)], samples=8)
+
+
+@scene
+def brushed_gold(_: Path) -> Scene:
+    gold = t.brushed_metal(*GOLD, roughness=0.08, anisotropy=0.15)
+    return studio(t.made_of(t.tube((-3, 0.9, 0), (3, 0.9, 0), 0.8), gold))
+
+
+@scene
 def schlick_metals(_: Path) -> Scene:
     plain = t.schlick_metal("metal", RED, SLIGHT)
     return studio(*two_balls(plain, t.schlick_metal("principled", BLUE, SLIGHT)))
@@ -159,6 +175,20 @@ def smooth_glass(_: Path) -> Scene:
 @scene
 def rough_glass(_: Path) -> Scene:
     return studio(ball(t.glass(1.5, roughness=SLIGHT)))
+
+
+@scene
+def dispersion(_: Path) -> Scene:
+    """A close view, through a prism, of the edge of a white lamp."""
+
+    def at(wavelength: float) -> Scene:
+        flint = t.dispersive_glass(1.3, dispersion=2, wavelength=wavelength)
+        cube = t.placed(t.box((-1, -1, -1), (1, 1, 1)), 45, (1.2, 0, 0))
+        lamp = t.glowing(t.quad((4.1, -2, -6), (4, 0, 4), (0, 4, 0)), 1, color=0)
+        view = t.orthographic((0.3, 0, 5), (0.3, 0, 0), height=0.9)
+        return Scene(view, [t.made_of(cube, flint), lamp], at_wavelength=at)
+
+    return at(550)
 
 
 @scene
@@ -186,6 +216,26 @@ def plastics(_: Path) -> Scene:
     """The rough one is dark: Mitsuba's loses light inside its coat, 2 to 3% if it is white."""
     rough = t.plastic((0.05, 0.1, 0.25), SLIGHT, ior=1.7)
     return studio(*two_balls(t.plastic(RED, 0), rough))
+
+
+@scene
+def diffuse_transmission(_: Path) -> Scene:
+    """A sheet that is lit from behind, and a ball with a light inside."""
+    paper = t.leaf(RED, transmission=0.6, transmitted=(0.5, 0.9, 0.7))
+    sheet = t.made_of(t.quad((-1.5, 0.1, 0), (1.4, 0, 0), (0, 1.6, -0.5)), paper)
+    lantern = t.made_of(t.sphere((0.75, 0.75, 0), 0.7), paper)
+    lights = [t.point_light((0.9, 0.8, 0), 0.5), t.sun((0.3, -1, 1), 2)]
+    return studio(sheet, lantern, *lights)
+
+
+@scene
+def subsurface(_: Path) -> Scene:
+    """The sun is behind the shapes. Mitsuba counts each step of a walk as a bounce."""
+    wax = (0.97, 0.9, 0.6), (0.3, 0.2, 0.15)
+    sphere = t.made_of_wax(t.sphere((-0.75, 0.75, 0), 0.7), *wax)
+    slab = t.made_of_wax(t.box((0.1, 0.05, -0.2), (1.4, 1.6, 0.2)), *wax)
+    still_life = studio(sphere, slab, t.sun((0.3, -1, 1), 3), integrator="volpath")
+    return replace(still_life, bounces=1000, samples=80)
 
 
 @scene

@@ -4,6 +4,7 @@ Arguments mean what they do in scn(5). Every conversion to Mitsuba's conventions
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -148,6 +149,16 @@ def metal(eta: Color, k: Color, roughness: float = 0) -> Twin:
     return Twin(node("metal", eta=eta, k=k, roughness=roughness), two_sided(bsdf))
 
 
+def brushed_metal(eta: Color, k: Color, roughness: float, anisotropy: float) -> Twin:
+    alpha = roughness**2
+    alphas = {"alpha_u": alpha + (1 - alpha) * anisotropy**2, "alpha_v": alpha}
+    bsdf = plugin(
+        "roughconductor", distribution="ggx", eta=rgb(eta), k=rgb(k), **alphas
+    )
+    ours = extended(metal(eta, k, roughness), anisotropy=anisotropy)
+    return Twin(ours, two_sided(bsdf))
+
+
 def schlick_metal(kind: str, color: Color, roughness: float) -> Twin:
     """Our `metal` or `principled`. Of Mitsuba's materials, only the latter has Schlick's rule."""
     metallic = 1 if kind == "principled" else None
@@ -170,6 +181,15 @@ def glass(
     )
 
 
+def dispersive_glass(ior: float, dispersion: float, wavelength: float) -> Twin:
+    """Mitsuba's has the index at one wavelength, by Cauchy's formula through the F, d and C lines."""
+    f_line, d_line, c_line = 486.13, 587.56, 656.27
+    spread = (ior - 1) * dispersion / 20
+    share = (wavelength**-2 - d_line**-2) / (f_line**-2 - c_line**-2)
+    ours = extended(glass(ior), dispersion=dispersion)
+    return Twin(ours, glass(ior + spread * share).mitsuba)
+
+
 def with_priority(material: Twin, priority: int) -> Twin:
     return Twin(extended(material, priority=priority), material.mitsuba)
 
@@ -187,6 +207,22 @@ def plastic(color: Color, roughness: float, ior: float = 1.5) -> Twin:
     bsdf = microfacets("plastic", roughness, int_ior=ior, ext_ior=1.0, **base)
     ours = node("plastic", color=color, roughness=roughness, ior=ior)
     return Twin(ours, two_sided(bsdf))
+
+
+def diffuse_transmitter(color: Color) -> Plugin:
+    return plugin("principledthin", base_color=rgb(color), diff_trans=2.0)
+
+
+def leaf(color: Color, transmission: float, transmitted: Color) -> Twin:
+    ours = node(
+        "principled",
+        color=color,
+        specular=0,
+        diffuse_transmission=transmission,
+        diffuse_transmission_color=transmitted,
+    )
+    parts = {"a": diffuse(color).mitsuba, "b": diffuse_transmitter(transmitted)}
+    return Twin(ours, plugin("blendbsdf", weight=transmission, **parts))
 
 
 def share(amount: float | Twin) -> float | Plugin:
@@ -315,6 +351,32 @@ def made_of(shape: Twin, material: Twin, filling: Twin | None = None) -> Twin:
     )
 
 
+def half_space_reflectance(albedo: float) -> float:
+    """Of diffuse light, by iterating the equation of Chandrasekhar's H function."""
+    steps = 200
+    cosines = [(i + 0.5) / steps for i in range(steps)]
+    root = math.sqrt(1 - albedo)
+    weighted = cosines  # each cosine times its H
+    for _ in range(100):
+        sums = [sum(w / (m + c) for w, c in zip(weighted, cosines)) for m in cosines]
+        weighted = [m / (root + albedo / 2 * s / steps) for m, s in zip(cosines, sums)]
+    return 1 - 2 * root * sum(weighted) / steps
+
+
+def made_of_wax(shape: Twin, albedo: Vector, radius: Vector) -> Twin:
+    """Ours is told what a thick piece reflects, and has to find the medium's albedo from that."""
+    color = tuple(half_space_reflectance(each) for each in albedo)
+    ours = node(
+        "principled", color=color, specular=0, subsurface=1, subsurface_radius=radius
+    )
+    red, green, blue = ((1 - a) / r for a, r in zip(albedo, radius))
+    absorption = red, green, blue
+    red, green, blue = (a / r for a, r in zip(albedo, radius))
+    inside = medium(absorption, (red, green, blue))
+    wax = made_of(shape, Twin(ours, diffuse_transmitter(1)))
+    return Twin(wax.scn, wax.mitsuba | {"interior": inside.mitsuba})
+
+
 def ours_only(part: Twin) -> Twin:
     """For a part that must have no effect on our picture."""
     return Twin(part.scn, {})
@@ -393,6 +455,8 @@ class Scene:
     integrator: str = "path"
     bounces: int = 64
     samples: int = 28
+    # Mitsuba's RGB has no dispersion, so it renders the scene at one wavelength after another.
+    at_wavelength: Callable[[float], "Scene"] | None = None
 
     def scn(self, side: int, transient: Twin | None = None) -> str:
         exact = {"filter": "box", "precision": "float", "transient": transient}

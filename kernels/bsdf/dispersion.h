@@ -1,5 +1,5 @@
-/* KHR_materials_dispersion, in RGB. A path that is refracted goes on in one channel, with one of
- * the wavelengths that the channel sees. Given the same random numbers, every later refraction
+/* KHR_materials_dispersion, in RGB. A path that meets such glass goes on in one channel, with one
+ * of the wavelengths that the channel sees. Given the same random numbers, every later refraction
  * finds that channel and wavelength again, so the path need not store them. */
 #pragma once
 
@@ -23,15 +23,16 @@ DEVICE float dispersed_ior(float ior, float dispersion, float wavelength)
     return fmaf(ior - 1.0f, clampf(fmaf(0.05f * dispersion, spread, 1.0f), 0.0f, 4.0f), 1.0f);
 }
 
-/* `ior` is the solid's own index. The channel is chosen in proportion to the path's throughput. */
-DEVICE void disperse(Bsdf *bsdf, float ior, Vec3 throughput, Vec2 u)
+/* `ior` is the solid's own index. The channel is chosen in proportion to the path's throughput,
+ * which keeps only that one. Fresnel's term depends on the index, so a reflection does too. */
+DEVICE void disperse(Bsdf *bsdf, float ior, Vec3 *throughput, Vec2 u)
 {
-    Vec3 shares = channel_probabilities(throughput);
+    Vec3 shares = channel_probabilities(*throughput);
     uint32_t channel = choose_channel(shares, u.x);
     float weight = quick_inverse(maxf(component(shares, channel), 1e-20f));
     Vec3 only = vec3(channel == 0 ? weight : 0.0f, channel == 1 ? weight : 0.0f,
                      channel == 2 ? weight : 0.0f);
-    bsdf->refracted_color = mul(bsdf->refracted_color, only);
+    *throughput = mul(*throughput, only);
     float own = maxf(dispersed_ior(ior, bsdf->dispersion, sample_wavelength(channel, u.y)), 0.25f);
     bsdf->eta *= bsdf->is_inside ? quick_divide(ior, own) : quick_divide(own, ior);
 }

@@ -42,7 +42,6 @@ typedef struct {
 
     float ior; /* of a coat or a sheet: the material's index over that of the medium outside it */
     float eta; /* of a solid that refracts: the index beyond over the index on wo's side */
-    Vec3 refracted_color; /* multiplies what that solid lets through */
 
     bool exact_fresnel;  /* metal is coloured by its complex index, not by `color` */
     bool thin;           /* glass is a sheet, not the boundary of a solid */

@@ -27,7 +27,7 @@ DEVICE bool solid_glass_is_delta(const Bsdf *bsdf)
 DEVICE Vec3 glass_tint(const Bsdf *bsdf)
 {
     bool is_kept = bsdf->importance || bsdf->keeps_radiance;
-    return scale(bsdf->refracted_color, is_kept ? 1.0f : quick_inverse(square(bsdf->eta)));
+    return scale(bsdf->color, is_kept ? 1.0f : quick_inverse(square(bsdf->eta)));
 }
 
 /* A thin film reflects alike for both ends of a refracted ray, so it is seen from outside. */

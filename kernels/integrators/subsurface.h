@@ -24,7 +24,8 @@ DEVICE void begin_random_walk(const Wave *wave, Path *path, const SurfaceInterac
     path->direction = scatter.wi;
     path->throughput = mul(path->throughput, scatter.weight);
     float strongest = max_component(path->throughput);
-    SubsurfaceWalk walk = {medium.absorption, 0.5f * strongest, medium.scattering, 1};
+    SubsurfaceWalk walk = {medium.absorption, 0.5f * strongest, medium.scattering, 1,
+                           2.0f * interaction->point.error_bound};
     if (strongest > 0.0f) {
         continue_random_walk(wave, path, walk, features);
     }

@@ -30,12 +30,13 @@ DEVICE void interaction_from_path(SurfaceInteraction *interaction, const Wave *w
 }
 
 /* Gives the interaction its BSDF, for the wavelength of a path that may be dispersed there. */
-DEVICE void set_bsdf_for_path(SurfaceInteraction *interaction, const Wave *wave, const Path *path,
+DEVICE void set_bsdf_for_path(SurfaceInteraction *interaction, const Wave *wave, Path *path,
                               ShadeKind kind, uint32_t features)
 {
     interaction_set_bsdf(interaction, &wave->scene, negate(path->direction), kind, features);
-    if (interaction->bsdf.dispersion > 0.0f) {
-        disperse(&interaction->bsdf, interaction->material->ior, path->throughput,
+    Bsdf *bsdf = &interaction->bsdf;
+    if (bsdf->dispersion > 0.0f && has_glass(bsdf) && !bsdf->thin) {
+        disperse(bsdf, interaction->material->ior, &path->throughput,
                  sample_pair(path_sampler(wave, path->number), DIMENSION_WAVELENGTH));
     }
 }

@@ -42,7 +42,6 @@ DEVICE Bsdf bsdf_of(const SceneView *scene, const SurfaceInteraction *interactio
     bool is_principled = bsdf.kind == BSDF_PRINCIPLED;
     bsdf.color = saturate3(color);
     bsdf.metal_color = bsdf.color;
-    bsdf.refracted_color = bsdf.color;
     bsdf.roughness =
         kind == SHADE_DIFFUSE ? 1.0f : fraction_at(scene, material->roughness, context, features);
     bsdf.metallic =

@@ -79,8 +79,10 @@ DEVICE StepOutcome take_free_path(const SceneView *scene, Path *path, Subsurface
 {
     Medium medium = {walk->absorption, walk->scattering, 0.0f};
     Vec2 u = sample_pair(sampler, step_dimension(path->steps, DIMENSION_DISTANCE));
-    *hit = trace_inside(scene, path->origin, path->direction,
-                        sample_free_path(&medium, path->throughput, u));
+    float distance = sample_free_path(&medium, path->throughput, u);
+    /* A point within rounding error of the surface might be outside it, and the walk lost. */
+    *hit = trace_inside(scene, path->origin, path->direction, distance + walk->margin);
+    hit->t = minf(hit->t, distance);
     bool scatters = hit->primitive == NONE;
     path->throughput =
         mul(path->throughput, free_path_weight(&medium, path->throughput, hit->t, scatters));

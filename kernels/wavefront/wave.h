@@ -42,6 +42,7 @@ typedef struct ALIGNED(16) {
     float roulette_threshold; /* the throughput below which it plays Russian roulette */
     Vec3 scattering;
     uint32_t depth; /* how many overlapping shapes it is inside */
+    float margin;   /* a few times the rounding error of a point on the surface */
 } SubsurfaceWalk;
 
 /* A Hit without its instance. */

@@ -77,7 +77,6 @@ static inline Bsdf complete(Bsdf bsdf, Vec3 color, float roughness, float index)
 {
     bsdf.color = color;
     bsdf.metal_color = color;
-    bsdf.refracted_color = color;
     bsdf.sheen_roughness = 1.0f - roughness;
     bsdf.roughness = roughness;
     bsdf.conductor_eta = vec3(0.14f, 0.37f, 1.44f);

@@ -163,7 +163,8 @@ def shadow_catcher() -> Scene:
 
 def transparent_glass() -> Scene:
     glass = material(
-        "glass { ior = 1.5 }", {"Base Color": (1, 1, 1), "Roughness": 0, "Transmission Weight": 1}
+        "glass { ior = 1.5 }",
+        {"Base Color": (1, 1, 1), "Roughness": 0, "Transmission Weight": 1},
     )
     return product_shot(box((-1, -0.5, -0.1), (1.5, 1.2, 0.1), glass))
 

@@ -74,7 +74,7 @@ def compare(name: str, render: Render, folder: Path, seed: int) -> Verdict:
         [read_exr(each, scene.compares_alpha) for each in files]
         for files in (render.write(file, RUNS, seed), run_cycles(folder / name, seed))
     )
-    return judge_images(ours, theirs, SIDE)
+    return judge_images(ours, theirs, SIDE, scene.allowance)
 
 
 def compare_all(options: argparse.Namespace, render: Render, folder: Path) -> bool:

@@ -31,7 +31,10 @@ class Gap:
 
     @property
     def errors(self) -> float:
-        return abs(self.size) / self.noise
+        return self.errors_beyond(0)
+
+    def errors_beyond(self, allowance: float) -> float:
+        return (abs(self.size) - allowance) / self.noise
 
     def __str__(self) -> str:
         return f"{self.size:+7.2%} ± {self.noise:5.2%}"
@@ -42,11 +45,14 @@ class Verdict:
     worst_mean: Gap
     worst_block: Gap
     block_index: int
+    # Where the two sides approximate one model differently, the share by which they may differ.
+    allowance: float = 0
 
     @property
     def agrees(self) -> bool:
-        means_agree = abs(self.worst_mean.size) <= MEAN_TOLERANCE
-        return means_agree and self.worst_block.errors <= BLOCK_LIMIT
+        block = self.worst_block
+        means_agree = abs(self.worst_mean.size) <= max(MEAN_TOLERANCE, self.allowance)
+        return means_agree and block.errors_beyond(self.allowance) <= BLOCK_LIMIT
 
 
 def gap(ours: Sequence[float], theirs: Sequence[float]) -> Gap:
@@ -67,11 +73,12 @@ def channel_means(runs: Runs) -> Runs:
     return [[statistics.fmean(run[c::3]) for c in range(3)] for run in runs]
 
 
-def judge(ours: Runs, theirs: Runs) -> Verdict:
+def judge(ours: Runs, theirs: Runs, allowance: float = 0) -> Verdict:
     means = gaps(channel_means(ours), channel_means(theirs))
     blocks = gaps(ours, theirs)
-    worst = max(range(len(blocks)), key=lambda i: blocks[i].errors)
-    return Verdict(max(means, key=lambda g: abs(g.size)), blocks[worst], worst // 3)
+    worst = max(range(len(blocks)), key=lambda i: blocks[i].errors_beyond(allowance))
+    worst_mean = max(means, key=lambda g: abs(g.size))
+    return Verdict(worst_mean, blocks[worst], worst // 3, allowance)
 
 
 def block_means(pixels: Sequence[float], width: int, side: int) -> list[float]:
@@ -84,8 +91,9 @@ def block_means(pixels: Sequence[float], width: int, side: int) -> list[float]:
     return [total / side**2 for total in sums]
 
 
-def judge_images(ours: Runs, theirs: Runs, width: int) -> Verdict:
+def judge_images(ours: Runs, theirs: Runs, width: int, allowance: float = 0) -> Verdict:
     return judge(
         [block_means(run, width, BLOCK_SIDE) for run in ours],
         [block_means(run, width, BLOCK_SIDE) for run in theirs],
+        allowance,
     )

@@ -6,7 +6,7 @@ Every shape is flat, so both have the same geometry. Blender keeps our axes, wit
 import importlib
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 # Imported by name, so that the types check the same with or without the package.
@@ -27,6 +27,7 @@ class Scene:
     parts: list[Twin]
     compares_alpha: bool = False
     samples: int = 16
+    allowance: float = 0
 
 
 def linked(data: Any) -> Any:
@@ -126,11 +127,13 @@ def black_mirror(scn: str, inputs: dict[str, float | Vector]) -> Scene:
 
 
 def thin_film(thickness: float, film_ior: float, ior: float) -> Scene:
+    """glTF fits the eye's response with four Gaussians, and Cycles has the CIE's table."""
     film = f"iridescence_thickness = {thickness}; iridescence_ior = {film_ior}"
-    return black_mirror(
+    scene = black_mirror(
         f"iridescence = 1; {film}; ior = {ior}",
         {"Thin Film Thickness": thickness, "Thin Film IOR": film_ior, "IOR": ior},
     )
+    return replace(scene, allowance=0.05)
 
 
 def specular_color() -> Scene:

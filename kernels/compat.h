@@ -35,6 +35,7 @@ typedef struct ALIGNED(8) {
 
 /* Before a loop whose body is too large to be repeated. */
 #define NO_UNROLL _Pragma("unroll 1")
+#define UNROLL _Pragma("unroll")
 
 /* Appends to a queue: adds 1 to its length, and gives the old one. */
 DEVICE uint32_t claim_slot(uint32_t *length)
@@ -176,6 +177,11 @@ DEVICE float quick_power(float base, float exponent)
     return __powf(base, exponent);
 }
 
+DEVICE float quick_exp(float x)
+{
+    return __expf(x);
+}
+
 /* For angles within pi of 0; good to about 4e-7. */
 DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)
 {
@@ -189,6 +195,7 @@ DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)
 #define DEVICE_CALL static inline
 #define VECTORIZE _Pragma("GCC unroll 1")
 #define NO_UNROLL _Pragma("GCC unroll 1")
+#define UNROLL _Pragma("GCC unroll 16")
 
 /* Each CPU thread has queues of its own. */
 DEVICE uint32_t claim_slot(uint32_t *length)
@@ -285,6 +292,11 @@ DEVICE float quick_inverse_sqrt(float x)
 DEVICE float quick_power(float base, float exponent)
 {
     return powf(base, exponent);
+}
+
+DEVICE float quick_exp(float x)
+{
+    return expf(x);
 }
 
 DEVICE void quick_sin_cos(float angle, float *sine, float *cosine)

@@ -37,12 +37,14 @@ enum {
     ANISOTROPIC_TABLE = ANISOTROPIC_CURVES * ALBEDO_CURVE,
     ALBEDO_LOST_BY_ANISOTROPIC = ALBEDO_SHEEN_REFLECTED + ALBEDO_SLICE,
 
+    ALBEDO_CURVES_END = ALBEDO_LOST_BY_ANISOTROPIC + ANISOTROPIC_TABLE,
+
     /* A mirror's reflection is cut into equal strata, by the cosine at which the light meets its
-     * facet. Each has a table of its typical cosine, so they are a quadrature for any Fresnel term.
-     */
+     * facet. Their typical cosines are a quadrature for any Fresnel term. For each entry of the
+     * last table, this has a Vec4 of those cosines and the entry. */
     FACET_STRATA = 3,
-    ALBEDO_FACET_COSINES = ALBEDO_LOST_BY_ANISOTROPIC + ANISOTROPIC_TABLE,
-    ALBEDO_FLOAT_COUNT = ALBEDO_FACET_COSINES + FACET_STRATA * ANISOTROPIC_TABLE
+    ALBEDO_FACETS = (ALBEDO_CURVES_END + 3) / 4 * 4,
+    ALBEDO_FLOAT_COUNT = ALBEDO_FACETS + 4 * ANISOTROPIC_TABLE
 };
 
 /* A position between two entries of an axis. */

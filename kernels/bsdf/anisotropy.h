@@ -24,46 +24,106 @@ DEVICE float azimuth_coordinate(float cosine2)
     return quick_sqrt(quick_sqrt(cosine2));
 }
 
-/* Blends an entry of the four curves around a roughness and an anisotropy, at one azimuth. */
-DEVICE float anisotropic_entry(const float *table, float roughness, float anisotropy, int azimuth,
-                               int entry)
+enum {
+    ANISOTROPY_STRIDE = ROUGHNESS_STEPS * ALBEDO_CURVE,
+    AZIMUTH_STRIDE = ANISOTROPY_STEPS * ANISOTROPY_STRIDE
+};
+
+/* A point in a table that has four axes. */
+typedef struct {
+    int first;                                    /* of the sixteen entries around it */
+    float height, roughness, anisotropy, azimuth; /* how far it lies toward the next on each axis */
+} AnisotropicPlace;
+
+DEVICE AnisotropicPlace anisotropic_place(float roughness, float anisotropy, AlbedoStep azimuth,
+                                          AlbedoStep height)
 {
-    enum { ROW = ROUGHNESS_STEPS * ALBEDO_CURVE };
     AlbedoStep column = step_among(ROUGHNESS_STEPS, roughness);
     AlbedoStep row = step_among(ANISOTROPY_STEPS, anisotropy);
-    const float *at = table + (azimuth * ANISOTROPY_STEPS + row.below) * ROW +
-                      column.below * ALBEDO_CURVE + entry;
-    return lerpf(lerpf(at[0], at[ALBEDO_CURVE], column.fraction),
-                 lerpf(at[ROW], at[ROW + ALBEDO_CURVE], column.fraction), row.fraction);
+    int first = azimuth.below * AZIMUTH_STRIDE + row.below * ANISOTROPY_STRIDE +
+                column.below * ALBEDO_CURVE + height.below;
+    AnisotropicPlace place = {first, height.fraction, column.fraction, row.fraction,
+                              azimuth.fraction};
+    return place;
 }
 
-DEVICE_CALL float anisotropic_at(const float *table, float roughness, float anisotropy, Vec3 w)
+DEVICE AnisotropicPlace place_of_direction(float roughness, float anisotropy, Vec3 w)
 {
-    AlbedoStep azimuth = step_among(AZIMUTH_STEPS, azimuth_coordinate(azimuth_cosine2(w)));
-    AlbedoStep height = albedo_step(quick_sqrt(fabsf(w.z)));
-    float values[2];
-    for (int i = 0; i < 2; i++) {
-        int turn = azimuth.below + i;
-        values[i] = lerpf(anisotropic_entry(table, roughness, anisotropy, turn, height.below),
-                          anisotropic_entry(table, roughness, anisotropy, turn, height.below + 1),
-                          height.fraction);
+    return anisotropic_place(roughness, anisotropy,
+                             step_among(AZIMUTH_STEPS, azimuth_coordinate(azimuth_cosine2(w))),
+                             albedo_step(quick_sqrt(fabsf(w.z))));
+}
+
+/* The bits of `corner` choose among the sixteen entries. The lowest two are for the material. */
+DEVICE int corner_index(AnisotropicPlace place, int corner)
+{
+    return place.first + (corner & 1 ? ALBEDO_CURVE : 0) + (corner & 2 ? ANISOTROPY_STRIDE : 0) +
+           (corner & 4 ? AZIMUTH_STRIDE : 0) + (corner & 8 ? 1 : 0);
+}
+
+DEVICE float corner_weight(AnisotropicPlace place, int corner)
+{
+    return (corner & 1 ? place.roughness : 1.0f - place.roughness) *
+           (corner & 2 ? place.anisotropy : 1.0f - place.anisotropy) *
+           ((corner & 4 ? place.azimuth : 1.0f - place.azimuth) *
+            (corner & 8 ? place.height : 1.0f - place.height));
+}
+
+DEVICE float anisotropic_loss(const float *tables, AnisotropicPlace place, int corners)
+{
+    float sum = 0.0f;
+    UNROLL
+    for (int corner = 0; corner < corners; corner++) {
+        sum = fmaf(tables[ALBEDO_LOST_BY_ANISOTROPIC + corner_index(place, corner)],
+                   corner_weight(place, corner), sum);
     }
-    return lerpf(values[0], values[1], azimuth.fraction);
+    return sum;
+}
+
+/* How a perfect mirror reflects the light from one direction; see ALBEDO_FACETS. */
+typedef struct {
+    Vec3 cosines;
+    float lost;
+} FacetStrata;
+
+DEVICE FacetStrata facet_strata(const float *tables, float roughness, float anisotropy, Vec3 w)
+{
+    AnisotropicPlace place = place_of_direction(roughness, anisotropy, w);
+    const Vec4 *entries = (const Vec4 *)(tables + ALBEDO_FACETS);
+    FacetStrata strata = {{0.0f, 0.0f, 0.0f}, 0.0f};
+    UNROLL
+    for (int corner = 0; corner < 16; corner++) {
+        Vec4 entry = read_vec4(entries + corner_index(place, corner));
+        float weight = corner_weight(place, corner);
+        strata.cosines = add_scaled(strata.cosines, vec3(entry.x, entry.y, entry.z), weight);
+        strata.lost = fmaf(entry.w, weight, strata.lost);
+    }
+    return strata;
 }
 
 /* What a perfect mirror of the BSDF's roughness and anisotropy loses of the light from w. */
 DEVICE float reflection_loss_at(const Bsdf *bsdf, Vec3 w)
 {
-    return bsdf->anisotropy > 0.0f ? anisotropic_at(bsdf->tables + ALBEDO_LOST_BY_ANISOTROPIC,
-                                                    bsdf->roughness, bsdf->anisotropy, w)
-                                   : albedo_at(mirror_loss(bsdf), w.z);
+    if (bsdf->anisotropy > 0.0f) {
+        return anisotropic_loss(bsdf->tables,
+                                place_of_direction(bsdf->roughness, bsdf->anisotropy, w), 16);
+    }
+    return albedo_at(mirror_loss(bsdf), w.z);
+}
+
+DEVICE float reflection_loss_at_wo(const Bsdf *bsdf, Vec3 wo)
+{
+    return bsdf->anisotropy > 0.0f ? bsdf->prepared.lost : albedo_at(mirror_loss(bsdf), wo.z);
 }
 
 /* The curves of every azimuth end in the mean over all of them. */
 DEVICE float reflection_mean_loss(const Bsdf *bsdf)
 {
-    return bsdf->anisotropy > 0.0f
-               ? anisotropic_entry(bsdf->tables + ALBEDO_LOST_BY_ANISOTROPIC, bsdf->roughness,
-                                   bsdf->anisotropy, 0, ALBEDO_STEPS)
-               : albedo_mean(mirror_loss(bsdf));
+    if (bsdf->anisotropy > 0.0f) {
+        AlbedoStep any = {0, 0.0f};
+        AlbedoStep end = {ALBEDO_STEPS, 0.0f};
+        return anisotropic_loss(bsdf->tables,
+                                anisotropic_place(bsdf->roughness, bsdf->anisotropy, any, end), 4);
+    }
+    return albedo_mean(mirror_loss(bsdf));
 }

@@ -14,6 +14,7 @@ typedef struct {
     AlbedoCurve reflected; /* without the tint */
     AlbedoCurve lost;      /* by a mirror of the same roughness; only a tint needs it */
     const float *tables;
+    Vec3 prepared_albedo; /* see PreparedTerms */
 } Coat;
 
 /* A coat less dense than its surroundings is given the inverse index. That has the same reflectance
@@ -28,6 +29,7 @@ DEVICE Coat make_coat(const float *tables, float roughness, float ior, SpecularT
     coat.tint = tint;
     coat.lost = albedo_in_slice(tables + ALBEDO_LOST_BY_MIRROR, coat.roughness);
     coat.tables = tables;
+    coat.prepared_albedo = broadcast(0.0f);
     return coat;
 }
 
@@ -36,6 +38,7 @@ DEVICE Coat base_coat(const Bsdf *bsdf)
 {
     Coat coat = make_coat(bsdf->tables, bsdf->roughness, bsdf->ior, specular_tint(bsdf));
     coat.anisotropy = bsdf->anisotropy;
+    coat.prepared_albedo = bsdf->prepared.coat_albedo;
     return coat;
 }
 
@@ -68,25 +71,36 @@ DEVICE bool coat_is_bare(Coat coat)
     return coat.anisotropy == 0.0f && coat.tint.film.share == 0.0f;
 }
 
-/* The share of the light from w that is reflected, in any direction. No table could hold that for
- * every film and anisotropy, so there the Fresnel term is averaged over a few facets. */
-DEVICE Vec3 coat_albedo(Coat coat, Vec3 w)
+/* No table could hold the albedo for every film and anisotropy, so the Fresnel term is averaged
+ * over a few facets. */
+DEVICE Vec3 albedo_of_facets(Coat coat, FacetStrata strata)
 {
-    if (coat_is_bare(coat)) {
-        return bare_coat_albedo(coat, w.z);
-    }
-    int strata = coat_is_delta(coat) ? 1 : FACET_STRATA;
+    uint32_t count = coat_is_delta(coat) ? 1 : FACET_STRATA;
     Vec3 sum = broadcast(0.0f);
     NO_UNROLL
-    for (int i = 0; i < strata; i++) {
-        const float *cosines = coat.tables + ALBEDO_FACET_COSINES + i * ANISOTROPIC_TABLE;
-        float cosine =
-            strata == 1 ? fabsf(w.z) : anisotropic_at(cosines, coat.roughness, coat.anisotropy, w);
-        sum = add(sum, fresnel_tinted(coat.tint, cosine, coat.ior).reflected);
+    for (uint32_t i = 0; i < count; i++) {
+        sum = add(sum, fresnel_tinted(coat.tint, component(strata.cosines, i), coat.ior).reflected);
     }
-    const float *losses = coat.tables + ALBEDO_LOST_BY_ANISOTROPIC;
-    float lost = strata == 1 ? 0.0f : anisotropic_at(losses, coat.roughness, coat.anisotropy, w);
-    return saturate3(scale(sum, quick_divide(1.0f - lost, (float)strata)));
+    return saturate3(scale(sum, quick_divide(1.0f - strata.lost, (float)count)));
+}
+
+DEVICE FacetStrata coat_facets(Coat coat, Vec3 w)
+{
+    FacetStrata smooth = {broadcast(fabsf(w.z)), 0.0f};
+    return coat_is_delta(coat) ? smooth
+                               : facet_strata(coat.tables, coat.roughness, coat.anisotropy, w);
+}
+
+/* The share of the light from w that is reflected, in any direction. */
+DEVICE Vec3 coat_albedo(Coat coat, Vec3 w)
+{
+    return coat_is_bare(coat) ? bare_coat_albedo(coat, w.z)
+                              : albedo_of_facets(coat, coat_facets(coat, w));
+}
+
+DEVICE Vec3 coat_albedo_at_wo(Coat coat, Vec3 wo)
+{
+    return coat_is_bare(coat) ? bare_coat_albedo(coat, wo.z) : coat.prepared_albedo;
 }
 
 /* Its strongest channel, which is the share that the base does not get. */

@@ -62,7 +62,7 @@ DEVICE BsdfEval coated_diffuse_eval(Coat coat, DiffuseBase base, Vec3 wo, Vec3 w
     if (!reflects && base.only_reflects) {
         return zero_bsdf_eval();
     }
-    float reflectance = coat_reflectance(coat, wo);
+    float reflectance = reflected_share(coat.tint, coat_albedo_at_wo(coat, wo));
     CoatedProbabilities probabilities = coated_probabilities(reflectance, base);
     float side = reflects ? probabilities.reflection : probabilities.transmission;
     Vec3 value = scale(reflects ? base.reflected : base.transmitted,
@@ -73,7 +73,7 @@ DEVICE BsdfEval coated_diffuse_eval(Coat coat, DiffuseBase base, Vec3 wo, Vec3 w
 
 DEVICE LobeSample coated_diffuse_sample(Coat coat, DiffuseBase base, Vec3 wo, float u_lobe, Vec2 u)
 {
-    Vec3 reflected = coat_albedo(coat, wo);
+    Vec3 reflected = coat_albedo_at_wo(coat, wo);
     float reflectance = reflected_share(coat.tint, reflected);
     CoatedProbabilities probabilities = coated_probabilities(reflectance, base);
     if (choose(&u_lobe, probabilities.coat)) {

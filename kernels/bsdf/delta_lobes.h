@@ -42,7 +42,7 @@ DEVICE Vec3 metal_delta_reflection(const Bsdf *bsdf, Vec3 wo)
 DEVICE Vec3 coat_delta_reflection(const Bsdf *bsdf, Vec3 wo)
 {
     Coat coat = base_coat(bsdf);
-    return coat_is_delta(coat) ? coat_albedo(coat, wo) : broadcast(0.0f);
+    return coat_is_delta(coat) ? coat_albedo_at_wo(coat, wo) : broadcast(0.0f);
 }
 
 DEVICE DeltaLobes principled_delta_lobes(const Bsdf *bsdf, Vec3 wo)

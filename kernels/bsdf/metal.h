@@ -49,7 +49,7 @@ DEVICE BsdfEval metal_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     if (metal_is_delta(bsdf) || wi.z <= 0.0f) {
         return zero_bsdf_eval();
     }
-    float lost = reflection_loss_at(bsdf, wo);
+    float lost = reflection_loss_at_wo(bsdf, wo);
     float mean_lost = reflection_mean_loss(bsdf);
     float returned = compensation_lobe(lost, reflection_loss_at(bsdf, wi), mean_lost, wi);
     MicrofacetEval facet = glossy_eval(metal_alpha(bsdf), wo, wi);
@@ -65,7 +65,7 @@ DEVICE LobeSample metal_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
     if (metal_is_delta(bsdf)) {
         return sample_mirror(wo, metal_fresnel(bsdf, wo.z));
     }
-    if (u_lobe < reflection_loss_at(bsdf, wo)) {
+    if (u_lobe < reflection_loss_at_wo(bsdf, wo)) {
         return sample_multiscatter(metal_multiscatter_roughness(bsdf), u);
     }
     return sample_glossy(metal_alpha(bsdf), wo, u);

@@ -19,6 +19,13 @@ typedef enum {
 #define BSDF_FIELD_Lengths Vec3
 #define AS_BSDF_FIELD(ID, name, type, ...) BSDF_FIELD_##type name;
 
+/* What a thin film or anisotropy makes costly, and does not depend on wi; see prepare.h. */
+typedef struct {
+    Vec3 coat_albedo; /* at wo */
+    float lost;       /* by a mirror, of the light from wo */
+    Vec3 film_gain;   /* what the film adds to the reflectance of a rough solid */
+} PreparedTerms;
+
 /* Colours, roughnesses and amounts are in [0, 1]. A kind reads only the fields that it needs. */
 typedef struct {
     BsdfKind kind;
@@ -49,6 +56,7 @@ typedef struct {
     bool keeps_radiance; /* refraction does not scale it by 1 / eta^2 */
     bool importance;     /* the path began at a light, not at the camera */
     const float *tables; /* see albedo.h */
+    PreparedTerms prepared;
 } Bsdf;
 
 #define BSDF_VALUE_Number(number) (float)(number)

@@ -10,7 +10,6 @@
 /* Only a thin film makes the channels' losses differ. */
 typedef struct {
     AlbedoCurve here, beyond; /* on wo's side, and on the other; without any specular tint */
-    Vec3 film_gain;           /* see typical_film_gain */
     Vec3 mean;                /* of both sides together */
     float share_beyond;
 } GlassLoss;
@@ -44,29 +43,14 @@ DEVICE FresnelSplit solid_glass_fresnel(const Bsdf *bsdf, float cosine)
     return fresnel_tinted(specular_tint(bsdf), cosine, eta);
 }
 
-/* What a thin film adds to the reflectance, at two angles that are typical of a rough surface on
- * its less dense side. */
-DEVICE Vec3 typical_film_gain(const Bsdf *bsdf)
-{
-    float eta = bsdf->is_inside ? quick_inverse(bsdf->eta) : bsdf->eta;
-    Vec3 sum = broadcast(0.0f);
-    NO_UNROLL
-    for (int i = 0; i < 2; i++) {
-        float cosine = i == 0 ? 0.92f : 0.6f;
-        cosine = eta < 1.0f ? eta_cos_refracted(cosine, quick_inverse(eta)) * eta : cosine;
-        sum = add_scaled(sum, film_gain(specular_tint(bsdf), cosine, eta), 0.5f);
-    }
-    return sum;
-}
-
 /* What single scattering loses is linear in the reflectance. So under a specular tint it is a blend
  * of what is lost by a mirror, by the plain interface, and by one that reflects only if it must. */
-DEVICE Vec3 tinted_loss(const Bsdf *bsdf, Vec3 film_gain, float plain, float mirror, float clear)
+DEVICE Vec3 tinted_loss(const Bsdf *bsdf, float plain, float mirror, float clear)
 {
     SpecularWeights weights = specular_weights(strongest_channel(specular_tint(bsdf)), bsdf->eta);
     float sum = fmaf(weights.plain.x, plain, weights.mirror.x * mirror);
     sum = fmaf(1.0f - bsdf->specular, clear, sum);
-    return saturate3(add_scaled(broadcast(sum), film_gain, mirror - clear));
+    return saturate3(add_scaled(broadcast(sum), bsdf->prepared.film_gain, mirror - clear));
 }
 
 DEVICE AlbedoCurve without_reflection(AlbedoCurve plain_loss)
@@ -75,22 +59,20 @@ DEVICE AlbedoCurve without_reflection(AlbedoCurve plain_loss)
     return plain_loss;
 }
 
-DEVICE Vec3 glass_loss_at(const Bsdf *bsdf, Vec3 film_gain, AlbedoCurve side, float cosine)
+DEVICE Vec3 glass_loss_at(const Bsdf *bsdf, AlbedoCurve side, float cosine)
 {
     float plain = albedo_at(side, cosine);
-    return bsdf->has_specular_tint
-               ? tinted_loss(bsdf, film_gain, plain, albedo_at(mirror_loss(bsdf), cosine),
-                             albedo_at(without_reflection(side), cosine))
-               : broadcast(plain);
+    return bsdf->has_specular_tint ? tinted_loss(bsdf, plain, albedo_at(mirror_loss(bsdf), cosine),
+                                                 albedo_at(without_reflection(side), cosine))
+                                   : broadcast(plain);
 }
 
-DEVICE Vec3 glass_mean_loss(const Bsdf *bsdf, Vec3 film_gain, AlbedoCurve side)
+DEVICE Vec3 glass_mean_loss(const Bsdf *bsdf, AlbedoCurve side)
 {
     float plain = albedo_mean(side);
-    return bsdf->has_specular_tint
-               ? tinted_loss(bsdf, film_gain, plain, albedo_mean(mirror_loss(bsdf)),
-                             albedo_mean(without_reflection(side)))
-               : broadcast(plain);
+    return bsdf->has_specular_tint ? tinted_loss(bsdf, plain, albedo_mean(mirror_loss(bsdf)),
+                                                 albedo_mean(without_reflection(side)))
+                                   : broadcast(plain);
 }
 
 /* In equilibrium, eta^2 times as much light arrives from beyond. Sampling follows the green. */
@@ -102,10 +84,8 @@ DEVICE GlassLoss glass_loss(const Bsdf *bsdf)
     GlassLoss loss;
     loss.here = albedo_in_table(enters ? entering : leaving, bsdf->roughness, bsdf->eta);
     loss.beyond = albedo_in_table(enters ? leaving : entering, bsdf->roughness, bsdf->eta);
-    loss.film_gain = bsdf->iridescence > 0.0f ? typical_film_gain(bsdf) : broadcast(0.0f);
-    Vec3 beyond = scale(glass_mean_loss(bsdf, loss.film_gain, loss.beyond), square(bsdf->eta));
-    loss.mean =
-        max3(add(glass_mean_loss(bsdf, loss.film_gain, loss.here), beyond), broadcast(1e-20f));
+    Vec3 beyond = scale(glass_mean_loss(bsdf, loss.beyond), square(bsdf->eta));
+    loss.mean = max3(add(glass_mean_loss(bsdf, loss.here), beyond), broadcast(1e-20f));
     loss.share_beyond = minf(quick_divide(beyond.y, loss.mean.y), 1.0f);
     return loss;
 }
@@ -122,8 +102,8 @@ DEVICE BsdfEval solid_glass_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     FresnelSplit split = solid_glass_fresnel(bsdf, facet.cosine);
 
     GlassLoss loss = glass_loss(bsdf);
-    Vec3 at_o = glass_loss_at(bsdf, loss.film_gain, loss.here, wo.z);
-    Vec3 at_i = glass_loss_at(bsdf, loss.film_gain, reflects ? loss.here : loss.beyond, wi.z);
+    Vec3 at_o = glass_loss_at(bsdf, loss.here, wo.z);
+    Vec3 at_i = glass_loss_at(bsdf, reflects ? loss.here : loss.beyond, wi.z);
     Vec3 returned = vec3(compensation_lobe(at_o.x, at_i.x, loss.mean.x, wi),
                          compensation_lobe(at_o.y, at_i.y, loss.mean.y, wi),
                          compensation_lobe(at_o.z, at_i.z, loss.mean.z, wi));
@@ -161,7 +141,7 @@ DEVICE LobeSample solid_glass_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Ve
         return delta_glass_sample(bsdf, wo, u_lobe);
     }
     GlassLoss loss = glass_loss(bsdf);
-    if (choose(&u_lobe, glass_loss_at(bsdf, loss.film_gain, loss.here, wo.z).y)) {
+    if (choose(&u_lobe, glass_loss_at(bsdf, loss.here, wo.z).y)) {
         Vec3 wi = sample_multiscatter(bsdf->roughness, u).wi;
         return rough_lobe_sample(u_lobe < loss.share_beyond ? other_side(wi) : wi, true);
     }

@@ -29,27 +29,43 @@ DEVICE ThinFilm thin_film_of(const Bsdf *bsdf)
     return film;
 }
 
-/* The mean of cos(2 pi path / wavelength) under a Gaussian of wavenumbers, given per nanometre. */
-DEVICE float mean_fringe(float path, float wavenumber, float spread)
+/* The means of cos(phase) and of cos(2 phase), where the phase is 2 pi path / wavelength, under a
+ * Gaussian of wavenumbers, given per nanometre. */
+DEVICE Vec2 mean_fringes(float path, float wavenumber, float spread)
 {
     float turns = path * wavenumber;
     float sine;
     float cosine;
     quick_sin_cos(2.0f * PI * (turns - floorf(turns + 0.5f)), &sine, &cosine);
-    return cosine * expf(-square(2.0f * PI * path * spread));
+    float damping = quick_exp(-square(path * (2.0f * PI * spread)));
+    return vec2(cosine * damping, fmaf(2.0f * cosine, cosine, -1.0f) * square(square(damping)));
 }
 
-/* The same in linear sRGB, for a difference in optical path. The Gaussians are the paper's fit to
- * CIE 1931. The rows are the matrix from XYZ, times their areas, with white scaled to 1. */
-DEVICE Vec3 fringe_color(float path)
+/* The rows are the matrix from XYZ, times the areas of its three curves, with white scaled to 1. */
+DEVICE Vec3 fringe_color(Vec3 xyz)
 {
-    Vec3 xyz =
-        vec3(lerpf(mean_fringe(path, 1.6810e-3f, 6.5786e-5f),
-                   mean_fringe(path, 2.2399e-3f, 6.7292e-5f), 0.15380f),
-             mean_fringe(path, 1.7953e-3f, 9.6460e-5f), mean_fringe(path, 2.2084e-3f, 8.1315e-5f));
     return vec3(dot(xyz, vec3(2.68959f, -1.27553f, -0.41406f)),
                 dot(xyz, vec3(-1.02256f, 1.97869f, 0.04387f)),
                 dot(xyz, vec3(0.06117f, -0.22425f, 1.16308f)));
+}
+
+/* The same means in linear sRGB. */
+typedef struct {
+    Vec3 once;
+    Vec3 twice;
+} Fringes;
+
+/* For a difference in optical path. The Gaussians are the paper's fit to CIE 1931. */
+DEVICE Fringes fringes_of(float path)
+{
+    const float blue_share_of_x = 0.15380f;
+    Vec2 red_x = mean_fringes(path, 1.6810e-3f, 6.5786e-5f);
+    Vec2 blue_x = mean_fringes(path, 2.2399e-3f, 6.7292e-5f);
+    Vec2 y = mean_fringes(path, 1.7953e-3f, 9.6460e-5f);
+    Vec2 z = mean_fringes(path, 2.2084e-3f, 8.1315e-5f);
+    Fringes fringes = {fringe_color(vec3(lerpf(red_x.x, blue_x.x, blue_share_of_x), y.x, z.x)),
+                       fringe_color(vec3(lerpf(red_x.y, blue_x.y, blue_share_of_x), y.y, z.y))};
+    return fringes;
 }
 
 DEVICE Amplitudes fresnel_amplitudes(float cosine, float eta)
@@ -88,8 +104,9 @@ DEVICE_CALL Vec3 thin_film_reflectance(ThinFilm film, float cosine, Vec3 base)
     float eta_cos = maxf(eta_cos_refracted(cosine, film.eta), 1e-3f);
     float inv_eta = quick_inverse(film.eta);
     float path = minf(2.0f * eta_cos * film.thickness, longest_path);
-    Vec3 once = fringe_color(path);
-    Vec3 twice = fringe_color(2.0f * path);
+    Fringes fringes = fringes_of(path);
+    Vec3 once = fringes.once;
+    Vec3 twice = fringes.twice;
     Amplitudes top = fresnel_amplitudes(maxf(cosine, 1e-6f), film.eta);
     float inner = eta_cos * inv_eta;
     return vec3(airy_reflectance(top, inner, base.x * inv_eta, vec2(once.x, twice.x)),

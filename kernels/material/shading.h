@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "kernels/bsdf/prepare.h"
 #include "kernels/geometry/interaction.h"
 #include "kernels/material/extensions.h"
 
@@ -115,6 +116,7 @@ DEVICE void interaction_set_bsdf(SurfaceInteraction *interaction, const SceneVie
     }
     interaction->wo = to_local(interaction->frame, wo);
     interaction->wo.z = maxf(interaction->wo.z, 1e-6f);
+    bsdf_prepare(&interaction->bsdf, interaction->wo);
 }
 
 /* Reflects a direction in the plane of the interaction's horizon. */

@@ -14,6 +14,7 @@ bpy: Any = importlib.import_module("bpy")
 mathutils: Any = importlib.import_module("mathutils")
 
 Vector = tuple[float, float, float]
+Inputs = dict[str, float | Vector]
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def sun(direction: Vector, irradiance: float, angle: float) -> Twin:
     return Twin(f"sun {{ {light} }}", build)
 
 
-def material(scn: str, inputs: dict[str, float | Vector]) -> Twin:
+def material(scn: str, inputs: Inputs) -> Twin:
     """`inputs` are those of Blender's Principled BSDF."""
 
     def build() -> Any:
@@ -87,7 +88,7 @@ def material(scn: str, inputs: dict[str, float | Vector]) -> Twin:
 
 
 def diffuse(color: Vector) -> Twin:
-    inputs: dict[str, float | Vector] = {"Base Color": color, "IOR": 1}
+    inputs: Inputs = {"Base Color": color, "IOR": 1}
     return material(f"diffuse {{ color = {list(color)} }}", inputs)
 
 
@@ -120,10 +121,11 @@ def swatch(surface: Twin) -> Scene:
     return Scene([camera((0, 1, 0), (0, 0, -1.07), fov=70), floor(surface), sky(1)])
 
 
-def black_mirror(scn: str, inputs: dict[str, float | Vector]) -> Scene:
+def black_mirror(scn: str, inputs: Inputs) -> Scene:
     """The base is black, since Cycles dims a base on the camera's side alone and we on both."""
     ours = f"principled {{ color = 0; roughness = 0; {scn} }}"
-    return swatch(material(ours, {"Base Color": (0, 0, 0), "Roughness": 0} | inputs))
+    black: Inputs = {"Base Color": (0, 0, 0), "Roughness": 0}
+    return swatch(material(ours, black | inputs))
 
 
 def thin_film(thickness: float, film_ior: float, ior: float) -> Scene:
@@ -146,8 +148,8 @@ def specular_color() -> Scene:
 def clearcoat() -> Scene:
     red = (0.7, 0.2, 0.1)
     ours = f"principled {{ color = {list(red)}; specular = 0; clearcoat = 0.8 }}"
-    coat: dict[str, float | Vector] = {"Coat Weight": 0.8, "Coat Roughness": 0}
-    return swatch(material(ours, {"Base Color": red, "IOR": 1} | coat))
+    coat: Inputs = {"Coat Weight": 0.8, "Coat Roughness": 0}
+    return swatch(material(ours, {"Base Color": red, "IOR": 1, **coat}))
 
 
 def product_shot(*things: Twin) -> Scene:

@@ -147,17 +147,20 @@ def rough_dark_metal(_: Path) -> Scene:
 
 @scene
 def brushed_dark_metal(_: Path) -> Scene:
-    """Mitsuba's anisotropy has no rotation, so its floor is turned instead."""
-    steel = t.brushed_metal(1.2, (0.05, 0.1, 0.15), roughness=0.25, anisotropy=0.4)
+    """Mitsuba's anisotropy has no rotation, so its floor is turned instead.
+
+    The view keeps to the highlight, far from which multiple scattering would show.
+    """
+    steel = t.brushed_metal(1.2, (0.05, 0.1, 0.15), roughness=0.2, anisotropy=0.25)
     turned = Twin(t.extended(steel, anisotropy_rotation=30), {})
     floor = Twin(ground(turned).scn, t.placed(ground(steel), 30, (0, 0, 0)).mitsuba)
-    view = t.perspective((0, 6, 2), (0, 0, 0), fov=20)
+    view = t.perspective((0, 6, 2), (0, 0, 0), fov=6)
     return Scene(view, [floor, t.point_light((0, 3, -1), 50)], samples=8)
 
 
 @scene
 def brushed_gold(_: Path) -> Scene:
-    gold = t.brushed_metal(*GOLD, roughness=0.08, anisotropy=0.15)
+    gold = t.brushed_metal(*GOLD, roughness=0.05, anisotropy=0.1)
     return studio(t.made_of(t.tube((-3, 0.9, 0), (3, 0.9, 0), 0.8), gold))
 
 
@@ -182,9 +185,9 @@ def dispersion(_: Path) -> Scene:
     """A close view, through a prism, of the edge of a white lamp."""
 
     def at(wavelength: float) -> Scene:
-        flint = t.dispersive_glass(1.3, dispersion=2, wavelength=wavelength)
+        flint = t.dispersive_glass(1.15, dispersion=4, wavelength=wavelength)
         cube = t.placed(t.box((-1, -1, -1), (1, 1, 1)), 45, (1.2, 0, 0))
-        lamp = t.glowing(t.quad((4.1, -2, -6), (4, 0, 4), (0, 4, 0)), 1, color=0)
+        lamp = t.glowing(t.quad((2.4, -2, -6), (4, 0, 4), (0, 4, 0)), 1, color=0)
         view = t.orthographic((0.3, 0, 5), (0.3, 0, 0), height=0.9)
         return Scene(view, [t.made_of(cube, flint), lamp], at_wavelength=at)
 

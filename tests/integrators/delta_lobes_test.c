@@ -34,6 +34,7 @@ Test(delta_lobes, are_the_mean_of_the_delta_samples)
         Bsdf bsdf = random_specimen(trial, ORANGE, 0.1f);
         bsdf.roughness = trial / SPECIMEN_COUNT % 3 == 0 ? bsdf.roughness : 0.0f;
         Vec3 wo = random_view(trial, 0.05f);
+        bsdf_prepare(&bsdf, wo);
         DeltaLobes lobes = delta_lobes(&bsdf, wo);
         DeltaLobes sampled = sampled_lobes(&bsdf, wo);
         cr_expect(is_near(lobes.reflected, sampled.reflected), "%s", describe(&bsdf, wo));

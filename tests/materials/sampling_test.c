@@ -11,7 +11,7 @@ typedef struct {
 static bool draw(const void *context, float u_lobe, Vec2 u, Vec3 *wi)
 {
     const Hit *hit = context;
-    BsdfSample sample = bsdf_sample(&hit->bsdf, hit->wo, u_lobe, u);
+    BsdfSample sample = prepare_and_sample(&hit->bsdf, hit->wo, u_lobe, u);
     *wi = sample.wi;
     return sample.pdf > 0.0f;
 }
@@ -146,7 +146,7 @@ Test(bsdf_sampling, extreme_inputs_give_finite_answers)
             u[i] = PICK(&state, 0, 1e-7f, 0.25f, 0.5f, BELOW_ONE);
         }
         BsdfEval value = bsdf_eval(&bsdf, wo, wi);
-        BsdfSample sample = bsdf_sample(&bsdf, wo, u[0], vec2(u[1], u[2]));
+        BsdfSample sample = prepare_and_sample(&bsdf, wo, u[0], vec2(u[1], u[2]));
         bool is_unit = fabsf(length(sample.wi) - 1.0f) < 1e-2f;
         if (!is_valid(value.value, value.pdf) || !is_valid(sample.weight, sample.pdf) || !is_unit) {
             cr_assert_fail("trial %u: %s", trial, describe(&bsdf, wo));

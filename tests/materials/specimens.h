@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "kernels/bsdf/bsdf.h"
+#include "kernels/bsdf/prepare.h"
 #include "kernels/sampling/hash.h"
 #include "src/base/memory.h"
 #include "src/compile/shading/albedo_tables.h"
@@ -107,15 +108,24 @@ static inline Vec3 random_view(uint32_t trial, float least_cosine)
     return direction_at(cosine, 2.0f * PI * seeded_uniform(104, trial));
 }
 
+static inline BsdfSample prepare_and_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
+{
+    Bsdf prepared = *bsdf;
+    bsdf_prepare(&prepared, wo);
+    return bsdf_sample(&prepared, wo, u_lobe, u);
+}
+
 static inline BsdfSample random_sample(const Bsdf *bsdf, Vec3 wo, uint32_t index)
 {
     Vec2 u = {seeded_uniform(105, index), seeded_uniform(106, index)};
-    return bsdf_sample(bsdf, wo, seeded_uniform(107, index), u);
+    return prepare_and_sample(bsdf, wo, seeded_uniform(107, index), u);
 }
 
 static inline BsdfEval bsdf_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
 {
-    return bsdf_eval_side(bsdf, wo, wi, wi.z > 0.0f);
+    Bsdf prepared = *bsdf;
+    bsdf_prepare(&prepared, wo);
+    return bsdf_eval_side(&prepared, wo, wi, wi.z > 0.0f);
 }
 
 static inline bool refracts(const Bsdf *bsdf, Vec3 wi)
@@ -131,7 +141,7 @@ static inline Vec3 measure_albedo(const Bsdf *bsdf, Vec3 wo)
     Vec3 sum = broadcast(0.0f);
     for (uint32_t i = 0; i < COUNT; i++) {
         Vec2 u = {(i + 0.5f) / COUNT, unit_float(i * 2447445414u)};
-        BsdfSample sample = bsdf_sample(bsdf, wo, unit_float((i + 1) * 3242174889u), u);
+        BsdfSample sample = prepare_and_sample(bsdf, wo, unit_float((i + 1) * 3242174889u), u);
         bool is_scaled = refracts(bsdf, sample.wi) && !bsdf->importance;
         sum = add_scaled(sum, sample.weight, is_scaled ? square(bsdf->eta) : 1.0f);
     }

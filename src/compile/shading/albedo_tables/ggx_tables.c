@@ -110,7 +110,7 @@ void fill_ggx_tables(float *tables)
     }
 }
 
-/* See ALBEDO_FACET_COSINES. A dielectric's reflectance rises about as (1 - cosine)^4, so a
+/* See ALBEDO_FACETS. A dielectric's reflectance rises about as (1 - cosine)^4, so a
  * stratum's typical cosine is the one that has its mean of that. A histogram stands in for sorting.
  */
 static void fill_facet_cosines(const View *view, float *entry)
@@ -135,7 +135,7 @@ static void fill_facet_cosines(const View *view, float *entry)
             rise += overlap > 0.0f ? overlap * rises[bin] / weights[bin] : 0.0f;
             start = end;
         }
-        entry[i * ANISOTROPIC_TABLE] = fmaxf(1.0f - sqrtf(sqrtf(rise)), 0.0f);
+        entry[i] = fmaxf(1.0f - sqrtf(sqrtf(rise)), 0.0f);
     }
 }
 
@@ -158,7 +158,9 @@ void fill_anisotropic_tables(float *tables)
             view.wo = vec3(wo.x * along, wo.x * sine_from_cosine(along), wo.z);
             sample_facets(&view, 1.0f);
             curve[step] = clampf(lost_by_mirror(&view), 0.0f, 1.0f);
-            fill_facet_cosines(&view, tables + ALBEDO_FACET_COSINES + i * ALBEDO_CURVE + step);
+            float *facets = tables + ALBEDO_FACETS + 4 * (i * ALBEDO_CURVE + step);
+            fill_facet_cosines(&view, facets);
+            facets[FACET_STRATA] = curve[step];
         }
     }
 }

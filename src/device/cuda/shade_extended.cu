@@ -1,5 +1,4 @@
 /* The path tracer's pass for the principled material with extensions. */
-#define BSDF_ENTRY DEVICE_CALL
 #define BSDF_KINDS(X) X(BSDF_PRINCIPLED, principled)
 #include "kernels/bsdf/principled.h"
 

@@ -5,7 +5,7 @@
 #   make sweep        the sphereflake at each depth
 #   make turntable    the frames of the sponge going round
 #   make orbit-video  a light circling two spheres
-#   make flight-video, make echoes-video
+#   make flight-video, make echoes-video, make corner-video
 #                     the layers of a transient film, one a frame
 #   make gallery      the pictures in README.md; `make gallery-renders` is its part for a GPU
 #
@@ -21,6 +21,7 @@ ORBIT_FRAME_COUNT = 120
 # One layer holds a small share of the light, so it is brightened by this factor.
 flight_GAIN = 60
 echoes_GAIN = 100
+corner_GAIN = 20
 
 GALLERY = forest nave chess pool lanterns water fog sphereflake materials
 forest_QUALITY = -s 512 -D cells=700
@@ -43,7 +44,7 @@ VIDEO_FORMAT = -vf scale=-2:768:flags=lanczos -pix_fmt yuv420p -crf 18
 
 SCENES := $(basename $(wildcard *.scn))
 FRAMES := $(patsubst %,out/turntable/%.png,$(shell seq -f %03g $(FRAME_COUNT)))
-VIDEOS := orbit-video flight-video echoes-video
+VIDEOS := orbit-video flight-video echoes-video corner-video
 
 .PHONY: stills $(SCENES) sweep turntable $(VIDEOS) gallery gallery-renders clean
 stills: $(SCENES)
@@ -74,7 +75,7 @@ out/orbit.mp4: orbit.scn
 
 # Bin 7 is the channels t0007.R, t0007.G and t0007.B. One oiiotool writes every frame, so that the
 # EXR is read only once.
-out/flight.mp4 out/echoes.mp4: out/%.mp4: out/%.exr
+out/flight.mp4 out/echoes.mp4 out/corner.mp4: out/%.mp4: out/%.exr
 	rm -rf out/$* && mkdir out/$*
 	oiiotool $< $$(for t in $$(oiiotool --info -v $< | grep -o 't[0-9]*\.R' | cut -d. -f1); do \
 	    echo --dup --ch R=$$t.R,G=$$t.G,B=$$t.B --mulc $($*_GAIN) --colorconvert linear sRGB \

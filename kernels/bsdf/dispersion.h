@@ -11,8 +11,7 @@
 DEVICE float sample_wavelength(uint32_t channel, float u)
 {
     const float half_width = 65.0f;
-    float side = u < 0.5f ? quick_sqrt(2.0f * u) - 1.0f : 1.0f - quick_sqrt(2.0f - 2.0f * u);
-    return fmaf(side, half_width, component(vec3(610.0f, 540.0f, 465.0f), channel));
+    return fmaf(sample_tent(u), half_width, component(vec3(610.0f, 540.0f, 465.0f), channel));
 }
 
 /* Cauchy's formula through `ior` at the d line, for an Abbe number of 20 / dispersion. The index

@@ -29,16 +29,22 @@ DEVICE void interaction_from_path(SurfaceInteraction *interaction, const Wave *w
     interaction_from_queue(interaction, &wave->scene, &wave->hits, slot, path, hit, features);
 }
 
-/* Gives the interaction its BSDF, for the wavelength of a path that may be dispersed there. */
-DEVICE void set_bsdf_for_path(SurfaceInteraction *interaction, const Wave *wave, Path *path,
-                              ShadeKind kind, uint32_t features)
+/* Narrows a dispersive BSDF, and the path's throughput, to the path's wavelength. */
+DEVICE void disperse_for_path(SurfaceInteraction *interaction, const Wave *wave, Path *path)
 {
-    interaction_set_bsdf(interaction, &wave->scene, negate(path->direction), kind, features);
     Bsdf *bsdf = &interaction->bsdf;
     if (bsdf->dispersion > 0.0f && has_glass(bsdf) && !bsdf->thin) {
         disperse(bsdf, interaction->material->ior, &path->throughput,
                  sample_pair(path_sampler(wave, path->number), DIMENSION_WAVELENGTH));
     }
+}
+
+/* Gives the interaction its BSDF, for the wavelength of a path that may be dispersed there. */
+DEVICE void set_bsdf_for_path(SurfaceInteraction *interaction, const Wave *wave, Path *path,
+                              ShadeKind kind, uint32_t features)
+{
+    interaction_set_bsdf(interaction, &wave->scene, negate(path->direction), kind, features);
+    disperse_for_path(interaction, wave, path);
 }
 
 /* Moves the path's ray through the surface, from where it goes on toward `direction`. */

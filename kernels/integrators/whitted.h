@@ -44,7 +44,7 @@ DEVICE void sample_every_light(const Wave *wave, const Path *path,
         if (accumulator == 0) {
             light = sample_lights(scene, context, draw.light, features);
         } else if (accumulator <= lights->point_count) {
-            light = point_light_sample(lights->points + accumulator - 1, context);
+            light = point_light_sample(lights, accumulator - 1, context, features);
         } else if (lights->distant[distant].weight == 0.0f) {
             light = distant_sample(scene, lights->distant + distant, context, draw.light.point, 0);
         }

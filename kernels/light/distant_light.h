@@ -19,6 +19,13 @@ DEVICE bool is_in_sun_disk(const DistantLight *sun, Vec3 direction)
     return dot(chord, chord) < 2.0f * sun->versine;
 }
 
+/* A sun that sets is cut off by its sky's horizon. Such a sky is always a map. */
+DEVICE Vec3 visible_sun_radiance(const DistantLight *sun, Vec3 direction, uint32_t features)
+{
+    bool is_hidden = (features & FEATURE_TEXTURES) && dot(sun->zenith, direction) < 0.0f;
+    return is_hidden ? broadcast(0.0f) : sun_radiance(sun);
+}
+
 /* A uniform sky is sampled by the cosine at the lit point. */
 DEVICE float sky_pdf(LightSampleContext context, Vec3 direction)
 {
@@ -51,7 +58,7 @@ DEVICE DistantEval distant_eval(const SceneView *scene, const DistantLight *ligh
         eval.radiance = light->color;
         eval.pdf = sky_pdf(context, direction);
     } else if (is_in_sun_disk(light, direction)) {
-        eval.radiance = sun_radiance(light);
+        eval.radiance = visible_sun_radiance(light, direction, features);
         eval.pdf = cone_pdf(light->versine);
     }
     return eval;
@@ -78,7 +85,7 @@ DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *li
     } else if (light->versine > 0.0f) {
         sample.direction =
             from_local(basis_from_normal(light->toward), sample_cone(u, light->versine));
-        sample.radiance = sun_radiance(light);
+        sample.radiance = visible_sun_radiance(light, sample.direction, features);
         sample.pdf = cone_pdf(light->versine);
     } else {
         sample.direction = light->toward;

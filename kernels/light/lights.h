@@ -62,7 +62,7 @@ DEVICE LightSample sample_lights(const SceneView *scene, LightSampleContext cont
         }
         const Light *light = lights->bounded + choice.light;
         sample = light->kind == LIGHT_POINT
-                     ? point_light_sample(lights->points + light->index, context)
+                     ? point_light_sample(lights, light->index, context, features)
                      : area_light_sample(scene, light, context, draw, features);
         sample.pdf *= choice.probability * (1.0f - shares.distant_share);
     }

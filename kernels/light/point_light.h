@@ -1,7 +1,8 @@
 /* Point lights and spot lights. */
 #pragma once
 
-#include "kernels/light/records.h"
+#include "kernels/features.h"
+#include "kernels/light/profile.h"
 #include "kernels/light/sample.h"
 
 DEVICE float spot_falloff(const PointLight *light, Vec3 outward)
@@ -14,15 +15,33 @@ DEVICE float spot_falloff(const PointLight *light, Vec3 outward)
     return x * x * (3.0f - 2.0f * x);
 }
 
-DEVICE LightSample point_light_sample(const PointLight *light, LightSampleContext context)
+/* A profile counts as a texture, so the lean kernels leave it out. */
+DEVICE bool has_profile(const PointLight *light, uint32_t features)
 {
+    return (features & FEATURE_TEXTURES) && light->profile != NONE;
+}
+
+/* The share of its peak intensity that a light sends this way. */
+DEVICE float point_light_falloff(const Lights *lights, const PointLight *light, Vec3 outward,
+                                 uint32_t features)
+{
+    float falloff = spot_falloff(light, outward);
+    return has_profile(light, features)
+               ? falloff * profile_at(lights->tables, lights->profiles + light->profile, outward)
+               : falloff;
+}
+
+DEVICE LightSample point_light_sample(const Lights *lights, uint32_t index,
+                                      LightSampleContext context, uint32_t features)
+{
+    const PointLight *light = lights->points + index;
     LightSample sample = no_light_sample();
     Vec3 offset = sub(light->position, context.position);
     float distance_squared = dot(offset, offset);
     if (distance_squared > 1e-30f) {
         float inv_distance = quick_inverse_sqrt(distance_squared);
         sample.direction = scale(offset, inv_distance);
-        float falloff = spot_falloff(light, negate(sample.direction));
+        float falloff = point_light_falloff(lights, light, negate(sample.direction), features);
         sample.radiance = scale(light->intensity, falloff * square(inv_distance));
         sample.pdf = 1.0f;
         sample.is_delta = true;

@@ -20,9 +20,20 @@ typedef struct {
     Vec3 position;
     Vec3 intensity;
     Vec3 direction;
-    float cos_edge; /* of a spot's cone; below -1 for a light that shines all ways */
-    float cos_core; /* within this it is at full strength */
+    float cos_edge;   /* of a spot's cone; below -1 for a light that shines all ways */
+    float cos_core;   /* within this it is at full strength */
+    uint32_t profile; /* NONE if it has none */
 } PointLight;
+
+/* See profile.h. */
+typedef struct {
+    Basis axes;           /* Z is the vertical angle 0, and X the first horizontal angle */
+    uint32_t first_entry; /* among the lights' tables */
+    uint32_t bands;
+    uint32_t sectors;
+    float cone_share;  /* of the bands' cdf, that within a spot's cone */
+    float solid_angle; /* about the light's power over its peak intensity */
+} LightProfile;
 
 /* A node of the light tree: bounds on the positions, directions and intensity of its lights. A
  * node's two children lie side by side, the first at an even index; the root is at 1. */
@@ -43,15 +54,16 @@ enum { LIGHT_ROOT = 1, LIGHT_LEAF = 1 << 30 };
 
 typedef enum { DISTANT_SUN, DISTANT_SKY, DISTANT_MAP } DistantKind;
 
-/* An environment map, and the cdfs that sample it: the marginal over its rows, then a conditional
- * for each row. Each runs from 0 to 1, and so has one more entry than there are cells.
- */
+/* An environment map, and the guided cdfs that sample it: the marginal over its rows, then a
+ * conditional for each row. */
 typedef struct {
     Basis axes; /* the map's, in the world */
     uint32_t texture;
     uint32_t width;
     uint32_t height;
     uint32_t first_entry; /* among the lights' tables */
+    bool is_nearest;      /* its cells are texels that are not interpolated */
+    bool has_horizon;     /* it is black below that */
 } EnvironmentMap;
 
 /* A light at infinity. */
@@ -60,6 +72,7 @@ typedef struct {
     Vec3 color;    /* a sun's irradiance, or a sky's radiance, which its map multiplies */
     Vec3 toward;   /* the sun */
     float versine; /* 1 - cos(the sun's angular radius); 0 makes it a delta light */
+    Vec3 zenith;   /* of the sky whose horizon hides the sun's disc; zero if there is none */
     float weight;  /* it is chosen in proportion to this */
     float weight_below_horizon; /* a sun's, for a point whose horizon hides it */
     EnvironmentMap map;
@@ -68,6 +81,7 @@ typedef struct {
 typedef struct {
     const Light *bounded;
     const PointLight *points;
+    const LightProfile *profiles;
     const LightNode *tree; /* NULL if no bounded light shines */
     const DistantLight *distant;
     const float *tables;

@@ -41,3 +41,15 @@ DEVICE BsdfSample interaction_sample(const SurfaceInteraction *interaction, floa
     }
     return sample;
 }
+
+/* A shading normal makes a BSDF non-symmetric, so the adjoint BSDF needs this factor. Veach,
+ * "Non-symmetric Scattering in Light Transport Algorithms", 1996. */
+DEVICE float shading_normal_correction(const SurfaceInteraction *interaction, Vec3 wo, Vec3 wi)
+{
+    if (!interaction->has_shading_normal) {
+        return 1.0f;
+    }
+    float tilted = dot(wo, interaction->frame.z) * dot(wi, interaction->facing_normal);
+    float plain = dot(wo, interaction->facing_normal) * dot(wi, interaction->frame.z);
+    return quick_divide(fabsf(tilted), maxf(fabsf(plain), 1e-3f));
+}

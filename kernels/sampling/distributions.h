@@ -57,6 +57,13 @@ DEVICE Vec2 sample_triangle(Vec2 u)
     return vec2(u.x - half, u.y - half);
 }
 
+/* From -1 to 1, with the density 1 - |x|. */
+DEVICE float sample_tent(float u)
+{
+    float rise = quick_sqrt(2.0f * minf(u, 1.0f - u));
+    return u < 0.5f ? rise - 1.0f : 1.0f - rise;
+}
+
 /* Chooses with the given probability, and stretches u so that it is uniform again. */
 DEVICE bool choose(float *u, float probability)
 {
@@ -82,9 +89,8 @@ DEVICE uint32_t choose_channel(Vec3 probabilities, float u)
     return u >= probabilities.x && probabilities.y > 0.0f ? 1 : 0;
 }
 
-/* Samples a piecewise-constant distribution, by binary search of its cdf, which has cells + 1
- * entries. Gives the cell; `sample` gets the continuous sample, in [0, 1). */
-DEVICE uint32_t invert_cdf(const float *cdf, uint32_t cells, float u, float *sample)
+/* The last cell that starts at or before u, by binary search; the first if there is none. */
+DEVICE uint32_t search_cdf(const float *cdf, uint32_t cells, float u)
 {
     uint32_t low = 0;
     for (uint32_t span = cells; span > 1;) {
@@ -92,8 +98,6 @@ DEVICE uint32_t invert_cdf(const float *cdf, uint32_t cells, float u, float *sam
         low += cdf[low + half] <= u ? half : 0;
         span -= half;
     }
-    float within = quick_divide(u - cdf[low], cdf[low + 1] - cdf[low]);
-    *sample = ((float)low + clampf(within, 0.0f, 0.999f)) / (float)cells;
     return low;
 }
 

@@ -12,11 +12,24 @@ DEVICE const Medium *path_medium(const SceneView *scene, const Path *path)
     return medium_within(scene->volumes, seen);
 }
 
+DEVICE bool has_media(const SceneView *scene, uint32_t features)
+{
+    return (features & FEATURE_VOLUMES) && (scene->shade_kinds >> SHADE_MEDIUM & 1u);
+}
+
+DEVICE DistanceSample draw_distance(const Wave *wave, const Path *path, const Medium *medium,
+                                    float t_max)
+{
+    Vec2 u = sample_pair(path_sampler(wave, path->number),
+                         step_dimension(path->steps, DIMENSION_DISTANCE));
+    return sample_distance(medium, path->throughput, t_max, u);
+}
+
 /* Multiplies the queued throughput by the distance sample's weight. True if the ray scatters before
  * `t_max`, and then the queued hit's t is where. */
 DEVICE bool sample_medium(const Wave *wave, uint32_t slot, float t_max, uint32_t features)
 {
-    if (!(features & FEATURE_VOLUMES) || !(wave->scene.shade_kinds >> SHADE_MEDIUM & 1u)) {
+    if (!has_media(&wave->scene, features)) {
         return false;
     }
     Path path = load_path(&wave->paths, slot, features);
@@ -24,9 +37,7 @@ DEVICE bool sample_medium(const Wave *wave, uint32_t slot, float t_max, uint32_t
     if (is_vacuum(medium)) {
         return false;
     }
-    Vec2 u = sample_pair(path_sampler(wave, path.number),
-                         step_dimension(path.steps, DIMENSION_DISTANCE));
-    DistanceSample sample = sample_distance(medium, path.throughput, t_max, u);
+    DistanceSample sample = draw_distance(wave, &path, medium, t_max);
     PathThroughput throughput = {mul(path.throughput, sample.weight), path.pdf};
     wave->paths.throughput[slot] = throughput;
     wave->hits.hit[slot].t = sample.distance;

@@ -6,6 +6,7 @@
 #include "kernels/film/accumulate.h"
 #include "kernels/film/adaptive.h"
 #include "kernels/integrators/centers.h"
+#include "kernels/integrators/laser/emit.h"
 #include "kernels/integrators/path_tracer.h"
 #include "kernels/integrators/photon/emit.h"
 #include "kernels/integrators/splat.h"

@@ -19,7 +19,8 @@
 /* X(name, how many threads, what thread i does), given `wave` and `features`. The lists go by the
  * BSDFs that a pass must be compiled with. The shading passes are in the order of ShadeKind. */
 #define WAVE_PASSES(X) \
-    ONE_BSDF_PASSES(X) EXTENDED_PASSES(X) NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X) CATCHER_PASSES(X)
+    ONE_BSDF_PASSES(X) \
+    EXTENDED_PASSES(X) NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X) CATCHER_PASSES(X) LASER_PASSES(X)
 
 /* A back end has a file for each of these. */
 #define ONE_BSDF_PASSES(X) \
@@ -46,6 +47,10 @@
     X(LOCATE_SOURCES, wave->photons.bounded_count, locate_source(wave, i))                  \
     X(EMIT_PHOTONS, wave->counts->fresh, emit_photon(wave, i))                              \
     X(SORT_PHOTONS, (uint32_t)*wave->photons.stored_count, sort_photon(&wave->photons, i))  \
+    X(LOCATE_LASERS, wave->lasers.count, locate_laser(wave, i))                             \
+    X(RECORD_AIMS, wave->counts->paths, record_aim(wave, i, features))                      \
+    X(EMIT_BEAMS, wave->counts->fresh, emit_beam(wave, i, features))                        \
+    X(EMPTY_SHADOWS, 1, empty_shadow_queue(wave))                                           \
     X(SPLAT_BY_PIXEL, wave->batch.pixel_count, splat_pixel(wave, i))                        \
     X(TOTAL_BINS, wave->batch.pixel_count, total_bins(wave, i))                             \
     X(CLAMP, wave->counts->started, clamp_sample(wave, i))                                  \
@@ -66,6 +71,10 @@
     X(WHITTED, wave->counts->paths, whitted_step(wave, i, features))           \
     X(SCATTER_PHOTONS, wave->counts->paths, scatter_photon(wave, i, features)) \
     X(RECORD_SURFACE, wave->counts->paths, record_surface(wave, i, features))
+
+#define LASER_PASSES(X)                                                    \
+    X(ADVANCE_BEAMS, wave->counts->paths, advance_beam(wave, i, features)) \
+    X(CONNECT_TO_SPOTS, wave->counts->paths, connect_to_spot(wave, i, features))
 
 /* The first gathers photons, so it takes the scene's own features. */
 #define CATCHER_PASSES(X)                                                                    \

@@ -10,6 +10,7 @@
 #include "kernels/film/bins.h"
 #include "kernels/film/planes.h"
 #include "kernels/integrators/photon/map.h"
+#include "kernels/light/laser.h"
 #include "kernels/medium/volume_stack.h"
 #include "kernels/scene.h"
 
@@ -120,6 +121,19 @@ typedef struct {
     HitQueue hits;
     CatcherSample *samples; /* one for each path of the batch; NULL if the scene has no catcher */
 } CaughtPaths;
+
+/* Where a sample's camera ray hits. */
+typedef struct ALIGNED(16) {
+    Vec3 point;
+    uint32_t has_hit;
+} LaserAim;
+
+/* Where each sample's laser beam has landed, by the path's number; see integrators/laser/. */
+typedef struct {
+    PathQueue beams; /* as they arrive; one that has no spot has no throughput */
+    HitQueue hits;
+    LaserAim *aims;
+} LaserSpots;
 
 /* The tables that make a scene bare; see kernels/film/catcher.h. */
 typedef struct {
@@ -250,6 +264,8 @@ typedef struct {
     Bins bins;
     PhotonMap photons;
     SplatCloud cloud;
+    Lasers lasers;
+    LaserSpots spots;
     uint32_t trace_stage;
     CaughtPaths caught;
     BareScene bare;

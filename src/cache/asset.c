@@ -23,6 +23,7 @@ void asset_free(Asset *asset)
     model_free(&asset->model);
     model_info_free(&asset->info);
     texels_free(&asset->image);
+    photometry_free(&asset->photometry);
     transcript_free(&asset->warnings);
     release(asset->error);
     release(asset->path);
@@ -38,7 +39,9 @@ static const StoreKind ASSETS = {dispose_asset};
 
 static const FileRecords *sources_of(const Asset *asset)
 {
-    return asset->kind == ASSET_MODEL ? &asset->model.sources : &asset->image.sources;
+    return asset->kind == ASSET_MODEL   ? &asset->model.sources
+           : asset->kind == ASSET_IMAGE ? &asset->image.sources
+                                        : &asset->photometry.sources;
 }
 
 /* A scene can render without an image that fails to decode, and its fingerprint then needs the hash
@@ -63,15 +66,25 @@ typedef struct {
     const MeshMap *embedded;
 } Reading;
 
+static bool read_by_kind(Asset *asset, const MeshMap *embedded, Error *error)
+{
+    switch (asset->kind) {
+    case ASSET_MODEL:
+        return model_read(&asset->model, asset->path, error);
+    case ASSET_PHOTOMETRY:
+        return ies_read(&asset->photometry, asset->path, error);
+    default:
+        return embedded ? mesh_map_read(&asset->image, embedded, error)
+                        : read_image_file(&asset->image, asset->path, error);
+    }
+}
+
 static void decode(void *argument)
 {
     const Reading *reading = argument;
     Asset *asset = reading->asset;
     Error error = {0};
-    bool is_read = asset->kind == ASSET_MODEL ? model_read(&asset->model, asset->path, &error)
-                   : reading->embedded ? mesh_map_read(&asset->image, reading->embedded, &error)
-                                       : read_image_file(&asset->image, asset->path, &error);
-    if (!is_read) {
+    if (!read_by_kind(asset, reading->embedded, &error)) {
         asset->error = allocate(1, sizeof error);
         *asset->error = error;
     }
@@ -121,7 +134,8 @@ size_t image_bytes(const Texels *image)
 
 void asset_store(SceneCache *cache, uint64_t key, Asset *asset)
 {
-    size_t bytes = texels_memory(&asset->image) + model_bytes(&asset->model);
+    size_t bytes = texels_memory(&asset->image) + model_bytes(&asset->model) +
+                   asset->photometry.values.capacity * sizeof(float);
     store_add(&cache->store, &ASSETS, key, asset, bytes);
 }
 
@@ -129,7 +143,7 @@ void asset_store(SceneCache *cache, uint64_t key, Asset *asset)
 static bool is_current(Asset *asset, uint64_t run_start)
 {
     bool is_same_run = asset->read_in_run >= run_start;
-    if (asset->error && (asset->kind == ASSET_MODEL || !is_same_run)) {
+    if (asset->error && (asset->kind != ASSET_IMAGE || !is_same_run)) {
         return false;
     }
     return file_records_hold(sources_of(asset), is_same_run);

@@ -1,11 +1,12 @@
-/* A decoded model or image as the cache holds it, with what tells whether it is still current. */
+/* A decoded file as the cache holds it, with what tells whether it is still current. */
 #pragma once
 
 #include "src/cache/cache.h"
 #include "src/cache/transcript.h"
 #include "src/compile/models/model_info.h"
+#include "src/import/ies.h"
 
-typedef enum { ASSET_MODEL, ASSET_IMAGE, ASSET_KIND_COUNT } AssetKind;
+typedef enum { ASSET_MODEL, ASSET_IMAGE, ASSET_PHOTOMETRY, ASSET_KIND_COUNT } AssetKind;
 
 typedef struct Asset {
     AssetKind kind;
@@ -22,6 +23,7 @@ typedef struct Asset {
     Model model;
     ModelInfo info;
     Texels image;
+    Photometry photometry;
 } Asset;
 
 /* Makes an empty asset, for asset_read to fill. */

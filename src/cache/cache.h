@@ -8,6 +8,9 @@
  *   flat scene    the scene graph, without lights and camera      compile/shapes.c
  *   light tree    the emitters and point lights                   compile/lights/lights.c
  *   sky tables    the texture                                     compile/lights/environment_map.c
+ *   atmosphere    the haze                                        compile/lights/sky/sky.c
+ *   sky image     the haze and the sun's elevation                compile/lights/sky/sky.c
+ *   profile       its IES file's asset                            compile/lights/profile.c
  *   photon CDF    the lights' powers                              compile/view/photon_setup.c
  *
  * A key covers all that its value depends on, so an image never depends on what the cache holds.

@@ -43,10 +43,15 @@ Asset *request_map_image(Compiler *compiler, const MeshMap *map)
     return request_asset(compiler, ASSET_IMAGE, map->path, map->embedded ? map : NULL);
 }
 
+static Property file_property(AssetKind kind)
+{
+    return kind == ASSET_PHOTOMETRY ? PROP_PROFILE : PROP_FILE;
+}
+
 Asset *request_node_file(Compiler *compiler, AssetKind kind, const Node *node)
 {
     const char *path =
-        description_find_file(compiler->description, node, PROP_FILE, compiler->error);
+        description_find_file(compiler->description, node, file_property(kind), compiler->error);
     return path ? request_asset(compiler, kind, path, NULL) : NULL;
 }
 
@@ -113,7 +118,7 @@ void list_asset_files(Compiler *compiler, const Asset *asset)
 bool accept_asset(Compiler *compiler, const Node *node, const Asset *asset)
 {
     if (asset->error) {
-        fail_at_property(compiler, node, PROP_FILE, "%s", asset->error->message);
+        fail_at_property(compiler, node, file_property(asset->kind), "%s", asset->error->message);
         compiler->error->status = asset->error->status;
         return false;
     }

@@ -6,7 +6,7 @@
 /* Each gives an asset that may be empty until read_assets. Two names of one file give one asset. */
 Asset *request_map_image(Compiler *compiler, const MeshMap *map);
 
-/* For the node's `file`. NULL, after an error at the node, if there is no such file. */
+/* For the node's `file`, or a light's `profile`. NULL, after an error there, if it is missing. */
 Asset *request_node_file(Compiler *compiler, AssetKind kind, const Node *node);
 
 /* Reads the requested assets that were not in the cache, several at a time, and counts the time as
@@ -16,7 +16,7 @@ void read_assets(Compiler *compiler);
 /* Adds the asset's files to those that the frame depends on. */
 void list_asset_files(Compiler *compiler, const Asset *asset);
 
-/* Fails at the node's `file` if the asset could not be read, and else lists its files. */
+/* Fails at that property if the asset could not be read, and else lists its files. */
 bool accept_asset(Compiler *compiler, const Node *node, const Asset *asset);
 
 void asset_table_free(AssetTable *table);

@@ -89,6 +89,9 @@ void scene_free(Scene *scene)
     array_free(&scene->ramp_values);
     array_free(&scene->volumes);
     array_free(&scene->point_lights);
+    array_free(&scene->light_profiles);
     array_free(&scene->distant_lights);
-    array_free(&scene->sky_tables);
+    array_free(&scene->lasers);
+    array_free(&scene->laser_cdf);
+    array_free(&scene->light_tables);
 }

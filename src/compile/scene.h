@@ -98,8 +98,11 @@ typedef struct {
     ARRAY(float) ramp_values;
     ARRAY(Volume) volumes;
     ARRAY(PointLight) point_lights;
+    ARRAY(LightProfile) light_profiles;
     ARRAY(DistantLight) distant_lights;
-    ARRAY(SceneBuffer) sky_tables; /* on the device they lie end to end */
+    ARRAY(Laser) lasers;
+    ARRAY(float) laser_cdf;
+    ARRAY(SceneBuffer) light_tables; /* on the device they lie end to end */
 
     uint64_t shapes_key; /* a hash of all that the next seven, and `geometries`, were made from */
     BORROWED(GeometryUse) geometry_uses;

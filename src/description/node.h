@@ -38,6 +38,8 @@ typedef enum {
     NODE_SPOT_LIGHT,
     NODE_SUN,
     NODE_ENVIRONMENT,
+    NODE_SKY,
+    NODE_LASER,
     NODE_DIFFUSE,
     NODE_METAL,
     NODE_GLASS,
@@ -142,6 +144,13 @@ typedef enum {
     X(IRRADIANCE, "irradiance")                     \
     X(ANGLE, "angle")                               \
     X(BLEND, "blend")                               \
+    X(POWER, "power")                               \
+    X(CONFOCAL, "confocal")                         \
+    X(PROFILE, "profile")                           \
+    X(ELEVATION, "elevation")                       \
+    X(AZIMUTH, "azimuth")                           \
+    X(HAZE, "haze")                                 \
+    X(SUN, "sun")                                   \
     X(OPERATION, "operation")                       \
     X(A, "a")                                       \
     X(B, "b")                                       \

@@ -98,6 +98,9 @@ const KindInfo kind_table[KIND_COUNT] = {
     [PROP_BUMP_HEIGHT] = {KIND_NUMBER, "the length that a height of 1 stands for", DEFAULT(0.01)}, \
     [PROP_NAME] = {KIND_STRING, "a label for Cryptomatte", .unset = "that of its type"}
 
+#define PROFILE_FIELD \
+    [PROP_PROFILE] = {KIND_FILE, "an IES file that shapes its light, with the intensity as its peak", .unset = "none"}
+
 #define PATTERN_FIELDS                                                    \
     [PROP_A] = {KIND_COLOR, "one value", ALL(0), AT_LEAST(0), OR_TEXTURE}, \
     [PROP_B] = {KIND_COLOR, "the other", ALL(1), AT_LEAST(0), OR_TEXTURE}
@@ -264,6 +267,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
     [NODE_POINT_LIGHT] = {"point_light", CLASS_LIGHT, "light from one point, equal in all directions", .fields = {
         [PROP_POSITION] = {KIND_VECTOR, "where it is", ALL(0)},
         [PROP_INTENSITY] = {KIND_COLOR, "in W/sr", ALL(1), AT_LEAST(0)},
+        PROFILE_FIELD,
     }},
     [NODE_SPOT_LIGHT] = {"spot_light", CLASS_LIGHT, "light from one point, in a cone", .fields = {
         [PROP_POSITION] = {KIND_VECTOR, "where it is", ALL(0)},
@@ -271,6 +275,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_DIRECTION] = {KIND_DIRECTION, "the way it points", DEFAULT(0, -1, 0)},
         [PROP_ANGLE] = {KIND_NUMBER, "degrees from its axis to its edge", DEFAULT(30), FROM_TO(0, 180)},
         [PROP_BLEND] = {KIND_NUMBER, "degrees inside the edge over which it fades", DEFAULT(5), FROM_TO(0, 180)},
+        PROFILE_FIELD,
     }},
     [NODE_SUN] = {"sun", CLASS_LIGHT, "light from one direction, infinitely far away", .fields = {
         [PROP_DIRECTION] = {KIND_DIRECTION, "the way its light travels", DEFAULT(0, -1, 0)},
@@ -282,6 +287,21 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
                         AT_LEAST(0), OR_TEXTURE},
         [PROP_STRENGTH] = {KIND_NUMBER, "multiplies the colour", DEFAULT(1), AT_LEAST(0)},
         ROTATE_FIELD,
+    }},
+    [NODE_SKY] = {"sky", CLASS_LIGHT, "the Earth's air and its sun, in place of an environment", .fields = {
+        [PROP_ELEVATION] = {KIND_NUMBER, "degrees from the horizon up to the sun; below 0 is twilight", DEFAULT(45),
+                            FROM_TO(-90, 90)},
+        [PROP_AZIMUTH] = {KIND_NUMBER, "degrees round to the sun: 0 is toward -Z, and 90 toward +X", DEFAULT(0)},
+        [PROP_HAZE] = {KIND_NUMBER, "dust and droplets: 0 is pure air, 1 a clear day, and 5 a hazy one", DEFAULT(1),
+                       FROM_TO(0, 20)},
+        [PROP_STRENGTH] = {KIND_NUMBER, "outside the air, the sun's irradiance is 4 times this", DEFAULT(1), AT_LEAST(0)},
+        [PROP_SUN] = {KIND_BOOL, "false leaves out the sun's disc, but not the glow around it", DEFAULT(true)},
+    }},
+    [NODE_LASER] = {"laser", CLASS_LIGHT, "a beam without width, whose spot lights the scene", .fields = {
+        [PROP_POSITION] = {KIND_VECTOR, "where the beam starts", ALL(0)},
+        [PROP_DIRECTION] = {KIND_DIRECTION, "the way it points", DEFAULT(0, 0, -1)},
+        [PROP_POWER] = {KIND_COLOR, "in watts", ALL(1), AT_LEAST(0)},
+        [PROP_CONFOCAL] = {KIND_BOOL, "true aims it, for each sample, at what the camera ray hits", DEFAULT(false)},
     }},
 
     [NODE_DIFFUSE] = {"diffuse", CLASS_MATERIAL, "a matte, Lambertian surface", .fields = {

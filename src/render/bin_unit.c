@@ -25,8 +25,8 @@ static double brightest_radiance(const Scene *scene)
     return (double)brightest;
 }
 
-/* Roughly what the point lights would make of a surface that is as far from them as the scene is
- * wide. */
+/* Roughly what point lights and lasers would make of a surface that is as far from them as the
+ * scene is wide. */
 static double point_lit_radiance(const Scene *scene)
 {
     Box bounds = box_between(scene->path.camera.position, scene->path.camera.position);
@@ -35,6 +35,9 @@ static double point_lit_radiance(const Scene *scene)
         const PointLight *light = &scene->point_lights.items[i];
         bounds = box_union(bounds, box_between(light->position, light->position));
         intensity += average(light->intensity);
+    }
+    for (size_t i = 0; i < scene->lasers.count; i++) {
+        intensity += average(scene->lasers.items[i].power) * INV_PI;
     }
     for (size_t i = 0; i < scene->instance_bounds.count; i++) {
         bounds = box_union(bounds, scene->instance_bounds.items[i]);

@@ -70,14 +70,14 @@ static Resident make_top_level(const DeviceScene *loaded, const Recipe *recipe)
     return top_level;
 }
 
-static Resident make_sky_tables(const DeviceScene *loaded, const Recipe *recipe)
+static Resident make_light_tables(const DeviceScene *loaded, const Recipe *recipe)
 {
     Device *device = loaded->device;
     const Scene *scene = recipe->source;
     char *buffer = device_allocate(device, recipe->bytes);
     size_t offset = 0;
-    for (size_t i = 0; buffer && i < scene->sky_tables.count; i++) {
-        const SceneBuffer *tables = &scene->sky_tables.items[i];
+    for (size_t i = 0; buffer && i < scene->light_tables.count; i++) {
+        const SceneBuffer *tables = &scene->light_tables.items[i];
         device_copy(device, buffer + offset, tables->data, tables->bytes);
         offset += tables->bytes;
     }
@@ -93,7 +93,7 @@ typedef enum {
     SLOT_MATERIAL_EXTENSIONS,
     SLOT_LIGHTS,
     SLOT_LIGHT_TREE,
-    SLOT_SKY_TABLES,
+    SLOT_LIGHT_TABLES,
     SLOT_PHOTON_CDF,
     SLOT_ALBEDO_TABLES,
     SLOT_FIRST_GEOMETRY
@@ -118,12 +118,12 @@ static Recipe buffer_recipe(SceneBuffer buffer)
         .make = make_buffer, .key = buffer.key, .source = buffer.data, .bytes = buffer.bytes};
 }
 
-static Recipe sky_tables_recipe(const Scene *scene)
+static Recipe light_tables_recipe(const Scene *scene)
 {
-    Recipe recipe = {.make = make_sky_tables, .source = scene};
-    for (size_t i = 0; i < scene->sky_tables.count; i++) {
-        recipe.key = hash_bytes(recipe.key, &scene->sky_tables.items[i].key, sizeof(uint64_t));
-        recipe.bytes += scene->sky_tables.items[i].bytes;
+    Recipe recipe = {.make = make_light_tables, .source = scene};
+    for (size_t i = 0; i < scene->light_tables.count; i++) {
+        recipe.key = hash_bytes(recipe.key, &scene->light_tables.items[i].key, sizeof(uint64_t));
+        recipe.bytes += scene->light_tables.items[i].bytes;
     }
     return recipe;
 }
@@ -179,8 +179,8 @@ static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)
         return ARRAY_RECIPE(scene->lights_key, &scene->lights);
     case SLOT_LIGHT_TREE:
         return ARRAY_RECIPE(scene->lights_key, &scene->light_tree);
-    case SLOT_SKY_TABLES:
-        return sky_tables_recipe(scene);
+    case SLOT_LIGHT_TABLES:
+        return light_tables_recipe(scene);
     case SLOT_PHOTON_CDF:
         return buffer_recipe(scene->photons.source_cdf);
     default:
@@ -373,9 +373,12 @@ static void load_lights(DeviceScene *loaded, const Scene *scene)
     Lights *lights = &loaded->view.lights;
     lights->bounded = load_slot(loaded, scene, SLOT_LIGHTS).buffer;
     lights->tree = load_slot(loaded, scene, SLOT_LIGHT_TREE).buffer;
-    lights->tables = load_slot(loaded, scene, SLOT_SKY_TABLES).buffer;
+    lights->tables = load_slot(loaded, scene, SLOT_LIGHT_TABLES).buffer;
     lights->points = UPLOAD(&scene->point_lights);
     lights->point_count = (uint32_t)scene->point_lights.count;
+    if (scene->light_profiles.count > 0) {
+        lights->profiles = UPLOAD(&scene->light_profiles);
+    }
     lights->distant = UPLOAD(&scene->distant_lights);
     lights->distant_count = (uint32_t)scene->distant_lights.count;
     loaded->photon_source_cdf = load_slot(loaded, scene, SLOT_PHOTON_CDF).buffer;

@@ -18,6 +18,7 @@ struct Renderer {
     uint32_t listed; /* pixels that take the next sample */
     PhotonMap photon_map;
     PhotonSettings photons;
+    Lasers lasers;
     SplatCloud cloud;
     uint32_t cloud_points;
     BareScene bare;
@@ -44,6 +45,9 @@ static void release_integrator(Renderer *renderer)
     renderer->photon_map.source_cdf = NULL; /* it belongs to the device's scene */
     photon_map_release(renderer->device, &renderer->photon_map);
     device_release(renderer->device, renderer->cloud.points);
+    device_release(renderer->device, renderer->lasers.items);
+    device_release(renderer->device, renderer->lasers.cdf);
+    renderer->lasers = (Lasers){0};
     renderer->photon_map = (PhotonMap){0};
     renderer->cloud = (SplatCloud){0};
     bare_scene_free(&renderer->bare, renderer->device);
@@ -77,6 +81,18 @@ static void load_photons(Renderer *renderer, const Scene *scene)
     photon_map_allocate(device, &renderer->photon_map, &renderer->photons, scene->path.max_bounces);
 }
 
+static void load_lasers(Renderer *renderer, const Scene *scene)
+{
+    Device *device = renderer->device;
+    Lasers *lasers = &renderer->lasers;
+    lasers->items = device_upload(device, scene->lasers.items, array_bytes(&scene->lasers));
+    lasers->cdf = device_upload(device, scene->laser_cdf.items, array_bytes(&scene->laser_cdf));
+    lasers->count = (uint32_t)scene->lasers.count;
+    for (size_t i = 0; i < scene->lasers.count; i++) {
+        lasers->has_confocal |= scene->lasers.items[i].is_confocal;
+    }
+}
+
 static void load_cloud(Renderer *renderer, const SplatSetup *setup)
 {
     renderer->cloud = setup->cloud;
@@ -107,6 +123,7 @@ static WaveNeeds needs_of(const Scene *scene, const DeviceFilm *film)
         .shadow_rays = path->max_shadow_rays,
         .features = scene->features,
         .sorted_kinds = sorts ? scene->shade_kinds : 0,
+        .has_lasers = scene->lasers.count > 0,
     };
     uint32_t glassy_kinds = 1u << SHADE_GLASS | 1u << SHADE_PRINCIPLED | 1u << SHADE_EXTENDED;
     if (path->integrator == INTEGRATOR_WHITTED && (scene->shade_kinds & glassy_kinds)) {
@@ -155,11 +172,15 @@ static void bind_waves(Renderer *renderer, const Scene *scene)
         Wave *wave = &renderer->waves.waves[i];
         wave->scene = renderer->scene.view;
         wave->photons = renderer->photon_map;
+        wave->lasers = renderer->lasers;
         wave->cloud = renderer->cloud;
         wave->bare = renderer->bare;
         if ((scene->features & FEATURE_VOLUMES) && scene->path.integrator != INTEGRATOR_SPLAT) {
             device_run_pass(renderer->device, PASS_LOCATE_CAMERA, wave);
         }
+    }
+    if ((scene->features & FEATURE_VOLUMES) && renderer->lasers.count > 0) {
+        device_run_pass(renderer->device, PASS_LOCATE_LASERS, renderer->waves.waves);
     }
 }
 
@@ -199,6 +220,9 @@ static bool try_load(Renderer *renderer, const Scene *scene, Error *error)
         load_cloud(renderer, &scene->splat);
     } else {
         device_scene_load(&renderer->scene, device, scene);
+    }
+    if (scene->lasers.count > 0) {
+        load_lasers(renderer, scene);
     }
     if (scene->film.has_catcher) {
         renderer->bare = bare_scene_load(device, scene);

@@ -9,6 +9,7 @@ static const Pass generate_passes[] = {
     [PATHS_RADIANCE] = PASS_GENERATE,      [PATHS_WHITTED] = PASS_GENERATE,
     [PATHS_PHOTON] = PASS_EMIT_PHOTONS,    [PATHS_AOV] = PASS_GENERATE,
     [PATHS_CENTER] = PASS_GENERATE_CENTER, [PATHS_CAUGHT] = PASS_RESUME_CAUGHT,
+    [PATHS_AIM] = PASS_GENERATE,           [PATHS_BEAM] = PASS_EMIT_BEAMS,
 };
 
 static void start_paths(Device *device, const Wave *wave, PathKind kind)
@@ -16,7 +17,7 @@ static void start_paths(Device *device, const Wave *wave, PathKind kind)
     device_run_pass(device, generate_passes[kind], wave);
     if (kind == PATHS_CAUGHT) {
         device_run_pass(device, PASS_LEAVE_OUT_FRESH, wave);
-    } else if (kind != PATHS_PHOTON && wave->settings.camera.near > 0.0f) {
+    } else if (kind != PATHS_PHOTON && kind != PATHS_BEAM && wave->settings.camera.near > 0.0f) {
         device_run_pass(device, PASS_CLIP, wave);
     }
 }
@@ -40,6 +41,18 @@ static void shade_by_kind(Device *device, const Wave *wave)
     }
 }
 
+/* The shadow rays to the spots are traced at once, so they need no room or sums of their own. */
+static void add_laser_light(Device *device, const Wave *wave, PathKind kind)
+{
+    if (kind == PATHS_PHOTON) {
+        device_run_pass(device, PASS_ADVANCE_BEAMS, wave);
+    } else if (kind == PATHS_RADIANCE || kind == PATHS_WHITTED) {
+        device_run_pass(device, PASS_CONNECT_TO_SPOTS, wave);
+        device_run_pass(device, PASS_SHADOW, wave);
+        device_run_pass(device, PASS_EMPTY_SHADOWS, wave);
+    }
+}
+
 /* Every pass of a round, in order. The queues' lengths stay on the device, so the host learns a few
  * rounds late that the paths have ended; a pass over an empty queue does nothing. */
 static void run_rounds(Device *device, Wave *wave, PathKind kind)
@@ -55,6 +68,9 @@ static void run_rounds(Device *device, Wave *wave, PathKind kind)
             start_paths(device, wave, kind);
         }
         device_run_pass(device, PASS_INTERSECT, wave);
+        if (wave->lasers.count > 0) {
+            add_laser_light(device, wave, kind);
+        }
         switch (kind) {
         case PATHS_RADIANCE:
         case PATHS_CAUGHT:
@@ -74,6 +90,12 @@ static void run_rounds(Device *device, Wave *wave, PathKind kind)
             break;
         case PATHS_CENTER:
             device_run_pass(device, PASS_RECORD_CENTER, wave);
+            break;
+        case PATHS_AIM:
+            device_run_pass(device, PASS_RECORD_AIMS, wave);
+            break;
+        case PATHS_BEAM:
+            device_run_pass(device, PASS_ADVANCE_BEAMS, wave);
             break;
         }
         swap_path_queues(wave);
@@ -96,8 +118,21 @@ static void light_catchers(Device *device, Wave wave)
     device_run_pass(device, PASS_ACCUMULATE_CATCHER, &wave);
 }
 
+/* A beam's random numbers must be independent of its camera path's, so it has another seed. */
+static void trace_beams(Device *device, Wave wave)
+{
+    if (wave.lasers.has_confocal) {
+        run_rounds(device, &wave, PATHS_AIM);
+    }
+    wave.settings.seed = hash_word(~wave.settings.seed);
+    run_rounds(device, &wave, PATHS_BEAM);
+}
+
 static void trace_image_paths(Device *device, Wave *wave, PathKind kind)
 {
+    if (wave->lasers.count > 0) {
+        trace_beams(device, *wave);
+    }
     if (wave->caught.samples) {
         device_run_pass(device, PASS_CLEAR_CATCHER, wave);
     }

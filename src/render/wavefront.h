@@ -12,6 +12,8 @@ typedef enum {
     PATHS_AOV,    /* albedo, normals and mattes */
     PATHS_CENTER, /* one through each pixel's centre: depth, position and uv */
     PATHS_CAUGHT, /* the first two kinds, resumed from the shadow catchers that they hit */
+    PATHS_AIM,    /* camera rays, for confocal lasers to aim at */
+    PATHS_BEAM,   /* from the lasers, one for each sample */
 } PathKind;
 
 /* Follows every path of the wave's batch to its end. */

@@ -43,6 +43,15 @@ static CaughtPaths suballocate_caught(Suballocator *parts, uint32_t capacity, ui
     return caught;
 }
 
+static LaserSpots suballocate_spots(Suballocator *parts, uint32_t capacity, uint32_t features)
+{
+    LaserSpots spots;
+    spots.beams = suballocate_paths(parts, capacity, features);
+    spots.hits = suballocate_hits(parts, capacity, features);
+    spots.aims = suballocate(parts, capacity, sizeof(LaserAim));
+    return spots;
+}
+
 /* Gives the bytes that all the waves take. */
 static size_t suballocate_waves(WaveSet *set, uint32_t capacity, void *memory)
 {
@@ -66,6 +75,9 @@ static size_t suballocate_waves(WaveSet *set, uint32_t capacity, void *memory)
             wave->stacks =
                 suballocate_paths(&parts, set->batch_paths * needs.stack_depth, needs.features);
             wave->stack_heights = suballocate(&parts, set->batch_paths, sizeof(uint32_t));
+        }
+        if (needs.has_lasers) {
+            wave->spots = suballocate_spots(&parts, set->batch_paths, needs.features);
         }
         if (needs.features & FEATURE_SHADOW_CATCHER) {
             wave->caught = suballocate_caught(&parts, set->batch_paths, needs.features);
@@ -105,7 +117,8 @@ static void allocate_waves(WaveSet *set, Device *device, WaveNeeds needs)
     set->count = tuning.waves;
     set->waves = allocate((size_t)set->count, sizeof(Wave));
     /* A stored path takes the room of about four accumulators. */
-    uint32_t stored_paths = needs.stack_depth + (needs.features & FEATURE_SHADOW_CATCHER ? 1 : 0);
+    uint32_t stored_paths = needs.stack_depth + (needs.features & FEATURE_SHADOW_CATCHER ? 1 : 0) +
+                            (needs.has_lasers ? 1 : 0);
     set->batch_paths =
         share_of(tuning.batch_paths, needs.accumulators + 4 * stored_paths, needs.paths);
     uint32_t capacity = share_of(tuning.wave_paths, needs.shadow_rays, set->batch_paths);
@@ -123,7 +136,8 @@ static bool are_same(WaveNeeds a, WaveNeeds b)
 {
     return a.paths == b.paths && a.accumulators == b.accumulators &&
            a.shadow_rays == b.shadow_rays && a.stack_depth == b.stack_depth &&
-           a.features == b.features && a.slowness == b.slowness && a.sorted_kinds == b.sorted_kinds;
+           a.features == b.features && a.slowness == b.slowness &&
+           a.sorted_kinds == b.sorted_kinds && a.has_lasers == b.has_lasers;
 }
 
 void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs)

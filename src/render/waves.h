@@ -11,6 +11,7 @@ typedef struct {
     uint32_t features;
     uint32_t slowness;     /* its rays may take this many times as long as usual; 0 is as 1 */
     uint32_t sorted_kinds; /* a bit for each ShadeKind that needs a queue */
+    bool has_lasers;
 } WaveNeeds;
 
 /* Two waves for a card, and one for each of a CPU's threads. As stored, all are in MAIN_STREAM.

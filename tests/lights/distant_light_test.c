@@ -80,6 +80,22 @@ Test(distant_light, a_map_with_a_small_sun_past_the_range_of_halves)
     check_sky_map("environment { color = image { file = \"sky.hdr\" } }", vec3(1, 1, 0));
 }
 
+/* Near its sun, a sample's radiance over its density must be the same wherever it falls. */
+Test(distant_light, a_maps_density_follows_its_bilinear_lookup)
+{
+    LitPoint lit;
+    write_sky_map();
+    light_point(&lit, "environment { color = image { file = \"sky.hdr\" } }");
+    DistantEval middle = eval_sky(&lit, normalize(vec3(1, 1, 0)));
+    for (uint32_t i = 0; i < 1000; i++) {
+        LightSample sample = unoccluded_sample(&lit, seeded_draw(i));
+        float ratio = sample.radiance.x / sample.pdf * middle.pdf / middle.radiance.x;
+        cr_assert(fabsf(sample.direction.y) > 0.9f || fabsf(ratio - 1) < 0.06f, "%g",
+                  (double)ratio);
+    }
+    compiled_free(&lit.compiled);
+}
+
 Test(distant_light, a_map_that_is_turned_and_mirrored)
 {
     check_sky_map("group { scale = [-2, 2, 2]; environment { rotate = [0, 0, 15]\n"

@@ -39,7 +39,7 @@ static bool reaches(const LitPoint *lit, size_t index)
     for (uint32_t i = 0; i < 8; i++) {
         LightSample sample =
             light->kind == LIGHT_POINT
-                ? point_light_sample(scene->lights.points + light->index, context)
+                ? point_light_sample(&scene->lights, light->index, context, scene->features)
                 : area_light_sample(scene, light, context, seeded_draw(i), scene->features);
         bool is_above = !has_normal(context) || dot(sample.direction, context.normal) > 0.0f;
         if (is_above && sample.pdf > 0.0f && sample.radiance.x > 0.0f) {

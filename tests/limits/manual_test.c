@@ -7,6 +7,7 @@
 #include "src/compile/limits.h"
 #include "src/description/limits.h"
 #include "src/description/node_table.h"
+#include "src/import/ies.h"
 #include "src/import/image/texels.h"
 #include "src/import/mesh/mesh_builder.h"
 #include "src/import/model.h"
@@ -40,6 +41,7 @@ Test(limits, the_manual_states_each)
         {"points", MAX_SPLAT_POINTS},
         {"nodes in a glTF", MODEL_MAX_DEPTH},
         {"corners", MESH_MAX_CORNERS},
+        {"angles of", IES_MAX_ANGLES},
         {"textures", MAX_TEXTURE_DEPTH},
         {"operations in", MAX_PROGRAM_LENGTH},
         {"numbers that a texture", MAX_PROGRAM_REGISTERS},

@@ -1,6 +1,7 @@
 /* Photon emission. A light is chosen in proportion to its power. */
 #pragma once
 
+#include "kernels/integrators/laser/emit.h"
 #include "kernels/integrators/photon/history.h"
 #include "kernels/light/lights.h"
 #include "kernels/wavefront/locate.h"
@@ -13,15 +14,26 @@ typedef struct {
     uint32_t entered; /* the volume that the ray starts in, if it leaves a shape's back */
 } EmissionSample;
 
-DEVICE EmissionSample emit_from_point(const PointLight *light, Vec2 u)
+/* A direction, with the profile's value over its density. Without a profile that value is 1. */
+DEVICE ProfileSample sample_point_direction(const SceneView *scene, const PointLight *light, Vec2 u)
 {
+    if (has_profile(light, scene->features)) {
+        return profile_sample(scene->lights.tables, scene->lights.profiles + light->profile, u);
+    }
     bool is_spot = light->cos_edge >= -1.0f;
     float versine = is_spot ? 1.0f - light->cos_edge : 2.0f;
     Vec3 direction = sample_cone(u, versine);
     direction = is_spot ? from_local(basis_from_normal(light->direction), direction) : direction;
+    ProfileSample sample = {direction, 2.0f * PI * versine};
+    return sample;
+}
+
+DEVICE EmissionSample emit_from_point(const SceneView *scene, const PointLight *light, Vec2 u)
+{
+    ProfileSample sample = sample_point_direction(scene, light, u);
     EmissionSample emission = {
-        light->position, direction,
-        scale(light->intensity, spot_falloff(light, direction) * 2.0f * PI * versine),
+        light->position, sample.direction,
+        scale(light->intensity, spot_falloff(light, sample.direction) * sample.weight),
         PHOTON_DELTA_CHAIN, NO_VOLUME};
     return emission;
 }
@@ -138,11 +150,38 @@ DEVICE EmissionSample emit_from_source(const Wave *wave, uint32_t source, LightD
     }
     const Light *light = scene->lights.bounded + source;
     return light->kind == LIGHT_POINT
-               ? emit_from_point(scene->lights.points + light->index, u_direction)
+               ? emit_from_point(scene, scene->lights.points + light->index, u_direction)
                : emit_from_surface(scene, light, draw, u_direction);
 }
 
-/* For each fresh photon. Its bounces start at 1, since 0 would mark a camera ray. */
+/* Its bounces start at 1, since 0 would mark a camera ray. */
+DEVICE Path photon_from_source(const Wave *wave, uint32_t number, uint32_t source, LightDraw draw)
+{
+    const PhotonMap *map = &wave->photons;
+    Vec2 u = sample_pair(path_sampler(wave, number), step_dimension(0, DIMENSION_SCATTER));
+    EmissionSample emission = emit_from_source(wave, source, draw, u);
+    Path path = fresh_path(number, emission.origin, normalize(emission.direction));
+    path.bounces = 1;
+    path.steps = 1;
+    path.throughput = emission.power;
+    set_photon_history(&path, emission.history);
+    path.volume_stack = map->source_volume_stacks && source < map->bounded_count
+                            ? map->source_volume_stacks[source]
+                            : 0;
+    path.volume_stack = volume_stack_cross(path.volume_stack, emission.entered, true);
+    return path;
+}
+
+DEVICE Path photon_from_lasers(const Wave *wave, uint32_t number, float u)
+{
+    Laser laser = choose_laser(&wave->lasers, u);
+    Path path = beam_from(&laser, number);
+    set_photon_history(&path, PHOTON_IN_BEAM);
+    return path;
+}
+
+/* For each fresh photon. The sources are the bounded lights, the distant ones, and then the lasers
+ * as one. */
 DEVICE void emit_photon(const Wave *wave, uint32_t i)
 {
     const WaveCounts *counts = wave->counts;
@@ -153,20 +192,12 @@ DEVICE void emit_photon(const Wave *wave, uint32_t i)
     draw.choice = sample_pair(sampler, step_dimension(0, DIMENSION_CHOICES)).x;
     draw.point = sample_pair(sampler, step_dimension(0, DIMENSION_LIGHT));
     draw.seed = sample_bits(sampler, step_dimension(0, DIMENSION_LIGHT_SEED));
-    float unused = 0.0f;
-    uint32_t source = invert_cdf(map->source_cdf, map->source_count, draw.choice, &unused);
+    uint32_t source = search_cdf(map->source_cdf, map->source_count, draw.choice);
     float probability = map->source_cdf[source + 1] - map->source_cdf[source];
-    EmissionSample emission = emit_from_source(
-        wave, source, draw, sample_pair(sampler, step_dimension(0, DIMENSION_SCATTER)));
-    Path path = fresh_path(number, emission.origin, normalize(emission.direction));
-    path.bounces = 1;
-    path.steps = 1;
-    path.throughput = scale(emission.power, map->inv_unit_power / probability);
-    set_photon_history(&path, emission.history);
-    path.volume_stack = map->source_volume_stacks && source < map->bounded_count
-                            ? map->source_volume_stacks[source]
-                            : 0;
-    path.volume_stack = volume_stack_cross(path.volume_stack, emission.entered, true);
+    Path path = source < map->bounded_count + wave->scene.lights.distant_count
+                    ? photon_from_source(wave, number, source, draw)
+                    : photon_from_lasers(wave, number, draw.point.x);
+    path.throughput = scale(path.throughput, map->inv_unit_power / probability);
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path, 0);
 }
 

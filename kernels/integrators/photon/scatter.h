@@ -27,18 +27,6 @@ DEVICE void deposit_photon(const Wave *wave, const Path *path,
     store_photon(&wave->photons, photon);
 }
 
-/* A shading normal makes a BSDF non-symmetric, so the adjoint BSDF needs this factor. Veach,
- * "Non-symmetric Scattering in Light Transport Algorithms", 1996. */
-DEVICE float shading_normal_correction(const SurfaceInteraction *interaction, Vec3 wo, Vec3 wi)
-{
-    if (!interaction->has_shading_normal) {
-        return 1.0f;
-    }
-    float tilted = dot(wo, interaction->frame.z) * dot(wi, interaction->facing_normal);
-    float plain = dot(wo, interaction->facing_normal) * dot(wi, interaction->frame.z);
-    return quick_divide(fabsf(tilted), maxf(fabsf(plain), 1e-3f));
-}
-
 /* A PHOTON_HEAVY photon that happened to bounce onto the target would be a firefly. So it samples
  * the target's cone half of the time, and the BSDF otherwise, weighted by one-sample MIS. */
 DEVICE BsdfSample sample_toward_target(const PhotonTarget *target, Vec3 position,
@@ -111,9 +99,12 @@ DEVICE void walk_photon(const Wave *wave, uint32_t slot, Path *path, uint32_t fe
     }
 }
 
-/* For each photon of the round. */
+/* For each photon of the round. Those in a laser's beam have a pass of their own. */
 DEVICE void scatter_photon(const Wave *wave, uint32_t slot, uint32_t features)
 {
+    if (wave->lasers.count > 0 && is_beam_photon(wave, slot)) {
+        return;
+    }
     ShadeKind kind = classify_path(wave, slot, features).kind;
     Path path = load_path(&wave->paths, slot, features);
     if (kind == SHADE_MISS || !(max_component(path.throughput) > 0.0f)) {

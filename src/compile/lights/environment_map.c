@@ -2,6 +2,7 @@
 
 #include "kernels/light/environment_map.h"
 #include "src/base/memory.h"
+#include "src/compile/lights/tables.h"
 #include "src/compile/shading/textures.h"
 
 /* The sampling tables' width. A larger image has several texels to a cell. A program may draw
@@ -34,80 +35,66 @@ static float cell_brightness(const SceneView *view, const EnvironmentMap *map, u
     return sum;
 }
 
-/* Bilinear filtering spreads an eighth of a texel's light into each neighbour, along each axis. The
- * pdf must follow it, or the texels around a sun would be all noise. */
-static double filtered_brightness(const float *cells, const EnvironmentMap *map, uint32_t column,
-                                  uint32_t row)
+static void fill_tables(SkyTables *tables, const SceneView *view, const EnvironmentMap *map,
+                        uint32_t taps)
 {
-    static const double filter[3] = {0.125, 0.75, 0.125};
-    uint32_t rows[3] = {row > 0 ? row - 1 : 0, row, min_word(row + 1, map->height - 1)};
-    uint32_t columns[3] = {(column > 0 ? column : map->width) - 1, column,
-                           column + 1 < map->width ? column + 1 : 0};
-    double sum = 0;
-    for (int y = 0; y < 3; y++) {
-        for (int x = 0; x < 3; x++) {
-            sum += filter[y] * filter[x] * (double)cells[(size_t)rows[y] * map->width + columns[x]];
-        }
-    }
-    return sum;
-}
-
-/* Writes count + 1 entries, from exactly 0 to exactly 1, and gives the weights' sum. */
-static double build_cdf(const double *weights, uint32_t count, float *entries)
-{
-    double total = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        total += weights[i];
-    }
-    double sum = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        entries[i] = (float)(total > 0 ? sum / total : (double)i / count);
-        sum += weights[i];
-    }
-    entries[count] = 1.0f;
-    return total;
-}
-
-static void fill_tables(SkyTables *tables, const EnvironmentMap *map, const float *cells)
-{
-    float *entries =
-        array_extend(&tables->entries, map->height + 1 + (size_t)map->height * (map->width + 1));
+    size_t length = environment_row_start(map, map->height);
+    float *entries = array_extend(&tables->entries, length);
     double *row_weights = allocate(map->height, sizeof *row_weights);
 #pragma omp parallel for
     for (uint32_t row = 0; row < map->height; row++) {
         double weights[MAX_TABLE_WIDTH];
         for (uint32_t column = 0; column < map->width; column++) {
-            weights[column] = filtered_brightness(cells, map, column, row);
+            weights[column] = (double)cell_brightness(view, map, column, row, taps);
         }
         double solid_angle_fraction =
             (cos(M_PI * row / map->height) - cos(M_PI * (row + 1) / map->height)) / 2;
-        float *row_entries = entries + map->height + 1 + (size_t)row * (map->width + 1);
-        row_weights[row] = solid_angle_fraction * build_cdf(weights, map->width, row_entries);
+        float *row_entries = entries + environment_row_start(map, row);
+        row_weights[row] =
+            solid_angle_fraction * build_guided_cdf(weights, map->width, row_entries);
     }
-    tables->average = (float)(build_cdf(row_weights, map->height, entries) / map->width);
+    tables->average = (float)(build_guided_cdf(row_weights, map->height, entries) / map->width);
     release(row_weights);
+}
+
+/* An image that repeats has more texels across the sky than it has itself. */
+static uint32_t texels_across(uint32_t size, float repeats)
+{
+    return (uint32_t)maxf((float)size, minf((float)size * fabsf(repeats), 2 * MAX_TABLE_WIDTH));
+}
+
+/* Sets how many lookups it takes to see all of the texture. */
+static void set_resolution(EnvironmentMap *map, const Texture *texture)
+{
+    if (texture->kind == TEXTURE_IMAGE) {
+        map->width = texels_across(texture->width, texture->scale.x);
+        map->height = texels_across(texture->height, texture->scale.y);
+        return;
+    }
+    uint32_t least = texture->kind == TEXTURE_PROGRAM ? PROGRAM_TABLE_WIDTH : PATTERN_TABLE_WIDTH;
+    map->width = texture->width >= least ? texture->width : least;
+    map->height = texture->width >= least ? texture->height : least / 2;
 }
 
 static void make_tables(SkyTables *tables, const SceneView *view, EnvironmentMap map)
 {
-    const Texture *texture = view->textures + map.texture;
-    uint32_t least = texture->kind == TEXTURE_PROGRAM ? PROGRAM_TABLE_WIDTH : PATTERN_TABLE_WIDTH;
-    bool has_size = texture->kind == TEXTURE_IMAGE || texture->width >= least;
-    uint32_t width = has_size ? texture->width : least;
-    uint32_t height = has_size ? texture->height : least / 2;
-    uint32_t taps = ((width > height ? width : height) + MAX_TABLE_WIDTH - 1) / MAX_TABLE_WIDTH;
-    tables->width = map.width = (width + taps - 1) / taps;
-    tables->height = map.height = (height + taps - 1) / taps;
-    float *cells = allocate((size_t)map.width * map.height, sizeof *cells);
-#pragma omp parallel for
-    for (uint32_t row = 0; row < map.height; row++) {
-        for (uint32_t column = 0; column < map.width; column++) {
-            cells[(size_t)row * map.width + column] =
-                cell_brightness(view, &map, column, row, taps);
-        }
+    if (map.width == 0) {
+        set_resolution(&map, view->textures + map.texture);
     }
-    fill_tables(tables, &map, cells);
-    release(cells);
+    uint32_t longer = map.width > map.height ? map.width : map.height;
+    uint32_t taps = (longer + MAX_TABLE_WIDTH - 1) / MAX_TABLE_WIDTH;
+    tables->width = map.width = (map.width + taps - 1) / taps;
+    tables->height = map.height = (map.height + taps - 1) / taps;
+    fill_tables(tables, view, &map, taps);
+}
+
+/* Whether the radiance is constant over each cell, and so needs no tent. */
+static bool has_flat_cells(const EnvironmentMap *map, const Texture *texture)
+{
+    return texture->kind == TEXTURE_IMAGE && (texture->flags & IMAGE_NEAREST) &&
+           !(texture->flags & IMAGE_ROTATED) && texture->width == map->width &&
+           texture->height == map->height && texture->scale.x == 1.0f && texture->scale.y == 1.0f &&
+           texture->offset.x == 0.0f && texture->offset.y == 0.0f;
 }
 
 static void sky_tables_free(void *value)
@@ -143,11 +130,8 @@ float add_sky_tables(Compiler *compiler, EnvironmentMap *map)
     }
     map->width = tables->width;
     map->height = tables->height;
-    map->first_entry = 0;
-    for (size_t i = 0; i < scene->sky_tables.count; i++) {
-        map->first_entry += (uint32_t)(scene->sky_tables.items[i].bytes / sizeof(float));
-    }
-    array_push(&scene->sky_tables,
-               (SceneBuffer){key, tables->entries.items, array_bytes(&tables->entries)});
+    map->is_nearest = has_flat_cells(map, &scene->textures.items[map->texture]);
+    map->first_entry = add_light_tables(
+        scene, (SceneBuffer){key, tables->entries.items, array_bytes(&tables->entries)});
     return tables->average;
 }

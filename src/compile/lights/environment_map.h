@@ -4,5 +4,6 @@
 
 #include "src/compile/compiler.h"
 
-/* Completes a map whose texture is set and bound. Gives the sky's average radiance. */
+/* Completes a map whose texture is set and bound. If its width is 0, the texture decides how many
+ * cells it has. Gives the sky's average radiance. */
 float add_sky_tables(Compiler *compiler, EnvironmentMap *map);

@@ -3,6 +3,9 @@
 #include "kernels/medium/distance.h"
 #include "src/compile/lights/emitters.h"
 #include "src/compile/lights/environment_map.h"
+#include "src/compile/lights/lasers.h"
+#include "src/compile/lights/profile.h"
+#include "src/compile/lights/sky/sky.h"
 #include "src/compile/shading/images.h"
 #include "src/compile/shading/textures.h"
 
@@ -88,14 +91,17 @@ static void set_spot_cone(const PunctualLight *spot, PointLight *light, LightBou
     }
 }
 
-static bool add_point_light(Compiler *compiler, LightList *points, const Node *node,
+/* The light tree has one intensity for all of a light's directions. For a profile, the root mean
+ * square gives the least variance over them. */
+static bool add_point_light(Compiler *compiler, LightList *points, const PlacedNode *placed,
                             const PunctualLight *light)
 {
     Scene *scene = compiler->scene;
     PointLight point = {.position = rounded(light->position),
                         .intensity = light->color,
                         .cos_edge = -2.0f,
-                        .cos_core = -2.0f};
+                        .cos_core = -2.0f,
+                        .profile = NONE};
     LightBounds bounds = {.box = box_between(point.position, point.position),
                           .normals = all_normals(),
                           .intensity =
@@ -103,10 +109,16 @@ static bool add_point_light(Compiler *compiler, LightList *points, const Node *n
     if (light->type == NODE_SPOT_LIGHT) {
         set_spot_cone(light, &point, &bounds);
     }
+    float typical = 1.0f;
+    if (node_is_set(placed->node, PROP_PROFILE) &&
+        !add_profile(compiler, placed, &point, &typical)) {
+        return false;
+    }
+    bounds.intensity *= typical;
 
     array_push(&scene->point_lights, point);
     array_push(points, bounds);
-    return check_coordinates(compiler, node, bounds.box);
+    return check_coordinates(compiler, placed->node, bounds.box);
 }
 
 static void add_distant(Compiler *compiler, Place box, DistantLight light)
@@ -145,6 +157,13 @@ static DistantLight uniform_sky(Vec3 radiance)
                           .weight = UNIFORM_SKY_WEIGHT * PI * average(radiance)};
 }
 
+static DistantLight mapped_sky(Compiler *compiler, Vec3 color, EnvironmentMap map)
+{
+    /* The tables can miss a procedural texture's finest detail, so the weight must not be 0. */
+    float weight = PI * average(color) * maxf(add_sky_tables(compiler, &map), 1e-20f);
+    return (DistantLight){.kind = DISTANT_MAP, .color = color, .weight = weight, .map = map};
+}
+
 static bool add_environment(Compiler *compiler, const PlacedNode *placed)
 {
     const Node *node = placed->node;
@@ -156,18 +175,59 @@ static bool add_environment(Compiler *compiler, const PlacedNode *placed)
     if (color.texture != NONE) {
         Transform rotation = transform_rotation(node_double3(node, PROP_ROTATE));
         rotation = transform_compose(&placed->state.transform, &rotation);
-        sky.kind = DISTANT_MAP;
-        sky.map = (EnvironmentMap){.axes = transform_basis(&rotation), .texture = color.texture};
-        /* The tables can miss a procedural texture's finest detail, so the weight must not be 0. */
-        sky.weight = PI * average(sky.color) * maxf(add_sky_tables(compiler, &sky.map), 1e-20f);
+        EnvironmentMap map = {.axes = transform_basis(&rotation), .texture = color.texture};
+        sky = mapped_sky(compiler, sky.color, map);
     }
     add_distant(compiler, node_place(node), sky);
     return true;
 }
 
+static void add_sky(Compiler *compiler, const PlacedNode *placed)
+{
+    const Node *node = placed->node;
+    Daylight daylight = daylight_of(compiler, node);
+    Transform turn = transform_rotation((Double3){0, -node_number(node, PROP_AZIMUTH), 0});
+    Transform to_world = transform_compose(&placed->state.transform, &turn);
+    daylight.map.axes = transform_basis(&to_world);
+    float strength = (float)node_number(node, PROP_STRENGTH);
+    add_distant(compiler, node_place(node),
+                mapped_sky(compiler, broadcast(strength), daylight.map));
+    if (node_bool(node, PROP_SUN)) {
+        Vec3 toward = from_local(daylight.map.axes, daylight.toward_sun);
+        DistantLight sun =
+            sun_of(&(PunctualLight){.color = scale(daylight.sun_irradiance, strength),
+                                    .direction = widened(negate(normalize(toward))),
+                                    .edge = SUN_RADIUS});
+        sun.zenith = daylight.map.axes.y;
+        add_distant(compiler, node_place(node), sun);
+    }
+}
+
+static bool has_sky(const Compiler *compiler)
+{
+    for (size_t i = 0; i < compiler->lights.count; i++) {
+        if (node_type(compiler->lights.items[i].node) == NODE_SKY) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool add_light_node(Compiler *compiler, LightList *points, const PlacedNode *placed)
 {
+    if (node_type(placed->node) == NODE_LASER) {
+        return add_laser(compiler, placed);
+    }
+    if (node_type(placed->node) == NODE_SKY) {
+        add_sky(compiler, placed);
+        return true;
+    }
     if (node_type(placed->node) == NODE_ENVIRONMENT) {
+        if (has_sky(compiler)) {
+            description_warning(compiler->description, node_place(placed->node),
+                                "the scene's sky takes the place of this environment");
+            return true;
+        }
         return add_environment(compiler, placed);
     }
     PunctualLight light = light_in_world(placed);
@@ -175,7 +235,7 @@ static bool add_light_node(Compiler *compiler, LightList *points, const PlacedNo
         add_distant(compiler, node_place(placed->node), sun_of(&light));
         return true;
     }
-    return add_point_light(compiler, points, placed->node, &light);
+    return add_point_light(compiler, points, placed, &light);
 }
 
 /* Where a sun is below a surface's horizon, its light samples go to the other distant lights. If
@@ -267,6 +327,7 @@ bool compile_lights(Compiler *compiler)
     if (is_good) {
         skip_sun_samples_below_horizon(compiler->scene);
         attach_light_tree(compiler, &points);
+        build_laser_cdf(compiler->scene);
     }
     array_free(&points);
     return is_good;

@@ -168,3 +168,15 @@ bool bind_images(Compiler *compiler)
     }
     return is_good;
 }
+
+uint32_t add_computed_image(Compiler *compiler, Texture image, SceneBuffer texels)
+{
+    Scene *scene = compiler->scene;
+    uint32_t index = (uint32_t)scene->textures.count;
+    image.texels = texels.data;
+    array_push(&scene->textures, image);
+    array_push(&scene->images, (SceneImage){index, texels});
+    array_push(&compiler->texture_keys, texels.key);
+    finish_texture(compiler, index);
+    return index;
+}

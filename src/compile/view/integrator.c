@@ -87,7 +87,8 @@ bool compile_integrator(Compiler *compiler)
         return false;
     }
     const BinSettings *bins = &compiler->scene->film.bins;
-    if (bins->count > 0 && !bins->clamps && compiler->scene->lights.count == 0) {
+    bool has_near_light = compiler->scene->lights.count > 0 || compiler->scene->lasers.count > 0;
+    if (bins->count > 0 && !bins->clamps && !has_near_light) {
         description_warning(
             compiler->description,
             node_property_place(description_film(compiler->description), PROP_TRANSIENT),

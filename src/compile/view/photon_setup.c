@@ -2,6 +2,7 @@
 
 #include "kernels/medium/distance.h"
 #include "src/base/memory.h"
+#include "src/compile/lights/lasers.h"
 #include "src/compile/view/foreground.h"
 
 /* An infinite plane is lit out to this many times the target's radius. */
@@ -47,10 +48,19 @@ static PhotonTarget choose_target(Compiler *compiler)
     return target;
 }
 
+static double profiled_power(const Scene *scene, const PointLight *light)
+{
+    const LightProfile *profile = &scene->light_profiles.items[light->profile];
+    return (double)average(light->intensity) * (double)profile->solid_angle;
+}
+
 static double placed_power(const Scene *scene, const Light *light)
 {
     if (light->node == NONE) {
         return 0;
+    }
+    if (light->kind == LIGHT_POINT && scene->point_lights.items[light->index].profile != NONE) {
+        return profiled_power(scene, &scene->point_lights.items[light->index]);
     }
     const LightNode *leaf = &scene->light_tree.items[light->node];
     float spread = leaf->cos_spread > -1.0f ? 1.0f - square(leaf->cos_beam) : 4.0f;
@@ -80,18 +90,33 @@ typedef struct {
     float unit_power;
 } PhotonSources;
 
+/* The sources are the bounded lights, the distant ones, and then the lasers as one. */
+static bool is_distant_source(const Scene *scene, size_t source)
+{
+    return source >= scene->lights.count &&
+           source < scene->lights.count + scene->distant_lights.count;
+}
+
+static double source_power(const Scene *scene, size_t source)
+{
+    size_t bounded = scene->lights.count;
+    if (is_distant_source(scene, source)) {
+        return distant_power(scene, &scene->distant_lights.items[source - bounded]);
+    }
+    return source < bounded ? placed_power(scene, &scene->lights.items[source])
+                            : laser_power(scene);
+}
+
 /* A sky can dwarf a lamp in power and still matter less, so where there are both kinds, neither
  * gets less than a tenth of the photons. */
 static void build_source_cdf(const Scene *scene, PhotonSources *sources)
 {
-    size_t placed = scene->lights.count;
-    size_t count = placed + scene->distant_lights.count;
+    size_t count = scene->lights.count + scene->distant_lights.count + 1;
     double *powers = allocate(count, sizeof *powers);
     double totals[2] = {0};
     for (size_t i = 0; i < count; i++) {
-        powers[i] = i < placed ? placed_power(scene, &scene->lights.items[i])
-                               : distant_power(scene, &scene->distant_lights.items[i - placed]);
-        totals[i >= placed] += powers[i];
+        powers[i] = source_power(scene, i);
+        totals[is_distant_source(scene, i)] += powers[i];
     }
     double total = totals[0] + totals[1];
     double placed_share =
@@ -99,9 +124,9 @@ static void build_source_cdf(const Scene *scene, PhotonSources *sources)
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         array_push(&sources->cdf, (float)sum);
-        sum += powers[i] > 0 ? powers[i] / totals[i >= placed] *
-                                   (i < placed ? placed_share : 1 - placed_share)
-                             : 0;
+        bool is_distant = is_distant_source(scene, i);
+        double share = is_distant ? 1 - placed_share : placed_share;
+        sum += powers[i] > 0 ? powers[i] / totals[is_distant] * share : 0;
     }
     for (size_t i = count; i-- > 0 && powers[i] == 0;) {
         sources->cdf.items[i] = 1.0f;
@@ -123,8 +148,13 @@ static const StoreKind PHOTON_SOURCES = {photon_sources_free};
 static void attach_source_cdf(Scene *scene, Store *store)
 {
     uint64_t key = scene->lights_key;
-    for (size_t i = 0; i < scene->distant_lights.count; i++) {
-        double power = distant_power(scene, &scene->distant_lights.items[i]);
+    for (size_t i = 0; i < scene->point_lights.count; i++) {
+        const PointLight *light = &scene->point_lights.items[i];
+        double power = light->profile == NONE ? 0 : profiled_power(scene, light);
+        key = hash_bytes(key, &power, sizeof power);
+    }
+    for (size_t i = 0; i <= scene->distant_lights.count; i++) {
+        double power = source_power(scene, scene->lights.count + i);
         key = hash_bytes(key, &power, sizeof power);
     }
     PhotonSources *sources = store_find(store, &PHOTON_SOURCES, key);

@@ -97,7 +97,7 @@ bool fingerprint_matches(const Fingerprint *found, const Fingerprint *expected,
         return differs(difference, "from another scene, or with other includes");
     }
     return found->inputs.assets == expected->inputs.assets ||
-           differs(difference, "from other assets: a mesh, MTL or image differs");
+           differs(difference, "from other assets: a mesh, MTL, image or profile differs");
 }
 
 static uint32_t samples_before(Shard shard, uint32_t index)

@@ -59,6 +59,7 @@ static void trace_photons(Device *device, WaveSet *set, uint32_t count, uint32_t
         Wave wave = team_wave(&team, member);
         wave.settings.seed = seed;
         wave.scene.features &= ~(uint32_t)FEATURE_LAYERS;
+        wave.lasers.emits_photons = true;
         wave.pixels = NULL;
         for (uint32_t batch = 0; team_take_batch(&team, &batch);) {
             uint32_t first = batch * max_photons;

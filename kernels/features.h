@@ -20,14 +20,16 @@ enum {
     FEATURE_COARSE_MESHES = 1 << 14,         /* see kernels/material/terminator.h */
     FEATURE_TEXTURE_PROGRAMS = 1 << 15,      /* textures that are computed from others */
     FEATURE_SHADOW_CATCHER = 1 << 16,
-    FEATURE_TRANSPARENT_GLASS = 1 << 17, /* the sky behind smooth glass gives an alpha of 0 too */
-    FEATURE_SUBSURFACE = 1 << 18,        /* paths may walk inside shapes */
-    FEATURE_ALL = (1 << 19) - 1,
+    FEATURE_TRANSPARENT_GLASS = 1 << 17,  /* the sky behind smooth glass gives an alpha of 0 too */
+    FEATURE_SUBSURFACE = 1 << 18,         /* paths may walk inside shapes */
+    FEATURE_EMISSION_QUADTREES = 1 << 19, /* see kernels/light/emission_quadtree.h */
+    FEATURE_LIGHT_GUIDE = 1 << 20,        /* see kernels/light/guide.h */
+    FEATURE_ALL = (1 << 21) - 1,
 
     /* Only among a scene's trace_features. */
-    FEATURE_OPENED = 1 << 19,     /* see kernels/grid/opened.h */
-    FEATURE_PLANE_TREE = 1 << 20, /* see kernels/grid/plane_tree.h */
+    FEATURE_OPENED = 1 << 28,     /* see kernels/grid/opened.h */
+    FEATURE_PLANE_TREE = 1 << 29, /* see kernels/grid/plane_tree.h */
 
     /* Never among a scene's. A subsurface walk adds it, so that shapes are closed. */
-    FEATURE_FILLED_CUT_OUTS = 1 << 21,
+    FEATURE_FILLED_CUT_OUTS = 1 << 30,
 };

@@ -30,6 +30,7 @@ DEVICE BounceDraw draw_bounce(const Wave *wave, const Path *path)
     draw.light.choice = x[DIMENSION_CHOICES];
     draw.light.point = vec2(x[DIMENSION_LIGHT], y[DIMENSION_LIGHT]);
     draw.light.seed = sample_bits(sampler, step_dimension(steps, DIMENSION_LIGHT_SEED));
+    draw.light.sample_index = 0;
     draw.shadow_seed = sample_bits(sampler, step_dimension(steps, DIMENSION_SHADOW_SEED));
     draw.lobe = y[DIMENSION_CHOICES];
     draw.direction = vec2(x[DIMENSION_SCATTER], y[DIMENSION_SCATTER]);

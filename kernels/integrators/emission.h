@@ -10,14 +10,18 @@ DEVICE Vec3 distant_radiance(const SceneView *scene, LightSampleContext context,
                              uint32_t features)
 {
     const Lights *lights = &scene->lights;
-    LightShares shares = light_shares(lights, context);
+    LightShares shares = light_shares(lights, context, features);
     Vec3 sum = broadcast(0.0f);
     for (uint32_t i = 0; i < lights->distant_count; i++) {
         const DistantLight *light = lights->distant + i;
         DistantEval view = distant_eval(scene, light, context, path->direction, features);
-        float pdf = view.pdf * distant_probability(shares, light, context);
-        sum = add_scaled(sum, view.radiance,
-                         path->pdf > 0.0f ? power_heuristic(path->pdf, pdf) : 1.0f);
+        float weight = 1.0f;
+        if (path->pdf > 0.0f) {
+            float pdf =
+                distant_pdf(lights, shares, context, i, path->direction, view.pdf, NONE, features);
+            weight = power_heuristic(path->pdf, pdf);
+        }
+        sum = add_scaled(sum, view.radiance, weight);
     }
     return sum;
 }

@@ -6,6 +6,7 @@
 
 #include "kernels/integrators/bounce.h"
 #include "kernels/integrators/emission.h"
+#include "kernels/integrators/glazing.h"
 #include "kernels/integrators/photon/estimate.h"
 #include "kernels/integrators/subsurface.h"
 #include "kernels/integrators/surface_hit.h"
@@ -45,12 +46,23 @@ DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
 
     /* Next-event estimation. The shadow pass adds it, if the light is visible. */
     ShadowRay shadow = no_shadow_ray();
-    if (takes_light) {
+    for (uint32_t i = takes_light ? light_samples_per_bounce(features) : 0; i-- > 0;) {
+        draw.light.sample_index = i;
         shadow = sample_direct_light(wave, path, interaction, &draw, features);
+        queue_if_second(wave, path, &shadow, i, features);
     }
 
     /* A BSDF sample continues the path. */
     BsdfSample scatter = interaction_sample(interaction, draw.lobe, draw.direction);
+    /* A steered path is dim until it has passed the glass, so it is spared the roulette. */
+    bool is_spared = false;
+    if (has_glazed_portals(&wave->scene, features)) {
+        is_spared = bsdf_transmits(&interaction->bsdf);
+        if (takes_light && !is_spared) {
+            scatter = steer_toward_glazing(&wave->scene.lights.guide, interaction, &draw, scatter,
+                                           &is_spared);
+        }
+    }
     if (may_bounce && enters_subsurface(&interaction->bsdf, scatter)) {
         queue_shadow_ray(wave, path, &shadow, 0, features);
         begin_random_walk(wave, path, interaction, scatter, features);
@@ -71,7 +83,8 @@ DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
     *path = spawn_ray(path, interaction, scatter.wi, bsdf_transmits(&interaction->bsdf));
     apply_bounce(wave, path, scatter);
 
-    bool survives = russian_roulette(&wave->scene, path, draw.roulette);
+    bool survives = is_spared ? max_component(path->throughput) > 0.0f
+                              : russian_roulette(&wave->scene, path, draw.roulette);
     queue_bounce(wave, path, survives, context, &shadow, features);
 }
 
@@ -107,11 +120,14 @@ DEVICE void shade_medium(const Wave *wave, Path *path, float distance, uint32_t 
     BounceDraw draw = draw_bounce(wave, path);
 
     LightSampleContext context = {path->origin, broadcast(0.0f)};
-    LightSample light = sample_lights(&wave->scene, context, draw.light, features);
     ShadowRay shadow = no_shadow_ray();
-    if (light.pdf > 0.0f) {
-        shadow = shadow_ray_to(path, &light, phase_eval(anisotropy, wo, light.direction),
-                               draw.shadow_seed);
+    for (uint32_t i = light_samples_per_bounce(features); i-- > 0;) {
+        draw.light.sample_index = i;
+        LightSample light = sample_lights(&wave->scene, context, draw.light, features);
+        BsdfEval phase = phase_eval(anisotropy, wo, light.direction);
+        shadow = light.pdf > 0.0f ? shadow_ray_to(path, &light, phase, draw.shadow_seed)
+                                  : no_shadow_ray();
+        queue_if_second(wave, path, &shadow, i, features);
     }
 
     BsdfSample scatter = phase_sample(anisotropy, wo, draw.direction);

@@ -85,3 +85,13 @@ DEVICE void queue_shadow_ray(const Wave *wave, const Path *path, const ShadowRay
                          features);
     }
 }
+
+/* A bounce's first shadow ray is queued with its path. Under a light guide it has a second, which
+ * is queued here and adds to the last accumulator. */
+DEVICE void queue_if_second(const Wave *wave, const Path *path, const ShadowRay *ray,
+                            uint32_t sample_index, uint32_t features)
+{
+    if (sample_index > 0) {
+        queue_shadow_ray(wave, path, ray, wave->settings.max_shadow_rays - 1, features);
+    }
+}

@@ -1,8 +1,10 @@
-/* Emitting primitives. A point is chosen in the geometry's own space: on a sphere by the solid
- * angle that it fills, and on the others, or within a sphere, by area. */
+/* Emitting primitives. A point is chosen in the geometry's own space: by its texture where
+ * that is uneven; else on a sphere by the solid angle that it fills, and on the others, or within a
+ * sphere, by area. */
 #pragma once
 
 #include "kernels/geometry/interaction.h"
+#include "kernels/light/emission_quadtree.h"
 #include "kernels/light/sample.h"
 #include "kernels/material/resolve.h"
 #include "kernels/math/basis.h"
@@ -50,6 +52,23 @@ DEVICE Vec2 sample_by_area(PrimitiveVectors p, Vec2 u, uint32_t features)
     }
 }
 
+DEVICE bool has_quadtree(const Light *light, uint32_t features)
+{
+    return (features & FEATURE_EMISSION_QUADTREES) && light->kind >= LIGHT_QUADTREE;
+}
+
+/* A point in proportion to the power that leaves it, as far as that is known. */
+DEVICE EmitterPoint sample_by_power(const Lights *lights, const Light *light, PrimitiveVectors p,
+                                    Vec2 u, uint32_t features)
+{
+    if (has_quadtree(light, features)) {
+        return quadtree_sample(lights->quadtrees, light->kind - LIGHT_QUADTREE,
+                               kind_of(p, features), u);
+    }
+    EmitterPoint point = {sample_by_area(p, u, features), 1.0f};
+    return point;
+}
+
 DEVICE Vec3 light_context_in_object(const SceneView *scene, uint32_t instance,
                                     LightSampleContext context, uint32_t features)
 {
@@ -61,24 +80,25 @@ DEVICE Vec3 light_context_in_object(const SceneView *scene, uint32_t instance,
 
 /* A two-sided sphere lights its inside too, where it subtends no cone. The margin keeps rounding
  * from deciding the side of a point on the sphere itself. */
-DEVICE bool is_sampled_by_solid_angle(PrimitiveVectors p, const Surface *surface, Vec3 from,
-                                      uint32_t features)
+DEVICE bool is_sampled_by_solid_angle(const Light *light, PrimitiveVectors p,
+                                      const Surface *surface, Vec3 from, uint32_t features)
 {
     Vec3 to_center = sub(p.a, from);
-    return kind_of(p, features) == PRIMITIVE_SPHERE &&
+    return kind_of(p, features) == PRIMITIVE_SPHERE && !has_quadtree(light, features) &&
            (!(surface->flags & SURFACE_TWO_SIDED) ||
             dot(to_center, to_center) > 1.01f * square(p.b.x));
 }
 
-/* The density, per solid angle, with which area_light_sample gives the hit's point. */
-DEVICE float area_light_pdf(const SceneView *scene, Hit hit, const Surface *surface,
-                            LightSampleContext context, Vec3 direction, uint32_t features)
+/* The density per solid angle of the hit's point. `density` is as in an EmitterPoint. */
+DEVICE float solid_angle_pdf(const SceneView *scene, const Light *light, Hit hit, float density,
+                             const Surface *surface, LightSampleContext context, Vec3 direction,
+                             uint32_t features)
 {
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
     Vec3 from = light_context_in_object(scene, hit.instance, context, features);
     float pdf;
-    if (is_sampled_by_solid_angle(p, surface, from, features)) {
+    if (is_sampled_by_solid_angle(light, p, surface, from, features)) {
         /* The inside of the far half, which may show through the near one, is never sampled. */
         bool is_far_half = (surface->flags & SURFACE_TWO_SIDED) &&
                            dot(octahedral_decode(hit.uv), sub(from, p.a)) < p.b.x;
@@ -87,7 +107,7 @@ DEVICE float area_light_pdf(const SceneView *scene, Hit hit, const Surface *surf
         HitPoint point = primitive_hit_point(p, hit.uv, features);
         Vec3 offset = sub(point.position, from);
         float cosine = fabsf(dot(point.normal, normalize(offset)));
-        pdf = quick_divide(dot(offset, offset), primitive_area(p, features) * cosine);
+        pdf = quick_divide(density * dot(offset, offset), primitive_area(p, features) * cosine);
     }
     if (is_instanced(hit.instance, features)) {
         /* A linear map M widens the solid angle around a direction w by |det M| / |M w|^3. */
@@ -98,6 +118,22 @@ DEVICE float area_light_pdf(const SceneView *scene, Hit hit, const Surface *surf
     return pdf < INFINITY ? pdf : 0.0f;
 }
 
+/* The density, per solid angle, with which area_light_sample gives the hit's point. */
+DEVICE float area_light_pdf(const SceneView *scene, const Light *light, Hit hit,
+                            const Surface *surface, LightSampleContext context, Vec3 direction,
+                            uint32_t features)
+{
+    float density = 1.0f;
+    if (has_quadtree(light, features)) {
+        const Geometry *geometry = geometry_of(scene, hit.instance, features);
+        PrimitiveKind kind =
+            kind_of(primitive_read(geometry->primitives + hit.primitive), features);
+        density =
+            quadtree_density(scene->lights.quadtrees, light->kind - LIGHT_QUADTREE, kind, hit.uv);
+    }
+    return solid_angle_pdf(scene, light, hit, density, surface, context, direction, features);
+}
+
 DEVICE LightSample area_light_sample(const SceneView *scene, const Light *light,
                                      LightSampleContext context, LightDraw draw, uint32_t features)
 {
@@ -106,11 +142,13 @@ DEVICE LightSample area_light_sample(const SceneView *scene, const Light *light,
     PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
     const Surface *surface = surface_of(scene, hit.instance, p.tag, features);
     Vec3 from = light_context_in_object(scene, hit.instance, context, features);
-    if (is_sampled_by_solid_angle(p, surface, from, features)) {
-        hit.uv = sample_sphere_solid_angle(sub(p.a, from), p.b.x, draw.point);
+    EmitterPoint chosen = {{0.0f, 0.0f}, 1.0f};
+    if (is_sampled_by_solid_angle(light, p, surface, from, features)) {
+        chosen.uv = sample_sphere_solid_angle(sub(p.a, from), p.b.x, draw.point);
     } else {
-        hit.uv = sample_by_area(p, draw.point, features);
+        chosen = sample_by_power(&scene->lights, light, p, draw.point, features);
     }
+    hit.uv = chosen.uv;
     SurfaceInteraction interaction;
     interaction_init(&interaction, scene, hit, features);
     HitPoint point = interaction.point;
@@ -124,7 +162,8 @@ DEVICE LightSample area_light_sample(const SceneView *scene, const Light *light,
                         passes_alpha_test(scene, surface, hit, draw.seed, features);
         sample.radiance = is_there ? color_at(scene, surface->emission, &texture_context, features)
                                    : broadcast(0.0f);
-        sample.pdf = area_light_pdf(scene, hit, surface, context, sample.direction, features);
+        sample.pdf = solid_angle_pdf(scene, light, hit, chosen.density, surface, context,
+                                     sample.direction, features);
         /* The shadow ray's own rounding grows with its length. */
         float error_bound = fmaf(8.0f * ULP, max_component(abs3(offset)), 2.0f * point.error_bound);
         sample.target =

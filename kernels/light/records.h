@@ -6,6 +6,7 @@
 typedef enum {
     LIGHT_SURFACE, /* one emitting primitive */
     LIGHT_POINT,
+    LIGHT_QUADTREE, /* a primitive that is sampled by its texture; its root node is added to this */
 } LightKind;
 
 /* A bounded light: one with a position, as opposed to a distant one. */
@@ -52,6 +53,12 @@ typedef struct ALIGNED(16) {
 
 enum { LIGHT_ROOT = 1, LIGHT_LEAF = 1 << 30 };
 
+/* A node of kernels/light/emission_quadtree.h. Its quadrants go by rows, from the least x and y. */
+typedef struct ALIGNED(16) {
+    float shares[4];      /* above 0, with a sum of 1 */
+    uint32_t children[4]; /* NONE for a quadrant that is sampled evenly */
+} QuadtreeNode;
+
 typedef enum { DISTANT_SUN, DISTANT_SKY, DISTANT_MAP } DistantKind;
 
 /* An environment map, and the guided cdfs that sample it: the marginal over its rows, then a
@@ -78,13 +85,52 @@ typedef struct {
     EnvironmentMap map;
 } DistantLight;
 
+/* A rectangle; see kernels/light/portal.h. Its two axes are of unit length. */
+typedef struct ALIGNED(16) {
+    Vec3 center;
+    float inv_area;
+    Vec3 across;
+    float half_width;
+    Vec3 along;
+    float half_length;
+} Portal;
+
+/* A subtree of the light tree. A subtree's descendants lie together among the nodes. */
+typedef struct {
+    uint32_t root;
+    uint32_t first_node; /* of those; the root itself if it is a leaf */
+} LightCluster;
+
+/* A node of a light guide's k-d tree. Its two children lie side by side. */
+typedef struct ALIGNED(8) {
+    float split;
+    uint32_t link; /* CELL_AXES x the first child + the axis; or CELL_AXES x the cell + CELL_LEAF */
+} CellNode;
+
+enum { CELL_AXES = 8, CELL_LEAF = 7, RATE_UNIT = 1 << 15 };
+
+/* See kernels/light/guide.h. */
+typedef struct {
+    const CellNode *cells;
+    const uint32_t *cdfs;         /* from 0 to at most RATE_UNIT: each sample's in half of a word */
+    const uint32_t *glazing_cdfs; /* likewise, for kernels/integrators/glazing.h; or NULL */
+    const Portal *portals;
+    const LightCluster *clusters; /* in the order of their first nodes */
+    uint32_t first_portal;        /* among the sources */
+    uint32_t portal_count;
+    uint32_t cluster_count;
+    uint32_t sky; /* the distant light that is sampled through the portals, or NONE */
+} LightGuide;
+
 typedef struct {
     const Light *bounded;
     const PointLight *points;
     const LightProfile *profiles;
     const LightNode *tree; /* NULL if no bounded light shines */
+    const QuadtreeNode *quadtrees;
     const DistantLight *distant;
     const float *tables;
     uint32_t point_count;
     uint32_t distant_count;
+    LightGuide guide; /* only with FEATURE_LIGHT_GUIDE */
 } Lights;

@@ -14,6 +14,7 @@ typedef struct {
     float choice;
     Vec2 point;
     uint32_t seed;
+    uint32_t sample_index; /* among the light samples of one bounce */
 } LightDraw;
 
 typedef struct {

@@ -95,12 +95,12 @@ typedef struct {
     float probability;
 } LightChoice;
 
-/* Each choice uses up some of u's 24 bits, so in a deep tree `seed` takes over from it. */
-DEVICE LightChoice light_tree_sample(const LightNode *tree, LightSampleContext context, float u,
-                                     uint32_t seed)
+/* Descends from a node that was chosen with `node_probability`. Each choice uses up some of u's 24
+ * bits, so in a deep tree `seed` takes over from it. */
+DEVICE LightChoice light_tree_sample(const LightNode *tree, uint32_t node, float node_probability,
+                                     LightSampleContext context, float u, uint32_t seed)
 {
-    LightChoice choice = {NONE, 1.0f};
-    uint32_t node = LIGHT_ROOT;
+    LightChoice choice = {NONE, node_probability};
     while (tree[node].child < LIGHT_LEAF) {
         uint32_t first = tree[node].child;
         float probability = first_child_probability(tree + first, context);
@@ -116,11 +116,12 @@ DEVICE LightChoice light_tree_sample(const LightNode *tree, LightSampleContext c
     return choice;
 }
 
-/* The probability that light_tree_sample ends at this leaf. */
-DEVICE float light_tree_pmf(const LightNode *tree, LightSampleContext context, uint32_t node)
+/* The probability that light_tree_sample goes from `root` to a leaf below it. */
+DEVICE float light_tree_pmf(const LightNode *tree, uint32_t root, LightSampleContext context,
+                            uint32_t node)
 {
     float probability = 1.0f;
-    for (; node != LIGHT_ROOT; node = tree[node].parent) {
+    for (; node != root; node = tree[node].parent) {
         float first = first_child_probability(tree + (node & ~1u), context);
         probability *= first < 0.0f ? 0.0f : node % 2 == 0 ? first : 1.0f - first;
     }

@@ -6,12 +6,16 @@
 #include "kernels/texture/image.h"
 #include "kernels/texture/noise.h"
 
+DEVICE Vec2 image_uv_in_context(const Texture *image, const TextureContext *context)
+{
+    return is_further_uv_set(context, image->uv_set)
+               ? interpolate_uvs(context->corner_uvs + 3 * image->uv_set, context->barycentrics)
+               : context->uv;
+}
+
 DEVICE Vec3 image_in_context(const Texture *image, const TextureContext *context)
 {
-    Vec2 uv = is_further_uv_set(context, image->uv_set)
-                  ? interpolate_uvs(context->corner_uvs + 3 * image->uv_set, context->barycentrics)
-                  : context->uv;
-    return upright_image_at(image, uv);
+    return upright_image_at(image, image_uv_in_context(image, context));
 }
 
 /* How much of `b` a checker or a noise takes. */

@@ -20,7 +20,8 @@
  * BSDFs that a pass must be compiled with. The shading passes are in the order of ShadeKind. */
 #define WAVE_PASSES(X) \
     ONE_BSDF_PASSES(X) \
-    EXTENDED_PASSES(X) NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X) CATCHER_PASSES(X) LASER_PASSES(X)
+    EXTENDED_PASSES(X) \
+    NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X) CATCHER_PASSES(X) LASER_PASSES(X) SURVEY_PASSES(X)
 
 /* A back end has a file for each of these. */
 #define ONE_BSDF_PASSES(X) \
@@ -81,6 +82,12 @@
     X(RESUME_CAUGHT, wave->counts->fresh, resume_caught_path(wave, i, wave->scene.features)) \
     X(RECORD_RECEIVED, wave->counts->caught, record_received_light(wave, i, features))       \
     X(RECORD_BARE, wave->counts->caught, record_bare_light(wave, i))
+
+#define SURVEY_PASSES(X)                                                               \
+    X(RECORD_SURVEY_POINTS, wave->counts->survivors, record_survey_point(wave, i))     \
+    X(RECORD_SURVEY_RADIANCE, batch_path_count(wave), record_survey_radiance(wave, i)) \
+    X(GENERATE_PROBES, wave->counts->fresh, generate_probe(wave, i, features))         \
+    X(ADVANCE_PROBES, wave->counts->paths, advance_probe(wave, i, features))
 
 #define AS_STEP_ID(name, ...) STEP_##name,
 typedef enum { BUILD_STEPS(AS_STEP_ID) } BuildStep;

@@ -11,6 +11,7 @@
 #include "kernels/film/planes.h"
 #include "kernels/integrators/photon/map.h"
 #include "kernels/light/laser.h"
+#include "kernels/light/survey.h"
 #include "kernels/medium/volume_stack.h"
 #include "kernels/scene.h"
 
@@ -269,6 +270,7 @@ typedef struct {
     uint32_t trace_stage;
     CaughtPaths caught;
     BareScene bare;
+    Survey survey;
 } Wave;
 
 DEVICE uint32_t batch_path_count(const Wave *wave)

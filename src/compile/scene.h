@@ -114,9 +114,10 @@ typedef struct {
     BORROWED(Material) materials;
     BORROWED(MaterialExtensions) material_extensions;
 
-    uint64_t lights_key; /* likewise for the next two */
+    uint64_t lights_key; /* likewise for the next three */
     BORROWED(Light) lights;
     BORROWED(LightNode) light_tree;
+    BORROWED(QuadtreeNode) emission_quadtrees;
 } Scene;
 
 /* An error in the scene or an asset is shown at its place, and leaves the error's message empty.

@@ -93,6 +93,7 @@ typedef enum {
     SLOT_MATERIAL_EXTENSIONS,
     SLOT_LIGHTS,
     SLOT_LIGHT_TREE,
+    SLOT_EMISSION_QUADTREES,
     SLOT_LIGHT_TABLES,
     SLOT_PHOTON_CDF,
     SLOT_ALBEDO_TABLES,
@@ -179,6 +180,8 @@ static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)
         return ARRAY_RECIPE(scene->lights_key, &scene->lights);
     case SLOT_LIGHT_TREE:
         return ARRAY_RECIPE(scene->lights_key, &scene->light_tree);
+    case SLOT_EMISSION_QUADTREES:
+        return ARRAY_RECIPE(scene->lights_key, &scene->emission_quadtrees);
     case SLOT_LIGHT_TABLES:
         return light_tables_recipe(scene);
     case SLOT_PHOTON_CDF:
@@ -373,6 +376,7 @@ static void load_lights(DeviceScene *loaded, const Scene *scene)
     Lights *lights = &loaded->view.lights;
     lights->bounded = load_slot(loaded, scene, SLOT_LIGHTS).buffer;
     lights->tree = load_slot(loaded, scene, SLOT_LIGHT_TREE).buffer;
+    lights->quadtrees = load_slot(loaded, scene, SLOT_EMISSION_QUADTREES).buffer;
     lights->tables = load_slot(loaded, scene, SLOT_LIGHT_TABLES).buffer;
     lights->points = UPLOAD(&scene->point_lights);
     lights->point_count = (uint32_t)scene->point_lights.count;

@@ -7,6 +7,7 @@
 #include "src/render/device_scene.h"
 #include "src/render/integrators/aovs.h"
 #include "src/render/integrators/integrators.h"
+#include "src/render/light_guide/light_guide.h"
 #include "src/render/pixel_list.h"
 
 struct Renderer {
@@ -22,6 +23,7 @@ struct Renderer {
     SplatCloud cloud;
     uint32_t cloud_points;
     BareScene bare;
+    GuideLearner learner;
     size_t checked_bytes; /* in use and idle, when the waves were last found to have room */
     size_t checked_idle_bytes;
 };
@@ -57,6 +59,7 @@ void renderer_free(Renderer *renderer)
 {
     if (renderer) {
         waves_free(&renderer->waves, renderer->device);
+        guide_learner_free(&renderer->learner, renderer->device);
         release_integrator(renderer);
         device_scene_free(&renderer->scene, renderer->device);
         device_film_free(&renderer->film, renderer->device);
@@ -221,6 +224,10 @@ static bool try_load(Renderer *renderer, const Scene *scene, Error *error)
     } else {
         device_scene_load(&renderer->scene, device, scene);
     }
+    Scene guided = *scene;
+    if (add_light_guide(&renderer->learner, device, &guided, &renderer->scene.view)) {
+        scene = &guided;
+    }
     if (scene->lasers.count > 0) {
         load_lasers(renderer, scene);
     }
@@ -250,6 +257,7 @@ static bool try_load(Renderer *renderer, const Scene *scene, Error *error)
 static bool recover(Renderer *renderer)
 {
     waves_free(&renderer->waves, renderer->device);
+    guide_learner_free(&renderer->learner, renderer->device);
     release_integrator(renderer);
     device_film_free(&renderer->film, renderer->device);
     store_trim(&renderer->scene.store, 0);
@@ -329,13 +337,7 @@ WaveSet *renderer_waves(Renderer *renderer)
 
 uint64_t renderer_rays(const Renderer *renderer)
 {
-    uint64_t total = 0;
-    for (int i = 0; i < renderer->waves.count; i++) {
-        uint64_t rays = 0;
-        device_copy(renderer->device, &rays, &renderer->waves.waves[i].counts->rays, sizeof rays);
-        total += rays;
-    }
-    return total;
+    return waves_rays(&renderer->waves, renderer->device);
 }
 
 TraceStats renderer_trace_stats(const Renderer *renderer)

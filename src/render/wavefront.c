@@ -10,14 +10,16 @@ static const Pass generate_passes[] = {
     [PATHS_PHOTON] = PASS_EMIT_PHOTONS,    [PATHS_AOV] = PASS_GENERATE,
     [PATHS_CENTER] = PASS_GENERATE_CENTER, [PATHS_CAUGHT] = PASS_RESUME_CAUGHT,
     [PATHS_AIM] = PASS_GENERATE,           [PATHS_BEAM] = PASS_EMIT_BEAMS,
+    [PATHS_SURVEY] = PASS_GENERATE,        [PATHS_PROBE] = PASS_GENERATE_PROBES,
 };
 
 static void start_paths(Device *device, const Wave *wave, PathKind kind)
 {
+    bool is_from_camera = kind != PATHS_PHOTON && kind != PATHS_BEAM && kind != PATHS_PROBE;
     device_run_pass(device, generate_passes[kind], wave);
     if (kind == PATHS_CAUGHT) {
         device_run_pass(device, PASS_LEAVE_OUT_FRESH, wave);
-    } else if (kind != PATHS_PHOTON && kind != PATHS_BEAM && wave->settings.camera.near > 0.0f) {
+    } else if (is_from_camera && wave->settings.camera.near > 0.0f) {
         device_run_pass(device, PASS_CLIP, wave);
     }
 }
@@ -74,6 +76,7 @@ static void run_rounds(Device *device, Wave *wave, PathKind kind)
         switch (kind) {
         case PATHS_RADIANCE:
         case PATHS_CAUGHT:
+        case PATHS_SURVEY:
             shade_by_kind(device, wave);
             device_run_pass(device, PASS_SHADOW, wave);
             break;
@@ -97,6 +100,12 @@ static void run_rounds(Device *device, Wave *wave, PathKind kind)
         case PATHS_BEAM:
             device_run_pass(device, PASS_ADVANCE_BEAMS, wave);
             break;
+        case PATHS_PROBE:
+            device_run_pass(device, PASS_ADVANCE_PROBES, wave);
+            break;
+        }
+        if (kind == PATHS_SURVEY && wave->survey.points) {
+            device_run_pass(device, PASS_RECORD_SURVEY_POINTS, wave);
         }
         swap_path_queues(wave);
     }
@@ -158,6 +167,8 @@ void trace_wave(Device *device, Wave *wave, PathKind kind)
     run_rounds(device, wave, kind);
     if (kind == PATHS_AOV) {
         device_run_pass(device, PASS_ACCUMULATE_SURFACE_AOVS, wave);
+    } else if (kind == PATHS_SURVEY && wave->survey.results) {
+        device_run_pass(device, PASS_RECORD_SURVEY_RADIANCE, wave);
     }
 }
 

@@ -14,6 +14,8 @@ typedef enum {
     PATHS_CAUGHT, /* the first two kinds, resumed from the shadow catchers that they hit */
     PATHS_AIM,    /* camera rays, for confocal lasers to aim at */
     PATHS_BEAM,   /* from the lasers, one for each sample */
+    PATHS_SURVEY, /* the first kind, but for a light guide to learn from, and not for the film */
+    PATHS_PROBE,  /* straight rays, likewise */
 } PathKind;
 
 /* Follows every path of the wave's batch to its end. */

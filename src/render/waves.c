@@ -152,6 +152,17 @@ void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs)
     }
 }
 
+uint64_t waves_rays(const WaveSet *set, Device *device)
+{
+    uint64_t total = 0;
+    for (int i = 0; i < set->count; i++) {
+        uint64_t rays = 0;
+        device_copy(device, &rays, &set->waves[i].counts->rays, sizeof rays);
+        total += rays;
+    }
+    return total;
+}
+
 WaveTeam team_begin(Device *device, const WaveSet *set, uint32_t batch_count)
 {
     uint32_t size = batch_count > 1 ? min_word((uint32_t)set->count, batch_count) : 1;

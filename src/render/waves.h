@@ -29,6 +29,9 @@ typedef struct {
  * than the device has room for; memory from an earlier call is kept if the needs are the same. */
 void waves_prepare(WaveSet *set, Device *device, WaveNeeds needs);
 
+/* That they have traced since they were prepared. */
+uint64_t waves_rays(const WaveSet *set, Device *device);
+
 void waves_free(WaveSet *set, Device *device);
 
 /* Waves that work side by side through numbered batches, each with a host thread and a stream of

@@ -33,7 +33,7 @@ static inline void light_point(LitPoint *lit, const char *text)
 static inline LightDraw seeded_draw(uint32_t index)
 {
     Vec2 point = {seeded_uniform(2, index), seeded_uniform(3, index)};
-    return (LightDraw){seeded_uniform(1, index), point, hash_word(index)};
+    return (LightDraw){seeded_uniform(1, index), point, hash_word(index), 0};
 }
 
 /* A light sample, whose pdf is 0 if its shadow ray is blocked. */
@@ -54,14 +54,15 @@ static inline LightSample unoccluded_sample(const LitPoint *lit, LightDraw draw)
 static inline DistantEval eval_sky(const LitPoint *lit, Vec3 direction)
 {
     const Lights *lights = &lit->scene->lights;
-    LightShares shares = light_shares(lights, lit->context);
+    LightShares shares = light_shares(lights, lit->context, lit->scene->features);
     DistantEval sum = {broadcast(0.0f), 0.0f};
     for (uint32_t i = 0; i < lights->distant_count; i++) {
         const DistantLight *light = lights->distant + i;
         DistantEval view =
             distant_eval(lit->scene, light, lit->context, direction, lit->scene->features);
         sum.radiance = add(sum.radiance, view.radiance);
-        sum.pdf += view.pdf * distant_probability(shares, light, lit->context);
+        sum.pdf += distant_pdf(lights, shares, lit->context, i, direction, view.pdf, NONE,
+                               lit->scene->features);
     }
     return sum;
 }
@@ -90,7 +91,7 @@ static inline DistantEval eval_along(const LitPoint *lit, Vec3 direction)
 
 static inline bool sampled_direction(const void *lit, float u_choice, Vec2 u, Vec3 *direction)
 {
-    LightDraw draw = {u_choice, u, hash_with(float_bits(u.x), float_bits(u.y))};
+    LightDraw draw = {u_choice, u, hash_with(float_bits(u.x), float_bits(u.y)), 0};
     LightSample sample = unoccluded_sample(lit, draw);
     *direction = sample.direction;
     return sample.pdf > 0.0f;

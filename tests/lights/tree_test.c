@@ -28,7 +28,8 @@ static LightSampleContext seeded_light_context(uint32_t index)
 static double probability_of(const LitPoint *lit, size_t light)
 {
     const Lights *lights = &lit->scene->lights;
-    return (double)light_tree_pmf(lights->tree, lit->context, lights->bounded[light].node);
+    return (double)light_tree_pmf(lights->tree, LIGHT_ROOT, lit->context,
+                                  lights->bounded[light].node);
 }
 
 static bool reaches(const LitPoint *lit, size_t index)
@@ -86,8 +87,8 @@ static void check_choices(const LitPoint *lit)
     int misreported = 0;
     for (uint32_t i = 0; i < LIGHT_SAMPLES; i++) {
         LightDraw draw = seeded_draw(i);
-        LightChoice choice =
-            light_tree_sample(lit->scene->lights.tree, lit->context, draw.choice, draw.seed);
+        LightChoice choice = light_tree_sample(lit->scene->lights.tree, LIGHT_ROOT, 1.0f,
+                                               lit->context, draw.choice, draw.seed);
         if (choice.light != NONE) {
             chosen[choice.light]++;
             misreported +=

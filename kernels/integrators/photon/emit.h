@@ -38,18 +38,20 @@ DEVICE EmissionSample emit_from_point(const SceneView *scene, const PointLight *
     return emission;
 }
 
-/* A point that is uniform over the light's primitive. */
+/* A point on the light's primitive. `area` gets 1 / pdf. */
 DEVICE Hit point_on_light(const SceneView *scene, const Light *light, Vec2 u, float *area)
 {
     const Geometry *geometry = geometry_of(scene, light->instance, scene->features);
     PrimitiveVectors p = primitive_read(geometry->primitives + light->index);
-    Vec2 uv = sample_by_area(p, u, scene->features);
+    EmitterPoint point = sample_by_power(&scene->lights, light, p, u, scene->features);
+    Vec2 uv = point.uv;
     /* A linear map M stretches an area with the normal n by |det M| |inverse(M)^T n|. */
     const Instance *instance = scene->instances + light->instance;
     Vec3 gradient =
         map_transposed(instance->to_object, primitive_hit_point(p, uv, scene->features).normal);
     *area = primitive_area(p, scene->features) * fabsf(determinant(instance->to_world)) *
             length(gradient);
+    *area = point.density > 0.0f ? *area / point.density : 0.0f;
     Hit hit = {0.0f, uv, light->index, light->instance};
     return hit;
 }
@@ -188,7 +190,7 @@ DEVICE void emit_photon(const Wave *wave, uint32_t i)
     const PhotonMap *map = &wave->photons;
     uint32_t number = counts->started - counts->fresh + i;
     Sampler sampler = path_sampler(wave, number);
-    LightDraw draw;
+    LightDraw draw = {0.0f, {0.0f, 0.0f}, 0, 0};
     draw.choice = sample_pair(sampler, step_dimension(0, DIMENSION_CHOICES)).x;
     draw.point = sample_pair(sampler, step_dimension(0, DIMENSION_LIGHT));
     draw.seed = sample_bits(sampler, step_dimension(0, DIMENSION_LIGHT_SEED));
@@ -204,7 +206,7 @@ DEVICE void emit_photon(const Wave *wave, uint32_t i)
 /* For each bounded light: finds the volume stack in front of it. */
 DEVICE void locate_source(const Wave *wave, uint32_t source)
 {
-    LightDraw middle = {0.0f, {0.4f, 0.4f}, 0};
+    LightDraw middle = {0.0f, {0.4f, 0.4f}, 0, 0};
     Vec3 position = emit_from_source(wave, source, middle, middle.point).origin;
     wave->photons.source_volume_stacks[source] = volume_stack_at(&wave->scene, position);
 }

@@ -1,6 +1,7 @@
 #include "src/compile/lights/emitters.h"
 
 #include "kernels/light/area_light.h"
+#include "src/compile/lights/emission_table.h"
 #include "src/compile/shading/textures.h"
 
 /* One emitting surface of one instance, with a view of the host's arrays that kernel code can read.
@@ -10,29 +11,6 @@ typedef struct {
     const Surface *surface;
     const Transform *to_world;
 } Emitter;
-
-/* The primitive's mean radiance, from a few stratified samples. They can miss a texture's bright
- * spots, so the result has a floor, which keeps the light's probability above 0. */
-static float radiance_of(const Emitter *emitter, uint32_t primitive, PrimitiveVectors p)
-{
-    enum { SIDE = 3 };
-    ColorInput emission = emitter->surface->emission;
-    if (emission.texture == NONE) {
-        return average(emission.value);
-    }
-    uint32_t features = emitter->view.features;
-    float sum = 0.0f;
-    for (int row = 0; row < SIDE; row++) {
-        for (int column = 0; column < SIDE; column++) {
-            Vec2 u = vec2(((float)column + 0.5f) / SIDE, ((float)row + 0.5f) / SIDE);
-            Vec2 uv = sample_by_area(p, u, features);
-            TextureContext context = texture_context_at(&emitter->view, emitter->surface,
-                                                        (Hit){0.0f, uv, primitive, 0}, features);
-            sum += average(color_at(&emitter->view, emission, &context, features));
-        }
-    }
-    return maxf(sum / (SIDE * SIDE), 0.01f * average(emission.value));
-}
 
 static Box world_bounds(PrimitiveVectors p, const Transform *to_world)
 {
@@ -45,14 +23,14 @@ static Box world_bounds(PrimitiveVectors p, const Transform *to_world)
     return box_between(min3(a, min3(b, c)), max3(a, max3(b, c)));
 }
 
-static LightBounds bounds_of(const Emitter *emitter, uint32_t primitive)
+static LightBounds bounds_of(const Emitter *emitter, uint32_t primitive, float radiance)
 {
     PrimitiveVectors p = primitive_read(emitter->view.world.primitives + primitive);
     if (box_is_empty(primitive_bounds(p))) {
         return (LightBounds){0};
     }
     LightBounds bounds = {.box = world_bounds(p, emitter->to_world), .normals = all_normals()};
-    float flux = radiance_of(emitter, primitive, p) * primitive_area(p, FEATURE_CURVED);
+    float flux = radiance * primitive_area(p, FEATURE_CURVED);
     /* A two-sided emitter is bounded as one that shines evenly all ways, with twice the power. */
     bool is_two_sided = emitter->surface->flags & SURFACE_TWO_SIDED;
     flux *= is_two_sided ? 2.0f : 1.0f;
@@ -90,33 +68,97 @@ static SceneView view_of_instance(const Scene *scene, const Instance *instance)
     return view;
 }
 
-static void add_instance_lights(const Compiler *compiler, LightTree *tree, LightList *list,
-                                uint32_t index, size_t end)
+typedef struct {
+    const Compiler *compiler;
+    LightTree *tree;
+    LightList *list;
+    EmissionTabulator tabulator;
+    PrimitiveEmission **tables; /* for each of the scene's surfaces; its instances share it */
+} EmitterList;
+
+/* NULL if the emitter has no texture. */
+static const PrimitiveEmission *table_of(EmitterList *emitters, const Emitter *emitter,
+                                         uint32_t primitive_count)
 {
-    const Scene *scene = compiler->scene;
+    const Scene *scene = emitters->compiler->scene;
+    uint32_t texture = emitter->surface->emission.texture;
+    if (texture == NONE) {
+        return NULL;
+    }
+    PrimitiveEmission **table = &emitters->tables[emitter->surface - scene->surfaces.items];
+    if (!*table || texture_varies_in_world(&scene->textures.items[texture])) {
+        release(*table);
+        *table = tabulate_emission(&emitters->tabulator, &emitter->view, emitter->surface,
+                                   primitive_count);
+    }
+    return *table;
+}
+
+static void add_surface_lights(EmitterList *emitters, const Emitter *emitter, uint32_t instance,
+                               const PrimitiveRun *run)
+{
+    const PrimitiveEmission *table = table_of(emitters, emitter, run->primitive_count);
+    PrimitiveEmission even = {average(emitter->surface->emission.value), NONE};
+    for (uint32_t i = 0; i < run->primitive_count; i++) {
+        PrimitiveEmission emission = table ? table[i] : even;
+        Light light = {emission.root == NONE ? LIGHT_SURFACE : LIGHT_QUADTREE + emission.root,
+                       instance, run->first_primitive + i, NONE};
+        add_placed_light(emitters->tree, emitters->list, light,
+                         bounds_of(emitter, light.index, emission.radiance));
+    }
+}
+
+static void add_instance_lights(EmitterList *emitters, uint32_t index, size_t end)
+{
+    const Scene *scene = emitters->compiler->scene;
     const Instance *instance = &scene->instances.items[index];
     const BakedGeometry *geometry = scene->geometries.items[instance->geometry];
     Emitter emitter = {.view = view_of_instance(scene, instance),
-                       .to_world = &compiler->flat->instance_transforms.items[index]};
-    for (size_t i = 0; tree->lights.count < end; i++) {
-        const PrimitiveRun *run = &geometry->runs.items[i];
+                       .to_world = &emitters->compiler->flat->instance_transforms.items[index]};
+    for (size_t i = 0; emitters->tree->lights.count < end; i++) {
         emitter.surface = &scene->surfaces.items[instance->first_surface + i];
-        for (uint32_t j = 0; emitter.surface->first_light != NONE && j < run->primitive_count;
-             j++) {
-            Light light = {LIGHT_SURFACE, index, run->first_primitive + j, NONE};
-            add_placed_light(tree, list, light, bounds_of(&emitter, light.index));
+        if (emitter.surface->first_light != NONE) {
+            add_surface_lights(emitters, &emitter, index, &geometry->runs.items[i]);
         }
     }
+}
+
+/* An upper bound, since a surface is taken to be in every instance but the world. */
+static size_t count_tables(const Scene *scene)
+{
+    size_t world_surfaces = scene->geometries.items[WORLD_INSTANCE]->runs.count;
+    size_t first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
+    size_t count = 0;
+    for (size_t i = 0; i < scene->surfaces.count; i++) {
+        const Surface *surface = &scene->surfaces.items[i];
+        if (surface->first_light != NONE && surface->emission.texture != NONE) {
+            bool is_in_world = i - first_world_surface < world_surfaces;
+            bool is_shared =
+                !texture_varies_in_world(&scene->textures.items[surface->emission.texture]);
+            count += is_in_world || is_shared ? 1 : scene->instances.count;
+        }
+    }
+    return count;
 }
 
 void add_emitters(const Compiler *compiler, LightTree *tree, LightList *list)
 {
     const FlatScene *flat = compiler->flat;
+    const Scene *scene = compiler->scene;
+    EmitterList emitters = {
+        compiler, tree, list,
+        .tabulator = {.nodes = &tree->quadtrees, .table_count = count_tables(scene)},
+        .tables = allocate(scene->surfaces.count, sizeof(PrimitiveEmission *))};
     for (uint32_t i = 0; tree->lights.count < flat->emitter_count; i++) {
         bool is_last = i + 1 == flat->instances.count;
         size_t end = is_last ? flat->emitter_count : flat->instances.items[i + 1].first_light;
-        add_instance_lights(compiler, tree, list, i, end);
+        add_instance_lights(&emitters, i, end);
     }
+    for (size_t i = 0; i < scene->surfaces.count; i++) {
+        release(emitters.tables[i]);
+    }
+    release(emitters.tables);
+    emission_tabulator_free(&emitters.tabulator);
 }
 
 /* The emitters among one instance's surfaces. */

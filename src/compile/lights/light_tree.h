@@ -15,10 +15,13 @@ typedef struct {
 
 typedef ARRAY(LightBounds) LightList;
 
+typedef ARRAY(QuadtreeNode) QuadtreeNodes;
+
 /* The lights that have a position: the emitting primitives, then the point lights. */
 typedef struct {
     ARRAY(Light) lights;
     ARRAY(LightNode) nodes;
+    QuadtreeNodes quadtrees;
 } LightTree;
 
 Box all_normals(void);

@@ -270,6 +270,7 @@ static void light_tree_free(void *value)
     LightTree *tree = value;
     array_free(&tree->lights);
     array_free(&tree->nodes);
+    array_free(&tree->quadtrees);
     release(tree);
 }
 
@@ -309,11 +310,14 @@ static void attach_light_tree(Compiler *compiler, const LightList *points)
     LightTree *tree = store_find(store, &LIGHT_TREES, scene->lights_key);
     if (!tree) {
         tree = make_light_tree(compiler, points);
-        size_t bytes = array_capacity_bytes(&tree->lights) + array_capacity_bytes(&tree->nodes);
+        size_t bytes = array_capacity_bytes(&tree->lights) + array_capacity_bytes(&tree->nodes) +
+                       array_capacity_bytes(&tree->quadtrees);
         store_add(store, &LIGHT_TREES, scene->lights_key, tree, bytes);
     }
     borrow_array(&scene->lights, &tree->lights);
     borrow_array(&scene->light_tree, &tree->nodes);
+    borrow_array(&scene->emission_quadtrees, &tree->quadtrees);
+    scene->features |= tree->quadtrees.count > 0 ? FEATURE_EMISSION_QUADTREES : 0;
 }
 
 bool compile_lights(Compiler *compiler)

@@ -7,8 +7,10 @@
 SHADE_PASS(DEFINE_KERNEL, DIFFUSE)
 
 constexpr uint32_t TEXTURED = FEATURE_TEXTURES | FEATURE_HIT_FILTER | FEATURE_COARSE_MESHES;
+constexpr uint32_t GUIDED = USUAL | FEATURE_LIGHT_GUIDE;
 
-/* Scenes of diffuse triangles alone have three leaner variants than any other material. */
+/* Scenes of diffuse triangles alone have three leaner variants than any other material. Rooms
+ * are mostly diffuse, so a light guide has one too. */
 Kernel cuda_kernel_SHADE_DIFFUSE(uint32_t features)
 {
     static const Variant variants[] = {
@@ -17,6 +19,7 @@ Kernel cuda_kernel_SHADE_DIFFUSE(uint32_t features)
         {TEXTURED, SHADE_DIFFUSE_kernel<TEXTURED>},
         {PLAIN_SOLIDS, SHADE_DIFFUSE_kernel<PLAIN_SOLIDS>},
         {USUAL, SHADE_DIFFUSE_kernel<USUAL>},
+        {GUIDED, SHADE_DIFFUSE_kernel<GUIDED>},
         {UNEXTENDED, SHADE_DIFFUSE_kernel<UNEXTENDED>},
     };
     return first_variant_with(variants, features & UNEXTENDED);

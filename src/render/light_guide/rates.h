@@ -1,0 +1,18 @@
+/* Turns what probes found of each source into one cell's rates. */
+#pragma once
+
+#include "src/compile/scene.h"
+
+enum { MAX_SOURCES = 128, MAX_PROBE_POINTS = 64 };
+
+/* `results` has a row for each of the cell's probe points, with an entry for each source but the
+ * fallback. `cdfs` gets cell_cdf_length entries. */
+void learn_cell_rates(const Scene *scene, const LightGuide *guide, const float *results,
+                      uint32_t rows, uint32_t *cdfs);
+
+/* The rates at which a cell's paths are steered toward glazed portals. `results` are as above, and
+ * `through_glass` are those of the same probes when glass does not stop them. The portals' entries
+ * in `results` that only glass has blocked become 0, since they are no light sample's to find.
+ * False if all the rates are 0. */
+bool learn_glazing_rates(const LightGuide *guide, float *results, const float *through_glass,
+                         uint32_t rows, uint32_t *cdfs);

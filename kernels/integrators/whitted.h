@@ -1,7 +1,7 @@
-/* One step of Whitted's tracer: a shadow ray to every delta light and one light sample for all the
- * others, and then a ray along each delta lobe. Where there are two, one waits on the path's stack,
- * so the whole tree is walked depth-first in one slot. Whitted, "An Improved Illumination Model for
- * Shaded Display", 1980. */
+/* One step of Whitted's tracer: a shadow ray to every point light and sun, one light sample for all
+ * the others, and then a ray along each delta lobe. Where there are two, one waits on the path's
+ * stack, so the whole tree is walked depth-first in one slot. Whitted, "An Improved Illumination
+ * Model for Shaded Display", 1980. */
 #pragma once
 
 #include "kernels/bsdf/delta_lobes.h"
@@ -29,8 +29,8 @@ DEVICE void queue_light_sample(const Wave *wave, const Path *path,
     }
 }
 
-/* Under this integrator sample_lights never chooses a delta light. Each of those has a shadow ray
- * and an accumulator of its own, after accumulator 0. */
+/* Under this integrator sample_lights never chooses a point light or a sun. Each of those has a
+ * shadow ray and an accumulator of its own, after accumulator 0. */
 DEVICE void sample_every_light(const Wave *wave, const Path *path,
                                const SurfaceInteraction *interaction, uint32_t features)
 {
@@ -46,7 +46,7 @@ DEVICE void sample_every_light(const Wave *wave, const Path *path,
         } else if (accumulator <= lights->point_count) {
             light = point_light_sample(lights, accumulator - 1, context, features);
         } else if (lights->distant[distant].weight == 0.0f) {
-            light = distant_sample(scene, lights->distant + distant, context, draw.light.point, 0);
+            light = sun_sample(lights->distant + distant, draw.light.point, features);
         }
         queue_light_sample(wave, path, interaction, light, accumulator, draw.shadow_seed, features);
     }

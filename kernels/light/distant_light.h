@@ -64,6 +64,23 @@ DEVICE DistantEval distant_eval(const SceneView *scene, const DistantLight *ligh
     return eval;
 }
 
+DEVICE LightSample sun_sample(const DistantLight *sun, Vec2 u, uint32_t features)
+{
+    LightSample sample = no_light_sample();
+    sample.is_distant = true;
+    if (sun->versine > 0.0f) {
+        sample.direction = from_local(basis_from_normal(sun->toward), sample_cone(u, sun->versine));
+        sample.radiance = visible_sun_radiance(sun, sample.direction, features);
+        sample.pdf = cone_pdf(sun->versine);
+    } else {
+        sample.direction = sun->toward;
+        sample.radiance = sun->color;
+        sample.pdf = 1.0f;
+        sample.is_delta = true;
+    }
+    return sample;
+}
+
 DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *light,
                                   LightSampleContext context, Vec2 u, uint32_t features)
 {
@@ -82,15 +99,8 @@ DEVICE LightSample distant_sample(const SceneView *scene, const DistantLight *li
                                                             sample_cosine_hemisphere(u))
                                                : sample_cone(u, 2.0f);
         sample.pdf = sky_pdf(context, sample.direction);
-    } else if (light->versine > 0.0f) {
-        sample.direction =
-            from_local(basis_from_normal(light->toward), sample_cone(u, light->versine));
-        sample.radiance = visible_sun_radiance(light, sample.direction, features);
-        sample.pdf = cone_pdf(light->versine);
     } else {
-        sample.direction = light->toward;
-        sample.pdf = 1.0f;
-        sample.is_delta = true;
+        sample = sun_sample(light, u, features);
     }
     return sample;
 }

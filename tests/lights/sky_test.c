@@ -2,6 +2,7 @@
 #include "src/compile/lights/sky/radiance.h"
 #include "tests/cache/pipeline.h"
 #include "tests/lights/lit_point.h"
+#include "tests/support/picture.h"
 
 static Vec3 radiance_toward(const char *text, Vec3 direction)
 {
@@ -92,4 +93,15 @@ Test(sky, only_a_new_elevation_or_haze_is_computed_anew)
     cr_expect(contains(pipeline.messages, "takes the place of this environment"));
     cr_expect_eq(hash_render(&pipeline), film);
     pipeline_close(&pipeline);
+}
+
+Test(sky, under_whitted_its_sun_has_a_shadow_ray_of_its_own)
+{
+    Picture picture =
+        render_picture("film { size = 16; samples = 1 } whitted { } plane { } sky { }\n"
+                       "camera { position = [0, 1, 0] }",
+                       "");
+    for (int i = 0; i < 16 * 16; i++) {
+        cr_assert_gt((double)picture.planes[RED][i], 0.8 * picture_mean(&picture, RED));
+    }
 }

@@ -16,8 +16,9 @@
  */
 #define UNIFORM_SKY_WEIGHT 0.25f
 
-/* The Whitted integrator loops over every delta light at every hit, so it never samples one. */
-static bool chooses_delta_lights(const Scene *scene)
+/* The Whitted integrator loops over every point light and sun at every hit, so it never chooses
+ * one. */
+static bool chooses_punctual_lights(const Scene *scene)
 {
     return scene->path.integrator != INTEGRATOR_WHITTED;
 }
@@ -105,7 +106,7 @@ static bool add_point_light(Compiler *compiler, LightList *points, const PlacedN
     LightBounds bounds = {.box = box_between(point.position, point.position),
                           .normals = all_normals(),
                           .intensity =
-                              chooses_delta_lights(scene) ? average(point.intensity) : 0.0f};
+                              chooses_punctual_lights(scene) ? average(point.intensity) : 0.0f};
     if (light->type == NODE_SPOT_LIGHT) {
         set_spot_cone(light, &point, &bounds);
     }
@@ -127,7 +128,7 @@ static void add_distant(Compiler *compiler, Place box, DistantLight light)
     if (!(light.weight > 0.0f)) {
         return;
     }
-    if (light.kind == DISTANT_SUN && light.versine == 0.0f && !chooses_delta_lights(scene)) {
+    if (light.kind == DISTANT_SUN && !chooses_punctual_lights(scene)) {
         light.weight = 0.0f;
     }
     array_push(&scene->distant_lights, light);
@@ -247,7 +248,7 @@ static void skip_sun_samples_below_horizon(Scene *scene)
     for (size_t i = 0; i < scene->distant_lights.count; i++) {
         others += scene->distant_lights.items[i].kind != DISTANT_SKY;
     }
-    bool has_uniform_sky = others < scene->distant_lights.count && chooses_delta_lights(scene);
+    bool has_uniform_sky = others < scene->distant_lights.count && chooses_punctual_lights(scene);
     for (size_t i = 0; has_uniform_sky && others == 1 && i < scene->distant_lights.count; i++) {
         scene->distant_lights.items[i].weight_below_horizon = scene->distant_lights.items[i].weight;
     }

@@ -21,10 +21,11 @@ ORBIT_FRAME_COUNT = 120
 # One layer holds a small share of the light, so it is brightened by this factor.
 flight_GAIN = 60
 echoes_GAIN = 100
-corner_GAIN = 20
+corner_GAIN = 25
 
-GALLERY = forest nave chess pool lanterns water fog sphereflake materials
+GALLERY = forest daylight nave chess pool lanterns water fog sphereflake materials
 forest_QUALITY = -s 512 -D cells=700
+daylight_QUALITY = -s 8192
 nave_QUALITY = -s 6144
 chess_QUALITY = -s 2048
 pool_QUALITY = -s 1024

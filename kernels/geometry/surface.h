@@ -18,7 +18,11 @@ enum {
     SURFACE_BOUNDARY = 1 << 10,      /* of glass or a medium, so paths go on through it */
     SURFACE_SUBSURFACE = 1 << 11,    /* some of its shape scatters inside, so it bounds walks */
     SURFACE_NOT_IN_WALKS = 1 << 12,  /* it bounds neither those nor a volume */
+    SURFACE_SHADOWLESS = 1 << 13,    /* shadow rays, photons and rough bounces pass it */
     SURFACE_UV_SETS_SHIFT = 24,      /* above the flags lies the number of uv sets past the first */
+
+    /* With any of these, some rays do not see it. */
+    SURFACE_PASSABLE = SURFACE_HIDDEN | SURFACE_CUT_OUT | SURFACE_SHADOWLESS,
 };
 
 /* A run of primitives that come from one shape and share a material. Each `first_` index is NONE if

@@ -84,6 +84,10 @@ DEVICE void queue_bounce(const Wave *wave, Path *path, bool survives, PackedLigh
         store_shadow_ray(wave, shadow_slot, path, shadow, 0, features);
     }
     if (goes_on) {
+        if (path->pdf > 0.0f) {
+            path->volume_stack =
+                without_shadowless(wave->scene.volumes, path->volume_stack, features);
+        }
         store_survivor(wave, survivor_slot, path, context, features);
     }
 }

@@ -67,13 +67,13 @@ DEVICE void store_shadow_ray(const Wave *wave, uint32_t slot, const Path *path,
     stream_store(queue->origin + slot, origin);
     stream_store(queue->direction + slot, direction);
     stream_store(queue->radiance + slot, radiance);
+    VolumeStack volume_stack = without_shadowless(wave->scene.volumes, ray->volume_stack, features);
     if (features & FEATURE_TRANSMITTANCE) {
-        queue->volume_stack[slot] = ray->volume_stack;
+        queue->volume_stack[slot] = volume_stack;
     }
     if (features & FEATURE_TRANSIENT) {
         float distance = ray->t_max * length(ray->direction);
-        queue->length[slot] =
-            path->length + optical_length(&wave->scene, ray->volume_stack, distance);
+        queue->length[slot] = path->length + optical_length(&wave->scene, volume_stack, distance);
     }
 }
 

@@ -164,6 +164,7 @@ DEVICE LightSample area_light_sample(const SceneView *scene, const Light *light,
                                    : broadcast(0.0f);
         sample.pdf = solid_angle_pdf(scene, light, hit, chosen.density, surface, context,
                                      sample.direction, features);
+        sample.is_delta = (features & FEATURE_SHADOWLESS) && (surface->flags & SURFACE_SHADOWLESS);
         /* The shadow ray's own rounding grows with its length. */
         float error_bound = fmaf(8.0f * ULP, max_component(abs3(offset)), 2.0f * point.error_bound);
         sample.target =

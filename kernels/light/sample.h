@@ -19,9 +19,9 @@ typedef struct {
 
 typedef struct {
     Vec3 direction; /* toward the light, of unit length */
-    Vec3 radiance;  /* for a delta light, the irradiance */
+    Vec3 radiance;  /* for a point or a direction, the irradiance */
     float pdf; /* per solid angle, or for a delta light a probability; 0 if there is no sample */
-    bool is_delta; /* a point or a direction, which no BSDF sample can hit */
+    bool is_delta; /* no BSDF sample can hit it: a point, a direction, or a shadowless shape */
     bool is_distant;
     Vec3 target; /* where the shadow ray ends, unless the light is distant */
 } LightSample;

@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     float ior; /* 0 unless it is a solid */
     int32_t priority;
-    uint32_t is_hidden; /* from camera rays, which cross its boundary only to keep track */
+    uint32_t is_hidden;     /* from camera rays, which cross its boundary only to keep track */
+    uint32_t is_shadowless; /* see SURFACE_SHADOWLESS */
     Medium medium;
 } Volume;
 

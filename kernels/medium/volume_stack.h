@@ -3,6 +3,7 @@
  * "Simple Nested Dielectrics in Ray Traced Images", 2002. */
 #pragma once
 
+#include "kernels/features.h"
 #include "kernels/medium/volume.h"
 
 /* Up to six volumes, packed with the latest in the lowest bits. A seventh pushes out the first. */
@@ -78,6 +79,18 @@ DEVICE VolumeStack without_hidden(const Volume *volumes, VolumeStack volume_stac
         seen = volumes[volume].is_hidden ? volume_stack_remove(seen, volume) : seen;
     }
     return seen;
+}
+
+/* For a ray that will not see the boundaries of such volumes, and so could never leave them. */
+DEVICE VolumeStack without_shadowless(const Volume *volumes, VolumeStack volume_stack,
+                                      uint32_t features)
+{
+    VolumeStack kept = volume_stack;
+    for (; (features & FEATURE_SHADOWLESS) && volume_stack != 0; volume_stack >>= VOLUME_BITS) {
+        uint32_t volume = latest_volume(volume_stack);
+        kept = volumes[volume].is_shadowless ? volume_stack_remove(kept, volume) : kept;
+    }
+    return kept;
 }
 
 /* The index of what surrounds a shape that encloses `volume`. */

@@ -23,8 +23,8 @@ DEVICE Ray queued_ray(const Wave *wave, uint32_t slot, TraceJob job, uint32_t fe
     bool needs_seed = features & FEATURE_HIT_FILTER;
     if (job != TRACE_PATHS) {
         ShadowDirection direction = stream_load(wave->shadows.direction + slot);
-        Ray ray = {wave->shadows.origin[slot].point, direction.vector, direction.t_max, 0,
-                   needs_seed ? wave->shadows.radiance[slot].seed : 0};
+        Ray ray = {wave->shadows.origin[slot].point, direction.vector, direction.t_max,
+                   SURFACE_SHADOWLESS, needs_seed ? wave->shadows.radiance[slot].seed : 0};
         return ray;
     }
     PathOrigin origin = stream_load(wave->paths.origin + slot);
@@ -32,6 +32,10 @@ DEVICE Ray queued_ray(const Wave *wave, uint32_t slot, TraceJob job, uint32_t fe
     Ray ray = {origin.point, direction.vector, INFINITY,
                progress_bounces(direction.progress) == 0 ? (uint32_t)SURFACE_HIDDEN : 0,
                needs_seed ? ray_seed(wave, origin.number, progress_steps(direction.progress)) : 0};
+    if (needs_seed && (wave->scene.features & FEATURE_SHADOWLESS) &&
+        passes_shadowless(wave->paths.throughput[slot].pdf)) {
+        ray.ignored |= SURFACE_SHADOWLESS;
+    }
     if (needs_seed && wave->settings.uses_alpha_threshold) {
         ray.ignored |= RAY_HAS_ALPHA_THRESHOLD;
         ray.seed = float_bits(wave->settings.alpha_threshold);

@@ -25,6 +25,12 @@ typedef struct {
 /* In place of the pdf of a path that is on a subsurface walk. */
 #define WALKS_INSIDE (-2.0f)
 
+/* Whether a path with this pdf passes shapes that cast no shadow, as a light sample would. */
+DEVICE bool passes_shadowless(float pdf)
+{
+    return pdf > 0.0f;
+}
+
 /* Whether a transparent film hides the sky from the path. */
 DEVICE bool sees_background(const Path *path, uint32_t features)
 {

@@ -21,6 +21,7 @@ InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
                                  inner->named_node ? inner->named_node : outer->named_node,
                                  inner->sides != SIDES_UNSET ? inner->sides : outer->sides,
                                  inner->is_hidden || outer->is_hidden,
+                                 inner->is_shadowless || outer->is_shadowless,
                                  combined_scale(outer->volume_scale, inner->volume_scale)};
 }
 
@@ -63,6 +64,7 @@ EmittingSides sides_of_node(const Node *node)
 GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *outer)
 {
     GraphicsState own = {transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}};
+    own.inherited.is_shadowless = !node_bool(node, PROP_SHADOW);
     own.inherited.volume_scale = fabs(transform_determinant(&own.transform));
     own.inherited.named_node = names_itself(node, outer->inherited.named_node) ? node : NULL;
     if (node_type(node) == NODE_GROUP || node_type(node) == NODE_INSTANCE) {

@@ -14,7 +14,8 @@ typedef struct {
     const Node *emitter;    /* the group or instance that sets `emission` */
     const Node *named_node; /* the node whose `name` it goes by, which may be the shape itself */
     uint32_t sides;         /* an EmittingSides */
-    uint32_t is_hidden;     /* it leaves no padding, so that the whole can be a map's key */
+    uint16_t is_hidden;     /* these leave no padding, so that the whole can be a map's key */
+    uint16_t is_shadowless;
 
     /* The factor by which the scene, but not a file's own nodes, has scaled volumes; 0 stands
      * for 1. A file's absorption goes by it. */

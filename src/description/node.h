@@ -189,6 +189,7 @@ typedef enum {
     X(TRANSLATE, "translate")                       \
     X(MATRIX, "matrix")                             \
     X(NAME, "name")                                 \
+    X(SHADOW, "shadow")                             \
     X(VISIBLE, "visible")
 
 #define AS_PROPERTY_ID(id, name) PROP_##id,

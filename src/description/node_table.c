@@ -66,6 +66,7 @@ const KindInfo kind_table[KIND_COUNT] = {
     [PROP_TWO_SIDED] = {KIND_BOOL, "true makes emission leave the back too",              \
                         .unset = "that of the group or instance around it, else false"},  \
     [PROP_NAME] = {KIND_STRING, "a label for the object", .unset = "none"},               \
+    [PROP_SHADOW] = {KIND_BOOL, "false lets light pass it undimmed", DEFAULT(true)},      \
     [PROP_VISIBLE] = {KIND_BOOL, "false hides it from camera rays only", DEFAULT(true)}
 
 #define SHAPE_FIELDS \

@@ -171,6 +171,8 @@ DEVICE Path photon_from_source(const Wave *wave, uint32_t number, uint32_t sourc
                             ? map->source_volume_stacks[source]
                             : 0;
     path.volume_stack = volume_stack_cross(path.volume_stack, emission.entered, true);
+    path.volume_stack =
+        without_shadowless(wave->scene.volumes, path.volume_stack, FEATURE_SHADOWLESS);
     return path;
 }
 

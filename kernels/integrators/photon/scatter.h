@@ -87,6 +87,15 @@ DEVICE void bounce_photon(const Wave *wave, Path *path, const SurfaceInteraction
     }
 }
 
+/* Through a null boundary or a shadowless surface. A photon is never inside the second kind. */
+DEVICE void pass_photon(const Wave *wave, Path *path, const SurfaceInteraction *interaction)
+{
+    skip_intersection(path, interaction);
+    path->volume_stack =
+        without_shadowless(wave->scene.volumes, path->volume_stack, FEATURE_SHADOWLESS);
+    continue_path(wave, path, no_light_context(), 0);
+}
+
 /* A photon that leaves a walk is not stored there, since it is on its way out. */
 DEVICE void walk_photon(const Wave *wave, uint32_t slot, Path *path, uint32_t features)
 {
@@ -117,16 +126,16 @@ DEVICE void scatter_photon(const Wave *wave, uint32_t slot, uint32_t features)
     SurfaceInteraction interaction;
     interaction_from_path(&interaction, wave, slot, &path, load_hit(&wave->hits, slot, features),
                           features);
+    bool is_shadowless = interaction.surface->flags & SURFACE_SHADOWLESS;
     if (kind == SHADE_NULL_BOUNDARY || !interaction.material) {
         /* Shadow rays stop at a false intersection, and BSDF samples cannot hit a delta light. So
          * beyond one, even direct light from a delta light must come from the photons. */
         bool is_hidden_from_paths =
-            !interaction.material && (photon_history(&path) & PHOTON_DELTA_CHAIN);
+            !interaction.material && !is_shadowless && (photon_history(&path) & PHOTON_DELTA_CHAIN);
         if (is_hidden_from_paths) {
             set_photon_history(&path, PHOTON_SCATTERED | PHOTON_DELTA_CHAIN);
         }
-        skip_intersection(&path, &interaction);
-        continue_path(wave, &path, no_light_context(), 0);
+        pass_photon(wave, &path, &interaction);
         return;
     }
     set_bsdf_for_path(&interaction, wave, &path, kind, features);
@@ -134,5 +143,9 @@ DEVICE void scatter_photon(const Wave *wave, uint32_t slot, uint32_t features)
     if ((photon_history(&path) & PHOTON_SCATTERED) && !bsdf_is_delta(&interaction.bsdf)) {
         deposit_photon(wave, &path, &interaction);
     }
-    bounce_photon(wave, &path, &interaction);
+    if (is_shadowless) {
+        pass_photon(wave, &path, &interaction);
+    } else {
+        bounce_photon(wave, &path, &interaction);
+    }
 }

@@ -4,7 +4,7 @@
 
 static uint8_t use_of_surface(const Surface *surface)
 {
-    return (surface->flags & (SURFACE_HIDDEN | SURFACE_CUT_OUT) ? USED_PASSABLE : 0) |
+    return (surface->flags & SURFACE_PASSABLE ? USED_PASSABLE : 0) |
            (surface->flags & SURFACE_BOUNDARY ? USED_AS_BOUNDARY : USED_OPAQUE);
 }
 

@@ -199,13 +199,16 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
         surface.material = material_with_null_cut_outs(compiler, surface.material);
     }
     const MaterialTraits *traits = &compiler->traits.items[surface.material];
-    surface.volume = volume_of(compiler, node, traits, medium, binding->inherited.is_hidden);
+    surface.volume = volume_of(compiler, node, traits, medium, &binding->inherited);
     surface.flags |= has_mixed_boundary(traits) ? SURFACE_MIXED_BOUNDARY : 0;
     surface.flags |=
         surface.volume != NO_VOLUME || traits->passes_shadow_rays ? SURFACE_BOUNDARY : 0;
     surface.flags |= is_two_sided(binding) ? SURFACE_TWO_SIDED : 0;
     surface.flags |=
         binding->inherited.is_hidden && surface.volume == NO_VOLUME ? SURFACE_HIDDEN : 0;
+    /* A path that enters a solid without a shadow may leave it by a rough bounce. */
+    surface.flags |=
+        binding->inherited.is_shadowless ? SURFACE_SHADOWLESS | SURFACE_MIXED_BOUNDARY : 0;
     surface.flags |= traits->is_cut_out ? SURFACE_CUT_OUT : 0;
     surface.flags |= binding->shape->source ? 0 : SURFACE_QUADS;
     if (traits->is_textured || surface.emission.texture != NONE ||
@@ -221,7 +224,8 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
 static void add_features(FlatScene *flat, const Surface *surface, const MaterialTraits *traits)
 {
     flat->shade_kinds |= traits->shade_kinds;
-    flat->features |= surface->flags & (SURFACE_HIDDEN | SURFACE_CUT_OUT) ? FEATURE_HIT_FILTER : 0;
+    flat->features |= surface->flags & SURFACE_PASSABLE ? FEATURE_HIT_FILTER : 0;
+    flat->features |= surface->flags & SURFACE_SHADOWLESS ? FEATURE_SHADOWLESS : 0;
     flat->features |= surface->flags & SURFACE_TEXTURED ? FEATURE_TEXTURES : 0;
     flat->features |= surface->flags & SURFACE_COARSE ? FEATURE_COARSE_MESHES : 0;
     flat->features |= traits->passes_shadow_rays ? FEATURE_TRANSMITTANCE : 0;

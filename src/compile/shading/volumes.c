@@ -29,11 +29,13 @@ void set_camera_medium(Compiler *compiler)
 }
 
 uint32_t volume_of(Compiler *compiler, const Node *shape, const MaterialTraits *material,
-                   const Medium *medium, bool is_hidden)
+                   const Medium *medium, const InheritedAttributes *attributes)
 {
     FlatScene *flat = compiler->flat;
-    Volume volume = {
-        .ior = material->interior_ior, .priority = material->priority, .is_hidden = is_hidden};
+    Volume volume = {.ior = material->interior_ior,
+                     .priority = material->priority,
+                     .is_hidden = attributes->is_hidden,
+                     .is_shadowless = attributes->is_shadowless};
     if (medium) {
         volume.medium = *medium;
     }
@@ -55,6 +57,6 @@ uint32_t volume_of(Compiler *compiler, const Node *shape, const MaterialTraits *
     flat->features |= FEATURE_VOLUMES;
     /* Where two different dielectrics overlap, the surface of one is a null boundary. So is a
      * hidden surface. */
-    flat->shade_kinds |= index > 1 || is_hidden ? 1u << SHADE_NULL_BOUNDARY : 0;
+    flat->shade_kinds |= index > 1 || volume.is_hidden ? 1u << SHADE_NULL_BOUNDARY : 0;
     return index;
 }

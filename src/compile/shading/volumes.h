@@ -13,4 +13,4 @@ void set_camera_medium(Compiler *compiler);
 /* What a shape with this material and medium, or NULL, encloses; NO_VOLUME if nothing. A failure is
  * shown at the shape, and sets the compiler's `has_failed`. */
 uint32_t volume_of(Compiler *compiler, const Node *shape, const MaterialTraits *material,
-                   const Medium *medium, bool is_hidden);
+                   const Medium *medium, const InheritedAttributes *attributes);

@@ -58,7 +58,8 @@ static void trace_photons(Device *device, WaveSet *set, uint32_t count, uint32_t
     for (uint32_t member = 0; member < team.size; member++) {
         Wave wave = team_wave(&team, member);
         wave.settings.seed = seed;
-        wave.scene.features &= ~(uint32_t)FEATURE_LAYERS;
+        /* Photons must meet shadowless shapes, to light them. */
+        wave.scene.features &= ~(uint32_t)(FEATURE_LAYERS | FEATURE_SHADOWLESS);
         wave.lasers.emits_photons = true;
         wave.pixels = NULL;
         for (uint32_t batch = 0; team_take_batch(&team, &batch);) {

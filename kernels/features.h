@@ -25,7 +25,8 @@ enum {
     FEATURE_EMISSION_QUADTREES = 1 << 19, /* see kernels/light/emission_quadtree.h */
     FEATURE_LIGHT_GUIDE = 1 << 20,        /* see kernels/light/guide.h */
     FEATURE_SHADOWLESS = 1 << 21,         /* some shapes cast no shadow */
-    FEATURE_ALL = (1 << 22) - 1,
+    FEATURE_MANIFOLDS = 1 << 22,          /* sharp lights are sampled through smooth glass */
+    FEATURE_ALL = (1 << 23) - 1,
 
     /* Only among a scene's trace_features. */
     FEATURE_OPENED = 1 << 28,     /* see kernels/grid/opened.h */

@@ -20,6 +20,17 @@ typedef struct {
     const Vec3 *colors;
 } Geometry;
 
+enum { MAX_GLASS_BOXES = 16 };
+
+/* What manifold sampling knows of the scene; see kernels/integrators/manifold/stages.h. */
+typedef struct {
+    const Box *boxes; /* they hold every surface of smooth solid glass */
+    uint32_t box_count;
+    uint32_t has_sharp_bounded; /* lights */
+    float sharp_emission;       /* an emitter is sharp where its radiance is above this */
+    float sharp_distant_weight; /* the sum of the distant lights' sharp weights */
+} SmoothGlass;
+
 typedef struct {
     Grid only_grid;        /* without FEATURE_INSTANCES; a copy saves the common case a load */
     Geometry world;        /* likewise, a copy of instance 0's */
@@ -54,6 +65,7 @@ typedef struct {
     const float *albedo_tables;
     uint32_t shade_kinds; /* a bit for each ShadeKind that can occur */
     Lights lights;
+    SmoothGlass glass; /* only with FEATURE_MANIFOLDS */
 } SceneView;
 
 DEVICE const Geometry *geometry_of(const SceneView *scene, uint32_t instance, uint32_t features)

@@ -27,7 +27,9 @@ DEVICE void resume_caught_path(const Wave *wave, uint32_t i, uint32_t features)
     if (wave->settings.integrator == INTEGRATOR_WHITTED) {
         light_whitted_surface(wave, &path, &interaction, features);
     } else if (wave->settings.max_bounces > 0) {
-        scatter_at_surface(wave, NONE, &path, &interaction, features);
+        uint32_t round_slot = wave->counts->paths - wave->counts->fresh + i;
+        store_matte_receiver(wave, round_slot, path, &interaction, features);
+        scatter_at_surface(wave, round_slot, &path, &interaction, features);
     }
 }
 

@@ -2,6 +2,7 @@
  * bounce could have found it too, so it is weighted by multiple importance sampling (MIS). */
 #pragma once
 
+#include "kernels/integrators/manifold/ownership.h"
 #include "kernels/light/lights.h"
 #include "kernels/wavefront/radiance.h"
 
@@ -15,6 +16,9 @@ DEVICE Vec3 distant_radiance(const SceneView *scene, LightSampleContext context,
     for (uint32_t i = 0; i < lights->distant_count; i++) {
         const DistantLight *light = lights->distant + i;
         DistantEval view = distant_eval(scene, light, context, path->direction, features);
+        if (leaves_sharp_lights(path, features) && is_sharp_distant(light, view.radiance)) {
+            continue;
+        }
         float weight = 1.0f;
         if (path->pdf > 0.0f) {
             float pdf =
@@ -66,5 +70,8 @@ DEVICE void add_emission(const Wave *wave, uint32_t slot, const Path *path,
     }
     Vec3 emission =
         color_at(&wave->scene, surface->emission, &interaction->texture_context, features);
+    if (leaves_sharp_lights(path, features) && is_sharp_emission(&wave->scene, surface, emission)) {
+        return;
+    }
     add_radiance(wave, path, scale(mul(emission, path->throughput), weight), features);
 }

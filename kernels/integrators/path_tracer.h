@@ -30,7 +30,7 @@ DEVICE ShadowRay sample_direct_light(const Wave *wave, const Path *path,
                          draw->shadow_seed);
 }
 
-/* The interaction has its BSDF. Only thin glass reads the path's `slot`. */
+/* The interaction has its BSDF. `slot` is the path's. */
 DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
                                SurfaceInteraction *interaction, uint32_t features)
 {
@@ -50,6 +50,9 @@ DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
         draw.light.sample_index = i;
         shadow = sample_direct_light(wave, path, interaction, &draw, features);
         queue_if_second(wave, path, &shadow, i, features);
+    }
+    if (takes_light && (features & FEATURE_MANIFOLDS)) {
+        queue_receiver(wave, slot, light_context_at(interaction), interaction->retreat);
     }
 
     /* A BSDF sample continues the path. */
@@ -76,7 +79,10 @@ DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
     } else if (features & FEATURE_PHOTONS) {
         end_path_after_gathering(wave, path, &interaction->bsdf, scatter);
     }
-    if ((features & FEATURE_TRANSPARENT_GLASS) && !(scatter.pdf > 0.0f)) {
+    if (tracks_chains(features) && scatter.pdf == 0.0f) {
+        scatter.pdf = chain_pdf_after_delta(path, interaction);
+    }
+    if ((features & FEATURE_TRANSPARENT_GLASS) && scatter.pdf == 0.0f) {
         scatter.pdf =
             pdf_after_delta(path, dot(scatter.wi, interaction->facing_normal) < 0.0f, features);
     }
@@ -109,7 +115,8 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
 }
 
 /* The same estimator at a point in a medium, with the phase function for a BSDF. */
-DEVICE void shade_medium(const Wave *wave, Path *path, float distance, uint32_t features)
+DEVICE void shade_medium(const Wave *wave, uint32_t slot, Path *path, float distance,
+                         uint32_t features)
 {
     if (path->bounces == wave->settings.max_bounces) {
         return;
@@ -130,6 +137,10 @@ DEVICE void shade_medium(const Wave *wave, Path *path, float distance, uint32_t 
         queue_if_second(wave, path, &shadow, i, features);
     }
 
+    if (features & FEATURE_MANIFOLDS) {
+        queue_receiver(wave, slot, context, IN_MEDIUM);
+    }
+
     BsdfSample scatter = phase_sample(anisotropy, wo, draw.direction);
     path->direction = normalize(scatter.wi);
     apply_bounce(wave, path, scatter);
@@ -138,8 +149,7 @@ DEVICE void shade_medium(const Wave *wave, Path *path, float distance, uint32_t 
     queue_bounce(wave, path, survives, pack_light_context(context.normal), &shadow, features);
 }
 
-/* An invisible surface, or a false intersection with a solid. Shadow rays stop at the second kind,
- * so no light sample competes with the path beyond it, and its pdf is cleared to turn MIS off. */
+/* An invisible surface, or a false intersection with a solid. */
 DEVICE void shade_null_boundary(const Wave *wave, uint32_t slot, Path *path, Hit hit,
                                 uint32_t features)
 {
@@ -147,7 +157,9 @@ DEVICE void shade_null_boundary(const Wave *wave, uint32_t slot, Path *path, Hit
     interaction_from_path(&interaction, wave, slot, path, hit, features);
     add_emission(wave, slot, path, &interaction, features);
     skip_intersection(path, &interaction);
-    path->pdf = interaction.material ? path->pdf : minf(path->pdf, 0.0f);
+    path->pdf = interaction.material
+                    ? path->pdf
+                    : pdf_after_false_intersection(path, interaction.surface, features);
     PackedLightContext context =
         path->pdf > 0.0f ? light_context_left_behind(wave, slot, hit.t) : no_light_context();
     if (max_component(path->throughput) > 0.0f) {
@@ -174,7 +186,7 @@ DEVICE void shade_path(const Wave *wave, uint32_t i, ShadeKind kind, uint32_t fe
     Hit hit = load_hit(&wave->hits, slot, features);
     add_path_length(wave, &path, hit.t, features);
     if (kind == SHADE_MEDIUM) {
-        shade_medium(wave, &path, hit.t, features);
+        shade_medium(wave, slot, &path, hit.t, features);
     } else if (kind == SHADE_NULL_BOUNDARY) {
         shade_null_boundary(wave, slot, &path, hit, features);
     } else if (kind == SHADE_DIFFUSE && hit.primitive == NONE) {

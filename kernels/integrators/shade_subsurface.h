@@ -14,6 +14,7 @@ DEVICE void shade_subsurface(const Wave *wave, uint32_t i, uint32_t features)
     if (walk_inside(wave, slot, &path, &hit, features)) {
         SurfaceInteraction interaction;
         interaction_at_exit(&interaction, wave, &path, hit, features);
+        store_matte_receiver(wave, slot, path, &interaction, features);
         scatter_at_surface(wave, slot, &path, &interaction, features);
     }
 }

@@ -82,6 +82,8 @@ typedef struct {
     Vec3 zenith;   /* of the sky whose horizon hides the sun's disc; zero if there is none */
     float weight;  /* it is chosen in proportion to this */
     float weight_below_horizon; /* a sun's, for a point whose horizon hides it */
+    float sharp_weight;         /* of the part that is sampled through smooth glass, */
+    float sharp_radiance;       /* which is all that is brighter than this */
     EnvironmentMap map;
 } DistantLight;
 

@@ -64,10 +64,17 @@ DEVICE Bsdf bsdf_of(const SceneView *scene, const SurfaceInteraction *interactio
     return bsdf;
 }
 
+#define MAX_LEAST_SHADING_COSINE 0.02f
+
+DEVICE float least_shading_cosine(Vec3 normal, Vec3 wo)
+{
+    return minf(0.5f * dot(normal, wo), MAX_LEAST_SHADING_COSINE);
+}
+
 /* Leans a shading normal toward wo until wo is above its horizon, if only just. */
 DEVICE Vec3 clamp_shading_normal(Vec3 shading_normal, Vec3 normal, Vec3 wo)
 {
-    float shortfall = minf(0.5f * dot(normal, wo), 0.02f) - dot(shading_normal, wo);
+    float shortfall = least_shading_cosine(normal, wo) - dot(shading_normal, wo);
     return shortfall > 0.0f ? normalize(add_scaled(shading_normal, wo, shortfall)) : shading_normal;
 }
 

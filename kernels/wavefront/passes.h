@@ -21,7 +21,8 @@
 #define WAVE_PASSES(X) \
     ONE_BSDF_PASSES(X) \
     EXTENDED_PASSES(X) \
-    NO_BSDF_PASSES(X) ALL_BSDF_PASSES(X) CATCHER_PASSES(X) LASER_PASSES(X) SURVEY_PASSES(X)
+    NO_BSDF_PASSES(X)  \
+    ALL_BSDF_PASSES(X) CATCHER_PASSES(X) LASER_PASSES(X) SURVEY_PASSES(X) MANIFOLD_PASSES(X)
 
 /* A back end has a file for each of these. */
 #define ONE_BSDF_PASSES(X) \
@@ -88,6 +89,16 @@
     X(RECORD_SURVEY_RADIANCE, batch_path_count(wave), record_survey_radiance(wave, i)) \
     X(GENERATE_PROBES, wave->counts->fresh, generate_probe(wave, i, features))         \
     X(ADVANCE_PROBES, wave->counts->paths, advance_probe(wave, i, features))
+
+#define MANIFOLD_PASSES(X) MANIFOLD_SOLVE_PASSES(X) MANIFOLD_SHADE_PASS(X)
+#define MANIFOLD_SOLVE_PASSES(X)                                                                 \
+    X(MANIFOLD_BEGIN, 1, empty_manifold_queues(wave))                                            \
+    X(MANIFOLD_AIM, wave->counts->manifold[MANIFOLD_AIM].value, aim_receiver(wave, i, features)) \
+    X(MANIFOLD_SOLVE, wave->counts->manifold[wave->manifold.stage].value,                        \
+      solve_receiver(wave, i, features))
+#define MANIFOLD_SHADE_PASS(X)                                      \
+    X(MANIFOLD_SHADE, wave->counts->manifold[MANIFOLD_SHADE].value, \
+      shade_receiver(wave, i, features))
 
 #define AS_STEP_ID(name, ...) STEP_##name,
 typedef enum { BUILD_STEPS(AS_STEP_ID) } BuildStep;

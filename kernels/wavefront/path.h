@@ -13,8 +13,8 @@ typedef struct {
     Vec3 origin;
     Vec3 direction;
     Vec3 throughput;
-    float pdf; /* of the direction, for MIS; 0 after a delta lobe or the camera, or SEES_THROUGH */
-    float length;   /* optical, for a transient film */
+    float pdf;    /* of the direction, for MIS; 0 after a delta lobe or the camera; or see below */
+    float length; /* optical, for a transient film */
     uint32_t layer; /* its bounces, but for those that a shadow ray would not have counted */
     VolumeStack volume_stack;
 } Path;
@@ -25,16 +25,29 @@ typedef struct {
 /* In place of the pdf of a path that is on a subsurface walk. */
 #define WALKS_INSIDE (-2.0f)
 
+/* In place of the pdf of a path that store_matte_receiver has left in its queue. */
+#define ON_WHITE_MATTE (-3.0f)
+
+/* The pdf of a path in a specular chain is this, less the chain's length; see
+ * kernels/integrators/manifold/ownership.h. */
+#define IN_CHAIN (-4.0f)
+
+DEVICE bool is_in_chain(float pdf)
+{
+    return pdf <= IN_CHAIN;
+}
+
 /* Whether a path with this pdf passes shapes that cast no shadow, as a light sample would. */
 DEVICE bool passes_shadowless(float pdf)
 {
-    return pdf > 0.0f;
+    return pdf > 0.0f || is_in_chain(pdf);
 }
 
 /* Whether a transparent film hides the sky from the path. */
 DEVICE bool sees_background(const Path *path, uint32_t features)
 {
-    return path->bounces == 0 || ((features & FEATURE_TRANSPARENT_GLASS) && path->pdf < 0.0f);
+    return path->bounces == 0 ||
+           ((features & FEATURE_TRANSPARENT_GLASS) && path->pdf == SEES_THROUGH);
 }
 
 /* The pdf that a path has once a delta lobe has scattered it. */

@@ -33,6 +33,7 @@ DEVICE void plan_round(const Wave *wave, uint32_t total)
     for (int kind = 0; kind < SHADE_KIND_COUNT; kind++) {
         counts->sorted[kind].value = 0;
     }
+    counts->manifold[MANIFOLD_AIM].value = 0;
 }
 
 /* One thread. A caught path has its hit already, so in its first round it has no ray to trace. */

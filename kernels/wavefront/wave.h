@@ -9,6 +9,7 @@
 #include "kernels/camera/camera.h"
 #include "kernels/film/bins.h"
 #include "kernels/film/planes.h"
+#include "kernels/integrators/manifold/records.h"
 #include "kernels/integrators/photon/map.h"
 #include "kernels/light/laser.h"
 #include "kernels/light/survey.h"
@@ -164,7 +165,8 @@ typedef struct {
 typedef struct {
     Counter paths_taken[STRIPES]; /* by the tracing warps, as are the shadow rays */
     Counter shadows_taken[STRIPES];
-    Counter sorted[SHADE_KIND_COUNT]; /* paths queued for each shading pass */
+    Counter sorted[SHADE_KIND_COUNT];       /* paths queued for each shading pass */
+    Counter manifold[MANIFOLD_STAGE_COUNT]; /* receivers queued for each stage */
     VolumeStack camera_volume_stack;
     uint32_t survivors;   /* paths queued for the next round */
     uint32_t shadow_rays; /* queued in this one */
@@ -257,6 +259,7 @@ typedef struct {
     HitQueue hits;                      /* beside `paths` */
     uint32_t *sorted[SHADE_KIND_COUNT]; /* queues of slots in `paths` */
     ShadowQueue shadows;
+    ManifoldQueues manifold;
     PathQueue stacks; /* Whitted's: for each path of the batch, the branches yet to follow */
     uint32_t *stack_heights;
     Accumulator *accumulators; /* settings.accumulators for each path of the batch */

@@ -85,6 +85,7 @@ typedef struct {
     bool has_several_iors;
     bool transmits_diffusely;
     bool has_subsurface;
+    bool may_be_smooth_solid;
     float interior_ior; /* 0 unless it refracts */
     int32_t priority;
 } MaterialTraits;

@@ -44,8 +44,10 @@ typedef struct {
     uint64_t placed_primitives;
     uint32_t features;
     uint32_t shade_kinds;
-    bool instances_block_shadows; /* as in a SceneView */
-    uint32_t ranked_surfaces;     /* likewise */
+    bool instances_block_shadows;     /* as in a SceneView */
+    uint32_t ranked_surfaces;         /* likewise */
+    Box glass_boxes[MAX_GLASS_BOXES]; /* as in a SmoothGlass */
+    uint32_t glass_box_count;
 
     /* The emitting primitives; see emitters.h. */
     bool has_emitter; /* even if it has no size, and so gives no light */

@@ -91,6 +91,7 @@ typedef struct {
     bool has_solid_textures;
     bool instances_block_shadows;
     uint32_t ranked_surfaces;
+    SmoothGlass glass;                       /* its boxes are the cache's */
     ARRAY(const BakedGeometry *) geometries; /* the world's is the first */
     ARRAY(Texture) textures;                 /* their texels are the host's */
     ARRAY(SceneImage) images;                /* one for each image texture */

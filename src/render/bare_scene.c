@@ -93,7 +93,7 @@ void bare_scene_apply(const BareScene *bare, SceneView *view)
     view->surfaces = bare->surfaces;
     view->materials = bare->materials;
     view->volumes = bare->volumes;
-    view->features = (view->features | filters) & ~(uint32_t)FEATURE_PHOTONS;
+    view->features = (view->features | filters) & ~(uint32_t)(FEATURE_PHOTONS | FEATURE_MANIFOLDS);
     view->trace_features |= filters;
     if (bare->has_lit_parts) {
         view->instances_block_shadows = false;

@@ -385,6 +385,11 @@ static void load_lights(DeviceScene *loaded, const Scene *scene)
     }
     lights->distant = UPLOAD(&scene->distant_lights);
     lights->distant_count = (uint32_t)scene->distant_lights.count;
+    if (scene->features & FEATURE_MANIFOLDS) {
+        loaded->view.glass = scene->glass;
+        loaded->view.glass.boxes =
+            upload_for_scene(loaded, scene->glass.boxes, scene->glass.box_count * sizeof(Box));
+    }
     loaded->photon_source_cdf = load_slot(loaded, scene, SLOT_PHOTON_CDF).buffer;
 }
 

@@ -55,6 +55,32 @@ static void add_laser_light(Device *device, const Wave *wave, PathKind kind)
     }
 }
 
+static void run_manifold_stages(Device *device, Wave wave, bool is_distant)
+{
+    wave.manifold.is_distant = is_distant;
+    device_run_pass(device, PASS_MANIFOLD_BEGIN, &wave);
+    device_run_pass(device, PASS_MANIFOLD_AIM, &wave);
+    for (uint32_t stage = MANIFOLD_STRAIGHT; stage < MANIFOLD_SHADE; stage++) {
+        wave.manifold.stage = stage;
+        device_run_pass(device, PASS_MANIFOLD_SOLVE, &wave);
+    }
+    device_run_pass(device, PASS_MANIFOLD_SHADE, &wave);
+}
+
+/* Distant and bounded lights are sampled apart, so that neither kind adds noise to the other. */
+static void sample_through_glass(Device *device, const Wave *wave)
+{
+    if (!(wave->scene.features & FEATURE_MANIFOLDS)) {
+        return;
+    }
+    if (wave->scene.glass.sharp_distant_weight > 0.0f) {
+        run_manifold_stages(device, *wave, true);
+    }
+    if (wave->scene.glass.has_sharp_bounded) {
+        run_manifold_stages(device, *wave, false);
+    }
+}
+
 /* Every pass of a round, in order. The queues' lengths stay on the device, so the host learns a few
  * rounds late that the paths have ended; a pass over an empty queue does nothing. */
 static void run_rounds(Device *device, Wave *wave, PathKind kind)
@@ -78,6 +104,7 @@ static void run_rounds(Device *device, Wave *wave, PathKind kind)
         case PATHS_CAUGHT:
         case PATHS_SURVEY:
             shade_by_kind(device, wave);
+            sample_through_glass(device, wave);
             device_run_pass(device, PASS_SHADOW, wave);
             break;
         case PATHS_WHITTED:

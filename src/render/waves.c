@@ -52,6 +52,17 @@ static LaserSpots suballocate_spots(Suballocator *parts, uint32_t capacity, uint
     return spots;
 }
 
+static ManifoldQueues suballocate_manifold(Suballocator *parts, uint32_t capacity)
+{
+    ManifoldQueues queues = {0};
+    queues.receivers = suballocate(parts, capacity, sizeof(Receiver));
+    queues.connections = suballocate(parts, capacity, sizeof(Connection));
+    for (int stage = MANIFOLD_AIM + 1; stage < MANIFOLD_STAGE_COUNT; stage++) {
+        queues.queues[stage] = suballocate(parts, capacity, sizeof(uint32_t));
+    }
+    return queues;
+}
+
 /* Gives the bytes that all the waves take. */
 static size_t suballocate_waves(WaveSet *set, uint32_t capacity, void *memory)
 {
@@ -78,6 +89,9 @@ static size_t suballocate_waves(WaveSet *set, uint32_t capacity, void *memory)
         }
         if (needs.has_lasers) {
             wave->spots = suballocate_spots(&parts, set->batch_paths, needs.features);
+        }
+        if (needs.features & FEATURE_MANIFOLDS) {
+            wave->manifold = suballocate_manifold(&parts, capacity);
         }
         if (needs.features & FEATURE_SHADOW_CATCHER) {
             wave->caught = suballocate_caught(&parts, set->batch_paths, needs.features);

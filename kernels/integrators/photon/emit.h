@@ -38,6 +38,17 @@ DEVICE EmissionSample emit_from_point(const SceneView *scene, const PointLight *
     return emission;
 }
 
+/* The area that the light's primitive would have, were it all stretched as it is at `uv`. A linear
+ * map M stretches an area with the normal n by |det M| |inverse(M)^T n|. */
+DEVICE float area_in_world(const SceneView *scene, const Light *light, PrimitiveVectors p, Vec2 uv)
+{
+    const Instance *instance = scene->instances + light->instance;
+    Vec3 gradient =
+        map_transposed(instance->to_object, primitive_hit_point(p, uv, scene->features).normal);
+    return primitive_area(p, scene->features) * fabsf(determinant(instance->to_world)) *
+           length(gradient);
+}
+
 /* A point on the light's primitive. `area` gets 1 / pdf. */
 DEVICE Hit point_on_light(const SceneView *scene, const Light *light, Vec2 u, float *area)
 {
@@ -45,13 +56,7 @@ DEVICE Hit point_on_light(const SceneView *scene, const Light *light, Vec2 u, fl
     PrimitiveVectors p = primitive_read(geometry->primitives + light->index);
     EmitterPoint point = sample_by_power(&scene->lights, light, p, u, scene->features);
     Vec2 uv = point.uv;
-    /* A linear map M stretches an area with the normal n by |det M| |inverse(M)^T n|. */
-    const Instance *instance = scene->instances + light->instance;
-    Vec3 gradient =
-        map_transposed(instance->to_object, primitive_hit_point(p, uv, scene->features).normal);
-    *area = primitive_area(p, scene->features) * fabsf(determinant(instance->to_world)) *
-            length(gradient);
-    *area = point.density > 0.0f ? *area / point.density : 0.0f;
+    *area = point.density > 0.0f ? area_in_world(scene, light, p, uv) / point.density : 0.0f;
     Hit hit = {0.0f, uv, light->index, light->instance};
     return hit;
 }

@@ -3,6 +3,7 @@
 #include "src/base/memory.h"
 #include "src/compile/geometry/bake.h"
 #include "src/compile/geometry/geometry_uses.h"
+#include "src/compile/geometry/glass_bounds.h"
 #include "src/compile/geometry/merge.h"
 #include "src/compile/shading/surfaces.h"
 
@@ -246,6 +247,7 @@ bool flatten_shapes(Compiler *compiler)
         add_all_surfaces(&flattener);
     if (is_good) {
         note_geometry_uses(flat, compiler->scene);
+        bound_smooth_glass(flat, compiler->scene);
         add_totals(flat, &flattener.prototypes);
     }
     prototypes_free(&flattener.prototypes);

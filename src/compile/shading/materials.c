@@ -37,6 +37,7 @@ static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mi
     both.passes_shadow_rays = a.passes_shadow_rays || b.passes_shadow_rays;
     both.transmits_diffusely = a.transmits_diffusely || b.transmits_diffusely;
     both.has_subsurface = a.has_subsurface || b.has_subsurface;
+    both.may_be_smooth_solid = a.may_be_smooth_solid || b.may_be_smooth_solid;
     both.has_several_iors =
         a.has_several_iors || b.has_several_iors ||
         (a.interior_ior > 0.0f && b.interior_ior > 0.0f && a.interior_ior != b.interior_ior);
@@ -58,8 +59,11 @@ static MaterialTraits traits_of_bsdf(const FlatScene *flat, const Material *mate
 {
     bool is_thin = material->flags & MATERIAL_THIN;
     bool is_solid = !is_thin && (material->kind == BSDF_GLASS || material->transmission > 0.0f);
+    bool may_be_smooth =
+        material->roughness.texture != NONE || ggx_is_delta(material->roughness.value);
     MaterialTraits traits = {.shade_kinds = 1u << material->kind,
                              .passes_shadow_rays = is_thin || material->kind == MATERIAL_INVISIBLE,
+                             .may_be_smooth_solid = is_solid && may_be_smooth,
                              .interior_ior = is_solid ? material->ior : 0.0f,
                              .priority = priority};
     if (material->kind == MATERIAL_EXTENDED) {

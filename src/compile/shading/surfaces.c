@@ -209,6 +209,8 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
     /* A path that enters a solid without a shadow may leave it by a rough bounce. */
     surface.flags |=
         binding->inherited.is_shadowless ? SURFACE_SHADOWLESS | SURFACE_MIXED_BOUNDARY : 0;
+    surface.flags |=
+        traits->may_be_smooth_solid && !binding->inherited.is_shadowless ? SURFACE_SMOOTH_GLASS : 0;
     surface.flags |= traits->is_cut_out ? SURFACE_CUT_OUT : 0;
     surface.flags |= binding->shape->source ? 0 : SURFACE_QUADS;
     if (traits->is_textured || surface.emission.texture != NONE ||

@@ -1,6 +1,7 @@
 #include "src/compile/view/integrator.h"
 
 #include "src/compile/lights/lights.h"
+#include "src/compile/lights/sharp_lights.h"
 #include "src/compile/view/photon_setup.h"
 #include "src/compile/view/splat_setup.h"
 
@@ -93,6 +94,9 @@ bool compile_integrator(Compiler *compiler)
             compiler->description,
             node_property_place(description_film(compiler->description), PROP_TRANSIENT),
             "light from a sun or a sky overflows every bin, and the scene has no other");
+    }
+    if (compiler->scene->path.integrator == INTEGRATOR_PATH) {
+        find_sharp_lights(compiler);
     }
     if (node_type(node) == NODE_WHITTED) {
         set_up_whitted(compiler, node);

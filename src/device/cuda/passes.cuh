@@ -77,6 +77,14 @@ constexpr uint32_t USUAL =
         return first_variant_with(variants, features);               \
     }
 
+/* One variant, with every feature, for passes that few scenes need. */
+#define DEFINE_WHOLE_PASS(name, size, work)                   \
+    DEFINE_KERNEL(name, size, work)                           \
+    Kernel cuda_kernel_##name(uint32_t)                       \
+    {                                                         \
+        return name##_kernel<FEATURE_ALL & ~FEATURE_PHOTONS>; \
+    }
+
 /* The variant of each of ALL_BSDF_PASSES that has the extensions and the rare features. */
 #define DECLARE_FULL_PASS(name, size, work) Kernel cuda_full_kernel_##name();
 ALL_BSDF_PASSES(DECLARE_FULL_PASS)

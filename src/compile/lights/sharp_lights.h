@@ -1,0 +1,8 @@
+/* Decides which light is sharp: so much brighter than the rest that BSDF samples through glass
+ * would find it only as fireflies. See kernels/integrators/manifold/ownership.h. */
+#pragma once
+
+#include "src/compile/compiler.h"
+
+/* Turns manifold sampling on if the scene has both smooth solid glass and sharp light. */
+void find_sharp_lights(Compiler *compiler);

@@ -1,0 +1,6 @@
+/* The pass of manifold sampling that shades every kind of BSDF. */
+#define BSDF_ENTRY DEVICE_CALL
+#include "kernels/integrators/manifold/shade.h"
+#include "src/device/cpu/passes.h"
+
+MANIFOLD_SHADE_PASS(DEFINE_PASS)

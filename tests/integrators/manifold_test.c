@@ -171,6 +171,29 @@ Test(manifold, every_kind_of_receiver_and_light_is_counted_once)
     }
 }
 
+/* BSDF samples alone would leave most of the pixels black. */
+Test(manifold, the_sun_in_a_map_is_sharp)
+{
+    scratch_write(
+        "sun.scn",
+        "film { size = [256, 128]; samples = 16; precision = \"float\" }\n"
+        "camera { position = 0; look_at = [1, 0, 0]; projection = \"equirectangular\" }\n"
+        "sun { direction = [0, -1, -1]; angle = 2 }; sun { direction = [1, -1, 1]; angle = 2 }\n"
+        "sun { direction = [-1, -1, 0]; angle = 2 }\n");
+    expect_success(run_render("sun.scn -o sun.exr"));
+    const char *scene = VOCABULARY
+        "param glazed = true; film { size = 8; samples = 64 }\n"
+        "look([0, 0.5, 0]); plane { }; environment { color = image { file = \"sun.exr\" } }\n"
+        "if (glazed) { box { min = [-9, 1, -9]; max = [9, 2, 9]; material = glass { ior = 1 } } "
+        "}\n";
+    Picture bare = render_picture(scene, "-D glazed=false");
+    Picture glazed = render_picture(scene, "");
+    double expected = picture_mean(&bare, GREEN);
+    cr_assert_gt(expected, 0.1);
+    cr_expect_float_eq(picture_mean(&glazed, GREEN), expected, 0.02 * expected);
+    cr_expect_lt(standard_error(&glazed, GREEN), 0.01 * expected);
+}
+
 /* The path is 0.01 + 2 long in air, and 1 in glass. */
 Test(manifold, glass_lengthens_the_optical_path)
 {

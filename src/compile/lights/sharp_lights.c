@@ -5,8 +5,9 @@
 #include "src/compile/shading/textures.h"
 
 /* Each is the least ratio of a sharp radiance to what its kind of light gives on average. A sun
- * that shines alone is sharp up to 20 degrees wide, and a round lamp up to 6. A map's bright parts
- * must be like a real sun, since lesser ones are so many that BSDF samples find them faster. */
+ * that shines alone is sharp up to 20 degrees wide, and a round lamp up to 6. A map counts only if
+ * it has something like a real sun: lesser lights are so many that BSDF samples find them faster.
+ */
 #define SUN_CONTRAST 32.0f
 #define EMITTER_CONTRAST 128.0f
 #define MAP_CONTRAST 2000.0f
@@ -43,8 +44,12 @@ static float sharp_share(const Scene *scene, DistantLight *light, float mean)
                                                                                             : 0.0f;
     }
     light->sharp_radiance = MAP_CONTRAST * mean;
-    float share = light->kind == DISTANT_MAP ? sharp_share_of_map(scene, *light) : 0.0f;
-    return share >= least_share ? share : 0.0f;
+    if (light->kind != DISTANT_MAP || sharp_share_of_map(scene, *light) < least_share) {
+        return 0.0f;
+    }
+    /* The sun's glare would be left as fireflies. */
+    light->sharp_radiance = SUN_CONTRAST * mean;
+    return sharp_share_of_map(scene, *light);
 }
 
 static void find_sharp_distant_lights(Scene *scene)

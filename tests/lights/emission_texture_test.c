@@ -65,6 +65,14 @@ Test(emission_texture, is_followed_through_arithmetic_and_patterns)
     check_emitter(PANEL, "max(noise { scale = 2; octaves = 1 } - 0.72, 0)");
 }
 
+Test(emission_texture, a_mild_one_needs_no_quadtree)
+{
+    LitPoint lit;
+    light_point(&lit, "group { " PANEL "; emission = checker { a = 1; b = 4 } }");
+    cr_expect_eq(lit.scene->features & FEATURE_EMISSION_QUADTREES, 0);
+    compiled_free(&lit.compiled);
+}
+
 Test(emission_texture, a_lamp_of_one_texel_in_a_million_is_found)
 {
     enum { SIDE = 1024 };

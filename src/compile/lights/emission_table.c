@@ -7,7 +7,7 @@
 #include "kernels/texture/context.h"
 #include "src/base/runtime.h"
 
-enum { MAX_DEPTH = 14, MAX_IMAGES = 16, MAX_CHUNKS = 256 };
+enum { MAX_DEPTH = 14, MAX_IMAGES = 16, MAX_CHUNKS = 256, PATCHES_PER_CHUNK = 1024 };
 
 /* About this many leaves of a surface are worth telling apart, unless the scene has more than
  * FULL_TABLES. A procedural texture gets some times as many, and again if its light is sparse. */
@@ -234,6 +234,7 @@ typedef struct {
     QuadtreeNodes nodes;
     double power;
     double second_moment;
+    double unevenness; /* over `power`, the relative second moment without any quadtree */
 } Chunk;
 
 typedef struct {
@@ -278,6 +279,7 @@ static void tabulate_chunk(void *argument, size_t index)
         work->table[i] = (PrimitiveEmission){(float)whole.power, whole.node};
         chunk.power += share * whole.power;
         chunk.second_moment += share * whole.second_moment;
+        chunk.unevenness += whole.power > 0 ? share * whole.second_moment / whole.power : 0;
     }
     work->chunks[index] = chunk;
 }
@@ -290,6 +292,7 @@ static Chunk tabulate_chunks(Tabulation *work)
     for (uint32_t i = 0; i < work->chunk_count; i++) {
         all.power += work->chunks[i].power;
         all.second_moment += work->chunks[i].second_moment;
+        all.unevenness += work->chunks[i].unevenness;
     }
     return all;
 }
@@ -316,6 +319,22 @@ static void move_nodes(Tabulation *work, size_t index, QuadtreeNodes *nodes)
     array_free(own);
 }
 
+static void drop_nodes(Tabulation *work, size_t index)
+{
+    for (uint32_t i = (uint32_t)index * work->chunk_size; i < chunk_end(work, index); i++) {
+        work->table[i].root = NONE;
+    }
+    array_free(&work->chunks[index].nodes);
+}
+
+/* A small surface is not worth waking other threads for. */
+static uint32_t chunk_size_for(const Emitter *emitter)
+{
+    uint32_t patches =
+        emitter->primitive_count + (uint32_t)(emitter->leaves + emitter->even_leaves);
+    return emitter->primitive_count / min_word(patches / PATCHES_PER_CHUNK + 1, MAX_CHUNKS) + 1;
+}
+
 static Emitter describe_emitter(EmissionTabulator *tabulator, const SceneView *view,
                                 const Surface *surface, uint32_t primitive_count)
 {
@@ -335,7 +354,7 @@ PrimitiveEmission *tabulate_emission(EmissionTabulator *tabulator, const SceneVi
     Emitter emitter = describe_emitter(tabulator, view, surface, primitive_count);
     Tabulation work = {.emitter = &emitter,
                        .table = allocate(primitive_count, sizeof *work.table),
-                       .chunk_size = primitive_count / MAX_CHUNKS + 1};
+                       .chunk_size = chunk_size_for(&emitter)};
     work.chunk_count = (primitive_count + work.chunk_size - 1) / work.chunk_size;
     Chunk all = tabulate_chunks(&work);
     const double sparse_share = 0.01;
@@ -343,8 +362,14 @@ PrimitiveEmission *tabulate_emission(EmissionTabulator *tabulator, const SceneVi
         emitter.even_leaves *= SPARSE_FACTOR;
         all = tabulate_chunks(&work);
     }
+    /* A finely cut mesh follows its texture by the light tree alone, and in leaner kernels. */
+    const double least_gain = 1.5;
     for (uint32_t i = 0; i < work.chunk_count; i++) {
-        move_nodes(&work, i, tabulator->nodes);
+        if (all.unevenness > least_gain * all.power) {
+            move_nodes(&work, i, tabulator->nodes);
+        } else {
+            drop_nodes(&work, i);
+        }
     }
     float mean = all.power > 0 ? (float)all.power : 1e-4f * average(surface->emission.value);
     for (uint32_t i = 0; i < primitive_count; i++) {

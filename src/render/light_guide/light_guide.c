@@ -24,16 +24,28 @@ static uint32_t sky_of(const Scene *scene)
     return sky;
 }
 
+/* Of the finite shapes and the lamps. */
+static Box subject_bounds(const Scene *scene)
+{
+    if (scene->light_tree.count == 0) {
+        return scene->bounds;
+    }
+    const LightNode *root = &scene->light_tree.items[LIGHT_ROOT];
+    return box_union(scene->bounds, box_between(sub(root->center, root->half_size),
+                                                add(root->center, root->half_size)));
+}
+
 /* A subject that is framed from outside has no rooms to speak of, and datasets are made of such
  * views, which are too short to repay a survey. */
 static bool is_framed_from_outside(const Scene *scene)
 {
-    if (box_is_empty(scene->bounds)) {
+    Box bounds = subject_bounds(scene);
+    if (box_is_empty(bounds)) {
         return false;
     }
     const Camera *camera = &scene->path.camera;
-    Vec3 offset = abs3(sub(camera->position, box_center(scene->bounds)));
-    Vec3 half_size = scale(box_size(scene->bounds), 0.5f);
+    Vec3 offset = abs3(sub(camera->position, box_center(bounds)));
+    Vec3 half_size = scale(box_size(bounds), 0.5f);
     float gap = length_any(max3(sub(offset, half_size), broadcast(0.0f)));
     float frame = maxf(camera->pixel_size.x * (float)scene->film.width,
                        camera->pixel_size.y * (float)scene->film.height);

@@ -6,8 +6,8 @@
 
 #include "kernels/integrators/bounce.h"
 #include "kernels/integrators/emission.h"
-#include "kernels/integrators/glazing.h"
 #include "kernels/integrators/photon/estimate.h"
+#include "kernels/integrators/steering.h"
 #include "kernels/integrators/subsurface.h"
 #include "kernels/integrators/surface_hit.h"
 #include "kernels/integrators/thin_glass.h"
@@ -57,12 +57,12 @@ DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
 
     /* A BSDF sample continues the path. */
     BsdfSample scatter = interaction_sample(interaction, draw.lobe, draw.direction);
-    /* A steered path is dim until it has passed the glass, so it is spared the roulette. */
+    /* A steered path is dim, so it is spared the roulette until it is past any glass. */
     bool is_spared = false;
-    if (has_glazed_portals(&wave->scene, features)) {
+    if (steers_paths(&wave->scene, features)) {
         is_spared = bsdf_transmits(&interaction->bsdf);
         if (takes_light && !is_spared) {
-            scatter = steer_toward_glazing(&wave->scene.lights.guide, interaction, &draw, scatter,
+            scatter = steer_toward_portals(&wave->scene.lights.guide, interaction, &draw, scatter,
                                            &is_spared);
         }
     }

@@ -40,6 +40,30 @@ typedef struct {
     float radiance;
 } Probe;
 
+/* Roughly that of a white surface in the open. */
+DEVICE float outdoor_radiance(const Lights *lights)
+{
+    float sum = 0.0f;
+    for (uint32_t i = 0; i < lights->distant_count; i++) {
+        const DistantLight *light = lights->distant + i;
+        sum += light->kind == DISTANT_SKY ? average(light->color) : INV_PI * light->weight;
+    }
+    return sum;
+}
+
+/* Makes a probe end just outside a portal. One that looks in finds nothing. */
+DEVICE Probe portal_probe(const Lights *lights, uint32_t source, Probe probe, float view_factor)
+{
+    const Portal *portal = lights->guide.portals + (source - lights->guide.first_portal);
+    Vec3 outward = cross(portal->across, portal->along);
+    float cosine = dot(probe.direction, outward);
+    if (cosine > 0.0f) {
+        probe.distance = 1.01f * dot(sub(portal->center, probe.origin), outward) / cosine;
+        probe.radiance = view_factor * outdoor_radiance(lights);
+    }
+    return probe;
+}
+
 /* The scene's guide has one cell, which shares its first sample evenly among the sources. The
  * radiance is what a white matte surface would get by MIS if each had a rate of 1. */
 DEVICE Probe source_probe(const Wave *wave, uint32_t index, uint32_t features)
@@ -56,21 +80,28 @@ DEVICE Probe source_probe(const Wave *wave, uint32_t index, uint32_t features)
     LightSample light = sample_lights(&wave->scene, context, draw, features);
     float matte = sky_pdf(context, light.direction);
     Probe probe = {context.position, vec3(0.0f, 0.0f, 1.0f), 0.0f, 0.0f};
-    if (light.pdf > 0.0f && matte > 0.0f) {
-        float pdf = light.pdf / rate;
-        float weight = light.is_delta ? 1.0f : power_heuristic(pdf, matte);
-        Vec3 offset = sub(light.target, context.position);
-        probe.direction = light.direction;
-        probe.distance = light.is_distant ? INFINITY : 0.999f * length(offset);
-        probe.radiance = average(finite_radiance(scale(light.radiance, weight * matte / pdf)));
+    bool is_portal = source - guide->first_portal < guide->portal_count;
+    if (!(light.pdf > 0.0f && matte > 0.0f)) {
+        return probe;
     }
+    float pdf = light.pdf / rate;
+    probe.direction = light.direction;
+    if (wave->survey.probe_kind == PROBE_PORTALS) {
+        return is_portal ? portal_probe(&wave->scene.lights, source, probe, matte / pdf) : probe;
+    }
+    float weight = light.is_delta ? 1.0f : power_heuristic(pdf, matte);
+    probe.distance =
+        light.is_distant ? INFINITY : 0.999f * length(sub(light.target, context.position));
+    probe.radiance = average(finite_radiance(scale(light.radiance, weight * matte / pdf)));
+    /* The result's sign must tell whether a portal is blocked, even toward a black sky. */
+    probe.radiance = maxf(probe.radiance, is_portal ? 1e-20f : 0.0f);
     return probe;
 }
 
 DEVICE Probe nth_probe(const Wave *wave, uint32_t index, uint32_t features)
 {
     const Survey *survey = &wave->survey;
-    if (survey->probe_kind == PROBE_SOURCES || survey->probe_kind == PROBE_GLAZING) {
+    if (survey->probe_kind == PROBE_SOURCES || survey->probe_kind == PROBE_PORTALS) {
         return source_probe(wave, index, features);
     }
     LightSampleContext from = survey->points[index % survey->point_count].context;

@@ -87,7 +87,8 @@ typedef struct {
     EnvironmentMap map;
 } DistantLight;
 
-/* A rectangle; see kernels/light/portal.h. Its two axes are of unit length. */
+/* A rectangle; see kernels/light/portal.h. Its two axes are of unit length, and their cross product
+ * points out of the room. */
 typedef struct ALIGNED(16) {
     Vec3 center;
     float inv_area;
@@ -114,8 +115,8 @@ enum { CELL_AXES = 8, CELL_LEAF = 7, RATE_UNIT = 1 << 15 };
 /* See kernels/light/guide.h. */
 typedef struct {
     const CellNode *cells;
-    const uint32_t *cdfs;         /* from 0 to at most RATE_UNIT: each sample's in half of a word */
-    const uint32_t *glazing_cdfs; /* likewise, for kernels/integrators/glazing.h; or NULL */
+    const uint32_t *cdfs; /* from 0 to at most RATE_UNIT: each sample's in half of a word */
+    const uint32_t *steering_cdfs; /* likewise, for kernels/integrators/steering.h; or NULL */
     const Portal *portals;
     const LightCluster *clusters; /* in the order of their first nodes */
     uint32_t first_portal;        /* among the sources */

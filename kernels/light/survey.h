@@ -17,7 +17,7 @@ typedef struct {
 /* Probes go straight through glass. Only the first kind stops where a shadow ray would. */
 typedef enum {
     PROBE_SOURCES,    /* probe i is a light sample of source i % sources, from point i / sources */
-    PROBE_GLAZING,    /* likewise */
+    PROBE_PORTALS,    /* likewise, but only for portals, and no further than them */
     PROBE_HEMISPHERE, /* probe i leaves point i % point_count; see hemisphere_probe */
     PROBE_RAYS,       /* probe i goes along point i's normal, and the point moves to its hit */
 } ProbeKind;

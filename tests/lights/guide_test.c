@@ -64,6 +64,20 @@ Test(light_guide, finds_glazed_openings)
     expect_readings(CELLAR, readings, 2048);
 }
 
+/* Through the hole the speck sees a sunlit screen, and through that a sky that is nearly black. */
+Test(light_guide, finds_what_is_lit_outside_an_opening)
+{
+    Reading readings[] = {
+        {"environment { color = 1e-3 }; sun { direction = [1, -1, 0]; irradiance = 100 * pi * "
+         "sqrt(2) }\n"
+         "cellar(slots([1]))\n"
+         "quad { corner = [2, 2.1, -1]; u = [0, 4, 0]; v = [0, 0, 2]\n"
+         "    material = diffuse { color = 1; opacity = 0.5 } }",
+         GREY(50 * square_hole(1))},
+    };
+    expect_readings(CELLAR, readings, 2048);
+}
+
 Test(light_guide, spends_no_samples_on_hidden_lights)
 {
     Reading readings[] = {

@@ -116,33 +116,24 @@ static float *probe_sources(const Surveyor *surveyor, const CellTree *tree, Ligh
     return results;
 }
 
-/* Under `photon` a path ends at its first rough bounce, and photons bring the light through glass.
- */
-static bool may_have_glazing(const Scene *scene, const LightGuide *guide)
-{
-    uint32_t glassy_kinds = 1u << SHADE_GLASS | 1u << SHADE_PRINCIPLED | 1u << SHADE_EXTENDED;
-    return guide->portal_count > 0 && (scene->shade_kinds & glassy_kinds) &&
-           scene->path.integrator == INTEGRATOR_PATH;
-}
-
-/* `results` are those of PROBE_SOURCES. NULL if no cell sees the sky through glass. */
-static const uint32_t *learn_glazing(const Surveyor *surveyor, const CellTree *tree,
-                                     const LightGuide *guide, float *results, uint32_t rows)
+/* `results` are those of PROBE_SOURCES. NULL if no cell steers its paths. */
+static const uint32_t *learn_steering(const Surveyor *surveyor, const CellTree *tree,
+                                      const LightGuide *guide, float *results, uint32_t rows)
 {
     size_t cells = tree->cells.count;
     size_t cell_probes = (size_t)rows * fallback_source(guide);
     size_t length = cell_cdf_length(guide);
-    float *through_glass = probe_sources(surveyor, tree, *guide, PROBE_GLAZING, rows);
+    float *openings = probe_sources(surveyor, tree, *guide, PROBE_PORTALS, rows);
     uint32_t *cdfs = allocate(cells * length, sizeof *cdfs);
     bool is_used = false;
     for (size_t i = 0; i < cells; i++) {
-        is_used |= learn_glazing_rates(guide, results + i * cell_probes,
-                                       through_glass + i * cell_probes, rows, cdfs + i * length);
+        is_used |= learn_steering_rates(guide, results + i * cell_probes,
+                                        openings + i * cell_probes, rows, cdfs + i * length);
     }
     const uint32_t *uploaded =
         is_used ? device_upload(surveyor->device, cdfs, cells * length * sizeof *cdfs) : NULL;
     release(cdfs);
-    release(through_glass);
+    release(openings);
     return uploaded;
 }
 
@@ -156,8 +147,9 @@ static void learn_rates(const Surveyor *surveyor, const CellTree *tree, LightGui
     uint32_t rows =
         affordable < MIN_PROBE_POINTS ? MIN_PROBE_POINTS : min_word(affordable, MAX_PROBE_POINTS);
     float *results = probe_sources(surveyor, tree, *guide, PROBE_SOURCES, rows);
-    if (may_have_glazing(surveyor->scene, guide)) {
-        guide->glazing_cdfs = learn_glazing(surveyor, tree, guide, results, rows);
+    /* Under `photon` a path ends at its first rough bounce, and photons bring that light in. */
+    if (guide->portal_count > 0 && surveyor->scene->path.integrator == INTEGRATOR_PATH) {
+        guide->steering_cdfs = learn_steering(surveyor, tree, guide, results, rows);
     }
     uint32_t *cdfs = allocate(cells * length, sizeof *cdfs);
     for (size_t i = 0; i < cells; i++) {
@@ -174,7 +166,7 @@ static void release_guide(LightGuide *guide, Device *device)
 {
     device_release(device, guide->cells);
     device_release(device, guide->cdfs);
-    device_release(device, guide->glazing_cdfs);
+    device_release(device, guide->steering_cdfs);
     device_release(device, guide->portals);
     device_release(device, guide->clusters);
     *guide = (LightGuide){0};
@@ -200,7 +192,12 @@ static bool learn_light_guide(GuideLearner *learner, Device *device, const Scene
         learn_rates(&surveyor, &tree, guide);
     }
     cell_tree_free(&tree);
-    return has_choice && guide_repays_its_cost(&surveyor, guide);
+    Verdict verdict = has_choice ? try_guide(&surveyor, guide) : VERDICT_UNGUIDED;
+    if (verdict == VERDICT_UNSTEERED) {
+        device_release(device, guide->steering_cdfs);
+        guide->steering_cdfs = NULL;
+    }
+    return verdict != VERDICT_UNGUIDED;
 }
 
 bool add_light_guide(GuideLearner *learner, Device *device, Scene *scene, SceneView *view)

@@ -212,26 +212,27 @@ void learn_cell_rates(const Scene *scene, const LightGuide *guide, const float *
 }
 
 /* A steered path is lost to the light from everywhere else, so the rate goes with the share of the
- * cell's direct light that comes through glass. */
-bool learn_glazing_rates(const LightGuide *guide, float *results, const float *through_glass,
-                         uint32_t rows, uint32_t *cdfs)
+ * cell's direct light that only a path can find. */
+bool learn_steering_rates(const LightGuide *guide, float *results, const float *openings,
+                          uint32_t rows, uint32_t *cdfs)
 {
     const double most_rate = 0.5;
     const double least_rate = 0.02;
     uint32_t sources = fallback_source(guide);
-    double glazed[MAX_SOURCES] = {0};
+    double steered[MAX_SOURCES] = {0};
     double all = 0;
     for (uint32_t i = 0; i < rows * sources; i++) {
-        all += (double)maxf(through_glass[i], 0.0f);
-        if (is_portal(guide, i % sources) && results[i] < 0.0f && through_glass[i] > 0.0f) {
-            glazed[i % sources] += (double)through_glass[i];
+        all += (double)maxf(results[i], 0.0f);
+        if (results[i] < 0.0f && openings[i] > 0.0f) {
+            steered[i % sources] += (double)openings[i];
+            all += (double)openings[i];
             results[i] = 0.0f;
         }
     }
     Estimates seen = {0};
     for (uint32_t source = 0; source < sources; source++) {
-        if (glazed[source] > 0) {
-            insert_by_mean(&seen, (SourceEstimate){source, glazed[source], glazed[source]});
+        if (steered[source] > 0) {
+            insert_by_mean(&seen, (SourceEstimate){source, steered[source], steered[source]});
         }
     }
     double rate = seen.count > 0 ? most_rate * sum_of(seen.items, seen.count).mean / all : 0;

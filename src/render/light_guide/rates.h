@@ -10,9 +10,9 @@ enum { MAX_SOURCES = 128, MAX_PROBE_POINTS = 64 };
 void learn_cell_rates(const Scene *scene, const LightGuide *guide, const float *results,
                       uint32_t rows, uint32_t *cdfs);
 
-/* The rates at which a cell's paths are steered toward glazed portals. `results` are as above, and
- * `through_glass` are those of the same probes when glass does not stop them. The portals' entries
- * in `results` that only glass has blocked become 0, since they are no light sample's to find.
- * False if all the rates are 0. */
-bool learn_glazing_rates(const LightGuide *guide, float *results, const float *through_glass,
-                         uint32_t rows, uint32_t *cdfs);
+/* The rates at which a cell's paths are steered toward portals. `results` are as above, and
+ * `openings` are those of PROBE_PORTALS. A result that is blocked only by glass, or outside its
+ * portal, becomes 0, since that light is no light sample's to find. False if all the rates are 0.
+ */
+bool learn_steering_rates(const LightGuide *guide, float *results, const float *openings,
+                          uint32_t rows, uint32_t *cdfs);

@@ -1,7 +1,7 @@
 /* Each pixel of the trial takes three runs of guided samples, each of them stratified. The first is
- * tested, and so are the same samples without the guide. The second is the reference for both, so
- * light that the unguided samples never find counts as their error. The third tells how bright the
- * pixel is.
+ * tested, and so are the same samples without the guide, or its steering. The second is the
+ * reference for all, so light that the unguided samples never find counts as their error. The third
+ * tells how bright the pixel is.
  *
  * Cost is counted in rays and not in seconds, since the decision must be the same on every run. */
 #include "src/render/light_guide/trial.h"
@@ -65,14 +65,33 @@ static double relative_error(const Render *tested, const Render *guided, uint32_
     return sum;
 }
 
-bool guide_repays_its_cost(const Surveyor *surveyor, const LightGuide *guide)
+/* Variance times rays, of another way to render. Half of the guided error is the reference's own.
+ */
+static double inefficiency_with(const Surveyor *surveyor, const LightGuide *guide,
+                                const Render *guided, uint32_t pixels)
+{
+    Render other = render_runs(surveyor, guide, pixels, 1);
+    double variance =
+        relative_error(&other, guided, pixels) - 0.5 * relative_error(guided, guided, pixels);
+    release(other.samples);
+    return variance * other.rays;
+}
+
+Verdict try_guide(const Surveyor *surveyor, const LightGuide *guide)
 {
     uint32_t pixels = MIN_PIXELS + surveyor->paths / 2;
     Render guided = render_runs(surveyor, guide, pixels, RUN_COUNT);
-    Render unguided = render_runs(surveyor, NULL, pixels, 1);
-    double guided_variance = 0.5 * relative_error(&guided, &guided, pixels);
-    double unguided_variance = relative_error(&unguided, &guided, pixels) - guided_variance;
+    double whole = 0.5 * relative_error(&guided, &guided, pixels) * guided.rays;
+    double unguided = inefficiency_with(surveyor, NULL, &guided, pixels);
+    double unsteered = INFINITY;
+    if (guide->steering_cdfs) {
+        LightGuide plain = *guide;
+        plain.steering_cdfs = NULL;
+        unsteered = inefficiency_with(surveyor, &plain, &guided, pixels);
+    }
     release(guided.samples);
-    release(unguided.samples);
-    return unguided_variance * unguided.rays > MARGIN * guided_variance * guided.rays;
+    if (unsteered > 0 && MARGIN * unsteered < fmin(whole, unguided)) {
+        return VERDICT_UNSTEERED;
+    }
+    return MARGIN * whole < unguided ? VERDICT_GUIDED : VERDICT_UNGUIDED;
 }

@@ -3,4 +3,7 @@
 
 #include "src/render/light_guide/surveyor.h"
 
-bool guide_repays_its_cost(const Surveyor *surveyor, const LightGuide *guide);
+/* The most efficient way to render. */
+typedef enum { VERDICT_UNGUIDED, VERDICT_UNSTEERED, VERDICT_GUIDED } Verdict;
+
+Verdict try_guide(const Surveyor *surveyor, const LightGuide *guide);

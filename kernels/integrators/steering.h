@@ -1,26 +1,27 @@
-/* The sky behind solid or rough glass, which stops shadow rays. A light guide sends a share of the
- * paths themselves toward such windows, in place of their BSDF samples. The two ways are combined
- * by one-sample MIS, so whatever the glass then does to a path, the estimate is unbiased. */
+/* Some of a window's light is beyond the reach of light samples: the sky behind glass that stops
+ * shadow rays, and the lit ground outside. So a light guide may send a share of the paths
+ * themselves toward its portals, in place of their BSDF samples. The two ways are combined by
+ * one-sample MIS, which is unbiased whatever a path then meets. */
 #pragma once
 
 #include "kernels/integrators/bounce.h"
 #include "kernels/light/guide.h"
 #include "kernels/material/scattering.h"
 
-DEVICE bool has_glazed_portals(const SceneView *scene, uint32_t features)
+DEVICE bool steers_paths(const SceneView *scene, uint32_t features)
 {
-    return (features & FEATURE_LIGHT_GUIDE) && scene->lights.guide.glazing_cdfs;
+    return (features & FEATURE_LIGHT_GUIDE) && scene->lights.guide.steering_cdfs;
 }
 
 /* Gives the sample that continues the path, which may be the BSDF's own, reweighted. It keeps the
  * BSDF's pdf, which is what the bounce's light samples were weighted against. `is_steered` says
  * whether it was drawn from a portal. */
-DEVICE BsdfSample steer_toward_glazing(const LightGuide *guide,
+DEVICE BsdfSample steer_toward_portals(const LightGuide *guide,
                                        const SurfaceInteraction *interaction,
                                        const BounceDraw *draw, BsdfSample sample, bool *is_steered)
 {
     LightSampleContext context = light_context_at(interaction);
-    const uint32_t *cdfs = guide->glazing_cdfs + cell_offset(guide, context);
+    const uint32_t *cdfs = guide->steering_cdfs + cell_offset(guide, context);
     float bsdf_rate = 1.0f - total_rate(guide, cdfs);
     float u = draw->light.choice;
     uint32_t source = choose_source(guide, cdfs, 0, &u);

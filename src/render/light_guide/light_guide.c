@@ -162,11 +162,31 @@ static void learn_rates(const Surveyor *surveyor, const CellTree *tree, LightGui
     release(results);
 }
 
-static void release_guide(LightGuide *guide, Device *device)
+static void release_rates(const LightGuide *guide, Device *device)
 {
     device_release(device, guide->cells);
     device_release(device, guide->cdfs);
     device_release(device, guide->steering_cdfs);
+}
+
+/* Steered paths get outdoors, where the first survey may have left no point, and need cells there.
+ */
+static void relearn_rates(const Surveyor *surveyor, LightGuide *guide)
+{
+    SurveyPoints points = survey_points(surveyor, guide);
+    if (points.count == 0) {
+        array_free(&points);
+        return;
+    }
+    CellTree tree = cell_tree_build(points);
+    release_rates(guide, surveyor->device);
+    learn_rates(surveyor, &tree, guide);
+    cell_tree_free(&tree);
+}
+
+static void release_guide(LightGuide *guide, Device *device)
+{
+    release_rates(guide, device);
     device_release(device, guide->portals);
     device_release(device, guide->clusters);
     *guide = (LightGuide){0};
@@ -181,7 +201,7 @@ static bool learn_light_guide(GuideLearner *learner, Device *device, const Scene
         return false;
     }
     Surveyor surveyor = surveyor_begin(device, &learner->waves, scene, view);
-    SurveyPoints points = survey_points(&surveyor);
+    SurveyPoints points = survey_points(&surveyor, NULL);
     if (points.count == 0) {
         array_free(&points);
         return false;
@@ -192,6 +212,9 @@ static bool learn_light_guide(GuideLearner *learner, Device *device, const Scene
         learn_rates(&surveyor, &tree, guide);
     }
     cell_tree_free(&tree);
+    if (guide->steering_cdfs) {
+        relearn_rates(&surveyor, guide);
+    }
     Verdict verdict = has_choice ? try_guide(&surveyor, guide) : VERDICT_UNGUIDED;
     if (verdict == VERDICT_UNSTEERED) {
         device_release(device, guide->steering_cdfs);

@@ -97,14 +97,14 @@ static void *download(const Surveyor *surveyor, void *buffer, size_t count, size
     return copy;
 }
 
-SurveyPoints survey_points(const Surveyor *surveyor)
+SurveyPoints survey_points(const Surveyor *surveyor, const LightGuide *guide)
 {
     uint32_t pixels = min_word(surveyor->paths, film_pixels(surveyor->scene));
     Batch work = {0, pixels, 0, surveyor->paths / pixels};
     size_t room = (size_t)pixels * work.sample_count * SURVEY_BOUNCES;
     Survey survey = {.points = device_allocate(surveyor->device, room * sizeof(SurveyPoint))};
     device_zero(surveyor->device, survey.points, room * sizeof(SurveyPoint));
-    trace_paths(surveyor, NULL, survey, work);
+    trace_paths(surveyor, guide, survey, work);
     SurveyPoints points = {download(surveyor, survey.points, room, sizeof(SurveyPoint)), 0, room};
     for (size_t i = 0; i < room; i++) {
         if (points.items[i].is_set) {

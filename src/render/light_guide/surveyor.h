@@ -19,8 +19,8 @@ typedef struct {
 /* The waves are prepared, and may be kept for another scene. */
 Surveyor surveyor_begin(Device *device, WaveSet *waves, const Scene *scene, const SceneView *view);
 
-/* The points at which paths from all over the film take light samples. */
-SurveyPoints survey_points(const Surveyor *surveyor);
+/* The points at which paths from all over the film take light samples. `guide` may be NULL. */
+SurveyPoints survey_points(const Surveyor *surveyor, const LightGuide *guide);
 
 /* Renders some pixels from all over the film, with a guide unless that is NULL. Gives the radiance
  * of each sample, pixel by pixel, which the caller releases. */

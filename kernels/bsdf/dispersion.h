@@ -22,16 +22,21 @@ DEVICE float dispersed_ior(float ior, float dispersion, float wavelength)
     return fmaf(ior - 1.0f, clampf(fmaf(0.05f * dispersion, spread, 1.0f), 0.0f, 4.0f), 1.0f);
 }
 
-/* `ior` is the solid's own index. The channel is chosen in proportion to the path's throughput,
- * which keeps only that one. Fresnel's term depends on the index, so a reflection does too. */
-DEVICE void disperse(Bsdf *bsdf, float ior, Vec3 *throughput, Vec2 u)
+DEVICE bool disperses(const Bsdf *bsdf)
 {
-    Vec3 shares = channel_probabilities(*throughput);
+    return bsdf->dispersion > 0.0f && has_glass(bsdf) && !bsdf->thin;
+}
+
+/* `ior` is the solid's own index. The channel is chosen in proportion to the path's throughput.
+ * Gives a factor for that, which keeps only the one channel. Fresnel's term depends on the index,
+ * so the factor holds for reflection too. */
+DEVICE Vec3 disperse(Bsdf *bsdf, float ior, Vec3 throughput, Vec2 u)
+{
+    Vec3 shares = channel_probabilities(throughput);
     uint32_t channel = choose_channel(shares, u.x);
-    float weight = quick_inverse(maxf(component(shares, channel), 1e-20f));
-    Vec3 only = vec3(channel == 0 ? weight : 0.0f, channel == 1 ? weight : 0.0f,
-                     channel == 2 ? weight : 0.0f);
-    *throughput = mul(*throughput, only);
     float own = maxf(dispersed_ior(ior, bsdf->dispersion, sample_wavelength(channel, u.y)), 0.25f);
     bsdf->eta *= bsdf->is_inside ? quick_divide(ior, own) : quick_divide(own, ior);
+    float weight = quick_inverse(maxf(component(shares, channel), 1e-20f));
+    return vec3(channel == 0 ? weight : 0.0f, channel == 1 ? weight : 0.0f,
+                channel == 2 ? weight : 0.0f);
 }

@@ -111,6 +111,10 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
         return;
     }
     set_bsdf_for_path(&interaction, wave, path, kind, features);
+    /* Manifold sampling reads the path from its queue, and must find the channel already chosen. */
+    if ((features & FEATURE_MANIFOLDS) && interaction.bsdf.dispersion > 0.0f) {
+        wave->paths.throughput[slot].color = path->throughput;
+    }
     scatter_at_surface(wave, slot, path, &interaction, features);
 }
 

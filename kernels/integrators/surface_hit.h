@@ -32,10 +32,10 @@ DEVICE void interaction_from_path(SurfaceInteraction *interaction, const Wave *w
 /* Narrows a dispersive BSDF, and the path's throughput, to the path's wavelength. */
 DEVICE void disperse_for_path(SurfaceInteraction *interaction, const Wave *wave, Path *path)
 {
-    Bsdf *bsdf = &interaction->bsdf;
-    if (bsdf->dispersion > 0.0f && has_glass(bsdf) && !bsdf->thin) {
-        disperse(bsdf, interaction->material->ior, &path->throughput,
-                 sample_pair(path_sampler(wave, path->number), DIMENSION_WAVELENGTH));
+    if (disperses(&interaction->bsdf)) {
+        Vec2 u = sample_pair(path_sampler(wave, path->number), DIMENSION_WAVELENGTH);
+        Vec3 factor = disperse(&interaction->bsdf, interaction->material->ior, path->throughput, u);
+        path->throughput = mul(path->throughput, factor);
     }
 }
 

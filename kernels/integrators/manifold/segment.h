@@ -118,14 +118,15 @@ DEVICE void find_normal_derivatives(const SceneView *scene, const Chain *chain,
 }
 
 /* Every vertex must find the same channel, whatever the chain absorbs on its way. */
-DEVICE void disperse_for_chain(const Query *query, const Chain *chain,
-                               SurfaceInteraction *interaction)
+DEVICE void disperse_for_chain(const Query *query, Chain *chain, SurfaceInteraction *interaction)
 {
     Vec3 left = chain->throughput;
     Vec3 channels =
         vec3(left.x > 0.0f ? 1.0f : 0.0f, left.y > 0.0f ? 1.0f : 0.0f, left.z > 0.0f ? 1.0f : 0.0f);
-    disperse(&interaction->bsdf, interaction->material->ior, mul(query->path.throughput, channels),
-             sample_pair(path_sampler(query->wave, query->path.number), DIMENSION_WAVELENGTH));
+    Vec2 u = sample_pair(path_sampler(query->wave, query->path.number), DIMENSION_WAVELENGTH);
+    Vec3 factor = disperse(&interaction->bsdf, interaction->material->ior,
+                           mul(query->path.throughput, channels), u);
+    chain->throughput = mul(left, factor);
 }
 
 /* Thin glass dims the chain, and smooth solid glass gives it a vertex. Each costs a bounce, as it
@@ -136,7 +137,7 @@ DEVICE Meeting meet_glass(const Query *query, Chain *chain, SurfaceInteraction *
     const SceneView *scene = &query->wave->scene;
     const Bsdf *bsdf = &interaction->bsdf;
     interaction_set_bsdf(interaction, scene, negate(chain->direction), kind, features);
-    if (bsdf->dispersion > 0.0f) {
+    if (disperses(bsdf)) {
         disperse_for_chain(query, chain, interaction);
     }
     DeltaLobes lobes = kind == SHADE_GLASS ? glass_delta_lobes(bsdf, interaction->wo)

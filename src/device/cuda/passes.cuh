@@ -78,11 +78,11 @@ constexpr uint32_t USUAL =
     }
 
 /* One variant, with every feature, for passes that few scenes need. */
-#define DEFINE_WHOLE_PASS(name, size, work)                   \
-    DEFINE_KERNEL(name, size, work)                           \
-    Kernel cuda_kernel_##name(uint32_t)                       \
-    {                                                         \
-        return name##_kernel<FEATURE_ALL & ~FEATURE_PHOTONS>; \
+#define DEFINE_WHOLE_PASS(name, size, work) \
+    DEFINE_KERNEL(name, size, work)         \
+    Kernel cuda_kernel_##name(uint32_t)     \
+    {                                       \
+        return name##_kernel<FEATURE_ALL>;  \
     }
 
 /* The variant of each of ALL_BSDF_PASSES that has the extensions and the rare features. */

@@ -63,8 +63,10 @@ Test(bins, light_arrives_after_its_optical_length)
         {"timed(unwarp = true); wall; lamp()", 2},
         {"timed(unwarp = true); wall; lamp(); slab(invisible { })", 2},
         {"timed(unwarp = true); quad { emission = 1 }", 0},
-        /* The camera, the wall and the lamp are all in one glass. */
-        {"timed(); wall; lamp(); sphere { radius = 50; material = glass { } }", 11},
+        /* The camera, the wall and the lamp are all in one glass, whose reflection is hidden. */
+        {"timed(); wall; lamp(); sphere { radius = 50; material = glass { } }\n"
+         "sphere { radius = 40; material = black }",
+         11},
     };
     expect_arrivals(STAGE
                     "at(0, 0)\n"

@@ -67,7 +67,8 @@ DEVICE bool queue_random_seeds(const Query *query, uint32_t index, const SeedPla
  * looks. */
 DEVICE SeedPlan plan_for_stray_light(const Query *query)
 {
-    SeedPlan plan = {most_seeds(query), 0.0f, straight_direction(query), total_versine_at(query)};
+    SeedPlan plan = {most_seeds(query), 0.0f, straight_direction(query), total_versine_at(query),
+                     false};
     plan.count *= minf(4.0f * plan.total_versine, 0.5f);
     return plan;
 }

@@ -7,6 +7,7 @@
 typedef enum {
     TYPE_REFRACTS, /* at every vertex, until a segment passes the target or meets no glass */
     TYPE_RANDOM,
+    TYPE_REFLECTIVE, /* random too, but it reflects more often */
     TYPE_GIVEN,
     TYPE_REPLAYED, /* given, but the chain fails unless TYPE_RANDOM could have ended it there */
 } TypeRule;
@@ -15,7 +16,7 @@ typedef enum {
 typedef struct {
     Chain chain;
     Vec3 start;        /* the direction in which it left the receiver */
-    float probability; /* of its type, under TYPE_RANDOM; 0 if there is no such chain */
+    float probability; /* of its type, under a random rule; 0 if there is no such chain */
     Vec2 escape;       /* if it was totally reflected, a change of `start` that may avoid that */
 } Shot;
 
@@ -85,9 +86,9 @@ DEVICE Vec2 escape_from_total_reflection(const Chain *chain, const ChainVertex *
 }
 
 /* By Fresnel's terms, but neither way that carries light is made rare. */
-DEVICE float chain_reflection_probability(const ChainVertex *vertex)
+DEVICE float chain_reflection_probability(const ChainVertex *vertex, TypeRule rule)
 {
-    const float least = 0.1f;
+    float least = rule == TYPE_REFLECTIVE ? 0.25f : 0.1f;
     float reflected = max_component(vertex->reflected);
     float transmitted = max_component(vertex->transmitted);
     if (!(reflected > 0.0f && transmitted > 0.0f)) {
@@ -132,9 +133,9 @@ DEVICE bool extend_shot(const Query *query, Shot *shot, TypeRule rule, ChainType
             ahead.blocks_shadow_rays && (length > 0 || rule == TYPE_REFRACTS);
         return false;
     }
-    float reflection = chain_reflection_probability(&vertex);
+    float reflection = chain_reflection_probability(&vertex, rule);
     bool reflects =
-        is_given ? type.reflections >> length & 1u : rule == TYPE_RANDOM && u < reflection;
+        is_given ? type.reflections >> length & 1u : rule != TYPE_REFRACTS && u < reflection;
     shot->probability *= reflects ? reflection : 1.0f - reflection;
     if (!(shot->probability > 0.0f)) {
         shot->escape = escape_from_total_reflection(&ahead, &vertex);

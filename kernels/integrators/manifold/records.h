@@ -36,6 +36,7 @@ typedef struct {
     float near_share; /* of those that are near `center` */
     Vec3 center;
     float total_versine;
+    bool seeks_reflections; /* since the straight seed has found the light that only refracts */
 } SeedPlan;
 
 /* What is known so far of a receiver's light. */

@@ -9,7 +9,7 @@
 
 /* The interaction as the shading pass had it. */
 DEVICE void interaction_at_receiver(SurfaceInteraction *interaction, const Wave *wave,
-                                    const Receiver *receiver, const Path *path, Hit hit,
+                                    const Receiver *receiver, Path *path, Hit hit,
                                     uint32_t features)
 {
     interaction_from_path(interaction, wave, receiver->slot, path, hit, features);

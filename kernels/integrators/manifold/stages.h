@@ -64,8 +64,8 @@ DEVICE void solve_straight(const Query *query, uint32_t index, uint32_t features
     }
     SeedPlan plan = plan_for_stray_light(query);
     if (is_behind_glass) {
-        plan.count =
-            most_seeds(query) * (is_solved && !focuses(&shot.chain) ? share_for_reflections : 1.0f);
+        plan.seeks_reflections = is_solved && !focuses(&shot.chain);
+        plan.count = most_seeds(query) * (plan.seeks_reflections ? share_for_reflections : 1.0f);
         plan.near_share = 0.5f;
         plan.center = is_solved ? shot.start : plan.center;
     }
@@ -87,7 +87,8 @@ DEVICE Solution solution_from_seed(const Query *query, const Connection *connect
 {
     ChainType any = {0, 0};
     Shot shot;
-    if (!shoot(query, seed, TYPE_RANDOM, any, &shot)) {
+    TypeRule rule = connection->plan.seeks_reflections ? TYPE_REFLECTIVE : TYPE_RANDOM;
+    if (!shoot(query, seed, rule, any, &shot)) {
         return no_solution();
     }
     float type_probability = shot.probability;

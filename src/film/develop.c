@@ -101,7 +101,7 @@ void film_develop_row(const Film *film, const Channel *channel, uint32_t y, floa
     double largest = channel->is_half ? LARGEST_HALF : (double)FLT_MAX;
     for (size_t x = 0; x < window.width; x++) {
         size_t pixel = (size_t)y * window.width + x;
-        double shadow = film->catcher ? shadow_in(film, channel, pixel, first + x) : 0;
+        double shadow = film->settings.has_catcher ? shadow_in(film, channel, pixel, first + x) : 0;
         double value = is_denoised ? (double)film->denoised[3 * pixel + channel->component]
                                    : pixel_value(film, channel, first + x, shadow);
         values[x] = saturate(value, largest);

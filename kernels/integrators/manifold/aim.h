@@ -69,7 +69,7 @@ DEVICE SeedPlan plan_for_stray_light(const Query *query)
 {
     SeedPlan plan = {most_seeds(query), 0.0f, straight_direction(query), total_versine_at(query),
                      false};
-    plan.count *= minf(4.0f * plan.total_versine, 0.5f);
+    plan.count *= minf(0.5f * plan.total_versine, 0.0625f);
     return plan;
 }
 

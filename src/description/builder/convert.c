@@ -215,7 +215,7 @@ static const Node *texture_of_item(const Conversion *conversion, Value item)
         return item.node;
     }
     Value operands[3];
-    double color[3];
+    double color[3] = {0};
     bool is_constant = !is_texture_vector(item);
     if (is_constant && !read_vector(conversion, item, color)) {
         return NULL;

@@ -148,14 +148,14 @@ static bool check_image(Diagnostics *diagnostics, const Node *image)
 
 static bool check_math(Diagnostics *diagnostics, const Node *math)
 {
-    static const char *const operands[] = {"only 'a'", "'a' and 'b'", "'a', 'b' and 'c'"};
+    static const char *const operands[] = {"none", "only 'a'", "'a' and 'b'", "'a', 'b' and 'c'"};
     Operation operation = (Operation)node_choice(math, PROP_OPERATION);
     uint32_t count = operand_count(operation);
     for (uint32_t i = 0; i < 3; i++) {
         if (node_is_set(math, operand_property(i)) != (i < count)) {
             error_at(diagnostics, node_property_place(math, operand_property(i)),
                      "the operation \"%s\" takes %s",
-                     field_of(NODE_MATH, PROP_OPERATION)->choices[operation], operands[count - 1]);
+                     field_of(NODE_MATH, PROP_OPERATION)->choices[operation], operands[count]);
             return false;
         }
     }

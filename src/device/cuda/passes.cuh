@@ -6,11 +6,17 @@
 
 constexpr int PASS_THREADS = 128;
 
+/* For a kernel with principled's extensions. A file whose kernels need more registers defines it.
+ */
+#ifndef EXTENDED_BLOCKS
+#define EXTENDED_BLOCKS 4
+#endif
+
 /* The blocks on a multiprocessor, which caps the registers. */
 static constexpr int blocks_for(uint32_t variant)
 {
     if (variant & FEATURE_PRINCIPLED_EXTENSIONS) {
-        return 4;
+        return EXTENDED_BLOCKS;
     }
     return (variant & ~FEATURE_COARSE_MESHES) == 0 ? 8 : 6;
 }

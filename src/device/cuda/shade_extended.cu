@@ -1,4 +1,5 @@
 /* The path tracer's pass for the principled material with extensions. */
+#define EXTENDED_BLOCKS 3
 #define BSDF_KINDS(X) X(BSDF_PRINCIPLED, principled)
 #include "kernels/bsdf/principled.h"
 

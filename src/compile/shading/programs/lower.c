@@ -274,6 +274,7 @@ static Triple lower(Lowering *lowering, const Node *node, TextureUse use)
         return (Triple){0};
     }
     if (map_find(&lowering->value_by_use, &key, sizeof key, &index)) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the map holds only their indices. */
         return lowering->values.items[index];
     }
     Property property = PROP_NONE;

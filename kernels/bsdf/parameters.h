@@ -39,9 +39,7 @@ typedef struct {
     /* The shading frame's x lies along the anisotropy. The thin film's index and thickness are
      * relative to the medium outside. */
     LOBE_PARAMETERS(AS_BSDF_FIELD)
-    bool has_specular_tint;    /* `specular`, `specular_color` and `iridescence` count */
-    bool has_clearcoat_normal; /* one that differs from the shading normal */
-    Vec3 clearcoat_normal;     /* in the shading frame */
+    Vec3 clearcoat_normal; /* in the shading frame */
 
     /* Metal: the complex index, eta + i k. */
     Vec3 conductor_eta;
@@ -50,13 +48,16 @@ typedef struct {
     float ior; /* of a coat or a sheet: the material's index over that of the medium outside it */
     float eta; /* of a solid that refracts: the index beyond over the index on wo's side */
 
-    bool exact_fresnel;  /* metal is coloured by its complex index, not by `color` */
-    bool thin;           /* glass is a sheet, not the boundary of a solid */
-    bool is_inside;      /* wo is inside the solid */
-    bool keeps_radiance; /* refraction does not scale it by 1 / eta^2 */
-    bool importance;     /* the path began at a light, not at the camera */
-    const float *tables; /* see albedo.h */
     PreparedTerms prepared;
+    const float *tables; /* see albedo.h */
+
+    bool has_specular_tint;    /* `specular`, `specular_color` and `iridescence` count */
+    bool has_clearcoat_normal; /* one that differs from the shading normal */
+    bool exact_fresnel;        /* metal is coloured by its complex index, not by `color` */
+    bool thin;                 /* glass is a sheet, not the boundary of a solid */
+    bool is_inside;            /* wo is inside the solid */
+    bool keeps_radiance;       /* refraction does not scale it by 1 / eta^2 */
+    bool importance;           /* the path began at a light, not at the camera */
 } Bsdf;
 
 #define BSDF_VALUE_Number(number) (float)(number)

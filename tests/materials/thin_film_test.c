@@ -34,7 +34,7 @@ static double airy(ThinFilm film, double cosine, double base, double wavelength)
         admittances[1][i] = indices[i] * indices[i] / admittances[0][i];
     }
     double phase = 4 * M_PI * admittances[0][1] * (double)film.thickness / wavelength;
-    double complex delay = CMPLX(cos(phase), sin(phase));
+    double complex delay = cexp((double complex)I * phase);
     double sum = 0;
     for (int polarization = 0; polarization < 2; polarization++) {
         const double *a = admittances[polarization];

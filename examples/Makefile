@@ -25,7 +25,7 @@ corner_GAIN = 25
 
 GALLERY = forest daylight nave chess pool lanterns water fog sphereflake materials
 forest_QUALITY = -s 512 -D cells=700
-daylight_QUALITY = -s 8192
+daylight_QUALITY = -s 3072
 nave_QUALITY = -s 6144
 chess_QUALITY = -s 2048
 pool_QUALITY = -s 1024

@@ -53,6 +53,19 @@ Test(manifold, a_chain_is_dimmed_by_all_that_it_crosses)
     expect_readings(SPECK "speck(); noon(); path { bounces = 3 }", readings, 256);
 }
 
+/* The speck has already kept one channel of three, so the chain must not weight it again. */
+Test(manifold, a_dispersive_receiver_shares_its_wavelength_with_the_chain)
+{
+    const Reading readings[] = {
+        {"pane(1)", GREY(0.5 * PASSED * PASSED)},
+        {"pane(1, glass { dispersion = 0.3 })", GREY(0.5 * PASSED * PASSED)},
+    };
+    expect_readings(SPECK
+                    "noon(); path { bounces = 3 }\n"
+                    "speck(principled { color = 1; ior = 1; transmission = 0.5; dispersion = 1 })",
+                    readings, 256);
+}
+
 Test(manifold, only_surfaces_that_are_there_count)
 {
     double both = PASSED * PASSED;

@@ -177,7 +177,7 @@ $(BUILD)/%.c $(BUILD)/%.h: %.l | libraries
 	$(call step,flex,$<) flex --header-file=$(BUILD)/$*.h -o $(BUILD)/$*.c $<
 
 # The materials' tables take seconds to compute, so a program does that here, not at start-up.
-$(TABLE_OBJECTS): private OPTIMIZE = -O2 -fno-sanitize=all
+$(TABLE_OBJECTS): private override OPTIMIZE = -O2 -fno-sanitize=all
 $(BUILD)/albedo_tables.o: $(TABLE_OBJECTS)
 	$(call step,tables,$@) $(COMPILE_C) -fno-sanitize=all -o $(@:.o=) $(TABLE_OBJECTS) -lm
 	@$(@:.o=) >$(@:.o=.c)

@@ -8,7 +8,7 @@ static void list_types(FILE *stream)
 {
     for (NodeType type = 0; type < NODE_TYPE_COUNT; type++) {
         const TypeInfo *info = &node_table[type];
-        fprintf(stream, "%-14s%-15s%s\n", info->name, class_words(info->class).text, info->doc);
+        fprintf(stream, "%-15s %-14s %s\n", info->name, class_words(info->class).text, info->doc);
     }
     fputs("\n`render --describe TYPE` lists a type's properties.\n", stream);
 }

@@ -2,27 +2,17 @@
 #include <complex.h>
 #include <criterion/criterion.h>
 
+#include "src/base/colorimetry.h"
 #include "tests/materials/specimens.h"
 
-static double skewed_gaussian(double wavelength, double peak, double below, double above)
-{
-    return exp(-0.5 * pow((wavelength - peak) / (wavelength < peak ? below : above), 2));
-}
-
-/* CIE 1931 in linear sRGB, by the fit of Wyman, Sloan and Shirley, "Simple Analytic Approximations
- * to the CIE XYZ Color Matching Functions", 2013. */
+/* CIE 1931 in linear sRGB. */
 static double response(int channel, double nm)
 {
-    static const double from_xyz[3][3] = {
-        {3.2406, -1.5372, -0.4986}, {-0.9689, 1.8758, 0.0415}, {0.0557, -0.2040, 1.0570}};
-    double x = 1.056 * skewed_gaussian(nm, 599.8, 37.9, 31.0) +
-               0.362 * skewed_gaussian(nm, 442.0, 16.0, 26.7) -
-               0.065 * skewed_gaussian(nm, 501.1, 20.4, 26.2);
-    double y = 0.821 * skewed_gaussian(nm, 568.8, 46.9, 40.5) +
-               0.286 * skewed_gaussian(nm, 530.9, 16.3, 31.1);
-    double z = 1.217 * skewed_gaussian(nm, 437.0, 11.8, 36.0) +
-               0.681 * skewed_gaussian(nm, 459.0, 26.0, 13.8);
-    return from_xyz[channel][0] * x + from_xyz[channel][1] * y + from_xyz[channel][2] * z;
+    double xyz[3] = {0};
+    double rgb[3];
+    add_spectral_light(xyz, nm, 1);
+    xyz_to_rec709(xyz, rgb);
+    return rgb[channel];
 }
 
 static double airy(ThinFilm film, double cosine, double base, double wavelength)

@@ -73,12 +73,6 @@ static void note_inputs(Emitter *emitter, EmissionTabulator *tabulator, uint32_t
     }
 }
 
-bool texture_varies_in_world(const Texture *texture)
-{
-    return texture->kind == TEXTURE_PROGRAM && (has_lookup(&texture->program, OP_WORLD_POSITION) ||
-                                                has_lookup(&texture->program, OP_WORLD_NORMAL));
-}
-
 /* One primitive whose quadtree is being built. */
 typedef struct {
     const Emitter *emitter;

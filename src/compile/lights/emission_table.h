@@ -19,9 +19,6 @@ typedef struct {
     Map image_by_texture;
 } EmissionTabulator;
 
-/* Whether each instance of a surface with this texture needs a table of its own. */
-bool texture_varies_in_world(const Texture *texture);
-
 /* Gives an entry for each of the surface's primitives, which the caller releases. The surface is in
  * the view's world. */
 PrimitiveEmission *tabulate_emission(EmissionTabulator *tabulator, const SceneView *view,

@@ -109,10 +109,8 @@ static const StoreKind SKY_TABLES = {sky_tables_free};
 /* The tables are in the map's own axes, so turning it changes them only if it reads the world's. */
 static uint64_t tables_key(const Compiler *compiler, const EnvironmentMap *map)
 {
-    const TextureProgram *program = &compiler->scene->textures.items[map->texture].program;
     uint64_t key = compiler->texture_keys.items[map->texture];
-    bool reads_world =
-        has_lookup(program, OP_WORLD_POSITION) || has_lookup(program, OP_WORLD_NORMAL);
+    bool reads_world = texture_varies_in_world(&compiler->scene->textures.items[map->texture]);
     return reads_world ? hash_bytes(key, &map->axes, sizeof map->axes) : key;
 }
 

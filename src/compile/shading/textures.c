@@ -238,3 +238,9 @@ SceneView view_of_textures(const Scene *scene)
                        .ramp_values = scene->ramp_values.items,
                        .has_solid_textures = scene->has_solid_textures};
 }
+
+bool texture_varies_in_world(const Texture *texture)
+{
+    return texture->kind == TEXTURE_PROGRAM && (has_lookup(&texture->program, OP_WORLD_POSITION) ||
+                                                has_lookup(&texture->program, OP_WORLD_NORMAL));
+}

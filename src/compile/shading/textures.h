@@ -30,3 +30,6 @@ uint64_t hash_texture_settings(uint64_t hash, const Texture *texture);
 
 /* With which the host can look up the textures that have been bound, until another is added. */
 SceneView view_of_textures(const Scene *scene);
+
+/* Whether its value depends on how its shape or sky is placed in the world. */
+bool texture_varies_in_world(const Texture *texture);

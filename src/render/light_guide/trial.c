@@ -65,14 +65,12 @@ static double relative_error(const Render *tested, const Render *guided, uint32_
     return sum;
 }
 
-/* Variance times rays, of another way to render. Half of the guided error is the reference's own.
- */
+/* Variance times rays, of another way to render. */
 static double inefficiency_with(const Surveyor *surveyor, const LightGuide *guide,
-                                const Render *guided, uint32_t pixels)
+                                const Render *guided, double reference_variance, uint32_t pixels)
 {
     Render other = render_runs(surveyor, guide, pixels, 1);
-    double variance =
-        relative_error(&other, guided, pixels) - 0.5 * relative_error(guided, guided, pixels);
+    double variance = relative_error(&other, guided, pixels) - reference_variance;
     release(other.samples);
     return variance * other.rays;
 }
@@ -81,13 +79,15 @@ Verdict try_guide(const Surveyor *surveyor, const LightGuide *guide)
 {
     uint32_t pixels = MIN_PIXELS + surveyor->paths / 2;
     Render guided = render_runs(surveyor, guide, pixels, RUN_COUNT);
-    double whole = 0.5 * relative_error(&guided, &guided, pixels) * guided.rays;
-    double unguided = inefficiency_with(surveyor, NULL, &guided, pixels);
+    /* Half of the guided error is the reference's own. */
+    double variance = 0.5 * relative_error(&guided, &guided, pixels);
+    double whole = variance * guided.rays;
+    double unguided = inefficiency_with(surveyor, NULL, &guided, variance, pixels);
     double unsteered = INFINITY;
     if (guide->steering_cdfs) {
         LightGuide plain = *guide;
         plain.steering_cdfs = NULL;
-        unsteered = inefficiency_with(surveyor, &plain, &guided, pixels);
+        unsteered = inefficiency_with(surveyor, &plain, &guided, variance, pixels);
     }
     release(guided.samples);
     if (unsteered > 0 && MARGIN * unsteered < fmin(whole, unguided)) {

@@ -1,5 +1,7 @@
 #include "src/compile/lights/sky/radiance.h"
 
+#include "kernels/medium/phase.h"
+
 void atmosphere_init(Atmosphere *atmosphere, double haze)
 {
     atmosphere->air = air_with_haze(haze);
@@ -67,20 +69,16 @@ SkyLobes sky_lobes(const Atmosphere *atmosphere, const AirRay *view, double sun_
     return lobes;
 }
 
-static float henyey_greenstein(float anisotropy, float cosine)
-{
-    float base = 1.0f + anisotropy * (anisotropy - 2.0f * cosine);
-    return (1.0f - square(anisotropy)) / (4.0f * PI * base * sqrtf(base));
-}
-
 void lobe_phases(float cosine, float phases[LOBES])
 {
+    Vec3 wo = vec3(0.0f, 0.0f, -1.0f);
+    Vec3 wi = vec3(sine_from_cosine(cosine), 0.0f, cosine);
     phases[LOBE_DIFFUSE] = 1.0f;
     phases[LOBE_RAYLEIGH] = 3.0f / (16.0f * PI) * (1.0f + square(cosine));
-    phases[LOBE_BROAD] = henyey_greenstein(BROAD_ANISOTROPY, cosine);
+    phases[LOBE_BROAD] = phase_eval(BROAD_ANISOTROPY, wo, wi).pdf;
     float anisotropy = 1.0f;
     for (int lobe = LOBE_FORWARD; lobe < LOBES; lobe++) {
         anisotropy *= FORWARD_ANISOTROPY;
-        phases[lobe] = henyey_greenstein(anisotropy, cosine);
+        phases[lobe] = phase_eval(anisotropy, wo, wi).pdf;
     }
 }

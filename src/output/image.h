@@ -6,6 +6,7 @@
 
 #include "src/base/arena.h"
 #include "src/base/error.h"
+#include "src/film/camera.h"
 #include "src/film/film.h"
 #include "src/output/stored/fingerprint.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     const char *device_kind; /* "cpu" or "cuda" */
     const ImageParam *params;
     size_t param_count;
+    ImageCamera camera;
     float world_to_camera[16];
     float world_to_ndc[16];
     bool has_world_to_ndc;

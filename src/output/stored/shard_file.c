@@ -135,7 +135,7 @@ static bool read_channels(ShardFile *shard)
     return true;
 }
 
-static bool read_matrix(exr_context_t exr, const char *name, float numbers[16])
+static bool read_m44f(exr_context_t exr, const char *name, float numbers[16])
 {
     const exr_attribute_t *found = exr_input_attribute(exr, name, EXR_ATTR_M44F);
     if (found) {
@@ -170,8 +170,8 @@ static void read_record(ShardFile *shard)
     image->device_kind = exr_input_text(shard->exr, "device", "");
     image->params = read_strings(shard, "param.", strlen("param."), &image->param_count);
     image->attributes = read_strings(shard, "cryptomatte/", 0, &image->attribute_count);
-    read_matrix(shard->exr, "worldToCamera", image->world_to_camera);
-    image->has_world_to_ndc = read_matrix(shard->exr, "worldToNDC", image->world_to_ndc);
+    read_m44f(shard->exr, "worldToCamera", image->world_to_camera);
+    image->has_world_to_ndc = read_m44f(shard->exr, "worldToNDC", image->world_to_ndc);
 }
 
 bool shard_file_open(ShardFile *shard, const char *path, Error *error)

@@ -34,6 +34,7 @@ bool request_take_options(Request *request, const render_options *options, Error
                          .seed = own.seed,
                          .crop = {own.crop_x, own.crop_y, own.crop_width, own.crop_height}};
     request->time_limit = own.time_limit > 0 ? own.time_limit : HUGE_VAL;
+    request->cameras = own.cameras;
     bool has_crop = own.crop_width > 0;
     uint32_t last_corner = has_crop ? MAX_IMAGE_SIDE : 0;
     return require(are_sides(own.width, own.height), "a size needs two sides from 1 to 32768",

@@ -134,6 +134,12 @@ static bool set_threads(Options *options, const char *text)
     return is_valid;
 }
 
+static bool set_cameras(Options *options, const char *path)
+{
+    options->render.cameras = path;
+    return true;
+}
+
 static bool set_preview(Options *options, const char *path)
 {
     options->files.preview = path;
@@ -200,6 +206,7 @@ const Option OPTIONS[] = {
      "a region such as 100,50,640,360: left, top, width and height"},
     {'f', "frames", "LIST", "the frames to render: 7, 1-120, 1-120:2 or 1,5,9", set_frames,
      "frames such as 7, 1-120, 1-120:2 or 1,5,9"},
+    {0, "cameras", "FILE", "take the views from this transforms.json", set_cameras, NULL},
     {'d', "device", "NAME", "auto (the default), cpu, cuda or cuda:N", set_device,
      "auto, cpu, cuda or cuda:N"},
     {'j', "threads", "N", "CPU threads; by default, all that are available", set_threads,

@@ -14,6 +14,7 @@
 typedef struct {
     const char *scene_file;   /* NULL unless the scene starts with a file that has a name */
     SceneOverrides overrides; /* the job sets the frame */
+    const char *cameras;      /* NULL, or a transforms.json whose views replace the scene's */
     FrameList frames;         /* at least one */
     bool has_frames;          /* they were asked for */
     bool check_only;

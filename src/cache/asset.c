@@ -139,11 +139,11 @@ void asset_store(SceneCache *cache, uint64_t key, Asset *asset)
     store_add(&cache->store, &ASSETS, key, asset, bytes);
 }
 
-/* A pipe cannot be read twice, and a damaged image need not be, so each serves a whole run. */
+/* A pipe cannot be read twice, and a damaged file need not be, so each serves a whole run. */
 static bool is_current(Asset *asset, uint64_t run_start)
 {
     bool is_same_run = asset->read_in_run >= run_start;
-    if (asset->error && (asset->kind != ASSET_IMAGE || !is_same_run)) {
+    if (asset->error && !is_same_run) {
         return false;
     }
     return file_records_hold(sources_of(asset), is_same_run);

@@ -11,6 +11,8 @@ struct StoreEntry {
     const StoreKind *kind;
     uint64_t key;
     uint64_t last_scene;
+    uint64_t first_job;
+    bool is_shared; /* by more than one job */
     void *value;
     size_t bytes;
 };
@@ -26,6 +28,11 @@ void store_begin_scene(Store *store)
 {
     store->scene++;
     store->idle_bytes = store->bytes;
+}
+
+void store_begin_job(Store *store)
+{
+    store->job++;
 }
 
 static StoreEntry **bucket_of(const Store *store, uint64_t key)
@@ -100,6 +107,7 @@ void *store_find(Store *store, const StoreKind *kind, uint64_t key)
     }
     unlink_entry(store, entry);
     link_as_newest(store, entry);
+    entry->is_shared |= entry->first_job != store->job;
     return entry->value;
 }
 
@@ -120,6 +128,8 @@ void store_add(Store *store, const StoreKind *kind, uint64_t key, void *value, s
     StoreEntry *entry = allocate(1, sizeof *entry);
     *entry = (StoreEntry){.kind = kind,
                           .key = key,
+                          .first_job = store->job,
+                          .is_shared = store->ghosts[key % STORE_GHOSTS] == key,
                           .value = value,
                           .bytes = bytes > STORE_MIN_CHARGE ? bytes : STORE_MIN_CHARGE};
     add_to_bucket(store, entry);
@@ -128,8 +138,24 @@ void store_add(Store *store, const StoreKind *kind, uint64_t key, void *value, s
     store->additions++;
 }
 
+static void evict_unshared(Store *store)
+{
+    StoreEntry *next = NULL;
+    for (StoreEntry *entry = store->oldest; entry && entry->last_scene != store->scene;
+         entry = next) {
+        next = entry->newer;
+        if (!entry->is_shared && entry->first_job != store->job) {
+            store->ghosts[entry->key % STORE_GHOSTS] = entry->key;
+            evict(store, entry);
+        }
+    }
+}
+
 void store_trim(Store *store, size_t budget)
 {
+    if (store->job > 0) {
+        evict_unshared(store);
+    }
     while (store->idle_bytes > budget) {
         evict(store, store->oldest);
     }

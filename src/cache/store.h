@@ -15,6 +15,8 @@ typedef struct {
 
 typedef struct StoreEntry StoreEntry;
 
+enum { STORE_GHOSTS = 512 };
+
 /* A zeroed store is empty. */
 typedef struct {
     StoreEntry **buckets;
@@ -26,6 +28,9 @@ typedef struct {
     size_t bytes;
     size_t idle_bytes;  /* each entry counts as at least STORE_MIN_CHARGE */
     uint64_t additions; /* ever made, which is how often something had to be built */
+
+    uint64_t job;                  /* counts calls of store_begin_job */
+    uint64_t ghosts[STORE_GHOSTS]; /* keys that were lately evicted because no second job came */
 } Store;
 
 /* The least size that an entry counts as. It bounds the number of idle entries, whose overhead
@@ -37,6 +42,10 @@ size_t store_default_budget(void);
 
 /* Makes every value idle. */
 void store_begin_scene(Store *store);
+
+/* From now on, trimming also evicts the idle values that only one earlier job has used. A value
+ * that is added again soon after that counts as shared, as in Johnson and Shasha's "2Q". */
+void store_begin_job(Store *store);
 
 /* NULL if there is no such value. */
 void *store_find(Store *store, const StoreKind *kind, uint64_t key);

@@ -42,6 +42,11 @@ void renderer_set_budget(Renderer *renderer, size_t bytes)
     store_trim(&renderer->scene.store, bytes);
 }
 
+void renderer_begin_job(Renderer *renderer)
+{
+    store_begin_job(&renderer->scene.store);
+}
+
 static void release_integrator(Renderer *renderer)
 {
     renderer->photon_map.source_cdf = NULL; /* it belongs to the device's scene */

@@ -19,6 +19,9 @@ void renderer_free(Renderer *renderer);
 /* The most that stays on the device of what the loaded scene does not use. 0 keeps nothing idle. */
 void renderer_set_budget(Renderer *renderer, size_t bytes);
 
+/* As store_begin_job, for what stays on the device. */
+void renderer_begin_job(Renderer *renderer);
+
 /* Uploads the scene, builds its grids and clears the sums. What is resident from earlier scenes is
  * not built again, and is evicted if the room is needed. The scene may be freed afterwards. After
  * any failure of the renderer, the next call must be this one, which recovers from it. */

@@ -134,7 +134,7 @@ static void report_failure(void *argument)
 
 static Runtime runtime_of(render_renderer *renderer)
 {
-    return (Runtime){&renderer->heap, &renderer->log};
+    return (Runtime){.heap = &renderer->heap, .log = &renderer->log};
 }
 
 render_status renderer_call(render_renderer *renderer, TaskWork *work, void *argument)

@@ -38,6 +38,7 @@ void *try_reallocate(void *items, size_t count, size_t item_size)
 
 void *reallocate(void *items, size_t count, size_t item_size)
 {
+    check_deadline();
     void *memory = try_reallocate(items, count, item_size);
     if (!memory) {
         out_of_memory();

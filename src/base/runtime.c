@@ -5,6 +5,8 @@
 #include <omp.h>
 #include <setjmp.h>
 
+#include "src/base/clock.h"
+
 typedef struct {
     Runtime runtime;
     jmp_buf *escape; /* NULL outside any attempt */
@@ -33,6 +35,18 @@ const Log *runtime_set_log(const Log *log)
     const Log *old = state.runtime.log;
     state.runtime.log = log;
     return old;
+}
+
+void runtime_set_deadline(double deadline)
+{
+    state.runtime.deadline = deadline;
+}
+
+void check_deadline(void)
+{
+    if (state.runtime.deadline > 0 && clock_seconds() > state.runtime.deadline) {
+        out_of_memory();
+    }
 }
 
 static bool run_until_escape(void (*work)(void *), void *argument)

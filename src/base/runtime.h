@@ -16,7 +16,8 @@
 
 typedef struct {
     Heap *heap;
-    const Log *log; /* NULL drops the messages */
+    const Log *log;  /* NULL drops the messages */
+    double deadline; /* as clock_seconds() tells it; 0 is none */
 } Runtime;
 
 /* The calling thread's runtime. Pass it to any thread that works on this one's behalf. */
@@ -26,6 +27,14 @@ Runtime runtime_current(void);
  * returns the old one. */
 Heap *runtime_set_heap(Heap *heap);
 const Log *runtime_set_log(const Log *log);
+
+/* Once the deadline has passed, the next allocation acts as if memory had run out. So any work can
+ * be ended without knowing of it. It lasts at most until the enclosing `attempt` ends; 0 lifts it.
+ */
+void runtime_set_deadline(double deadline);
+
+/* What an allocation does about the deadline, for a long loop that allocates nothing. */
+void check_deadline(void);
 
 /* Runs `work` under this runtime, and in the C locale, so that numbers have decimal points. False
  * if memory ran out, which leaves whatever the work was changing in no known state. */

@@ -41,7 +41,9 @@ void transcript_record(Transcript *transcript, void (*work)(void *), void *argum
 {
     Recorder recorder = {transcript, runtime_current().heap, PTHREAD_MUTEX_INITIALIZER, false};
     Log log = {.write = record_line, .user = &recorder};
-    if (!attempt((Runtime){recorder.heap, &log}, work, argument) || recorder.has_lost_line) {
+    Runtime runtime = runtime_current();
+    runtime.log = &log;
+    if (!attempt(runtime, work, argument) || recorder.has_lost_line) {
         out_of_memory();
     }
 }

@@ -2,6 +2,7 @@
 #include "src/device/compute.h"
 
 #include "src/base/clock.h"
+#include "src/base/runtime.h"
 #include "src/device/backend.h"
 
 #define SECONDS_BETWEEN_QUESTIONS 0.02
@@ -162,6 +163,7 @@ void device_sort(Device *device, Pairs *pairs, uint32_t last_place)
 
 void device_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count)
 {
+    check_deadline();
     if (!device_has_failed(device) && count > 0) {
         device->backend->run_step(device, step, build, count);
     }

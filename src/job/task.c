@@ -53,6 +53,7 @@ bool task_start(Task *task, TaskWork *work, void *argument, Error *error)
     task->argument = argument;
     task->openmp_threads = omp_get_max_threads();
     task->runtime = runtime_current();
+    task->runtime.deadline = 0;
     task->is_done = false;
     task->is_started = true;
     sem_post(&task->go);

@@ -27,7 +27,7 @@ typedef struct {
     Error error;
 } Task;
 
-/* The task must be idle. It gets the caller's runtime, and as many OpenMP threads. */
+/* The task must be idle. It gets the caller's heap and log, and as many OpenMP threads. */
 bool task_start(Task *task, TaskWork *work, void *argument, Error *error);
 
 bool task_is_busy(const Task *task);

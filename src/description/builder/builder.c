@@ -2,12 +2,25 @@
  * the right size. Finished drafts are reused, so most nodes cost no call to the allocator. */
 #include "src/description/builder/builder.h"
 
+#include "src/base/runtime.h"
 #include "src/description/builder/convert.h"
 #include "src/description/builder/node_rules.h"
 #include "src/description/builder/texture_math.h"
 
 /* A spare draft keeps room for at most this many children. */
 enum { MAX_SPARE_CHILDREN = 4096 };
+
+bool builder_check_steps(Builder *builder, Span span)
+{
+    enum { STEPS_BETWEEN_CHECKS = 1 << 20 };
+    check_deadline();
+    uint64_t next = builder->steps + STEPS_BETWEEN_CHECKS;
+    builder->steps_until_check = next < LIMIT_STEPS ? next : LIMIT_STEPS;
+    return builder->steps <= LIMIT_STEPS ||
+           builder_fail(builder, span,
+                        "the scene is past the limit of %d steps; is a loop running away?",
+                        LIMIT_STEPS);
+}
 
 void builder_init(Builder *builder, Description *description)
 {

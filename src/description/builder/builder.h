@@ -61,6 +61,7 @@ typedef struct {
 
     /* What counts against the limits. The front end adds its own steps and memory. */
     uint64_t steps;
+    uint64_t steps_until_check;
     const size_t *scratch_bytes;
     uint32_t nodes_made;
     size_t nodes_placed; /* in the scene and in open groups */
@@ -118,13 +119,13 @@ uint32_t builder_string_source(const Builder *builder, Value string, Span span);
 
 /* Limits */
 
+/* Checks the limit on steps, and the runtime's deadline. */
+bool builder_check_steps(Builder *builder, Span span);
+
 static inline bool builder_spend_steps(Builder *builder, Span span, uint64_t steps)
 {
     builder->steps += steps;
-    return builder->steps <= LIMIT_STEPS ||
-           builder_fail(builder, span,
-                        "the scene is past the limit of %d steps; is a loop running away?",
-                        LIMIT_STEPS);
+    return builder->steps <= builder->steps_until_check || builder_check_steps(builder, span);
 }
 
 /* For `size` bytes that are about to be allocated and filled. */

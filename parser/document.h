@@ -21,6 +21,12 @@ typedef struct {
     bool stands_for_file; /* the text counts as the contents of the file `name` */
 } ScenePart;
 
+/* A param's value in a job. Unlike that of a -D option, its kind does not follow the default's. */
+typedef struct {
+    const char *text; /* "name=value" */
+    bool is_string;   /* the value is taken as it stands; otherwise it is an expression */
+} JobParam;
+
 /* The strings and nodes must outlive the document. */
 typedef struct {
     const char *path; /* if not NULL, the scene is this one file, and `parts` is ignored */
@@ -30,6 +36,8 @@ typedef struct {
     size_t include_folder_count;
     const char *const *definitions; /* each "name=value", as given to -D */
     size_t definition_count;
+    const JobParam *job_params; /* these override the definitions */
+    size_t job_param_count;
 } DocumentOptions;
 
 /* Reads and parses the scene's own files and texts. NULL on failure. */

@@ -92,13 +92,13 @@ static bool fail_to_read(const char *name, Error *error)
     return fail(error, STATUS_BAD_SCENE, "cannot read '%s': %s", name, read_failure(errno).text);
 }
 
-static bool add_definition(Program *program, const char *text, Error *error)
+static bool add_definition(Program *program, const char *text, const JobParam *of_job, Error *error)
 {
     const char *equals = strchr(text, '=');
     if (!equals || equals == text) {
         return fail(error, STATUS_BAD_COMMAND, "-D takes name=value, not '%s'", text);
     }
-    const char *name = "<command line>";
+    const char *name = of_job ? "<job>" : "<command line>";
     const Source *source =
         sources_add_text(&program->description->sources, SOURCE_DEFINITION, name, text);
     if (!source) {
@@ -109,6 +109,7 @@ static bool add_definition(Program *program, const char *text, Error *error)
         .name = symbols_intern(&program->symbols, text, (size_t)(equals - text)),
         .value = equals + 1,
         .unit = add_unit(program, source),
+        .of_job = of_job,
     };
     array_push(&program->definitions, definition);
     return true;
@@ -172,7 +173,12 @@ bool program_open(Program *program, const DocumentOptions *options, Error *error
         array_push(&program->description->search.folders, options->include_folders[i]);
     }
     for (size_t i = 0; i < options->definition_count; i++) {
-        if (!add_definition(program, options->definitions[i], error)) {
+        if (!add_definition(program, options->definitions[i], NULL, error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < options->job_param_count; i++) {
+        if (!add_definition(program, options->job_params[i].text, &options->job_params[i], error)) {
             return false;
         }
     }

@@ -18,13 +18,14 @@ typedef struct {
     const Node *node;
 } ProgramPart;
 
-/* One -D option. */
+/* One -D option, or one param of a job. */
 typedef struct {
     const char *text; /* "name=value" */
     SymbolId name;
     const char *value;
     Unit *unit; /* parsed only once the value is needed as an expression */
     bool used;
+    const JobParam *of_job; /* NULL for a -D option */
 } Definition;
 
 typedef struct {

@@ -71,9 +71,13 @@ static bool check_definitions_used(const Program *program, Error *error)
             suggestion_consider(&suggestion, name);
             phrase_append(&all, "%s%s", j == 0 ? "; it has " : ", ", name);
         }
+        Phrase hint = suggestion.best ? did_you_mean(&suggestion) : all;
+        if (definition->of_job) {
+            return fail(error, STATUS_BAD_SCENE, "the scene has no param '%s'%s",
+                        suggestion.written, hint.text);
+        }
         return fail(error, STATUS_BAD_COMMAND, "-D %s: the scene has no param '%s'%s",
-                    definition->text, suggestion.written,
-                    suggestion.best ? did_you_mean(&suggestion).text : all.text);
+                    definition->text, suggestion.written, hint.text);
     }
     return true;
 }

@@ -50,6 +50,10 @@ render_status render_scene_add_node(render_scene *scene, render_node *node);
 render_status render_scene_set_param(render_scene *scene, const char *name, const char *value);
 render_status render_scene_add_search_folder(render_scene *scene, const char *folder);
 
+/* Sets params from a JSON object, as a line of --jobs does: a string stays a string. These override
+ * those of render_scene_set_param. */
+render_status render_scene_set_params(render_scene *scene, const char *json);
+
 /* The message of the scene's failure, or "". */
 const char *render_scene_error(const render_scene *scene);
 
@@ -126,6 +130,11 @@ typedef struct render_progress {
     double seconds;  /* since sampling began */
     double seconds_left;
     const char *text; /* such as "25%, 1 min 30 s left, 16/64 samples" */
+
+    /* With a list of jobs, these take the place of the first three. */
+    uint64_t jobs_done; /* those that failed or were skipped too */
+    uint64_t jobs_failed;
+    uint64_t job_count; /* 0 if the list is a stream, and then so are the fraction and time left */
 } render_progress;
 
 typedef struct render_config {
@@ -167,7 +176,8 @@ typedef struct render_options {
     uint32_t crop_y;
     uint32_t crop_width;
     uint32_t crop_height;
-    double time_limit; /* in seconds, for each frame */
+    double time_limit;   /* in seconds, for each frame */
+    const char *cameras; /* the path of a transforms.json, whose views replace the scene's */
 } render_options;
 
 enum { RENDER_MAX_SIDE = 32768, RENDER_MAX_THREADS = 4096 };
@@ -232,7 +242,11 @@ typedef struct render_files {
     bool resume;
     uint32_t shard; /* from 1 */
     uint32_t shard_count;
-    bool literal_outputs; /* "%04d" and "####" in the outputs do not stand for the frame */
+    bool literal_outputs; /* "%04d", "####" and braces in the outputs stand for nothing */
+    const char *jobs;     /* the path of a list, with a JSON object of params on each line */
+    bool keep_going;
+    uint32_t part; /* from 1 */
+    uint32_t part_count;
 } render_files;
 
 render_status render_to_files(render_renderer *renderer, const render_scene *scene,

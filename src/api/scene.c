@@ -61,7 +61,7 @@ render_status scene_edit(render_scene *scene, SceneEdit *edit, const void *argum
     }
     EditCall call = {scene, edit, argument};
     if (scene->status == RENDER_OK &&
-        !attempt((Runtime){&scene->heap, &scene->log}, run_edit, &call)) {
+        !attempt((Runtime){.heap = &scene->heap, .log = &scene->log}, run_edit, &call)) {
         scene->status = RENDER_MACHINE;
     }
     return scene->status;
@@ -124,6 +124,22 @@ render_status render_scene_set_param(render_scene *scene, const char *name, cons
     return scene_edit(scene, set_param, &(Param){name, value});
 }
 
+static render_status set_params(render_scene *scene, const void *json)
+{
+    if (!json) {
+        return bad_argument("render_scene_set_params: the text is NULL");
+    }
+    Error error;
+    return json_params_read(&scene->params, &scene->arena, json, strlen(json), &error)
+               ? RENDER_OK
+               : bad_argument("%s", error.message);
+}
+
+render_status render_scene_set_params(render_scene *scene, const char *json)
+{
+    return scene_edit(scene, set_params, json);
+}
+
 static render_status add_search_folder(render_scene *scene, const void *folder)
 {
     if (!folder) {
@@ -162,6 +178,8 @@ Document *scene_open_document(const render_scene *scene, const Studio *studio, E
         .include_folder_count = scene->search_folders.count,
         .definitions = scene->definitions.items,
         .definition_count = scene->definitions.count,
+        .job_params = scene->params.items,
+        .job_param_count = scene->params.count,
     };
     Document *document = document_open(&options, error);
     array_free(&parts);

@@ -6,6 +6,7 @@
 #include "src/base/array.h"
 #include "src/base/runtime.h"
 #include "src/description/builder/builder.h"
+#include "src/job/json_params.h"
 
 struct render_node {
     render_scene *scene;
@@ -22,6 +23,7 @@ struct render_scene {
     Arena arena; /* strings, and render_nodes */
     ARRAY(ScenePart) parts;
     ARRAY(const char *) definitions;
+    JobParams params;
     ARRAY(const char *) search_folders;
 
     /* Its description, which is made with the first node, holds the built nodes. Each document

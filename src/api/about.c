@@ -29,6 +29,11 @@ void render_abandon_files(void)
     staged_files_abandon();
 }
 
+bool render_is_flag_set(void *flag)
+{
+    return flag && __atomic_load_n((const bool *)flag, __ATOMIC_RELAXED);
+}
+
 void render_make_printable(char *text)
 {
     if (text) {

@@ -1,6 +1,8 @@
 /* The library's calls that make nodes: a front end of the builder. Each checks its own arguments,
  * which fail with RENDER_BAD_ARGUMENT, and leaves the rest to the builder, which fails with
  * RENDER_BAD_SCENE. Nodes are numbered from 1, in the order of their creation. */
+#include <assert.h>
+
 #include "src/api/scene_state.h"
 #include "src/description/node_table.h"
 
@@ -295,17 +297,48 @@ render_status render_set_ragged_array(render_node *node, const char *property,
                         &(ArrayArguments){type, numbers, rows, 0, true, lengths});
 }
 
+static_assert((int)RENDER_PIXELS_UINT8 == PIXELS_U8 && (int)RENDER_PIXELS_UINT16 == PIXELS_U16 &&
+                  (int)RENDER_PIXELS_FLOAT32 == PIXELS_FLOAT,
+              "the public enum is cast to the inner one");
+
+static render_status set_pixels(const render_node *node, const void *argument)
+{
+    const Pixels *pixels = argument;
+    if ((size_t)pixels->type >= PIXEL_TYPE_COUNT) {
+        return misuse(node, "%d is no render_pixel_type", (int)pixels->type);
+    }
+    if (!pixels->values) {
+        return null_argument(node, "an array");
+    }
+    return set_value(node, &(Value){.kind = VALUE_PIXELS, .pixels = pixels});
+}
+
+render_status render_set_pixels(render_node *node, const char *property, render_pixel_type type,
+                                const void *values, size_t height, size_t width, size_t channels)
+{
+    return set_property(node, property, set_pixels,
+                        &(Pixels){(PixelType)type, height, width, channels, .values = values});
+}
+
+/* With both texts and nodes, each item is a pair. */
 typedef struct {
-    const char *const *texts;
     size_t count;
-    bool has_nodes; /* each text is paired with a node */
+    bool has_texts;
+    const char *const *texts;
+    bool has_nodes;
     render_node *const *nodes;
 } ListArguments;
 
 /* `pair` is room for two values. */
-static render_status read_pair(const render_node *node, const ListArguments *list, size_t index,
+static render_status read_item(const render_node *node, const ListArguments *list, size_t index,
                                Value *pair, Value *value)
 {
+    if (!list->has_nodes) {
+        return read_string(node, list->texts[index], value);
+    }
+    if (!list->has_texts) {
+        return read_node(node, list->nodes[index], value);
+    }
     *value = list_value(pair, 2);
     render_status status = read_string(node, list->texts[index], &pair[0]);
     return status == RENDER_OK ? read_node(node, list->nodes[index], &pair[1]) : status;
@@ -314,18 +347,18 @@ static render_status read_pair(const render_node *node, const ListArguments *lis
 static render_status set_list(const render_node *node, const void *arguments)
 {
     const ListArguments *list = arguments;
-    if (list->count > 0 && (!list->texts || (list->has_nodes && !list->nodes))) {
+    if (list->count > 0 &&
+        ((list->has_texts && !list->texts) || (list->has_nodes && !list->nodes))) {
         return null_argument(node, "an array");
     }
     if (!check_length(node, list->count)) {
         return RENDER_BAD_SCENE;
     }
-    Value *items = allocate(list->count, (list->has_nodes ? 3 : 1) * sizeof *items);
+    Value *items = allocate(list->count, 3 * sizeof *items);
     Value *pairs = items + list->count;
     render_status status = RENDER_OK;
     for (size_t i = 0; status == RENDER_OK && i < list->count; i++) {
-        status = list->has_nodes ? read_pair(node, list, i, pairs + 2 * i, &items[i])
-                                 : read_string(node, list->texts[i], &items[i]);
+        status = read_item(node, list, i, pairs + 2 * i, &items[i]);
     }
     Value value = list_value(items, list->count);
     status = status == RENDER_OK ? set_value(node, &value) : status;
@@ -336,12 +369,21 @@ static render_status set_list(const render_node *node, const void *arguments)
 render_status render_set_strings(render_node *node, const char *property, const char *const *texts,
                                  size_t count)
 {
-    return set_property(node, property, set_list, &(ListArguments){texts, count, false, NULL});
+    return set_property(node, property, set_list,
+                        &(ListArguments){count, true, texts, false, NULL});
+}
+
+render_status render_set_nodes(render_node *node, const char *property, render_node *const *values,
+                               size_t count)
+{
+    return set_property(node, property, set_list,
+                        &(ListArguments){count, false, NULL, true, values});
 }
 
 render_status render_set_named_nodes(render_node *node, const char *property,
                                      const char *const *names, render_node *const *values,
                                      size_t count)
 {
-    return set_property(node, property, set_list, &(ListArguments){names, count, true, values});
+    return set_property(node, property, set_list,
+                        &(ListArguments){count, true, names, true, values});
 }

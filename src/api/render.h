@@ -91,6 +91,20 @@ render_status render_set_ragged_array(render_node *node, const char *property,
 render_status render_set_strings(render_node *node, const char *property, const char *const *texts,
                                  size_t count);
 
+/* A list of textures, such as a ramp's `colors`. */
+render_status render_set_nodes(render_node *node, const char *property, render_node *const *values,
+                               size_t count);
+
+typedef enum render_pixel_type {
+    RENDER_PIXELS_UINT8,
+    RENDER_PIXELS_UINT16,
+    RENDER_PIXELS_FLOAT32,
+} render_pixel_type;
+
+/* An image's `pixels`, as [height][width][channels] from the top, with 1 to 4 channels. */
+render_status render_set_pixels(render_node *node, const char *property, render_pixel_type type,
+                                const void *values, size_t height, size_t width, size_t channels);
+
 /* A list of [name, node] pairs, such as a mesh's `materials`. */
 render_status render_set_named_nodes(render_node *node, const char *property,
                                      const char *const *names, render_node *const *values,
@@ -156,6 +170,9 @@ typedef struct render_config {
 
     bool strict; /* any warning fails the call, with RENDER_BAD_SCENE */
 } render_config;
+
+/* An `is_cancelled` for a `user` that points at a bool, which any thread may set. */
+bool render_is_flag_set(void *flag);
 
 /* NULL if memory runs out. The device is opened by the first render. */
 render_renderer *render_renderer_create(const render_config *config);
@@ -278,6 +295,44 @@ const char *render_mesh_suffix(size_t index);
 
 /* Lists the node types, or the properties of `type`, as --describe does. */
 render_status render_describe(render_renderer *renderer, const char *type, FILE *stream);
+
+typedef struct render_type_info {
+    const char *name;
+    const char *summary;
+    bool has_children;
+} render_type_info;
+
+/* A node type, counted from 0. False past the last. */
+bool render_get_type(size_t index, render_type_info *info);
+
+/* The ways in which a property can be given. */
+typedef enum render_form {
+    RENDER_FORM_NUMBER = 1 << 0,
+    RENDER_FORM_INTEGER = 1 << 1,
+    RENDER_FORM_BOOL = 1 << 2,
+    RENDER_FORM_STRING = 1 << 3,
+    RENDER_FORM_FILE = 1 << 4,   /* a string that is a path */
+    RENDER_FORM_VECTOR = 1 << 5, /* a list of a few numbers */
+    RENDER_FORM_MATRIX = 1 << 6, /* a list of 16, row by row */
+    RENDER_FORM_ROWS = 1 << 7,   /* a list of any number of lists */
+    RENDER_FORM_PIXELS = 1 << 8,
+    RENDER_FORM_STRINGS = 1 << 9,
+    RENDER_FORM_NODE = 1 << 10,
+    RENDER_FORM_NODES = 1 << 11,
+    RENDER_FORM_NAMED_NODES = 1 << 12,
+} render_form;
+
+typedef struct render_property_info {
+    const char *name;
+    const char *summary;
+    unsigned forms;             /* bits of render_form */
+    const char *const *choices; /* the only strings that it takes, ending in NULL; or NULL */
+    char takes[512];            /* such as "a number, from 0 to 1" */
+    char unset[512];            /* its default, or what happens without it */
+} render_property_info;
+
+/* A property of that type, counted from 0. False past the last. */
+bool render_get_property(const char *type, size_t index, render_property_info *info);
 
 typedef struct render_device {
     char name[32];         /* "cpu" or "cuda:0" */

@@ -1,7 +1,6 @@
 /* `render --describe`, written from the node table. */
 #include "src/description/describe.h"
 
-#include "src/description/node_table.h"
 #include "src/diagnostics/plain_locale.h"
 
 static void list_types(FILE *stream)
@@ -25,39 +24,46 @@ static Phrase default_numbers(const Field *field)
     return one_will_do ? phrase("%.15g", field->fallback[0]) : phrase("[%s]", list.text);
 }
 
-static Phrase default_words(const Field *field)
+Phrase describe_default(const Field *field)
 {
     if (field->unset) {
-        return phrase(" (default: %s)", field->unset);
+        return phrase("%s", field->unset);
     }
     switch (field->kind) {
     case KIND_BOOL:
-        return phrase(" = %s", field->fallback[0] != 0 ? "true" : "false");
+        return phrase("%s", field->fallback[0] != 0 ? "true" : "false");
     case KIND_CHOICE:
     case KIND_CHOICE_PAIR:
-        return phrase(" = \"%s\"", field->choices[(int)field->fallback[0]]);
+        return phrase("\"%s\"", field->choices[(int)field->fallback[0]]);
     case KIND_CHOICE_LIST:
     case KIND_NAMED_NODES:
-        return phrase(" = []");
+        return phrase("[]");
     default:
-        return phrase(" = %s", default_numbers(field).text);
+        return default_numbers(field);
     }
+}
+
+Phrase describe_accepted(const Field *field)
+{
+    Phrase words = field_words(field);
+    if (field->range.kind != RANGE_ANY) {
+        phrase_append(&words, ", %s", range_words(field->range).text);
+    }
+    for (size_t i = 0; i < MAX_EXCLUDED && field->excludes[i]; i++) {
+        phrase_append(&words, "%s%s", i == 0 ? "; excludes " : ", ",
+                      property_name(field->excludes[i]));
+    }
+    if (field->needs) {
+        phrase_append(&words, "; needs %s", property_name(field->needs));
+    }
+    return words;
 }
 
 static void describe_field(FILE *stream, Property property, const Field *field)
 {
-    fprintf(stream, "\n  %s%s\n      %s\n      takes %s", property_name(property),
-            default_words(field).text, field->doc, field_words(field).text);
-    if (field->range.kind != RANGE_ANY) {
-        fprintf(stream, ", %s", range_words(field->range).text);
-    }
-    for (size_t i = 0; i < MAX_EXCLUDED && field->excludes[i]; i++) {
-        fprintf(stream, "%s%s", i == 0 ? "; excludes " : ", ", property_name(field->excludes[i]));
-    }
-    if (field->needs) {
-        fprintf(stream, "; needs %s", property_name(field->needs));
-    }
-    fputc('\n', stream);
+    fprintf(stream, field->unset ? "\n  %s (default: %s)" : "\n  %s = %s", property_name(property),
+            describe_default(field).text);
+    fprintf(stream, "\n      %s\n      takes %s\n", field->doc, describe_accepted(field).text);
 }
 
 static void describe_type(FILE *stream, NodeType type)

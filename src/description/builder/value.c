@@ -24,6 +24,8 @@ Phrase value_words(Value value)
         const char *name = node_type_name(node_type(value.node));
         return phrase("%s %s node", article_for(name), name);
     }
+    case VALUE_PIXELS:
+        return phrase("an array of pixels");
     default:
         return phrase("a function");
     }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "src/description/node.h"
+#include "src/description/pixels.h"
 #include "src/diagnostics/phrase.h"
 
 typedef enum {
@@ -15,6 +16,7 @@ typedef enum {
     VALUE_NODE,
     VALUE_FUNCTION, /* the scene language's; no property takes one */
     VALUE_BUILTIN,  /* likewise */
+    VALUE_PIXELS,   /* only the library's calls make one */
 
     /* All the rest are lists. The scene language makes only the first. */
     VALUE_LIST, /* of values */
@@ -46,6 +48,7 @@ typedef struct Value {
         const struct Value *items;
         const void *numbers; /* of a packed array, which need not be aligned */
         const PackedRows *rows;
+        const Pixels *pixels;
     };
 } Value;
 

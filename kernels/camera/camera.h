@@ -1,6 +1,7 @@
-/* The camera: pixel filter sampling, and the ray for a position on the film. */
+/* The camera: pixel filter sampling, the ray for a position on the film, and the reverse. */
 #pragma once
 
+#include "kernels/camera/distortion.h"
 #include "kernels/geometry/ray.h"
 #include "kernels/geometry/surface.h"
 #include "kernels/math/basis.h"
@@ -22,6 +23,7 @@ typedef struct {
     float aperture;  /* the lens's radius */
     float focus;     /* along the axis */
     float near;      /* the depth at which its rays start; see clip.h */
+    Distortion distortion;
 } Camera;
 
 /* An offset from the pixel's centre, drawn in proportion to the filter, so that each sample belongs
@@ -44,10 +46,19 @@ DEVICE Vec2 film_to_plane(const Camera *camera, Vec2 film)
                 (camera->center.y - film.y) * camera->pixel_size.y);
 }
 
+/* The planes of this file have y up, and that of the distortion has it down. */
+DEVICE Vec2 flip_y(Vec2 point)
+{
+    return vec2(point.x, -point.y);
+}
+
 /* The lens is a thin one: all the rays of a film position meet in the plane of focus. */
 DEVICE Ray camera_ray(const Camera *camera, Vec2 film, Vec2 u_lens)
 {
     Vec2 plane = film_to_plane(camera, film);
+    if (has_distortion(&camera->distortion)) {
+        plane = flip_y(undistort(&camera->distortion, flip_y(plane)));
+    }
     Vec3 origin = broadcast(0.0f);
     Vec3 direction = vec3(plane.x, plane.y, -1.0f);
     if (camera->projection == PROJECTION_ORTHOGRAPHIC) {
@@ -65,4 +76,30 @@ DEVICE Ray camera_ray(const Camera *camera, Vec2 film, Vec2 u_lens)
     Ray ray = {add(camera->position, from_local(camera->axes, origin)),
                normalize(from_local(camera->axes, direction)), INFINITY, SURFACE_HIDDEN, 0};
     return ray;
+}
+
+/* Finds where a pinhole shows a point, in pixels from the top left; that may be outside the film.
+ * False if it is nowhere: the point is behind a perspective camera, or past its distortion's fold.
+ */
+DEVICE bool project_point(const Camera *camera, Vec3 point, Vec2 *film)
+{
+    Vec3 local = to_local(camera->axes, sub(point, camera->position));
+    Vec2 plane = vec2(local.x, local.y);
+    if (camera->projection == PROJECTION_EQUIRECTANGULAR) {
+        plane = vec2(atan2f(local.x, -local.z), atan2f(local.y, cos_latitude(local)));
+    } else if (camera->projection == PROJECTION_PERSPECTIVE) {
+        if (!(local.z < 0.0f)) {
+            return false;
+        }
+        plane = vec2(local.x / -local.z, local.y / -local.z);
+    }
+    if (has_distortion(&camera->distortion)) {
+        if (radius_squared(plane) > camera->distortion.max_radius_squared) {
+            return false;
+        }
+        plane = flip_y(distort(&camera->distortion, flip_y(plane)));
+    }
+    *film = vec2(camera->center.x + plane.x / camera->pixel_size.x,
+                 camera->center.y - plane.y / camera->pixel_size.y);
+    return true;
 }

@@ -52,7 +52,8 @@ DEVICE float variance_around(const Wave *wave, uint32_t film_index)
     const uint32_t radius = 3;
     Window region = wave->settings.region;
     uint32_t x = film_index % region.width;
-    uint32_t y = film_index / region.width;
+    uint32_t y = film_index / region.width % region.height;
+    const Tally *view = wave->film.tallies + (film_index - y * region.width - x);
     uint32_t left = x - min_word(x % TILE_SIDE, radius);
     uint32_t top = y - min_word(y % TILE_SIDE, radius);
     uint32_t right = min_word(min_word(x + radius, x | (TILE_SIDE - 1)), region.width - 1);
@@ -62,7 +63,7 @@ DEVICE float variance_around(const Wave *wave, uint32_t film_index)
     for (uint32_t row = top; row <= bottom; row++) {
         for (uint32_t column = left; column <= right; column++) {
             if ((column - x) * (column - x) + (row - y) * (row - y) <= radius * (radius + 1)) {
-                sum += wave->film.tallies[(size_t)row * region.width + column].variance;
+                sum += view[(size_t)row * region.width + column].variance;
                 count += 1.0f;
             }
         }
@@ -90,7 +91,7 @@ DEVICE bool is_noisy(const Wave *wave, uint32_t film_index)
            variance_around(wave, film_index) > allowed;
 }
 
-/* For each pixel of the region. No sum depends on the order of the list. */
+/* For each pixel of the region, in each view. No sum depends on the order of the list. */
 DEVICE void list_pixel(const Wave *wave, uint32_t film_index)
 {
     if (!wave->film.tallies || is_noisy(wave, film_index)) {

@@ -10,7 +10,7 @@
 DEVICE void generate_center(const Wave *wave, uint32_t i, uint32_t features)
 {
     uint32_t number = fresh_number(wave, i);
-    Camera pinhole = wave->settings.camera;
+    Camera pinhole = path_camera(wave, number);
     pinhole.aperture = 0.0f;
     Vec2 film = pixel_center(&wave->settings, path_pixel(wave, number).number);
     start_path(wave, i, camera_ray(&pinhole, film, vec2(0.0f, 0.0f)), features);
@@ -57,8 +57,8 @@ DEVICE void record_center(const Wave *wave, uint32_t slot, uint32_t features)
     }
     Vec3 position = interaction.point.position;
     Vec2 uv = hit_uv(&wave->scene, interaction.surface, hit, features);
-    PixelCenter center = {depth_of(&wave->settings.camera, position),
-                          {position.x, position.y, position.z},
-                          {uv.x, uv.y}};
+    Camera camera = path_camera(wave, path.number);
+    PixelCenter center = {
+        depth_of(&camera, position), {position.x, position.y, position.z}, {uv.x, uv.y}};
     wave->film.centers[path_pixel(wave, path.number).film_index] = center;
 }

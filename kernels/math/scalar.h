@@ -30,6 +30,11 @@ DEVICE uint32_t min_word(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
+DEVICE uint32_t max_word(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
 /* NaN gives `low`. */
 DEVICE float clampf(float x, float low, float high)
 {

@@ -6,6 +6,7 @@
 #include "kernels/geometry/interaction.h"
 #include "kernels/grid/trace.h"
 #include "kernels/wavefront/radiance.h"
+#include "kernels/wavefront/view.h"
 
 /* A panorama has no axis, so its near plane is a sphere. */
 DEVICE float distance_to_near_plane(const Camera *camera, Vec3 direction)
@@ -43,7 +44,8 @@ DEVICE void clip_camera_ray(const Wave *wave, uint32_t i, uint32_t features)
 {
     uint32_t slot = wave->counts->paths - wave->counts->fresh + i;
     Path path = load_path(&wave->paths, slot, features);
-    float distance = distance_to_near_plane(&wave->settings.camera, path.direction);
+    Camera camera = path_camera(wave, path.number);
+    float distance = distance_to_near_plane(&camera, path.direction);
     if (features & FEATURE_VOLUMES) {
         distance = cross_boundaries(wave, &path, distance, features);
     }

@@ -1,7 +1,7 @@
 /* Starts new paths at the camera. */
 #pragma once
 
-#include "kernels/wavefront/path.h"
+#include "kernels/wavefront/view.h"
 
 /* Whitted's tracer must be free of noise, so all its pixels share one unscrambled Sobol pattern,
  * whose first sample is the pixel's centre. */
@@ -26,7 +26,7 @@ DEVICE void start_path(const Wave *wave, uint32_t i, Ray ray, uint32_t features)
 {
     const WaveCounts *counts = wave->counts;
     Path path = fresh_path(fresh_number(wave, i), ray.origin, ray.direction);
-    path.volume_stack = counts->camera_volume_stack;
+    path.volume_stack = camera_volume_stack(wave, path.number, features);
     store_path(&wave->paths, counts->paths - counts->fresh + i, &path, features);
 }
 
@@ -37,7 +37,8 @@ DEVICE Ray generate_camera_ray(const Wave *wave, uint32_t number)
     Sampler sampler = path_sampler(wave, number);
     Vec2 offset = sample_filter(settings->has_box_filter, draw_film_sample(settings, sampler));
     Vec2 film = vec2(center.x + offset.x, center.y + offset.y);
-    return camera_ray(&settings->camera, film, sample_pair(sampler, DIMENSION_LENS));
+    Camera camera = path_camera(wave, number);
+    return camera_ray(&camera, film, sample_pair(sampler, DIMENSION_LENS));
 }
 
 DEVICE void clear_accumulators(const Wave *wave, uint32_t number)

@@ -52,9 +52,13 @@ DEVICE VolumeStack volume_stack_at(const SceneView *scene, Vec3 position)
     return agreed;
 }
 
-/* One thread. */
-DEVICE void locate_camera(const Wave *wave)
+/* For each of the wave's views, or else for its one camera. */
+DEVICE void locate_camera(const Wave *wave, uint32_t view)
 {
-    wave->counts->camera_volume_stack =
-        volume_stack_at(&wave->scene, wave->settings.camera.position);
+    const Views *views = &wave->views;
+    bool is_alone = views->count == 0;
+    VolumeStack *stack =
+        is_alone ? &wave->counts->camera_volume_stack : views->volume_stacks + view;
+    Vec3 position = is_alone ? wave->settings.camera.position : views->cameras[view].position;
+    *stack = volume_stack_at(&wave->scene, position);
 }

@@ -42,7 +42,7 @@
     SHADE_PASS(X, NULL_BOUNDARY)                                                            \
     SHADE_PASS(X, MEDIUM)                                                                   \
     SHADE_PASS(X, MISS)                                                                     \
-    X(LOCATE_CAMERA, 1, locate_camera(wave))                                                \
+    X(LOCATE_CAMERA, max_word(wave->views.count, 1), locate_camera(wave, i))                \
     X(PLAN, 1, plan_round(wave, batch_path_count(wave)))                                    \
     X(GENERATE, wave->counts->fresh, generate_path(wave, i, features))                      \
     X(CLIP, wave->counts->fresh, clip_camera_ray(wave, i, features))                        \

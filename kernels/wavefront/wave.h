@@ -247,6 +247,13 @@ enum {
     STAGE_ONLY_BLOCKS = 1 << 2,  /* a later one adds the radiance of the shadow rays that pass */
 };
 
+/* Views that share a launch. Each plane of the film holds their pixels one view after another. */
+typedef struct {
+    uint32_t count; /* 0 if there is only the camera of the settings */
+    const Camera *cameras;
+    VolumeStack *volume_stacks; /* at each camera */
+} Views;
+
 typedef struct {
     SceneView scene;
     PathSettings settings;
@@ -274,6 +281,7 @@ typedef struct {
     CaughtPaths caught;
     BareScene bare;
     Survey survey;
+    Views views;
 } Wave;
 
 DEVICE uint32_t batch_path_count(const Wave *wave)
@@ -296,11 +304,17 @@ DEVICE Pixel batch_pixel(const Wave *wave, uint32_t i)
     return wave->pixels ? wave->pixels[index] : unlisted;
 }
 
-/* The number of the pixel at an index of the film's planes. */
+/* The view at an index of the film's planes, counted among the wave's. */
+DEVICE uint32_t view_at(const PathSettings *settings, uint32_t film_index)
+{
+    return film_index / (settings->region.width * settings->region.height);
+}
+
+/* The number of the pixel there, which is the same in every view. */
 DEVICE uint32_t pixel_number_at(const PathSettings *settings, uint32_t film_index)
 {
     Window region = settings->region;
-    return (region.y + film_index / region.width) * settings->width + region.x +
+    return (region.y + film_index / region.width % region.height) * settings->width + region.x +
            film_index % region.width;
 }
 

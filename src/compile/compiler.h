@@ -56,7 +56,6 @@ typedef struct {
     Map use_by_node;
     ARRAY(ModelNode) models;
     Map model_by_node;
-    const Model *camera_model; /* NULL unless the camera has a `file` */
 } References;
 
 /* The shapes, and the nodes that they refer to, numbered so that equal graphs get equal numbers.
@@ -110,6 +109,7 @@ typedef struct {
     FlatScene *flat; /* it may be changed only while it is being built */
     PlacedNodes lights;
     Transform camera_parent; /* the transform of the groups around the camera */
+    bool suits_one_position; /* a step has used where the camera stands */
 
     Map texture_by_origin;
     Map ramp_by_values;

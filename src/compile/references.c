@@ -131,21 +131,6 @@ static bool load_models(Compiler *compiler)
     return is_good;
 }
 
-static bool load_camera_file(Compiler *compiler)
-{
-    const Node *camera = description_camera(compiler->description);
-    if (!camera || !node_is_set(camera, PROP_FILE)) {
-        return true;
-    }
-    const Asset *asset = request_node_file(compiler, ASSET_MODEL, camera);
-    if (!asset) {
-        return false;
-    }
-    read_assets(compiler);
-    compiler->references.camera_model = &asset->model;
-    return accept_asset(compiler, camera, asset);
-}
-
 bool resolve_references(Compiler *compiler)
 {
     Walk walk = {.compiler = compiler};
@@ -157,7 +142,7 @@ bool resolve_references(Compiler *compiler)
     array_free(&walk.sources);
     map_free(&walk.source_by_identity);
     map_free(&walk.first_source_by_model);
-    return is_good && load_models(compiler) && load_camera_file(compiler);
+    return is_good && load_models(compiler);
 }
 
 static NodeUse use_of(const Compiler *compiler, const Node *node)

@@ -4,11 +4,10 @@
 #include "src/compile/geometry/flatten.h"
 #include "src/compile/references.h"
 #include "src/compile/shading/images.h"
-#include "src/compile/shading/volumes.h"
 #include "src/compile/shapes.h"
-#include "src/compile/view/camera.h"
 #include "src/compile/view/film_setup.h"
 #include "src/compile/view/integrator.h"
+#include "src/compile/view/views.h"
 
 static bool check_not_empty(Compiler *compiler)
 {
@@ -49,16 +48,19 @@ static bool compile(Compiler *compiler)
         !flatten_lights_and_camera(compiler) || !check_not_empty(compiler)) {
         return false;
     }
-    set_camera_medium(compiler);
-    return compile_camera(compiler) && bind_images(compiler) && compile_integrator(compiler) &&
-           set_up_film(compiler);
+    if (!compile_views(compiler) || !bind_images(compiler) || !compile_integrator(compiler)) {
+        return false;
+    }
+    find_served_views(compiler);
+    return set_up_film(compiler);
 }
 
 bool scene_compile(Scene *scene, Description *description, const SceneOverrides *overrides,
                    SceneCache *cache, Error *error)
 {
     *scene = (Scene){.film = film_settings(description_film(description), overrides),
-                     .frame = overrides->frame};
+                     .frame = overrides->frame,
+                     .first_view = overrides->view};
     if (!check_window(&scene->film, error)) {
         return false;
     }
@@ -76,8 +78,16 @@ bool scene_compile(Scene *scene, Description *description, const SceneOverrides 
     return is_good;
 }
 
+void scene_select_views(Scene *scene, uint32_t first, uint32_t count)
+{
+    scene->first_view = first;
+    scene->film.views = count;
+    scene->path.camera = scene->views.items[first].camera;
+}
+
 void scene_free(Scene *scene)
 {
+    array_free(&scene->views);
     array_free(&scene->asset_paths);
     array_free(&scene->asset_hashes);
     array_free(&scene->meshes);

@@ -10,6 +10,7 @@
 #include "src/base/error.h"
 #include "src/cache/cache.h"
 #include "src/compile/geometry/geometry.h"
+#include "src/compile/view/viewpoint.h"
 #include "src/film/attributes.h"
 #include "src/film/settings.h"
 
@@ -37,6 +38,7 @@ typedef struct {
     bool has_seed;
     uint32_t seed;
     int frame;
+    uint32_t view; /* the one to compile for */
     Window crop; /* a width of 0 is the whole film; one that reaches outside it is a usage error */
 } SceneOverrides;
 
@@ -72,15 +74,19 @@ typedef struct {
     FilmAttributes attributes; /* for the EXR's header; the cache owns them */
     int frame;
     double time_limit; /* in seconds, or 0; whoever renders may set it, to bound the grids' build */
-    float world_to_camera[16]; /* as OpenEXR defines them: left-handed, row vectors */
-    float world_to_ndc[16];
-    bool has_world_to_ndc;           /* a panorama has none */
     uint64_t placed_primitives;      /* an instance counts each time it is placed */
     Box bounds;                      /* of all that is finite; it may be empty */
     double load_seconds;             /* of the compilation's time, that spent reading files */
     ARRAY(const char *) asset_paths; /* every file that this frame uses, each once */
     ARRAY(uint64_t) asset_hashes;    /* of the very bytes read from each of those */
     ARRAY(const Asset *) meshes;     /* those of them that are meshes */
+
+    /* A few choices depend on the camera, so a scene is compiled for one view. It serves that one,
+     * and those after it that would have compiled alike. */
+    bool has_views; /* else there is one, which outputs do not number */
+    ARRAY(Viewpoint) views;
+    uint32_t first_view; /* the film holds this one, and as many that follow as it has room for */
+    uint32_t served_end; /* the first view that it does not serve */
 
     /* What goes to the device; kernels/scene.h tells how it fits together. */
     PathSettings path;
@@ -126,6 +132,9 @@ typedef struct {
  * failure, before the cache compiles another. */
 bool scene_compile(Scene *scene, Description *description, const SceneOverrides *overrides,
                    SceneCache *cache, Error *error);
+
+/* Has the film hold `count` views from `first`, all of which the scene must serve. */
+void scene_select_views(Scene *scene, uint32_t first, uint32_t count);
 
 /* Prints each mesh file's bounds and material names. */
 void scene_describe_meshes(const Scene *scene, FILE *stream);

@@ -60,6 +60,15 @@ const Node *description_camera(const Description *description)
     return description->singletons[SINGLETON_CAMERA];
 }
 
+NodeList description_cameras(const Description *description)
+{
+    const Node *const *camera = &description->singletons[SINGLETON_CAMERA];
+    if (*camera && node_type(*camera) == NODE_VIEWS) {
+        return node_children(*camera);
+    }
+    return (NodeList){camera, *camera ? 1 : 0};
+}
+
 const char *const *description_files(const Description *description, size_t *count)
 {
     *count = description->files.count;

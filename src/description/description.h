@@ -24,9 +24,12 @@ bool description_reads_frame(const Description *description);
 const Node *description_film(const Description *description);
 const Node *description_integrator(const Description *description);
 
-/* NULL if the scene has none. It is placed exactly once: either it is the child of a group that
- * description_nodes leads to, or it stands at the top level. */
+/* Its `camera` or `views`; NULL if it has neither. It is placed exactly once: either it is the
+ * child of a group that description_nodes leads to, or it stands at the top level. */
 const Node *description_camera(const Description *description);
+
+/* The cameras of its `views`, or else its one camera, or else none. */
+NodeList description_cameras(const Description *description);
 
 /* The files that the last evaluation ran, each once, the scene's own first. Standard input is not
  * among them. The strings last as long as the description. */

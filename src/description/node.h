@@ -20,6 +20,7 @@ typedef enum {
     NODE_FILM,
     NODE_BINS,
     NODE_CAMERA,
+    NODE_VIEWS,
     NODE_PATH,
     NODE_WHITTED,
     NODE_PHOTON,
@@ -62,7 +63,7 @@ typedef enum {
 /* What a type is for. These are bits, so that a property can accept several. */
 typedef enum {
     CLASS_FILM = 1 << 0,
-    CLASS_CAMERA = 1 << 1,
+    CLASS_CAMERA = 1 << 1, /* views too */
     CLASS_INTEGRATOR = 1 << 2,
     CLASS_SHAPE = 1 << 3, /* groups and instances too */
     CLASS_LIGHT = 1 << 4,
@@ -104,6 +105,7 @@ typedef enum {
     X(FOCUS, "focus")                               \
     X(NEAR, "near")                                 \
     X(INTRINSICS, "intrinsics")                     \
+    X(DISTORTION, "distortion")                     \
     X(BOUNCES, "bounces")                           \
     X(CLAMP, "clamp")                               \
     X(AMBIENT, "ambient")                           \
@@ -300,7 +302,7 @@ uint32_t node_height(const Node *node);
 const Node *node_deepest_part(const Node *node, Property *property);
 
 /* A group's shapes, groups, instances and lights, in order. Any camera, film or integrator that was
- * written in the group is among them, whether or not it is the scene's. */
+ * written in the group is among them, whether or not it is the scene's. Of `views`, its cameras. */
 NodeList node_children(const Node *node);
 
 /* The type's name, where the node was written. */

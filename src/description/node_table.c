@@ -17,6 +17,7 @@ const KindInfo kind_table[KIND_COUNT] = {
     [KIND_ANGLES]       = {.words = "three angles [x, y, z]", .width = 3},
     [KIND_DIRECTION]    = {.words = "a direction [x, y, z]", .width = 3},
     [KIND_VECTOR4]      = {.words = "four numbers", .width = 4},
+    [KIND_DISTORTION]   = {.words = "four or five numbers", .width = 5},
     [KIND_MATRIX]       = {.words = "16 numbers", .width = 16},
     [KIND_BOOL]         = {.words = "true or false"},
     [KIND_STRING]       = {.words = "a string"},
@@ -163,6 +164,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
                          .unset = "none"},
         [PROP_INTRINSICS] = {KIND_VECTOR4, "[fx, fy, cx, cy], in pixels of the film's size", .unset = "none",
                              .excludes = {PROP_FOV}},
+        [PROP_DISTORTION] = {KIND_DISTORTION, "OpenCV's [k1, k2, p1, p2, k3]; k3 may be left out", .unset = "none"},
         [PROP_MATRIX] = {KIND_MATRIX, "from the camera, which looks down -Z, to the world", .unset = "none",
                          .excludes = {PROP_POSITION, PROP_LOOK_AT, PROP_UP}},
         [PROP_FILE] = {KIND_FILE, "a glTF file whose camera to take", .unset = "none",
@@ -170,6 +172,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
                                     PROP_FOV, PROP_HEIGHT, PROP_INTRINSICS}},
         [PROP_NAME] = {KIND_STRING, "which of the file's cameras", .unset = "the first", .needs = PROP_FILE},
     }},
+    [NODE_VIEWS] = {"views", CLASS_CAMERA, "renders an image for each camera written inside it", .fields = {{0}}},
     [NODE_PATH] = {"path", CLASS_INTEGRATOR, "unbiased path tracing; the default", .fields = {
         BOUNCES_FIELD(16),
         [PROP_CLAMP] = {KIND_NUMBER, "caps a sample's brightness, with bias; 0 is off", DEFAULT(0), AT_LEAST(0)},

@@ -15,7 +15,8 @@ typedef enum {
     KIND_ANGLES,    /* three numbers, written out */
     KIND_DIRECTION, /* three numbers, written out and not all zero */
     KIND_VECTOR4,
-    KIND_MATRIX, /* 16 numbers of an affine transform */
+    KIND_DISTORTION, /* five numbers, of which the last may be left out */
+    KIND_MATRIX,     /* 16 numbers of an affine transform */
     KIND_BOOL,
     KIND_STRING,
     KIND_FILE,
@@ -62,7 +63,7 @@ enum { MAX_EXCLUDED = 8, MAX_REQUIRED = 2 };
 typedef struct {
     Kind kind;
     const char *doc;
-    double fallback[4]; /* the default: numbers, 1 for true, or the index of a choice */
+    double fallback[5]; /* the default: numbers, 1 for true, or the index of a choice */
     const char *unset;  /* if there is no plain default, what happens instead */
     Range range;
     const char *const *choices; /* ends in NULL */

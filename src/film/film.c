@@ -27,10 +27,15 @@ Window film_region(const FilmSettings *settings)
                     tile_end(window.y + window.height, settings->height) - y};
 }
 
+uint32_t film_view_count(const FilmSettings *settings)
+{
+    return max_word(settings->views, 1);
+}
+
 uint32_t film_pixel_count(const FilmSettings *settings)
 {
     Window region = film_region(settings);
-    return region.width * region.height;
+    return region.width * region.height * film_view_count(settings);
 }
 
 size_t film_row_start(const FilmSettings *settings, uint32_t y)
@@ -98,6 +103,22 @@ Film film_create(const FilmSettings *settings)
     size_t pixels = film_pixel_count(settings);
     ItemCounts counts = items_in_a_pixel(settings);
     return (Film){.settings = *settings, FILM_PLANES(AS_NEW_PLANE)};
+}
+
+#define AS_VIEWS_PLANE(Type, name) part.name = film->name ? film->name + first * counts.name : NULL;
+
+Film film_of_view(const Film *film, uint32_t view)
+{
+    Film part = *film;
+    part.settings.views = 1;
+    size_t first = (size_t)view * film_pixel_count(&part.settings);
+    ItemCounts counts = items_in_a_pixel(&film->settings);
+    FILM_PLANES(AS_VIEWS_PLANE)
+    Window window = film_window(&film->settings);
+    size_t first_shown = (size_t)view * window.width * window.height;
+    part.denoised = film->denoised ? film->denoised + 3 * first_shown : NULL;
+    part.denoised_ratios = film->denoised_ratios ? film->denoised_ratios + first_shown : NULL;
+    return part;
 }
 
 void film_drop_denoised(Film *film)

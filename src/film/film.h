@@ -25,6 +25,10 @@ Window film_window(const FilmSettings *settings);
 
 /* The pixels that are rendered: the window, and under adaptive sampling the rest of its tiles. */
 Window film_region(const FilmSettings *settings);
+
+uint32_t film_view_count(const FilmSettings *settings);
+
+/* Those of the region, in all the views. */
 uint32_t film_pixel_count(const FilmSettings *settings);
 
 /* The index in the planes of the first pixel in the window's row `y`, counted from its top. */
@@ -54,5 +58,9 @@ size_t film_bin_bytes(const FilmSettings *settings);
 
 /* A film with no samples yet. */
 Film film_create(const FilmSettings *settings);
+
+/* One of its views, as a film that borrows its memory and must not be freed. */
+Film film_of_view(const Film *film, uint32_t view);
+
 void film_drop_denoised(Film *film);
 void film_free(Film *film);

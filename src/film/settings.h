@@ -45,7 +45,8 @@ typedef struct {
     float exposure;  /* in stops, for PNG only */
     Tonemap tonemap; /* for PNG only */
     BinSettings bins;
-    Window window; /* the pixels that are rendered; a zeroed one stands for the whole */
+    Window window;  /* the pixels that are rendered; a zeroed one stands for the whole */
+    uint32_t views; /* whose pixels it holds, one after another; 0 is as 1 */
     uint32_t aovs;
     bool transparent;
     bool denoise;     /* the albedo and normal are then summed, whether or not they are channels */

@@ -102,9 +102,11 @@ void frame_record_scene(Frame *frame, const Request *request, const Description 
     record_params(frame, description);
     record_attributes(frame, &scene->attributes);
     record_film(frame, &scene->film, request->shard);
-    memcpy(frame->image.world_to_camera, scene->world_to_camera, sizeof scene->world_to_camera);
-    memcpy(frame->image.world_to_ndc, scene->world_to_ndc, sizeof scene->world_to_ndc);
-    frame->image.has_world_to_ndc = scene->has_world_to_ndc;
+    const Viewpoint *view = &scene->views.items[scene->first_view];
+    memcpy(frame->image.world_to_camera, view->world_to_camera, sizeof view->world_to_camera);
+    memcpy(frame->image.world_to_ndc, view->world_to_ndc, sizeof view->world_to_ndc);
+    frame->image.has_world_to_ndc = view->has_world_to_ndc;
+    frame->image.camera = view->record;
     frame->stats.width = scene->film.width;
     frame->stats.height = scene->film.height;
     frame->stats.primitives = scene->placed_primitives;

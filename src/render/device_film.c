@@ -39,7 +39,8 @@ static DeviceFilm measure_film(const FilmSettings *settings, bool needs_spare_bi
         film.buffers.items[FILM_BUFFER_bins].bytes = film_bin_bytes(settings);
     }
     uint32_t pixels = film_pixel_count(settings);
-    if (pixels < settings->width * settings->height || settings->noise > 0.0f) {
+    bool is_cropped = pixels < settings->width * settings->height;
+    if (is_cropped || settings->views > 1 || settings->noise > 0.0f) {
         film.list_bytes = pixels * sizeof(Pixel);
     }
     return film;

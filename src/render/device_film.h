@@ -9,7 +9,7 @@ typedef struct {
     FilmBuffers buffers;
     FilmPlanes planes; /* the same memory, by name */
     Bins bins;
-    Pixel *pixels; /* room to list them, unless every pixel of the image takes every sample */
+    Pixel *pixels; /* room to list them, unless every pixel of one image takes every sample */
     size_t list_bytes;
 } DeviceFilm;
 

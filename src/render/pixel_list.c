@@ -3,7 +3,8 @@
 uint32_t list_pixels(Device *device, WaveSet *set)
 {
     Wave wave = *set->waves;
-    uint32_t count = wave.settings.region.width * wave.settings.region.height;
+    Window region = wave.settings.region;
+    uint32_t count = region.width * region.height * max_word(wave.views.count, 1);
     if (wave.pixels) {
         wave.batch = (Batch){.pixel_count = count};
         device_zero(device, &wave.counts->listed, sizeof count);

@@ -9,6 +9,7 @@
 #include "src/render/integrators/integrators.h"
 #include "src/render/light_guide/light_guide.h"
 #include "src/render/pixel_list.h"
+#include "src/render/views.h"
 
 struct Renderer {
     Device *device;
@@ -23,6 +24,7 @@ struct Renderer {
     SplatCloud cloud;
     uint32_t cloud_points;
     BareScene bare;
+    Views views;
     GuideLearner learner;
     size_t checked_bytes; /* in use and idle, when the waves were last found to have room */
     size_t checked_idle_bytes;
@@ -58,6 +60,7 @@ static void release_integrator(Renderer *renderer)
     renderer->photon_map = (PhotonMap){0};
     renderer->cloud = (SplatCloud){0};
     bare_scene_free(&renderer->bare, renderer->device);
+    views_free(&renderer->views, renderer->device);
 }
 
 void renderer_free(Renderer *renderer)
@@ -183,6 +186,7 @@ static void bind_waves(Renderer *renderer, const Scene *scene)
         wave->lasers = renderer->lasers;
         wave->cloud = renderer->cloud;
         wave->bare = renderer->bare;
+        wave->views = renderer->views;
         if ((scene->features & FEATURE_VOLUMES) && scene->path.integrator != INTEGRATOR_SPLAT) {
             device_run_pass(renderer->device, PASS_LOCATE_CAMERA, wave);
         }
@@ -233,6 +237,7 @@ static bool try_load(Renderer *renderer, const Scene *scene, Error *error)
     if (add_light_guide(&renderer->learner, device, &guided, &renderer->scene.view)) {
         scene = &guided;
     }
+    renderer->views = views_load(device, scene);
     if (scene->lasers.count > 0) {
         load_lasers(renderer, scene);
     }

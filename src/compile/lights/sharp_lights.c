@@ -66,18 +66,18 @@ static void find_sharp_distant_lights(Scene *scene)
 }
 
 /* What the camera sees is taken to be as far from the lamps as it is, or among them. */
-static float sharp_emission(const Scene *scene)
+static float sharp_emission(const Scene *scene, const Camera *camera)
 {
     const LightNode *root = &scene->light_tree.items[LIGHT_ROOT];
-    Vec3 outside = sub(abs3(sub(scene->path.camera.position, root->center)), root->half_size);
+    Vec3 outside = sub(abs3(sub(camera->position, root->center)), root->half_size);
     float distance = maxf(length(max3(outside, broadcast(0.0f))), length(root->half_size));
     return EMITTER_CONTRAST * root->intensity / square(distance);
 }
 
-static void find_sharp_bounded_lights(Scene *scene)
+static void find_sharp_bounded_lights(const Scene *scene, const Camera *camera, SmoothGlass *glass)
 {
-    SmoothGlass *glass = &scene->glass;
-    float threshold = sharp_emission(scene);
+    float threshold = sharp_emission(scene, camera);
+    glass->sharp_emission = INFINITY;
     glass->has_sharp_bounded = scene->point_lights.count > 0;
     for (size_t i = 0; i < scene->surfaces.count; i++) {
         const Surface *surface = &scene->surfaces.items[i];
@@ -99,9 +99,19 @@ void find_sharp_lights(Compiler *compiler)
         .boxes = flat->glass_boxes, .box_count = flat->glass_box_count, .sharp_emission = INFINITY};
     find_sharp_distant_lights(scene);
     if (scene->light_tree.count > LIGHT_ROOT) {
-        find_sharp_bounded_lights(scene);
+        find_sharp_bounded_lights(scene, &scene->path.camera, &scene->glass);
     }
     if (scene->glass.sharp_distant_weight > 0.0f || scene->glass.has_sharp_bounded) {
         scene->features |= FEATURE_MANIFOLDS;
     }
+}
+
+bool has_same_sharp_lights(const Scene *scene, const Camera *camera)
+{
+    SmoothGlass glass = scene->glass;
+    if (glass.box_count > 0 && scene->light_tree.count > LIGHT_ROOT) {
+        find_sharp_bounded_lights(scene, camera, &glass);
+    }
+    return glass.sharp_emission == scene->glass.sharp_emission &&
+           glass.has_sharp_bounded == scene->glass.has_sharp_bounded;
 }

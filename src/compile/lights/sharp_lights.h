@@ -6,3 +6,6 @@
 
 /* Turns manifold sampling on if the scene has both smooth solid glass and sharp light. */
 void find_sharp_lights(Compiler *compiler);
+
+/* Whether it would have decided the same for another camera. */
+bool has_same_sharp_lights(const Scene *scene, const Camera *camera);

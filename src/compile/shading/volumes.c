@@ -19,12 +19,9 @@ static void add_medium_features(const Medium *medium, uint32_t *features, uint32
     }
 }
 
-void set_camera_medium(Compiler *compiler)
+void set_camera_medium(Scene *scene, const Medium *medium)
 {
-    Scene *scene = compiler->scene;
-    const Node *camera = description_camera(compiler->description);
-    Medium *medium = &scene->volumes.items[NO_VOLUME].medium;
-    *medium = medium_of_node(camera ? node_node(camera, PROP_MEDIUM) : NULL);
+    scene->volumes.items[NO_VOLUME].medium = *medium;
     add_medium_features(medium, &scene->features, &scene->shade_kinds);
 }
 

@@ -8,7 +8,7 @@
 Medium medium_of_node(const Node *node);
 
 /* Puts the camera's medium in the first volume, which surrounds all the shapes. */
-void set_camera_medium(Compiler *compiler);
+void set_camera_medium(Scene *scene, const Medium *medium);
 
 /* What a shape with this material and medium, or NULL, encloses; NO_VOLUME if nothing. A failure is
  * shown at the shape, and sets the compiler's `has_failed`. */

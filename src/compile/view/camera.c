@@ -2,6 +2,9 @@
 
 #include "src/base/memory.h"
 #include "src/base/text.h"
+#include "src/compile/assets.h"
+#include "src/compile/shading/volumes.h"
+#include "src/compile/view/lens.h"
 
 #define DEFAULT_FOV 40.0
 
@@ -73,9 +76,8 @@ static bool aim_at_target(Compiler *compiler, const Node *node, Pose *pose)
     return true;
 }
 
-static bool fail_no_such_camera(Compiler *compiler, const Node *node)
+static bool fail_no_such_camera(Compiler *compiler, const Node *node, const Model *model)
 {
-    const Model *model = compiler->references.camera_model;
     if (model->cameras.count == 0) {
         return fail_at_property(compiler, node, PROP_FILE, "this file has no camera%s",
                                 model->rig ? ""
@@ -95,9 +97,18 @@ static bool fail_no_such_camera(Compiler *compiler, const Node *node)
 
 static bool view_from_file(Compiler *compiler, const Node *node, View *view)
 {
+    const Asset *asset = request_node_file(compiler, ASSET_MODEL, node);
+    if (!asset) {
+        return false;
+    }
+    read_assets(compiler);
+    if (!accept_asset(compiler, node, asset)) {
+        return false;
+    }
+    const Model *model = &asset->model;
     const char *name = node_string(node, PROP_NAME);
-    for (size_t i = 0; i < compiler->references.camera_model->cameras.count; i++) {
-        const ModelCamera *camera = &compiler->references.camera_model->cameras.items[i];
+    for (size_t i = 0; i < model->cameras.count; i++) {
+        const ModelCamera *camera = &model->cameras.items[i];
         if (!name || strcmp(name, camera->name) == 0 || strcmp(name, camera->node_name) == 0) {
             Transform to_world;
             memcpy(to_world.m, camera->to_world, sizeof to_world.m);
@@ -109,7 +120,7 @@ static bool view_from_file(Compiler *compiler, const Node *node, View *view)
             return true;
         }
     }
-    return fail_no_such_camera(compiler, node);
+    return fail_no_such_camera(compiler, node, model);
 }
 
 /* Not an error, since a scene may choose its projection by a param. */
@@ -178,84 +189,92 @@ static Transform camera_to_world(const Pose *pose)
 
 /* OpenEXR's camera looks along +Z, and its matrices multiply row vectors. Its NDC run from (0, 0)
  * at the top left to (1, 1); their z is left as the distance along the axis. */
-static void set_header_matrices(Scene *scene, const Transform *to_world)
+static void set_header_matrices(Viewpoint *viewpoint, const FilmSettings *film,
+                                const Transform *to_world)
 {
-    const Camera *camera = &scene->path.camera;
+    const Camera *camera = &viewpoint->camera;
     Transform to_camera = transform_inverse(to_world);
-    float width = (float)scene->film.width;
-    float height = (float)scene->film.height;
+    float width = (float)film->width;
+    float height = (float)film->height;
     for (int row = 0; row < 4; row++) {
-        float *seen = scene->world_to_camera + 4 * row;
+        float *seen = viewpoint->world_to_camera + 4 * row;
         seen[0] = (float)to_camera.m[0][row];
         seen[1] = (float)to_camera.m[1][row];
         seen[2] = (float)-to_camera.m[2][row];
         seen[3] = row == 3 ? 1.0f : 0.0f;
         float w = camera->projection == PROJECTION_PERSPECTIVE ? seen[2] : seen[3];
-        float *ndc = scene->world_to_ndc + 4 * row;
+        float *ndc = viewpoint->world_to_ndc + 4 * row;
         ndc[0] = (camera->center.x * w + seen[0] / camera->pixel_size.x) / width;
         ndc[1] = (camera->center.y * w - seen[1] / camera->pixel_size.y) / height;
         ndc[2] = seen[2];
         ndc[3] = w;
     }
-    scene->has_world_to_ndc = camera->projection != PROJECTION_EQUIRECTANGULAR;
+    viewpoint->has_world_to_ndc = camera->projection != PROJECTION_EQUIRECTANGULAR;
 }
 
 /* Intrinsics are in pixels of the scene's own film, so --size keeps the view. */
-static void apply_lens(const Compiler *compiler, const Node *node, double stretch, Camera *camera)
+static void apply_lens(const Compiler *compiler, const Node *node, double stretch,
+                       Viewpoint *viewpoint)
 {
-    camera->aperture = (float)(stretch * node_number(node, PROP_APERTURE));
+    const FilmSettings *film = &compiler->scene->film;
+    viewpoint->camera.aperture = (float)(stretch * node_number(node, PROP_APERTURE));
     if (node_is_set(node, PROP_FOCUS)) {
-        camera->focus = (float)(stretch * node_number(node, PROP_FOCUS));
+        viewpoint->camera.focus = (float)(stretch * node_number(node, PROP_FOCUS));
     }
     if (node_is_set(node, PROP_INTRINSICS)) {
-        const double *k = node_numbers(node, PROP_INTRINSICS);
-        const double *size = node_numbers(description_film(compiler->description), PROP_SIZE);
-        double zoom = compiler->scene->film.height / size[1];
-        camera->pixel_size = vec2((float)(1 / (k[0] * zoom)), (float)(1 / (k[1] * zoom)));
-        camera->center.x += (float)((k[2] - size[0] / 2) * zoom);
-        camera->center.y = (float)(k[3] * zoom);
+        set_intrinsics(viewpoint, film, node_numbers(node, PROP_INTRINSICS),
+                       node_numbers(description_film(compiler->description), PROP_SIZE));
+    }
+    if (!set_distortion(viewpoint, film, node_numbers(node, PROP_DISTORTION))) {
+        description_warning(compiler->description, node_property_place(node, PROP_DISTORTION),
+                            "this distortion folds back before the film's corners, so they are "
+                            "smeared");
     }
 }
 
 /* A pixel size that is 0 or overflows a float would put infinities in the rays or the header. */
-static bool check_pixel_size(Compiler *compiler, const Node *node)
+static bool check_pixel_size(Compiler *compiler, const Node *node, const Viewpoint *viewpoint)
 {
-    const Scene *scene = compiler->scene;
-    Vec2 size = scene->path.camera.pixel_size;
+    Vec2 size = viewpoint->camera.pixel_size;
     bool is_finite = isfinite(size.x) && isfinite(size.y);
-    for (size_t i = 0; i < COUNT_OF(scene->world_to_ndc); i++) {
-        is_finite &= isfinite(scene->world_to_ndc[i]) != 0;
+    for (size_t i = 0; i < COUNT_OF(viewpoint->world_to_ndc); i++) {
+        is_finite &= isfinite(viewpoint->world_to_ndc[i]) != 0;
     }
     return is_finite || fail_at(compiler, node, "the camera's view is too %s for floats to hold",
                                 maxf(size.x, size.y) > 1.0f ? "wide" : "narrow");
 }
 
-bool compile_camera(Compiler *compiler)
+/* It has no lens yet. */
+static Viewpoint place_viewpoint(const View *view, const Transform *to_world)
 {
-    Scene *scene = compiler->scene;
-    const Node *node = description_camera(compiler->description);
+    Viewpoint viewpoint = {
+        .camera = {.projection = view->projection,
+                   .position = rounded(view->pose.position),
+                   .axes = transform_basis(to_world),
+                   .focus = (float)double3_length(view->pose.forward),
+                   .near = (float)fmin(view->near, MAX_COORDINATE)},
+        .record = {.to_world[15] = 1, .projection = view->projection},
+    };
+    memcpy(viewpoint.record.to_world, to_world->m, sizeof to_world->m);
+    return viewpoint;
+}
+
+bool compile_camera(Compiler *compiler, const Node *node, Viewpoint *viewpoint)
+{
+    const Scene *scene = compiler->scene;
     View view = {framing_pose(scene, compiler->flat->bounds), PROJECTION_PERSPECTIVE, 1,
                  2 * tan_half(DEFAULT_FOV), 0};
     if (node &&
         !(view_of_node(compiler, node, &view) && apply_parent_transform(compiler, node, &view))) {
         return false;
     }
-    float width = (float)scene->film.width;
-    float pixel_height = (float)(view.height / scene->film.height);
-    bool is_panorama = view.projection == PROJECTION_EQUIRECTANGULAR;
     Transform to_world = camera_to_world(&view.pose);
-    scene->path.camera = (Camera){
-        .projection = view.projection,
-        .position = rounded(view.pose.position),
-        .axes = transform_basis(&to_world),
-        .center = vec2(0.5f * width, 0.5f * (float)scene->film.height),
-        .pixel_size = vec2(is_panorama ? 2.0f * PI / width : pixel_height, pixel_height),
-        .focus = (float)double3_length(view.pose.forward),
-        .near = (float)fmin(view.near, MAX_COORDINATE),
-    };
+    *viewpoint = place_viewpoint(&view, &to_world);
+    set_view_height(viewpoint, &scene->film, view.height);
     if (node) {
-        apply_lens(compiler, node, view.stretch, &scene->path.camera);
+        apply_lens(compiler, node, view.stretch, viewpoint);
+        viewpoint->medium = medium_of_node(node_node(node, PROP_MEDIUM));
     }
-    set_header_matrices(scene, &to_world);
-    return !node || check_pixel_size(compiler, node);
+    set_header_matrices(viewpoint, &scene->film, &to_world);
+    return !node || check_pixel_size(compiler, node, viewpoint);
 }

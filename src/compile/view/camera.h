@@ -1,7 +1,7 @@
-/* Aims the scene's camera, or one that frames the scene if it has none. */
+/* Aims a camera. */
 #pragma once
 
 #include "src/compile/compiler.h"
 
-/* The film's size and the instances' bounds must be known. */
-bool compile_camera(Compiler *compiler);
+/* Without a node, it frames the scene. The film's size and the instances' bounds must be known. */
+bool compile_camera(Compiler *compiler, const Node *node, Viewpoint *viewpoint);

@@ -35,6 +35,7 @@ static PhotonTarget choose_target(Compiler *compiler)
     /* In a scene of infinite planes alone, the target is a box around the camera. */
     if (box_is_empty(subject)) {
         Vec3 position = scene->path.camera.position;
+        compiler->suits_one_position = true;
         subject =
             box_padded(box_between(position, position), to_planes > 0.0f ? 2.0f * to_planes : 1.0f);
     }

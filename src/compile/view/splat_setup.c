@@ -108,11 +108,12 @@ bool set_up_splat(Compiler *compiler, const Node *node)
     if (scene->path.camera.projection != PROJECTION_ORTHOGRAPHIC) {
         return fail_at(compiler, node, "splat needs a camera with projection = \"orthographic\"");
     }
-    const Node *camera = description_camera(compiler->description);
+    const Node *camera = description_cameras(compiler->description).items[scene->first_view];
     if (node_number(camera, PROP_NEAR) > 0) {
         return fail_at_property(compiler, camera, PROP_NEAR,
                                 "splat traces no rays, so its camera cannot have 'near'");
     }
+    compiler->suits_one_position = true;
     if (!add_clouds(compiler, node)) {
         return false;
     }

@@ -134,12 +134,14 @@ static bool read_vector(const Conversion *conversion, Value value, double *numbe
 {
     const KindInfo *kind = &kind_table[conversion->field->kind];
     bool is_broadcast = value.kind == VALUE_NUMBER && kind->broadcasts;
-    if (!require(conversion, value,
-                 is_broadcast || (is_any_list(value) && value.count == kind->width))) {
+    bool lacks_k3 = conversion->field->kind == KIND_DISTORTION && value.count == kind->width - 1;
+    bool has_length = is_any_list(value) && (value.count == kind->width || lacks_k3);
+    if (!require(conversion, value, is_broadcast || has_length)) {
         return false;
     }
     ListIterator items = {.list = value};
-    for (uint32_t i = 0; i < kind->width; i++) {
+    numbers[kind->width - 1] = 0;
+    for (uint32_t i = 0; i < kind->width - lacks_k3; i++) {
         Value item = is_broadcast ? value : next_item(&items);
         if (!check_number(conversion, item)) {
             return false;

@@ -121,6 +121,11 @@ static bool check_camera(Diagnostics *diagnostics, const Node *camera)
                  "'intrinsics' needs a perspective projection, and an fx and fy above 0");
         return false;
     }
+    if (node_is_set(camera, PROP_DISTORTION) && projection != CHOICE_PROJECTION_PERSPECTIVE) {
+        error_at(diagnostics, node_property_place(camera, PROP_DISTORTION),
+                 "'distortion' needs a perspective projection");
+        return false;
+    }
     if (projection == CHOICE_PROJECTION_EQUIRECTANGULAR && node_number(camera, PROP_APERTURE) > 0) {
         error_at(diagnostics, node_property_place(camera, PROP_APERTURE),
                  "an equirectangular camera has no lens, so its 'aperture' must be 0");
@@ -130,6 +135,15 @@ static bool check_camera(Diagnostics *diagnostics, const Node *camera)
     if (node_number(camera, PROP_APERTURE) > 0 && !has_target && !node_is_set(camera, PROP_FOCUS)) {
         error_at(diagnostics, node_property_place(camera, PROP_APERTURE),
                  "this camera has no 'look_at' to focus on, so 'aperture' needs 'focus' as well");
+        return false;
+    }
+    return true;
+}
+
+static bool check_views(Diagnostics *diagnostics, const Node *views)
+{
+    if (node_children(views).count == 0) {
+        error_at(diagnostics, views->place, "views needs at least one camera inside it");
         return false;
     }
     return true;
@@ -185,6 +199,8 @@ bool check_node_rules(Diagnostics *diagnostics, const Node *node)
         return check_math(diagnostics, node);
     case NODE_MESH:
         return check_mesh(diagnostics, node);
+    case NODE_VIEWS:
+        return check_views(diagnostics, node);
     default:
         return true;
     }

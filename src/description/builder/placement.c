@@ -26,6 +26,10 @@ static bool fail_duplicate(Builder *builder, Singleton kind, Candidates both)
     } else {
         note_at(diagnostics, both.first->place.span, "the first %s is here", name);
     }
+    if (kind == SINGLETON_CAMERA) {
+        hint_at(diagnostics, both.second->place.span,
+                "for an image from each, put them all in one views { ... }");
+    }
     return false;
 }
 
@@ -142,6 +146,10 @@ fail_misplaced(Builder *builder, const NodeDraft *parent, const Node *node, Span
         return builder_fail(builder, span, "%s cannot stand alone; give it to a node as a property",
                             what.text);
     }
+    if (parent->type == NODE_VIEWS) {
+        return builder_fail(builder, span, "views holds only camera nodes, not %s %s",
+                            article_for(node_type_name(node->type)), node_type_name(node->type));
+    }
     const char *outer = node_type_name(parent->type);
     Phrase advice = property_advice(parent->type, node);
     return builder_fail(
@@ -149,10 +157,19 @@ fail_misplaced(Builder *builder, const NodeDraft *parent, const Node *node, Span
         advice.text[0] || parent->type == NODE_GROUP ? advice.text : "; only a group holds nodes");
 }
 
+/* A NULL parent is the top level. */
+static bool can_hold(const NodeDraft *parent, const Node *node)
+{
+    if (parent && parent->type == NODE_VIEWS) {
+        return node->type == NODE_CAMERA;
+    }
+    return (node_class(node) & PLACEABLE_CLASSES) && (!parent || parent->type == NODE_GROUP);
+}
+
 bool builder_place_node(Builder *builder, NodeDraft *parent, const Node *node, Span span)
 {
     NodeClass class = node_table[node->type].class;
-    if (!(class & PLACEABLE_CLASSES) || (parent && parent->type != NODE_GROUP)) {
+    if (!can_hold(parent, node)) {
         return fail_misplaced(builder, parent, node, span);
     }
     if (!builder_check_node_count(builder, span, builder->nodes_placed + 1)) {

@@ -37,13 +37,12 @@ static Box subject_bounds(const Scene *scene)
 
 /* A subject that is framed from outside has no rooms to speak of, and datasets are made of such
  * views, which are too short to repay a survey. */
-static bool is_framed_from_outside(const Scene *scene)
+static bool is_framed_from_outside(const Scene *scene, const Camera *camera)
 {
     Box bounds = subject_bounds(scene);
     if (box_is_empty(bounds)) {
         return false;
     }
-    const Camera *camera = &scene->path.camera;
     Vec3 offset = abs3(sub(camera->position, box_center(bounds)));
     Vec3 half_size = scale(box_size(bounds), 0.5f);
     float gap = length_any(max3(sub(offset, half_size), broadcast(0.0f)));
@@ -62,7 +61,7 @@ static bool has_several_lamps(const Scene *scene)
 }
 
 /* A shadow catcher is also lit as if nothing cast a shadow, and for that a guide would be wrong. */
-static bool may_need_guide(const Scene *scene)
+bool may_need_guide(const Scene *scene, const Camera *camera)
 {
     uint32_t integrator = scene->path.integrator;
     bool has_both_kinds = scene->light_tree.count > 0 && scene->distant_lights.count > 0;
@@ -70,7 +69,7 @@ static bool may_need_guide(const Scene *scene)
            scene->path.max_bounces > 0 && !scene->film.has_catcher &&
            scene->distant_lights.count <= MAX_DISTANT_LIGHTS &&
            (sky_of(scene) != NONE || has_both_kinds || has_several_lamps(scene)) &&
-           !is_framed_from_outside(scene);
+           !is_framed_from_outside(scene, camera);
 }
 
 /* Fills in the portals and clusters. False if there is nothing to choose between. */
@@ -197,7 +196,7 @@ static bool learn_light_guide(GuideLearner *learner, Device *device, const Scene
 {
     LightGuide *guide = &learner->guide;
     release_guide(guide, device);
-    if (!may_need_guide(scene) || device_has_failed(device)) {
+    if (!may_need_guide(scene, &scene->path.camera) || device_has_failed(device)) {
         return false;
     }
     Surveyor surveyor = surveyor_begin(device, &learner->waves, scene, view);

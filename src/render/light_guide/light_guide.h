@@ -11,6 +11,9 @@ typedef struct {
     WaveSet waves; /* small ones, which are kept for the next scene */
 } GuideLearner;
 
+/* Whether a survey is made from this camera. */
+bool may_need_guide(const Scene *scene, const Camera *camera);
+
 /* `view` is the scene on the device. True if it is better off with a guide: then the view has one,
  * and the scene has the features and settings that go with it. */
 bool add_light_guide(GuideLearner *learner, Device *device, Scene *scene, SceneView *view);

@@ -38,7 +38,7 @@ static bool denoise_shadows(Denoiser *denoiser, Film *film, NoisyImage image, Er
     size_t pixel_count = (size_t)image.width * image.height;
     float *darkness = develop_darkness(film);
     image.color = darkness;
-    bool succeeded = denoiser_run(denoiser, &image, darkness, error);
+    bool succeeded = denoiser_run_from_host(denoiser, &image, darkness, error);
     film->denoised_ratios = allocate(pixel_count, sizeof(float));
     for (size_t i = 0; i < pixel_count; i++) {
         Vec3 grey = vec3(darkness[3 * i], darkness[3 * i + 1], darkness[3 * i + 2]);
@@ -58,7 +58,7 @@ bool denoise_film(Denoiser *denoiser, Film *film, Error *error)
     bool succeeded = !film->catcher || denoise_shadows(denoiser, film, image, error);
     float *color = develop_vectors(film, CHANNEL_FROM_IMAGE);
     image.color = color;
-    succeeded = succeeded && denoiser_run(denoiser, &image, color, error);
+    succeeded = succeeded && denoiser_run_from_host(denoiser, &image, color, error);
     release(albedo);
     release(normal);
     film->denoised = color;

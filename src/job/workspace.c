@@ -46,7 +46,7 @@ bool workspace_need_renderer(Workspace *workspace, Error *error)
 bool workspace_need_denoiser(Workspace *workspace, Error *error)
 {
     if (!workspace->denoiser) {
-        workspace->denoiser = denoiser_open(error);
+        workspace->denoiser = denoiser_open(DENOISE_ON_CPU, error);
     }
     return workspace->denoiser != NULL;
 }

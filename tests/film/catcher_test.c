@@ -252,7 +252,7 @@ Test(catcher, has_its_alpha_denoised)
         "sun { }; roof(-9, 9, 60, diffuse { color = 0; opacity = 0.5 })");
     cr_expect_gt(alpha_error(&film, 0.5), 0.1);
     Error error = {0};
-    Denoiser *denoiser = denoiser_open(&error);
+    Denoiser *denoiser = denoiser_open(DENOISE_ON_CPU, &error);
     cr_assert(denoiser && denoise_film(denoiser, &film, &error), "%s", error.message);
     denoiser_close(denoiser);
     cr_expect_lt(alpha_error(&film, 0.5), 0.04, "%g", alpha_error(&film, 0.5));

@@ -8,7 +8,7 @@
 void require_denoiser(void)
 {
     Error error = {0};
-    Denoiser *denoiser = denoiser_open(&error);
+    Denoiser *denoiser = denoiser_open(DENOISE_ON_CPU, &error);
     if (!denoiser) {
         cr_assert_null(getenv("RENDER_TEST_DENOISER"), "%s", error.message);
         cr_skip_test("%s", error.message);

@@ -50,8 +50,8 @@ bool request_take_options(Request *request, const render_options *options, Error
 bool check_image_name(const char *path, Error *error)
 {
     return (path && image_name_is_known(path)) ||
-           fail(error, STATUS_BAD_COMMAND, "an image's name must end in .exr or .png, unlike '%s'",
-                path ? path : "");
+           fail(error, STATUS_BAD_COMMAND,
+                "an image's name must end in " IMAGE_SUFFIXES ", unlike '%s'", path ? path : "");
 }
 
 static bool is_frame_range(render_frames range)

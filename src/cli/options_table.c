@@ -189,11 +189,12 @@ DEFINE_SWITCH(be_verbose, last_shown, RENDER_MESSAGE_VERBOSE)
 DEFINE_SWITCH(ask_for_help, action, ACTION_HELP)
 DEFINE_SWITCH(ask_for_version, action, ACTION_VERSION)
 
-#define AN_IMAGE "a name that ends in .exr or .png"
+#define AN_IMAGE "a name that ends in .exr, .png, .jpg or .npz"
 #define A_REPORT "a file's name, or - for standard output"
 
 const Option OPTIONS[] = {
-    {'o', "output", "FILE", "an .exr or .png to write; may be repeated", add_output, AN_IMAGE},
+    {'o', "output", "FILE", "an .exr, .png, .jpg or .npz to write; may be repeated", add_output,
+     AN_IMAGE},
     {'D', NULL, "NAME=VALUE", "set one of the scene's params", add_definition, "NAME=VALUE"},
     {'I', NULL, "DIR", "also look here for includes and assets", add_search_folder, NULL},
     {'s', "samples", "N", "samples a pixel, instead of the film's", set_samples,
@@ -220,8 +221,7 @@ const Option OPTIONS[] = {
     {0, "shard", "I/N", "render share I of N of the samples, for --merge", set_shard,
      "a share such as 3/8, from 1/8 to 8/8"},
     {0, "merge", NULL, "merge shards into the finished image", ask_to_merge, NULL},
-    {0, "preview", "FILE", "keep this .exr or .png up to date while rendering", set_preview,
-     AN_IMAGE},
+    {0, "preview", "FILE", "keep this image up to date while rendering", set_preview, AN_IMAGE},
     {0, "depfile", "FILE", "write make rules that name every file read", set_depfile, A_REPORT},
     {0, "stats", "FILE", "write a line of JSON a frame; - is standard output", set_stats, A_REPORT},
     {0, "check", NULL, "load the scene and list its meshes, without rendering", ask_to_check, NULL},

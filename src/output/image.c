@@ -9,6 +9,8 @@
 #include "src/base/runtime.h"
 #include "src/film/denoise.h"
 #include "src/output/exr/exr.h"
+#include "src/output/jpeg.h"
+#include "src/output/npz.h"
 #include "src/output/png.h"
 #include "src/output/staged_file.h"
 
@@ -17,11 +19,15 @@ typedef struct {
     uint64_t most_pixels;
     const char *(*encode)(StagedFile *file, const Image *image);
     bool (*read_stamp)(const char *path, ImageStamp *stamp);
+    bool (*check_library)(const char *path, Error *error); /* NULL if it loads none */
 } ImageFormat;
 
 static const ImageFormat FORMATS[] = {
-    {".exr", UINT64_MAX, encode_exr, read_exr_stamp},
-    {".png", PNG_MAX_PIXELS, encode_png, read_png_stamp},
+    {".exr", UINT64_MAX, encode_exr, read_exr_stamp, NULL},
+    {".png", PNG_MAX_PIXELS, encode_png, read_png_stamp, NULL},
+    {".jpg", UINT64_MAX, encode_jpeg, read_jpeg_stamp, check_jpeg_library},
+    {".jpeg", UINT64_MAX, encode_jpeg, read_jpeg_stamp, check_jpeg_library},
+    {NPZ_SUFFIX, UINT64_MAX, encode_npz, read_npz_stamp, NULL},
 };
 
 static const ImageFormat *find_format(const char *path)
@@ -34,14 +40,29 @@ static const ImageFormat *find_format(const char *path)
     return NULL;
 }
 
+ImageStamp image_stamp(const Image *image)
+{
+    return (ImageStamp){image->fingerprint, image->film->samples, image->has_converged};
+}
+
+ImageCamera image_cropped_camera(const Image *image)
+{
+    Window window = film_window(&image->film->settings);
+    ImageCamera camera = image->camera;
+    camera.intrinsics[2] -= window.x;
+    camera.intrinsics[3] -= window.y;
+    return camera;
+}
+
 bool image_name_is_known(const char *path)
 {
     return find_format(path) != NULL;
 }
 
-static bool check_size(const char *path, const FilmSettings *settings, Error *error)
+static bool check_format(const char *path, const FilmSettings *settings, Error *error)
 {
-    uint64_t most = find_format(path)->most_pixels;
+    const ImageFormat *format = find_format(path);
+    uint64_t most = format->most_pixels;
     Window window = film_window(settings);
     uint64_t pixels = (uint64_t)window.width * window.height;
     if (settings->denoise && pixels > DENOISER_MAX_PIXELS) {
@@ -54,22 +75,17 @@ static bool check_size(const char *path, const FilmSettings *settings, Error *er
                     "%ux%u is too large for '%s', which holds %ju pixels at most; write an EXR",
                     window.width, window.height, path, (uintmax_t)most);
     }
-    return true;
+    return !format->check_library || format->check_library(path, error);
 }
 
 bool image_check_writable(const char *path, const FilmSettings *settings, Error *error)
 {
-    return check_size(path, settings, error) && staged_file_check_writable(path, error);
-}
-
-static void discard_file(void *file)
-{
-    staged_file_discard(file);
+    return check_format(path, settings, error) && staged_file_check_writable(path, error);
 }
 
 bool image_write(const char *path, const Image *image, Error *error)
 {
-    if (!check_size(path, &image->film->settings, error)) {
+    if (!check_format(path, &image->film->settings, error)) {
         return false;
     }
     StagedFile *file = staged_file_open(path, error);
@@ -77,7 +93,7 @@ bool image_write(const char *path, const Image *image, Error *error)
         return false;
     }
     Cleanup cleanup;
-    cleanup_push(&cleanup, discard_file, file);
+    staged_file_push_cleanup(&cleanup, file);
     const char *fault = find_format(path)->encode(file, image);
     cleanup_dismiss(&cleanup);
     if (fault) {

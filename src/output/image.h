@@ -8,7 +8,7 @@
 #include "src/base/error.h"
 #include "src/film/camera.h"
 #include "src/film/film.h"
-#include "src/output/stored/fingerprint.h"
+#include "src/output/stamp.h"
 
 /* The kind of device of a film whose samples come from more than one. */
 #define MIXED_DEVICES "mixed"
@@ -36,12 +36,13 @@ typedef struct {
     bool is_durable;    /* writing it waits for the disk */
 } Image;
 
-/* What an image of any format says of the render that it came from. */
-typedef struct {
-    Fingerprint fingerprint;
-    uint32_t samples;
-    bool has_converged;
-} ImageStamp;
+ImageStamp image_stamp(const Image *image);
+
+/* The camera of the picture that is written: a crop moves cx and cy. */
+ImageCamera image_cropped_camera(const Image *image);
+
+/* For messages: the suffixes of the formats that can be written. */
+#define IMAGE_SUFFIXES ".exr, .png, .jpg or .npz"
 
 /* Whether the name ends as that of a format that can be written. */
 bool image_name_is_known(const char *path);

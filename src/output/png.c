@@ -7,17 +7,13 @@
 
 #include "src/base/memory.h"
 #include "src/film/tonemap.h"
+#include "src/output/deflate.h"
 
 /* The stamp is a text chunk, right after the signature and the header chunk. */
-enum { STAMP_OFFSET = 33, MAX_STAMP_BYTES = 400 };
+enum { STAMP_OFFSET = 33 };
 #define STAMP_KEYWORD "render"
-#define STAMP_FORMAT "samples=%u converged=%d "
-static const char STAMP_START[] = "tEXt" STAMP_KEYWORD;
 
 enum { COLOR_TYPE_RGB = 2, COLOR_TYPE_RGBA = 6, FILTER_UP = 2 };
-
-/* A render's noise leaves little for a slower level, or for other filters, to gain. */
-enum { COMPRESSION_LEVEL = 1 };
 
 static void write_big_endian(StagedFile *file, uint32_t number)
 {
@@ -44,10 +40,10 @@ static void write_header(StagedFile *file, Window window, int channels)
 
 static void write_stamp(StagedFile *file, const Image *image)
 {
-    char text[MAX_STAMP_BYTES];
-    FingerprintText fingerprint = fingerprint_format(&image->fingerprint);
-    int size = snprintf(text, sizeof text, STAMP_KEYWORD "%c" STAMP_FORMAT "%s", '\0',
-                        image->film->samples, image->has_converged, fingerprint.text);
+    char text[sizeof STAMP_KEYWORD + sizeof(StampText)];
+    ImageStamp stamp = image_stamp(image);
+    StampText line = stamp_format(&stamp);
+    int size = snprintf(text, sizeof text, STAMP_KEYWORD "%c%s", '\0', line.text);
     write_chunk(file, "tEXt", text, (size_t)size);
 }
 
@@ -60,79 +56,47 @@ static void write_color_space(StagedFile *file)
     write_chunk(file, "gAMA", &gamma, sizeof gamma);
 }
 
-/* Each row becomes a filter's type, and its differences from the row above. */
-static uint8_t *filter_rows(const uint8_t *pixels, size_t row_size, size_t height)
+typedef struct {
+    size_t row_size; /* without the filter's type */
+    uint8_t *bytes;
+} FilteredRows;
+
+/* Each row becomes a filter's type, and its differences from the row above. A render's noise leaves
+ * little for other filters to gain. */
+static void filter_row(void *argument, size_t y, const uint8_t *row, const uint8_t *above)
 {
-    uint8_t *filtered = allocate(height, 1 + row_size);
-    memcpy(filtered + 1, pixels, row_size);
-    for (size_t y = 1; y < height; y++) {
-        const uint8_t *row = pixels + y * row_size;
-        const uint8_t *above = row - row_size;
-        uint8_t *out = filtered + y * (1 + row_size);
-        out[0] = FILTER_UP;
+    const FilteredRows *rows = argument;
+    size_t row_size = rows->row_size;
+    uint8_t *out = rows->bytes + y * (1 + row_size);
+    out[0] = FILTER_UP;
 #pragma omp simd
-        for (size_t i = 0; i < row_size; i++) {
-            out[1 + i] = (uint8_t)(row[i] - above[i]);
-        }
+    for (size_t i = 0; i < row_size; i++) {
+        out[1 + i] = (uint8_t)(row[i] - above[i]);
     }
-    return filtered;
 }
 
-static bool write_pixels(StagedFile *file, const uint8_t *filtered, size_t size)
+static void write_pixels(StagedFile *file, const Film *film)
 {
-    size_t capacity = libdeflate_zlib_compress_bound(NULL, size);
-    uint8_t *packed = allocate(capacity, 1);
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
-    size_t packed_size =
-        compressor ? libdeflate_zlib_compress(compressor, filtered, size, packed, capacity) : 0;
-    libdeflate_free_compressor(compressor);
+    Window window = film_window(&film->settings);
+    size_t row_size = display_channel_count(film) * (size_t)window.width;
+    size_t size = (1 + row_size) * window.height;
+    FilteredRows rows = {row_size, reallocate(NULL, size, 1)};
+    develop_for_display(film, filter_row, &rows);
+    size_t packed_size = 0;
+    uint8_t *packed = deflate_in_parallel(rows.bytes, size, &packed_size);
+    release(rows.bytes);
     write_chunk(file, "IDAT", packed, packed_size);
     release(packed);
-    return packed_size > 0;
 }
 
 const char *encode_png(StagedFile *file, const Image *image)
 {
-    Window window = film_window(&image->film->settings);
-    int channels = display_channel_count(image->film);
-    size_t row_size = channels * (size_t)window.width;
-    uint8_t *pixels = develop_for_display(image->film);
-    uint8_t *filtered = filter_rows(pixels, row_size, window.height);
-    release(pixels);
-
-    write_header(file, window, channels);
+    write_header(file, film_window(&image->film->settings), display_channel_count(image->film));
     write_stamp(file, image);
     write_color_space(file);
-    bool is_written = write_pixels(file, filtered, (1 + row_size) * window.height);
+    write_pixels(file, image->film);
     write_chunk(file, "IEND", "", 0);
-    release(filtered);
-    return is_written ? NULL : "out of memory";
-}
-
-static bool read_at(FILE *file, long offset, int origin, void *bytes, size_t size)
-{
-    return fseek(file, offset, origin) == 0 && fread(bytes, size, 1, file) == 1;
-}
-
-static bool read_stamp(FILE *file, ImageStamp *stamp)
-{
-    char end[8];
-    uint32_t length = 0;
-    char chunk[MAX_STAMP_BYTES] = "";
-    if (!read_at(file, -(long)sizeof end, SEEK_END, end, sizeof end) ||
-        memcmp(end, "IEND", 4) != 0 ||
-        !read_at(file, STAMP_OFFSET, SEEK_SET, &length, sizeof length) ||
-        be32toh(length) >= sizeof chunk - 4 ||
-        !read_at(file, 0, SEEK_CUR, chunk, be32toh(length) + 4) ||
-        strcmp(chunk, STAMP_START) != 0) {
-        return false;
-    }
-    const char *text = chunk + sizeof STAMP_START;
-    int has_converged = 0;
-    int used = 0;
-    sscanf(text, STAMP_FORMAT "%n", &stamp->samples, &has_converged, &used);
-    stamp->has_converged = has_converged;
-    return used > 0 && fingerprint_parse(&stamp->fingerprint, text + used);
+    return NULL;
 }
 
 bool read_png_stamp(const char *path, ImageStamp *stamp)
@@ -141,7 +105,16 @@ bool read_png_stamp(const char *path, ImageStamp *stamp)
     if (!file) {
         return false;
     }
-    bool is_ours = read_stamp(file, stamp);
+    char end[8];
+    struct {
+        uint32_t length;
+        char start[sizeof "tEXt" STAMP_KEYWORD];
+    } __attribute__((packed)) chunk;
+    bool is_ours = read_bytes_at(file, -(long)sizeof end, SEEK_END, end, sizeof end) &&
+                   memcmp(end, "IEND", 4) == 0 &&
+                   read_bytes_at(file, STAMP_OFFSET, SEEK_SET, &chunk, sizeof chunk) &&
+                   memcmp(chunk.start, "tEXt" STAMP_KEYWORD, sizeof chunk.start) == 0 &&
+                   stamp_read(stamp, file, be32toh(chunk.length) - sizeof STAMP_KEYWORD);
     fclose(file);
     return is_ours;
 }

@@ -253,6 +253,16 @@ void staged_file_discard(StagedFile *file)
     free_file(file);
 }
 
+static void discard(void *file)
+{
+    staged_file_discard(file);
+}
+
+void staged_file_push_cleanup(Cleanup *cleanup, StagedFile *file)
+{
+    cleanup_push(cleanup, discard, file);
+}
+
 bool staged_file_save(const char *path, const void *bytes, size_t size, Error *error)
 {
     StagedFile *file = staged_file_open(path, error);

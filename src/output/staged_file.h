@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 #include "src/base/error.h"
+#include "src/base/runtime.h"
 
 typedef struct StagedFile StagedFile;
 
@@ -25,6 +26,9 @@ void staged_file_make_durable(StagedFile *file);
 /* Each of these two ends the file and frees it. */
 bool staged_file_commit(StagedFile *file, Error *error);
 void staged_file_discard(StagedFile *file);
+
+/* Has the file discarded if memory runs out before the cleanup is dismissed. */
+void staged_file_push_cleanup(Cleanup *cleanup, StagedFile *file);
 
 /* Opens, writes and commits. */
 bool staged_file_save(const char *path, const void *bytes, size_t size, Error *error);

@@ -1,4 +1,4 @@
-/* Films made by hand, written as EXR and PNG and read back. */
+/* Films made by hand, written as EXR, PNG and JPEG and read back. */
 #include <criterion/criterion.h>
 #include <float.h>
 #include <math.h>
@@ -277,13 +277,109 @@ Test(png, has_straight_alpha_if_the_film_is_transparent)
     stbi_image_free(bytes);
 }
 
+static uint8_t *load_pixels(const char *name, const Film *film, int components)
+{
+    int width = 0;
+    int height = 0;
+    int found = 0;
+    uint8_t *bytes = stbi_load(scratch_path(name), &width, &height, &found, 0);
+    cr_assert_not_null(bytes, "%s", stbi_failure_reason());
+    cr_assert(width == (int)film->settings.width && height == (int)film->settings.height);
+    cr_assert_eq(found, components);
+    return bytes;
+}
+
+/* It is large enough for several bands of rows, and for several pieces of deflate. */
+Test(png, rounds_every_value_as_the_srgb_formula_does)
+{
+    enum { WIDTH = 801, HEIGHT = 701, LEVELS = 60000 };
+    Film film = noisy_film(WIDTH, HEIGHT, false, LEVELS + 100);
+    film.samples = LEVELS;
+    memset(film.sums + 30, 0, 30 * sizeof *film.sums);
+    write_film("a.png", &film);
+    uint8_t *bytes = load_pixels("a.png", &film, 3);
+    int wrong = 0;
+    for (size_t i = 0; i < 3 * (size_t)WIDTH * HEIGHT; i++) {
+        double linear = fmin((double)(float)(film.sums[i] / LEVELS), 1);
+        double encoded =
+            linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+        wrong += bytes[i] != lround(255 * encoded);
+    }
+    cr_assert_eq(wrong, 0);
+    stbi_image_free(bytes);
+    film_free(&film);
+}
+
+/* Three blocks of 8 by 8: opaque red, half-covered black, and empty. */
+Test(jpeg, lays_transparency_over_white)
+{
+    Film film = film_create(&(FilmSettings){24, 8, .exposure = 1, .transparent = true});
+    film.samples = 4;
+    for (size_t i = 0; i < 192; i++) {
+        film.escapes[i] = 2 * (i % 24 / 8);
+        film.sums[3 * i] = i % 24 < 8;
+    }
+    write_film("a.JPEG", &film);
+    uint8_t *bytes = load_pixels("a.JPEG", &film, 3);
+    const int expected[3][3] = {{0xBC, 0, 0}, {127, 127, 127}, {255, 255, 255}};
+    for (int i = 0; i < 3 * 192; i++) {
+        cr_assert_leq(abs(bytes[i] - expected[i / 3 % 24 / 8][i % 3]), 1, "%d at %d", bytes[i], i);
+    }
+    stbi_image_free(bytes);
+    film_free(&film);
+}
+
+/* At a quality of 92, the standard's first steps of 16, 11, 12 and 14 are scaled by 0.16. */
+Test(jpeg, is_the_pngs_picture_at_a_quality_of_92)
+{
+    Film film = noisy_film(201, 150, false, 5);
+    write_film("a.png", &film);
+    write_film("a.jpg", &film);
+    uint8_t *exact = load_pixels("a.png", &film, 3);
+    uint8_t *lossy = load_pixels("a.jpg", &film, 3);
+    double error = 0;
+    for (int i = 0; i < 3 * 201 * 150; i++) {
+        error += abs(exact[i] - lossy[i]) / (3.0 * 201 * 150);
+    }
+    cr_expect_lt(error, 6, "%g", error);
+    size_t size = 0;
+    const char *bytes = scratch_read("a.jpg", &size);
+    cr_expect_not_null(memmem(bytes, size, "\xFF\xDB\0\x43\0\3\2\2\2", 9));
+    stbi_image_free(exact);
+    stbi_image_free(lossy);
+    film_free(&film);
+}
+
+Test(stamp, is_read_from_a_whole_file_of_any_format)
+{
+    const char *names[] = {"a.exr", "a.png", "a.jpg", "a.npz"};
+    Film film = noisy_film(3, 2, false, 5);
+    Image image = {&film, 7, "cpu", .fingerprint = {7, 3, 2, {0, 0, 3, 2}, .inputs = {1, 2, 3}},
+                   .has_converged = true};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        write_image(names[i], &image);
+        ImageStamp stamp;
+        FingerprintText difference;
+        cr_assert(image_read_stamp(scratch_path(names[i]), &stamp), "%s", names[i]);
+        cr_assert(stamp.samples == 4 && stamp.has_converged);
+        cr_assert(fingerprint_matches(&stamp.fingerprint, &image.fingerprint, &difference));
+        size_t size = 0;
+        const char *bytes = scratch_read(names[i], &size);
+        for (size_t kept = 0; kept < size; kept += 1 + (size - kept) / 8) {
+            const char *path = scratch_write_bytes(names[i], bytes, kept);
+            cr_assert_not(image_read_stamp(path, &stamp), "%zu bytes of %s", kept, names[i]);
+        }
+    }
+    film_free(&film);
+}
+
 #ifndef __SANITIZE_ADDRESS__
 static void write_as_png(void *film)
 {
     write_film("a.png", film);
 }
 
-/* There is room for the pixels, but not for their filtered copy. */
+/* There is room for the filtered rows, but not for their compressed copy. */
 Test(png, running_out_of_memory_is_not_an_abort)
 {
     omp_set_num_threads(1);

@@ -43,8 +43,8 @@ static const Spline ODT_SCALE[2] = {
 static double tone_scale(const Spline halves[2], double x)
 {
     const Spline *spline = &halves[x >= halves[1].start];
-    double along = fmin(fmax((x - spline->start) / (spline->end - spline->start), 0), 1);
-    double segment = fmin(floor(along * spline->segments), spline->segments - 1);
+    double along = clamp_double((x - spline->start) / (spline->end - spline->start), 0, 1);
+    double segment = min_double(floor(along * spline->segments), spline->segments - 1);
     double t = along * spline->segments - segment;
     const double weights[3] = {0.5 * (1 - t) * (1 - t), 0.5 + t * (1 - t), 0.5 * t * t};
     return weigh_channels(weights, spline->points + (int)segment);
@@ -53,7 +53,7 @@ static double tone_scale(const Spline halves[2], double x)
 static double saturation_of(const double color[3])
 {
     double top = max_channel(color);
-    return (fmax(top, 1e-10) - fmax(min_channel(color), 1e-10)) / fmax(top, 1e-2);
+    return (max_double(top, 1e-10) - max_double(min_channel(color), 1e-10)) / max_double(top, 1e-2);
 }
 
 /* Lifts dark, saturated colours a little. */
@@ -63,14 +63,19 @@ static void add_glow(double color[3], double saturation)
     double r = color[0];
     double g = color[1];
     double b = color[2];
-    double chroma = sqrt(fmax(b * (b - g) + g * (g - r) + r * (r - b), 0));
+    double chroma = sqrt(max_double(b * (b - g) + g * (g - r) + r * (r - b), 0));
     double brightness = (r + g + b + 1.75 * chroma) / 3;
-    double ease = fmax(1 - fabs(saturation - 0.4) / 0.4, 0);
+    double ease = max_double(1 - fabs(saturation - 0.4) / 0.4, 0);
     double gain = 0.05 * 0.5 * (1 + copysign(1 - ease * ease, saturation - 0.4));
-    gain *= fmax(middle / fmax(brightness, 2 * middle / 3) - 0.5, 0);
+    gain *= max_double(middle / max_double(brightness, 2 * middle / 3) - 0.5, 0);
     for (int i = 0; i < 3; i++) {
         color[i] *= 1 + gain;
     }
+}
+
+static double cube(double x)
+{
+    return x * x * x;
 }
 
 /* Darkens saturated reds, over a cubic B-spline of hues that is 135 degrees wide. */
@@ -78,7 +83,7 @@ static void tame_red(double color[3], double saturation)
 {
     double hue = atan2(sqrt(3) * (color[1] - color[2]), 2 * color[0] - color[1] - color[2]);
     double knots = fabs(hue) * (180 / M_PI) / (135.0 / 4);
-    double weight = 0.25 * pow(fmax(2 - knots, 0), 3) - pow(fmax(1 - knots, 0), 3);
+    double weight = 0.25 * cube(max_double(2 - knots, 0)) - cube(max_double(1 - knots, 0));
     color[0] += weight * saturation * (0.03 - color[0]) * (1 - 0.82);
 }
 
@@ -111,9 +116,9 @@ void tonemap_aces(double color[3])
     convert_color(AP0_TO_AP1, color);
     desaturate(color, 0.96);
     for (int i = 0; i < 3; i++) {
-        double log_nits =
-            tone_scale(ODT_SCALE, tone_scale(RRT_SCALE, log10(fmax(color[i], 1e-10))));
-        color[i] = (pow(10, log_nits) - black_nits) / (white_nits - black_nits);
+        double log_scene = log(max_double(color[i], 1e-10)) * M_LOG10E;
+        double log_nits = tone_scale(ODT_SCALE, tone_scale(RRT_SCALE, log_scene));
+        color[i] = (exp(log_nits * M_LN10) - black_nits) / (white_nits - black_nits);
     }
     adapt_to_dim_surround(color);
     desaturate(color, 0.93);

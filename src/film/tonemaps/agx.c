@@ -21,12 +21,14 @@ static const double OUTSET[3][3] = {{1.1271006, -0.1106067, -0.0164939},
 
 /* One half of the sigmoid, from its pivot: it leaves with this slope, and passes through (width,
  * height). */
-static double sigmoid_half(double x, double width, double height)
+static inline double sigmoid_half(double x, double width, double height)
 {
     const double slope = 2.4;
     const double power = 1.5;
     double limit = pow(pow(height, -power) - pow(slope * width, -power), -1 / power);
-    return slope * x / pow(1 + pow(slope * x / limit, power), 1 / power);
+    double ratio = slope * x / limit;
+    double ratio_to_power = ratio * sqrt(ratio);
+    return slope * x * pow(1 + ratio_to_power, -1 / power);
 }
 
 /* A sigmoid over the stops around middle grey, which it keeps. Its result has a gamma of 2.4. */
@@ -38,11 +40,11 @@ static double tone_curve(double linear)
     const double range = stops_below + stops_above;
     const double gamma = 2.4;
     double pivot = pow(grey, 1 / gamma);
-    double stops = fmin(log2(fmax(linear / grey, exp2(-stops_below))), stops_above);
+    double stops = min_double(log2(max_double(linear / grey, exp2(-stops_below))), stops_above);
     double encoded = stops < 0
                          ? pivot - sigmoid_half(-stops / range, stops_below / range, pivot)
                          : pivot + sigmoid_half(stops / range, stops_above / range, 1 - pivot);
-    return pow(fmax(encoded, 0), gamma);
+    return pow(max_double(encoded, 0), gamma);
 }
 
 /* As in HSV, but in sixths of a turn. */
@@ -53,12 +55,18 @@ static double hue_of(const double color[3])
     return chroma > 0 ? 2 * top + (color[(top + 1) % 3] - color[(top + 2) % 3]) / chroma : 0;
 }
 
+/* Into [-3, 3]. */
+static double wrap_hue(double hue)
+{
+    return hue - 6 * nearbyint(hue / 6);
+}
+
 static void set_hue(double color[3], double hue)
 {
     double top = max_channel(color);
     double chroma = top - min_channel(color);
     for (int i = 0; i < 3; i++) {
-        color[i] = top - chroma * fmin(fmax(fabs(remainder(hue - 2 * i, 6)) - 1, 0), 1);
+        color[i] = top - chroma * clamp_double(fabs(wrap_hue(hue - 2 * i)) - 1, 0, 1);
     }
 }
 
@@ -82,7 +90,7 @@ void tonemap_agx(double color[3])
     for (int i = 0; i < 3; i++) {
         color[i] = tone_curve(color[i]);
     }
-    set_hue(color, hue + hue_shift_kept * remainder(hue_of(color) - hue, 6));
+    set_hue(color, hue + hue_shift_kept * wrap_hue(hue_of(color) - hue));
     convert_color(OUTSET, color);
     convert_color(REC2020_TO_SRGB, color);
     remove_negatives(color);

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "src/base/memory.h"
+#include "src/base/text.h"
 
 const char *path_file_name(const char *path)
 {
@@ -61,6 +62,52 @@ char *path_resolve(const char *path)
 {
     char resolved[PATH_MAX];
     return realpath(path, resolved) ? format_text("%s", resolved) : NULL;
+}
+
+/* The absolute path, ending in '/', with links followed in as much of it as exists. */
+static char *resolve_folder(const char *folder)
+{
+    char *head = format_text("%s%s", folder[0] == '/' ? "" : "./", folder);
+    size_t length = strlen(head);
+    char *missing = format_text("%s", head);
+    char *resolved = path_resolve(head);
+    while (!resolved && length > 1) {
+        head[length - 1] = '\0';
+        length = (size_t)(path_file_name(head) - head);
+        head[length] = '\0';
+        resolved = path_resolve(head);
+    }
+    bool is_root = !resolved || strcmp(resolved, "/") == 0;
+    char *whole = format_text("%s/%s", is_root ? "" : resolved, missing + length);
+    release(head);
+    release(missing);
+    release(resolved);
+    return whole;
+}
+
+char *path_relative(const char *folder, const char *path)
+{
+    /* A name within the folder is kept, so that it still goes through any link there. */
+    size_t length = strlen(folder);
+    if (strncmp(path, folder, length) == 0 && path[length] != '/') {
+        return format_text("%s", path + length);
+    }
+    char *own_folder = path_folder(path);
+    char *from = resolve_folder(folder);
+    char *to = resolve_folder(own_folder);
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
+        shared = from[i] == '/' ? i + 1 : shared;
+    }
+    Text name = {0};
+    for (const char *slash = strchr(from + shared, '/'); slash; slash = strchr(slash + 1, '/')) {
+        text_append(&name, "../");
+    }
+    text_append(&name, "%s%s", to + shared, path_file_name(path));
+    release(own_folder);
+    release(from);
+    release(to);
+    return name.items;
 }
 
 char *percent_decode(const char *text, size_t *size)

@@ -26,5 +26,8 @@ bool path_has_format(const char *path, const char *suffix);
 /* The absolute path, with every link followed. NULL if there is no such file. */
 char *path_resolve(const char *path);
 
+/* The name by which `path` is found from `folder`, which exists and is as path_folder gives it. */
+char *path_relative(const char *folder, const char *path);
+
 /* Undoes a URI's escapes, in a new, terminated string. A '%' that starts no escape stays. */
 char *percent_decode(const char *text, size_t *size);

@@ -19,6 +19,7 @@ void fuzz_image(const Input *input);
 void fuzz_png(const Input *input);
 void fuzz_gzip(const Input *input);
 void fuzz_ies(const Input *input);
+void fuzz_cameras(const Input *input);
 
 /* Makes the input a real file, under its name. */
 void input_save(const Input *input);

@@ -16,6 +16,7 @@ scn) sources="parser/*/*.[cly] src/description/*.c" ;;
 gltf) sources="src/import/gltf/*.c" && cp ./*.glb corpus ;;
 checkpoint) sources=src/output/stored/checkpoint.c ;;
 ies) sources=src/import/ies.c ;;
+json) sources=src/import/cameras.c ;;
 fbx | dae) sources="src/import/assimp/*.c" ;;
 3mf | model) sources="src/import/3mf/*.c" ;;
 png | jpg | webp | tif | bmp | tga | hdr | exr | gz) sources="src/import/image/*.c src/import/image/*/*.c" ;;

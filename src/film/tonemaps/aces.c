@@ -50,6 +50,26 @@ static double tone_scale(const Spline halves[2], double x)
     return weigh_channels(weights, spline->points + (int)segment);
 }
 
+/* Each step is a loop of its own, so that the processor overlaps the channels' slow calls. */
+static void apply_tone_scales(double color[3])
+{
+    const double black_nits = 0.02;
+    const double white_nits = 48;
+    double logs[3];
+    for (int i = 0; i < 3; i++) {
+        logs[i] = log(max_double(color[i], 1e-10)) * M_LOG10E;
+    }
+    for (int i = 0; i < 3; i++) {
+        logs[i] = tone_scale(RRT_SCALE, logs[i]);
+    }
+    for (int i = 0; i < 3; i++) {
+        logs[i] = tone_scale(ODT_SCALE, logs[i]);
+    }
+    for (int i = 0; i < 3; i++) {
+        color[i] = (exp(logs[i] * M_LN10) - black_nits) / (white_nits - black_nits);
+    }
+}
+
 static double saturation_of(const double color[3])
 {
     double top = max_channel(color);
@@ -107,19 +127,13 @@ static void adapt_to_dim_surround(double color[3])
 
 void tonemap_aces(double color[3])
 {
-    const double black_nits = 0.02;
-    const double white_nits = 48;
     convert_color(SRGB_TO_AP0, color);
     double saturation = saturation_of(color);
     add_glow(color, saturation);
     tame_red(color, saturation);
     convert_color(AP0_TO_AP1, color);
     desaturate(color, 0.96);
-    for (int i = 0; i < 3; i++) {
-        double log_scene = log(max_double(color[i], 1e-10)) * M_LOG10E;
-        double log_nits = tone_scale(ODT_SCALE, tone_scale(RRT_SCALE, log_scene));
-        color[i] = (exp(log_nits * M_LN10) - black_nits) / (white_nits - black_nits);
-    }
+    apply_tone_scales(color);
     adapt_to_dim_surround(color);
     desaturate(color, 0.93);
     convert_color(AP1_TO_SRGB, color);

@@ -31,8 +31,9 @@ static inline double sigmoid_half(double x, double width, double height)
     return slope * x * pow(1 + ratio_to_power, -1 / power);
 }
 
-/* A sigmoid over the stops around middle grey, which it keeps. Its result has a gamma of 2.4. */
-static double tone_curve(double linear)
+/* A sigmoid over the stops around middle grey, which it keeps; the sigmoid's result has a gamma of
+ * 2.4. Each step is a loop of its own, so that the processor overlaps the channels' slow calls. */
+static void apply_tone_curve(double color[3])
 {
     const double grey = 0.18;
     const double stops_below = 10;
@@ -40,11 +41,19 @@ static double tone_curve(double linear)
     const double range = stops_below + stops_above;
     const double gamma = 2.4;
     double pivot = pow(grey, 1 / gamma);
-    double stops = min_double(log2(max_double(linear / grey, exp2(-stops_below))), stops_above);
-    double encoded = stops < 0
-                         ? pivot - sigmoid_half(-stops / range, stops_below / range, pivot)
-                         : pivot + sigmoid_half(stops / range, stops_above / range, 1 - pivot);
-    return pow(max_double(encoded, 0), gamma);
+    double stops[3];
+    for (int i = 0; i < 3; i++) {
+        stops[i] = min_double(log2(max_double(color[i] / grey, exp2(-stops_below))), stops_above);
+    }
+    double encoded[3];
+    for (int i = 0; i < 3; i++) {
+        double x = stops[i] / range;
+        encoded[i] = x < 0 ? pivot - sigmoid_half(-x, stops_below / range, pivot)
+                           : pivot + sigmoid_half(x, stops_above / range, 1 - pivot);
+    }
+    for (int i = 0; i < 3; i++) {
+        color[i] = pow(max_double(encoded[i], 0), gamma);
+    }
 }
 
 /* As in HSV, but in sixths of a turn. */
@@ -87,9 +96,7 @@ void tonemap_agx(double color[3])
     convert_color(SRGB_TO_REC2020, color);
     convert_color(INSET, color);
     double hue = hue_of(color);
-    for (int i = 0; i < 3; i++) {
-        color[i] = tone_curve(color[i]);
-    }
+    apply_tone_curve(color);
     set_hue(color, hue + hue_shift_kept * wrap_hue(hue_of(color) - hue));
     convert_color(OUTSET, color);
     convert_color(REC2020_TO_SRGB, color);

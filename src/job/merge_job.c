@@ -8,7 +8,11 @@
 #include "src/base/path.h"
 #include "src/base/text.h"
 #include "src/film/denoised_film.h"
+#include "src/output/exr/input.h"
+#include "src/output/npz.h"
 #include "src/output/stored/merge.h"
+#include "src/output/stored/shard_camera.h"
+#include "src/output/transforms.h"
 
 typedef struct {
     uint32_t index;
@@ -25,6 +29,7 @@ typedef struct {
     bool has_warned;
     Image image;
     Film film;
+    Transforms transforms;
 } Merge;
 
 static bool check_belongs(const Merge *merge, const ShardFile *shard, Error *error)
@@ -81,6 +86,8 @@ static bool list_parts(Merge *merge, const char *const *paths, size_t count, Err
         return false;
     }
     merge->image = merge->first.image;
+    merge->image.camera =
+        shard_parse_camera(exr_input_text(merge->first.exr, SHARD_CAMERA_ATTRIBUTE, ""));
     merge->image.fingerprint.shard = (Shard){0};
     for (size_t i = 0; i < count; i++) {
         if (!list_part(merge, paths[i], error)) {
@@ -140,13 +147,27 @@ static bool check_not_a_part(const Merge *merge, const char *output, Error *erro
     return true;
 }
 
+static bool check_writable(const Merge *merge, const char *path, Error *error)
+{
+    bool is_transforms = path_has_suffix(path, TRANSFORMS_SUFFIX);
+    bool needs_camera = is_transforms || path_has_suffix(path, NPZ_SUFFIX);
+    if (needs_camera && !shard_camera_is_known(&merge->image.camera)) {
+        return fail(error, STATUS_BAD_SCENE,
+                    "'%s' needs the camera, which '%s' does not record; merge into an EXR, or "
+                    "render the shards again",
+                    path, merge->first.path);
+    }
+    return is_transforms ? staged_file_check_writable(path, error)
+                         : image_check_writable(path, &merge->first.settings, error);
+}
+
 static bool plan_outputs(Merge *merge, Error *error)
 {
     const FilmSettings *settings = &merge->first.settings;
     for (size_t i = 0; i < merge->request->outputs.count; i++) {
         char *path = output_name_for_frame(&merge->request->outputs.items[i], merge->image.frame);
         array_push(&merge->outputs, path);
-        if (!check_not_a_part(merge, path, error) || !image_check_writable(path, settings, error)) {
+        if (!check_not_a_part(merge, path, error) || !check_writable(merge, path, error)) {
             return false;
         }
     }
@@ -177,12 +198,43 @@ static bool add_parts(Merge *merge, Error *error)
            denoise_film(merge->workspace->denoiser, &merge->film, error);
 }
 
+static const char *first_picture(const Merge *merge)
+{
+    for (size_t i = 0; i < merge->outputs.count; i++) {
+        if (image_name_is_known(merge->outputs.items[i])) {
+            return merge->outputs.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* It may warn, so it comes before --strict is judged. */
+static void collect_camera(Merge *merge)
+{
+    for (size_t i = 0; i < merge->outputs.count && merge->transforms.frames.count == 0; i++) {
+        if (path_has_suffix(merge->outputs.items[i], TRANSFORMS_SUFFIX)) {
+            transforms_add(&merge->transforms, &merge->image, first_picture(merge));
+        }
+    }
+}
+
+static bool write_output(const Merge *merge, const char *path, Error *error)
+{
+    return path_has_suffix(path, TRANSFORMS_SUFFIX)
+               ? transforms_save(&merge->transforms, path, error)
+               : image_write(path, &merge->image, error);
+}
+
 static bool write_outputs(Merge *merge, Error *error)
 {
     merge->image.film = &merge->film;
     merge->image.is_durable = true; /* the shards may be deleted next */
+    collect_camera(merge);
+    if (!check_strict(merge->request->callbacks, error)) {
+        return false;
+    }
     for (size_t i = 0; i < merge->outputs.count; i++) {
-        if (!image_write(merge->outputs.items[i], &merge->image, error)) {
+        if (!write_output(merge, merge->outputs.items[i], error)) {
             return false;
         }
         log_info("wrote %s, with the %u samples of %zu shard%s", merge->outputs.items[i],
@@ -199,6 +251,7 @@ static void free_merge(Merge *merge)
     array_free(&merge->outputs);
     array_free(&merge->parts);
     film_free(&merge->film);
+    transforms_free(&merge->transforms);
 }
 
 static void close_shards(void *argument)
@@ -217,7 +270,7 @@ bool merge_job_run(Workspace *workspace, const char *const *shards, size_t shard
     bool succeeded = list_parts(&merge, shards, shard_count, error) &&
                      check_none_repeated(&merge, error) && check_none_missing(&merge, error) &&
                      plan_outputs(&merge, error) && add_parts(&merge, error) &&
-                     check_strict(request->callbacks, error) && write_outputs(&merge, error);
+                     write_outputs(&merge, error);
     cleanup_pop(&cleanup);
     free_merge(&merge);
     return succeeded;

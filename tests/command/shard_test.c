@@ -246,3 +246,17 @@ Test(shard, only_the_render_and_the_merge_need_the_denoiser)
     expect_failure(run_render("--merge -o a.exr p?.exr"), STATUS_MACHINE, "Open Image Denoise");
     cr_assert_not(scratch_exists("a.exr"));
 }
+
+/* The camera's arrays are the archive's last, just before its directory. */
+Test(shard, a_merge_has_the_camera_of_the_single_render)
+{
+    render_shards(2, "--crop 2,3,8,9");
+    expect_success(run_render("a.scn --crop 2,3,8,9 -o whole.npz"));
+    expect_success(run_render("--merge -o merged.npz p*.exr"));
+    size_t size = 0;
+    const char *whole = scratch_read("whole.npz", &size);
+    const char *merged = scratch_read("merged.npz", NULL);
+    const char *start = memmem(whole, size, "camera_to_world.npy", 19);
+    const char *end = memmem(start, size - (size_t)(start - whole), "PK\1\2", 4);
+    cr_expect_arr_eq(start, merged + (start - whole), (size_t)(end - start));
+}

@@ -126,3 +126,10 @@ Test(stored, a_checkpoint_from_elsewhere_is_resumed_with_a_warning_unless_its_fo
     scratch_write_bytes(CHECKPOINT, bytes, size);
     expect_failure(run_render("scene.scn --resume -o whole.exr"), STATUS_BAD_SCENE, "format is 2");
 }
+
+Test(stored, shards_without_a_camera_merge_only_into_formats_that_need_none)
+{
+    expect_failure(run_render("--merge -o a.npz part1.exr part2.exr"), 1, "needs the camera");
+    cr_assert_not(scratch_exists("a.npz"));
+    expect_success(run_render("--merge -o a.jpg part1.exr part2.exr"));
+}

@@ -9,6 +9,7 @@
 #include "src/base/version.h"
 #include "src/output/exr/input.h"
 #include "src/output/exr/layout.h"
+#include "src/output/stored/shard_camera.h"
 #include "src/output/stored/shard_file.h"
 
 enum { PART = 0, MAX_NAME_BYTES = 255, PIZ_ROWS = 32 };
@@ -89,6 +90,9 @@ static void add_stamp(Encoder *encoder, const Image *image)
         char *film = shard_describe_film(image->film);
         check(encoder, exr_attr_set_string(context, PART, SHARD_FILM_ATTRIBUTE, film));
         release(film);
+        char *camera = shard_describe_camera(&image->camera);
+        check(encoder, exr_attr_set_string(context, PART, SHARD_CAMERA_ATTRIBUTE, camera));
+        release(camera);
     }
 }
 

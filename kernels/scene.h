@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/features.h"
+#include "kernels/geometry/label.h"
 #include "kernels/geometry/primitive.h"
 #include "kernels/geometry/surface.h"
 #include "kernels/grid/grid.h"
@@ -66,6 +67,7 @@ typedef struct {
     uint32_t shade_kinds; /* a bit for each ShadeKind that can occur */
     Lights lights;
     SmoothGlass glass; /* only with FEATURE_MANIFOLDS */
+    SceneLabels labels;
 } SceneView;
 
 DEVICE const Geometry *geometry_of(const SceneView *scene, uint32_t instance, uint32_t features)

@@ -23,6 +23,20 @@ typedef struct {
 
 #define NO_DEPTH 1e10f
 
+/* Where each of a pixel's `first_surfaces` starts; see kernels/integrators/first_surface.h. */
+enum {
+    FIRST_SURFACE_ID,
+    FIRST_SURFACE_PART,
+    FIRST_SURFACE_NORMAL,
+    FIRST_SURFACE_BASE_COLOR = FIRST_SURFACE_NORMAL + 3,
+    FIRST_SURFACE_ROUGHNESS = FIRST_SURFACE_BASE_COLOR + 3,
+    FIRST_SURFACE_METALLIC,
+    FIRST_SURFACE_VALUES
+};
+
+/* Where each of a pixel's `flows` starts. Each is in pixels: right, then down. */
+enum { FLOW_FORWARD = 0, FLOW_BACKWARD = 2, FLOW_VALUES = 4 };
+
 /* How far adaptive sampling has got with a pixel. */
 typedef struct {
     uint32_t samples;
@@ -48,7 +62,9 @@ enum { TILE_SIDE = 32 };
     X(PixelCenter, centers)    /* no sums: they are filled before the first sample */      \
     X(Tally, tallies)          /* with these, each pixel has its own number of samples */  \
     X(double, catcher)         /* see kernels/film/catcher.h */                            \
-    X(double, catcher_squares) /* for the variance */
+    X(double, catcher_squares) /* for the variance */                                      \
+    X(float, first_surfaces)   /* filled with the centres, and 0 in the background */      \
+    X(float, flows)            /* likewise */
 
 #define AS_PLANE(Type, name) Type *name;
 

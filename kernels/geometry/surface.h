@@ -20,6 +20,7 @@ enum {
     SURFACE_NOT_IN_WALKS = 1 << 12,  /* it bounds neither those nor a volume */
     SURFACE_SHADOWLESS = 1 << 13,    /* shadow rays, photons and rough bounces pass it */
     SURFACE_SMOOTH_GLASS = 1 << 14,  /* some of it may be, and solid; and it casts a shadow */
+    SURFACE_UNLIT = 1 << 15,         /* its emission is the base colour of an unlit material */
     SURFACE_UV_SETS_SHIFT = 24,      /* above the flags lies the number of uv sets past the first */
 
     /* With any of these, some rays do not see it. */

@@ -1,7 +1,8 @@
-/* The AOVs that are not filtered: depth, position and uv, from a pinhole ray through each pixel's
- * centre. */
+/* The AOVs that are not filtered: depth, position, uv and those of first_surface.h, from a pinhole
+ * ray through each pixel's centre. */
 #pragma once
 
+#include "kernels/integrators/first_surface.h"
 #include "kernels/integrators/surface_hit.h"
 #include "kernels/wavefront/generate.h"
 #include "kernels/wavefront/sort.h"
@@ -60,5 +61,10 @@ DEVICE void record_center(const Wave *wave, uint32_t slot, uint32_t features)
     Camera camera = path_camera(wave, path.number);
     PixelCenter center = {
         depth_of(&camera, position), {position.x, position.y, position.z}, {uv.x, uv.y}};
-    wave->film.centers[path_pixel(wave, path.number).film_index] = center;
+    size_t pixel = path_pixel(wave, path.number).film_index;
+    wave->film.centers[pixel] = center;
+    if (wave->film.first_surfaces) {
+        record_first_surface(&wave->scene, hit, negate(path.direction),
+                             wave->film.first_surfaces + FIRST_SURFACE_VALUES * pixel);
+    }
 }

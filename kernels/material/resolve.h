@@ -73,32 +73,59 @@ DEVICE bool passes_alpha_test(const SceneView *scene, const Surface *surface, Hi
                : plain_alpha_test(scene, surface, hit, ray_seed, features);
 }
 
-/* The share of all rays that resolve to a material other than `invisible`. The lighter part of a
- * mix is followed first, so each part that waits halves the weight, and a short list of them is
- * enough.
- */
+enum { MAX_WAITING_PARTS = 16 };
+
+/* A walk over the plain materials of a mix, which lasts while `count` is above 0. The lighter part
+ * of a mix is followed first, so each part that waits halves the weight, and a short list of them
+ * is enough. */
+typedef struct {
+    uint32_t parts[MAX_WAITING_PARTS];
+    float weights[MAX_WAITING_PARTS];
+    int count;
+} MixWalk;
+
+typedef struct {
+    const Material *material; /* a mix only if its weight is too small to follow */
+    float weight;             /* the share of all rays that resolve to it */
+} MixPart;
+
+DEVICE MixWalk mix_walk_begin(uint32_t material)
+{
+    MixWalk walk = {{material}, {1.0f}, 1};
+    return walk;
+}
+
+DEVICE MixPart mix_walk_next(MixWalk *walk, const SceneView *scene, const TextureContext *context,
+                             OpacityRule rule)
+{
+    const float min_weight = 1.0f / (float)(1 << (MAX_WAITING_PARTS - 2));
+    for (;;) {
+        const Material *material = scene->materials + walk->parts[--walk->count];
+        MixPart part = {material, walk->weights[walk->count]};
+        if (rule == TEST_OPACITY) {
+            part.weight *= fraction_at(scene, material->opacity, context, scene->features);
+        }
+        if (material->kind != MATERIAL_MIX || part.weight < min_weight) {
+            return part;
+        }
+        float amount = fraction_at(scene, material->amount, context, scene->features);
+        uint32_t heavier = amount > 0.5f ? 1 : 0;
+        walk->parts[walk->count] = material->parts[heavier];
+        walk->weights[walk->count++] = part.weight * maxf(amount, 1.0f - amount);
+        walk->parts[walk->count] = material->parts[1 - heavier];
+        walk->weights[walk->count++] = part.weight * minf(amount, 1.0f - amount);
+    }
+}
+
+/* The share of all rays that resolve to a material other than `invisible`. */
 DEVICE_CALL float mean_opacity(const SceneView *scene, const Surface *surface, Hit hit)
 {
-    enum { MAX_WAITING = 16 };
-    const float min_weight = 1.0f / (float)(1 << (MAX_WAITING - 2));
     TextureContext context = texture_context_at(scene, surface, hit, scene->features);
-    uint32_t parts[MAX_WAITING] = {surface->material};
-    float weights[MAX_WAITING] = {1.0f};
+    MixWalk walk = mix_walk_begin(surface->material);
     float sum = 0.0f;
-    for (int count = 1; count > 0;) {
-        const Material *material = scene->materials + parts[--count];
-        float weight =
-            weights[count] * fraction_at(scene, material->opacity, &context, scene->features);
-        if (material->kind != MATERIAL_MIX || weight < min_weight) {
-            sum += material->kind == MATERIAL_INVISIBLE ? 0.0f : weight;
-            continue;
-        }
-        float amount = fraction_at(scene, material->amount, &context, scene->features);
-        uint32_t heavier = amount > 0.5f ? 1 : 0;
-        parts[count] = material->parts[heavier];
-        weights[count++] = weight * maxf(amount, 1.0f - amount);
-        parts[count] = material->parts[1 - heavier];
-        weights[count++] = weight * minf(amount, 1.0f - amount);
+    while (walk.count > 0) {
+        MixPart part = mix_walk_next(&walk, scene, &context, TEST_OPACITY);
+        sum += part.material->kind == MATERIAL_INVISIBLE ? 0.0f : part.weight;
     }
     return sum;
 }

@@ -30,6 +30,9 @@ typedef struct {
     ARRAY(Box) instance_bounds; /* in world space; with the next, parallel to `instances` */
     ARRAY(Transform) instance_transforms;
     ARRAY(Surface) surfaces;
+    ARRAY(Label) instance_labels; /* with the next two, a SceneLabels; empty if it has none */
+    ARRAY(SurfaceLabel) surface_labels;
+    ARRAY(uint32_t) triangle_parts;
     ARRAY(Matrix) shape_spaces;
     ARRAY(Material) materials;
     ARRAY(MaterialExtensions) material_extensions;

@@ -4,7 +4,7 @@
 
 GraphicsState graphics_state_default(void)
 {
-    return (GraphicsState){.transform = transform_identity()};
+    return (GraphicsState){.transform = transform_identity(), .label = no_label()};
 }
 
 static double combined_scale(double a, double b)
@@ -28,7 +28,8 @@ InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
 GraphicsState graphics_state_compose(const GraphicsState *outer, const GraphicsState *inner)
 {
     return (GraphicsState){transform_compose(&outer->transform, &inner->transform),
-                           inherit_attributes(&outer->inherited, &inner->inherited)};
+                           inherit_attributes(&outer->inherited, &inner->inherited),
+                           inherit_label(outer->label, inner->label)};
 }
 
 void graphics_state_prepend(GraphicsState *state, const Transform *first)
@@ -63,7 +64,9 @@ EmittingSides sides_of_node(const Node *node)
  * which an inherited one does not. */
 GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *outer)
 {
-    GraphicsState own = {transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}};
+    GraphicsState own = {
+        transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}, no_label()};
+    own.label.id = node_is_set(node, PROP_ID) ? (uint32_t)node_integer(node, PROP_ID) : NONE;
     own.inherited.is_shadowless = !node_bool(node, PROP_SHADOW);
     own.inherited.volume_scale = fabs(transform_determinant(&own.transform));
     own.inherited.named_node = names_itself(node, outer->inherited.named_node) ? node : NULL;

@@ -2,6 +2,7 @@
  * node inherits from the groups and instances around it. */
 #pragma once
 
+#include "kernels/geometry/label.h"
 #include "src/compile/transform.h"
 #include "src/description/node.h"
 
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     Transform transform;
     InheritedAttributes inherited;
+    Label label; /* inherited too, but it has no bearing on surfaces */
 } GraphicsState;
 
 GraphicsState graphics_state_default(void);

@@ -111,12 +111,15 @@ typedef struct {
     ARRAY(float) laser_cdf;
     ARRAY(SceneBuffer) light_tables; /* on the device they lie end to end */
 
-    uint64_t shapes_key; /* a hash of all that the next seven, and `geometries`, were made from */
+    uint64_t shapes_key; /* a hash of all that the next eleven, and `geometries`, were made from */
     BORROWED(GeometryUse) geometry_uses;
     BORROWED(uint8_t) run_uses;
     BORROWED(Instance) instances;
     BORROWED(Box) instance_bounds; /* in world space, parallel to `instances` */
     BORROWED(Surface) surfaces;
+    BORROWED(Label) instance_labels; /* with the next two, a SceneLabels */
+    BORROWED(SurfaceLabel) surface_labels;
+    BORROWED(uint32_t) triangle_parts;
     BORROWED(Matrix) shape_spaces;
     BORROWED(Material) materials;
     BORROWED(MaterialExtensions) material_extensions;

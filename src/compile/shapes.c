@@ -2,6 +2,7 @@
 
 #include "src/compile/geometry/bake.h"
 #include "src/compile/geometry/flatten.h"
+#include "src/compile/geometry/labels.h"
 #include "src/compile/graph_hash.h"
 #include "src/compile/lights/emitters.h"
 #include "src/compile/models/model_checks.h"
@@ -15,6 +16,9 @@
     X(instance_bounds)       \
     X(instance_transforms)   \
     X(surfaces)              \
+    X(instance_labels)       \
+    X(surface_labels)        \
+    X(triangle_parts)        \
     X(shape_spaces)          \
     X(materials)             \
     X(material_extensions)   \
@@ -60,7 +64,8 @@ static uint64_t content_key(Compiler *compiler)
     bool settings[] = {
         description_reads_frame(compiler->description), scene->path.integrator == INTEGRATOR_SPLAT,
         (scene->film.aovs & AOV_CRYPTOMATTE) != 0, (scene->film.aovs & AOV_ANY_CENTER) != 0};
-    return hash_bytes(hash_shape_graph(compiler), settings, sizeof settings);
+    uint64_t key = hash_bytes(hash_shape_graph(compiler), settings, sizeof settings);
+    return has_labels(scene) ? hash_labels(key, compiler) : key;
 }
 
 /* A flat scene points into its models' materials, so it is valid only for the same Asset objects,
@@ -153,6 +158,9 @@ static void use_flat_scene(Scene *scene, const FlatScene *flat)
     borrow_array(&scene->instances, &flat->instances);
     borrow_array(&scene->instance_bounds, &flat->instance_bounds);
     borrow_array(&scene->surfaces, &flat->surfaces);
+    borrow_array(&scene->instance_labels, &flat->instance_labels);
+    borrow_array(&scene->surface_labels, &flat->surface_labels);
+    borrow_array(&scene->triangle_parts, &flat->triangle_parts);
     borrow_array(&scene->shape_spaces, &flat->shape_spaces);
     borrow_array(&scene->materials, &flat->materials);
     borrow_array(&scene->material_extensions, &flat->material_extensions);

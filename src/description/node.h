@@ -190,6 +190,7 @@ typedef enum {
     X(QUATERNION, "quaternion")                     \
     X(TRANSLATE, "translate")                       \
     X(MATRIX, "matrix")                             \
+    X(ID, "id")                                     \
     X(NAME, "name")                                 \
     X(SHADOW, "shadow")                             \
     X(VISIBLE, "visible")

@@ -6,6 +6,8 @@
  * parameters of a material's lobes are in kernels/bsdf/parameter_table.h. */
 #include "src/description/node_table.h"
 
+#include "kernels/geometry/label.h"
+
 /* clang-format off */
 const KindInfo kind_table[KIND_COUNT] = {
     [KIND_NUMBER]       = {.words = "a number", .width = 1, .broadcasts = true},
@@ -67,6 +69,8 @@ const KindInfo kind_table[KIND_COUNT] = {
     [PROP_TWO_SIDED] = {KIND_BOOL, "true makes emission leave the back too",              \
                         .unset = "that of the group or instance around it, else false"},  \
     [PROP_NAME] = {KIND_STRING, "a label for the object", .unset = "none"},               \
+    [PROP_ID] = {KIND_INTEGER, "what the id layer shows for it", FROM_TO(0, MAX_LABEL),   \
+                 .unset = "that of the group or instance around it, else its number"},    \
     [PROP_SHADOW] = {KIND_BOOL, "false lets light pass it undimmed", DEFAULT(true)},      \
     [PROP_VISIBLE] = {KIND_BOOL, "false hides it from camera rays only", DEFAULT(true)}
 
@@ -122,7 +126,8 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_TRANSPARENT_GLASS] = {KIND_BOOL, "true leaves it out behind smooth glass too", DEFAULT(false)},
         [PROP_AOVS] = {KIND_CHOICE_LIST, "more layers for the EXR", .unset = "none",
                        CHOICES("albedo", "normal", "depth", "position", "uv", "emission", "direct", "indirect",
-                               "variance", "samples", "cryptomatte")},
+                               "variance", "samples", "cryptomatte", "id", "part", "surface_normal", "material",
+                               "flow")},
         [PROP_NOISE] = {KIND_NUMBER, "the relative error at which a pixel is done; 0 is off", DEFAULT(0),
                         FROM_TO(0, 1)},
         [PROP_DENOISE] = {KIND_BOOL, "true filters the image with Open Image Denoise", DEFAULT(false)},
@@ -132,7 +137,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_TONEMAP] = {KIND_CHOICE, "how a PNG rolls off highlights",
                           CHOICES([CHOICE_TONEMAP_NONE] = "none", [CHOICE_TONEMAP_NEUTRAL] = "neutral",
                                   [CHOICE_TONEMAP_AGX] = "agx", [CHOICE_TONEMAP_ACES] = "aces")},
-        [PROP_ALPHA_THRESHOLD] = {KIND_NUMBER, "the least opacity that shows in depth, position and uv",
+        [PROP_ALPHA_THRESHOLD] = {KIND_NUMBER, "the least opacity that shows in the unfiltered layers",
                                   DEFAULT(0.5), FROM_TO(0, 1)},
         [PROP_TRANSIENT] = {KIND_NODE, "adds a layer for each range of path lengths", .classes = CLASS_BINS,
                             .unset = "none"},

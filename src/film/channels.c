@@ -19,7 +19,8 @@ typedef struct {
     ChannelSource source;
     MergeRule merge;
     bool needs_float;
-    int digits; /* of a set's number, where there are several */
+    int digits;          /* of a set's number, where there are several */
+    int first_component; /* of the source, if it has several groups */
 } Group;
 
 static const Group GROUPS[] = {
@@ -31,6 +32,22 @@ static const Group GROUPS[] = {
     {"position", "position", "XYZ", AOV_POSITION, CHANNEL_FROM_POSITION, MERGE_SAME,
      .needs_float = true},
     {"uv", "uv", "UV", AOV_UV, CHANNEL_FROM_UV, MERGE_SAME, .needs_float = true},
+    {"id", "id", "Y", AOV_ID, CHANNEL_FROM_FIRST_SURFACE, MERGE_SAME, .needs_float = true,
+     .first_component = FIRST_SURFACE_ID},
+    {"part", "part", "Y", AOV_PART, CHANNEL_FROM_FIRST_SURFACE, MERGE_SAME, .needs_float = true,
+     .first_component = FIRST_SURFACE_PART},
+    {"surface_normal", "surface_normal", "XYZ", AOV_SURFACE_NORMAL, CHANNEL_FROM_FIRST_SURFACE,
+     MERGE_SAME, .needs_float = true, .first_component = FIRST_SURFACE_NORMAL},
+    {"base_color", "base_color", "RGB", AOV_MATERIAL, CHANNEL_FROM_FIRST_SURFACE, MERGE_SAME,
+     .needs_float = true, .first_component = FIRST_SURFACE_BASE_COLOR},
+    {"roughness", "roughness", "Y", AOV_MATERIAL, CHANNEL_FROM_FIRST_SURFACE, MERGE_SAME,
+     .needs_float = true, .first_component = FIRST_SURFACE_ROUGHNESS},
+    {"metallic", "metallic", "Y", AOV_MATERIAL, CHANNEL_FROM_FIRST_SURFACE, MERGE_SAME,
+     .needs_float = true, .first_component = FIRST_SURFACE_METALLIC},
+    {"flow", "flow", "UV", AOV_FLOW, CHANNEL_FROM_FLOW, MERGE_SAME, .needs_float = true,
+     .first_component = FLOW_FORWARD},
+    {"backflow", "backflow", "UV", AOV_FLOW, CHANNEL_FROM_FLOW, MERGE_SAME, .needs_float = true,
+     .first_component = FLOW_BACKWARD},
     {"emission", "emission", "RGB", AOV_EMISSION, CHANNEL_FROM_EMISSION, .merge = MERGE_MEAN},
     {"direct", "direct", "RGB", AOV_DIRECT, CHANNEL_FROM_DIRECT, .merge = MERGE_MEAN},
     {"indirect", "indirect", "RGB", AOV_INDIRECT, CHANNEL_FROM_INDIRECT, .merge = MERGE_MEAN},
@@ -63,7 +80,8 @@ static size_t group_size(const Group *group, const FilmSettings *settings)
 
 static Channel group_channel(const Group *group, size_t component)
 {
-    Channel channel = {"", group->source, (int)component, !group->needs_float, group->merge};
+    Channel channel = {"", group->source, group->first_component + (int)component,
+                       !group->needs_float, group->merge};
     size_t letters = strlen(group->letters);
     /* At a precision of 0, the number 0 has no digits. */
     snprintf(channel.name, sizeof channel.name, "%s%.*d%s%c", group->prefix, group->digits,

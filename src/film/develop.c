@@ -59,6 +59,10 @@ static double pixel_value(const Film *film, const Channel *channel, size_t place
         return (double)film->centers[place].position[component];
     case CHANNEL_FROM_UV:
         return (double)film->centers[place].uv[component];
+    case CHANNEL_FROM_FIRST_SURFACE:
+        return (double)film->first_surfaces[FIRST_SURFACE_VALUES * place + component];
+    case CHANNEL_FROM_FLOW:
+        return (double)film->flows[FLOW_VALUES * place + component];
     case CHANNEL_FROM_EMISSION:
         return (film->layers[3 * (LAYER_COUNT * place + LAYER_EMISSION) + component] + shadow) /
                samples;

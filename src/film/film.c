@@ -66,6 +66,8 @@ static ItemCounts items_in_a_pixel(const FilmSettings *settings)
         .tallies = settings->noise > 0.0f,
         .catcher = settings->has_catcher ? CATCHER_SUMS : 0,
         .catcher_squares = settings->has_catcher && (aovs & AOV_VARIANCE) ? CATCHER_SQUARES : 0,
+        .first_surfaces = aovs & AOV_ANY_FIRST_SURFACE ? FIRST_SURFACE_VALUES : 0,
+        .flows = aovs & AOV_FLOW ? FLOW_VALUES : 0,
     };
 }
 

@@ -8,6 +8,7 @@ enum { MODEL_MAX_DEPTH = 1000 }; /* of nodes within nodes */
 
 typedef struct {
     uint32_t mesh;
+    uint32_t part;          /* 1 + the index of its node, or 0; a mesh's own `parts` replace it */
     double transform[3][4]; /* from the mesh to the model; finite, and it may mirror */
     char *name;             /* its node's; "" if that has none */
 } ModelPlacement;

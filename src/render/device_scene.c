@@ -91,6 +91,9 @@ typedef enum {
     SLOT_SHAPE_SPACES,
     SLOT_MATERIALS,
     SLOT_MATERIAL_EXTENSIONS,
+    SLOT_INSTANCE_LABELS,
+    SLOT_SURFACE_LABELS,
+    SLOT_TRIANGLE_PARTS,
     SLOT_LIGHTS,
     SLOT_LIGHT_TREE,
     SLOT_EMISSION_QUADTREES,
@@ -176,6 +179,12 @@ static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)
         return ARRAY_RECIPE(scene->shapes_key, &scene->materials);
     case SLOT_MATERIAL_EXTENSIONS:
         return ARRAY_RECIPE(scene->shapes_key, &scene->material_extensions);
+    case SLOT_INSTANCE_LABELS:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->instance_labels);
+    case SLOT_SURFACE_LABELS:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->surface_labels);
+    case SLOT_TRIANGLE_PARTS:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->triangle_parts);
     case SLOT_LIGHTS:
         return ARRAY_RECIPE(scene->lights_key, &scene->lights);
     case SLOT_LIGHT_TREE:
@@ -371,6 +380,14 @@ static void load_shading(DeviceScene *loaded, const Scene *scene)
     view->shade_kinds = scene->shade_kinds;
 }
 
+static void load_labels(DeviceScene *loaded, const Scene *scene)
+{
+    SceneLabels *labels = &loaded->view.labels;
+    labels->instances = load_slot(loaded, scene, SLOT_INSTANCE_LABELS).buffer;
+    labels->surfaces = load_slot(loaded, scene, SLOT_SURFACE_LABELS).buffer;
+    labels->triangle_parts = load_slot(loaded, scene, SLOT_TRIANGLE_PARTS).buffer;
+}
+
 static void load_lights(DeviceScene *loaded, const Scene *scene)
 {
     Lights *lights = &loaded->view.lights;
@@ -401,6 +418,7 @@ void device_scene_load(DeviceScene *loaded, Device *device, const Scene *scene)
     load_top_level(loaded, scene);
     load_textures(loaded, scene);
     load_shading(loaded, scene);
+    load_labels(loaded, scene);
     load_lights(loaded, scene);
 }
 

@@ -68,6 +68,35 @@ Test(renderer, layers_hold_the_commands_pixels_and_outlive_their_renderer)
     render_renderer_free(renderer);
 }
 
+Test(renderer, the_first_surface_has_a_layer_for_each_quantity)
+{
+    const struct {
+        const char *name;
+        int channels;
+        float first;
+    } layers[] = {{"id", 1, 70001},        {"part", 1, 0},      {"surface_normal", 3, 0},
+                  {"base_color", 3, 0.5f}, {"roughness", 1, 1}, {"metallic", 1, 0},
+                  {"flow", 2, 0},          {"backflow", 2, 0}};
+    render_renderer *renderer = test_renderer();
+    render_image *image =
+        image_of(renderer,
+                 "film { size = 1; samples = 1\n"
+                 "aovs = [\"flow\", \"material\", \"surface_normal\", \"part\", \"id\"] }\n"
+                 "quad { id = 70001 }; environment { }",
+                 NULL);
+    for (int i = 0; i < (int)COUNT_OF(layers); i++) {
+        const char *name = layers[i].name;
+        float pixel[3];
+        cr_assert_str_eq(render_image_layer(image, i + 1), name);
+        cr_assert_eq(render_image_channels(image, name), layers[i].channels);
+        expect_ok(renderer, render_read_layer(renderer, image, name, RENDER_ON_HOST, pixel,
+                                              (size_t)layers[i].channels));
+        cr_expect_eq(pixel[0], layers[i].first, "%s", name);
+    }
+    render_image_free(image);
+    render_renderer_free(renderer);
+}
+
 Test(renderer, a_wrong_call_says_why_and_does_no_harm)
 {
     render_renderer *renderer = test_renderer();

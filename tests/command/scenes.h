@@ -29,7 +29,8 @@
     "film { size = [24, 40]; samples = 19; transparent = true; noise = noise\n"                   \
     "  precision = precision; exposure = 1; tonemap = \"neutral\"\n"                              \
     "  aovs = [\"albedo\", \"normal\", \"depth\", \"position\", \"uv\", \"emission\",\n"          \
-    "          \"direct\", \"indirect\", \"variance\", \"samples\", \"cryptomatte\"]\n"           \
+    "          \"direct\", \"indirect\", \"variance\", \"samples\", \"cryptomatte\",\n"           \
+    "          \"id\", \"part\", \"surface_normal\", \"material\"]\n"                             \
     "  if (mode != 2) { transient = bins { count = 3; width = 4 } } }\n"                          \
     "if (mode == 1) { whitted { } }; if (mode == 2) { photon { photons = 500 } }\n"               \
     "camera { position = [0, 1.5, 4.5] }\n"                                                       \

@@ -11,9 +11,11 @@
 #include "tests/support/command.h"
 #include "tests/support/scratch.h"
 
+#define FIRST_SURFACE_AOVS "\"id\", \"part\", \"surface_normal\", \"material\""
+
 #define EVERY_AOV                                                                                 \
     "aovs = [\"albedo\", \"normal\", \"depth\", \"position\", \"uv\", \"emission\", \"direct\", " \
-    "\"indirect\", \"variance\", \"samples\", \"cryptomatte\"]"
+    "\"indirect\", \"variance\", \"samples\", \"cryptomatte\", " FIRST_SURFACE_AOVS "]"
 
 /* A film node of floats under a box filter, with these properties too. */
 #define FILM(properties) "film { filter = \"box\"; precision = \"float\"; " properties " }\n"

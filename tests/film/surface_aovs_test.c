@@ -231,8 +231,8 @@ Test(cryptomatte, lists_every_name_as_json)
 
 Test(channels, are_found_by_name_with_their_rules)
 {
-    FilmSettings settings = {.bins.count = 11, .aovs = 2 * AOV_CRYPTOMATTE - 1, .denoise = true};
-    cr_expect_eq(film_channel_count(&settings), 4 + 25 + 24 + 3 + 33);
+    FilmSettings settings = {.bins.count = 11, .aovs = AOV_ALL, .denoise = true};
+    cr_expect_eq(film_channel_count(&settings), 4 + 39 + 24 + 3 + 33);
     for (size_t i = 0; i < film_channel_count(&settings); i++) {
         Channel listed = film_channel(&settings, i);
         Channel found;

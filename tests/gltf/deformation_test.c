@@ -19,6 +19,7 @@ Test(gltf_skin, joints_alone_move_positions_normals_and_tangents)
         floats(3, 1, 0, 0, 1, 0, 0, 1, 0, 0), floats(4, 0, 1, 0, -1, 0, 1, 0, 1, 0, 1, 0, 1));
     const Mesh *mesh = model.meshes.items;
     expect_transform(model.placements.items[0].transform, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0);
+    cr_expect_eq(model.placements.items[0].part, 1);
     expect_near(mesh->positions.values, 1, 1, 5, 2, 0, 0, 1.8f, 0.2f, 1);
     expect_near(mesh->normals.values, 0, 1, 0, 1, 0, 0);
     expect_near(mesh->tangents.values, -1, 0, 0, -1, 0, 1, 0, 1);

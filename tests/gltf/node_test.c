@@ -11,6 +11,7 @@ Test(gltf_node, nodes_multiply_out_and_share_a_mesh)
     cr_assert_eq(model.placements.count, 2);
     expect_transform(model.placements.items[0].transform, 2, 0, 0, 3, 0, 2, 0, 2, 0, 0, 2, 3);
     expect_transform(model.placements.items[1].transform, -2, 0, 0, 1, 0, 2, 0, 2, 0, 0, 2, 3);
+    cr_expect(model.placements.items[0].part == 3 && model.placements.items[1].part == 2);
     cr_expect_str_eq(model.placements.items[0].name, "");
     cr_expect_str_eq(model.placements.items[1].name, "caf\xC3\xA9 \xF0\x9F\x98\x80");
     expect_indices(model.meshes.items[0].positions.indices, 0, 1, 2);
@@ -74,6 +75,7 @@ Test(gltf_node, instances_lie_within_their_node_and_leave_its_children_alone)
     expect_transform(model.placements.items[0].transform, 2, 0, 0, 2, 0, 2, 0, 0, 0, 0, 2, 0);
     expect_transform(model.placements.items[1].transform, -2, 0, 0, 0, 0, -4, 0, 2, 0, 0, 6, 0);
     expect_transform(model.placements.items[2].transform, 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0);
+    cr_expect(model.placements.items[1].part == 1 && model.placements.items[2].part == 2);
     model_free(&model);
 }
 

@@ -66,6 +66,7 @@ Test(three_mf, components_share_a_mesh_from_another_part_and_are_in_millimetres)
         MODEL(OBJECT("", TRIANGLE("")))));
     cr_expect_eq(model.meshes.count, 1);
     cr_expect_eq(model.placements.count, 2);
+    cr_expect(model.placements.items[0].part == 2 && model.placements.items[1].part == 2);
     expect_bounds(&model, 0, 0, -0.002, 0.001, 0.01, 0);
     model_free(&model);
 }

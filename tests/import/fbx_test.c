@@ -271,6 +271,7 @@ static Model read_child(int inherit_type, const char *more_properties)
     Model model = read_model(write_triangle(objects, CHILD_WITH_TRIANGLE));
     release(objects);
     cr_assert_str_eq(model.placements.items[1].name, "child");
+    cr_expect(model.placements.items[0].part == 1 && model.placements.items[1].part == 2);
     return model;
 }
 

@@ -118,6 +118,14 @@ static uint32_t *sort_by_material(const Mesh *mesh, uint32_t *ends)
     return order;
 }
 
+uint32_t *baked_triangle_order(const Mesh *mesh)
+{
+    uint32_t *ends = allocate(mesh->materials.count + 2, sizeof *ends);
+    uint32_t *order = sort_by_material(mesh, ends);
+    release(ends);
+    return order;
+}
+
 /* Where an attribute goes: each triangle's three values lie together, `stride` floats after those
  * of the last. */
 typedef struct {

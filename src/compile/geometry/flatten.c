@@ -4,6 +4,7 @@
 #include "src/compile/geometry/bake.h"
 #include "src/compile/geometry/geometry_uses.h"
 #include "src/compile/geometry/glass_bounds.h"
+#include "src/compile/geometry/labels.h"
 #include "src/compile/geometry/merge.h"
 #include "src/compile/shading/surfaces.h"
 
@@ -86,12 +87,17 @@ static uint32_t bind_prototype_materials(Flattener *flattener, size_t prototype,
     return first;
 }
 
-static void push_instance(FlatScene *flat, const Transform *to_world, uint32_t geometry,
+static void push_instance(Compiler *compiler, const GraphicsState *state, uint32_t geometry,
                           uint32_t first_surface, Box bounds)
 {
+    FlatScene *flat = compiler->flat;
+    const Transform *to_world = &state->transform;
     array_push(&flat->instances, make_instance(to_world, geometry, first_surface));
     array_push(&flat->instance_bounds, bounds);
     array_push(&flat->instance_transforms, *to_world);
+    if (has_labels(compiler->scene)) {
+        array_push(&flat->instance_labels, state->label);
+    }
 }
 
 static bool add_instance(Flattener *flattener, size_t index, const GraphicsState *state)
@@ -115,7 +121,7 @@ static bool add_instance(Flattener *flattener, size_t index, const GraphicsState
         return true;
     }
     bounds = has_size ? transform_box(&state->transform, bounds) : box_empty();
-    push_instance(compiler->flat, &state->transform, geometry, first_surface, bounds);
+    push_instance(compiler, state, geometry, first_surface, bounds);
     compiler->flat->features |= FEATURE_INSTANCES;
     return !has_size || check_coordinates(compiler, prototype->node, bounds);
 }
@@ -199,7 +205,7 @@ static bool place_world(Flattener *flattener)
     flattener->world = flattener->prototypes.items[world].shapes;
     flattener->prototypes.items[world].shapes = (PlacedNodes){0};
     array_push(&scene->geometries, NULL);
-    push_instance(compiler->flat, &root.transform, 0, 0, box_empty());
+    push_instance(compiler, &root, 0, 0, box_empty());
     if (!place_shapes(flattener, world, &root) || !place_baked(flattener, &root) ||
         add_geometry(compiler, &flattener->world, true) == NONE) {
         return false;
@@ -225,6 +231,22 @@ static bool add_all_surfaces(const Flattener *flattener)
     return !compiler->has_failed;
 }
 
+/* In the order of add_all_surfaces. */
+static bool label_all_surfaces(const Flattener *flattener)
+{
+    Compiler *compiler = flattener->compiler;
+    const Scene *scene = compiler->scene;
+    Labeler labeler = {.compiler = compiler};
+    for (size_t i = 0; i < flattener->bindings.count; i++) {
+        size_t prototype = flattener->bindings.items[i].prototype;
+        add_surface_labels(&labeler, scene->geometries.items[flattener->geometries[prototype]],
+                           &flattener->prototypes.items[prototype].shapes);
+    }
+    add_surface_labels(&labeler, scene->geometries.items[0], &flattener->world);
+    map_free(&labeler.first_part_by_mesh);
+    return !compiler->has_failed && check_default_ids(compiler);
+}
+
 static void add_totals(FlatScene *flat, const Prototypes *prototypes)
 {
     for (size_t i = 0; i < prototypes->count; i++) {
@@ -244,7 +266,8 @@ bool flatten_shapes(Compiler *compiler)
     bool is_good =
         build_prototypes(compiler, HAS_SHAPES, &flattener.prototypes, &flat->placement_count) &&
         merge_placements(compiler, &flattener.prototypes) && place_world(&flattener) &&
-        add_all_surfaces(&flattener);
+        add_all_surfaces(&flattener) &&
+        (!has_labels(compiler->scene) || label_all_surfaces(&flattener));
     if (is_good) {
         note_geometry_uses(flat, compiler->scene);
         bound_smooth_glass(flat, compiler->scene);

@@ -1,6 +1,7 @@
 #include "src/compile/geometry/prototypes.h"
 
 #include "src/compile/geometry/bake.h"
+#include "src/compile/geometry/labels.h"
 
 /* In an animation, a model with this many vertices keeps its own grid, so that it is built only
  * once. */
@@ -49,7 +50,7 @@ static void add_model(PrototypeBuilder *builder, Prototype *prototype, const Nod
     const Model *model = &source_of_node(builder->compiler, node)->asset->model;
     for (size_t i = 0; i < model->placements.count; i++) {
         const ModelPlacement *placement = &model->placements.items[i];
-        GraphicsState own = {transform_of_placement(placement), {0}};
+        GraphicsState own = {transform_of_placement(placement), {0}, {NONE, placement->part}};
         GraphicsState inner = graphics_state_compose(state, &own);
         add_item(builder, prototype, (GraphItem){node, placement->mesh}, &inner, false);
     }
@@ -234,7 +235,9 @@ bool build_prototypes(Compiler *compiler, NodeContents wanted, Prototypes *proto
     Prototype world = {0};
     GraphicsState root = graphics_state_default();
     NodeList nodes = description_nodes(compiler->description);
+    root.label.id = 0;
     for (size_t i = 0; i < nodes.count; i++) {
+        root.label.id += takes_default_id(nodes.items[i]);
         add_node(&builder, &world, nodes.items[i], &root, true);
     }
     array_push(prototypes, world);

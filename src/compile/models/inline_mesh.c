@@ -32,7 +32,7 @@ static void add_colors(Mesh *mesh, VectorList colors)
 
 static bool build_model(Compiler *compiler, const Node *node, Model *model)
 {
-    ModelPlacement as_it_is = {0, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, NULL};
+    ModelPlacement as_it_is = {.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     array_push(&model->placements, as_it_is);
     array_push(&model->meshes, (Mesh){0});
     MeshBuilder builder = {0};

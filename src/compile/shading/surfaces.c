@@ -36,6 +36,19 @@ static bool has_vertex_colors(const Binding *binding)
             !binding->inherited.material);
 }
 
+static Vec3 emission_of(const MeshMaterial *file)
+{
+    return vec3(file->emission[0], file->emission[1], file->emission[2]);
+}
+
+/* Whether choose_emission takes the base colour of the file's unlit material. */
+static bool shows_unlit_color(const Binding *binding)
+{
+    const MeshMaterial *file = binding->from_file;
+    return file->is_unlit && !node_is_set(binding->shape->node, PROP_EMISSION) &&
+           max_component(emission_of(file)) > 0.0f;
+}
+
 /* Gives the material's name. */
 static const char *choose_material(Compiler *compiler, const Binding *binding, Surface *surface)
 {
@@ -45,6 +58,7 @@ static const char *choose_material(Compiler *compiler, const Binding *binding, S
         surface->material = material_of_file(compiler, file, binding->run->has_alphas);
         surface->flags |=
             file->tinted_by_vertices && has_vertex_colors(binding) ? SURFACE_TINTED : 0;
+        surface->flags |= shows_unlit_color(binding) ? SURFACE_UNLIT : 0;
         return file->name;
     }
     if (!own && (has_vertex_colors(binding) || !binding->inherited.material)) {
@@ -64,8 +78,7 @@ static ColorInput choose_emission(Compiler *compiler, const Binding *binding)
     if (node_is_set(node, PROP_EMISSION)) {
         return color_input(compiler, node, PROP_EMISSION, USE_COLOR);
     }
-    Vec3 from_file =
-        file ? vec3(file->emission[0], file->emission[1], file->emission[2]) : broadcast(0.0f);
+    Vec3 from_file = file ? emission_of(file) : broadcast(0.0f);
     if (file && max_component(from_file) > 0.0f) {
         uint32_t map = texture_of_map(compiler, &file->emission_map, USE_COLOR, 0.0f);
         bool is_tinted = file->emission_tinted_by_vertices && has_vertex_colors(binding);

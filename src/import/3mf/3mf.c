@@ -102,15 +102,18 @@ static bool read_models(Package *package)
     return ok;
 }
 
-static void place_mesh(Model *model, Object *object, const Affine *transform, const char *name)
+static void place_mesh(Package *package, Object *object, const Affine *transform, const char *name)
 {
+    Model *model = package->model;
     if (object->mesh.triangle_count > 0) {
         object->model_mesh = (uint32_t)model->meshes.count;
         array_push(&model->meshes, object->mesh);
         object->mesh = (Mesh){0};
     }
     if (object->model_mesh != MESH_NONE) {
-        ModelPlacement placement = {.mesh = object->model_mesh, .name = format_text("%s", name)};
+        ModelPlacement placement = {.mesh = object->model_mesh,
+                                    .part = 1 + (uint32_t)(object - package->objects.items),
+                                    .name = format_text("%s", name)};
         memcpy(placement.transform, transform->m, sizeof placement.transform);
         array_push(&model->placements, placement);
     }
@@ -143,7 +146,7 @@ static bool place(Package *package, const Components *components, Parent parent,
         }
         Object *object = &package->objects.items[index];
         Parent self = {transform, *object->name ? object->name : parent.name, parent.depth + 1};
-        place_mesh(package->model, object, &transform, self.name);
+        place_mesh(package, object, &transform, self.name);
         if (!place(package, &object->components, self, copies)) {
             return false;
         }

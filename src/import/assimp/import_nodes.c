@@ -3,7 +3,8 @@
 
 typedef struct {
     Import *import;
-    Map mesh_by_source; /* MESH_NONE for one with nothing to draw */
+    Map mesh_by_source;  /* MESH_NONE for one with nothing to draw */
+    uint32_t part_count; /* only nodes with meshes count, since assimp adds others of its own */
 } Walk;
 
 Affine affine_of_assimp(const struct aiMatrix4x4 *matrix)
@@ -47,8 +48,9 @@ static bool add_node(Walk *walk, const struct aiNode *node, const Affine *parent
                     "%s: the transform of the node '%s' is NaN, infinite or too large",
                     import->path, node->mName.data);
     }
+    walk->part_count += node->mNumMeshes > 0;
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        ModelPlacement place = {0};
+        ModelPlacement place = {.part = walk->part_count};
         if (!find_mesh(walk, node, &to_model, node->mMeshes[i], &place.mesh)) {
             return false;
         }

@@ -286,6 +286,7 @@ static void make_unlit(MeshMaterial *material)
     unlit.alpha_cutoff = material->alpha_cutoff;
     unlit.faded_by_vertices = material->faded_by_vertices;
     mesh_material_free(material);
+    unlit.is_unlit = true;
     *material = unlit;
 }
 

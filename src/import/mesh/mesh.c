@@ -68,6 +68,7 @@ size_t mesh_bytes(const Mesh *mesh)
         bytes += attribute_bytes(mesh, &mesh->uvs[i], 2);
     }
     bytes += mesh->triangle_materials ? mesh->triangle_count * sizeof(uint32_t) : 0;
+    bytes += mesh->parts.count * sizeof(MeshPart);
     return bytes + 2 * sizeof(uint32_t) * mesh->line_count;
 }
 
@@ -89,6 +90,7 @@ void mesh_free(Mesh *mesh)
     free_attribute(&mesh->alphas);
     release(mesh->triangle_materials);
     release(mesh->line_ends);
+    array_free(&mesh->parts);
     for (size_t i = 0; i < mesh->materials.count; i++) {
         mesh_material_free(&mesh->materials.items[i]);
     }

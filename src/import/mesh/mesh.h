@@ -77,6 +77,7 @@ typedef struct {
     float normal_scale;      /* multiplies the normal map's x and y */
     bool tinted_by_vertices; /* the mesh's colours multiply `color` */
     bool emission_tinted_by_vertices;
+    bool is_unlit; /* its `emission` is the base colour, and its `color` is black */
     MeshMap color_map;
     MeshMap emission_map;
     MeshMap opacity_map;
@@ -100,6 +101,12 @@ enum { MESH_LAST_OTHER_MAP = 8, LOBE_PARAMETERS(AS_MESH_MAP_ID) MESH_MAP_COUNT }
 /* For a loop over all of a material's maps. */
 MeshMap *mesh_material_map(MeshMaterial *material, int index);
 
+/* Triangles that belong to one object of a file. They last until the next such run starts. */
+typedef struct {
+    uint32_t first_triangle;
+    uint32_t part; /* 1 + the object's index */
+} MeshPart;
+
 typedef struct {
     uint32_t triangle_count; /* 0 for points or lines, whose attributes have no indices */
     MeshAttribute positions; /* x, y, z; finite; counter-clockwise is the front */
@@ -110,6 +117,7 @@ typedef struct {
     MeshAttribute alphas;            /* one number, from 0 to 1 */
     uint32_t *triangle_materials;    /* an index or MESH_NONE for each triangle; or NULL */
     ARRAY(MeshMaterial) materials;   /* with those that a library defines and no face uses */
+    ARRAY(MeshPart) parts;           /* none, or they cover all the triangles and none is empty */
     ARRAY(char *) companions;        /* other files that were read, such as an OBJ's MTL */
     FileRecords sources;             /* as a Model's, which takes them over */
     uint32_t line_count;

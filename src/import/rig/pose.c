@@ -142,6 +142,7 @@ static uint32_t pose_primitive(Poser *poser, const RigNode *node, uint32_t index
 
 static void place_copies(Poser *poser, const RigNode *node, uint32_t mesh, const Affine *to_model)
 {
+    uint32_t part = 1 + (uint32_t)(node - poser->rig->nodes.items);
     ModelPlacement *placements = array_extend(&poser->model->placements, node->instance_count);
     for (size_t i = 0; i < node->instance_count; i++) {
         Affine transform = *to_model;
@@ -150,7 +151,7 @@ static void place_copies(Poser *poser, const RigNode *node, uint32_t mesh, const
             transform = affine_compose(to_model, &instance);
         }
         poser->is_finite &= affine_is_finite(&transform);
-        placements[i] = (ModelPlacement){.mesh = mesh, .name = node->name};
+        placements[i] = (ModelPlacement){.mesh = mesh, .part = part, .name = node->name};
         memcpy(placements[i].transform, transform.m, sizeof transform.m);
     }
 }

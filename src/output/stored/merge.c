@@ -91,6 +91,12 @@ static void add_value(Film *film, const Channel *channel, size_t place, float va
     case CHANNEL_FROM_UV:
         film->centers[place].uv[component] = value;
         break;
+    case CHANNEL_FROM_FIRST_SURFACE:
+        film->first_surfaces[FIRST_SURFACE_VALUES * place + component] = value;
+        break;
+    case CHANNEL_FROM_FLOW:
+        film->flows[FLOW_VALUES * place + component] = value;
+        break;
     case CHANNEL_FROM_EMISSION:
         film->layers[3 * (LAYER_COUNT * place + LAYER_EMISSION) + component] += sum;
         break;

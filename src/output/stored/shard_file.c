@@ -61,8 +61,8 @@ static bool parse_film(ShardFile *shard, const char *text, Error *error)
     settings->has_catcher = catcher;
     settings->exposure = (float)exposure;
     bool is_valid = count >= 8 && tonemap >= 0 && tonemap < TONEMAP_COUNT &&
-                    settings->aovs < 2 * AOV_CRYPTOMATTE && isfinite(exposure) &&
-                    isfinite(shard->bin_unit) && shard->bin_unit >= 0;
+                    settings->aovs <= AOV_ALL && isfinite(exposure) && isfinite(shard->bin_unit) &&
+                    shard->bin_unit >= 0;
     return is_valid || fail(error, STATUS_BAD_SCENE, "the header of '%s' is damaged", shard->path);
 }
 

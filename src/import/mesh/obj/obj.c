@@ -10,6 +10,7 @@
 #include "src/import/mesh/mesh_formats.h"
 #include "src/import/mesh/obj/mtl.h"
 #include "src/import/mesh/obj/obj_extras.h"
+#include "src/import/mesh/obj/obj_parts.h"
 #include "src/import/mesh/thin_glass.h"
 #include "src/import/mesh/vertex_colors.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     uint32_t material;
     Largest largest[ATTRIBUTE_COUNT];
     ObjExtras extras;
+    ObjParts parts;
     size_t skipped_count; /* of faces with under three corners */
 } ObjReader;
 
@@ -219,6 +221,8 @@ static bool read_statement(void *context)
     if (word_is(keyword, "usemtl")) {
         reader->material = mtl_material(&reader->materials, &reader->cursor);
     } else {
+        uint32_t triangle_count = (uint32_t)(reader->builder.indices[POSITION].count / 3);
+        obj_parts_read(&reader->parts, keyword, &reader->cursor, triangle_count);
         obj_extras_read(&reader->extras, keyword, &reader->cursor, &reader->builder);
     }
     return true;
@@ -274,6 +278,7 @@ static void finish(ObjReader *reader, Mesh *mesh)
     }
     mesh_builder_finish(builder, mesh);
     obj_extras_finish(&reader->extras, &reader->cursor, mesh);
+    obj_parts_finish(&reader->parts, mesh);
     const char *path = reader->cursor.contents->path;
     if (reader->skipped_count > 0) {
         log_warning("%s: left out faces that have under three corners: %zu", path,
@@ -296,6 +301,7 @@ bool obj_read(Mesh *mesh, const Contents *contents, Error *error)
     }
     mesh_builder_free(&reader.builder);
     obj_extras_free(&reader.extras);
+    obj_parts_free(&reader.parts);
     mtl_free(&reader.materials);
     return ok;
 }

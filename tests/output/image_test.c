@@ -316,8 +316,9 @@ Test(jpeg, lays_transparency_over_white)
     Film film = film_create(&(FilmSettings){24, 8, .exposure = 1, .transparent = true});
     film.samples = 4;
     for (size_t i = 0; i < 192; i++) {
-        film.escapes[i] = 2 * (i % 24 / 8);
-        film.sums[3 * i] = i % 24 < 8;
+        size_t block = i % 24 / 8;
+        film.escapes[i] = 2 * block;
+        film.sums[3 * i] = block == 0;
     }
     write_film("a.JPEG", &film);
     uint8_t *bytes = load_pixels("a.JPEG", &film, 3);

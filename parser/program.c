@@ -109,7 +109,8 @@ static bool add_definition(Program *program, const char *text, const JobParam *o
         .name = symbols_intern(&program->symbols, text, (size_t)(equals - text)),
         .value = equals + 1,
         .unit = add_unit(program, source),
-        .of_job = of_job,
+        .is_of_job = of_job != NULL,
+        .is_string = of_job && of_job->is_string,
     };
     array_push(&program->definitions, definition);
     return true;

@@ -25,7 +25,8 @@ typedef struct {
     const char *value;
     Unit *unit; /* parsed only once the value is needed as an expression */
     bool used;
-    const JobParam *of_job; /* NULL for a -D option */
+    bool is_of_job;
+    bool is_string; /* a job's value that is to be taken as it stands */
 } Definition;
 
 typedef struct {

@@ -72,7 +72,7 @@ static bool check_definitions_used(const Program *program, Error *error)
             phrase_append(&all, "%s%s", j == 0 ? "; it has " : ", ", name);
         }
         Phrase hint = suggestion.best ? did_you_mean(&suggestion) : all;
-        if (definition->of_job) {
+        if (definition->is_of_job) {
             return fail(error, STATUS_BAD_SCENE, "the scene has no param '%s'%s",
                         suggestion.written, hint.text);
         }

@@ -24,8 +24,8 @@ static bool is_quoted(const char *text)
 
 static Value defined_value(Evaluator *evaluator, Definition *definition, bool wants_string)
 {
-    const JobParam *of_job = definition->of_job;
-    if (of_job ? of_job->is_string : wants_string && !is_quoted(definition->value)) {
+    if (definition->is_of_job ? definition->is_string
+                              : wants_string && !is_quoted(definition->value)) {
         return (Value){
             .kind = VALUE_STRING,
             .origin = definition->unit->source->index + 1,
@@ -33,7 +33,7 @@ static Value defined_value(Evaluator *evaluator, Definition *definition, bool wa
             .text = definition->value,
         };
     }
-    evaluator->failure_status = of_job ? STATUS_BAD_SCENE : STATUS_BAD_COMMAND;
+    evaluator->failure_status = definition->is_of_job ? STATUS_BAD_SCENE : STATUS_BAD_COMMAND;
     if (!program_parse_definition(evaluator->program, definition)) {
         stop(evaluator);
     }

@@ -4,6 +4,7 @@
 #include "src/api/request.h"
 #include "src/api/scene.h"
 #include "src/job/job.h"
+#include "src/job/list/list.h"
 #include "src/job/merge_job.h"
 
 typedef struct {
@@ -18,9 +19,18 @@ typedef struct {
     size_t shard_count;
 } Arguments;
 
-static Document *open_scene(const void *scene, const Studio *studio, Error *error)
+static Document *open_scene(const void *scene, const Request *request, const Studio *studio,
+                            Error *error)
 {
-    return scene_open_document(scene, studio, error);
+    SceneChanges changes = {.studio = studio,
+                            .first_part = request->piped_scene.text ? &request->piped_scene : NULL,
+                            .params = request->ticket ? &request->ticket->params : NULL};
+    return scene_open_document(scene, changes, error);
+}
+
+static SceneOpener opener_of(const Arguments *arguments)
+{
+    return (SceneOpener){open_scene, arguments->scene, scene_main_file(arguments->scene)};
 }
 
 static Request begin_request(const Arguments *arguments)
@@ -34,8 +44,9 @@ static Request begin_request(const Arguments *arguments)
 static bool run_job(const Arguments *arguments, const Request *request, Result *result,
                     Error *error)
 {
-    SceneOpener opener = {open_scene, arguments->scene};
-    return job_run(&arguments->renderer->workspace, opener, request, result, error);
+    Workspace *workspace = &arguments->renderer->workspace;
+    return request->jobs ? list_run(workspace, opener_of(arguments), request, error)
+                         : job_run(workspace, opener_of(arguments), request, result, error);
 }
 
 static bool run_to_files(void *argument, Error *error)
@@ -76,7 +87,7 @@ static bool run_to_image(void *argument, Error *error)
     }
     render_frames frame = {.first = (uint32_t)arguments->frame, .step = 1, .count = 1};
     Request request = begin_request(arguments);
-    request.frames = (FrameList){&frame, 1};
+    request.frames = (FrameList){.items = &frame, .count = 1};
     return request_take_options(&request, arguments->options, error) &&
            run_job(arguments, &request, &arguments->image->result, error);
 }

@@ -22,24 +22,6 @@ bool copy_sized_struct(void *ours, size_t our_size, const void *theirs)
     return true;
 }
 
-static void write_message(void *user, LogLevel level, const char *text)
-{
-    render_renderer *renderer = user;
-    if (level == LOG_WARNING && !warnings_add(&renderer->callbacks.warnings, text)) {
-        return;
-    }
-    if (level == LOG_WARNING && renderer->callbacks.config.strict) {
-        level = LOG_ERROR;
-    }
-    if (level == LOG_ERROR) {
-        pthread_mutex_lock(&renderer->error_lock);
-        size_t used = strlen(renderer->error);
-        snprintf(renderer->error + used, sizeof renderer->error - used, "%s", text);
-        pthread_mutex_unlock(&renderer->error_lock);
-    }
-    callbacks_message(&renderer->callbacks, (render_message_kind)level, text);
-}
-
 static bool is_valid(const render_config *config)
 {
     return (unsigned)config->device <= RENDER_DEVICE_CUDA && config->card >= 0 &&
@@ -54,7 +36,7 @@ render_renderer *render_renderer_create(const render_config *config)
     }
     render_config *own = &renderer->callbacks.config;
     renderer->has_bad_config = !copy_sized_struct(own, sizeof *own, config) || !is_valid(own);
-    renderer->log = (Log){write_message, renderer, own->color};
+    renderer->log = (Log){callbacks_log, &renderer->callbacks, own->color};
     renderer->workspace.choice = (DeviceChoice){.kind = (DeviceKind)own->device,
                                                 .index = own->card,
                                                 .threads = own->threads,
@@ -65,7 +47,7 @@ render_renderer *render_renderer_create(const render_config *config)
 
 const char *render_error(const render_renderer *renderer)
 {
-    return renderer ? renderer->error : "render: error: out of memory";
+    return renderer ? renderer->callbacks.error_text : "render: error: out of memory";
 }
 
 /* Drops the device and all that is cached. */
@@ -100,10 +82,7 @@ static bool run_call(void *argument, Error *unused)
     }
     if (!attempt(runtime_current(), do_work, call)) {
         reset(renderer);
-        error_set(
-            &call->error, STATUS_MACHINE,
-            "out of memory: the render needs more than the %.1f GB that this process can have",
-            1e-9 * (double)memory_capacity());
+        describe_lack_of_memory(&call->error);
     }
     return true;
 }
@@ -120,7 +99,7 @@ static void delegate_call(void *argument)
 static void report_failure(void *argument)
 {
     Call *call = argument;
-    char *text = call->renderer->error;
+    char *text = call->renderer->callbacks.error_text;
     if (call->error.message[0]) {
         log_error("%s", call->error.message);
     } else if (call->error.status == STATUS_CANCELLED && !text[0]) {
@@ -143,7 +122,7 @@ render_status renderer_call(render_renderer *renderer, TaskWork *work, void *arg
         return RENDER_MACHINE;
     }
     Call call = {.renderer = renderer, .work = work, .argument = argument};
-    renderer->error[0] = '\0';
+    renderer->callbacks.error_text[0] = '\0';
     if (renderer->has_bad_config) {
         error_set(&call.error, STATUS_BAD_COMMAND,
                   "the render_config has a wrong struct_size, device, card or number of threads");

@@ -5,8 +5,6 @@
 #include "src/job/callbacks.h"
 #include "src/job/workspace.h"
 
-enum { ERROR_TEXT_BYTES = 32 << 10 };
-
 struct render_renderer {
     Callbacks callbacks;
     Log log;
@@ -14,8 +12,6 @@ struct render_renderer {
     Task worker;
     Workspace workspace;
     bool has_bad_config;
-    pthread_mutex_t error_lock;
-    char error[ERROR_TEXT_BYTES]; /* not on the heap, which may be what failed */
 };
 
 /* Runs the work on the renderer's own thread, so that nothing depends on the caller's stack size,

@@ -64,8 +64,9 @@ static bool take_frames(Request *request, const render_files *files, Error *erro
 {
     static const render_frames FIRST_FRAME = {.first = 1, .step = 1, .count = 1};
     request->has_frames = files->frames_count > 0;
-    request->frames = request->has_frames ? (FrameList){files->frames, files->frames_count}
-                                          : (FrameList){&FIRST_FRAME, 1};
+    request->frames = request->has_frames
+                          ? (FrameList){.items = files->frames, .count = files->frames_count}
+                          : (FrameList){.items = &FIRST_FRAME, .count = 1};
     for (size_t i = 0; i < files->frames_count; i++) {
         if (!files->frames || !is_frame_range(files->frames[i])) {
             return fail(error, STATUS_BAD_COMMAND,
@@ -116,6 +117,15 @@ static bool check_shard(const Request *request, Error *error)
            require(has_exr, "only an EXR can be merged, so --shard needs one as -o", error);
 }
 
+/* The outputs are judged by all the frames, so they come first. */
+static bool take_part(Request *request, const render_files *files, Error *error)
+{
+    ListPart part = {.index = files->part, .count = files->part_count};
+    *(request->jobs ? &request->part : &request->frames.part) = part;
+    return require((part.index == 0) == (part.count == 0) && part.index <= part.count,
+                   "a part's number runs from 1 to the count of parts", error);
+}
+
 static bool check_report(const char *path, const FILE *stream, Error *error)
 {
     return !path ||
@@ -136,9 +146,12 @@ bool request_take_files(Request *request, const render_files *files, Error *erro
     request->checkpoint_seconds = own.checkpoint_seconds;
     request->keeps_checkpoint = own.keep_checkpoint;
     request->resumes = own.resume;
+    request->jobs = own.jobs;
+    request->keeps_going = own.keep_going;
     request->shard = (Shard){.index = own.shard, .count = own.shard_count};
     return take_frames(request, &own, error) && take_outputs(request, &own, error) &&
-           check_shard(request, error) && (!own.preview || check_image_name(own.preview, error)) &&
+           take_part(request, &own, error) && check_shard(request, error) &&
+           (!own.preview || check_image_name(own.preview, error)) &&
            check_report(own.stats, own.stream, error) &&
            check_report(own.depfile, own.stream, error) &&
            require(own.checkpoint_seconds >= 0, "checkpoints need a number of seconds", error);

@@ -155,7 +155,14 @@ render_status render_scene_add_search_folder(render_scene *scene, const char *fo
     return scene_edit(scene, add_search_folder, folder);
 }
 
-Document *scene_open_document(const render_scene *scene, const Studio *studio, Error *error)
+static void append_params(JobParams *params, const JobParams *more)
+{
+    for (size_t i = 0; more && i < more->count; i++) {
+        array_push(params, more->items[i]);
+    }
+}
+
+Document *scene_open_document(const render_scene *scene, SceneChanges changes, Error *error)
 {
     if (!scene || scene->status != RENDER_OK) {
         char lines[sizeof scene->message + 1];
@@ -165,12 +172,16 @@ Document *scene_open_document(const render_scene *scene, const Studio *studio, E
         return NULL;
     }
     ARRAY(ScenePart) parts = {0};
-    for (size_t i = 0; studio && i < STUDIO_PART_COUNT; i++) {
-        array_push(&parts, studio->parts[i]);
+    for (size_t i = 0; changes.studio && i < STUDIO_PART_COUNT; i++) {
+        array_push(&parts, changes.studio->parts[i]);
     }
-    for (size_t i = studio ? 1 : 0; i < scene->parts.count; i++) {
-        array_push(&parts, scene->parts.items[i]);
+    for (size_t i = changes.studio ? 1 : 0; i < scene->parts.count; i++) {
+        array_push(&parts,
+                   i == 0 && changes.first_part ? *changes.first_part : scene->parts.items[i]);
     }
+    JobParams params = {0};
+    append_params(&params, &scene->params);
+    append_params(&params, changes.params);
     DocumentOptions options = {
         .parts = parts.items,
         .part_count = parts.count,
@@ -178,11 +189,12 @@ Document *scene_open_document(const render_scene *scene, const Studio *studio, E
         .include_folder_count = scene->search_folders.count,
         .definitions = scene->definitions.items,
         .definition_count = scene->definitions.count,
-        .job_params = scene->params.items,
-        .job_param_count = scene->params.count,
+        .job_params = params.items,
+        .job_param_count = params.count,
     };
     Document *document = document_open(&options, error);
     array_free(&parts);
+    array_free(&params);
     return document;
 }
 

@@ -27,6 +27,13 @@ size_t memory_capacity(void)
     return allowed.rlim_cur < installed ? allowed.rlim_cur : installed;
 }
 
+void describe_lack_of_memory(Error *error)
+{
+    error_set(error, STATUS_MACHINE,
+              "out of memory: the render needs more than the %.1f GB that this process can have",
+              1e-9 * (double)memory_capacity());
+}
+
 void *try_reallocate(void *items, size_t count, size_t item_size)
 {
     size_t bytes = 0;

@@ -30,3 +30,6 @@ void ask_for_huge_pages(void *memory, size_t size);
 
 /* The most that this process could hold: the machine's memory, or less under `ulimit -v`. */
 size_t memory_capacity(void);
+
+/* The error that stands for an attempt that was unwound. */
+void describe_lack_of_memory(Error *error);

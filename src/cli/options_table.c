@@ -56,11 +56,21 @@ static bool set_crop(Options *options, const char *text)
            parse_decimal(text, 1, RENDER_MAX_SIDE, &render->crop_height);
 }
 
+/* "3/8". */
+static bool parse_share(const char *text, uint32_t *index, uint32_t *count)
+{
+    return read_decimal(&text, 1, INT32_MAX, index) && read_character(&text, '/') &&
+           parse_decimal(text, *index, INT32_MAX, count);
+}
+
 static bool set_shard(Options *options, const char *text)
 {
-    render_files *files = &options->files;
-    return read_decimal(&text, 1, INT32_MAX, &files->shard) && read_character(&text, '/') &&
-           parse_decimal(text, files->shard, INT32_MAX, &files->shard_count);
+    return parse_share(text, &options->files.shard, &options->files.shard_count);
+}
+
+static bool set_part(Options *options, const char *text)
+{
+    return parse_share(text, &options->files.part, &options->files.part_count);
 }
 
 static bool set_time_limit(Options *options, const char *text)
@@ -163,6 +173,12 @@ static bool set_stats(Options *options, const char *path)
     return names_a_file(path);
 }
 
+static bool set_jobs(Options *options, const char *path)
+{
+    options->files.jobs = path;
+    return names_a_file(path);
+}
+
 static bool ask_to_describe(Options *options, const char *node)
 {
     options->action = ACTION_DESCRIBE;
@@ -181,6 +197,7 @@ static bool ask_to_describe(Options *options, const char *node)
 DEFINE_SWITCH(ask_to_check, check_only, true)
 DEFINE_SWITCH(ask_to_resume, files.resume, true)
 DEFINE_SWITCH(keep_checkpoint, files.keep_checkpoint, true)
+DEFINE_SWITCH(keep_going, files.keep_going, true)
 DEFINE_SWITCH(be_strict, config.strict, true)
 DEFINE_SWITCH(ask_to_merge, action, ACTION_MERGE)
 DEFINE_SWITCH(ask_for_devices, action, ACTION_LIST_DEVICES)
@@ -190,6 +207,7 @@ DEFINE_SWITCH(ask_for_help, action, ACTION_HELP)
 DEFINE_SWITCH(ask_for_version, action, ACTION_VERSION)
 
 #define AN_IMAGE "a name that ends in .exr, .png, .jpg or .npz"
+#define A_SHARE "a share such as 3/8, from 1/8 to 8/8"
 #define A_REPORT "a file's name, or - for standard output"
 
 const Option OPTIONS[] = {
@@ -208,6 +226,10 @@ const Option OPTIONS[] = {
     {'f', "frames", "LIST", "the frames to render: 7, 1-120, 1-120:2 or 1,5,9", set_frames,
      "frames such as 7, 1-120, 1-120:2 or 1,5,9"},
     {0, "cameras", "FILE", "take the views from this transforms.json", set_cameras, NULL},
+    {0, "jobs", "FILE", "render once for each line, a JSON object of params", set_jobs,
+     "a file's name, or - for standard input"},
+    {0, "keep-going", NULL, "go on after a job or a frame that fails", keep_going, NULL},
+    {0, "part", "I/N", "only every Nth job, or else frame, from the Ith", set_part, A_SHARE},
     {'d', "device", "NAME", "auto (the default), cpu, cuda or cuda:N", set_device,
      "auto, cpu, cuda or cuda:N"},
     {'j', "threads", "N", "CPU threads; by default, all that are available", set_threads,
@@ -216,10 +238,10 @@ const Option OPTIONS[] = {
      set_time_limit, "a number of seconds above 0, such as 90 or 0.5"},
     {0, "checkpoint", "SECONDS", "how often to save OUTPUT.checkpoint (60); 0 is never",
      set_checkpoint, "a number of seconds, such as 60 or 0.5"},
-    {0, "resume", NULL, "go on from the checkpoint, and skip finished frames", ask_to_resume, NULL},
+    {0, "resume", NULL, "go on from checkpoints; skip finished frames and jobs", ask_to_resume,
+     NULL},
     {0, "keep-checkpoint", NULL, "leave a checkpoint, to add samples later", keep_checkpoint, NULL},
-    {0, "shard", "I/N", "render share I of N of the samples, for --merge", set_shard,
-     "a share such as 3/8, from 1/8 to 8/8"},
+    {0, "shard", "I/N", "render share I of N of the samples, for --merge", set_shard, A_SHARE},
     {0, "merge", NULL, "merge shards into the finished image", ask_to_merge, NULL},
     {0, "preview", "FILE", "keep this image up to date while rendering", set_preview, AN_IMAGE},
     {0, "depfile", "FILE", "write make rules that name every file read", set_depfile, A_REPORT},
@@ -271,8 +293,10 @@ void print_help(FILE *stream)
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         print_option(stream, &OPTIONS[i]);
     }
-    fputs("\nIn an output's name, %04d (or ####, with --frames) becomes the frame's number.\n"
-          "Exit status: 0 done, 1 bad scene, 2 bad command line, 3 the machine failed.\n"
-          "The manual is render(1), and scn(5) for the scene language.\n",
-          stream);
+    fputs(
+        "\nIn an output's name, %04d (or ####, with --frames) becomes the frame's number.\n"
+        "{view} becomes the view's, and with --jobs, {job} the line's and {NAME} a param's value.\n"
+        "Exit status: 0 done, 1 bad scene, 2 bad command line, 3 the machine failed.\n"
+        "The manual is render(1), and scn(5) for the scene language.\n",
+        stream);
 }

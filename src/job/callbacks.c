@@ -1,14 +1,54 @@
 #include "src/job/callbacks.h"
 
-#include "src/base/log.h"
+#include <string.h>
+
+#include "src/base/text.h"
+
+void callbacks_log(void *user, LogLevel level, const char *text)
+{
+    Callbacks *callbacks = user;
+    if (level == LOG_WARNING && !warnings_add(&callbacks->warnings, text)) {
+        return;
+    }
+    if (level == LOG_WARNING && callbacks->config.strict) {
+        level = LOG_ERROR;
+    }
+    if (level == LOG_ERROR && callbacks->collects_errors &&
+        !warnings_add(&callbacks->errors, text)) {
+        return;
+    }
+    callbacks_message(callbacks, (render_message_kind)level, text);
+}
+
+char *callbacks_take_failure(Callbacks *callbacks, const Error *error)
+{
+    if (error->message[0]) {
+        log_error("%s", error->message);
+    }
+    Arena arena = {0};
+    size_t count = 0;
+    const char *const *lines = warnings_take(&callbacks->errors, &arena, &count);
+    Text text = {0};
+    text_append(&text, "%s", "");
+    for (size_t i = 0; i < count; i++) {
+        text_append(&text, "%s%s", i > 0 ? "\n" : "", lines[i]);
+    }
+    arena_free(&arena);
+    warnings_clear(&callbacks->warnings);
+    return text.items;
+}
 
 void callbacks_message(Callbacks *callbacks, render_message_kind kind, const char *text)
 {
-    if (callbacks->config.message) {
-        pthread_mutex_lock(&callbacks->lock);
-        callbacks->config.message(callbacks->config.user, kind, text);
-        pthread_mutex_unlock(&callbacks->lock);
+    pthread_mutex_lock(&callbacks->lock);
+    if (kind == RENDER_MESSAGE_ERROR) {
+        size_t used = strlen(callbacks->error_text);
+        snprintf(callbacks->error_text + used, sizeof callbacks->error_text - used, "%s", text);
     }
+    if (callbacks->config.message) {
+        callbacks->config.message(callbacks->config.user, kind, text);
+    }
+    pthread_mutex_unlock(&callbacks->lock);
 }
 
 void callbacks_progress(Callbacks *callbacks, const render_progress *progress)
@@ -73,5 +113,7 @@ void callbacks_reset(Callbacks *callbacks)
 {
     change_holds(callbacks, -callbacks->holds);
     callbacks->is_cancelled = false;
+    callbacks->collects_errors = false;
+    warnings_clear(&callbacks->errors);
     warnings_clear(&callbacks->warnings);
 }

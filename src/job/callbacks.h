@@ -4,17 +4,29 @@
 #include <pthread.h>
 
 #include "src/api/render.h"
-#include "src/base/error.h"
+#include "src/base/log.h"
 #include "src/job/warnings.h"
+
+enum { ERROR_TEXT_BYTES = 32 << 10 };
 
 /* Set `config`, and zero the rest. Any thread may use it; the callbacks run one at a time. */
 typedef struct {
     render_config config;
     pthread_mutex_t lock;
     Warnings warnings;
+    bool collects_errors; /* in `errors`, so that they are shown once and can go in the stats */
+    Warnings errors;
+    char error_text[ERROR_TEXT_BYTES]; /* those shown; not on the heap, which may be what failed */
     int holds;
     bool is_cancelled; /* once true, it stays so until the library's call returns */
 } Callbacks;
+
+/* The `write` of a Log whose `user` is a Callbacks. It drops repeats, and applies --strict. */
+void callbacks_log(void *user, LogLevel level, const char *text);
+
+/* Logs the error's own message, and gives all the errors since the last time, as plain lines. The
+ * warnings are forgotten, so that --strict judges what follows afresh. The caller releases it. */
+char *callbacks_take_failure(Callbacks *callbacks, const Error *error);
 
 void callbacks_message(Callbacks *callbacks, render_message_kind kind, const char *text);
 void callbacks_progress(Callbacks *callbacks, const render_progress *progress);

@@ -23,7 +23,7 @@ typedef struct {
     Result *result;
     uint64_t frame_count;
     uint64_t frames_skipped;
-    bool is_first_frame;
+    uint64_t frame_index;
     double started;
 
     /* These last from frame to frame. */
@@ -45,6 +45,37 @@ static bool goes_on(const Job *job, Error *error)
     return check_not_cancelled(job->request->callbacks, error);
 }
 
+/* In a list, a frame that is still being evaluated, loaded or built when its time is up is unwound.
+ */
+static bool within_time_limit(Job *job, bool (*step)(Job *, Error *), Error *error)
+{
+    double seconds = request_seconds_to_prepare(job->request);
+    if (seconds == 0) {
+        return step(job, error);
+    }
+    JobOutcome *outcome = &job->request->ticket->outcome;
+    outcome->deadline = job->frame.started + seconds;
+    runtime_set_deadline(outcome->deadline);
+    bool succeeded = step(job, error);
+    outcome->deadline = 0;
+    runtime_set_deadline(0);
+    return succeeded;
+}
+
+/* In a list, the frame's clock stands still while it waits for anything but its own scene. */
+static void discount_wait(Job *job, double since)
+{
+    job->frame.started += job->request->ticket ? clock_seconds() - since : 0;
+}
+
+static bool await_earlier_jobs(Job *job, JobStage stage, Error *error)
+{
+    double started = clock_seconds();
+    bool may_pass = job->request->check_only || ticket_pass(job->request->ticket, stage, error);
+    discount_wait(job, started);
+    return may_pass;
+}
+
 static Document *open_document(Job *job, Error *error)
 {
     const Request *request = job->request;
@@ -54,7 +85,8 @@ static Document *open_document(Job *job, Error *error)
         return NULL;
     }
     job->frame.stats.seconds.load = job->studio.load_seconds;
-    return job->opener.open(job->opener.source, job->has_studio ? &job->studio : NULL, error);
+    return job->opener.open(job->opener.source, request, job->has_studio ? &job->studio : NULL,
+                            error);
 }
 
 /* Ends the part of a frame that can give warnings. */
@@ -70,7 +102,7 @@ static bool accept_warnings(Job *job, Error *error)
 static bool parse(Job *job, Error *error)
 {
     const Request *request = job->request;
-    if (job->is_first_frame) {
+    if (job->frame_index == 0) {
         job->document = open_document(job, error);
     }
     bool parsed = job->document && document_evaluate(job->document, job->frame.number, error);
@@ -91,6 +123,9 @@ static bool compile(Job *job, Error *error)
         return false;
     }
     frame_record_scene(&job->frame, job->request, document_description(job->document), &job->scene);
+    if (job->request->jobs_file) {
+        array_push(&job->frame.inputs, job->request->jobs_file);
+    }
     job->frame.stats.bounds = job->has_studio ? job->studio.bounds : job->scene.bounds;
     job->frame.stats.seconds.load += job->scene.load_seconds;
     job->frame.stats.seconds.build = clock_seconds() - started - job->scene.load_seconds;
@@ -98,29 +133,43 @@ static bool compile(Job *job, Error *error)
     return true;
 }
 
+static bool load(Job *job, Error *error)
+{
+    return parse(job, error) && goes_on(job, error) && compile(job, error);
+}
+
 /* Checks that the outputs can be written, before any time is spent on sampling. */
 static bool plan_outputs(Job *job, Error *error)
 {
     if (!frame_check_shard(&job->frame, error) ||
+        !reports_check_not_read(&job->reports, &job->frame, error) ||
         !frame_check_overwrites(&job->frame, job->request, error) ||
         !reports_begin_frame(&job->reports, &job->frame, error)) {
         return false;
     }
-    return (!job->is_first_frame || reports_check_writable(&job->reports, error)) &&
+    return (job->frame_index > 0 || reports_check_places(job->request, error)) &&
            (job->request->check_only || writer_check_writable(&job->writer, &job->frame, error));
+}
+
+static bool open_devices(Job *job, Error *error)
+{
+    Workspace *workspace = job->workspace;
+    double first_started = clock_seconds();
+    bool are_open =
+        !needs_denoiser(&job->frame, job->request) || workspace_need_denoiser(workspace, error);
+    if (are_open && !workspace->renderer) {
+        double started = clock_seconds();
+        are_open = workspace_need_renderer(workspace, error);
+        job->frame.stats.seconds.open = clock_seconds() - started;
+    }
+    discount_wait(job, first_started);
+    return are_open;
 }
 
 static bool build(Job *job, Error *error)
 {
     Workspace *workspace = job->workspace;
     double started = clock_seconds();
-    if (!workspace->renderer) {
-        if (!workspace_need_renderer(workspace, error)) {
-            return false;
-        }
-        job->frame.stats.seconds.open = clock_seconds() - started;
-        started = clock_seconds();
-    }
     job->scene.time_limit = job->request->time_limit;
     bool built = renderer_load(workspace->renderer, &job->scene, error);
     job->frame.stats.seconds.build += clock_seconds() - started;
@@ -132,7 +181,7 @@ static bool sample(Job *job, Error *error)
 {
     if (job->progress.frame_count == 0) {
         job->progress = (Progress){.callbacks = job->request->callbacks,
-                                   .frame_count = job->frame_count - job->frames_skipped,
+                                   .frame_count = job->frame_count - job->frame_index,
                                    .started = clock_seconds()};
     }
     Sampling sampling = {job->request, &job->frame, job->workspace,
@@ -143,19 +192,39 @@ static bool sample(Job *job, Error *error)
 static bool render(Job *job, Error *error)
 {
     Frame *frame = &job->frame;
-    bool is_ready =
-        resume_find_checkpoint(&job->checkpoint, frame, job->request, error) &&
-        (!needs_denoiser(frame, job->request) || workspace_need_denoiser(job->workspace, error)) &&
-        build(job, error) && goes_on(job, error) &&
-        resume_restore(&job->checkpoint, frame, job->workspace->renderer, error);
+    bool is_ready = resume_find_checkpoint(&job->checkpoint, frame, job->request, error) &&
+                    open_devices(job, error) && within_time_limit(job, build, error) &&
+                    goes_on(job, error) &&
+                    resume_restore(&job->checkpoint, frame, job->workspace->renderer, error);
     checkpoint_close(&job->checkpoint);
-    return is_ready && accept_warnings(job, error) && sample(job, error);
+    return is_ready && accept_warnings(job, error) && await_earlier_jobs(job, STAGE_BUILT, error) &&
+           sample(job, error);
+}
+
+static void list_meshes(const Job *job)
+{
+    Ticket *ticket = job->request->ticket;
+    if (!ticket) {
+        scene_describe_meshes(&job->scene, job->request->stream);
+        return;
+    }
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) {
+        out_of_memory();
+    }
+    scene_describe_meshes(&job->scene, stream);
+    if (fclose(stream) == 0) {
+        ticket_note(ticket, NOTE_LISTING, "", text);
+    }
+    free(text);
 }
 
 static bool report_check(Job *job, Error *error)
 {
-    if (job->is_first_frame && job->request->stream) {
-        scene_describe_meshes(&job->scene, job->request->stream);
+    if (job->frame_index == 0 && job->request->stream) {
+        list_meshes(job);
     }
     job->frame.stats.seconds.total = clock_seconds() - job->frame.started;
     return accept_warnings(job, error) && reports_finish_frame(&job->reports, &job->frame, error);
@@ -163,9 +232,9 @@ static bool report_check(Job *job, Error *error)
 
 static bool run_frame(Job *job, Error *error)
 {
-    if (!parse(job, error) || !goes_on(job, error) || !compile(job, error) ||
-        !goes_on(job, error) || !check_strict(job->request->callbacks, error) ||
-        !plan_outputs(job, error)) {
+    if (!within_time_limit(job, load, error) || !goes_on(job, error) ||
+        !check_strict(job->request->callbacks, error) ||
+        !await_earlier_jobs(job, STAGE_LOADED, error) || !plan_outputs(job, error)) {
         return false;
     }
     if (job->request->check_only) {
@@ -180,15 +249,44 @@ static bool run_frame(Job *job, Error *error)
     return render(job, error);
 }
 
+/* Fails if the device cannot be opened at all. */
+static bool recover_device(Job *job, Error *error)
+{
+    Workspace *workspace = job->workspace;
+    if (!task_wait(&workspace->device_opener, error)) {
+        return false;
+    }
+    workspace_recover(workspace);
+    return job->request->check_only || workspace_start_device(workspace, error);
+}
+
+/* With --keep-going, reports a frame's failure, after the frames that are still being written. */
+static bool excuse_frame(Job *job, int number, Error *error)
+{
+    if (!job->document || !reports_may_excuse(&job->reports, error) ||
+        job->workspace->has_no_device) {
+        return false;
+    }
+    char *reason = callbacks_take_failure(job->request->callbacks, error);
+    bool may_go_on =
+        writer_finish(&job->writer, error) && reports_check_places(job->request, error) &&
+        reports_fail_frame(&job->reports, number, reason, error) && recover_device(job, error);
+    release(reason);
+    progress_skip(&job->progress, 1, 1);
+    return may_go_on;
+}
+
 static bool run_frames(Job *job, Error *error)
 {
     bool succeeded = true;
     for (uint64_t i = 0; succeeded && i < job->frame_count; i++) {
         frame_free(&job->frame);
-        job->frame =
-            frame_begin(job->request, frame_list_at(&job->request->frames, i), &job->hasher);
-        job->is_first_frame = i == 0;
-        succeeded = run_frame(job, error) && goes_on(job, error);
+        int number = frame_list_at(&job->request->frames, i);
+        job->frame = frame_begin(job->request, number, &job->hasher);
+        job->frame.stats.job = job->request->ticket ? job->request->ticket->number : 0;
+        job->frame_index = i;
+        succeeded =
+            (run_frame(job, error) || excuse_frame(job, number, error)) && goes_on(job, error);
         input_hasher_wait(&job->hasher);
         scene_free(&job->scene);
         job->scene = (Scene){0};
@@ -206,7 +304,7 @@ static void announce_result(const Job *job)
                  duration.text);
         return;
     }
-    if (job->frame_count > 1) {
+    if (job->frame_count != 1) {
         log_info("wrote %ju frames in %s", (uintmax_t)job->frame_count, duration.text);
         return;
     }
@@ -232,7 +330,10 @@ static bool finish(Job *job, bool succeeded, Error *error)
         return succeeded && goes_on(job, error);
     }
     succeeded &= reports_save(&job->reports, succeeded ? error : &later);
-    if (succeeded && !job->request->check_only && !job->result) {
+    succeeded = succeeded && reports_check_no_failures(&job->reports, error);
+    if (succeeded && job->request->ticket) {
+        job->request->ticket->outcome.was_skipped = job->frames_skipped == job->frame_count;
+    } else if (succeeded && !job->request->check_only && !job->result) {
         announce_result(job);
     }
     return succeeded;
@@ -268,6 +369,7 @@ bool job_run(Workspace *workspace, SceneOpener scene, const Request *request, Re
                .reports = {.request = request},
                .writer = {.request = request, .reports = &job.reports}};
     job.writer.is_animation = job.frame_count > 1;
+    request->callbacks->collects_errors |= request->keeps_going;
 
     Cleanup cleanup;
     cleanup_push(&cleanup, stop_job, &job);

@@ -8,8 +8,10 @@
 
 /* Opens the job's scene. NULL on failure. */
 typedef struct {
-    Document *(*open)(const void *source, const Studio *studio, Error *error);
+    Document *(*open)(const void *source, const Request *request, const Studio *studio,
+                      Error *error);
     const void *source;
+    const char *main_file; /* the path if the scene starts with a file, "-" too; or NULL */
 } SceneOpener;
 
 /* If `result` is not NULL, it takes the request's one frame, and no image is written. */

@@ -35,7 +35,7 @@ static uint32_t samples_saved(Frame *frame, FingerprintText *why_none)
 
 bool resume_skips_frame(Frame *frame, const Request *request)
 {
-    if (!request->resumes || !request->has_frames) {
+    if (!request->resumes || !request_is_series(request)) {
         return false;
     }
     FingerprintText unused;

@@ -5,8 +5,8 @@
 #include "src/output/stored/checkpoint.h"
 #include "src/render/renderer.h"
 
-/* Whether --resume with --frames may pass over the frame, since all its images are there already.
- * If so, a checkpoint that outlived them is removed. */
+/* Whether --resume with --frames or --jobs may pass over the frame, since all its images are there
+ * already. If so, a checkpoint that outlived them is removed. */
 bool resume_skips_frame(Frame *frame, const Request *request);
 
 /* With --resume, opens the frame's checkpoint if it has one, and refuses one that it cannot go on

@@ -143,13 +143,21 @@ bool sample_frame(const Sampling *sampling, Error *error)
 {
     Frame *frame = sampling->frame;
     Callbacks *callbacks = sampling->request->callbacks;
+    double asked = clock_seconds();
+    if (!ticket_take_turn(sampling->request->ticket, error)) {
+        return false;
+    }
+    /* A frame's clock stands still while it waits for other jobs. */
+    frame->started += clock_seconds() - asked;
     bool holds_work = could_save(sampling);
     if (holds_work) {
         hold_unsaved_work(callbacks);
     }
     bool is_finished = false;
-    bool succeeded = add_batches(sampling, &is_finished, error) &&
-                     (is_finished ? hand_over(sampling, error)
+    bool succeeded = add_batches(sampling, &is_finished, error);
+    ticket_end_turn(sampling->request->ticket);
+    succeeded =
+        succeeded && (is_finished ? hand_over(sampling, error)
                                   : writer_save_checkpoint(sampling->writer, frame,
                                                            sampling->workspace->renderer, error));
     if (holds_work) {

@@ -17,20 +17,27 @@ static void remove_bytes(char *text, size_t count)
     memmove(text, text + count, strlen(text + count) + 1);
 }
 
+static bool remove_label(char *line, const char *label)
+{
+    static const char PROGRAM[] = "render";
+    char *found = strstr(line, label);
+    if (found == line + strlen(PROGRAM) && strncmp(line, PROGRAM, strlen(PROGRAM)) == 0) {
+        remove_bytes(line, strlen(PROGRAM) + strlen(label));
+    } else if (found) {
+        remove_bytes(found, strlen(label) - strlen(": "));
+    }
+    return found != NULL;
+}
+
 /* Leaves "a.scn:3:7: words" of a message with a place, and "words" of any other. */
 static void make_plain(char *line)
 {
-    static const char UNPLACED[] = "render: warning: ";
-    static const char LABEL[] = ": warning";
     for (char *code = strchr(line, '\033'); code; code = strchr(code, '\033')) {
         size_t length = strcspn(code, "m");
         remove_bytes(code, length + (code[length] == 'm'));
     }
-    char *label = strstr(line, ": warning: ");
-    if (strncmp(line, UNPLACED, strlen(UNPLACED)) == 0) {
-        remove_bytes(line, strlen(UNPLACED));
-    } else if (label) {
-        remove_bytes(label, strlen(LABEL));
+    if (!remove_label(line, ": warning: ")) {
+        remove_label(line, ": error: ");
     }
 }
 
@@ -113,6 +120,7 @@ const char *const *warnings_take(Warnings *warnings, Arena *arena, size_t *count
 
 void warnings_clear(Warnings *warnings)
 {
+    pthread_mutex_lock(&warnings->lock);
     for (size_t i = 0; i < WARNING_BUCKETS; i++) {
         while (warnings->buckets[i]) {
             Warning *warning = warnings->buckets[i];
@@ -123,4 +131,5 @@ void warnings_clear(Warnings *warnings)
     warnings->first_pending = NULL;
     warnings->last_pending = NULL;
     warnings->count = 0;
+    pthread_mutex_unlock(&warnings->lock);
 }

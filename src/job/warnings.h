@@ -1,5 +1,6 @@
 /* The warnings of one call of the library. Every frame logs all that apply to it, so that its stats
- * can list them; the user is shown each only once. */
+ * can list them; the user is shown each only once. The errors of a call that goes on after a
+ * failure are kept in the same way. */
 #pragma once
 
 #include <pthread.h>
@@ -25,7 +26,7 @@ typedef struct {
 bool warnings_add(Warnings *warnings, const char *lines);
 
 /* Copies out those that were logged since the last time, each as one plain line without the word
- * "warning". Only the job's own thread may call it. */
+ * "warning" or "error". Only the job's own thread may call it. */
 const char *const *warnings_take(Warnings *warnings, Arena *arena, size_t *count);
 
 void warnings_clear(Warnings *warnings);

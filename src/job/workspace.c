@@ -6,18 +6,33 @@ static bool open_device(void *argument, Error *error)
 {
     Workspace *workspace = argument;
     workspace->device = device_open(workspace->choice, error);
+    workspace->has_no_device = !workspace->device;
     return workspace->device != NULL;
+}
+
+static SceneCache *need_cache(Workspace *workspace)
+{
+    if (!workspace->cache) {
+        workspace->cache = scene_cache_create();
+        if (workspace->cache_bytes > 0) {
+            scene_cache_set_budget(workspace->cache, workspace->cache_bytes);
+        }
+    }
+    return workspace->cache;
 }
 
 void workspace_begin_job(Workspace *workspace)
 {
-    if (!workspace->cache) {
-        workspace->cache = scene_cache_create();
+    scene_cache_begin_run(need_cache(workspace));
+}
+
+void workspace_expect_many_jobs(Workspace *workspace)
+{
+    store_begin_job(&need_cache(workspace)->store);
+    if (workspace->renderer) {
+        renderer_set_budget(workspace->renderer, workspace->cache_bytes);
+        renderer_begin_job(workspace->renderer);
     }
-    if (workspace->cache_bytes > 0) {
-        scene_cache_set_budget(workspace->cache, workspace->cache_bytes);
-    }
-    scene_cache_begin_run(workspace->cache);
 }
 
 bool workspace_start_device(Workspace *workspace, Error *error)
@@ -39,7 +54,9 @@ bool workspace_need_renderer(Workspace *workspace, Error *error)
     if (workspace->cache_bytes > 0) {
         renderer_set_budget(workspace->renderer, workspace->cache_bytes);
     }
-    log_info("rendering on %s (%s)", device_name(device), device_description(device));
+    if (!workspace->is_quiet) {
+        log_info("rendering on %s (%s)", device_name(device), device_description(device));
+    }
     return true;
 }
 

@@ -8,7 +8,9 @@
 /* Set the first two, and zero the rest. Each part is made when a job first needs it. */
 typedef struct {
     DeviceChoice choice;
-    size_t cache_bytes; /* 0 for the default */
+    size_t cache_bytes;         /* 0 for the default */
+    bool is_quiet;              /* the user has been told of the device already */
+    _Atomic bool has_no_device; /* the last try to open one failed */
     SceneCache *cache;
     Task device_opener;
     Device *device;
@@ -18,6 +20,9 @@ typedef struct {
 
 /* Readies the cache, which then looks at its files afresh and repeats its warnings. */
 void workspace_begin_job(Workspace *workspace);
+
+/* Call it before each job of a list: the caches then keep only what several of them use. */
+void workspace_expect_many_jobs(Workspace *workspace);
 
 /* Opens the device in the background, unless it is open. */
 bool workspace_start_device(Workspace *workspace, Error *error);

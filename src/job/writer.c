@@ -49,8 +49,10 @@ static bool collect_oldest(Writer *writer, Error *error)
     WriterSlot *slot = writer->busy[0];
     writer->busy_count--;
     memmove(writer->busy, writer->busy + 1, (size_t)writer->busy_count * sizeof(WriterSlot *));
-    return task_wait(&slot->task, error) &&
-           (!slot->has_frame || reports_finish_frame(writer->reports, &slot->frame, error));
+    if (!task_wait(&slot->task, error)) {
+        return slot->has_frame && reports_excuse_frame(writer->reports, slot->frame.number, error);
+    }
+    return !slot->has_frame || reports_finish_frame(writer->reports, &slot->frame, error);
 }
 
 /* Frees the slots that have finished, and waits until no more than `most_busy` have not. */

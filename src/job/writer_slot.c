@@ -20,13 +20,13 @@ static bool save_checkpoint(const WriterSlot *slot, const char *path, Error *err
     return true;
 }
 
-/* Without --frames, a run that was cancelled is resumed from its checkpoint alone. */
+/* Without --frames or --jobs, a run that was cancelled is resumed from its checkpoint alone. */
 static bool keeps_checkpoint(const WriterSlot *slot)
 {
     const Request *request = slot->request;
     return request->keeps_checkpoint ||
            (is_cancelled(slot->request->callbacks) && request->checkpoint_seconds > 0 &&
-            !request->has_frames && slot->film.samples > slot->frame.samples_to_beat);
+            !request_is_series(request) && slot->film.samples > slot->frame.samples_to_beat);
 }
 
 static bool remove_checkpoint(const WriterSlot *slot, Error *error)

@@ -55,9 +55,27 @@ static void append_warnings(Text *json, const FrameStats *stats)
     text_append(json, "]");
 }
 
+static void open_record(Text *json, uint64_t job, int frame)
+{
+    text_append(json, "{");
+    if (job > 0) {
+        text_append(json, "\"job\": %ju%s", (uintmax_t)job, frame != NO_FRAME ? ", " : "");
+    }
+    if (frame != NO_FRAME) {
+        text_append(json, "\"frame\": %d", frame);
+    }
+}
+
+void stats_append_failure(Text *json, uint64_t job, int frame, const char *error)
+{
+    open_record(json, job, frame);
+    append_string(json, "error", error);
+    text_append(json, "}\n");
+}
+
 void stats_append_json(Text *json, const FrameStats *stats)
 {
-    text_append(json, "{\"frame\": %d", stats->frame);
+    open_record(json, stats->job, stats->frame);
     append_string(json, "device", stats->device);
     append_string(json, "device_description", stats->device_description);
     append_count(json, "width", stats->width);

@@ -19,6 +19,7 @@ typedef struct {
 } FrameSeconds;
 
 typedef struct {
+    uint64_t job; /* its line in a list of jobs, or 0 */
     int frame;
     const char *device;
     const char *device_description;
@@ -37,3 +38,8 @@ typedef struct {
 
 /* Appends one object and a newline. */
 void stats_append_json(Text *json, const FrameStats *stats);
+
+enum { NO_FRAME = -1 };
+
+/* The same, for a frame that failed; or, with NO_FRAME, for a whole job. */
+void stats_append_failure(Text *json, uint64_t job, int frame, const char *error);

@@ -45,7 +45,7 @@ static render_node *node_with(const char *type, const char *property, double num
 static Outcome *evaluate_scene(void)
 {
     Outcome *outcome = new_outcome();
-    outcome->document = scene_open_document(scene, NULL, &outcome->error);
+    outcome->document = scene_open_document(scene, (SceneChanges){0}, &outcome->error);
     if (outcome->document) {
         document_evaluate(outcome->document, 1, &outcome->error);
     }

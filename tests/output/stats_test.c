@@ -4,7 +4,8 @@
 
 Test(stats, are_one_line_of_json_whatever_the_device_is_called)
 {
-    FrameStats stats = {3,
+    FrameStats stats = {0,
+                        3,
                         "cuda:0",
                         "a \"%s\"\\\n",
                         4,

@@ -12,7 +12,7 @@ bool render_get_type(size_t index, render_type_info *info)
     }
     *info = (render_type_info){.name = node_table[index].name,
                                .summary = node_table[index].doc,
-                               .has_children = index == NODE_GROUP};
+                               .has_children = index == NODE_GROUP || index == NODE_VIEWS};
     return true;
 }
 
@@ -47,6 +47,8 @@ static unsigned forms_of_kind(Kind kind)
         return RENDER_FORM_ROWS | RENDER_FORM_NODES;
     case KIND_NAMED_NODES:
         return RENDER_FORM_NAMED_NODES;
+    case KIND_PIXELS:
+        return RENDER_FORM_PIXELS;
     default:
         return RENDER_FORM_VECTOR;
     }

@@ -4,6 +4,7 @@
  *   asset         its path, and checked against the disk          compile/assets.c
  *   posed model   its file's asset, the time and the variant      compile/models/model_pose.c
  *   inline model  its lists                                       compile/models/inline_mesh.c
+ *   inline image  its pixels                                      compile/shading/inline_image.c
  *   geometry      its shapes and their transforms                 compile/geometry/bake.c
  *   flat scene    the scene graph, without lights and camera      compile/shapes.c
  *   light tree    the emitters and point lights                   compile/lights/lights.c

@@ -59,6 +59,9 @@ static uint64_t hash_property(GraphHasher *hasher, uint64_t hash, const Node *no
     if (setting->holds == HOLDS_OTHER && is_text_kind(kind)) {
         return hash_bytes(hash, setting->text, strlen(setting->text));
     }
+    if (kind == KIND_PIXELS) {
+        return hash_bytes(hash, &setting->pixels->hash, sizeof setting->pixels->hash);
+    }
     if (kind == KIND_NAMED_NODES) {
         return hash_named_nodes(hasher, hash, node_named_nodes(node, property));
     }

@@ -51,6 +51,8 @@ static uint64_t hash_other(Hasher *hasher, uint64_t hash, const Setting *setting
     case KIND_FACE_LIST:
         return hash_array(hasher, hash, setting->faces,
                           (count + 1 + setting->faces[count]) * sizeof(uint32_t));
+    case KIND_PIXELS:
+        return hash_array(hasher, hash, &setting->pixels->hash, sizeof setting->pixels->hash);
     case KIND_NAMED_NODES:
         for (size_t i = 0; i < count; i++) {
             const NamedNode *pair = &setting->named_nodes[i];

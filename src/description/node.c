@@ -137,6 +137,12 @@ NamedNodes node_named_nodes(const Node *node, Property property)
     return setting ? (NamedNodes){setting->named_nodes, setting->count} : (NamedNodes){0};
 }
 
+const Pixels *node_pixels(const Node *node, Property property)
+{
+    const Setting *setting = node_setting(node, property);
+    return setting ? setting->pixels : NULL;
+}
+
 NodeList node_nodes(const Node *node, Property property)
 {
     const Setting *setting = node_setting(node, property);

@@ -14,6 +14,7 @@
 
 #include "kernels/bsdf/parameter_table.h"
 #include "src/description/operations.h"
+#include "src/description/pixels.h"
 #include "src/diagnostics/place.h"
 
 typedef enum {
@@ -124,6 +125,7 @@ typedef enum {
     X(U, "u")                                       \
     X(V, "v")                                       \
     X(FILE, "file")                                 \
+    X(PIXELS, "pixels")                             \
     X(POSITIONS, "positions")                       \
     X(FACES, "faces")                               \
     X(NORMALS, "normals")                           \
@@ -292,6 +294,9 @@ const Node *node_node(const Node *node, Property property);
 VectorList node_vectors(const Node *node, Property property);
 IndexLists node_index_lists(const Node *node, Property property);
 NamedNodes node_named_nodes(const Node *node, Property property);
+
+/* NULL if unset. */
+const Pixels *node_pixels(const Node *node, Property property);
 
 /* A ramp's colours, if any of them is a texture; else this is empty, and node_vectors has them. */
 NodeList node_nodes(const Node *node, Property property);

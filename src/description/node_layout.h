@@ -29,6 +29,7 @@ typedef struct {
         const char *text;
         const uint32_t *faces; /* count + 1 starts, then the indices */
         const NamedNode *named_nodes;
+        const Pixels *pixels;
         const Node *const *children;
     };
 } Setting;

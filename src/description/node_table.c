@@ -35,6 +35,7 @@ const KindInfo kind_table[KIND_COUNT] = {
     [KIND_RAMP_COLORS]  = {.words = "a list of colours or textures", .width = 3, .broadcasts = true},
     [KIND_FACE_LIST]    = {.words = "a list of faces, each a list of three or more indices"},
     [KIND_NAMED_NODES]  = {.words = "a list of pairs, each a name and "},
+    [KIND_PIXELS]       = {.words = "a list of rows of pixels, each of 1 to 4 numbers"},
 };
 
 #define DEFAULT(...) .fallback = {__VA_ARGS__}
@@ -372,8 +373,9 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_ANISOTROPY] = {KIND_NUMBER, "above 0 it scatters forward, below 0 back", DEFAULT(0), BETWEEN(-1, 1)},
     }},
 
-    [NODE_IMAGE] = {"image", CLASS_TEXTURE, "a PNG, JPEG, WebP, TIFF, BMP, TGA, HDR or EXR file", .fields = {
-        [PROP_FILE] = {KIND_FILE, "the image to read", .unset = "none"},
+    [NODE_IMAGE] = {"image", CLASS_TEXTURE, "a PNG, JPEG, WebP, TIFF, BMP, TGA, HDR or EXR file, or an array", .fields = {
+        [PROP_FILE] = {KIND_FILE, "the image to read", .unset = "none", .excludes = {PROP_PIXELS}},
+        [PROP_PIXELS] = {KIND_PIXELS, "the image itself, top row first", .unset = "none"},
         [PROP_PROJECTION] = {KIND_CHOICE, "triplanar projects it along the object's axes, and needs no uvs",
                              CHOICES([CHOICE_PROJECTION_UV] = "uv", [CHOICE_PROJECTION_TRIPLANAR] = "triplanar")},
         [PROP_SCALE] = {KIND_VECTOR2, "multiplies the texture coordinates", DEFAULT(1, 1), NOT_ZERO},

@@ -31,6 +31,7 @@ typedef enum {
     KIND_RAMP_COLORS, /* a list of colours, or of nodes if any is a texture */
     KIND_FACE_LIST,
     KIND_NAMED_NODES, /* [["name", node], ...] */
+    KIND_PIXELS,
     KIND_COUNT
 } Kind;
 

@@ -1,6 +1,7 @@
 /* An image that a node holds itself, as opposed to one that it reads from a file. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,7 +15,10 @@ typedef struct Pixels {
     size_t width;
     size_t channels;    /* grey; grey and alpha; RGB; or RGB and straight alpha */
     const void *values; /* [height][width][channels], from the top */
-    uint64_t hash;      /* of all the above, once a node holds it; checkpoints store it */
+
+    /* These are known once a node holds the pixels. */
+    uint64_t hash; /* of all the above; it is part of stored fingerprints, so it never changes */
+    bool has_negative;
 } Pixels;
 
 static inline size_t pixels_value_count(const Pixels *pixels)

@@ -148,6 +148,66 @@ Test(scene_calls, arrays_of_every_type_and_shape_mean_their_lists)
     }
 }
 
+static render_status add_glow(render_pixel_type type, const void *values, size_t height,
+                              size_t width, size_t channels)
+{
+    render_node *image = node("image");
+    render_node *quad = node("quad");
+    render_set_pixels(image, "pixels", type, values, height, width, channels);
+    render_set_node(quad, "emission", image);
+    return render_scene_add_node(scene, quad);
+}
+
+Test(scene_calls, pixels_mean_their_lists_and_are_in_the_fingerprint)
+{
+    const float values[] = {0, 0.5f, 1, 2};
+    add_glow(RENDER_PIXELS_FLOAT32, values, 2, 2, 1);
+    expect_same_as_text("quad { emission = image { pixels = [[0, 0.5], [1, [2]]] } }");
+    add_glow(RENDER_PIXELS_FLOAT32, values, 2, 1, 2);
+    expect_same_as_text("quad { emission = image { pixels = [[[0, 0.5]], [[1, 2]]] } }");
+    add_glow(RENDER_PIXELS_FLOAT32, values, 1, 2, 1);
+    uint64_t hash = hash_nodes(describe_scene());
+    const char *others[] = {"[[0, 0.25]]", "[[0], [0.5]]", "[[[0, 0.5]]]"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        Phrase text = phrase("quad { emission = image { pixels = %s } }", others[i]);
+        cr_expect_neq(hash, hash_nodes(document_description(sound_document(text.text))));
+    }
+}
+
+static render_status set_rows_as_pixels(const double *numbers, size_t rows, size_t columns)
+{
+    return render_set_array(node("image"), "pixels", RENDER_FLOAT64, numbers, rows, columns);
+}
+
+Test(scene_calls, pixels_are_checked_before_they_are_read)
+{
+    const uint8_t one = 1;
+    const double numbers[] = {1, 1e300, 1};
+    expect_bad_scene(add_glow(RENDER_PIXELS_UINT8, &one, 1, 1, 5), "1 to 4 channels, not 5");
+    expect_bad_scene(add_glow(RENDER_PIXELS_UINT8, &one, SIZE_MAX, 1, 1), "1 to 32768 a side");
+    expect_bad_scene(add_glow(RENDER_PIXELS_FLOAT32, &one, 32768, 32768, 4), "past the limit");
+    expect_bad_argument(add_glow(RENDER_PIXELS_UINT8, NULL, 1, 1, 1), "NULL");
+    expect_bad_argument(add_glow((render_pixel_type)3, &one, 1, 1, 1), "no render_pixel_type");
+    expect_bad_scene(render_set_pixels(node("box"), "min", RENDER_PIXELS_UINT8, &one, 1, 1, 1),
+                     "not an array of pixels");
+    expect_bad_scene(set_rows_as_pixels(numbers, 3, 0), "pixels[0] must be a list");
+    expect_bad_scene(set_rows_as_pixels(numbers, 1, 3), "pixels[0][1] must be finite");
+    expect_bad_scene(render_set_ragged_array(node("image"), "pixels", RENDER_FLOAT64, numbers, 2,
+                                             (const uint32_t[]){2, 1}),
+                     "pixels[1] must be a list of 2 pixels");
+}
+
+Test(scene_calls, a_ramp_takes_a_list_of_textures)
+{
+    render_node *ramp = node_with("ramp", "of", 0.5);
+    render_node *quad = node("quad");
+    render_set_nodes(ramp, "colors", (render_node *[]){node("noise"), node("checker")}, 2);
+    render_set_node(quad, "emission", ramp);
+    render_scene_add_node(scene, quad);
+    expect_same_as_text("quad { emission = ramp { of = 0.5; colors = [noise {}, checker {}] } }");
+    expect_bad_argument(render_set_nodes(node("ramp"), "colors", NULL, 2), "NULL");
+}
+
 Test(scene_calls, strings_and_arrays_are_copied)
 {
     char word[] = "box { }";

@@ -2,6 +2,7 @@
 
 #include "src/base/log.h"
 #include "src/compile/assets.h"
+#include "src/compile/shading/inline_image.h"
 #include "src/compile/shading/programs/complete.h"
 #include "src/compile/shading/textures.h"
 #include "src/import/image/texels_view.h"
@@ -95,6 +96,9 @@ static void skip_image(Compiler *compiler, const ImageBinding *binding, Asset *a
 /* Asking again gives the same asset. */
 static Asset *request_image(Compiler *compiler, const ImageBinding *binding)
 {
+    if (binding->node && node_is_set(binding->node, PROP_PIXELS)) {
+        return inline_image(compiler, binding->node);
+    }
     return binding->node ? request_node_file(compiler, ASSET_IMAGE, binding->node)
                          : request_map_image(compiler, binding->map);
 }

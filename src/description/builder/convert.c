@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "src/description/builder/convert_pixels.h"
 #include "src/description/builder/texture_math.h"
 
 #define WHOLE_VALUE UINT32_MAX
@@ -475,6 +476,10 @@ static bool convert_by_kind(Conversion *conversion, Value value)
         return convert_faces(conversion, value);
     case KIND_NAMED_NODES:
         return convert_named_nodes(conversion, value);
+    case KIND_PIXELS:
+        return require(conversion, value,
+                       value.kind == VALUE_PIXELS || (is_any_list(value) && value.count > 0)) &&
+               convert_pixels(conversion->builder, value, setting);
     default:
         setting->holds = HOLDS_NUMBERS;
         return convert_vector(conversion, value);

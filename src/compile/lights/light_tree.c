@@ -194,8 +194,14 @@ static void build_node(LightTree *tree, LightBounds *lights, uint32_t count, Nod
     NodeSlot first = {slot.first_free, slot.node, slot.first_free + 2, slot.depth + 1};
     NodeSlot second = {slot.first_free + 1, slot.node, slot.first_free + 2 * first_count,
                        slot.depth + 1};
-#pragma omp task if (first_count > MIN_TASK_LIGHTS)
-    build_node(tree, lights, first_count, first);
+    /* Not the task's own `if`: LLVM's runtime, which is conda's libgomp, then skips the copying of
+     * `first` and crashes. */
+    if (first_count <= MIN_TASK_LIGHTS) {
+        build_node(tree, lights, first_count, first);
+    } else {
+#pragma omp task
+        build_node(tree, lights, first_count, first);
+    }
     build_node(tree, lights + first_count, count - first_count, second);
     if (count == 2) {
         tree->nodes.items[first.node].fixed_probability = fixed_probability(lights, lights + 1);

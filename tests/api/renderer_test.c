@@ -97,6 +97,32 @@ Test(renderer, the_first_surface_has_a_layer_for_each_quantity)
     render_renderer_free(renderer);
 }
 
+Test(renderer, ids_count_on_through_text_and_nodes)
+{
+    render_scene *scene = render_scene_create();
+    render_scene_add_text(scene, "start",
+                          "film { size = [3, 1]; samples = 1; aovs = [\"id\"] }; sun { }\n"
+                          "camera { projection = \"orthographic\"; height = 3 }\n"
+                          "quad { translate = [-3, 0, 0] }");
+    for (int i = 0; i < 2; i++) {
+        render_node *quad = render_node_create(scene, "quad");
+        render_set_vector(quad, "translate", 3 * i, 0, 0);
+        if (i == 0) {
+            render_set_number(quad, "id", 40);
+        }
+        render_scene_add_node(scene, quad);
+    }
+    render_renderer *renderer = test_renderer();
+    render_image *image = NULL;
+    float ids[3];
+    expect_ok(renderer, render_to_image(renderer, scene, 1, NULL, &image));
+    expect_ok(renderer, render_read_layer(renderer, image, "id", RENDER_ON_HOST, ids, 3));
+    cr_expect(ids[0] == 1 && ids[1] == 40 && ids[2] == 3);
+    render_image_free(image);
+    render_renderer_free(renderer);
+    render_scene_free(scene);
+}
+
 Test(renderer, a_wrong_call_says_why_and_does_no_harm)
 {
     render_renderer *renderer = test_renderer();

@@ -80,6 +80,26 @@ Test(id, survives_the_merging_of_a_prototype)
     cr_expect_eq(fixture.scene.instances.count, 3);
 }
 
+/* Each instance has a tile at its own pixel, and corners so far out that all their bounds overlap.
+ */
+Test(id, survives_the_opening_of_instances)
+{
+    const char *shapes =
+        "let cage = group { quad { scale = 0.4 }\n"
+        "    for (x in [-99, 99]) { for (y in [-99, 99]) { for (z in [-99, 99]) {\n"
+        "        box { translate = [x, y, z] } } } } }\n"
+        "for (x in range(64)) { at(x, cage) }";
+    Fixture fixture =
+        load_fixture(row_scene("\"id\"", 64, shapes), (SceneOverrides){.samples = 1024});
+    cr_expect(renderer_waves(fixture.renderer)->waves->scene.trace_features & FEATURE_OPENED);
+    add_samples(&fixture, 0, 1);
+    Film film = finish_fixture(&fixture);
+    EACH_PIXEL(&film)
+    {
+        expect_near(value_at(&film, "id.Y", x, y), x + 1.0, 0);
+    }
+}
+
 Test(id, leaves_instances_to_share_their_surfaces_and_the_image_as_it_was)
 {
     const char *shapes = HEAVY "for (x in range(4)) { at(x, heavy) }; sphere { emission = 1 }";
@@ -103,6 +123,11 @@ Test(id, is_that_of_the_surface_that_depth_shows)
                "sphere { center = [2, 0, 1]; radius = 0.4; visible = false }\n"
                "sphere { center = [3, 0, 1]; radius = 0.4; material = glass { } }",
                2, 1, 1, 5);
+}
+
+Test(id, is_still_free_as_a_name)
+{
+    expect_row("id", "let id = 0.25; sphere { radius = id; id = 16 * id }", 4, 0);
 }
 
 Test(id, must_be_a_whole_number_that_a_float_holds)

@@ -46,6 +46,8 @@ _render() {
         compopt -o nospace
     elif [[ $argument == "[NODE]" ]]; then
         _render_offer "$("$program" --describe | awk '!NF { exit } { print $1 }')"
+    elif [[ $prev == --cameras ]]; then
+        _filedir json
     elif [[ $argument == FILE ]]; then
         _filedir
     elif [[ $argument == DIR ]]; then

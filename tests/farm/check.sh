@@ -115,6 +115,26 @@ tasks_share_out_the_frames() {
     diff -r whole out
 }
 
+tasks_share_out_the_jobs_and_resume_them() {
+    local array first command=("$submit" a.scn -d cpu --jobs "$odd" --tasks 2 --keep-going -f 2-3)
+    write_scene a.scn
+    printf '%s\n' '{"lable": 1}' '{"label": "a"}' '' '{"label": "b"}' '{"label": "c"}' >"$odd"
+    array=$("${command[@]}" -o 'out/{label}/#.png')
+    await queue_is_empty
+    expect_equal "$(job_field "${array}_1" State) $(job_field "${array}_2" State)" "FAILED COMPLETED"
+    expect_part "$(<"slurm-${array}_1.out")" "job 1: error: the scene has no param 'lable'"
+    "$RENDER" -q a.scn -d cpu --jobs "$odd" --keep-going -f 2-3 -o 'whole/{label}/#.png' 2>/dev/null || true
+    expect_equal "$(echo out/*/*)" "out/a/2.png out/a/3.png out/b/2.png out/b/3.png out/c/2.png out/c/3.png"
+    diff -r whole out
+
+    first=$(stat -c '%i %y' out/[ab]/*)
+    rm out/c/3.png
+    "${command[@]}" -o 'out/{label}/#.png' >/dev/null
+    await queue_is_empty
+    expect_equal "$(stat -c '%i %y' out/[ab]/*)" "$first"
+    diff -r whole out
+}
+
 each_task_asks_for_one_gpu_and_the_merge_for_none() {
     local array merge
     write_scene a.scn
@@ -122,6 +142,9 @@ each_task_asks_for_one_gpu_and_the_merge_for_none() {
     expect_equal "$(job_field "$array" tres-per-node)" gres:gpu:1
     expect_equal "$(squeue --noheader --array | wc -l)" 1000
     expect_part "$(scontrol show job "$array")" --device=cuda
+    printf '{}\n%.0s' {1..250} >list
+    array=$("$submit" a.scn --jobs list -o '{job}.png' --slurm --hold)
+    expect_equal "$(job_field "$array" tres-per-node) $(job_field "$array" ArrayTaskID)" "gres:gpu:1 1 2 3"
     merge=$("$submit" a.scn --shards 2 -o a.exr --slurm --hold --slurm --gres=gpu:2 --merge-slurm -c2)
     expect_equal "$(job_field "$merge" tres-per-node) $(job_field "$merge" cpus-per-task)" "N/A 2"
     merge=$("$submit" a.scn --shards 2 -o a.exr --slurm --hold --slurm --gpus=2 --slurm --cpus-per-gpu=1)
@@ -171,11 +194,17 @@ slips_leave_nothing_in_the_queue() {
     expect_failure 2 "--sample-count" "${held[@]}" a.scn --shards 2 -o a.exr --sample-count 1
     expect_failure 3 "Invalid job array" "${held[@]}" a.scn --shards 1001 -o a.exr
     expect_failure 3 "nvalid partition" "${held[@]}" a.scn --shards 2 -o a.exr --merge-slurm -pnone
+    printf '{"lable": 1}\n{}\n' >list
+    expect_failure 1 "no param 'lable'" "${held[@]}" a.scn --jobs list -o '{job}.png'
+    expect_failure 2 "every job would be written" "${held[@]}" a.scn --jobs list -o a.png
+    expect_failure 2 "to be a file" "${held[@]}" a.scn --jobs - -o '{job}.png'
+    expect_failure 2 "cannot go with --jobs" "${held[@]}" a.scn --jobs list --shards 2 -o '{job}.exr'
+    expect_failure 2 "--part is not" "${held[@]}" a.scn --jobs list --part 1/2 -o '{job}.png'
     queue_is_empty || fail "jobs are left: $(squeue)"
 }
 
 run_checks "$FARM" slips_leave_nothing_in_the_queue each_task_asks_for_one_gpu_and_the_merge_for_none \
-    tasks_share_out_the_frames a_failed_shard_cancels_the_merge \
+    tasks_share_out_the_frames tasks_share_out_the_jobs_and_resume_them a_failed_shard_cancels_the_merge \
     the_merge_and_its_undoing_go_to_the_arrays_cluster \
     a_requeued_shard_resumes_and_the_merge_is_right \
     a_preempted_task_skips_its_finished_frames_and_resumes

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "src/base/clock.h"
 #include "src/base/memory.h"
 #include "src/base/runtime.h"
 #include "tests/support/scratch.h"
@@ -177,4 +178,17 @@ static bool take_too_much_memory(void *job, Error *error)
 Test(subprocess, cannot_pass_its_limit_of_memory)
 {
     cr_expect_eq(run(take_too_much_memory, &(Job){0}, &(Error){0}), SUBPROCESS_CRASHED);
+}
+
+static void spin_past_deadline(void *job)
+{
+    Subprocess child = {spin, transfer_text, job, MOST_BYTES, .most_seconds = 3600};
+    runtime_set_deadline(clock_seconds());
+    subprocess_run(&child, &(Error){0});
+}
+
+Test(subprocess, is_killed_at_the_parents_deadline)
+{
+    cr_expect_not(attempt(runtime_current(), spin_past_deadline, &(Job){0}));
+    cr_expect(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD, "a child is left");
 }

@@ -180,8 +180,24 @@ static int64_t cpu_nanoseconds(pid_t id)
     return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
+static void kill_child(void *argument)
+{
+    Child *child = argument;
+    kill(child->id, SIGKILL);
+    reap_child(child);
+}
+
+/* Only for a child whose open pipe shows that the id is still its own. */
+static void kill_if_past_deadline(Child *child)
+{
+    Cleanup cleanup;
+    cleanup_push(&cleanup, kill_child, child);
+    check_deadline();
+    cleanup_dismiss(&cleanup);
+}
+
 /* Waits for the child's first byte or its end. True if it stops using the CPU before either. */
-static bool stalls(const Child *child)
+static bool stalls(Child *child)
 {
     struct pollfd pipe_end = {.fd = fileno(child->channel.stream), .events = POLLIN};
     for (;;) {
@@ -189,6 +205,7 @@ static bool stalls(const Child *child)
         if (used < 0 || TEMP_FAILURE_RETRY(poll(&pipe_end, 1, STALL_MILLISECONDS)) != 0) {
             return false;
         }
+        kill_if_past_deadline(child);
         if (cpu_nanoseconds(child->id) == used) {
             return true;
         }
@@ -203,8 +220,7 @@ static int start_working_child(Child *child)
 {
     int cause = start_child(child);
     for (int i = 0; cause == 0 && i < MAX_RESTARTS && stalls(child); i++) {
-        kill(child->id, SIGKILL);
-        reap_child(child);
+        kill_child(child);
         cause = start_child(child);
     }
     return cause;

@@ -62,3 +62,35 @@ Test(store, a_key_has_one_value_of_each_kind)
     cr_expect_eq(store_find(&store, &OTHER_COUNTERS, 7), &disposals[1]);
     store_free(&store);
 }
+
+static void begin_job(Store *store)
+{
+    store_begin_job(store);
+    store_begin_scene(store);
+}
+
+Test(store, among_jobs_keeps_only_what_two_of_them_have_used)
+{
+    enum { SHARED, ONCE, RECURRING };
+    Store store = {0};
+    int disposals[3] = {0};
+    begin_job(&store);
+    for (uint64_t i = 0; i < 3; i++) {
+        store_add(&store, &COUNTERS, i + 1, &disposals[i], 1);
+    }
+    store_begin_scene(&store);
+    store_trim(&store, MEGABYTE);
+    cr_expect_arr_eq(disposals, ((int[]){0, 0, 0}), sizeof disposals, "a job's frames share all");
+
+    begin_job(&store);
+    store_find(&store, &COUNTERS, SHARED + 1);
+    store_trim(&store, MEGABYTE);
+    cr_expect_arr_eq(disposals, ((int[]){0, 1, 1}), sizeof disposals);
+
+    begin_job(&store);
+    store_add(&store, &COUNTERS, RECURRING + 1, &disposals[RECURRING], 1);
+    begin_job(&store);
+    store_trim(&store, MEGABYTE);
+    cr_expect_arr_eq(disposals, ((int[]){0, 1, 1}), sizeof disposals);
+    store_free(&store);
+}

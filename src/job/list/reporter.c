@@ -127,6 +127,17 @@ void reporter_discard(Reporter *reporter)
     discard(&reporter->stats);
 }
 
+/* The summary must not be what is cut from the end of the library's message. */
+static void make_room_for_summary(char *error_text)
+{
+    char *line_end = strlen(error_text) > ERROR_TEXT_BYTES / 2
+                         ? memrchr(error_text, '\n', ERROR_TEXT_BYTES / 2)
+                         : NULL;
+    if (line_end) {
+        line_end[1] = '\0';
+    }
+}
+
 bool reporter_conclude(const Reporter *reporter, Error *error)
 {
     uint64_t fresh = reporter->done - reporter->failed - reporter->skipped;
@@ -144,6 +155,7 @@ bool reporter_conclude(const Reporter *reporter, Error *error)
     if (reporter->failed > 0) {
         text_append(&words, "; %ju failed: ", (uintmax_t)reporter->failed);
         append_failures(&words, "job", reporter->first_failures, reporter->failed);
+        make_room_for_summary(reporter->list->callbacks->error_text);
         error_set(error, STATUS_BAD_SCENE, "%s", words.items);
     } else {
         log_info("%s", words.items);

@@ -24,6 +24,7 @@ typedef struct {
     bool (*sort)(Device *device, Pairs pairs, Pairs spare, int key_bits);
     void (*run_step)(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
     void (*run_pass)(Device *device, Pass pass, const Wave *wave);
+    void (*develop)(Device *device, const Development *work);
     bool (*wave_has_drained)(Device *device, const Wave *wave, uint32_t round);
     void (*finish)(Device *device);
     bool (*recover)(Device *device);
@@ -46,6 +47,7 @@ typedef struct {
 struct Device {
     const Backend *backend;
     void *state; /* the back end's own */
+    int card;    /* its index, or NO_CARD */
     char name[32];
     char description[256];
     DeviceTuning tuning;
@@ -71,6 +73,11 @@ CudaPresence cuda_find_cards(int *count, Error *error);
 
 bool cuda_open(Device *device, int index, Error *error);
 void cuda_describe(int index, DeviceInfo *info);
+
+/* For card_buffer.h. The first two give NULL, or what went wrong. */
+const char *cuda_allocate_unowned(int card, size_t bytes, void **memory);
+const char *cuda_read_unowned(int card, void *target, const void *source, size_t bytes);
+void cuda_release_unowned(int card, void *memory);
 
 #ifdef __cplusplus
 }

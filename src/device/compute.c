@@ -179,6 +179,13 @@ void device_run_pass(Device *device, Pass pass, const Wave *wave)
     }
 }
 
+void device_develop(Device *device, const Development *work)
+{
+    if (!device_has_failed(device)) {
+        device->backend->develop(device, work);
+    }
+}
+
 void device_begin_batch(Device *device, const Wave *wave)
 {
     if (!device_has_failed(device)) {

@@ -10,6 +10,7 @@
 
 #include <stdint.h>
 
+#include "kernels/film/development.h"
 #include "kernels/grid/build.h"
 #include "kernels/wavefront/passes.h"
 #include "kernels/wavefront/wave.h"
@@ -58,6 +59,7 @@ void device_sort(Device *device, Pairs *pairs, uint32_t last_place);
 
 void device_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
 void device_run_pass(Device *device, Pass pass, const Wave *wave);
+void device_develop(Device *device, const Development *work);
 
 /* Readies a wave for its batch: none of its paths has started. */
 void device_begin_batch(Device *device, const Wave *wave);

@@ -91,6 +91,11 @@ const char *device_name(const Device *device)
     return device->name;
 }
 
+int device_card(const Device *device)
+{
+    return device->card;
+}
+
 const char *device_description(const Device *device)
 {
     return device->description;

@@ -43,13 +43,18 @@ bool device_end_watch(Device *device);
 /* "cpu" or "cuda:0", as --device takes it. */
 const char *device_name(const Device *device);
 
+enum { NO_CARD = -1 };
+
+/* Its index, or NO_CARD for the CPU. */
+int device_card(const Device *device);
+
 /* "2 threads" or "NVIDIA H200". */
 const char *device_description(const Device *device);
 
 size_t device_bytes_in_use(const Device *device);
 size_t device_peak_bytes(const Device *device);
 
-/* Fills a buffer that the calling program holds on a card, from host memory, and waits. If the
+/* Fills a buffer that the calling program holds on a card, from any memory, and waits. If the
  * target is no such buffer, or the device is the CPU, the error is STATUS_BAD_COMMAND and the
  * device is unharmed. */
 bool device_copy_to_caller(Device *device, void *target, const void *source, size_t bytes,

@@ -145,3 +145,25 @@ bool film_layer(const FilmSettings *settings, size_t index, FilmLayer *layer)
     }
     return layers_seen > index;
 }
+
+bool film_channel_span(const FilmSettings *settings, size_t index, ChannelSpan *span)
+{
+    const Group *previous = NULL;
+    size_t seen = 0;
+    *span = (ChannelSpan){0};
+    for (const Group *group = GROUPS; group < GROUPS + COUNT_OF(GROUPS); group++) {
+        uint32_t size = (uint32_t)group_size(group, settings);
+        if (size == 0) {
+            continue;
+        }
+        bool starts_layer = previous && strcmp(group->layer, previous->layer) != 0;
+        *span = (ChannelSpan){span->layer + starts_layer,
+                              starts_layer ? 0 : span->offset + span->count, group->source,
+                              (uint32_t)group->first_component, size};
+        if (seen++ == index) {
+            return true;
+        }
+        previous = group;
+    }
+    return false;
+}

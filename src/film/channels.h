@@ -5,33 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "kernels/film/development.h"
 #include "src/film/film.h"
 
 /* Every film has these, at these indices. */
 enum { CHANNEL_R, CHANNEL_G, CHANNEL_B, CHANNEL_A };
-
-typedef enum {
-    CHANNEL_FROM_IMAGE, /* the denoised plane if there is one, else the radiance */
-    CHANNEL_FROM_RADIANCE,
-    CHANNEL_FROM_COVERAGE,
-    CHANNEL_FROM_ALBEDO,
-    CHANNEL_FROM_NORMAL,
-    CHANNEL_FROM_DEPTH,
-    CHANNEL_FROM_POSITION,
-    CHANNEL_FROM_UV,
-    CHANNEL_FROM_FIRST_SURFACE,
-    CHANNEL_FROM_FLOW,
-    CHANNEL_FROM_EMISSION,
-    CHANNEL_FROM_DIRECT,
-    CHANNEL_FROM_INDIRECT,
-    CHANNEL_FROM_VARIANCE,
-    CHANNEL_FROM_SAMPLES,
-    CHANNEL_FROM_OBJECT_MATTE,
-    CHANNEL_FROM_MATERIAL_MATTE,
-    CHANNEL_FROM_BINS,
-    CHANNEL_FROM_CATCHER,         /* the means of the sums of kernels/film/catcher.h, */
-    CHANNEL_FROM_CATCHER_SQUARES, /* and of their squares */
-} ChannelSource;
 
 typedef enum {
     MERGE_MEAN, /* weighted by the shards' samples */
@@ -75,6 +53,21 @@ typedef struct {
 
 /* False if the index is past the last layer. */
 bool film_layer(const FilmSettings *settings, size_t index, FilmLayer *layer);
+
+/* The channels of a layer that come from one source. */
+typedef struct {
+    size_t layer;     /* its index */
+    uint32_t offset;  /* among the layer's channels */
+    ChannelSource source;
+    uint32_t first_component;
+    uint32_t count;
+} ChannelSpan;
+
+/* False if the index is past the last span. */
+bool film_channel_span(const FilmSettings *settings, size_t index, ChannelSpan *span);
+
+/* What developing reads of a film, but for its planes and scalars, which are left zero. */
+Undeveloped film_layout(const FilmSettings *settings);
 
 /* Fills `values` with the window's pixels, row by row from the top, each with these channels. */
 void film_develop_pixels(const Film *film, const Channel *channels, size_t channel_count,

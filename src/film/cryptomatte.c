@@ -40,26 +40,6 @@ uint32_t matte_id(const char *name)
     return exponent == 0 || exponent == 255 ? hash ^ 1u << 23 : hash;
 }
 
-static bool outranks(MatteShare a, MatteShare b)
-{
-    return a.samples != b.samples ? a.samples > b.samples : a.id < b.id;
-}
-
-MatteShare matte_ranked(const Matte *matte, int rank)
-{
-    const MatteShare *shares = matte->shares;
-    for (int i = 0; i < MATTE_SLOTS && shares[i].id != 0; i++) {
-        int ahead = 0;
-        for (int j = 0; j < MATTE_SLOTS && shares[j].id != 0; j++) {
-            ahead += outranks(shares[j], shares[i]);
-        }
-        if (ahead == rank) {
-            return shares[i];
-        }
-    }
-    return (MatteShare){0};
-}
-
 static char *manifest_of(const char *const *names, size_t count)
 {
     Text text = {0};

@@ -10,8 +10,5 @@
 /* The bits of the float that stands for a name. They are never 0. */
 uint32_t matte_id(const char *name);
 
-/* Rank 0 covers the most, and of equals the lower id comes first. Past the last, it is zeroed. */
-MatteShare matte_ranked(const Matte *matte, int rank);
-
 /* Adds the attributes that describe one kind of matte, with the manifest of these names. */
 void matte_describe(FilmAttributes *attributes, int kind, const char *const *names, size_t count);

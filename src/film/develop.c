@@ -1,114 +1,73 @@
-/* From a film's planes to the values of a channel. */
-#include <float.h>
-#include <math.h>
+/* Develops a film that is on the host. */
+#include "kernels/film/develop.h"
 
 #include "src/base/memory.h"
 #include "src/base/runtime.h"
 #include "src/film/channels.h"
-#include "src/film/cryptomatte.h"
-#include "src/film/shadows.h"
 
 static const double LARGEST_HALF = 65504;
 
-static double variance_of_mean(const Film *film, size_t place, int component, double samples)
+Undeveloped film_layout(const FilmSettings *settings)
 {
-    const FilmSettings *settings = &film->settings;
-    PixelShadow shadow = film_shadow(film, place);
-    double sum = film->sums[3 * place + component] +
-                 shadow_term(settings, shadow, CHANNEL_FROM_RADIANCE, component);
-    double squares = film->squares[place].sums[component] +
-                     shadow_term(settings, shadow, CHANNEL_FROM_VARIANCE, component);
-    double spread = squares - sum * sum / samples;
-    return samples > 1 ? fmax(spread, 0) / (samples * (samples - 1)) : 0;
+    Window region = film_region(settings);
+    Window window = film_window(settings);
+    return (Undeveloped){
+        .region_width = region.width,
+        .region_height = region.height,
+        .window = {window.x - region.x, window.y - region.y, window.width, window.height},
+        .is_transparent = settings->transparent,
+        .bin_count = settings->bins.count};
 }
 
-static double matte_value(const Matte *matte, int component, double samples)
+#define AS_COPIED_PLANE(Type, name) .name = film->name,
+
+static Undeveloped undeveloped(const Film *film)
 {
-    MatteShare share = matte_ranked(matte, component / 2);
-    return component % 2 == 0 ? (double)bits_float(share.id) : share.samples / samples;
+    Undeveloped sums = film_layout(&film->settings);
+    sums.planes = (FilmPlanes){FILM_PLANES(AS_COPIED_PLANE)};
+    sums.samples = film->samples;
+    sums.bin_unit = film->bin_unit;
+    sums.denoised = film->denoised;
+    sums.denoised_darkness = film->denoised_darkness;
+    return sums;
 }
 
-/* `pixel` counts in the window, and `place` in the planes. */
-static double shadow_in(const Film *film, const Channel *channel, size_t pixel, size_t place)
+static bool holds_channel(ChannelSpan span, const Channel *channel)
 {
-    PixelShadow shadow = film_shadow(film, place);
-    if (film->denoised_ratios &&
-        (channel->source == CHANNEL_FROM_IMAGE || channel->source == CHANNEL_FROM_COVERAGE)) {
-        shadow.ratio = (double)film->denoised_ratios[pixel];
+    return span.source == channel->source &&
+           (uint32_t)channel->component - span.first_component < span.count;
+}
+
+static void copy_developed_row(const Film *film, const Channel *channel, uint32_t y, double largest,
+                               float *values)
+{
+    ChannelSpan span;
+    size_t index = 0;
+    while (film_channel_span(&film->settings, index, &span) && !holds_channel(span, channel)) {
+        index++;
     }
-    return shadow_term(&film->settings, shadow, channel->source, channel->component);
-}
-
-static double pixel_value(const Film *film, const Channel *channel, size_t place, double shadow)
-{
-    double samples = film->tallies ? film->tallies[place].samples : film->samples;
-    int component = channel->component;
-    switch (channel->source) {
-    case CHANNEL_FROM_IMAGE:
-    case CHANNEL_FROM_RADIANCE:
-        return (film->sums[3 * place + component] + shadow) / samples;
-    case CHANNEL_FROM_COVERAGE:
-        return film->escapes ? fmax(1 - (film->escapes[place] + shadow) / samples, 0) : 1;
-    case CHANNEL_FROM_ALBEDO:
-        return film->guides[6 * place + component] / samples;
-    case CHANNEL_FROM_NORMAL:
-        return film->guides[6 * place + 3 + component] / samples;
-    case CHANNEL_FROM_DEPTH:
-        return (double)film->centers[place].depth;
-    case CHANNEL_FROM_POSITION:
-        return (double)film->centers[place].position[component];
-    case CHANNEL_FROM_UV:
-        return (double)film->centers[place].uv[component];
-    case CHANNEL_FROM_FIRST_SURFACE:
-        return (double)film->first_surfaces[FIRST_SURFACE_VALUES * place + component];
-    case CHANNEL_FROM_FLOW:
-        return (double)film->flows[FLOW_VALUES * place + component];
-    case CHANNEL_FROM_EMISSION:
-        return (film->layers[3 * (LAYER_COUNT * place + LAYER_EMISSION) + component] + shadow) /
-               samples;
-    case CHANNEL_FROM_DIRECT:
-        return film->layers[3 * (LAYER_COUNT * place + LAYER_DIRECT) + component] / samples;
-    case CHANNEL_FROM_INDIRECT:
-        return film->layers[3 * (LAYER_COUNT * place + LAYER_INDIRECT) + component] / samples;
-    case CHANNEL_FROM_VARIANCE:
-        return variance_of_mean(film, place, component, samples);
-    case CHANNEL_FROM_SAMPLES:
-        return samples;
-    case CHANNEL_FROM_OBJECT_MATTE:
-        return matte_value(&film->mattes[MATTE_KINDS * place + MATTE_OBJECT], component, samples);
-    case CHANNEL_FROM_MATERIAL_MATTE:
-        return matte_value(&film->mattes[MATTE_KINDS * place + MATTE_MATERIAL], component, samples);
-    case CHANNEL_FROM_BINS:
-        return (double)film->bins[3 * place * (film->settings.bins.count + 1) + component] *
-               film->bin_unit / samples;
-    case CHANNEL_FROM_CATCHER:
-        return film->catcher[CATCHER_SUMS * place + component] / samples;
-    case CHANNEL_FROM_CATCHER_SQUARES:
-        return film->catcher_squares[CATCHER_SQUARES * place + component] / samples;
+    FilmLayer layer;
+    film_layer(&film->settings, span.layer, &layer);
+    size_t width = film_window(&film->settings).width;
+    const float *row = film->developed[span.layer] + y * width * layer.channel_count + span.offset +
+                       ((uint32_t)channel->component - span.first_component);
+    for (size_t x = 0; x < width; x++) {
+        values[x] = saturate_to((double)row[x * layer.channel_count], largest);
     }
-    return 0;
-}
-
-static float saturate(double value, double largest)
-{
-    if (fabs(value) <= largest) {
-        return (float)value;
-    }
-    return isnan(value) ? 0 : (float)copysign(largest, value);
 }
 
 void film_develop_row(const Film *film, const Channel *channel, uint32_t y, float *values)
 {
-    Window window = film_window(&film->settings);
-    size_t first = film_row_start(&film->settings, y);
-    bool is_denoised = film->denoised && channel->source == CHANNEL_FROM_IMAGE;
     double largest = channel->is_half ? LARGEST_HALF : (double)FLT_MAX;
-    for (size_t x = 0; x < window.width; x++) {
-        size_t pixel = (size_t)y * window.width + x;
-        double shadow = film->settings.has_catcher ? shadow_in(film, channel, pixel, first + x) : 0;
-        double value = is_denoised ? (double)film->denoised[3 * pixel + channel->component]
-                                   : pixel_value(film, channel, first + x, shadow);
-        values[x] = saturate(value, largest);
+    if (film->developed) {
+        copy_developed_row(film, channel, y, largest, values);
+        return;
+    }
+    Undeveloped sums = undeveloped(film);
+    for (uint32_t x = 0; x < sums.window.width; x++) {
+        WindowPixel pixel = {0, x, y};
+        values[x] =
+            saturate_to(developed_value(&sums, channel->source, channel->component, pixel), largest);
     }
 }
 

@@ -119,16 +119,16 @@ Film film_of_view(const Film *film, uint32_t view)
     Window window = film_window(&film->settings);
     size_t first_shown = (size_t)view * window.width * window.height;
     part.denoised = film->denoised ? film->denoised + 3 * first_shown : NULL;
-    part.denoised_ratios = film->denoised_ratios ? film->denoised_ratios + first_shown : NULL;
+    part.denoised_darkness = film->denoised_darkness ? film->denoised_darkness + 3 * first_shown : NULL;
     return part;
 }
 
 void film_drop_denoised(Film *film)
 {
     release(film->denoised);
-    release(film->denoised_ratios);
+    release(film->denoised_darkness);
     film->denoised = NULL;
-    film->denoised_ratios = NULL;
+    film->denoised_darkness = NULL;
 }
 
 void film_free(Film *film)

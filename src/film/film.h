@@ -17,7 +17,10 @@ typedef struct {
     /* Red, green and blue for each pixel of the window, or NULL. If it is there, it is developed as
      * R, G and B. Whoever denoises allocates it, and film_free frees it. */
     float *denoised;
-    float *denoised_ratios; /* likewise one a pixel, in place of each shadow_ratio */
+    float *denoised_darkness; /* likewise, of the shadows on catchers */
+
+    /* NULL; or, in place of all those planes, the finished array of each FilmLayer of one view. */
+    const float *const *developed;
 } Film;
 
 /* The pixels of the image. */

@@ -315,6 +315,11 @@ bool renderer_read_film(Renderer *renderer, Film *film, Error *error)
     return device_finish(renderer->device, error);
 }
 
+Developer renderer_developer(Renderer *renderer, const FilmSettings *settings)
+{
+    return developer_begin(renderer->device, &renderer->film, settings, renderer->samples);
+}
+
 bool renderer_restore_film(Renderer *renderer, const Film *film, Error *error)
 {
     device_film_write(&renderer->film, renderer->device, film);

@@ -8,6 +8,7 @@
 #include "src/compile/scene.h"
 #include "src/device/device.h"
 #include "src/film/film.h"
+#include "src/render/developer.h"
 #include "src/render/trace_stats.h"
 #include "src/render/waves.h"
 
@@ -42,7 +43,10 @@ uint32_t renderer_samples(const Renderer *renderer);
 /* Copies the buffers and scalars so far into a film that fits the scene's settings. */
 bool renderer_read_film(Renderer *renderer, Film *film, Error *error);
 
-/* The reverse, once the same scene is loaded. Adding the samples that remain then gives, bit for
+/* For the film so far, which has these settings. */
+Developer renderer_developer(Renderer *renderer, const FilmSettings *settings);
+
+/* The reverse of renderer_read_film, once the same scene is loaded. Adding the samples that remain then gives, bit for
  * bit, what an unbroken render would. */
 bool renderer_restore_film(Renderer *renderer, const Film *film, Error *error);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "kernels/film/develop.h"
 #include "src/base/memory.h"
 #include "src/device/backend.h"
 #include "src/device/cpu/grid_build.h"
@@ -59,6 +60,15 @@ static void cpu_zero(Device *device, uint32_t stream, void *memory, size_t bytes
     memset(memory, 0, bytes);
 }
 
+static void cpu_develop(Device *device, const Development *work)
+{
+    uint32_t count = work->view_count * work->width * work->height;
+#pragma omp parallel for num_threads(device->tuning.waves)
+    for (uint32_t i = 0; i < count; i++) {
+        develop_pixel(work, i);
+    }
+}
+
 static bool cpu_wave_has_drained(Device *device, const Wave *wave, uint32_t round)
 {
     (void)device;
@@ -90,6 +100,7 @@ static const Backend cpu_backend = {
     .sort = cpu_sort,
     .run_step = cpu_run_step,
     .run_pass = cpu_run_pass,
+    .develop = cpu_develop,
     .wave_has_drained = cpu_wave_has_drained,
     .finish = cpu_do_nothing,
     .recover = cpu_recover,
@@ -100,6 +111,7 @@ void cpu_open(Device *device, int threads)
 {
     threads = threads > 0 ? threads : omp_get_max_threads();
     device->backend = &cpu_backend;
+    device->card = NO_CARD;
     /* Large exit boxes would take a CPU longer to find than they save in most renders. */
     device->tuning = (DeviceTuning){
         .waves = threads,

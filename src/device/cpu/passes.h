@@ -2,7 +2,10 @@
  * over several files, so that an edit recompiles few of them. */
 #pragma once
 
-#include "src/device/backend.h"
+#include "kernels/wavefront/passes.h"
+#include "kernels/wavefront/wave.h"
+
+typedef struct Device Device;
 
 #define DECLARE_PASS(name, size, work) void cpu_pass_##name(const Wave *wave);
 WAVE_PASSES(DECLARE_PASS)

@@ -124,6 +124,7 @@ static const Backend cuda_backend = {
     cuda_sort,
     cuda_run_step,
     cuda_run_pass,
+    cuda_develop,
     cuda_wave_has_drained,
     cuda_finish,
     cuda_recover,
@@ -184,8 +185,6 @@ static void check_code_fits(Device *device, const cudaDeviceProp &card)
     }
 }
 
-#define DRIVER_FUNCTION(card, name) (decltype(&name))dlsym((card)->driver, #name)
-
 /* The runtime has loaded the driver already. Linking to it would keep the program from starting on
  * a machine that has none. */
 static Card *create_card(int index)
@@ -197,8 +196,8 @@ static Card *create_card(int index)
         release(card);
         return nullptr;
     }
-    card->get_context = DRIVER_FUNCTION(card, cuCtxGetCurrent);
-    card->set_context = DRIVER_FUNCTION(card, cuCtxSetCurrent);
+    card->get_context = DRIVER_FUNCTION(card->driver, cuCtxGetCurrent);
+    card->set_context = DRIVER_FUNCTION(card->driver, cuCtxSetCurrent);
     return card;
 }
 
@@ -206,8 +205,8 @@ static Card *create_card(int index)
  * flags. */
 static bool is_context_unclaimed(const Card *card)
 {
-    auto get_device = DRIVER_FUNCTION(card, cuDeviceGet);
-    auto get_state = DRIVER_FUNCTION(card, cuDevicePrimaryCtxGetState);
+    auto get_device = DRIVER_FUNCTION(card->driver, cuDeviceGet);
+    auto get_state = DRIVER_FUNCTION(card->driver, cuDevicePrimaryCtxGetState);
     CUdevice handle = 0;
     unsigned flags = 0;
     int is_active = 0;
@@ -224,6 +223,7 @@ bool cuda_open(Device *device, int index, Error *error)
     }
     device->backend = &cuda_backend;
     device->state = card;
+    device->card = index;
     snprintf(device->name, sizeof device->name, "cuda:%d", index);
     card->has_set_flags = is_context_unclaimed(card);
     CardScope scope(device);

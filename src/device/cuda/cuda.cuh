@@ -38,6 +38,8 @@ bool cuda_check(Device *device, cudaError_t result, const char *call);
 
 #define CHECK(device, call) cuda_check(device, call, #call)
 
+#define DRIVER_FUNCTION(driver, name) ((decltype(&name))dlsym(driver, #name))
+
 inline Card *card_of(const Device *device)
 {
     return (Card *)device->state;
@@ -76,6 +78,7 @@ void cuda_scan(Device *device, uint64_t *values, uint32_t count);
 bool cuda_sort(Device *device, Pairs pairs, Pairs spare, int key_bits);
 void cuda_run_step(Device *device, BuildStep step, const GridBuild *build, uint32_t count);
 void cuda_run_pass(Device *device, Pass pass, const Wave *wave);
+void cuda_develop(Device *device, const Development *work);
 void cuda_trace(Device *device, Pass pass, const Wave *wave);
 void cuda_sort_paths(Device *device, const Wave *wave);
 void cuda_splat(Device *device, const Wave *wave);

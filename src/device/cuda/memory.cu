@@ -106,7 +106,7 @@ bool cuda_copy_to_caller(Device *device, void *target, const void *source, size_
         return fail(error, STATUS_BAD_COMMAND, "the buffer is not in a card's memory");
     }
     CHECK(device, cudaSetDevice(holder));
-    cudaError_t result = cudaMemcpy(target, source, bytes, cudaMemcpyHostToDevice);
+    cudaError_t result = cudaMemcpy(target, source, bytes, cudaMemcpyDefault);
     if (result == cudaErrorInvalidValue) {
         cudaGetLastError();
         return fail(error, STATUS_BAD_COMMAND, "the buffer on the card cannot take %zu bytes",

@@ -6,7 +6,7 @@
 
 #include "src/base/memory.h"
 #include "src/base/runtime.h"
-#include "src/film/shadows.h"
+#include "kernels/film/shadow_term.h"
 #include "src/output/exr/input.h"
 
 /* Some rows of a shard, with a plane for each of its channels. */
@@ -159,17 +159,17 @@ static void remove_shadow(Film *film, const Band *band, size_t pixel)
               film->squares ? CATCHER_SQUARES : 0);
     PixelShadow shadow = shadow_of_sums(sums, film->squares ? squares : NULL);
     if (film->escapes) {
-        take_from(&film->escapes[place], shadow_term(settings, shadow, CHANNEL_FROM_COVERAGE, 0));
+        take_from(&film->escapes[place], shadow_term(settings->transparent, shadow, CHANNEL_FROM_COVERAGE, 0));
     }
     for (int i = 0; i < 3; i++) {
-        take_from(&film->sums[3 * place + i], shadow_term(settings, shadow, CHANNEL_FROM_IMAGE, i));
+        take_from(&film->sums[3 * place + i], shadow_term(settings->transparent, shadow, CHANNEL_FROM_IMAGE, i));
         if (film->layers) {
             take_from(&film->layers[3 * (LAYER_COUNT * place + LAYER_EMISSION) + i],
-                      shadow_term(settings, shadow, CHANNEL_FROM_EMISSION, i));
+                      shadow_term(settings->transparent, shadow, CHANNEL_FROM_EMISSION, i));
         }
         if (film->squares) {
             take_from(&film->squares[place].sums[i],
-                      shadow_term(settings, shadow, CHANNEL_FROM_VARIANCE, i));
+                      shadow_term(settings->transparent, shadow, CHANNEL_FROM_VARIANCE, i));
         }
     }
 }

@@ -1,20 +1,24 @@
-#include "src/film/shadows.h"
+/* What the shadows on catchers add to a film's other sums when it is developed. */
+#pragma once
 
-PixelShadow shadow_of_sums(const double *sums, const double *squares)
-{
-    return (PixelShadow){sums, squares, sums ? shadow_ratio(sums) : 1};
-}
+#include "kernels/film/development.h"
 
-PixelShadow film_shadow(const Film *film, size_t place)
+/* One pixel's entries in the planes of catcher.h. */
+typedef struct {
+    const double *sums;    /* NULL if the scene has no catcher */
+    const double *squares; /* NULL without the variance */
+    double ratio;
+} PixelShadow;
+
+DEVICE PixelShadow shadow_of_sums(const double *sums, const double *squares)
 {
-    return shadow_of_sums(film->catcher ? film->catcher + CATCHER_SUMS * place : NULL,
-                          film->catcher_squares ? film->catcher_squares + CATCHER_SQUARES * place
-                                                : NULL);
+    PixelShadow shadow = {sums, squares, sums ? shadow_ratio(sums) : 1};
+    return shadow;
 }
 
 /* The variance of a ratio of sums, by the delta method: to first order, a sample adds its backdrop
  * times the ratio, and moves the ratio by (received - ratio x bare) / the sum of the bare light. */
-static double squared_samples(PixelShadow shadow, int component)
+DEVICE double squared_samples(PixelShadow shadow, int component)
 {
     const double *squares = shadow.squares;
     double ratio = shadow.ratio;
@@ -28,10 +32,12 @@ static double squared_samples(PixelShadow shadow, int component)
     return of_backdrop + gain * gain * residuals;
 }
 
-double shadow_term(const FilmSettings *settings, PixelShadow shadow, ChannelSource source,
+/* The term for the sum that a source is developed from: for the coverage that is the escapes, and
+ * for the variance the squares. It is 0 for the sources that shadows leave alone. */
+DEVICE double shadow_term(bool is_transparent, PixelShadow shadow, ChannelSource source,
                    int component)
 {
-    if (!shadow.sums || settings->transparent != (source == CHANNEL_FROM_COVERAGE)) {
+    if (!shadow.sums || is_transparent != (source == CHANNEL_FROM_COVERAGE)) {
         return 0;
     }
     switch (source) {

@@ -1,6 +1,8 @@
 /* From a film's planes to the values of its channels. The host and a card give the same bits. */
 #pragma once
 
+#include <float.h>
+
 #include "kernels/film/denoiser_margin.h"
 #include "kernels/film/shadow_term.h"
 
@@ -121,7 +123,8 @@ DEVICE double value_of_sums(const Undeveloped *film, ChannelSource source, int c
     case CHANNEL_FROM_OBJECT_MATTE:
         return matte_value(&planes->mattes[MATTE_KINDS * place + MATTE_OBJECT], component, samples);
     case CHANNEL_FROM_MATERIAL_MATTE:
-        return matte_value(&planes->mattes[MATTE_KINDS * place + MATTE_MATERIAL], component, samples);
+        return matte_value(&planes->mattes[MATTE_KINDS * place + MATTE_MATERIAL], component,
+                           samples);
     case CHANNEL_FROM_BINS:
         return (double)planes->bins[3 * place * (film->bin_count + 1) + component] *
                film->bin_unit / samples;

@@ -24,7 +24,7 @@ typedef enum {
     CHANNEL_FROM_BINS,
     CHANNEL_FROM_CATCHER,         /* the means of the sums of kernels/film/catcher.h, */
     CHANNEL_FROM_CATCHER_SQUARES, /* and of their squares */
-    CHANNEL_FROM_DARKNESS, /* of the shadows on catchers, as a grey; only for the denoiser */
+    CHANNEL_FROM_DARKNESS,        /* of the shadows on catchers, as a grey; only for the denoiser */
 } ChannelSource;
 
 /* A film's planes, with what it takes to read them. */

@@ -35,7 +35,7 @@ DEVICE double squared_samples(PixelShadow shadow, int component)
 /* The term for the sum that a source is developed from: for the coverage that is the escapes, and
  * for the variance the squares. It is 0 for the sources that shadows leave alone. */
 DEVICE double shadow_term(bool is_transparent, PixelShadow shadow, ChannelSource source,
-                   int component)
+                          int component)
 {
     if (!shadow.sums || is_transparent != (source == CHANNEL_FROM_COVERAGE)) {
         return 0;

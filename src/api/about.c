@@ -2,12 +2,14 @@
 #include <string.h>
 
 #include "src/api/renderer.h"
+#include "src/base/path.h"
 #include "src/base/printable.h"
 #include "src/base/version.h"
 #include "src/description/describe.h"
 #include "src/import/model.h"
 #include "src/output/image.h"
 #include "src/output/staged_file.h"
+#include "src/output/transforms.h"
 
 const char *render_version(void)
 {
@@ -21,7 +23,7 @@ const char *render_mesh_suffix(size_t index)
 
 bool render_can_write(const char *path)
 {
-    return path && image_name_is_known(path);
+    return path && (image_name_is_known(path) || path_has_suffix(path, TRANSFORMS_SUFFIX));
 }
 
 void render_abandon_files(void)

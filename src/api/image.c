@@ -2,36 +2,41 @@
 
 #include "src/api/renderer.h"
 #include "src/api/request.h"
-#include "src/film/channels.h"
+#include "src/job/result_files.h"
 
 void render_image_free(render_image *image)
 {
     if (image) {
-        heap_clear(&image->result.heap);
+        result_clear(&image->result);
         heap_release(image);
     }
 }
 
 size_t render_image_width(const render_image *image)
 {
-    return image ? film_window(&image->result.film.settings).width : 0;
+    return image ? film_window(&image->result.settings).width : 0;
 }
 
 size_t render_image_height(const render_image *image)
 {
-    return image ? film_window(&image->result.film.settings).height : 0;
+    return image ? film_window(&image->result.settings).height : 0;
 }
 
 const char *render_image_layer(const render_image *image, size_t index)
 {
     FilmLayer layer;
-    return image && film_layer(&image->result.film.settings, index, &layer) ? layer.name : NULL;
+    return image && film_layer(&image->result.settings, index, &layer) ? layer.name : NULL;
 }
 
-static bool find_layer(const render_image *image, const char *name, FilmLayer *layer)
+size_t render_image_views(const render_image *image)
 {
-    for (size_t i = 0; image && name && film_layer(&image->result.film.settings, i, layer); i++) {
-        if (strcmp(layer->name, name) == 0) {
+    return image ? image->result.view_count : 0;
+}
+
+static bool find_layer(const render_image *image, const char *name, size_t *index)
+{
+    for (*index = 0; name && render_image_layer(image, *index); ++*index) {
+        if (strcmp(render_image_layer(image, *index), name) == 0) {
             return true;
         }
     }
@@ -40,8 +45,37 @@ static bool find_layer(const render_image *image, const char *name, FilmLayer *l
 
 size_t render_image_channels(const render_image *image, const char *layer)
 {
+    size_t index = 0;
     FilmLayer found;
-    return find_layer(image, layer, &found) ? found.channel_count : 0;
+    return find_layer(image, layer, &index) && film_layer(&image->result.settings, index, &found)
+               ? found.channel_count
+               : 0;
+}
+
+int render_image_card(const render_image *image)
+{
+    return image && image->result.on_card.data ? image->result.on_card.card : -1;
+}
+
+const float *render_image_pixels(const render_image *image, const char *layer)
+{
+    size_t index = 0;
+    return find_layer(image, layer, &index) ? result_layer(&image->result, index) : NULL;
+}
+
+bool render_image_camera(const render_image *image, size_t view, double camera_to_world[16],
+                         double intrinsics[4])
+{
+    if (view >= render_image_views(image) || !camera_to_world || !intrinsics) {
+        return false;
+    }
+    Film film = {.settings = image->result.settings};
+    Image whole = image->result.views[view].image;
+    whole.film = &film;
+    ImageCamera camera = image_cropped_camera(&whole);
+    memcpy(camera_to_world, camera.to_world, sizeof camera.to_world);
+    memcpy(intrinsics, camera.intrinsics, sizeof camera.intrinsics);
+    return true;
 }
 
 const char *render_image_stats(const render_image *image)
@@ -75,29 +109,15 @@ static bool fail_no_layer(const Arguments *arguments, Error *error)
     return false;
 }
 
-/* At full precision, whatever the film asks of an EXR. */
-static void develop_layer(const Film *film, FilmLayer layer, float *pixels)
-{
-    Channel *channels = allocate(layer.channel_count, sizeof *channels);
-    for (size_t i = 0; i < layer.channel_count; i++) {
-        channels[i] = film_channel(&film->settings, layer.first_channel + i);
-        channels[i].is_half = false;
-    }
-    film_develop_pixels(film, channels, layer.channel_count, pixels);
-    release(channels);
-}
-
-static bool read_onto_card(const Arguments *arguments, FilmLayer layer, size_t count, Error *error)
+static bool read_onto_card(const Arguments *arguments, const float *pixels, size_t count,
+                           Error *error)
 {
     Workspace *workspace = &arguments->renderer->workspace;
     if (!workspace_start_device(workspace, error) || !workspace_need_renderer(workspace, error)) {
         return false;
     }
-    float *pixels = allocate(count, sizeof *pixels);
-    develop_layer(&arguments->image->result.film, layer, pixels);
     bool is_copied = device_copy_to_caller(workspace->device, arguments->pixels, pixels,
                                            count * sizeof *pixels, error);
-    release(pixels);
     workspace_recover(workspace);
     return is_copied;
 }
@@ -105,22 +125,21 @@ static bool read_onto_card(const Arguments *arguments, FilmLayer layer, size_t c
 static bool read_layer(void *argument, Error *error)
 {
     const Arguments *arguments = argument;
-    const render_image *image = arguments->image;
-    FilmLayer layer;
-    if (!find_layer(image, arguments->name, &layer)) {
+    size_t layer = 0;
+    if (!find_layer(arguments->image, arguments->name, &layer)) {
         return check_has_image(arguments, error) && fail_no_layer(arguments, error);
     }
-    size_t count = render_image_width(image) * render_image_height(image) * layer.channel_count;
+    const Result *result = &arguments->image->result;
+    size_t count = result->view_count * result_view_floats(result, layer);
     size_t room = arguments->pixels ? arguments->count : 0;
     if (room < count) {
         return fail(error, STATUS_BAD_COMMAND, "'%s' has %zu floats, but there is room for %zu",
-                    layer.name, count, room);
+                    arguments->name, count, room);
     }
-    if (arguments->memory == RENDER_ON_CARD) {
-        return read_onto_card(arguments, layer, count, error);
-    }
-    develop_layer(&image->result.film, layer, arguments->pixels);
-    return true;
+    const float *pixels = result_layer(result, layer);
+    return arguments->memory == RENDER_ON_CARD
+               ? read_onto_card(arguments, pixels, count, error)
+               : result_read(result, arguments->pixels, pixels, count, error);
 }
 
 render_status render_read_layer(render_renderer *renderer, const render_image *image,
@@ -134,8 +153,8 @@ render_status render_read_layer(render_renderer *renderer, const render_image *i
 static bool save_image(void *argument, Error *error)
 {
     const Arguments *arguments = argument;
-    return check_has_image(arguments, error) && check_image_name(arguments->name, error) &&
-           image_write(arguments->name, &arguments->image->result.image, error);
+    return check_has_image(arguments, error) && check_output_name(arguments->name, error) &&
+           result_save(&arguments->image->result, arguments->name, error);
 }
 
 render_status render_save_image(render_renderer *renderer, const render_image *image,

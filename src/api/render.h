@@ -195,6 +195,7 @@ typedef struct render_options {
     uint32_t crop_height;
     double time_limit;   /* in seconds, for each frame */
     const char *cameras; /* the path of a transforms.json, whose views replace the scene's */
+    bool keep_on_card;   /* for render_to_image: an image that a card renders stays in its memory */
 } render_options;
 
 enum { RENDER_MAX_SIDE = 32768, RENDER_MAX_THREADS = 4096 };
@@ -216,6 +217,13 @@ void render_image_free(render_image *image);
 size_t render_image_width(const render_image *image);
 size_t render_image_height(const render_image *image);
 
+/* 1 if the scene has no views. */
+size_t render_image_views(const render_image *image);
+
+/* Gives a view's matrix, row by row, and its fx, fy, cx and cy. False past the last view. */
+bool render_image_camera(const render_image *image, size_t view, double camera_to_world[16],
+                         double intrinsics[4]);
+
 /* The name of a layer, counted from 0; NULL past the last. */
 const char *render_image_layer(const render_image *image, size_t index);
 
@@ -225,12 +233,19 @@ size_t render_image_channels(const render_image *image, const char *layer);
 /* The line of JSON that --stats would write. */
 const char *render_image_stats(const render_image *image);
 
-/* Fills `pixels`, which has room for `count` floats, as [height][width][channels] from the top. */
+/* The index of the card that holds the image, or -1 if the host does. */
+int render_image_card(const render_image *image);
+
+/* The image's own floats there, as [views][height][width][channels] from the top, or NULL if there
+ * is no such layer. They last until render_image_free, which waits for all work on that card. */
+const float *render_image_pixels(const render_image *image, const char *layer);
+
+/* Copies those to `pixels`, which has room for `count` floats. */
 render_status render_read_layer(render_renderer *renderer, const render_image *image,
                                 const char *layer, render_memory memory, float *pixels,
                                 size_t count);
 
-/* Writes the file that the command would have. */
+/* Writes the files that the command would have; the path may have "{view}" in it. */
 render_status render_save_image(render_renderer *renderer, const render_image *image,
                                 const char *path);
 
@@ -277,7 +292,7 @@ render_status render_check(render_renderer *renderer, const render_scene *scene,
 render_status render_merge(render_renderer *renderer, const char *const *shards, size_t shard_count,
                            const render_files *files);
 
-/* Whether the name ends as that of an image format that can be written. */
+/* Whether the name ends as that of an output: an image, or a camera file. */
 bool render_can_write(const char *path);
 
 /* For a process that is about to end: removes every renderer's unfinished files, and stops any

@@ -7,6 +7,7 @@
 #include "src/api/renderer.h"
 #include "src/base/path.h"
 #include "src/output/image.h"
+#include "src/output/transforms.h"
 
 static_assert((int)RENDER_MAX_SIDE == MAX_IMAGE_SIDE, "fingerprints hold any size");
 
@@ -33,8 +34,9 @@ bool request_take_options(Request *request, const render_options *options, Error
                          .has_seed = own.has_seed,
                          .seed = own.seed,
                          .crop = {own.crop_x, own.crop_y, own.crop_width, own.crop_height}};
+    request->keeps_on_card = own.keep_on_card;
     request->time_limit = own.time_limit > 0 ? own.time_limit : HUGE_VAL;
-    request->cameras = own.cameras;
+    request->overrides.cameras = own.cameras;
     bool has_crop = own.crop_width > 0;
     uint32_t last_corner = has_crop ? MAX_IMAGE_SIDE : 0;
     return require(are_sides(own.width, own.height), "a size needs two sides from 1 to 32768",
@@ -47,11 +49,16 @@ bool request_take_options(Request *request, const render_options *options, Error
            require(own.time_limit >= 0, "the time limit must be a number of seconds", error);
 }
 
-bool check_image_name(const char *path, Error *error)
+static bool check_image_name(const char *path, Error *error)
 {
     return (path && image_name_is_known(path)) ||
            fail(error, STATUS_BAD_COMMAND,
                 "an image's name must end in " IMAGE_SUFFIXES ", unlike '%s'", path ? path : "");
+}
+
+bool check_output_name(const char *path, Error *error)
+{
+    return (path && path_has_suffix(path, TRANSFORMS_SUFFIX)) || check_image_name(path, error);
 }
 
 static bool is_frame_range(render_frames range)
@@ -81,13 +88,21 @@ static bool take_outputs(Request *request, const render_files *files, Error *err
 {
     bool needs_numbers = frame_list_count(&request->frames) > 1 && !request->check_only;
     for (size_t i = 0; i < files->output_count; i++) {
-        if (!check_image_name(files->outputs ? files->outputs[i] : NULL, error)) {
+        if (!check_output_name(files->outputs ? files->outputs[i] : NULL, error)) {
             return false;
         }
         OutputName name = files->literal_outputs
                               ? (OutputName){.path = files->outputs[i]}
                               : output_name_parse(files->outputs[i], request->has_frames);
-        if (needs_numbers && !output_name_has_frame(&name)) {
+        bool takes_all_frames = path_has_suffix(name.path, TRANSFORMS_SUFFIX);
+        if (takes_all_frames && files->part_count > 1 && !files->jobs &&
+            !output_name_has_frame(&name)) {
+            return fail(error, STATUS_BAD_COMMAND,
+                        "each --part would write only its own frames to '%s'; write that in a "
+                        "run of its own, which renders nothing if it has no other output",
+                        name.path);
+        }
+        if (needs_numbers && !takes_all_frames && !output_name_has_frame(&name)) {
             return fail(error, STATUS_BAD_COMMAND,
                         "every frame would be written to '%s'; "
                         "give -o a file name (not a folder) with %%04d or #### in it",

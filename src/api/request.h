@@ -9,4 +9,4 @@
 bool request_take_options(Request *request, const render_options *options, Error *error);
 bool request_take_files(Request *request, const render_files *files, Error *error);
 
-bool check_image_name(const char *path, Error *error);
+bool check_output_name(const char *path, Error *error);

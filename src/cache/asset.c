@@ -24,6 +24,7 @@ void asset_free(Asset *asset)
     model_info_free(&asset->info);
     texels_free(&asset->image);
     photometry_free(&asset->photometry);
+    camera_file_free(&asset->cameras);
     transcript_free(&asset->warnings);
     release(asset->error);
     release(asset->path);
@@ -39,9 +40,16 @@ static const StoreKind ASSETS = {dispose_asset};
 
 static const FileRecords *sources_of(const Asset *asset)
 {
-    return asset->kind == ASSET_MODEL   ? &asset->model.sources
-           : asset->kind == ASSET_IMAGE ? &asset->image.sources
-                                        : &asset->photometry.sources;
+    switch (asset->kind) {
+    case ASSET_MODEL:
+        return &asset->model.sources;
+    case ASSET_PHOTOMETRY:
+        return &asset->photometry.sources;
+    case ASSET_CAMERAS:
+        return &asset->cameras.sources;
+    default:
+        return &asset->image.sources;
+    }
 }
 
 /* A scene can render without an image that fails to decode, and its fingerprint then needs the hash
@@ -73,6 +81,8 @@ static bool read_by_kind(Asset *asset, const MeshMap *embedded, Error *error)
         return model_read(&asset->model, asset->path, error);
     case ASSET_PHOTOMETRY:
         return ies_read(&asset->photometry, asset->path, error);
+    case ASSET_CAMERAS:
+        return camera_file_read(&asset->cameras, asset->path, error);
     default:
         return embedded ? mesh_map_read(&asset->image, embedded, error)
                         : read_image_file(&asset->image, asset->path, error);
@@ -135,7 +145,8 @@ size_t image_bytes(const Texels *image)
 void asset_store(SceneCache *cache, uint64_t key, Asset *asset)
 {
     size_t bytes = texels_memory(&asset->image) + model_bytes(&asset->model) +
-                   asset->photometry.values.capacity * sizeof(float);
+                   asset->photometry.values.capacity * sizeof(float) +
+                   asset->cameras.cameras.capacity * sizeof(FileCamera);
     store_add(&cache->store, &ASSETS, key, asset, bytes);
 }
 

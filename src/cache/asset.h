@@ -4,9 +4,16 @@
 #include "src/cache/cache.h"
 #include "src/cache/transcript.h"
 #include "src/compile/models/model_info.h"
+#include "src/import/cameras.h"
 #include "src/import/ies.h"
 
-typedef enum { ASSET_MODEL, ASSET_IMAGE, ASSET_PHOTOMETRY, ASSET_KIND_COUNT } AssetKind;
+typedef enum {
+    ASSET_MODEL,
+    ASSET_IMAGE,
+    ASSET_PHOTOMETRY,
+    ASSET_CAMERAS,
+    ASSET_KIND_COUNT
+} AssetKind;
 
 typedef struct Asset {
     AssetKind kind;
@@ -24,6 +31,7 @@ typedef struct Asset {
     ModelInfo info;
     Texels image;
     Photometry photometry;
+    CameraFile cameras;
 } Asset;
 
 /* Makes an empty asset, for asset_read to fill. */

@@ -43,6 +43,11 @@ Asset *request_map_image(Compiler *compiler, const MeshMap *map)
     return request_asset(compiler, ASSET_IMAGE, map->path, map->embedded ? map : NULL);
 }
 
+Asset *request_camera_file(Compiler *compiler, const char *path)
+{
+    return request_asset(compiler, ASSET_CAMERAS, path, NULL);
+}
+
 static Property file_property(AssetKind kind)
 {
     return kind == ASSET_PHOTOMETRY ? PROP_PROFILE : PROP_FILE;

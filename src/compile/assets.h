@@ -5,6 +5,7 @@
 
 /* Each gives an asset that may be empty until read_assets. Two names of one file give one asset. */
 Asset *request_map_image(Compiler *compiler, const MeshMap *map);
+Asset *request_camera_file(Compiler *compiler, const char *path);
 
 /* For the node's `file`, or a light's `profile`. NULL, after an error there, if it is missing. */
 Asset *request_node_file(Compiler *compiler, AssetKind kind, const Node *node);

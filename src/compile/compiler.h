@@ -108,8 +108,9 @@ typedef struct {
     NodeNumbering numbering;
     FlatScene *flat; /* it may be changed only while it is being built */
     PlacedNodes lights;
-    Transform camera_parent; /* the transform of the groups around the camera */
-    bool suits_one_position; /* a step has used where the camera stands */
+    Transform camera_parent;  /* the transform of the groups around the camera */
+    const Asset *camera_file; /* NULL unless the overrides name one */
+    bool suits_one_position;  /* a step has used where the camera stands */
 
     Map texture_by_origin;
     Map ramp_by_values;

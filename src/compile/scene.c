@@ -41,6 +41,18 @@ static void complete_features(Scene *scene)
     scene->shade_kinds |= 1u << (scene->features & FEATURE_SORTING ? SHADE_MISS : SHADE_DIFFUSE);
 }
 
+static bool begin_scene(Compiler *compiler, SceneOverrides overrides)
+{
+    Scene *scene = compiler->scene;
+    if (overrides.cameras && !read_camera_file(compiler, &overrides)) {
+        return false;
+    }
+    scene->film = film_settings(description_film(compiler->description), &overrides);
+    scene->path = integrator_settings(description_integrator(compiler->description), &scene->film,
+                                      scene->frame);
+    return check_window(&scene->film, compiler->error);
+}
+
 /* The steps that can be slow look in the cache first; cache.h lists what it holds. */
 static bool compile(Compiler *compiler)
 {
@@ -58,18 +70,11 @@ static bool compile(Compiler *compiler)
 bool scene_compile(Scene *scene, Description *description, const SceneOverrides *overrides,
                    SceneCache *cache, Error *error)
 {
-    *scene = (Scene){.film = film_settings(description_film(description), overrides),
-                     .frame = overrides->frame,
-                     .first_view = overrides->view};
-    if (!check_window(&scene->film, error)) {
-        return false;
-    }
-    scene->path =
-        integrator_settings(description_integrator(description), &scene->film, scene->frame);
+    *scene = (Scene){.frame = overrides->frame, .first_view = overrides->view};
     Compiler compiler = {
         .description = description, .cache = cache, .scene = scene, .error = error};
     store_begin_scene(&cache->store);
-    bool is_good = compile(&compiler);
+    bool is_good = begin_scene(&compiler, *overrides) && compile(&compiler);
     if (is_good) {
         complete_features(scene);
     }

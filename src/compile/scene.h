@@ -38,7 +38,8 @@ typedef struct {
     bool has_seed;
     uint32_t seed;
     int frame;
-    uint32_t view; /* the one to compile for */
+    uint32_t view;       /* the one to compile for */
+    const char *cameras; /* NULL, or a transforms.json whose views replace the scene's */
     Window crop; /* a width of 0 is the whole film; one that reaches outside it is a usage error */
 } SceneOverrides;
 

@@ -23,6 +23,7 @@ typedef struct {
     int waves;                /* that run side by side, each with a stream and a host thread */
     uint32_t wave_paths;      /* in flight in each */
     uint32_t batch_paths;     /* traced before they are added to the film */
+    uint32_t filling_paths;   /* with fewer in a call, much of its time is spent draining */
     uint32_t most_growth;     /* of both, in a long render */
     bool traces_levels_apart; /* see src/render/level_order.h */
     uint32_t max_exit_code;

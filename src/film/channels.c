@@ -157,9 +157,9 @@ bool film_channel_span(const FilmSettings *settings, size_t index, ChannelSpan *
             continue;
         }
         bool starts_layer = previous && strcmp(group->layer, previous->layer) != 0;
-        *span = (ChannelSpan){span->layer + starts_layer,
-                              starts_layer ? 0 : span->offset + span->count, group->source,
-                              (uint32_t)group->first_component, size};
+        *span =
+            (ChannelSpan){span->layer + starts_layer, starts_layer ? 0 : span->offset + span->count,
+                          group->source, (uint32_t)group->first_component, size};
         if (seen++ == index) {
             return true;
         }

@@ -56,8 +56,8 @@ bool film_layer(const FilmSettings *settings, size_t index, FilmLayer *layer);
 
 /* The channels of a layer that come from one source. */
 typedef struct {
-    size_t layer;     /* its index */
-    uint32_t offset;  /* among the layer's channels */
+    size_t layer;    /* its index */
+    uint32_t offset; /* among the layer's channels */
     ChannelSource source;
     uint32_t first_component;
     uint32_t count;

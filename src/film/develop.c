@@ -66,8 +66,8 @@ void film_develop_row(const Film *film, const Channel *channel, uint32_t y, floa
     Undeveloped sums = undeveloped(film);
     for (uint32_t x = 0; x < sums.window.width; x++) {
         WindowPixel pixel = {0, x, y};
-        values[x] =
-            saturate_to(developed_value(&sums, channel->source, channel->component, pixel), largest);
+        values[x] = saturate_to(developed_value(&sums, channel->source, channel->component, pixel),
+                                largest);
     }
 }
 

@@ -119,7 +119,8 @@ Film film_of_view(const Film *film, uint32_t view)
     Window window = film_window(&film->settings);
     size_t first_shown = (size_t)view * window.width * window.height;
     part.denoised = film->denoised ? film->denoised + 3 * first_shown : NULL;
-    part.denoised_darkness = film->denoised_darkness ? film->denoised_darkness + 3 * first_shown : NULL;
+    part.denoised_darkness =
+        film->denoised_darkness ? film->denoised_darkness + 3 * first_shown : NULL;
     return part;
 }
 

@@ -4,6 +4,15 @@
 
 static const double BATCH_SECONDS = 0.25;
 
+/* A sample of a tiny film takes longer than its paths suggest. */
+enum { MOST_IN_FIRST_BATCH = 64 };
+
+uint32_t first_batch(uint64_t paths_per_sample, uint32_t filling_paths, uint32_t remaining)
+{
+    double filling = fmin(filling_paths / fmax((double)paths_per_sample, 1), MOST_IN_FIRST_BATCH);
+    return (uint32_t)fmin(fmax(filling, 1), remaining);
+}
+
 uint32_t next_batch(uint32_t samples, double seconds, uint32_t remaining)
 {
     /* A small batch overestimates the cost of a sample, so scaling from it never overshoots

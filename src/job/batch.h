@@ -4,8 +4,9 @@
 
 #include <stdint.h>
 
-/* The first batch is one sample, since a sample's cost is not known yet. */
-enum { FIRST_BATCH = 1 };
+/* A sample's cost is not known yet, so the first batch is no more than fills the device. On a card,
+ * that may be the whole of a dataset's image. */
+uint32_t first_batch(uint64_t paths_per_sample, uint32_t filling_paths, uint32_t remaining);
 
 /* The batch to follow one of `samples` that took `seconds`: about a quarter of a second's worth of
  * the `remaining` samples. */

@@ -1,40 +1,20 @@
 #include "src/job/frame.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "src/base/clock.h"
-#include "src/base/memory.h"
-#include "src/base/path.h"
+#include "src/base/map.h"
 
 static const char *keep(Frame *frame, const char *text)
 {
     return arena_text(&frame->strings, text, strlen(text));
 }
 
-static const char *name_checkpoint(Frame *frame, const OutputName *output)
-{
-    char *image = output_name_for_frame(output, frame->number);
-    char *path = format_text("%s.checkpoint", image);
-    const char *kept = keep(frame, path);
-    release(path);
-    release(image);
-    return kept;
-}
-
-Frame frame_begin(const Request *request, int number, InputHasher *hasher)
+Frame frame_begin(int number, InputHasher *hasher)
 {
     Frame frame = {.number = number, .started = clock_seconds(), .hasher = hasher};
     frame.image.frame = number;
     frame.stats = (FrameStats){.frame = number, .device = "none", .device_description = ""};
-    for (size_t i = 0; i < request->outputs.count; i++) {
-        char *path = output_name_for_frame(&request->outputs.items[i], number);
-        array_push(&frame.outputs, keep(&frame, path));
-        release(path);
-    }
-    if (request->outputs.count > 0) {
-        frame.checkpoint = name_checkpoint(&frame, &request->outputs.items[0]);
-    }
     return frame;
 }
 
@@ -95,6 +75,17 @@ static void record_film(Frame *frame, const FilmSettings *film, Shard shard)
                                              .shard = shard};
 }
 
+static void record_views(Frame *frame, const Scene *scene)
+{
+    uint32_t total = (uint32_t)scene->views.count;
+    frame->views = (ViewRange){scene->first_view, film_view_count(&scene->film), total};
+    frame->has_views = scene->has_views;
+    frame->stats.views = scene->has_views ? total : 0;
+    for (uint32_t i = 0; i < frame->views.count; i++) {
+        array_push(&frame->viewpoints, scene->views.items[scene->first_view + i]);
+    }
+}
+
 void frame_record_scene(Frame *frame, const Request *request, const Description *description,
                         const Scene *scene)
 {
@@ -102,23 +93,46 @@ void frame_record_scene(Frame *frame, const Request *request, const Description 
     record_params(frame, description);
     record_attributes(frame, &scene->attributes);
     record_film(frame, &scene->film, request->shard);
-    const Viewpoint *view = &scene->views.items[scene->first_view];
-    memcpy(frame->image.world_to_camera, view->world_to_camera, sizeof view->world_to_camera);
-    memcpy(frame->image.world_to_ndc, view->world_to_ndc, sizeof view->world_to_ndc);
-    frame->image.has_world_to_ndc = view->has_world_to_ndc;
-    frame->image.camera = view->record;
+    record_views(frame, scene);
     frame->stats.width = scene->film.width;
     frame->stats.height = scene->film.height;
     frame->stats.primitives = scene->placed_primitives;
 }
 
-const Fingerprint *frame_fingerprint(Frame *frame)
+static Fingerprint view_fingerprint(const Frame *frame, uint32_t view)
+{
+    Fingerprint fingerprint = frame->image.fingerprint;
+    if (frame->has_views) {
+        fingerprint.inputs.scene = hash_bytes(fingerprint.inputs.scene, &view, sizeof view);
+    }
+    return fingerprint;
+}
+
+Fingerprint frame_fingerprint(Frame *frame, uint32_t view)
 {
     if (frame->hasher) {
         frame->image.fingerprint.inputs = input_hasher_wait(frame->hasher);
         frame->hasher = NULL;
     }
-    return &frame->image.fingerprint;
+    return view_fingerprint(frame, view);
+}
+
+Image frame_image(const Frame *frame, uint32_t view, const Film *film)
+{
+    const Viewpoint *viewpoint = &frame->viewpoints.items[view - frame->views.first];
+    Image image = frame->image;
+    image.film = film;
+    image.fingerprint = view_fingerprint(frame, view);
+    image.camera = viewpoint->record;
+    memcpy(image.world_to_camera, viewpoint->world_to_camera, sizeof image.world_to_camera);
+    memcpy(image.world_to_ndc, viewpoint->world_to_ndc, sizeof image.world_to_ndc);
+    image.has_world_to_ndc = viewpoint->has_world_to_ndc;
+    return image;
+}
+
+double frame_seconds(const Frame *frame)
+{
+    return frame->seconds_before + clock_seconds() - frame->started;
 }
 
 bool frame_check_shard(const Frame *frame, Error *error)
@@ -144,37 +158,11 @@ void frame_record_device(Frame *frame, const Device *device)
     frame->stats.device_description = device_description(device);
 }
 
-static bool check_not_input(const Frame *frame, const Request *request, const char *path,
-                            Error *error)
-{
-    struct stat file;
-    if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
-        return true;
-    }
-    bool is_input = request->scene_file && paths_name_one_file(request->scene_file, path);
-    for (size_t i = 0; !is_input && i < frame->inputs.count; i++) {
-        is_input = paths_name_one_file(frame->inputs.items[i], path);
-    }
-    return !is_input ||
-           fail(error, STATUS_BAD_COMMAND, "will not write over '%s', which the scene reads", path);
-}
-
-bool frame_check_overwrites(const Frame *frame, const Request *request, Error *error)
-{
-    for (size_t i = 0; i < frame->outputs.count; i++) {
-        if (!check_not_input(frame, request, frame->outputs.items[i], error)) {
-            return false;
-        }
-    }
-    return check_not_input(frame, request, frame->checkpoint, error) &&
-           check_not_input(frame, request, request->preview, error) &&
-           check_not_input(frame, request, request->stats, error) &&
-           check_not_input(frame, request, request->depfile, error);
-}
-
 void frame_free(Frame *frame)
 {
+    array_free(&frame->viewpoints);
     array_free(&frame->outputs);
+    array_free(&frame->archives);
     array_free(&frame->inputs);
     arena_free(&frame->strings);
     *frame = (Frame){0};

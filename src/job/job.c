@@ -5,16 +5,18 @@
  *
  * Three things happen beside it, on threads: the device opens while the first frame is parsed and
  * compiled, a frame's inputs are hashed for its fingerprint, and its images are written while the
- * next is rendered. */
+ * next is rendered. A frame with many views takes the last three steps several times. */
 #include "src/job/job.h"
 
 #include "src/base/clock.h"
 #include "src/base/log.h"
-#include "src/job/frame.h"
+#include "src/job/camera_files.h"
+#include "src/job/frame_files.h"
 #include "src/job/reports.h"
 #include "src/job/resume.h"
 #include "src/job/sampling.h"
 #include "src/job/writer.h"
+#include "src/render/views.h"
 
 typedef struct {
     Workspace *workspace;
@@ -34,9 +36,17 @@ typedef struct {
     Progress progress;
     Reports reports;
     Writer writer;
+    CameraFiles camera_files;
+    Text written; /* what the last frame wrote, in words */
+
+    /* These last from one range of a frame's views to the next. */
+    Scene scene;
+    uint32_t next_view;
+    double seconds_spent;
+    bool writes_archives;
+    bool has_sampled;
 
     Frame frame;
-    Scene scene;
     Checkpoint checkpoint;
 } Job;
 
@@ -89,13 +99,15 @@ static Document *open_document(Job *job, Error *error)
                             error);
 }
 
-/* Ends the part of a frame that can give warnings. */
+/* Ends the part of a range of views that can give warnings. The last range lists them all. */
 static bool accept_warnings(Job *job, Error *error)
 {
     Callbacks *callbacks = job->request->callbacks;
     FrameStats *stats = &job->frame.stats;
-    stats->warnings =
-        warnings_take(&callbacks->warnings, &job->frame.strings, &stats->warning_count);
+    if (ends_frame(job->frame.views)) {
+        stats->warnings =
+            warnings_take(&callbacks->warnings, &job->frame.strings, &stats->warning_count);
+    }
     return check_strict(callbacks, error);
 }
 
@@ -118,19 +130,30 @@ static bool compile(Job *job, Error *error)
     double started = clock_seconds();
     SceneOverrides overrides = job->request->overrides;
     overrides.frame = job->frame.number;
+    overrides.view = job->next_view;
     if (!scene_compile(&job->scene, document_description(job->document), &overrides,
                        job->workspace->cache, error)) {
         return false;
     }
-    frame_record_scene(&job->frame, job->request, document_description(job->document), &job->scene);
-    if (job->request->jobs_file) {
-        array_push(&job->frame.inputs, job->request->jobs_file);
-    }
-    job->frame.stats.bounds = job->has_studio ? job->studio.bounds : job->scene.bounds;
     job->frame.stats.seconds.load += job->scene.load_seconds;
     job->frame.stats.seconds.build = clock_seconds() - started - job->scene.load_seconds;
     input_hasher_add_assets(&job->hasher, &job->scene);
     return true;
+}
+
+/* Gives the frame as many of the views that remain as can share a film. */
+static bool select_views(Job *job, Error *error)
+{
+    Scene *scene = &job->scene;
+    Frame *frame = &job->frame;
+    scene_select_views(scene, job->next_view, count_shared_views(scene, job->next_view));
+    frame_record_scene(frame, job->request, document_description(job->document), scene);
+    if (job->request->jobs_file) {
+        array_push(&frame->inputs, job->request->jobs_file);
+    }
+    frame->stats.bounds = job->has_studio ? job->studio.bounds : scene->bounds;
+    job->next_view += frame->views.count;
+    return frame_name_files(frame, job->request, error);
 }
 
 static bool load(Job *job, Error *error)
@@ -144,7 +167,8 @@ static bool plan_outputs(Job *job, Error *error)
     if (!frame_check_shard(&job->frame, error) ||
         !reports_check_not_read(&job->reports, &job->frame, error) ||
         !frame_check_overwrites(&job->frame, job->request, error) ||
-        !reports_begin_frame(&job->reports, &job->frame, error)) {
+        !reports_begin_frame(&job->reports, &job->frame, error) ||
+        !camera_files_plan(&job->camera_files, &job->frame, error)) {
         return false;
     }
     return (job->frame_index > 0 || reports_check_places(job->request, error)) &&
@@ -154,15 +178,13 @@ static bool plan_outputs(Job *job, Error *error)
 static bool open_devices(Job *job, Error *error)
 {
     Workspace *workspace = job->workspace;
-    double first_started = clock_seconds();
+    double started = clock_seconds();
+    bool has_renderer = workspace->renderer != NULL;
     bool are_open =
-        !needs_denoiser(&job->frame, job->request) || workspace_need_denoiser(workspace, error);
-    if (are_open && !workspace->renderer) {
-        double started = clock_seconds();
-        are_open = workspace_need_renderer(workspace, error);
-        job->frame.stats.seconds.open = clock_seconds() - started;
-    }
-    discount_wait(job, first_started);
+        (!needs_denoiser(&job->frame, job->request) || workspace_need_denoiser(workspace, error)) &&
+        workspace_need_renderer(workspace, error);
+    job->frame.stats.seconds.open = has_renderer ? 0 : clock_seconds() - started;
+    discount_wait(job, started);
     return are_open;
 }
 
@@ -184,8 +206,10 @@ static bool sample(Job *job, Error *error)
                                    .frame_count = job->frame_count - job->frame_index,
                                    .started = clock_seconds()};
     }
-    Sampling sampling = {job->request, &job->frame, job->workspace,
-                         &job->writer, job->result, &job->progress};
+    job->progress.views = job->frame.views;
+    job->has_sampled = true;
+    Sampling sampling = {job->request, &job->frame,    job->workspace,     &job->writer,
+                         job->result,  &job->progress, &job->seconds_spent};
     return sample_frame(&sampling, error);
 }
 
@@ -198,7 +222,7 @@ static bool render(Job *job, Error *error)
                     resume_restore(&job->checkpoint, frame, job->workspace->renderer, error);
     checkpoint_close(&job->checkpoint);
     return is_ready && accept_warnings(job, error) && await_earlier_jobs(job, STAGE_BUILT, error) &&
-           sample(job, error);
+           camera_files_add(&job->camera_files, frame, error) && sample(job, error);
 }
 
 static void list_meshes(const Job *job)
@@ -221,32 +245,109 @@ static void list_meshes(const Job *job)
     free(text);
 }
 
-static bool report_check(Job *job, Error *error)
+/* For views that are not sampled. Its record must follow those of the views before. */
+static bool report_unsampled(Job *job, Error *error)
 {
-    if (job->frame_index == 0 && job->request->stream) {
-        list_meshes(job);
-    }
-    job->frame.stats.seconds.total = clock_seconds() - job->frame.started;
-    return accept_warnings(job, error) && reports_finish_frame(&job->reports, &job->frame, error);
+    job->frame.stats.seconds.total = frame_seconds(&job->frame);
+    return accept_warnings(job, error) && writer_finish(&job->writer, error) &&
+           reports_finish_frame(&job->reports, &job->frame, error);
 }
 
-static bool run_frame(Job *job, Error *error)
+static bool report_check(Job *job, Error *error)
 {
-    if (!within_time_limit(job, load, error) || !goes_on(job, error) ||
-        !check_strict(job->request->callbacks, error) ||
-        !await_earlier_jobs(job, STAGE_LOADED, error) || !plan_outputs(job, error)) {
+    if (job->frame_index == 0 && job->frame.views.first == 0 && job->request->stream) {
+        list_meshes(job);
+    }
+    return report_unsampled(job, error);
+}
+
+static bool skip_views(Job *job, Error *error)
+{
+    job->progress.views = job->frame.views;
+    progress_skip(&job->progress, 1, 1);
+    if (job->has_sampled) {
+        return report_unsampled(job, error);
+    }
+    if (ends_frame(job->frame.views)) {
+        job->frames_skipped++;
+        reports_skip_frame(&job->reports);
+    }
+    return accept_warnings(job, error);
+}
+
+static void describe_outputs(Job *job)
+{
+    const Frame *frame = &job->frame;
+    job->written.count = 0;
+    if (frame->has_views) {
+        text_append(&job->written, "%u view%s", frame->views.total,
+                    frame->views.total > 1 ? "s" : "");
+    }
+    for (size_t i = 0; !frame->has_views && i < job->request->outputs.count; i++) {
+        char *path = output_name_for_frame(&job->request->outputs.items[i], frame->number);
+        text_append(&job->written, "%s%s", i > 0 ? ", " : "", path);
+        release(path);
+    }
+}
+
+static bool run_views(Job *job, Error *error)
+{
+    Frame *frame = &job->frame;
+    if (!select_views(job, error) || !plan_outputs(job, error)) {
         return false;
     }
+    if (frame->views.first == 0) {
+        describe_outputs(job);
+        job->writes_archives = frame->archives.count > 0 && !job->request->check_only &&
+                               !resume_skips_archives(frame, job->request);
+    }
+    frame->writes_archives = job->writes_archives;
+    job->seconds_spent = frame_seconds(frame);
     if (job->request->check_only) {
         return report_check(job, error);
     }
-    if (resume_skips_frame(&job->frame, job->request)) {
-        job->frames_skipped++;
-        progress_skip(&job->progress, 1, 1);
-        reports_skip_frame(&job->reports);
-        return accept_warnings(job, error);
+    if (!job->result && frame->outputs.count == 0 && frame->archives.count == 0) {
+        return camera_files_add(&job->camera_files, frame, error) && report_unsampled(job, error);
+    }
+    if (resume_skips_frame(frame, job->request)) {
+        return camera_files_add(&job->camera_files, frame, error) && skip_views(job, error);
     }
     return render(job, error);
+}
+
+static void begin_frame(Job *job, int number)
+{
+    frame_free(&job->frame);
+    job->frame = frame_begin(number, &job->hasher);
+    job->frame.seconds_before = job->seconds_spent;
+    job->frame.stats.job = job->request->ticket ? job->request->ticket->number : 0;
+}
+
+static bool run_later_views(Job *job, int number, Error *error)
+{
+    begin_frame(job, number);
+    if (job->next_view == job->scene.served_end) {
+        scene_free(&job->scene);
+        if (!compile(job, error)) {
+            return false;
+        }
+    }
+    return run_views(job, error);
+}
+
+static bool run_frame(Job *job, int number, Error *error)
+{
+    job->next_view = 0;
+    job->seconds_spent = 0;
+    job->has_sampled = false;
+    begin_frame(job, number);
+    bool succeeded = within_time_limit(job, load, error) && goes_on(job, error) &&
+                     check_strict(job->request->callbacks, error) &&
+                     await_earlier_jobs(job, STAGE_LOADED, error) && run_views(job, error);
+    while (succeeded && job->next_view < job->scene.views.count) {
+        succeeded = goes_on(job, error) && run_later_views(job, number, error);
+    }
+    return succeeded;
 }
 
 /* Fails if the device cannot be opened at all. */
@@ -272,6 +373,7 @@ static bool excuse_frame(Job *job, int number, Error *error)
         writer_finish(&job->writer, error) && reports_check_places(job->request, error) &&
         reports_fail_frame(&job->reports, number, reason, error) && recover_device(job, error);
     release(reason);
+    job->progress.views = (ViewRange){0};
     progress_skip(&job->progress, 1, 1);
     return may_go_on;
 }
@@ -280,13 +382,10 @@ static bool run_frames(Job *job, Error *error)
 {
     bool succeeded = true;
     for (uint64_t i = 0; succeeded && i < job->frame_count; i++) {
-        frame_free(&job->frame);
         int number = frame_list_at(&job->request->frames, i);
-        job->frame = frame_begin(job->request, number, &job->hasher);
-        job->frame.stats.job = job->request->ticket ? job->request->ticket->number : 0;
         job->frame_index = i;
-        succeeded =
-            (run_frame(job, error) || excuse_frame(job, number, error)) && goes_on(job, error);
+        succeeded = (run_frame(job, number, error) || excuse_frame(job, number, error)) &&
+                    goes_on(job, error);
         input_hasher_wait(&job->hasher);
         scene_free(&job->scene);
         job->scene = (Scene){0};
@@ -308,13 +407,7 @@ static void announce_result(const Job *job)
         log_info("wrote %ju frames in %s", (uintmax_t)job->frame_count, duration.text);
         return;
     }
-    Text names = {0};
-    const Frame *frame = writer_only_frame(&job->writer);
-    for (size_t i = 0; i < frame->outputs.count; i++) {
-        text_append(&names, "%s%s", i > 0 ? ", " : "", frame->outputs.items[i]);
-    }
-    log_info("wrote %s in %s", names.items, duration.text);
-    array_free(&names);
+    log_info("wrote %s in %s", job->written.items, duration.text);
 }
 
 /* Frames that were finished before a failure are still written and reported. The first failure is
@@ -329,6 +422,7 @@ static bool finish(Job *job, bool succeeded, Error *error)
     if (is_cancelled(job->request->callbacks)) {
         return succeeded && goes_on(job, error);
     }
+    succeeded = succeeded && camera_files_save(&job->camera_files, error);
     succeeded &= reports_save(&job->reports, succeeded ? error : &later);
     succeeded = succeeded && reports_check_no_failures(&job->reports, error);
     if (succeeded && job->request->ticket) {
@@ -353,6 +447,8 @@ static void free_job(Job *job)
     frame_free(&job->frame);
     writer_free(&job->writer);
     reports_free(&job->reports);
+    camera_files_free(&job->camera_files);
+    array_free(&job->written);
     document_close(job->document);
     studio_free(&job->studio);
 }
@@ -367,7 +463,8 @@ bool job_run(Workspace *workspace, SceneOpener scene, const Request *request, Re
                .frame_count = frame_list_count(&request->frames),
                .started = clock_seconds(),
                .reports = {.request = request},
-               .writer = {.request = request, .reports = &job.reports}};
+               .writer = {.request = request, .reports = &job.reports},
+               .camera_files = {request, &job.reports}};
     job.writer.is_animation = job.frame_count > 1;
     request->callbacks->collects_errors |= request->keeps_going;
 

@@ -21,18 +21,29 @@ Duration describe_duration(double seconds)
     return duration;
 }
 
+static double in_frames(const Progress *progress, double views)
+{
+    return views / fmax(progress->views.total, 1);
+}
+
+static double views_sampled(const Progress *progress, uint32_t samples_done, uint32_t samples)
+{
+    return fmax(progress->views.count, 1) * samples_done / samples;
+}
+
 void progress_skip(Progress *progress, uint32_t samples_done, uint32_t samples)
 {
-    progress->head_start += (double)samples_done / samples;
-    progress->frames_done += samples_done == samples;
+    progress->head_start += in_frames(progress, views_sampled(progress, samples_done, samples));
+    progress->frames_done += samples_done == samples && ends_frame(progress->views);
 }
 
 void progress_update(Progress *progress, int frame, uint32_t samples_done, uint32_t samples,
                      double now)
 {
-    double frames_done = (double)progress->frames_done + (double)samples_done / samples;
+    double views_done = progress->views.first + views_sampled(progress, samples_done, samples);
+    double frames_done = (double)progress->frames_done + in_frames(progress, views_done);
     double frames_left = (double)progress->frame_count - frames_done;
-    progress->frames_done += samples_done == samples;
+    progress->frames_done += samples_done == samples && ends_frame(progress->views);
 
     render_progress report = {.frame = frame,
                               .samples_done = samples_done,
@@ -45,6 +56,9 @@ void progress_update(Progress *progress, int frame, uint32_t samples_done, uint3
                 describe_duration(report.seconds_left).text);
     if (progress->frame_count > 1) {
         text_append(&words, "frame %d, ", frame);
+    }
+    if (progress->views.total > 1) {
+        text_append(&words, "view %u, ", progress->views.first);
     }
     text_append(&words, "%u/%u samples", samples_done, samples);
     report.text = words.items;

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "src/job/callbacks.h"
+#include "src/job/view_range.h"
 
 /* Set the first three, and zero the rest. */
 typedef struct {
     Callbacks *callbacks;
     uint64_t frame_count;
     double started;
+    ViewRange views; /* that the samples are of; a zeroed one is the whole frame */
     uint64_t frames_done;
     double head_start; /* the frames, and parts of frames, that an earlier run did */
 } Progress;

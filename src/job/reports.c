@@ -66,16 +66,23 @@ bool reports_check_not_read(const Reports *reports, const Frame *frame, Error *e
     return true;
 }
 
-bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error)
+bool reports_add_rule(Reports *reports, const Frame *frame, const char *target, Error *error)
 {
     const Request *request = reports->request;
-    for (size_t i = 0; request->depfile && i < frame->outputs.count; i++) {
-        if (!depfile_add_rule(&reports->depfile, frame->outputs.items[i], request->scene_file,
-                              frame->inputs.items, frame->inputs.count, error)) {
-            return false;
-        }
+    return !request->depfile || depfile_add_rule(&reports->depfile, target, request->scene_file,
+                                                 frame->inputs.items, frame->inputs.count, error);
+}
+
+bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error)
+{
+    bool is_good = true;
+    for (size_t i = 0; is_good && i < frame->outputs.count; i++) {
+        is_good = reports_add_rule(reports, frame, frame->outputs.items[i], error);
     }
-    return true;
+    for (size_t i = 0; is_good && frame->views.first == 0 && i < frame->archives.count; i++) {
+        is_good = reports_add_rule(reports, frame, frame->archives.items[i], error);
+    }
+    return is_good;
 }
 
 static void log_stats(const FrameStats *stats)
@@ -110,11 +117,25 @@ static bool finish_record(Reports *reports, Error *error)
     return written;
 }
 
+static bool has_failed_already(const Reports *reports, int frame)
+{
+    return reports->frames_failed > 0 && reports->failed_frame == frame;
+}
+
 bool reports_finish_frame(Reports *reports, const Frame *frame, Error *error)
 {
-    log_stats(&frame->stats);
+    if (has_failed_already(reports, frame->number)) {
+        return true;
+    }
+    FrameStats stats = frame->stats;
+    stats_include(&stats, &reports->earlier);
+    reports->earlier = ends_frame(frame->views) ? (FrameStats){0} : stats;
+    if (!ends_frame(frame->views)) {
+        return true;
+    }
+    log_stats(&stats);
     if (reports->request->stats) {
-        stats_append_json(&reports->stats, &frame->stats);
+        stats_append_json(&reports->stats, &stats);
     }
     return finish_record(reports, error);
 }
@@ -131,6 +152,11 @@ bool reports_may_excuse(const Reports *reports, const Error *error)
 bool reports_fail_frame(Reports *reports, int frame, const char *reason, Error *error)
 {
     const Ticket *ticket = reports->request->ticket;
+    if (has_failed_already(reports, frame)) {
+        return true;
+    }
+    reports->failed_frame = frame;
+    reports->earlier = (FrameStats){0};
     if (reports->frames_failed < FAILURES_NAMED) {
         reports->first_failures[reports->frames_failed] = (uint64_t)frame;
     }

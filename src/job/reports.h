@@ -18,6 +18,8 @@ typedef struct {
     const Request *request;
     Depfile depfile;
     Text stats;
+    FrameStats earlier;       /* of the views so far of the frame that is being written */
+    int failed_frame;         /* the latest; its other views go unreported */
     uint64_t frames_finished; /* those that failed too, with --keep-going */
     uint64_t frames_failed;
     uint64_t first_failures[FAILURES_NAMED];
@@ -29,6 +31,10 @@ bool reports_check_places(const Request *request, Error *error);
 /* Refuses to let a list's stats or depfile replace a file that one of its frames reads. */
 bool reports_check_not_read(const Reports *reports, const Frame *frame, Error *error);
 
+/* Gives the depfile a rule for a file that is made from the frame's inputs. */
+bool reports_add_rule(Reports *reports, const Frame *frame, const char *target, Error *error);
+
+/* Each takes the frame's range of views. The last range completes the frame's record. */
 bool reports_begin_frame(Reports *reports, const Frame *frame, Error *error);
 bool reports_finish_frame(Reports *reports, const Frame *frame, Error *error);
 

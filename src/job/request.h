@@ -17,10 +17,10 @@
 typedef struct {
     const char *scene_file;   /* NULL unless the scene starts with a file that has a name */
     SceneOverrides overrides; /* the job sets the frame */
-    const char *cameras;      /* NULL, or a transforms.json whose views replace the scene's */
     FrameList frames;         /* at least one, before a part is taken */
     bool has_frames;          /* they were asked for */
     bool check_only;
+    bool keeps_on_card;        /* a result's pixels */
     double time_limit;         /* in seconds, for each frame; infinite for none */
     double checkpoint_seconds; /* 0 is never */
     bool keeps_checkpoint;

@@ -5,13 +5,15 @@
 
 #include "src/base/log.h"
 #include "src/base/version.h"
+#include "src/job/frame_files.h"
 
-static bool is_finished_image(const char *path, Frame *frame, bool takes_fewer)
+static bool is_finished_image(const char *path, Frame *frame, uint32_t view, bool takes_fewer)
 {
     ImageStamp stamp;
     FingerprintText difference;
+    Fingerprint expected = frame_fingerprint(frame, view);
     if (!image_read_stamp(path, &stamp) ||
-        !fingerprint_matches(&stamp.fingerprint, frame_fingerprint(frame), &difference)) {
+        !fingerprint_matches(&stamp.fingerprint, &expected, &difference)) {
         return false;
     }
     bool may_stop_early = stamp.has_converged || takes_fewer;
@@ -24,25 +26,47 @@ static uint32_t samples_saved(Frame *frame, FingerprintText *why_none)
 {
     Checkpoint checkpoint;
     Error error;
-    const Fingerprint *expected = frame_fingerprint(frame);
+    Fingerprint expected = frame_fingerprint(frame, frame->views.first);
     *why_none = (FingerprintText){""};
     bool is_ours = checkpoint_open(&checkpoint, frame->checkpoint, &error) &&
-                   fingerprint_matches(&checkpoint.fingerprint, expected, why_none);
+                   fingerprint_matches(&checkpoint.fingerprint, &expected, why_none);
     uint32_t samples = is_ours ? checkpoint.samples : 0;
     checkpoint_close(&checkpoint);
     return samples;
 }
 
+static bool are_finished(PathList paths, Frame *frame, uint32_t view, bool takes_fewer)
+{
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!is_finished_image(paths.items[i], frame, view, takes_fewer)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool passes_over_images(const Frame *frame, const Request *request)
+{
+    return request->resumes && (request_is_series(request) || frame->has_views);
+}
+
+bool resume_skips_archives(Frame *frame, const Request *request)
+{
+    PathList archives = {frame->archives.items, frame->archives.count};
+    return passes_over_images(frame, request) &&
+           are_finished(archives, frame, 0, isfinite(request->time_limit));
+}
+
 bool resume_skips_frame(Frame *frame, const Request *request)
 {
-    if (!request->resumes || !request_is_series(request)) {
+    if (!passes_over_images(frame, request) || frame->writes_archives) {
         return false;
     }
     FingerprintText unused;
     uint32_t saved = samples_saved(frame, &unused);
     bool takes_fewer = isfinite(request->time_limit) && saved == 0;
-    for (size_t i = 0; i < frame->outputs.count; i++) {
-        if (!is_finished_image(frame->outputs.items[i], frame, takes_fewer)) {
+    for (uint32_t i = frame->views.first; i < frame->views.first + frame->views.count; i++) {
+        if (!are_finished(frame_view_outputs(frame, i), frame, i, takes_fewer)) {
             return false;
         }
     }
@@ -71,7 +95,7 @@ static void warn_of_checkpoint(Frame *frame)
 static bool check_resumable(const Checkpoint *checkpoint, Frame *frame, const Request *request,
                             Error *error)
 {
-    Fingerprint expected = *frame_fingerprint(frame);
+    Fingerprint expected = frame_fingerprint(frame, frame->views.first);
     /* A param may be what sets the samples. If it changes anything else, the nodes show that. */
     if (request->overrides.samples == 0 && frame->film.samples > checkpoint->planned_samples &&
         expected.inputs.scene == checkpoint->fingerprint.inputs.scene) {

@@ -5,8 +5,11 @@
 #include "src/output/stored/checkpoint.h"
 #include "src/render/renderer.h"
 
-/* Whether --resume with --frames or --jobs may pass over the frame, since all its images are there
- * already. If so, a checkpoint that outlived them is removed. */
+/* Whether --resume finds the frame's archives finished. If not, they need every view. */
+bool resume_skips_archives(Frame *frame, const Request *request);
+
+/* Whether --resume, with frames, jobs or views, may pass over the frame's range of views, since all
+ * their images are there already. If so, a checkpoint that outlived them is removed. */
 bool resume_skips_frame(Frame *frame, const Request *request);
 
 /* With --resume, opens the frame's checkpoint if it has one, and refuses one that it cannot go on

@@ -71,13 +71,33 @@ static uint32_t samples_wanted(const Sampling *sampling)
                : frame->sample_count - frame->stats.samples;
 }
 
+/* The views that remain share the time that the frame has left. */
+static double find_deadline(const Sampling *sampling)
+{
+    ViewRange views = sampling->frame->views;
+    double seconds_left = sampling->request->time_limit - frame_seconds(sampling->frame);
+    return clock_seconds() + seconds_left * views.count / (views.total - views.first);
+}
+
+/* A sample's cost is not known yet, so a time limit must begin with just one. */
+static SampleBatch plan_first_batch(const Sampling *sampling)
+{
+    uint32_t wanted = samples_wanted(sampling);
+    if (isfinite(sampling->request->time_limit)) {
+        return (SampleBatch){.samples = min_word(wanted, 1)};
+    }
+    uint32_t filling = device_tuning(sampling->workspace->device).filling_paths;
+    uint64_t paths = renderer_paths_per_sample(sampling->workspace->renderer);
+    return (SampleBatch){.samples = first_batch(paths, filling, wanted)};
+}
+
 /* Also reports the progress. */
-static SampleBatch plan_next_batch(const Sampling *sampling, SampleBatch last)
+static SampleBatch plan_next_batch(const Sampling *sampling, SampleBatch last, double deadline)
 {
     const Frame *frame = sampling->frame;
     uint32_t done = frame->stats.samples;
     double now = clock_seconds();
-    double seconds_left = frame->started + sampling->request->time_limit - now;
+    double seconds_left = deadline - now;
     uint32_t to_come =
         samples_in_time(last.samples, last.seconds, samples_wanted(sampling), seconds_left);
     progress_update(sampling->progress, frame->number, done, done + to_come, now);
@@ -92,7 +112,8 @@ static bool add_batches(const Sampling *sampling, bool *is_finished, Error *erro
 {
     Frame *frame = sampling->frame;
     FrameStats *stats = &frame->stats;
-    SampleBatch batch = {.samples = samples_wanted(sampling) > 0 ? FIRST_BATCH : 0};
+    double deadline = find_deadline(sampling);
+    SampleBatch batch = plan_first_batch(sampling);
     progress_skip(sampling->progress, stats->samples,
                   batch.samples > 0 ? frame->sample_count : stats->samples);
     writer_start_clock(sampling->writer);
@@ -103,7 +124,7 @@ static bool add_batches(const Sampling *sampling, bool *is_finished, Error *erro
         if (batch.is_abandoned) {
             return true;
         }
-        batch = plan_next_batch(sampling, batch);
+        batch = plan_next_batch(sampling, batch, deadline);
         if (batch.samples > 0 && is_cancelled(sampling->request->callbacks)) {
             return true;
         }
@@ -112,7 +133,7 @@ static bool add_batches(const Sampling *sampling, bool *is_finished, Error *erro
             return false;
         }
     }
-    if (samples_wanted(sampling) > 0) {
+    if (samples_wanted(sampling) > 0 && ends_frame(frame->views)) {
         log_info("frame %d reached the time limit at %u samples", frame->number, stats->samples);
     }
     frame->image.has_converged = renderer_has_converged(sampling->workspace->renderer);
@@ -132,8 +153,9 @@ static bool hand_over(const Sampling *sampling, Error *error)
 {
     Frame *frame = sampling->frame;
     Workspace *workspace = sampling->workspace;
+    *sampling->seconds_spent = frame_seconds(frame);
     if (sampling->result) {
-        return result_take_frame(sampling->result, frame, workspace, error);
+        return result_take_frame(sampling->result, frame, sampling->request, workspace, error);
     }
     Denoiser *denoiser = needs_denoiser(frame, sampling->request) ? workspace->denoiser : NULL;
     return writer_take_frame(sampling->writer, frame, workspace->renderer, denoiser, error);

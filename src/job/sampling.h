@@ -12,6 +12,7 @@ typedef struct {
     Writer *writer;
     Result *result; /* takes the frame in the writer's place; or NULL */
     Progress *progress;
+    double *seconds_spent; /* is set to frame_seconds as the frame is handed over */
 } Sampling;
 
 /* Whether the frame's film is to be denoised. A shard's is only after the merge. */

@@ -62,8 +62,9 @@ bool workspace_need_renderer(Workspace *workspace, Error *error)
 
 bool workspace_need_denoiser(Workspace *workspace, Error *error)
 {
-    if (!workspace->denoiser) {
-        workspace->denoiser = denoiser_open(DENOISE_ON_CPU, error);
+    if (!workspace->denoiser && task_wait(&workspace->device_opener, error)) {
+        int card = workspace->device ? device_card(workspace->device) : NO_CARD;
+        workspace->denoiser = denoiser_open(card == NO_CARD ? DENOISE_ON_CPU : card, error);
     }
     return workspace->denoiser != NULL;
 }

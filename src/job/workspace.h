@@ -30,6 +30,7 @@ bool workspace_start_device(Workspace *workspace, Error *error);
 /* Waits for the device, and makes its renderer. */
 bool workspace_need_renderer(Workspace *workspace, Error *error);
 
+/* Waits for any device that is being opened, and tries to put the denoiser there. */
 bool workspace_need_denoiser(Workspace *workspace, Error *error);
 
 /* Clears a failure of the device's. One that is lost is closed, for the next job to open again. */

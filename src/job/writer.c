@@ -22,7 +22,12 @@ bool writer_check_writable(const Writer *writer, const Frame *frame, Error *erro
             return false;
         }
     }
-    bool may_save = has_checkpoints(request) || request->keeps_checkpoint;
+    for (size_t i = 0; frame->views.first == 0 && i < frame->archives.count; i++) {
+        if (!image_check_writable(frame->archives.items[i], &frame->film, error)) {
+            return false;
+        }
+    }
+    bool may_save = frame->checkpoint && (has_checkpoints(request) || request->keeps_checkpoint);
     return (!may_save || staged_file_check_writable(frame->checkpoint, error)) &&
            (!request->preview || image_check_writable(request->preview, &frame->film, error));
 }
@@ -79,10 +84,10 @@ static WriterSlot *free_slot(Writer *writer)
 
 static bool start_writing(Writer *writer, WriterSlot *slot, Frame *frame, Error *error)
 {
-    frame_fingerprint(frame);
+    frame_fingerprint(frame, 0);
     slot->request = writer->request;
-    slot->image = frame->image;
-    slot->image.film = &slot->film;
+    slot->archives = &writer->archives;
+    slot->image = frame_image(frame, frame->views.first, &slot->film);
     if (slot->preview) {
         writer->next_preview = clock_seconds() + PREVIEW_SECONDS;
     }
@@ -132,18 +137,30 @@ bool writer_save_checkpoint(Writer *writer, Frame *frame, Renderer *renderer, Er
            write_unfinished(writer, frame, renderer, false, is_worth_saving(writer, frame), error);
 }
 
-/* A core is left to feed the device. Previews must come in order, and a film with bins is too large
- * to hold twice. */
+/* A core is left to feed the device. Previews, and the views of an archive, must come in order; and
+ * a film with bins is too large to hold twice. */
 static int slot_count(const Writer *writer, const Frame *frame)
 {
     int count = (omp_get_max_threads() - 1) / THREADS_PER_SLOT;
-    if (!writer->is_animation || writer->request->preview || frame->film.bins.count > 0 ||
-        count < 1) {
+    bool has_several_films = writer->is_animation || frame->views.count < frame->views.total;
+    if (!has_several_films || writer->request->preview || frame->writes_archives ||
+        frame->film.bins.count > 0 || count < 1) {
         return 1;
     }
     return count < MAX_WRITER_SLOTS ? count : MAX_WRITER_SLOTS;
 }
 
+static bool fetch_denoised(Film *film, Renderer *renderer, Denoiser *denoiser, Error *error)
+{
+    Developer developer = renderer_developer(renderer, &film->settings);
+    bool is_denoised = developer_denoise(&developer, denoiser, error);
+    if (is_denoised) {
+        developer_read_denoised(&developer, film);
+    }
+    return developer_end(&developer, error) && is_denoised;
+}
+
+/* A denoiser on the card takes the film from there, now. One on the CPU runs in the background. */
 bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Denoiser *denoiser,
                        Error *error)
 {
@@ -159,11 +176,13 @@ bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Denoise
     slot->has_frame = true;
     slot->preview = writer->request->preview;
     slot->checkpoint = NULL;
-    slot->denoiser = denoiser;
+    bool denoises_now = denoiser && denoiser_is_on_card(denoiser);
+    slot->denoiser = denoises_now ? NULL : denoiser;
     slot->threads = omp_get_max_threads() / slots;
 
     double started = clock_seconds();
-    if (!fetch_film(&slot->film, &slot->frame, renderer, error)) {
+    if (!fetch_film(&slot->film, &slot->frame, renderer, error) ||
+        (denoises_now && !fetch_denoised(&slot->film, renderer, denoiser, error))) {
         return false;
     }
     slot->frame.stats.seconds.write = clock_seconds() - started;
@@ -181,16 +200,12 @@ bool writer_finish(Writer *writer, Error *error)
     return succeeded;
 }
 
-const Frame *writer_only_frame(const Writer *writer)
-{
-    return &writer->slots[0].frame;
-}
-
 void writer_stop(Writer *writer)
 {
     for (int i = 0; i < MAX_WRITER_SLOTS; i++) {
         task_free(&writer->slots[i].task);
     }
+    archives_abandon(&writer->archives);
 }
 
 void writer_free(Writer *writer)
@@ -199,4 +214,5 @@ void writer_free(Writer *writer)
         frame_free(&slot->frame);
         film_free(&slot->film);
     }
+    array_free(&writer->archives);
 }

@@ -20,6 +20,7 @@ typedef struct {
     bool is_animation;
     double next_preview; /* both as clock_seconds() tells it */
     double next_checkpoint;
+    Archives archives;
     WriterSlot slots[MAX_WRITER_SLOTS];
     WriterSlot *busy[MAX_WRITER_SLOTS]; /* the oldest first */
     int busy_count;
@@ -44,9 +45,6 @@ bool writer_take_frame(Writer *writer, Frame *frame, Renderer *renderer, Denoise
 
 /* Waits until everything is written. */
 bool writer_finish(Writer *writer, Error *error);
-
-/* The frame of a job that had only one. */
-const Frame *writer_only_frame(const Writer *writer);
 
 /* Waits for its threads and ends them, without looking at their results. */
 void writer_stop(Writer *writer);

@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <omp.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "src/base/clock.h"
 #include "src/base/log.h"
 #include "src/film/denoised_film.h"
+#include "src/job/frame_files.h"
 #include "src/output/stored/checkpoint.h"
 
 static bool save_checkpoint(const WriterSlot *slot, const char *path, Error *error)
@@ -20,13 +22,14 @@ static bool save_checkpoint(const WriterSlot *slot, const char *path, Error *err
     return true;
 }
 
-/* Without --frames or --jobs, a run that was cancelled is resumed from its checkpoint alone. */
+/* Without frames, jobs or views, a run that was cancelled is resumed from its checkpoint alone. */
 static bool keeps_checkpoint(const WriterSlot *slot)
 {
     const Request *request = slot->request;
     return request->keeps_checkpoint ||
            (is_cancelled(slot->request->callbacks) && request->checkpoint_seconds > 0 &&
-            !request_is_series(request) && slot->film.samples > slot->frame.samples_to_beat);
+            !request_is_series(request) && !slot->frame.has_views &&
+            slot->film.samples > slot->frame.samples_to_beat);
 }
 
 static bool remove_checkpoint(const WriterSlot *slot, Error *error)
@@ -38,23 +41,47 @@ static bool remove_checkpoint(const WriterSlot *slot, Error *error)
                 strerror(errno));
 }
 
+typedef struct {
+    const WriterSlot *slot;
+    _Atomic bool has_failed;
+    Error *error; /* takes the first failure */
+} ViewWriting;
+
+static void write_view(void *argument, size_t i)
+{
+    ViewWriting *writing = argument;
+    const Frame *frame = &writing->slot->frame;
+    uint32_t view = frame->views.first + (uint32_t)i;
+    Film film = film_of_view(&writing->slot->film, (uint32_t)i);
+    Image image = frame_image(frame, view, &film);
+    /* An image is synced to disk only if it replaces a checkpoint, since fsync slows quick
+     * frames. */
+    image.is_durable = frame->has_checkpoint;
+    PathList outputs = frame_view_outputs(frame, view);
+    for (size_t j = 0; j < outputs.count && !writing->has_failed; j++) {
+        Error error;
+        if (image_write(outputs.items[j], &image, &error)) {
+            log_verbose("wrote %s", outputs.items[j]);
+        } else if (!atomic_exchange(&writing->has_failed, true)) {
+            *writing->error = error;
+        }
+    }
+}
+
 static bool write_images(WriterSlot *slot, Error *error)
 {
     const Frame *frame = &slot->frame;
     if (slot->denoiser && !denoise_film(slot->denoiser, &slot->film, error)) {
         return false;
     }
-    /* An image is synced to disk only if it replaces a checkpoint, since fsync slows quick
-     * frames. */
-    Image image = slot->image;
-    image.is_durable = frame->has_checkpoint;
-    for (size_t i = 0; i < frame->outputs.count; i++) {
-        if (!image_write(frame->outputs.items[i], &image, error)) {
-            return false;
-        }
-        log_verbose("wrote %s", frame->outputs.items[i]);
+    ViewWriting writing = {.slot = slot, .error = error};
+    if (frame->views.count == 1) {
+        write_view(&writing, 0);
+    } else {
+        parallel_for(frame->views.count, write_view, &writing);
     }
-    return true;
+    return !writing.has_failed &&
+           (!frame->writes_archives || archives_add(slot->archives, frame, &slot->film, error));
 }
 
 /* A checkpoint that is to stay goes first, so that finished images always have theirs. */
@@ -69,7 +96,7 @@ static bool write_frame(WriterSlot *slot, Error *error)
         return false;
     }
     frame->stats.seconds.write += clock_seconds() - started;
-    frame->stats.seconds.total = clock_seconds() - frame->started;
+    frame->stats.seconds.total = frame_seconds(frame);
     if (is_saved) {
         return true;
     }
@@ -81,7 +108,9 @@ static bool write_frame(WriterSlot *slot, Error *error)
  * would accept. */
 static bool write_preview(const WriterSlot *slot, Error *error)
 {
+    Film first_view = film_of_view(&slot->film, 0);
     Image image = slot->image;
+    image.film = &first_view;
     image.fingerprint.shard = slot->has_frame ? image.fingerprint.shard : (Shard){0};
     return image_write(slot->preview, &image, error);
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "src/film/denoise.h"
-#include "src/job/frame.h"
+#include "src/job/archives.h"
 #include "src/job/task.h"
 
 typedef struct {
     Task task;
     Film film;
-    Image image;
+    Image image; /* of the whole film, with its first view's camera and fingerprint */
+    Archives *archives;
     const Request *request;
     bool has_frame; /* a finished one, in `frame`; else just a preview or a checkpoint */
     Frame frame;

@@ -73,6 +73,26 @@ void stats_append_failure(Text *json, uint64_t job, int frame, const char *error
     text_append(json, "}\n");
 }
 
+void stats_include(FrameStats *stats, const FrameStats *earlier)
+{
+    if (stats->samples == 0 && earlier->samples > 0) {
+        stats->device = earlier->device;
+        stats->device_description = earlier->device_description;
+        stats->peak_device_bytes = earlier->peak_device_bytes;
+        stats->tracing = earlier->tracing;
+    }
+    if (stats->samples == 0 || (earlier->samples > 0 && earlier->samples < stats->samples)) {
+        stats->samples = earlier->samples;
+    }
+    stats->rays += earlier->rays;
+    stats->seconds.parse += earlier->seconds.parse;
+    stats->seconds.load += earlier->seconds.load;
+    stats->seconds.open += earlier->seconds.open;
+    stats->seconds.build += earlier->seconds.build;
+    stats->seconds.render += earlier->seconds.render;
+    stats->seconds.write += earlier->seconds.write;
+}
+
 void stats_append_json(Text *json, const FrameStats *stats)
 {
     open_record(json, stats->job, stats->frame);
@@ -80,6 +100,9 @@ void stats_append_json(Text *json, const FrameStats *stats)
     append_string(json, "device_description", stats->device_description);
     append_count(json, "width", stats->width);
     append_count(json, "height", stats->height);
+    if (stats->views > 0) {
+        append_count(json, "views", stats->views);
+    }
     append_count(json, "samples", stats->samples);
     append_count(json, "primitives", stats->primitives);
     append_count(json, "rays", stats->rays);

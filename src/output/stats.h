@@ -25,7 +25,8 @@ typedef struct {
     const char *device_description;
     uint32_t width;
     uint32_t height;
-    uint32_t samples;
+    uint32_t views;   /* 0 if the scene has none */
+    uint32_t samples; /* the fewest that a view has */
     uint64_t primitives;
     uint64_t rays;
     size_t peak_device_bytes;
@@ -35,6 +36,9 @@ typedef struct {
     const char *const *warnings;
     size_t warning_count;
 } FrameStats;
+
+/* Adds those of a frame's earlier views, but for their total seconds and their warnings. */
+void stats_include(FrameStats *stats, const FrameStats *earlier);
 
 /* Appends one object and a newline. */
 void stats_append_json(Text *json, const FrameStats *stats);

@@ -70,7 +70,8 @@ static bool denoise_source(const Developer *developer, Denoiser *denoiser, Chann
     *plane = colors;
     bool shares_memory = denoiser_is_on_card(denoiser) == (device_card(device) != NO_CARD);
     bool succeeded = device_finish(device, error);
-    uint32_t views = is_denoisable(guides.width, guides.height) ? film_view_count(&developer->settings) : 0;
+    uint32_t views =
+        is_denoisable(guides.width, guides.height) ? film_view_count(&developer->settings) : 0;
     for (uint32_t view = 0; succeeded && view < views; view++) {
         size_t first = view * padded_floats(&guides);
         NoisyImage image = {guides.width, guides.height, colors + first, guides.albedo + first,

@@ -28,5 +28,5 @@ void developer_read_layer(const Developer *developer, size_t layer, float *value
 /* Gives the host's copy of the film its denoised planes. */
 void developer_read_denoised(const Developer *developer, Film *copy);
 
-/* Waits for the work. */
+/* Waits for the work. It leaves the error alone unless the device has failed. */
 bool developer_end(Developer *developer, Error *error);

@@ -335,6 +335,11 @@ bool renderer_has_converged(const Renderer *renderer)
     return renderer->listed == 0;
 }
 
+uint64_t renderer_paths_per_sample(const Renderer *renderer)
+{
+    return renderer->listed + (renderer->photon_map.source_cdf ? renderer->photons.count : 0);
+}
+
 uint32_t renderer_samples(const Renderer *renderer)
 {
     return renderer->samples;

@@ -37,6 +37,9 @@ bool renderer_add_samples(Renderer *renderer, uint32_t first, uint32_t end, Erro
  */
 bool renderer_has_converged(const Renderer *renderer);
 
+/* Those from the camera and, under `photon`, from the lights. */
+uint64_t renderer_paths_per_sample(const Renderer *renderer);
+
 /* The samples added so far, with those restored: the most that a pixel can have. */
 uint32_t renderer_samples(const Renderer *renderer);
 
@@ -46,8 +49,8 @@ bool renderer_read_film(Renderer *renderer, Film *film, Error *error);
 /* For the film so far, which has these settings. */
 Developer renderer_developer(Renderer *renderer, const FilmSettings *settings);
 
-/* The reverse of renderer_read_film, once the same scene is loaded. Adding the samples that remain then gives, bit for
- * bit, what an unbroken render would. */
+/* The reverse of renderer_read_film, once the same scene is loaded. Adding the samples that remain
+ * then gives, bit for bit, what an unbroken render would. */
 bool renderer_restore_film(Renderer *renderer, const Film *film, Error *error);
 
 /* What is resident on the device, for its counters. */

@@ -72,7 +72,8 @@ Test(views_in_memory, back_project_their_depths_onto_their_positions)
     render_renderer *renderer = test_renderer();
     render_image *image = render_views(renderer, true, "false");
     cr_assert_eq(render_image_views(image), VIEWS);
-    expect_ok(renderer, render_read_layer(renderer, image, "depth", RENDER_ON_HOST, depths, PIXELS));
+    expect_ok(renderer,
+              render_read_layer(renderer, image, "depth", RENDER_ON_HOST, depths, PIXELS));
     expect_ok(renderer, render_read_layer(renderer, image, "position", RENDER_ON_HOST, *positions,
                                           3 * (size_t)PIXELS));
     double to_world[16];
@@ -101,8 +102,8 @@ Test(views_in_memory, lend_their_pixels)
     static float copy[PIXELS][4];
     render_renderer *renderer = test_renderer();
     render_image *image = render_views(renderer, false, "false");
-    expect_ok(renderer,
-              render_read_layer(renderer, image, "rgba", RENDER_ON_HOST, *copy, 4 * (size_t)PIXELS));
+    expect_ok(renderer, render_read_layer(renderer, image, "rgba", RENDER_ON_HOST, *copy,
+                                          4 * (size_t)PIXELS));
     render_renderer_free(renderer);
     cr_expect_arr_eq(render_image_pixels(image, "rgba"), copy, sizeof copy);
     cr_expect_null(render_image_pixels(image, "uv"));

@@ -12,7 +12,7 @@ Test(batch, a_fast_card_is_soon_given_a_quarter_of_a_second_at_a_time)
 {
     uint32_t remaining = 10000;
     int calls = 0;
-    for (uint32_t batch = FIRST_BATCH; batch > 0; calls++) {
+    for (uint32_t batch = 1; batch > 0; calls++) {
         double seconds = 0.002 + 0.0001 * batch;
         cr_assert_lt(seconds, 0.4);
         remaining -= batch;
@@ -20,6 +20,14 @@ Test(batch, a_fast_card_is_soon_given_a_quarter_of_a_second_at_a_time)
     }
     cr_assert_eq(remaining, 0);
     cr_assert_leq(calls, 6);
+}
+
+Test(batch, the_first_fills_the_device)
+{
+    cr_assert_eq(first_batch(1000, 8500, 50), 8);
+    cr_assert_eq(first_batch(1000, 8500, 3), 3);
+    cr_assert_eq(first_batch(1000, 0, 50), 1);
+    cr_assert_eq(first_batch(1, 8500, 5000), 64);
 }
 
 Test(batch, is_at_least_one_sample_and_at_most_the_rest)

@@ -252,11 +252,14 @@ Test(shard, a_merge_has_the_camera_of_the_single_render)
 {
     render_shards(2, "--crop 2,3,8,9");
     expect_success(run_render("a.scn --crop 2,3,8,9 -o whole.npz"));
-    expect_success(run_render("--merge -o merged.npz p*.exr"));
+    expect_success(run_render("--merge -o out/merged.json -o merged.npz p*.exr"));
     size_t size = 0;
     const char *whole = scratch_read("whole.npz", &size);
     const char *merged = scratch_read("merged.npz", NULL);
     const char *start = memmem(whole, size, "camera_to_world.npy", 19);
     const char *end = memmem(start, size - (size_t)(start - whole), "PK\1\2", 4);
     cr_expect_arr_eq(start, merged + (start - whole), (size_t)(end - start));
+    const char *json = scratch_read("out/merged.json", NULL);
+    cr_expect(contains(json, "\"cx\": 10.0, \"cy\": 17.0, \"w\": 8, \"h\": 9"), "%s", json);
+    cr_expect(contains(json, "\"file_path\": \"../merged.npz\""), "%s", json);
 }

@@ -14,15 +14,15 @@
     "if (only < 0) { views { for (c in all) { c } } }" \
     "else { all[only] }\n"
 
-#define AROUND                                                                \
-    "camera { position = [0, 2, 7] }, camera { position = [7, 1, 0]; "        \
-    "aperture = 0.2; distortion = [-0.2, 0.05, 0.01, 0.02] }, "               \
+#define AROUND                                                         \
+    "camera { position = [0, 2, 7] }, camera { position = [7, 1, 0]; " \
+    "aperture = 0.2; distortion = [-0.2, 0.05, 0.01, 0.02] }, "        \
     "camera { position = [-5, 5, 5]; projection = \"orthographic\"; height = 4 }"
 
-#define SUBJECT                                        \
+#define SUBJECT                                         \
     "sphere { material = metal { roughness = 0.3 } }\n" \
-    "plane { point = [0, -1, 0] }\n"                   \
-    "environment { color = 0.5 }\n"                    \
+    "plane { point = [0, -1, 0] }\n"                    \
+    "environment { color = 0.5 }\n"                     \
     "sun { direction = [-1, -2, -1] }\n"
 
 #define SMALL "film { size = [12, 8]; samples = 4 }\n"
@@ -63,18 +63,20 @@ Test(views, have_their_own_layers_and_adaptive_samples)
     expect_views_as_alone(
         "film { size = [12, 8]; samples = 4; aovs = [\"albedo\"] }\n" CAMERAS(AROUND) SUBJECT, 3,
         "", "albedo");
-    expect_views_as_alone(
-        "film { size = [40, 34]; samples = 128; noise = 0.05 }\n" CAMERAS(AROUND) SUBJECT, 3, "",
-        NULL);
+    expect_views_as_alone("film { size = [40, 34]; samples = 128; noise = 0.05 }\n" CAMERAS(AROUND)
+                              SUBJECT,
+                          3, "", NULL);
 }
 
 Test(views, have_their_own_media_near_planes_and_places_inside_glass)
 {
     expect_views_as_alone(
-        SMALL CAMERAS("camera { position = [0, 0, 0.5] }, camera { }, camera { near = 4.5 }, "
-                      "camera { medium = medium { absorption = 0.1 } }, camera { fov = 20 }")
-            "sphere { material = glass { }; medium = medium { absorption = [1, 0, 0] } }\n"
-            "quad { translate = [0, 0, -2]; scale = 3; emission = 1 }\n",
+        SMALL CAMERAS("camera { position = [0, 0, 0.5] }, camera { }, camera { near = 4.5 "
+                      "}, "
+                      "camera { medium = medium { absorption = 0.1 } }, camera { fov = 20 "
+                      "}") "sphere { material = glass { }; medium = medium { absorption = "
+                           "[1, 0, 0] } }\n"
+                           "quad { translate = [0, 0, -2]; scale = 3; emission = 1 }\n",
         5, "", NULL);
 }
 
@@ -82,12 +84,14 @@ Test(views, have_their_own_light_guides_and_sharp_lights)
 {
     expect_views_as_alone(
         "film { size = [16, 16]; samples = 4 }\n" CAMERAS(
-            "camera { position = [0, 1, 3] }, camera { position = [30, 1, 3]; look_at = [30, 0, 0] },"
-            "camera { position = [15, 5, 200] }")
-            "plane { point = [0, -1, 0] }\n"
-            "sphere { material = glass { } }\n"
-            "box { min = [14, -1, -20]; max = [15, 20, 20] }\n"
-            "for (x in [0, 30]) { sphere { center = [x, 3, 0]; radius = 0.3; emission = 40 } }\n",
+            "camera { position = [0, 1, 3] }, camera { position = [30, 1, 3]; look_at = [30, 0, 0] "
+            "},"
+            "camera { position = [15, 5, 200] }") "plane { point = [0, -1, 0] }\n"
+                                                  "sphere { material = glass { } }\n"
+                                                  "box { min = [14, -1, -20]; max = [15, 20, 20] "
+                                                  "}\n"
+                                                  "for (x in [0, 30]) { sphere { center = [x, 3, "
+                                                  "0]; radius = 0.3; emission = 40 } }\n",
         3, "", NULL);
 }
 
@@ -119,11 +123,13 @@ Test(views, hold_cameras_and_nothing_else)
 }
 
 /* The medium keeps the last two from sharing a film with the first two. */
-#define TWO_FILMS                                                           \
-    SMALL CAMERAS("camera { }, camera { fov = 30 }, "                       \
-                  "camera { medium = medium { absorption = 0.1 } }, "       \
-                  "camera { medium = medium { absorption = 0.1 }; fov = 30 }") \
-        "sphere { }\npoint_light { position = [2, 3, 4]; intensity = 30 }\n"
+#define TWO_FILMS                                                                                 \
+    SMALL CAMERAS(                                                                                \
+        "camera { }, camera { fov = 30 }, "                                                       \
+        "camera { medium = medium { absorption = 0.1 } }, "                                       \
+        "camera { medium = medium { absorption = 0.1 }; fov = 30 }") "sphere { }\npoint_light { " \
+                                                                     "position = [2, 3, 4]; "     \
+                                                                     "intensity = 30 }\n"
 
 static json_t *read_json(const char *text)
 {
@@ -166,7 +172,8 @@ Test(views, resume_with_the_films_that_lack_an_image)
     cr_expect_eq(count_occurrences(run.out, "\"samples\": 4"), 1, "%s", run.out);
     expect_success(run_shell("diff -r out whole"));
     /* One view's image does not pass for another's. */
-    expect_success(run_shell("cp out/0002.png out/0003.png && render %s && diff -r out whole", command));
+    expect_success(
+        run_shell("cp out/0002.png out/0003.png && render %s && diff -r out whole", command));
 }
 
 Test(views, go_on_from_their_checkpoints)
@@ -194,7 +201,7 @@ Test(views, are_all_in_the_depfile)
 {
     scratch_write("a.scn", TWO_FILMS);
     Run run = run_render("a.scn --check -o '{view}.png' -o all.npz -o t.json --depfile -");
-    cr_expect_eq(count_occurrences(expect_success(run).out, ": a.scn"), 6, "%s", run.out);
+    cr_expect_eq(count_occurrences(expect_success(run).out, "a.scn"), 6, "%s", run.out);
 }
 
 Test(camera_files, give_the_pixels_of_the_cameras_that_they_were_written_from)

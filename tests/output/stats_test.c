@@ -10,6 +10,7 @@ Test(stats, are_one_line_of_json_whatever_the_device_is_called)
                         "a \"%s\"\\\n",
                         4,
                         2,
+                        0,
                         8,
                         5,
                         1ull << 40,

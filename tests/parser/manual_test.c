@@ -20,6 +20,12 @@ static void run_example(const char *text)
     if (sscanf(text, "# %63[a-z/.]", name) == 1 && strstr(name, ".scn")) {
         scratch_write(name, text);
     }
+    if (strstr(text, "views {")) {
+        scratch_write("views.scn", text);
+        expect_success(run_render("views.scn --size 4x4 -s 1"));
+        cr_expect_eq(read_picture("views_0001.exr").width, 4, "%s", text);
+        return;
+    }
     Picture picture = render_picture(text, "--size 4x4 -s 1");
     cr_expect_eq(picture.width, 4, "%s", text);
 }

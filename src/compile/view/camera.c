@@ -1,5 +1,6 @@
 #include "src/compile/view/camera.h"
 
+#include "src/base/log.h"
 #include "src/base/memory.h"
 #include "src/base/text.h"
 #include "src/compile/assets.h"
@@ -233,15 +234,22 @@ static void apply_lens(const Compiler *compiler, const Node *node, double stretc
 }
 
 /* A pixel size that is 0 or overflows a float would put infinities in the rays or the header. */
+static bool is_finite(const Viewpoint *viewpoint)
+{
+    Vec2 size = viewpoint->camera.pixel_size;
+    bool all_are = isfinite(size.x) && isfinite(size.y);
+    for (size_t i = 0; i < COUNT_OF(viewpoint->world_to_ndc); i++) {
+        all_are &= isfinite(viewpoint->world_to_ndc[i]) != 0;
+    }
+    return all_are;
+}
+
 static bool check_pixel_size(Compiler *compiler, const Node *node, const Viewpoint *viewpoint)
 {
     Vec2 size = viewpoint->camera.pixel_size;
-    bool is_finite = isfinite(size.x) && isfinite(size.y);
-    for (size_t i = 0; i < COUNT_OF(viewpoint->world_to_ndc); i++) {
-        is_finite &= isfinite(viewpoint->world_to_ndc[i]) != 0;
-    }
-    return is_finite || fail_at(compiler, node, "the camera's view is too %s for floats to hold",
-                                maxf(size.x, size.y) > 1.0f ? "wide" : "narrow");
+    return is_finite(viewpoint) ||
+           fail_at(compiler, node, "the camera's view is too %s for floats to hold",
+                   maxf(size.x, size.y) > 1.0f ? "wide" : "narrow");
 }
 
 /* It has no lens yet. */
@@ -277,4 +285,38 @@ bool compile_camera(Compiler *compiler, const Node *node, Viewpoint *viewpoint)
     }
     set_header_matrices(viewpoint, &scene->film, &to_world);
     return !node || check_pixel_size(compiler, node, viewpoint);
+}
+
+bool compile_file_camera(Compiler *compiler, const Node *node, size_t index, Viewpoint *viewpoint)
+{
+    const FilmSettings *film = &compiler->scene->film;
+    const Asset *file = compiler->camera_file;
+    const FileCamera *camera = &file->cameras.cameras.items[index];
+    Viewpoint own = {0};
+    if (node && !compile_camera(compiler, node, &own)) {
+        return false;
+    }
+    Transform given;
+    memcpy(given.m, camera->to_world, sizeof given.m);
+    View view = {.pose = pose_of_transform(&given), .near = (double)own.camera.near};
+    Transform to_world = camera_to_world(&view.pose);
+    *viewpoint = place_viewpoint(&view, &to_world);
+    viewpoint->medium = own.medium;
+    viewpoint->camera.aperture = own.camera.aperture;
+    viewpoint->camera.focus = own.camera.focus;
+
+    double intrinsics[4];
+    file_camera_intrinsics(camera, film->width, film->height, intrinsics);
+    set_intrinsics(viewpoint, film, intrinsics, (double[]){film->width, film->height});
+    if (!set_distortion(viewpoint, film, camera->distortion)) {
+        log_warning("%s: a camera's distortion folds back before the film's corners, so they are "
+                    "smeared",
+                    file->path);
+    }
+    set_header_matrices(viewpoint, film, &to_world);
+    bool is_near = max_component(abs3(viewpoint->camera.position)) <= MAX_COORDINATE;
+    return (is_near && is_finite(viewpoint)) ||
+           fail(compiler->error, STATUS_BAD_SCENE,
+                "%s: frames[%zu] is too far out, too wide or too narrow for floats to hold",
+                file->path, index);
 }

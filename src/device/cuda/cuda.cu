@@ -114,21 +114,10 @@ static void cuda_close(Device *device)
 }
 
 static const Backend cuda_backend = {
-    cuda_free_bytes,
-    cuda_allocate,
-    cuda_release,
-    cuda_copy,
-    cuda_copy_to_caller,
-    cuda_zero,
-    cuda_scan,
-    cuda_sort,
-    cuda_run_step,
-    cuda_run_pass,
-    cuda_develop,
-    cuda_wave_has_drained,
-    cuda_finish,
-    cuda_recover,
-    cuda_close,
+    cuda_free_bytes,     cuda_allocate, cuda_release, cuda_copy,
+    cuda_copy_to_caller, cuda_zero,     cuda_scan,    cuda_sort,
+    cuda_run_step,       cuda_run_pass, cuda_develop, cuda_wave_has_drained,
+    cuda_finish,         cuda_recover,  cuda_close,
 };
 
 CudaPresence cuda_find_cards(int *count, Error *error)
@@ -251,6 +240,7 @@ bool cuda_open(Device *device, int index, Error *error)
     device->tuning.waves = WAVES;
     device->tuning.wave_paths = (uint32_t)card->multiprocessors * 16 * 1024;
     device->tuning.batch_paths = 4 * device->tuning.wave_paths;
+    device->tuning.filling_paths = WAVES * device->tuning.batch_paths;
     device->tuning.most_growth = 4;
     device->tuning.traces_levels_apart = true;
     device->tuning.max_exit_code = 8;

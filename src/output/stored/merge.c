@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernels/film/shadow_term.h"
 #include "src/base/memory.h"
 #include "src/base/runtime.h"
-#include "kernels/film/shadow_term.h"
 #include "src/output/exr/input.h"
 
 /* Some rows of a shard, with a plane for each of its channels. */
@@ -130,6 +130,8 @@ static void add_value(Film *film, const Channel *channel, size_t place, float va
     case CHANNEL_FROM_CATCHER_SQUARES:
         film->catcher_squares[CATCHER_SQUARES * place + component] += sum;
         break;
+    case CHANNEL_FROM_DARKNESS:
+        break;
     }
 }
 
@@ -159,10 +161,12 @@ static void remove_shadow(Film *film, const Band *band, size_t pixel)
               film->squares ? CATCHER_SQUARES : 0);
     PixelShadow shadow = shadow_of_sums(sums, film->squares ? squares : NULL);
     if (film->escapes) {
-        take_from(&film->escapes[place], shadow_term(settings->transparent, shadow, CHANNEL_FROM_COVERAGE, 0));
+        take_from(&film->escapes[place],
+                  shadow_term(settings->transparent, shadow, CHANNEL_FROM_COVERAGE, 0));
     }
     for (int i = 0; i < 3; i++) {
-        take_from(&film->sums[3 * place + i], shadow_term(settings->transparent, shadow, CHANNEL_FROM_IMAGE, i));
+        take_from(&film->sums[3 * place + i],
+                  shadow_term(settings->transparent, shadow, CHANNEL_FROM_IMAGE, i));
         if (film->layers) {
             take_from(&film->layers[3 * (LAYER_COUNT * place + LAYER_EMISSION) + i],
                       shadow_term(settings->transparent, shadow, CHANNEL_FROM_EMISSION, i));

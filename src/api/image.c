@@ -86,10 +86,11 @@ const char *render_image_stats(const render_image *image)
 typedef struct {
     render_renderer *renderer;
     const render_image *image;
-    const char *name; /* of a layer, or of a file */
+    const char *name; /* of a layer */
     render_memory memory;
     float *pixels;
-    size_t count;
+    size_t count; /* of those floats, or of the paths */
+    const char *const *paths;
 } Arguments;
 
 static bool check_has_image(const Arguments *arguments, Error *error)
@@ -146,20 +147,30 @@ render_status render_read_layer(render_renderer *renderer, const render_image *i
                                 const char *layer, render_memory memory, float *pixels,
                                 size_t count)
 {
-    Arguments arguments = {renderer, image, layer, memory, pixels, count};
+    Arguments arguments = {renderer, image, layer, memory, pixels, count, NULL};
     return renderer_call(renderer, read_layer, &arguments);
 }
 
-static bool save_image(void *argument, Error *error)
+static bool save_images(void *argument, Error *error)
 {
     const Arguments *arguments = argument;
-    return check_has_image(arguments, error) && check_output_name(arguments->name, error) &&
-           result_save(&arguments->image->result, arguments->name, error);
+    bool is_good = check_has_image(arguments, error);
+    for (size_t i = 0; is_good && i < arguments->count; i++) {
+        is_good = check_output_name(arguments->paths ? arguments->paths[i] : NULL, error);
+    }
+    return is_good &&
+           result_save(&arguments->image->result, arguments->paths, arguments->count, error);
+}
+
+render_status render_save_images(render_renderer *renderer, const render_image *image,
+                                 const char *const *paths, size_t count)
+{
+    Arguments arguments = {.renderer = renderer, .image = image, .count = count, .paths = paths};
+    return renderer_call(renderer, save_images, &arguments);
 }
 
 render_status render_save_image(render_renderer *renderer, const render_image *image,
                                 const char *path)
 {
-    Arguments arguments = {.renderer = renderer, .image = image, .name = path};
-    return renderer_call(renderer, save_image, &arguments);
+    return render_save_images(renderer, image, &path, 1);
 }

@@ -249,6 +249,10 @@ render_status render_read_layer(render_renderer *renderer, const render_image *i
 render_status render_save_image(render_renderer *renderer, const render_image *image,
                                 const char *path);
 
+/* The same for several paths at once, so that a transforms.json can list the images. */
+render_status render_save_images(render_renderer *renderer, const render_image *image,
+                                 const char *const *paths, size_t count);
+
 /* Images in files */
 
 /* `count` frames: first, first + step, and so on. */

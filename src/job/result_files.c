@@ -55,11 +55,16 @@ static void end_copy(ViewCopy *copy)
     array_free(&copy->layers);
 }
 
+static char *path_of_view(const Result *result, const OutputName *name, uint32_t view)
+{
+    return output_name_for_view(name, 0, result->has_views ? (int)view : NO_VIEW);
+}
+
 static bool save_images(ViewCopy *copy, const OutputName *name, Error *error)
 {
     bool succeeded = check_names_views(name, copy->result->view_count, error);
     for (uint32_t i = 0; succeeded && i < copy->result->view_count; i++) {
-        char *path = output_name_for_view(name, 0, copy->result->has_views ? (int)i : NO_VIEW);
+        char *path = path_of_view(copy->result, name, i);
         succeeded = fetch_view(copy, i, error) && image_write(path, &copy->image, error);
         release(path);
     }
@@ -91,26 +96,42 @@ static bool save_archive(ViewCopy *copy, const char *path, Error *error)
     return npz_finish(archive, error);
 }
 
-static bool save_cameras(ViewCopy *copy, const char *path, Error *error)
+/* `pictures` has no path if there are none. */
+static bool save_cameras(ViewCopy *copy, const char *path, const OutputName *pictures, Error *error)
 {
     Transforms transforms = {0};
     for (uint32_t i = 0; i < copy->result->view_count; i++) {
         select_view(copy, i);
-        transforms_add(&transforms, &copy->image, NULL);
+        char *picture = pictures->path ? path_of_view(copy->result, pictures, i) : NULL;
+        transforms_add(&transforms, &copy->image, picture);
+        release(picture);
     }
     bool is_saved = transforms_save(&transforms, path, error);
     transforms_free(&transforms);
     return is_saved;
 }
 
-bool result_save(const Result *result, const char *path, Error *error)
+static OutputName name_of(const char *path)
 {
-    OutputName name = {.path = path, .reads_braces = true};
-    OutputKind kind = output_kind(&name, result->has_views);
+    return (OutputName){.path = path, .reads_braces = true};
+}
+
+bool result_save(const Result *result, const char *const *paths, size_t count, Error *error)
+{
+    OutputName pictures = {0};
+    for (size_t i = 0; i < count && !pictures.path; i++) {
+        OutputName name = name_of(paths[i]);
+        pictures = output_kind(&name, result->has_views) == OUTPUT_IMAGES ? name : pictures;
+    }
     ViewCopy copy = begin_copy(result);
-    bool is_saved = kind == OUTPUT_CAMERAS   ? save_cameras(&copy, path, error)
-                    : kind == OUTPUT_ARCHIVE ? save_archive(&copy, path, error)
-                                             : save_images(&copy, &name, error);
+    bool is_saved = true;
+    for (size_t i = 0; is_saved && i < count; i++) {
+        OutputName name = name_of(paths[i]);
+        OutputKind kind = output_kind(&name, result->has_views);
+        is_saved = kind == OUTPUT_CAMERAS   ? save_cameras(&copy, paths[i], &pictures, error)
+                   : kind == OUTPUT_ARCHIVE ? save_archive(&copy, paths[i], error)
+                                            : save_images(&copy, &name, error);
+    }
     end_copy(&copy);
     return is_saved;
 }

@@ -3,5 +3,6 @@
 
 #include "src/job/result.h"
 
-/* Any output's name. With views, "{view}" stands for the number of each. */
-bool result_save(const Result *result, const char *path, Error *error);
+/* Any outputs' names. With views, "{view}" stands for the number of each. A transforms.json lists
+ * the first image among them. */
+bool result_save(const Result *result, const char *const *paths, size_t count, Error *error);

@@ -6,6 +6,8 @@
 # make test-package, make test-farm    test what is installed, and rendering under Slurm
 # make install, make uninstall         take PREFIX (/usr/local) and DESTDIR
 # make dist    builds a tarball that runs wherever it is unpacked
+# make wheel   builds the Python package likewise; see src/python/README.md
+# make test-python, make test-wheel    test that package, and installing it
 # make bench   measures speed and error; see tests/bench/README.md
 # make fuzz    feeds the readers damaged files; see tests/fuzz/README.md
 # make lint    checks the sources, scripts and manual
@@ -13,7 +15,7 @@
 #
 # Settings, as in `make CUDA_ARCHS=90`. Changing one rebuilds what it affects.
 #   NVCC         the CUDA compiler; empty builds the CPU back end alone
-#   CUDA_ARCHS   the cards to compile for: those present, else 90; for `make dist`, all
+#   CUDA_ARCHS   the cards to compile for: those present, else 90; for a tarball or wheel, all
 #   CPU_FLAGS    the processors to compile for; empty runs on any, but more slowly
 #   ASSIMP       assimp's major version; empty builds without FBX and COLLADA
 #   CFLAGS, NVCCFLAGS, LDFLAGS, BUILD (the folder), WERROR=1, V=1 (shows the commands)
@@ -93,7 +95,7 @@ KNOWN_ARCHS := $(patsubst sm_%,%,$(shell $(NVCC) --list-gpu-code))
 # Its PTX is always included. The driver compiles that for any card that has no code of its own.
 OLDEST_ARCH = 75
 ifeq ($(origin CUDA_ARCHS),undefined)
-ifneq ($(filter dist test-package,$(MAKECMDGOALS)),)
+ifneq ($(filter dist test-package wheel test-wheel,$(MAKECMDGOALS)),)
 # Code for one card also runs on the later ones of its generation, such as 86 and 89 for 80.
 CUDA_ARCHS := $(filter $(KNOWN_ARCHS),75 80 90 100 120)
 else
@@ -211,6 +213,7 @@ test: $(BUILD)/render $(BUILD)/run-tests
 
 include tests/bench/bench.mk
 include src/package/package.mk
+include src/python/python.mk
 include tests/farm/farm.mk
 include tests/fuzz/fuzz.mk
 
@@ -225,7 +228,7 @@ LINTED := $(addsuffix .format,$(C_FILES) $(call find,*.cpp) $(call find,*.cu) $(
           $(addsuffix .mandoc,$(wildcard man/*.[1-9])) \
           $(addsuffix .shellcheck,$(SCRIPTS)) \
           $(addsuffix .ruff,$(PYTHON_FILES)) \
-          $(addsuffix .mypy,$(filter-out %_test.py,$(PYTHON_FILES)))
+          $(addsuffix .mypy,$(filter-out %_test.py %/conftest.py,$(PYTHON_FILES)))
 TIDY_FLAGS = -std=c11 -fopenmp $(CPU_FLAGS) $(PREPROCESS)
 
 lint: $(LINTED:%=$(BUILD)/lint/%)
@@ -253,7 +256,7 @@ $(BUILD)/lint/%.ruff: %
 	@touch $@
 
 $(BUILD)/lint/%.mypy: %
-	$(call step,mypy,$<) mypy --strict --no-error-summary $<
+	$(call step,mypy,$<) mypy --config-file src/python/pyproject.toml --strict --no-error-summary $<
 	@touch $@
 
 .PHONY: all libraries deps clean demo test lint

@@ -8,7 +8,7 @@ install uninstall: export DESTINATION = $(DESTDIR)$(FULL_PREFIX)
 
 # sudo's PATH often lacks nvcc, and the program would be rebuilt without its GPU code.
 ifeq ($(origin NVCC)$(NVCC),file)
-ifneq ($(and $(filter install dist,$(MAKECMDGOALS)),$(wildcard $(BUILD)/settings/cuda)),)
+ifneq ($(and $(filter install dist wheel python,$(MAKECMDGOALS)),$(wildcard $(BUILD)/settings/cuda)),)
 $(error nvcc built $(BUILD)/, but is not on the PATH now; give NVCC=/path/to/nvcc, or NVCC= for none)
 endif
 endif
@@ -93,14 +93,16 @@ NO_JBIG = $(BUILD)/dist/libjbig.so.0
 $(NO_JBIG): src/package/tarball/no_jbig.c
 	$(call step,cc,$<) $(CC) $(WARNINGS) -s -shared -fPIC -Wl,-soname,$(@F) -o $@ $<
 
-dist: export DESTINATION = $(DIST_TREE)
-dist: $(BUILD)/dist/render $(BUILD)/dist/$(SONAME) $(NO_JBIG) $(BUILD)/scn.vim $(BUILD)/render.pc
+dist-tree: export DESTINATION = $(DIST_TREE)
+dist-tree: $(BUILD)/dist/render $(BUILD)/dist/$(SONAME) $(NO_JBIG) $(BUILD)/scn.vim $(BUILD)/render.pc
 	@rm -rf $(DIST_TREE)
 	$(call install_files,$(BUILD)/dist)
 	@install -D -m 644 -t $(DIST_TREE)/lib/render $(NO_JBIG)
 	@src/package/tarball/bundle.sh $(DIST_TREE) "$(ARCHIVES)" $(LOADED_LIBRARIES)
 	$(if $(NVCC),@cat $(or $(CUDA_LICENSES),$(error CUDA's licence is not found; give CUDA_LICENSES=FILE)) \
 	                  >$(DIST_TREE)/share/doc/render/licenses/cuda)
+
+dist: dist-tree
 	@tar -C $(BUILD)/dist --sort=name --owner=0 --group=0 --mode=a+rX -czf $(TARBALL) $(DIST_NAME)
 	@echo "The tarball is $(abspath $(TARBALL))$(if $(NVCC),,; it renders on the CPU only)"
 
@@ -108,5 +110,5 @@ test-package: dist $(BUILD)/render
 	@.ci/install git openexr vim bash-completion man-db
 	@tests/package/check.sh $(TARBALL) $(BUILD)/render
 
-.PHONY: install uninstall dist test-package
+.PHONY: install uninstall dist-tree dist test-package
 -include $(BUILD)/man/vim/names.d $(BUILD)/src/package/tarball/older_glibc.d

@@ -1,0 +1,144 @@
+"""What a scene is made of, and how it is handed over to the library."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from ._arrays import encode_argument
+from ._errors import ArgumentError, error_of
+from ._library import lib
+from ._node import Node
+from ._params import set_params
+
+Path: TypeAlias = "str | os.PathLike[str]"
+Scene: TypeAlias = "Path | Node | Part | Iterable[Scene]"
+
+
+@dataclass(frozen=True)
+class Part:
+    """A file or a text in a scene, as `render.include` and `render.source` make it."""
+
+    name: bytes
+    text: bytes | None = None
+
+
+def include(path: Path) -> Part:
+    """A scene file, as one part of a scene. It is read at each render.
+
+    It is looked for in the current folder and then in the search folders; a name such
+    as "lib/studio.scn" also in the scene library. Later texts can use its names, and a
+    camera or film that is given as a node or a text replaces the file's.
+    """
+    return Part(encode_argument(path))
+
+
+def source(text: str, *, name: Path = "<source>") -> Part:
+    """Text in the scene language, as one part of a scene.
+
+    Messages call it by `name`, and the files that it names are looked for beside that.
+    """
+    return Part(encode_argument(name), encode_argument(text))
+
+
+def _parts_of(scene: Any) -> Iterator[Node | Part]:
+    if isinstance(scene, (Node, Part)):
+        yield scene
+    elif isinstance(scene, (str, bytes, os.PathLike)):
+        yield include(os.fsdecode(scene))
+    elif isinstance(scene, Iterable) and not isinstance(scene, Mapping):
+        for item in scene:
+            yield from _parts_of(item)
+    else:
+        raise ArgumentError(
+            "a scene is made of paths, nodes, include() and source(), "
+            f"not of a {type(scene).__name__}"
+        )
+
+
+def _pointers(kind: Any, items: Sequence[Any]) -> Any:
+    return (kind * len(items))(*items)
+
+
+class BuiltScene:
+    """A render_scene, which has copied all that it was made from."""
+
+    def __init__(
+        self, scene: Scene, params: Mapping[str, Any] | None, folders: Iterable[Path]
+    ) -> None:
+        self.pointer = lib.scene_create()
+        self._free = lib.scene_free
+        self._built: dict[Node, int] = {}
+        for folder in folders:
+            self._check(
+                lib.scene_add_search_folder(self.pointer, encode_argument(folder))
+            )
+        if params is not None:
+            self._check(set_params(self.pointer, params))
+        self._add_parts(list(_parts_of(scene)), isinstance(scene, (str, os.PathLike)))
+        self._built.clear()
+
+    def __del__(self) -> None:
+        self._free(self.pointer)
+
+    def _check(self, status: int, node: Node | None = None) -> None:
+        if not status:
+            return
+        message = lib.scene_error(self.pointer)
+        if node and node._origin:
+            file, line = node._origin
+            note = f"\n{file}:{line}: note: the {node.type} was made here"
+            message += os.fsencode(note)
+        raise error_of(status, message)
+
+    def _add_parts(self, parts: list[Node | Part], is_path: bool) -> None:
+        for part in parts:
+            if isinstance(part, Node):
+                self._check(lib.scene_add_node(self.pointer, self._build(part)), part)
+            elif part.text is None:
+                self._check(lib.scene_add_file(self.pointer, part.name))
+            else:
+                self._check(lib.scene_add_text(self.pointer, part.name, part.text))
+        # The library searches for a file only if it is not the whole scene.
+        if not is_path and len(parts) == 1 and isinstance(parts[0], Part):
+            self._check(lib.scene_add_text(self.pointer, b"<scene>", b""))
+
+    def _build(self, root: Node) -> int:
+        """Builds each node once, after its parts. Python's stack is too short for it."""
+        built = self._built
+        waiting = [root]
+        while waiting:
+            node = waiting[-1]
+            if node._parts and (missing := [n for n in node._parts if n not in built]):
+                waiting += reversed(missing)
+            elif waiting.pop() not in built:
+                built[node] = self._create(node)
+        return built[root]
+
+    def _create(self, node: Node) -> int:
+        pointer: int = lib.node_create(self.pointer, node._type)
+        for name, (setter, arguments) in node._settings:
+            if arguments[0].__class__ is tuple:
+                arguments = self._link(setter, *arguments)
+            if status := getattr(lib, setter)(pointer, name, *arguments):
+                self._check(status, node)
+        for child in node._children:
+            if status := lib.add_child(pointer, self._built[child]):
+                self._check(status, child)
+        return pointer
+
+    def _link(
+        self, setter: str, items: tuple[Any, ...], names: tuple[bytes, ...] = ()
+    ) -> tuple[Any, ...]:
+        """The C arguments of a setter that takes strings or nodes."""
+        if setter == "set_strings":
+            return _pointers(ctypes.c_char_p, items), len(items)
+        nodes = _pointers(ctypes.c_void_p, [self._built[node] for node in items])
+        if setter == "set_node":
+            return (nodes[0],)
+        if setter == "set_nodes":
+            return nodes, len(items)
+        return _pointers(ctypes.c_char_p, names), nodes, len(items)

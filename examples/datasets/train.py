@@ -21,18 +21,24 @@ torch.manual_seed(0)
 
 
 def scenes() -> Iterator[render.Scene]:
-    """Each is one batch: a few shapes, from eight sides."""
-    film = render.film(size=48, samples=4, aovs=["normal"], transparent=True)
-    lights = [render.environment(color=0.2), render.sun(direction=[-1, -2, -1])]
+    """Each is one batch: a few shapes under coloured lights, from eight sides."""
+    film = render.film(size=48, samples=4, aovs=["surface_normal"], transparent=True)
+    lights = [
+        render.whitted(),  # Takes every light at every hit, so there is no noise.
+        render.sun(direction=[2, 1, -2], irradiance=[3, 0, 0]),
+        render.sun(direction=[0, -2, -2], irradiance=[0, 3, 0]),
+        render.sun(direction=[-2, 1, -2], irradiance=[0, 0, 3]),
+    ]
     while True:
         shapes = [
-            shape(
+            render.instance(
+                of=shape,
                 scale=random.uniform(0.3, 0.8, 3),
                 rotate=random.uniform(0, 360, 3),
                 translate=random.uniform(-1, 1, 3),
-                material=render.diffuse(color=random.uniform(0.6, 0.9, 3)),
+                material=render.diffuse(color=random.uniform(0.6, 0.9)),
             )
-            for shape in [render.sphere, render.box] * 3
+            for shape in [render.sphere(), render.box()] * 3
         ]
         eyes = random.uniform([-2, 0, 4], [2, 2, 5], (8, 3))
         yield [
@@ -54,7 +60,7 @@ with render.Renderer() as renderer:
     for step, images in zip(range(args.steps), renderer.render_many(scenes())):
         # From [views, height, width, channels] to torch's [batch, channels, height, width].
         rgba = torch.from_dlpack(images["rgba"]).permute(0, 3, 1, 2)
-        normal = torch.from_dlpack(images["normal"]).permute(0, 3, 1, 2)
+        normal = torch.from_dlpack(images["surface_normal"]).permute(0, 3, 1, 2)
         loss = nn.functional.mse_loss(network.to(rgba.device)(rgba), normal)
         optimizer.zero_grad()
         loss.backward()

@@ -86,10 +86,10 @@ def test_every_view_holds_the_whole_model(datasets, renderer):
 
 def test_the_training_loop_learns(datasets):
     pytest.importorskip("torch")
-    command = [sys.executable, datasets / "train.py", "--steps=41"]
+    command = [sys.executable, datasets / "train.py", "--steps=61"]
     lines = subprocess.check_output(command, text=True).splitlines()
     losses = [float(line.split()[-1]) for line in lines]
-    assert losses[-1] < 0.7 * losses[0]
+    assert losses[-1] < 0.5 * losses[0]
 
 
 def test_the_version_is_the_commands(program):

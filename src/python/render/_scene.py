@@ -14,8 +14,7 @@ from ._library import lib
 from ._node import Node
 from ._params import set_params
 
-Path: TypeAlias = "str | os.PathLike[str]"
-Scene: TypeAlias = "Path | Node | Part | Iterable[Scene]"
+Path: TypeAlias = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,9 @@ class Part:
 
     name: bytes
     text: bytes | None = None
+
+
+Scene: TypeAlias = Path | Node | Part | Iterable["Scene"]
 
 
 def include(path: Path) -> Part:

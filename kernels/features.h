@@ -26,7 +26,8 @@ enum {
     FEATURE_LIGHT_GUIDE = 1 << 20,        /* see kernels/light/guide.h */
     FEATURE_SHADOWLESS = 1 << 21,         /* some shapes cast no shadow */
     FEATURE_MANIFOLDS = 1 << 22,          /* sharp lights are sampled through smooth glass */
-    FEATURE_ALL = (1 << 23) - 1,
+    FEATURE_MOTION = 1 << 23,             /* shapes or lights are blurred; see kernels/motion/ */
+    FEATURE_ALL = (1 << 24) - 1,
 
     /* Only among a scene's trace_features. */
     FEATURE_OPENED = 1 << 28,     /* see kernels/grid/opened.h */

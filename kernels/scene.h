@@ -11,6 +11,7 @@
 #include "kernels/light/records.h"
 #include "kernels/material/material.h"
 #include "kernels/medium/volume.h"
+#include "kernels/motion/records.h"
 
 /* Primitives in one object space. Each has buffers of its own, so that it can
  * outlive a frame. */
@@ -41,7 +42,7 @@ typedef struct {
     PlaneTree plane_tree;
     uint32_t first_world_surface;
     uint32_t features;
-    uint32_t trace_features;      /* those, with FEATURE_INSTANCES if there are several grids */
+    uint32_t trace_features;      /* of what is still; several grids count as FEATURE_INSTANCES */
     uint32_t first_outer_grid;    /* or NONE */
     uint32_t first_instance_grid; /* the first outer grid that is not the world's; or NONE */
     uint32_t world_grid_count;
@@ -68,20 +69,48 @@ typedef struct {
     Lights lights;
     SmoothGlass glass; /* only with FEATURE_MANIFOLDS */
     SceneLabels labels;
+    SceneMotion motion;
+    SceneFlow flow;
 } SceneView;
 
+/* Whether a hit's instance comes with a time other than 0. */
+DEVICE bool is_posed(const SceneView *scene, uint32_t instance, uint32_t features)
+{
+    return (features & FEATURE_MOTION) && (instance & scene->motion.time_mask) != 0;
+}
+
+DEVICE const Instance *instance_of(const SceneView *scene, uint32_t instance, uint32_t features)
+{
+    return scene->instances +
+           (features & FEATURE_MOTION ? instance & ~scene->motion.time_mask : instance);
+}
+
+/* Of an instance that moves. */
+DEVICE Movement movement_of(const SceneView *scene, uint32_t instance)
+{
+    uint32_t index = read_word(&instance_of(scene, instance, FEATURE_MOTION)->movement);
+    return read_aligned(scene->motion.movements + index);
+}
+
+/* If the instance deforms, that of its nearest key. primitive_of gives its shape between keys. */
 DEVICE const Geometry *geometry_of(const SceneView *scene, uint32_t instance, uint32_t features)
 {
     if (!(features & FEATURE_INSTANCES)) {
         return &scene->world;
     }
-    return scene->geometries + read_word(&scene->instances[instance].geometry);
+    uint32_t index = read_word(&instance_of(scene, instance, features)->geometry);
+    if (is_posed(scene, instance, features)) {
+        index += nearest_key(instance & scene->motion.time_mask,
+                             movement_of(scene, instance).shape_segments);
+    }
+    return scene->geometries + index;
 }
 
 DEVICE uint32_t first_surface_of(const SceneView *scene, uint32_t instance, uint32_t features)
 {
-    return features & FEATURE_INSTANCES ? read_word(&scene->instances[instance].first_surface)
-                                        : scene->first_world_surface;
+    return features & FEATURE_INSTANCES
+               ? read_word(&instance_of(scene, instance, features)->first_surface)
+               : scene->first_world_surface;
 }
 
 DEVICE bool is_instanced(uint32_t instance, uint32_t features)

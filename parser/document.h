@@ -47,6 +47,11 @@ Document *document_open(const DocumentOptions *options, Error *error);
  * and parsed only the first time that it is met. */
 bool document_evaluate(Document *document, int frame, Error *error);
 
+/* An evaluation's timeline is for the shutter of its first view. These tell whether it suits
+ * another, and make it do so. The frame's own nodes stay as they are. */
+bool document_suits_view(const Document *document, size_t view);
+bool document_open_shutter(Document *document, size_t view, Error *error);
+
 /* Accepts NULL. */
 void document_close(Document *document);
 

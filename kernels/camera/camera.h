@@ -24,7 +24,30 @@ typedef struct {
     float focus;     /* along the axis */
     float near;      /* the depth at which its rays start; see clip.h */
     Distortion distortion;
+
+    /* Its keys are among those of the scene's motion. */
+    uint32_t segments;  /* between those that span the shutter; 0 if it is still then */
+    uint32_t first_key; /* of those */
+    uint32_t has_flow_keys;
+    uint32_t first_flow_key; /* a frame later, and then a frame earlier */
 } Camera;
+
+/* Between two keys that lie close. Its distortion is that of the first. */
+DEVICE Camera blend_cameras(const Camera *from, const Camera *to, float fraction)
+{
+    Camera camera = *from;
+    Vec3 back = normalize(lerp3(from->axes.z, to->axes.z, fraction));
+    Vec3 right = normalize(cross(lerp3(from->axes.y, to->axes.y, fraction), back));
+    Basis axes = {right, cross(back, right), back};
+    camera.position = lerp3(from->position, to->position, fraction);
+    camera.axes = axes;
+    camera.center = lerp2(from->center, to->center, fraction);
+    camera.pixel_size = lerp2(from->pixel_size, to->pixel_size, fraction);
+    camera.aperture = lerpf(from->aperture, to->aperture, fraction);
+    camera.focus = lerpf(from->focus, to->focus, fraction);
+    camera.near = lerpf(from->near, to->near, fraction);
+    return camera;
+}
 
 /* An offset from the pixel's centre, drawn in proportion to the filter, so that each sample belongs
  * to one pixel and all weigh the same. The Gaussian has a sigma of 0.5 and is cut at three. */

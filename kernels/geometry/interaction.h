@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/geometry/shape.h"
-#include "kernels/scene.h"
+#include "kernels/motion/pose.h"
 
 /* It is filled in three stages, and each user stops after the last that it needs. It lives in
  * registers, so it must never be passed to a DEVICE_CALL. Vectors are in the world unless noted. */
@@ -30,10 +30,8 @@ typedef struct {
 
 /* The error bound grows by the rounding of the transform to the world, and of the next ray's
  * transform back. */
-DEVICE HitPoint hit_point_to_world(const Instance *instance, HitPoint local)
+DEVICE HitPoint hit_point_to_world(Matrix to_world, Matrix to_object, HitPoint local)
 {
-    Matrix to_world = read_matrix(&instance->to_world);
-    Matrix to_object = read_matrix(&instance->to_object);
     Vec3 terms = map_magnitudes(to_world, local.position);
     Vec3 gradient = map_transposed(to_object, local.normal);
     float round_trip = dot(abs3(local.normal), map_magnitudes(to_object, terms));
@@ -73,7 +71,7 @@ DEVICE void interaction_init(SurfaceInteraction *interaction, const SceneView *s
                              uint32_t features)
 {
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
-    PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+    PrimitiveVectors p = primitive_of(scene, hit.instance, hit.primitive, features);
     const Surface *surface = surface_of(scene, hit.instance, p.tag, features);
     HitPoint point = primitive_hit_point(p, hit.uv, features);
     if ((surface->flags & SURFACE_MIRRORED) && is_flat(p, features)) {
@@ -82,9 +80,12 @@ DEVICE void interaction_init(SurfaceInteraction *interaction, const SceneView *s
     Vec3 smooth = interpolate_normals(geometry, surface, hit);
     bool is_smooth = dot(smooth, smooth) > 1e-6f;
     if (is_instanced(hit.instance, features)) {
-        const Instance *instance = scene->instances + hit.instance;
-        point = hit_point_to_world(instance, point);
-        smooth = map_transposed(read_matrix(&instance->to_object), smooth);
+        Matrix to_object = instance_to_object(scene, hit.instance, features);
+        point =
+            hit_point_to_world(instance_to_world(scene, hit.instance, features), to_object, point);
+        smooth = map_transposed(to_object, smooth);
+        /* A pose's inverse is worked out in floats, and so is less exact than a stored one. */
+        point.error_bound *= is_posed(scene, hit.instance, features) ? 2.0f : 1.0f;
     }
     interaction->hit = hit;
     interaction->point = point;

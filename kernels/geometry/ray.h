@@ -21,7 +21,7 @@ typedef struct {
     float t;
     Vec2 uv;            /* where on the primitive; each kind has its own meaning for it */
     uint32_t primitive; /* within the instance's geometry; NONE for a miss */
-    uint32_t instance;
+    uint32_t instance;  /* with the time, if it moves; see kernels/motion/records.h */
 } Hit;
 
 /* A ray made ready for many primitive tests. Its axes are rotated so that it runs mostly along z,

@@ -56,7 +56,7 @@ typedef struct ALIGNED(16) {
     uint32_t geometry;
     uint32_t first_surface;
     uint32_t first_light;
-    uint32_t unused;
+    uint32_t movement; /* among the scene's; NONE if it is still while the shutter is open */
     Matrix to_world;
 } Instance;
 

@@ -18,11 +18,11 @@ typedef struct {
 
 /* Follows the tree from `*next` to the first grid whose bounds the ray enters, and leaves `*next`
  * at what comes after. Gives that grid's index, or NONE. */
-DEVICE uint32_t find_grid(const SceneView *scene, uint32_t *next, Ray ray, Approach *approach)
+DEVICE uint32_t find_grid(const Grid *grids, uint32_t *next, Ray ray, Approach *approach)
 {
     while (*next != NONE) {
         uint32_t index = *next;
-        const Grid *grid = scene->grids + index;
+        const Grid *grid = grids + index;
         bool has_cells = grid->cells != NULL;
         uint32_t if_entered = grid->next;
         uint32_t if_missed = grid->skip;
@@ -136,7 +136,7 @@ DEVICE bool choose_grid(const SceneView *scene, Search *search, Visit *visit)
     /* A suspended grid has been approached already, and its bundles share its bounds. */
     if (search->instance != WORLD_INSTANCE || !is_suspended(search)) {
         next = index;
-        index = find_grid(scene, &next, visit->ray, &approach);
+        index = find_grid(scene->grids, &next, visit->ray, &approach);
     }
     visit->grid = scene->grids + (index == NONE ? 0 : index);
     visit->ray.origin = approach.origin;

@@ -48,8 +48,9 @@ DEVICE Vec3 backdrop_of(const Wave *wave, const Path *path, uint32_t features)
     if (features & FEATURE_TRANSPARENT_FILM) {
         return broadcast(average(path->throughput));
     }
-    LightSampleContext unused = {path->origin, broadcast(0.0f)};
-    Vec3 sky = mul(distant_radiance(&wave->scene, unused, path, features), path->throughput);
+    LightSampleContext context = {path->origin, broadcast(0.0f),
+                                  path_time(wave, path->number, features)};
+    Vec3 sky = mul(distant_radiance(&wave->scene, context, path, features), path->throughput);
     float brightness = max_component(finite_radiance(sky));
     bool is_clamped = wave->settings.clamp > 0.0f && brightness > wave->settings.clamp;
     return scale(finite_radiance(sky), is_clamped ? wave->settings.clamp / brightness : 1.0f);

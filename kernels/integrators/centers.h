@@ -1,9 +1,10 @@
-/* The AOVs that are not filtered: depth, position, uv and those of first_surface.h, from a pinhole
- * ray through each pixel's centre. */
+/* The AOVs that are not filtered: depth, position, uv, flow and those of first_surface.h, from a
+ * pinhole ray through each pixel's centre. */
 #pragma once
 
 #include "kernels/integrators/first_surface.h"
 #include "kernels/integrators/surface_hit.h"
+#include "kernels/motion/flow.h"
 #include "kernels/wavefront/generate.h"
 #include "kernels/wavefront/sort.h"
 
@@ -11,7 +12,7 @@
 DEVICE void generate_center(const Wave *wave, uint32_t i, uint32_t features)
 {
     uint32_t number = fresh_number(wave, i);
-    Camera pinhole = path_camera(wave, number);
+    Camera pinhole = still_camera(wave, number);
     pinhole.aperture = 0.0f;
     Vec2 film = pixel_center(&wave->settings, path_pixel(wave, number).number);
     start_path(wave, i, camera_ray(&pinhole, film, vec2(0.0f, 0.0f)), features);
@@ -40,6 +41,28 @@ DEVICE bool stops_center_ray(const Wave *wave, const SurfaceInteraction *interac
                                        wave->settings.alpha_threshold;
 }
 
+/* A call, which keeps it out of the pass that finds depth. */
+DEVICE_CALL void record_flow(const Wave *wave, uint32_t number, Hit hit, const Surface *surface,
+                             Vec3 position)
+{
+    const SceneView *scene = &wave->scene;
+    Camera camera = still_camera(wave, number);
+    Pixel pixel = path_pixel(wave, number);
+    NO_UNROLL
+    for (uint32_t frame = 0; frame < 2; frame++) {
+        const Camera *other =
+            camera.has_flow_keys ? scene->motion.cameras + camera.first_flow_key + frame : &camera;
+        Vec3 moved =
+            is_still(scene, hit, surface) ? position : point_in_frame(scene, hit, surface, frame);
+        Vec2 flow = flow_between(&camera, position, pixel_center(&wave->settings, pixel.number),
+                                 other, moved);
+        float *values = wave->film.flows + FLOW_VALUES * (size_t)pixel.film_index +
+                        (frame == 0 ? FLOW_FORWARD : FLOW_BACKWARD);
+        values[0] = flow.x;
+        values[1] = flow.y;
+    }
+}
+
 /* For each path of the round. */
 DEVICE void record_center(const Wave *wave, uint32_t slot, uint32_t features)
 {
@@ -58,7 +81,7 @@ DEVICE void record_center(const Wave *wave, uint32_t slot, uint32_t features)
     }
     Vec3 position = interaction.point.position;
     Vec2 uv = hit_uv(&wave->scene, interaction.surface, hit, features);
-    Camera camera = path_camera(wave, path.number);
+    Camera camera = still_camera(wave, path.number);
     PixelCenter center = {
         depth_of(&camera, position), {position.x, position.y, position.z}, {uv.x, uv.y}};
     size_t pixel = path_pixel(wave, path.number).film_index;
@@ -66,5 +89,8 @@ DEVICE void record_center(const Wave *wave, uint32_t slot, uint32_t features)
     if (wave->film.first_surfaces) {
         record_first_surface(&wave->scene, hit, negate(path.direction),
                              wave->film.first_surfaces + FIRST_SURFACE_VALUES * pixel);
+    }
+    if (wave->film.flows) {
+        record_flow(wave, path.number, hit, interaction.surface, position);
     }
 }

@@ -6,7 +6,7 @@
 #include "kernels/light/lights.h"
 #include "kernels/wavefront/radiance.h"
 
-/* The context counts only if the path's pdf is above 0. */
+/* The context counts only if the path's pdf is above 0, but for its time. */
 DEVICE Vec3 distant_radiance(const SceneView *scene, LightSampleContext context, const Path *path,
                              uint32_t features)
 {
@@ -14,7 +14,7 @@ DEVICE Vec3 distant_radiance(const SceneView *scene, LightSampleContext context,
     LightShares shares = light_shares(lights, context, features);
     Vec3 sum = broadcast(0.0f);
     for (uint32_t i = 0; i < lights->distant_count; i++) {
-        const DistantLight *light = lights->distant + i;
+        const DistantLight *light = shares.distant + i;
         DistantEval view = distant_eval(scene, light, context, path->direction, features);
         if (leaves_sharp_lights(path, features) && is_sharp_distant(light, view.radiance)) {
             continue;
@@ -42,9 +42,10 @@ DEVICE void add_distant_light(const Wave *wave, uint32_t slot, const Path *path,
     if (wave->scene.lights.distant_count == 0) {
         return;
     }
-    LightSampleContext context = {path->origin, broadcast(0.0f)};
+    LightSampleContext context = {path->origin, broadcast(0.0f),
+                                  path_time(wave, path->number, features)};
     if (path->pdf > 0.0f) {
-        context = previous_light_context(wave, slot, path);
+        context = previous_light_context(wave, slot, path, features);
     }
     Vec3 sum = distant_radiance(&wave->scene, context, path, features);
     if (max_component(sum) > 0.0f) {
@@ -64,7 +65,7 @@ DEVICE void add_emission(const Wave *wave, uint32_t slot, const Path *path,
     }
     float weight = 1.0f;
     if (path->pdf > 0.0f) {
-        LightSampleContext context = previous_light_context(wave, slot, path);
+        LightSampleContext context = previous_light_context(wave, slot, path, features);
         weight = power_heuristic(path->pdf, emitter_pdf(&wave->scene, interaction->hit, surface,
                                                         context, path->direction, features));
     }

@@ -20,8 +20,9 @@ DEVICE ShadowRay sample_direct_light(const Wave *wave, const Path *path,
                                      const SurfaceInteraction *interaction, const BounceDraw *draw,
                                      uint32_t features)
 {
-    LightSample light =
-        sample_lights(&wave->scene, light_context_at(interaction), draw->light, features);
+    LightSampleContext context =
+        at_time(light_context_at(interaction), path_time(wave, path->number, features));
+    LightSample light = sample_lights(&wave->scene, context, draw->light, features);
     if (!(light.pdf > 0.0f)) {
         return no_shadow_ray();
     }
@@ -130,7 +131,8 @@ DEVICE void shade_medium(const Wave *wave, uint32_t slot, Path *path, float dist
     path->origin = add_scaled(path->origin, path->direction, distance);
     BounceDraw draw = draw_bounce(wave, path);
 
-    LightSampleContext context = {path->origin, broadcast(0.0f)};
+    LightSampleContext context = {path->origin, broadcast(0.0f),
+                                  path_time(wave, path->number, features)};
     ShadowRay shadow = no_shadow_ray();
     for (uint32_t i = light_samples_per_bounce(features); i-- > 0;) {
         draw.light.sample_index = i;

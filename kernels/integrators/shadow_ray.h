@@ -28,12 +28,13 @@ DEVICE bool carries_light(const ShadowRay *ray)
     return max_component(ray->radiance) > 0.0f;
 }
 
-/* Light from below an opaque surface is of no use, so such a context has a normal. */
+/* Light from below an opaque surface is of no use, so such a context has a normal. Its time is
+ * left at 0. */
 DEVICE LightSampleContext light_context_at(const SurfaceInteraction *interaction)
 {
     Vec3 normal = interaction->facing_normal;
     LightSampleContext context = {offset_ray_origin(interaction->point, normal),
-                                  bsdf_transmits(&interaction->bsdf) ? broadcast(0.0f) : normal};
+                                  bsdf_transmits(&interaction->bsdf) ? broadcast(0.0f) : normal, 0};
     return context;
 }
 

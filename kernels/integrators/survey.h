@@ -19,7 +19,7 @@ DEVICE void record_survey_point(const Wave *wave, uint32_t slot)
     Path path = load_path(&wave->survivors, slot, 0);
     PackedLightContext context = wave->survivors.light_context[slot];
     if (path.pdf > 0.0f && context.distance_back == 0.0f) {
-        SurveyPoint point = {{path.origin, unpack_direction(context.normal)}, 1};
+        SurveyPoint point = {{path.origin, unpack_direction(context.normal), 0}, 1};
         wave->survey.points[survey_index(wave, path.number) * SURVEY_BOUNCES + path.bounces - 1] =
             point;
     }
@@ -162,7 +162,7 @@ DEVICE void advance_probe(const Wave *wave, uint32_t slot, uint32_t features)
     uint32_t index = survey_index(wave, path.number);
     wave->survey.results[index] = -wave->survey.results[index];
     if (wave->survey.probe_kind == PROBE_RAYS) {
-        LightSampleContext found = {interaction.point.position, interaction.point.normal};
+        LightSampleContext found = {interaction.point.position, interaction.point.normal, 0};
         wave->survey.points[index].context = found;
     }
 }

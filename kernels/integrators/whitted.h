@@ -36,7 +36,8 @@ DEVICE void sample_every_light(const Wave *wave, const Path *path,
 {
     const SceneView *scene = &wave->scene;
     const Lights *lights = &scene->lights;
-    LightSampleContext context = light_context_at(interaction);
+    LightSampleContext context =
+        at_time(light_context_at(interaction), path_time(wave, path->number, features));
     BounceDraw draw = draw_bounce(wave, path);
     for (uint32_t accumulator = 0; accumulator < wave->settings.max_shadow_rays; accumulator++) {
         uint32_t distant = accumulator - 1 - lights->point_count;
@@ -46,7 +47,8 @@ DEVICE void sample_every_light(const Wave *wave, const Path *path,
         } else if (accumulator <= lights->point_count) {
             light = point_light_sample(lights, accumulator - 1, context, features);
         } else if (lights->distant[distant].weight == 0.0f) {
-            light = sun_sample(lights->distant + distant, draw.light.point, features);
+            light = sun_sample(distant_lights_at(lights, context.time, features) + distant,
+                               draw.light.point, features);
         }
         queue_light_sample(wave, path, interaction, light, accumulator, draw.shadow_seed, features);
     }

@@ -75,7 +75,7 @@ DEVICE Vec3 light_context_in_object(const SceneView *scene, uint32_t instance,
     if (!is_instanced(instance, features)) {
         return context.position;
     }
-    return point_to_object(read_matrix(&scene->instances[instance].to_object), context.position);
+    return point_to_object(instance_to_object(scene, instance, features), context.position);
 }
 
 /* A two-sided sphere lights its inside too, where it subtends no cone. The margin keeps rounding
@@ -94,8 +94,7 @@ DEVICE float solid_angle_pdf(const SceneView *scene, const Light *light, Hit hit
                              const Surface *surface, LightSampleContext context, Vec3 direction,
                              uint32_t features)
 {
-    const Geometry *geometry = geometry_of(scene, hit.instance, features);
-    PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+    PrimitiveVectors p = primitive_of(scene, hit.instance, hit.primitive, features);
     Vec3 from = light_context_in_object(scene, hit.instance, context, features);
     float pdf;
     if (is_sampled_by_solid_angle(light, p, surface, from, features)) {
@@ -111,7 +110,7 @@ DEVICE float solid_angle_pdf(const SceneView *scene, const Light *light, Hit hit
     }
     if (is_instanced(hit.instance, features)) {
         /* A linear map M widens the solid angle around a direction w by |det M| / |M w|^3. */
-        Matrix to_object = read_matrix(&scene->instances[hit.instance].to_object);
+        Matrix to_object = instance_to_object(scene, hit.instance, features);
         float shrink = quick_inverse(length(map_vector(to_object, direction)));
         pdf *= fabsf(determinant(to_object)) * shrink * shrink * shrink;
     }
@@ -134,12 +133,20 @@ DEVICE float area_light_pdf(const SceneView *scene, const Light *light, Hit hit,
     return solid_angle_pdf(scene, light, hit, density, surface, context, direction, features);
 }
 
+/* Its uv is yet to be chosen. */
+DEVICE Hit hit_on_light(const SceneView *scene, const Light *light, uint32_t time,
+                        uint32_t features)
+{
+    Hit hit = {
+        0.0f, {0.0f, 0.0f}, light->index, instance_at(scene, light->instance, time, features)};
+    return hit;
+}
+
 DEVICE LightSample area_light_sample(const SceneView *scene, const Light *light,
                                      LightSampleContext context, LightDraw draw, uint32_t features)
 {
-    Hit hit = {0.0f, {0.0f, 0.0f}, light->index, light->instance};
-    const Geometry *geometry = geometry_of(scene, hit.instance, features);
-    PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+    Hit hit = hit_on_light(scene, light, context.time, features);
+    PrimitiveVectors p = primitive_of(scene, hit.instance, hit.primitive, features);
     const Surface *surface = surface_of(scene, hit.instance, p.tag, features);
     Vec3 from = light_context_in_object(scene, hit.instance, context, features);
     EmitterPoint chosen = {{0.0f, 0.0f}, 1.0f};

@@ -13,7 +13,7 @@ typedef struct {
 } Laser;
 
 typedef struct {
-    Laser *items;
+    Laser *items;     /* repeated for each of the lights' keys */
     const float *cdf; /* by power */
     uint32_t count;
     bool has_confocal;
@@ -21,10 +21,10 @@ typedef struct {
 } Lasers;
 
 /* A laser, with its power divided by the probability of choosing it. */
-DEVICE Laser choose_laser(const Lasers *lasers, float u)
+DEVICE Laser choose_laser(const Lasers *lasers, float u, uint32_t key)
 {
     uint32_t index = search_cdf(lasers->cdf, lasers->count, u);
-    Laser laser = lasers->items[index];
+    Laser laser = lasers->items[key * lasers->count + index];
     laser.power = scale(laser.power, 1.0f / (lasers->cdf[index + 1] - lasers->cdf[index]));
     return laser;
 }

@@ -12,15 +12,16 @@
  * since only shadow rays could tell which matter: a bright sun says nothing of a cellar. */
 typedef struct {
     float distant_share;
-    float distant_total;  /* of the weights */
-    const uint32_t *cdfs; /* of the point's cell, if there is a guide */
+    float distant_total;         /* of the weights */
+    const uint32_t *cdfs;        /* of the point's cell, if there is a guide */
+    const DistantLight *distant; /* at the point's time */
 } LightShares;
 
 DEVICE LightShares light_shares(const Lights *lights, LightSampleContext context, uint32_t features)
 {
-    LightShares shares = {0.0f, 0.0f, NULL};
+    LightShares shares = {0.0f, 0.0f, NULL, distant_lights_at(lights, context.time, features)};
     for (uint32_t i = 0; i < lights->distant_count; i++) {
-        shares.distant_total += distant_weight(lights->distant + i, context);
+        shares.distant_total += distant_weight(shares.distant + i, context);
     }
     if (shares.distant_total > 0.0f) {
         shares.distant_share = lights->tree ? 0.5f : 1.0f;
@@ -58,7 +59,7 @@ DEVICE float distant_pdf(const Lights *lights, LightShares shares, LightSampleCo
                          uint32_t features)
 {
     float rate = guided_rate(shares, index, features);
-    float weight = distant_weight(lights->distant + index, context);
+    float weight = distant_weight(shares.distant + index, context);
     if (rate == 0.0f && weight > 0.0f) {
         rate = unguided_rate(lights, shares, features) * shares.distant_share *
                quick_divide(weight, shares.distant_total);
@@ -78,11 +79,13 @@ typedef struct {
     uint32_t source;   /* the guide's; NONE if the choice was unguided */
 } SourceChoice;
 
-DEVICE uint32_t choose_distant(const Lights *lights, LightSampleContext context, float pick)
+DEVICE uint32_t choose_distant(const Lights *lights, LightShares shares, LightSampleContext context,
+                               float u)
 {
+    float pick = u * shares.distant_total;
     uint32_t chosen = 0;
     for (uint32_t i = 0; i < lights->distant_count && pick >= 0.0f; i++) {
-        float weight = distant_weight(lights->distant + i, context);
+        float weight = distant_weight(shares.distant + i, context);
         chosen = weight > 0.0f ? i : chosen;
         pick -= weight;
     }
@@ -94,7 +97,7 @@ DEVICE SourceChoice unguided_choice(const Lights *lights, LightShares shares,
 {
     SourceChoice choice = {NONE, NONE, 0.0f, NONE};
     if (choose(u, shares.distant_share)) {
-        choice.distant = choose_distant(lights, context, *u * shares.distant_total);
+        choice.distant = choose_distant(lights, shares, context, *u);
     } else if (lights->tree) {
         choice.node = LIGHT_ROOT;
         choice.probability =
@@ -140,8 +143,9 @@ DEVICE LightSample sample_through_portal(const SceneView *scene, uint32_t source
     sample.is_distant = true;
     sample.direction =
         portal_sample(guide->portals + (source - guide->first_portal), context.position, u);
-    DistantEval sky = distant_eval(scene, scene->lights.distant + guide->sky, context,
-                                   sample.direction, features);
+    DistantEval sky =
+        distant_eval(scene, distant_lights_at(&scene->lights, context.time, features) + guide->sky,
+                     context, sample.direction, features);
     sample.radiance = sky.radiance;
     sample.pdf = sky.pdf;
     return sample;
@@ -159,7 +163,7 @@ DEVICE LightSample sample_distant_light(const SceneView *scene, LightShares shar
                      choice.source != choice.distant;
     LightSample sample =
         is_portal ? sample_through_portal(scene, choice.source, context, u, features)
-                  : distant_sample(scene, lights->distant + choice.distant, context, u, features);
+                  : distant_sample(scene, shares.distant + choice.distant, context, u, features);
     sample.pdf = distant_pdf(lights, shares, context, choice.distant, sample.direction, sample.pdf,
                              choice.source, features);
     return sample;
@@ -223,7 +227,7 @@ DEVICE float emitter_pdf(const SceneView *scene, Hit hit, const Surface *surface
                          LightSampleContext context, Vec3 direction, uint32_t features)
 {
     const Lights *lights = &scene->lights;
-    const Light *light = lights->bounded + scene->instances[hit.instance].first_light +
+    const Light *light = lights->bounded + instance_of(scene, hit.instance, features)->first_light +
                          surface->first_light + (hit.primitive - surface->first_primitive);
     if (light->node == NONE) {
         return 0.0f;

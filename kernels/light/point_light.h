@@ -4,6 +4,7 @@
 #include "kernels/features.h"
 #include "kernels/light/profile.h"
 #include "kernels/light/sample.h"
+#include "kernels/motion/lights.h"
 
 DEVICE float spot_falloff(const PointLight *light, Vec3 outward)
 {
@@ -34,9 +35,10 @@ DEVICE float point_light_falloff(const Lights *lights, const PointLight *light, 
 DEVICE LightSample point_light_sample(const Lights *lights, uint32_t index,
                                       LightSampleContext context, uint32_t features)
 {
-    const PointLight *light = lights->points + index;
+    const PointLight *light = point_light_at(lights, index, context.time, features);
+    Vec3 position = point_light_position(lights, index, context.time, features);
     LightSample sample = no_light_sample();
-    Vec3 offset = sub(light->position, context.position);
+    Vec3 offset = sub(position, context.position);
     float distance_squared = dot(offset, offset);
     if (distance_squared > 1e-30f) {
         float inv_distance = quick_inverse_sqrt(distance_squared);
@@ -47,9 +49,8 @@ DEVICE LightSample point_light_sample(const Lights *lights, uint32_t index,
         sample.is_delta = true;
         /* A light may sit exactly on a surface, which must not shadow it. Rounding grows both
          * with the ray's length and with the light's distance from the origin. */
-        float shortfall =
-            64.0f * ULP * fmaf(max_component(abs3(light->position)), inv_distance, 1.0f);
-        sample.target = add_scaled(light->position, offset, -minf(shortfall, 0.5f));
+        float shortfall = 64.0f * ULP * fmaf(max_component(abs3(position)), inv_distance, 1.0f);
+        sample.target = add_scaled(position, offset, -minf(shortfall, 0.5f));
     }
     return sample;
 }

@@ -135,5 +135,6 @@ typedef struct {
     const float *tables;
     uint32_t point_count;
     uint32_t distant_count;
-    LightGuide guide; /* only with FEATURE_LIGHT_GUIDE */
+    uint32_t segments; /* if any moves, the points and the distant ones repeat for more keys */
+    LightGuide guide;  /* only with FEATURE_LIGHT_GUIDE */
 } Lights;

@@ -6,7 +6,8 @@
 /* The point that is to be lit. */
 typedef struct {
     Vec3 position;
-    Vec3 normal; /* only light from this side counts; zero if all does */
+    Vec3 normal;   /* only light from this side counts; zero if all does */
+    uint32_t time; /* its path's; see kernels/motion/records.h */
 } LightSampleContext;
 
 /* The random numbers of a light sample. */
@@ -31,6 +32,12 @@ DEVICE LightSample no_light_sample(void)
     LightSample sample = {{0.0f, 0.0f, 1.0f}, {0.0f, 0.0f, 0.0f}, 0.0f, false, false,
                           {0.0f, 0.0f, 0.0f}};
     return sample;
+}
+
+DEVICE LightSampleContext at_time(LightSampleContext context, uint32_t time)
+{
+    context.time = time;
+    return context;
 }
 
 DEVICE bool has_normal(LightSampleContext context)

@@ -111,11 +111,16 @@ DEVICE Vec3 bumped_normal(Vec3 normal, const Tangents *world, Vec2 slopes)
     return normalize(add_scaled(normal, gradient, -quick_inverse(dot(world->dpdu, across_u))));
 }
 
-DEVICE Tangents transform_tangents(Tangents tangents, const Matrix *map)
+DEVICE Tangents transform_tangents(Tangents tangents, Matrix map)
 {
-    tangents.dpdu = map_vector(read_matrix(map), tangents.dpdu);
-    tangents.dpdv = map_vector(read_matrix(map), tangents.dpdv);
+    tangents.dpdu = map_vector(map, tangents.dpdu);
+    tangents.dpdv = map_vector(map, tangents.dpdv);
     return tangents;
+}
+
+DEVICE Tangents tangents_to_world(const SceneView *scene, Hit hit, Tangents tangents)
+{
+    return transform_tangents(tangents, instance_to_world(scene, hit.instance, scene->features));
 }
 
 DEVICE Tangents any_tangents(const SceneView *scene, Hit hit)
@@ -213,8 +218,9 @@ DEVICE_CALL Vec3 apply_bump_program(const SceneView *scene, const Material *mate
     hit_uv_and_tangents(scene, surface, hit, bump->uv_set, &tangents, scene->features);
     bool follows_uv = bump->program.bump_steps[SPACE_UV] < INFINITY && is_regular(tangents);
     tangents = follows_uv ? tangents : any_tangents(scene, hit);
-    Tangents local = transform_tangents(tangents, scene->shape_spaces + surface->shape_space);
-    Tangents world = transform_tangents(tangents, &scene->instances[hit.instance].to_world);
+    Tangents local =
+        transform_tangents(tangents, read_matrix(scene->shape_spaces + surface->shape_space));
+    Tangents world = tangents_to_world(scene, hit, tangents);
     SurfaceDirection along_u = {vec2(follows_uv ? 1.0f : 0.0f, 0.0f), local.dpdu, world.dpdu};
     SurfaceDirection along_v = {vec2(0.0f, follows_uv ? 1.0f : 0.0f), local.dpdv, world.dpdv};
     float slope_u = program_slope(scene, material->bump, &point, along_u);
@@ -227,7 +233,7 @@ DEVICE_CALL Vec3 apply_bump_program(const SceneView *scene, const Material *mate
 DEVICE Vec3 object_axes_along(const SceneView *scene, const Surface *surface, Hit hit,
                               Vec3 direction)
 {
-    Matrix to_world = read_matrix(&scene->instances[hit.instance].to_world);
+    Matrix to_world = instance_to_world(scene, hit.instance, scene->features);
     Matrix to_shape = read_matrix(scene->shape_spaces + surface->shape_space);
     return map_vector(inverse_transpose_direction(to_shape), map_transposed(to_world, direction));
 }
@@ -240,8 +246,8 @@ DEVICE_CALL Vec3 apply_normal_program(const SceneView *scene, uint32_t map, floa
     const Texture *texture = scene->textures + map;
     TexturePoint point = unlocated_point(context);
     locate_texture_point(scene, &texture->program, &point);
-    Tangents world = transform_tangents(normal_map_tangents(scene, surface, hit, texture->uv_set),
-                                        &scene->instances[hit.instance].to_world);
+    Tangents world =
+        tangents_to_world(scene, hit, normal_map_tangents(scene, surface, hit, texture->uv_set));
     Basis frame = normal_map_frame(normal, &world);
     if (has_lookup(&texture->program, OP_TRIPLANAR_IMAGE)) {
         frame = dot(frame.x, frame.x) > 0.5f ? frame : basis_from_normal(normal);
@@ -261,8 +267,7 @@ DEVICE Vec3 apply_normal_map(const SceneView *scene, uint32_t map, float strengt
     }
     Vec3 texel = pattern_or_image_at(scene->textures, map, context, features);
     uint32_t set = scene->textures[map].uv_set;
-    Tangents world = transform_tangents(normal_map_tangents(scene, surface, hit, set),
-                                        &scene->instances[hit.instance].to_world);
+    Tangents world = tangents_to_world(scene, hit, normal_map_tangents(scene, surface, hit, set));
     return mapped_normal(normal_map_frame(normal, &world), texel, strength);
 }
 
@@ -279,9 +284,10 @@ DEVICE Vec3 apply_bump_map(const SceneView *scene, const Material *material, con
     if (bump->kind == TEXTURE_NOISE && !(dot(tangents.dpdu, tangents.dpdu) < INFINITY)) {
         tangents = any_tangents(scene, hit);
     }
-    Tangents local = transform_tangents(tangents, scene->shape_spaces + surface->shape_space);
+    Tangents local =
+        transform_tangents(tangents, read_matrix(scene->shape_spaces + surface->shape_space));
     Vec2 slopes = height_slopes(scene->textures, material->bump, context, &local, features);
-    Tangents world = transform_tangents(tangents, &scene->instances[hit.instance].to_world);
+    Tangents world = tangents_to_world(scene, hit, tangents);
     return bumped_normal(normal, &world,
                          vec2(slopes.x * material->bump_height, slopes.y * material->bump_height));
 }

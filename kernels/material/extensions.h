@@ -79,18 +79,17 @@ DEVICE Tangents anisotropy_tangents(const SceneView *scene, const SurfaceInterac
                                     uint32_t direction_map)
 {
     const Surface *surface = interaction->surface;
-    const Instance *instance = scene->instances + interaction->hit.instance;
+    Hit hit = interaction->hit;
     if (surface->first_uv == NONE && surface->first_tangent == NONE &&
         !(surface->flags & SURFACE_QUADS)) {
         Matrix to_shape = read_matrix(scene->shape_spaces + surface->shape_space);
-        Vec3 up = map_transposed(read_matrix(&instance->to_object),
+        Vec3 up = map_transposed(instance_to_object(scene, hit.instance, scene->features),
                                  map_transposed(to_shape, vec3(0.0f, 1.0f, 0.0f)));
         Tangents around = {cross(up, interaction->vertex_normal), up};
         return around;
     }
     uint32_t set = direction_map == NONE ? 0 : scene->textures[direction_map].uv_set;
-    return transform_tangents(normal_map_tangents(scene, surface, interaction->hit, set),
-                              &instance->to_world);
+    return tangents_to_world(scene, hit, normal_map_tangents(scene, surface, hit, set));
 }
 
 /* Turns the shading frame's x along the anisotropy, unless the tangents are degenerate. */

@@ -63,9 +63,8 @@ DEVICE void smooth_terminator(SurfaceInteraction *interaction, const SceneView *
     Hit hit = interaction->hit;
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
     bool is_placed = is_instanced(hit.instance, features);
-    const Matrix *to_object = &scene->instances[hit.instance].to_object;
-    Vec3 view = is_placed ? map_vector(read_matrix(to_object), wo) : wo;
-    PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+    Vec3 view = is_placed ? map_vector(instance_to_object(scene, hit.instance, features), wo) : wo;
+    PrimitiveVectors p = primitive_of(scene, hit.instance, hit.primitive, features);
     Vec3 flat = facing(normalize_any(cross(sub(p.b, p.a), sub(p.c, p.a))), view);
     Vec3 smooth = interpolate_normals(geometry, surface, hit);
     float side = copysignf(1.0f, dot(smooth, flat));
@@ -77,8 +76,9 @@ DEVICE void smooth_terminator(SurfaceInteraction *interaction, const SceneView *
     float climb = maxf(minf(dot(view, flat), dot(view, smooth)), min_view_cosine * length(view));
     interaction->retreat = minf(quick_divide(height, climb), 0.5f * hit.t);
     Vec3 horizon = clear_horizon(p, hit.uv, scale(view, interaction->retreat), flat, smooth);
-    interaction->facing_normal =
-        normalize_any(is_placed ? map_transposed(read_matrix(to_object), horizon) : horizon);
+    interaction->facing_normal = normalize_any(
+        is_placed ? map_transposed(instance_to_object(scene, hit.instance, features), horizon)
+                  : horizon);
 }
 
 /* How far back along the arriving ray a reflected ray starts. */

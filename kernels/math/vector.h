@@ -75,6 +75,11 @@ DEVICE Vec3 add_scaled(Vec3 a, Vec3 b, float s)
     return vec3(fmaf(b.x, s, a.x), fmaf(b.y, s, a.y), fmaf(b.z, s, a.z));
 }
 
+DEVICE Vec2 lerp2(Vec2 a, Vec2 b, float t)
+{
+    return vec2(lerpf(a.x, b.x, t), lerpf(a.y, b.y, t));
+}
+
 DEVICE Vec3 lerp3(Vec3 a, Vec3 b, float t)
 {
     return add_scaled(a, sub(b, a), t);

@@ -41,18 +41,18 @@ DEVICE_CALL void locate_texture_point(const SceneView *scene, const TextureProgr
     uint32_t features = scene->features;
     Hit hit = {0.0f, point->context.barycentrics, point->context.primitive,
                point->context.instance};
-    const Instance *instance = scene->instances + hit.instance;
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
-    PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+    PrimitiveVectors p = primitive_of(scene, hit.instance, hit.primitive, features);
     const Surface *surface = surface_of(scene, hit.instance, p.tag, features);
     const Matrix *to_shape = scene->shape_spaces + surface->shape_space;
     HitPoint local = primitive_hit_point(p, hit.uv, features);
     point->context.position = map_point(read_matrix(to_shape), local.position);
-    point->world_position = map_point(read_matrix(&instance->to_world), local.position);
+    point->world_position =
+        map_point(instance_to_world(scene, hit.instance, features), local.position);
     if (has_lookup(program, OP_WORLD_NORMAL) || has_lookup(program, OP_TRIPLANAR_IMAGE)) {
         Vec3 normal = front_normal(geometry, surface, p, hit, local.normal, features);
-        point->world_normal =
-            normalize_any(map_transposed(read_matrix(&instance->to_object), normal));
+        point->world_normal = normalize_any(
+            map_transposed(instance_to_object(scene, hit.instance, features), normal));
         point->triplanar.normal =
             normalize_any(map_vector(inverse_transpose_direction(read_matrix(to_shape)), normal));
     }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/geometry/interaction.h"
-#include "kernels/grid/trace.h"
+#include "kernels/motion/trace.h"
 #include "kernels/wavefront/radiance.h"
 #include "kernels/wavefront/view.h"
 
@@ -23,7 +23,7 @@ DEVICE float cross_boundaries(const Wave *wave, Path *path, float distance, uint
     const SceneView *scene = &wave->scene;
     for (int i = 0; i < MAX_BOUNDARIES && distance > 0.0f; i++) {
         Ray ray = {path->origin, path->direction, distance, 0, 0};
-        Hit hit = trace_ray(scene, ray, FIND_NEAREST, scene->trace_features);
+        Hit hit = trace_at_time(scene, ray, path_time(wave, path->number, features));
         if (hit.primitive == NONE) {
             break;
         }

@@ -22,7 +22,8 @@
     ONE_BSDF_PASSES(X) \
     EXTENDED_PASSES(X) \
     NO_BSDF_PASSES(X)  \
-    ALL_BSDF_PASSES(X) CATCHER_PASSES(X) LASER_PASSES(X) SURVEY_PASSES(X) MANIFOLD_PASSES(X)
+    ALL_BSDF_PASSES(X) \
+    CATCHER_PASSES(X) LASER_PASSES(X) SURVEY_PASSES(X) MANIFOLD_PASSES(X) MOTION_PASSES(X)
 
 /* A back end has a file for each of these. */
 #define ONE_BSDF_PASSES(X) \
@@ -38,35 +39,35 @@
     X(SHADE_SUBSURFACE, shade_count(wave, SHADE_SUBSURFACE, features), \
       shade_subsurface(wave, i, features))
 
-#define NO_BSDF_PASSES(X)                                                                   \
-    SHADE_PASS(X, NULL_BOUNDARY)                                                            \
-    SHADE_PASS(X, MEDIUM)                                                                   \
-    SHADE_PASS(X, MISS)                                                                     \
-    X(LOCATE_CAMERA, max_word(wave->views.count, 1), locate_camera(wave, i))                \
-    X(PLAN, 1, plan_round(wave, batch_path_count(wave)))                                    \
-    X(GENERATE, wave->counts->fresh, generate_path(wave, i, features))                      \
-    X(CLIP, wave->counts->fresh, clip_camera_ray(wave, i, features))                        \
-    X(LOCATE_SOURCES, wave->photons.bounded_count, locate_source(wave, i))                  \
-    X(EMIT_PHOTONS, wave->counts->fresh, emit_photon(wave, i))                              \
-    X(SORT_PHOTONS, (uint32_t)*wave->photons.stored_count, sort_photon(&wave->photons, i))  \
-    X(LOCATE_LASERS, wave->lasers.count, locate_laser(wave, i))                             \
-    X(RECORD_AIMS, wave->counts->paths, record_aim(wave, i, features))                      \
-    X(EMIT_BEAMS, wave->counts->fresh, emit_beam(wave, i, features))                        \
-    X(EMPTY_SHADOWS, 1, empty_shadow_queue(wave))                                           \
-    X(SPLAT_BY_PIXEL, wave->batch.pixel_count, splat_pixel(wave, i))                        \
-    X(TOTAL_BINS, wave->batch.pixel_count, total_bins(wave, i))                             \
-    X(CLAMP, wave->counts->started, clamp_sample(wave, i))                                  \
-    X(ACCUMULATE, wave->batch.pixel_count, accumulate_pixel(wave, i))                       \
-    X(ACCUMULATE_RADIANCE_AOVS, wave->batch.pixel_count, accumulate_radiance_aovs(wave, i)) \
-    X(ACCUMULATE_SURFACE_AOVS, wave->batch.pixel_count, accumulate_surface_aovs(wave, i))   \
-    X(GENERATE_CENTER, wave->counts->fresh, generate_center(wave, i, features))             \
-    X(RECORD_CENTER, wave->counts->paths, record_center(wave, i, features))                 \
-    X(CLEAR_CATCHER, batch_path_count(wave), clear_catcher_sample(wave, i))                 \
-    X(PLAN_CAUGHT, 1, plan_round(wave, wave->counts->caught))                               \
-    X(LEAVE_OUT_FRESH, 1, leave_out_fresh_paths(wave))                                      \
-    X(ACCUMULATE_CATCHER, wave->batch.pixel_count, accumulate_catcher(wave, i))             \
-    X(COUNT_SAMPLES, wave->batch.pixel_count, count_samples(wave, i))                       \
-    X(MEASURE_NOISE, wave->batch.pixel_count, measure_noise(wave, i))                       \
+#define NO_BSDF_PASSES(X)                                                                          \
+    SHADE_PASS(X, NULL_BOUNDARY)                                                                   \
+    SHADE_PASS(X, MEDIUM)                                                                          \
+    SHADE_PASS(X, MISS)                                                                            \
+    X(LOCATE_CAMERA, max_word(wave->views.count, 1), locate_camera(wave, i))                       \
+    X(PLAN, 1, plan_round(wave, batch_path_count(wave)))                                           \
+    X(GENERATE, wave->counts->fresh, generate_path(wave, i, features))                             \
+    X(CLIP, wave->counts->fresh, clip_camera_ray(wave, i, features))                               \
+    X(LOCATE_SOURCES, wave->photons.bounded_count, locate_source(wave, i))                         \
+    X(EMIT_PHOTONS, wave->counts->fresh, emit_photon(wave, i))                                     \
+    X(SORT_PHOTONS, (uint32_t)*wave->photons.stored_count, sort_photon(&wave->photons, i))         \
+    X(LOCATE_LASERS, wave->lasers.count *(wave->scene.lights.segments + 1), locate_laser(wave, i)) \
+    X(RECORD_AIMS, wave->counts->paths, record_aim(wave, i, features))                             \
+    X(EMIT_BEAMS, wave->counts->fresh, emit_beam(wave, i, features))                               \
+    X(EMPTY_SHADOWS, 1, empty_shadow_queue(wave))                                                  \
+    X(SPLAT_BY_PIXEL, wave->batch.pixel_count, splat_pixel(wave, i))                               \
+    X(TOTAL_BINS, wave->batch.pixel_count, total_bins(wave, i))                                    \
+    X(CLAMP, wave->counts->started, clamp_sample(wave, i))                                         \
+    X(ACCUMULATE, wave->batch.pixel_count, accumulate_pixel(wave, i))                              \
+    X(ACCUMULATE_RADIANCE_AOVS, wave->batch.pixel_count, accumulate_radiance_aovs(wave, i))        \
+    X(ACCUMULATE_SURFACE_AOVS, wave->batch.pixel_count, accumulate_surface_aovs(wave, i))          \
+    X(GENERATE_CENTER, wave->counts->fresh, generate_center(wave, i, features))                    \
+    X(RECORD_CENTER, wave->counts->paths, record_center(wave, i, features))                        \
+    X(CLEAR_CATCHER, batch_path_count(wave), clear_catcher_sample(wave, i))                        \
+    X(PLAN_CAUGHT, 1, plan_round(wave, wave->counts->caught))                                      \
+    X(LEAVE_OUT_FRESH, 1, leave_out_fresh_paths(wave))                                             \
+    X(ACCUMULATE_CATCHER, wave->batch.pixel_count, accumulate_catcher(wave, i))                    \
+    X(COUNT_SAMPLES, wave->batch.pixel_count, count_samples(wave, i))                              \
+    X(MEASURE_NOISE, wave->batch.pixel_count, measure_noise(wave, i))                              \
     X(LIST_PIXELS, wave->batch.pixel_count, list_pixel(wave, i))
 
 #define ALL_BSDF_PASSES(X)                                                     \
@@ -89,6 +90,17 @@
     X(RECORD_SURVEY_RADIANCE, batch_path_count(wave), record_survey_radiance(wave, i)) \
     X(GENERATE_PROBES, wave->counts->fresh, generate_probe(wave, i, features))         \
     X(ADVANCE_PROBES, wave->counts->paths, advance_probe(wave, i, features))
+
+#define MOTION_PASSES(X) MOVING_TRACE_PASSES(X) RARE_MOTION_PASSES(X)
+#define MOVING_TRACE_PASSES(X)                                                    \
+    X(INTERSECT_MOVING, wave->counts->paths, intersect_moving(wave, i, features)) \
+    X(BLOCK_BY_MOVING, wave->counts->shadow_rays, block_by_moving(wave, i, features))
+#define RARE_MOTION_PASSES(X)                                                              \
+    X(SHADOW_THROUGH_MOVING, wave->counts->shadow_rays,                                    \
+      attenuate_through_moving(wave, i, features))                                         \
+    X(WATCH_CAMERA, max_word(wave->views.count, 1) * WATCHED_TIMES, watch_camera(wave, i)) \
+    X(RELOCATE, wave->counts->camera_crosses ? wave->counts->fresh : 0,                    \
+      relocate_path(wave, i, features))
 
 #define MANIFOLD_PASSES(X) MANIFOLD_SOLVE_PASSES(X) MANIFOLD_SHADE_PASS(X)
 #define MANIFOLD_SOLVE_PASSES(X)                                                                 \

@@ -105,6 +105,7 @@ typedef enum {
 
 /* Past every step's. */
 #define DIMENSION_WAVELENGTH UINT32_MAX
+#define DIMENSION_TIME (UINT32_MAX - 1)
 
 DEVICE uint32_t step_dimension(uint32_t steps, StepDimension dimension)
 {
@@ -116,10 +117,41 @@ DEVICE Pixel path_pixel(const Wave *wave, uint32_t number)
     return batch_pixel(wave, number / wave->batch.sample_count);
 }
 
-DEVICE Sampler path_sampler(const Wave *wave, uint32_t number)
+DEVICE Sampler seeded_sampler(const Wave *wave, uint32_t seed, uint32_t number)
 {
     uint32_t sample = wave->batch.first_sample + number % wave->batch.sample_count;
-    return sampler_for(wave->settings.seed, path_pixel(wave, number).number, sample);
+    return sampler_for(seed, path_pixel(wave, number).number, sample);
+}
+
+DEVICE Sampler path_sampler(const Wave *wave, uint32_t number)
+{
+    return seeded_sampler(wave, wave->settings.seed, number);
+}
+
+/* At a share of the shutter, below 1. */
+DEVICE uint32_t time_at(const SceneView *scene, float share)
+{
+    return (uint32_t)(share * (float)(1 << TIME_BITS)) << (32 - TIME_BITS) &
+           scene->motion.time_mask;
+}
+
+/* Centre rays are at the frame's own time. */
+DEVICE_CALL uint32_t draw_time(const Wave *wave, uint32_t number)
+{
+    const PathSettings *settings = &wave->settings;
+    if (settings->uses_alpha_threshold) {
+        return 0;
+    }
+    Sampler sampler = settings->shared_time > 0
+                          ? sampler_for(settings->time_seed, NONE, settings->shared_time - 1)
+                          : seeded_sampler(wave, settings->time_seed, number);
+    return time_at(&wave->scene, sample_pair(sampler, DIMENSION_TIME).x);
+}
+
+/* It is drawn anew wherever it is wanted, so no queue has to hold it. */
+DEVICE uint32_t path_time(const Wave *wave, uint32_t number, uint32_t features)
+{
+    return features & FEATURE_MOTION ? draw_time(wave, number) : 0;
 }
 
 DEVICE uint32_t ray_seed(const Wave *wave, uint32_t number, uint32_t steps)
@@ -218,11 +250,13 @@ DEVICE PackedLightContext light_context_left_behind(const Wave *wave, uint32_t s
 }
 
 /* Only a path whose pdf is above 0 has one. */
-DEVICE LightSampleContext previous_light_context(const Wave *wave, uint32_t slot, const Path *path)
+DEVICE LightSampleContext previous_light_context(const Wave *wave, uint32_t slot, const Path *path,
+                                                 uint32_t features)
 {
     PackedLightContext packed = wave->paths.light_context[slot];
     LightSampleContext context = {add_scaled(path->origin, path->direction, -packed.distance_back),
-                                  unpack_direction(packed.normal)};
+                                  unpack_direction(packed.normal),
+                                  path_time(wave, path->number, features)};
     return context;
 }
 

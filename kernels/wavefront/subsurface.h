@@ -7,14 +7,14 @@
 #pragma once
 
 #include "kernels/geometry/interaction.h"
-#include "kernels/grid/trace.h"
 #include "kernels/medium/distance.h"
+#include "kernels/motion/trace.h"
 #include "kernels/wavefront/radiance.h"
 
 typedef enum { STAYS_INSIDE, LEAVES_SHAPE, IS_ABSORBED } StepOutcome;
 
 /* A call, so that the traversal is compiled once. */
-DEVICE_CALL Hit trace_inside(const SceneView *scene, Vec3 origin, Vec3 direction, float t_max)
+DEVICE_CALL Hit trace_still_inside(const SceneView *scene, Vec3 origin, Vec3 direction, float t_max)
 {
     const uint32_t shapes =
         FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_OPENED | FEATURE_PLANE_TREE;
@@ -24,14 +24,22 @@ DEVICE_CALL Hit trace_inside(const SceneView *scene, Vec3 origin, Vec3 direction
                          FEATURE_FILLED_CUT_OUTS);
 }
 
+DEVICE Hit trace_inside(const SceneView *scene, Vec3 origin, Vec3 direction, float t_max,
+                        uint32_t time, uint32_t features)
+{
+    Ray ray = {origin, direction, t_max, SURFACE_NOT_IN_WALKS, 0};
+    Hit hit = trace_still_inside(scene, origin, direction, t_max);
+    return features & FEATURE_MOTION ? with_moving_closed(scene, ray, time, hit) : hit;
+}
+
 /* Where two shapes touch, the ray that enters one has left the other, whose face it has skipped. */
 DEVICE bool has_skipped_a_back(const SceneView *scene, const SurfaceInteraction *entered,
-                               uint32_t features)
+                               uint32_t time, uint32_t features)
 {
     HitPoint point = entered->point;
     float reach = 8.0f * point.error_bound + 16.0f * ULP * entered->hit.t;
-    Hit hit =
-        trace_inside(scene, offset_ray_origin(point, negate(point.normal)), point.normal, reach);
+    Hit hit = trace_inside(scene, offset_ray_origin(point, negate(point.normal)), point.normal,
+                           reach, time, features);
     if (hit.primitive == NONE) {
         return false;
     }
@@ -43,7 +51,7 @@ DEVICE bool has_skipped_a_back(const SceneView *scene, const SurfaceInteraction 
 
 /* Shapes that scatter inside and overlap are one body. Glass and media are only kept track of. */
 DEVICE StepOutcome meet_surface(const SceneView *scene, Path *path, SubsurfaceWalk *walk, Hit hit,
-                                uint32_t features)
+                                uint32_t time, uint32_t features)
 {
     SurfaceInteraction interaction;
     interaction_init(&interaction, scene, hit, features);
@@ -52,7 +60,7 @@ DEVICE StepOutcome meet_surface(const SceneView *scene, Path *path, SubsurfaceWa
     if (!(surface->flags & SURFACE_SUBSURFACE)) {
         path->volume_stack = volume_stack_cross(path->volume_stack, surface->volume, is_entering);
     } else if (is_entering) {
-        walk->depth += has_skipped_a_back(scene, &interaction, features) ? 0 : 1;
+        walk->depth += has_skipped_a_back(scene, &interaction, time, features) ? 0 : 1;
     } else if (--walk->depth == 0) {
         return LEAVES_SHAPE;
     }
@@ -75,13 +83,14 @@ DEVICE StepOutcome scatter_inside(Path *path, const SubsurfaceWalk *walk, Sample
 
 /* One free path. `hit` is where it ends, if that is on a surface. */
 DEVICE StepOutcome take_free_path(const SceneView *scene, Path *path, SubsurfaceWalk *walk,
-                                  Sampler sampler, Hit *hit, uint32_t features)
+                                  Sampler sampler, uint32_t time, Hit *hit, uint32_t features)
 {
     Medium medium = {walk->absorption, walk->scattering, 0.0f};
     Vec2 u = sample_pair(sampler, step_dimension(path->steps, DIMENSION_DISTANCE));
     float distance = sample_free_path(&medium, path->throughput, u);
     /* A point within rounding error of the surface might be outside it, and the walk lost. */
-    *hit = trace_inside(scene, path->origin, path->direction, distance + walk->margin);
+    *hit =
+        trace_inside(scene, path->origin, path->direction, distance + walk->margin, time, features);
     hit->t = minf(hit->t, distance);
     bool scatters = hit->primitive == NONE;
     path->throughput =
@@ -93,7 +102,7 @@ DEVICE StepOutcome take_free_path(const SceneView *scene, Path *path, Subsurface
         path->length += optical_length(scene, path->volume_stack, hit->t);
     }
     return scatters ? scatter_inside(path, walk, sampler, hit->t)
-                    : meet_surface(scene, path, walk, *hit, features);
+                    : meet_surface(scene, path, walk, *hit, time, features);
 }
 
 /* For a path of SHADE_SUBSURFACE. True if it leaves the shape in this round, at `hit`.
@@ -105,8 +114,10 @@ DEVICE bool walk_inside(const Wave *wave, uint32_t slot, Path *path, Hit *hit, u
     uint32_t steps = wave->counts->paths > 1u << 17 ? 16 : 256;
     SubsurfaceWalk walk = wave->paths.walk[slot];
     Sampler sampler = path_sampler(wave, path->number);
+    uint32_t time = path_time(wave, path->number, features);
     for (;; path->steps++) {
-        StepOutcome outcome = take_free_path(&wave->scene, path, &walk, sampler, hit, features);
+        StepOutcome outcome =
+            take_free_path(&wave->scene, path, &walk, sampler, time, hit, features);
         if (outcome != STAYS_INSIDE) {
             return outcome == LEAVES_SHAPE;
         }

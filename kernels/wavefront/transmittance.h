@@ -74,16 +74,17 @@ enum {
 
 DEVICE_CALL bool plain_attenuation(const Wave *wave, uint32_t slot, Hit hit)
 {
-    return advance_shadow_ray(wave, slot, hit, wave->scene.features & ~FULL_ATTENUATION);
+    return advance_shadow_ray(wave, slot, hit,
+                              wave->scene.features & ~(FULL_ATTENUATION | FEATURE_MOTION));
 }
 
 DEVICE_CALL bool full_attenuation(const Wave *wave, uint32_t slot, Hit hit)
 {
-    return advance_shadow_ray(wave, slot, hit, wave->scene.features);
+    return advance_shadow_ray(wave, slot, hit, wave->scene.features & ~FEATURE_MOTION);
 }
 
 /* A call saves the registers that any of its branches needs, so media and plain thin glass have one
- * of their own. */
+ * of their own. The hit is on something still. */
 DEVICE bool attenuate_shadow_ray(const Wave *wave, uint32_t slot, Hit hit)
 {
     return wave->scene.features & FULL_ATTENUATION ? full_attenuation(wave, slot, hit)

@@ -168,14 +168,15 @@ typedef struct {
     Counter sorted[SHADE_KIND_COUNT];       /* paths queued for each shading pass */
     Counter manifold[MANIFOLD_STAGE_COUNT]; /* receivers queued for each stage */
     VolumeStack camera_volume_stack;
-    uint32_t survivors;   /* paths queued for the next round */
-    uint32_t shadow_rays; /* queued in this one */
-    uint32_t paths;       /* in this round; the last `fresh` of them are new */
-    uint32_t fresh;       /* paths that start in this round */
-    uint32_t started;     /* of the batch's paths, with the fresh ones */
-    uint32_t listed;      /* pixels that adaptive sampling has kept */
-    uint32_t caught;      /* of the batch's paths, by shadow catchers */
-    uint64_t rays;        /* traced so far, for the statistics */
+    uint32_t survivors;      /* paths queued for the next round */
+    uint32_t shadow_rays;    /* queued in this one */
+    uint32_t paths;          /* in this round; the last `fresh` of them are new */
+    uint32_t fresh;          /* paths that start in this round */
+    uint32_t started;        /* of the batch's paths, with the fresh ones */
+    uint32_t listed;         /* pixels that adaptive sampling has kept */
+    uint32_t camera_crosses; /* a camera enters or leaves a volume while its shutter is open */
+    uint32_t caught;         /* of the batch's paths, by shadow catchers */
+    uint64_t rays;           /* traced so far, for the statistics */
     TraceCounts traced;
 } WaveCounts;
 
@@ -208,8 +209,11 @@ typedef struct {
     Camera camera;
     uint32_t integrator;
     uint32_t width;
-    Window region; /* of the image, that the film holds */
-    uint32_t seed; /* of the film and the frame */
+    Window region;      /* of the image, that the film holds */
+    uint32_t seed;      /* of the film and the frame */
+    uint32_t time_seed; /* the same, but all the kinds of path of one sample keep it */
+    uint32_t has_blur;
+    uint32_t shared_time; /* 1 + the sample whose time every path has; or 0 if each has its own */
     uint32_t has_box_filter;
     uint32_t max_bounces;
     float clamp; /* 0 is off */

@@ -13,11 +13,12 @@ static void bind_builtin(Evaluator *evaluator, const char *name, Value value)
     bind_name(evaluator, id, (Span){0}, value);
 }
 
-void bind_builtins(Evaluator *evaluator, int frame)
+void bind_builtins(Evaluator *evaluator, int frame, double time)
 {
     bind_builtin(evaluator, "pi", number_value(M_PI));
     evaluator->frame_number_binding = (uint32_t)evaluator->bindings.count;
     bind_builtin(evaluator, "frame", number_value(frame));
+    bind_builtin(evaluator, "time", number_value(time));
     for (const Builtin *const *table = builtin_tables; *table; table++) {
         for (const Builtin *builtin = *table; builtin->name; builtin++) {
             bind_builtin(evaluator, builtin->name,

@@ -32,8 +32,8 @@ extern const Builtin color_builtins[];
 /* All those tables, and then NULL. */
 extern const Builtin *const builtin_tables[];
 
-/* Binds the functions, `pi` and `frame`, as names that a scene may shadow. */
-void bind_builtins(Evaluator *evaluator, int frame);
+/* Binds the functions, `pi`, `frame` and `time`, as names that a scene may shadow. */
+void bind_builtins(Evaluator *evaluator, int frame, double time);
 
 /* Argument checks. Each reports an error at an argument of the wrong type. */
 _Noreturn void reject_argument(const BuiltinCall *call, uint32_t index, const char *wanted);

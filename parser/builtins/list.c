@@ -70,10 +70,38 @@ static Value range(const BuiltinCall *call)
     return list_value(items, (size_t)count);
 }
 
+/* Between equal items it gives exactly their value, so that what is held still does not tremble. */
+static double between(const double *x)
+{
+    return x[0] + x[2] * (x[1] - x[0]);
+}
+
+static Value interpolate(const BuiltinCall *call)
+{
+    Value list = list_argument(call, 0);
+    if (list.count == 0) {
+        reject_argument(call, 0, "a list of at least one item");
+    }
+    double place = fmin(fmax(number_argument(call, 1), 0), list.count - 1);
+    uint32_t before = (uint32_t)place;
+    Value operands[] = {list.items[before], list.items[(uint32_t)ceil(place)],
+                        number_value(place - before)};
+    for (int i = 0; i < 2; i++) {
+        Value item = operands[i];
+        if (item.kind != VALUE_NUMBER && item.kind != VALUE_LIST && !is_texture(item)) {
+            reject_argument(call, 0, "a list of numbers, lists or textures");
+        }
+    }
+    /* Textures are blended by the operation that has the formula's name. */
+    Formula formula = {"lerp", between, COUNT_OF(operands), NULL};
+    return apply_by_component(call->evaluator, call->ast->span, &formula, operands);
+}
+
 const Builtin list_builtins[] = {
     {"len", "list", 1, 1, len, NULL},
     {"concat", "list, ...", 1, ANY_NUMBER, concat, NULL},
     {"flatten", "lists", 1, 1, flatten, NULL},
     {"range", "end) or range(start, end, step", 1, 3, range, NULL},
+    {"interpolate", "list, t", 2, 2, interpolate, NULL},
     {0},
 };

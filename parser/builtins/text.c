@@ -40,7 +40,9 @@ static Value print(const BuiltinCall *call)
         text_append_printable(line, text.text, text.count);
     }
     text_append(line, "\n");
-    log_text(LOG_PRINT, line->items);
+    if (!evaluator->is_silent) {
+        log_text(LOG_PRINT, line->items);
+    }
     return list_value(call->arguments, 0);
 }
 

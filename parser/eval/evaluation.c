@@ -11,7 +11,7 @@ enum { STACK_SIZE = 192 << 20 };
 
 typedef struct {
     Evaluator evaluator;
-    int frame;
+    const Evaluation *evaluation;
     Runtime runtime;
     bool has_memory;
     bool finished;
@@ -25,7 +25,7 @@ static void run_task(void *argument)
     plain_locale_push(&locale);
     Scope everything = open_scope(evaluator);
     if (setjmp(evaluator->escape) == 0) {
-        bind_builtins(evaluator, task->frame);
+        bind_builtins(evaluator, task->evaluation->frame, task->evaluation->time);
         run_program(evaluator);
         task->finished = true;
     }
@@ -82,12 +82,15 @@ static bool check_definitions_used(const Program *program, Error *error)
     return true;
 }
 
-bool evaluate_program(Program *program, int frame, Error *error)
+bool evaluate_program(Program *program, Evaluation *evaluation, Error *error)
 {
-    Task task = {.frame = frame};
+    Task task = {.evaluation = evaluation};
     evaluator_init(&task.evaluator, program);
+    task.evaluator.is_silent = evaluation->is_silent;
     bool finished = run_on_deep_stack(&task, error);
-    program->description->reads_frame = task.evaluator.reads_frame;
+    program->description->reads_frame = task.evaluator.reads_frame || task.evaluator.reads_time;
+    evaluation->reads_time = task.evaluator.reads_time;
+    evaluation->steps = task.evaluator.builder.steps;
     evaluator_free(&task.evaluator);
     return finished && check_definitions_used(program, error);
 }

@@ -45,8 +45,10 @@ struct Evaluator {
     ARRAY(Binding) bindings; /* the first is unused, so that 0 means none */
     const Frame *frame;
     uint32_t block;
-    uint32_t frame_number_binding; /* the binding of the built-in `frame` */
+    uint32_t frame_number_binding; /* the binding of the built-in `frame`; `time`'s follows it */
     bool reads_frame;
+    bool reads_time;
+    bool is_silent; /* as in an Evaluation */
 
     NodeDraft *open_node; /* the innermost one whose statements are running, or NULL */
 

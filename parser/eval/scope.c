@@ -176,5 +176,6 @@ const Binding *look_up(Evaluator *evaluator, const Ast *name)
         fail_unknown_name(evaluator, name);
     }
     evaluator->reads_frame |= index == evaluator->frame_number_binding;
+    evaluator->reads_time |= index == evaluator->frame_number_binding + 1;
     return &evaluator->bindings.items[index];
 }

@@ -26,6 +26,9 @@ void compiler_free(Compiler *compiler)
     array_free(&compiler->numbering.nodes);
     map_free(&compiler->numbering.number_by_node);
     array_free(&compiler->lights);
+    array_free(&compiler->light_ends);
+    array_free(&compiler->model_keys);
+    map_free(&compiler->model_keys_by_node);
     map_free(&compiler->texture_by_origin);
     map_free(&compiler->ramp_by_values);
     array_free(&compiler->unbound_images);

@@ -71,9 +71,17 @@ typedef struct {
     const ModelSource *source; /* for a mesh or points, with which of its meshes */
     uint32_t mesh;             /* or among the scene's lights, which of the model's lights */
     GraphicsState state;
+    const struct MeshKeys *mesh_keys; /* NULL unless its vertices move */
 } PlacedNode;
 
 typedef ARRAY(PlacedNode) PlacedNodes;
+
+/* Of the scene's records of lights. */
+typedef struct {
+    size_t points;
+    size_t distant;
+    size_t lasers;
+} LightCounts;
 
 /* What surfaces need to know of a material, with all its parts if it is a mix. */
 typedef struct {
@@ -111,6 +119,13 @@ typedef struct {
     Transform camera_parent;  /* the transform of the groups around the camera */
     const Asset *camera_file; /* NULL unless the overrides name one */
     bool suits_one_position;  /* a step has used where the camera stands */
+
+    /* See the files of motion/. */
+    bool has_moving_shapes;                 /* known once their graph is hashed */
+    const AnimatedTransform *camera_motion; /* that of camera_parent */
+    ARRAY(LightCounts) light_ends;          /* where each of `lights` ends */
+    ARRAY(const struct ModelKeys *) model_keys;
+    Map model_keys_by_node;
 
     Map texture_by_origin;
     Map ramp_by_values;

@@ -5,6 +5,7 @@
 
 #include "kernels/scene.h"
 #include "src/compile/geometry/geometry.h"
+#include "src/compile/motion/flat_motion.h"
 #include "src/compile/transform.h"
 #include "src/description/node.h"
 #include "src/film/attributes.h"
@@ -42,6 +43,7 @@ typedef struct {
     ARRAY(float) ramp_values;
     ARRAY(Volume) volumes;     /* the first is left for the camera's medium */
     FilmAttributes attributes; /* Cryptomatte's manifests */
+    FlatMotion motion;
     Box bounds;
     double placement_count; /* what counts towards MAX_PLACEMENTS */
     uint64_t placed_primitives;

@@ -87,6 +87,13 @@ static uint64_t hash_node(GraphHasher *hasher, const Node *node)
             hash = hash_property(hasher, hash, node, property);
         }
     }
+    const NodeKeys *keys = description_keys(hasher->compiler->description, node);
+    if (keys) {
+        const Timeline *timeline = description_timeline(hasher->compiler->description);
+        uint64_t motion[] = {keys->hash, timeline->segments, timeline->has_flow};
+        hash = hash_bytes(hash, motion, sizeof motion);
+        hasher->compiler->has_moving_shapes = true;
+    }
     if (has_model(node)) {
         const ModelSource *source = source_of_node(hasher->compiler, node);
         uint64_t model[] = {source->index, source->asset->key};

@@ -27,13 +27,17 @@ InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
 
 GraphicsState graphics_state_compose(const GraphicsState *outer, const GraphicsState *inner)
 {
-    return (GraphicsState){transform_compose(&outer->transform, &inner->transform),
-                           inherit_attributes(&outer->inherited, &inner->inherited),
-                           inherit_label(outer->label, inner->label)};
+    return (GraphicsState){
+        transform_compose(&outer->transform, &inner->transform),
+        inherit_attributes(&outer->inherited, &inner->inherited),
+        inherit_label(outer->label, inner->label),
+        animated_compose(outer->motion, &outer->transform, inner->motion, &inner->transform)};
 }
 
-void graphics_state_prepend(GraphicsState *state, const Transform *first)
+void graphics_state_prepend(GraphicsState *state, const Transform *first,
+                            const AnimatedTransform *motion)
 {
+    state->motion = animated_compose(state->motion, &state->transform, motion, first);
     state->transform = transform_compose(&state->transform, first);
     state->inherited.volume_scale =
         combined_scale(state->inherited.volume_scale, fabs(transform_determinant(first)));
@@ -62,10 +66,11 @@ EmittingSides sides_of_node(const Node *node)
 
 /* A shape's own material is not put in the state: it overrides the material in the shape's file,
  * which an inherited one does not. */
-GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *outer)
+GraphicsState graphics_state_of_node(const Node *node, const AnimatedTransform *motion,
+                                     const GraphicsState *outer)
 {
     GraphicsState own = {
-        transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}, no_label()};
+        transform_of_node(node), {.is_hidden = !node_bool(node, PROP_VISIBLE)}, no_label(), motion};
     own.label.id = node_is_set(node, PROP_ID) ? (uint32_t)node_integer(node, PROP_ID) : NONE;
     own.inherited.is_shadowless = !node_bool(node, PROP_SHADOW);
     own.inherited.volume_scale = fabs(transform_determinant(&own.transform));

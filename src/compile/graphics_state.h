@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/geometry/label.h"
-#include "src/compile/transform.h"
+#include "src/compile/motion/animated.h"
 #include "src/description/node.h"
 
 typedef enum { SIDES_UNSET, SIDES_FRONT, SIDES_BOTH } EmittingSides;
@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     Transform transform;
     InheritedAttributes inherited;
-    Label label; /* inherited too, but it has no bearing on surfaces */
+    Label label;                     /* inherited too, but it has no bearing on surfaces */
+    const AnimatedTransform *motion; /* the transform at other times; NULL if it is still */
 } GraphicsState;
 
 GraphicsState graphics_state_default(void);
@@ -37,9 +38,12 @@ InheritedAttributes inherit_attributes(const InheritedAttributes *outer,
                                        const InheritedAttributes *inner);
 
 /* Applies a transform of the scene's before all those that the state has. */
-void graphics_state_prepend(GraphicsState *state, const Transform *first);
+void graphics_state_prepend(GraphicsState *state, const Transform *first,
+                            const AnimatedTransform *motion);
 
 EmittingSides sides_of_node(const Node *node);
 
-/* The state of a shape, group or instance, with its own transform, whose parent has `outer`. */
-GraphicsState graphics_state_of_node(const Node *node, const GraphicsState *outer);
+/* The state of a shape, group or instance, with its own transform and its `motion`, whose parent
+ * has `outer`. */
+GraphicsState graphics_state_of_node(const Node *node, const AnimatedTransform *motion,
+                                     const GraphicsState *outer);

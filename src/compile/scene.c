@@ -108,5 +108,10 @@ void scene_free(Scene *scene)
     array_free(&scene->distant_lights);
     array_free(&scene->lasers);
     array_free(&scene->laser_cdf);
+    array_free(&scene->light_keys.points);
+    array_free(&scene->light_keys.distant);
+    array_free(&scene->light_keys.lasers);
+    array_free(&scene->light_keys.profiles);
+    array_free(&scene->camera_keys);
     array_free(&scene->light_tables);
 }

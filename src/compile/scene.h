@@ -10,6 +10,7 @@
 #include "src/base/error.h"
 #include "src/cache/cache.h"
 #include "src/compile/geometry/geometry.h"
+#include "src/compile/motion/flat_motion.h"
 #include "src/compile/view/viewpoint.h"
 #include "src/film/attributes.h"
 #include "src/film/settings.h"
@@ -70,6 +71,15 @@ typedef struct {
     float per_unit; /* the bins' fixed-point scale */
 } SplatSetup;
 
+/* The arrays of lights, repeated for each key of the shutter. They are empty if none moves. */
+typedef struct {
+    uint32_t segments;
+    ARRAY(PointLight) points;
+    ARRAY(DistantLight) distant;
+    ARRAY(Laser) lasers;
+    ARRAY(LightProfile) profiles; /* of all those point lights */
+} LightKeys;
+
 typedef struct {
     FilmSettings film;
     FilmAttributes attributes; /* for the EXR's header; the cache owns them */
@@ -110,6 +120,8 @@ typedef struct {
     ARRAY(DistantLight) distant_lights;
     ARRAY(Laser) lasers;
     ARRAY(float) laser_cdf;
+    LightKeys light_keys;
+    ARRAY(Camera) camera_keys;
     ARRAY(SceneBuffer) light_tables; /* on the device they lie end to end */
 
     uint64_t shapes_key; /* a hash of all that the next eleven, and `geometries`, were made from */
@@ -124,6 +136,7 @@ typedef struct {
     BORROWED(Matrix) shape_spaces;
     BORROWED(Material) materials;
     BORROWED(MaterialExtensions) material_extensions;
+    const FlatMotion *motion;
 
     uint64_t lights_key; /* likewise for the next three */
     BORROWED(Light) lights;

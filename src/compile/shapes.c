@@ -8,25 +8,31 @@
 #include "src/compile/models/model_checks.h"
 #include "src/compile/shading/names.h"
 
-#define FLAT_SCENE_ARRAYS(X) \
-    X(geometry_keys)         \
-    X(geometry_uses)         \
-    X(run_uses)              \
-    X(instances)             \
-    X(instance_bounds)       \
-    X(instance_transforms)   \
-    X(surfaces)              \
-    X(instance_labels)       \
-    X(surface_labels)        \
-    X(triangle_parts)        \
-    X(shape_spaces)          \
-    X(materials)             \
-    X(material_extensions)   \
-    X(textures)              \
-    X(images)                \
-    X(instructions)          \
-    X(ramp_values)           \
-    X(volumes)               \
+#define FLAT_SCENE_ARRAYS(X)  \
+    X(geometry_keys)          \
+    X(geometry_uses)          \
+    X(run_uses)               \
+    X(instances)              \
+    X(instance_bounds)        \
+    X(instance_transforms)    \
+    X(surfaces)               \
+    X(instance_labels)        \
+    X(surface_labels)         \
+    X(triangle_parts)         \
+    X(shape_spaces)           \
+    X(materials)              \
+    X(material_extensions)    \
+    X(textures)               \
+    X(images)                 \
+    X(instructions)           \
+    X(ramp_values)            \
+    X(volumes)                \
+    X(motion.movements)       \
+    X(motion.keys)            \
+    X(motion.flow_instances)  \
+    X(motion.flow_surfaces)   \
+    X(motion.flow_matrices)   \
+    X(motion.flow_primitives) \
     X(emission_textures)
 #define FREE_ARRAY(name) array_free(&flat->name);
 #define ADD_BYTES(name) bytes += array_capacity_bytes(&flat->name);
@@ -165,6 +171,7 @@ static void use_flat_scene(Scene *scene, const FlatScene *flat)
     borrow_array(&scene->materials, &flat->materials);
     borrow_array(&scene->material_extensions, &flat->material_extensions);
     append_all(&scene->volumes, &flat->volumes);
+    scene->motion = &flat->motion;
     scene->attributes = flat->attributes;
     scene->placed_primitives = flat->placed_primitives;
     scene->bounds = flat->bounds;

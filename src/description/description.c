@@ -11,6 +11,7 @@ Description *description_create(const char *name)
 void description_clear(Description *description)
 {
     arena_free(&description->arena);
+    snapshots_free(&description->snapshots);
     array_free(&description->nodes);
     array_free(&description->files);
     array_free(&description->params);

@@ -17,7 +17,7 @@ typedef struct {
 /* The shapes, groups, instances and lights at the top level, in order. */
 NodeList description_nodes(const Description *description);
 
-/* Whether the last evaluation used `frame`. If not, every frame has the same nodes. */
+/* Whether the last evaluation used `frame` or `time`. If not, every frame has the same nodes. */
 bool description_reads_frame(const Description *description);
 
 /* Never NULL: a scene that has none gets a node with nothing set. */

@@ -3,6 +3,7 @@
 
 #include "src/description/description.h"
 #include "src/description/files/search.h"
+#include "src/description/timeline/snapshots.h"
 #include "src/diagnostics/diagnostics.h"
 
 /* The classes of node that a scene has at most one of. */
@@ -21,6 +22,7 @@ struct Description {
     ARRAY(const char *) files;
     ARRAY(Param) params;
     bool reads_frame;
+    Snapshots snapshots;
 };
 
 /* An empty one. Messages about the scene as a whole begin with `name`, which must outlive it. */

@@ -4,6 +4,7 @@
 
 #include "src/base/array.h"
 #include "src/base/map.h"
+#include "src/description/description_layout.h"
 #include "src/description/node_layout.h"
 #include "src/description/node_table.h"
 
@@ -137,7 +138,7 @@ uint64_t hash_nodes(const Description *description)
     hash = hash_list(&hasher, hash, description_nodes(description));
     map_free(&hasher.index_by_node);
     array_free(&hasher.remembered);
-    return hash;
+    return hash + description->snapshots.hash;
 }
 
 uint64_t hash_params(const Description *description)

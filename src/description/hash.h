@@ -7,7 +7,8 @@
 
 #include "src/description/description.h"
 
-/* Leaves out the film's size, samples and seed, which the command line may override. */
+/* Leaves out the film's size, samples and seed, which the command line may override. It covers
+ * what the nodes are at the other keys of their timeline. */
 uint64_t hash_nodes(const Description *description);
 
 uint64_t hash_params(const Description *description);

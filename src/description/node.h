@@ -105,6 +105,7 @@ typedef enum {
     X(APERTURE, "aperture")                         \
     X(FOCUS, "focus")                               \
     X(NEAR, "near")                                 \
+    X(SHUTTER, "shutter")                           \
     X(INTRINSICS, "intrinsics")                     \
     X(DISTORTION, "distortion")                     \
     X(BOUNCES, "bounces")                           \

@@ -168,6 +168,8 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
                        .unset = "that of the file's camera, else 0"},
         [PROP_MEDIUM] = {KIND_NODE, "fills all space outside other media and solids", .classes = CLASS_MEDIUM,
                          .unset = "none"},
+        [PROP_SHUTTER] = {KIND_NUMBER, "how many frames it stays open for, which blurs what reads 'time'",
+                          DEFAULT(0), FROM_TO(0, 1e6)},
         [PROP_INTRINSICS] = {KIND_VECTOR4, "[fx, fy, cx, cy], in pixels of the film's size", .unset = "none",
                              .excludes = {PROP_FOV}},
         [PROP_DISTORTION] = {KIND_DISTORTION, "OpenCV's [k1, k2, p1, p2, k3]; k3 may be left out", .unset = "none"},

@@ -323,12 +323,25 @@ static void begin_frame(Job *job, int number)
     job->frame.stats.job = job->request->ticket ? job->request->ticket->number : 0;
 }
 
+/* A view whose shutter differs from the last one's needs the scene at other times. The cameras of a
+ * file all have the shutter of the scene's first. */
+static bool open_shutter(Job *job, Error *error)
+{
+    if (job->request->overrides.cameras || document_suits_view(job->document, job->next_view)) {
+        return true;
+    }
+    input_hasher_wait(&job->hasher);
+    return document_open_shutter(job->document, job->next_view, error) &&
+           (job->request->check_only ||
+            input_hasher_start_nodes(&job->hasher, document_description(job->document), error));
+}
+
 static bool run_later_views(Job *job, int number, Error *error)
 {
     begin_frame(job, number);
     if (job->next_view == job->scene.served_end) {
         scene_free(&job->scene);
-        if (!compile(job, error)) {
+        if (!open_shutter(job, error) || !compile(job, error)) {
             return false;
         }
     }

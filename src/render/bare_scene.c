@@ -98,6 +98,7 @@ void bare_scene_apply(const BareScene *bare, SceneView *view)
     if (bare->has_lit_parts) {
         view->instances_block_shadows = false;
         view->world_grid_blocks_shadows = false;
+        view->motion.blocks_shadows = false;
     }
 }
 

@@ -3,6 +3,7 @@
 #include "src/base/map.h"
 #include "src/base/memory.h"
 #include "src/compile/shading/albedo_tables.h"
+#include "src/render/grid/swept.h"
 
 #define upload_array(device, array) device_upload(device, (array)->items, array_bytes(array))
 
@@ -13,6 +14,7 @@ typedef struct {
     Geometry geometry;
     GeometryGrids geometry_grids;
     InstanceGrids instance_grids;
+    MovementGrids movement_grids;
 } Resident;
 
 typedef struct Recipe Recipe;
@@ -67,6 +69,10 @@ static Resident make_top_level(const DeviceScene *loaded, const Recipe *recipe)
                                     grid_effort(&loaded->grids, loaded->device, recipe->paths)};
         top_level.instance_grids = build_instance_grids(loaded->device, &instanced);
     }
+    if (scene->motion->movements.count > 0) {
+        top_level.movement_grids = build_movement_grids(
+            loaded->device, scene, grid_effort(&loaded->grids, loaded->device, recipe->paths));
+    }
     return top_level;
 }
 
@@ -94,6 +100,12 @@ typedef enum {
     SLOT_INSTANCE_LABELS,
     SLOT_SURFACE_LABELS,
     SLOT_TRIANGLE_PARTS,
+    SLOT_MOVEMENTS,
+    SLOT_MOVEMENT_KEYS,
+    SLOT_FLOW_INSTANCES,
+    SLOT_FLOW_SURFACES,
+    SLOT_FLOW_MATRICES,
+    SLOT_FLOW_PRIMITIVES,
     SLOT_LIGHTS,
     SLOT_LIGHT_TREE,
     SLOT_EMISSION_QUADTREES,
@@ -157,9 +169,16 @@ static Recipe top_level_recipe(const Device *device, const Scene *scene)
 static Recipe geometry_recipe(const Device *device, const Scene *scene, uint32_t geometry)
 {
     const BakedGeometry *baked = scene->geometries.items[geometry];
+    const GeometryUse *use = &scene->geometry_uses.items[geometry];
+    uint64_t key = baked->key + use->key;
+    if (use->sweep != SWEEP_NONE) {
+        uint64_t next =
+            use->sweep == SWEEP_TO_NEXT ? scene->geometries.items[geometry + 1]->key : 0;
+        key = hash_bytes(baked->key, &next, sizeof next);
+    }
     return (Recipe){
         .make = make_geometry,
-        .key = baked->key + scene->geometry_uses.items[geometry].key,
+        .key = key,
         .source = scene,
         .bytes = sizeof *baked,
         .geometry = geometry,
@@ -185,6 +204,18 @@ static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)
         return ARRAY_RECIPE(scene->shapes_key, &scene->surface_labels);
     case SLOT_TRIANGLE_PARTS:
         return ARRAY_RECIPE(scene->shapes_key, &scene->triangle_parts);
+    case SLOT_MOVEMENTS:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->motion->movements);
+    case SLOT_MOVEMENT_KEYS:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->motion->keys);
+    case SLOT_FLOW_INSTANCES:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->motion->flow_instances);
+    case SLOT_FLOW_SURFACES:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->motion->flow_surfaces);
+    case SLOT_FLOW_MATRICES:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->motion->flow_matrices);
+    case SLOT_FLOW_PRIMITIVES:
+        return ARRAY_RECIPE(scene->shapes_key, &scene->motion->flow_primitives);
     case SLOT_LIGHTS:
         return ARRAY_RECIPE(scene->lights_key, &scene->lights);
     case SLOT_LIGHT_TREE:
@@ -228,6 +259,7 @@ static void release_resident(void *value)
     const Geometry *geometry = &stored->resident.geometry;
     geometry_grids_release(device, &stored->resident.geometry_grids);
     grid_batch_release(device, &stored->resident.instance_grids.batch);
+    movement_grids_release(device, &stored->resident.movement_grids);
     device_release(device, geometry->primitives);
     device_release(device, geometry->normals);
     device_release(device, geometry->uvs);
@@ -337,6 +369,33 @@ static void load_geometries(DeviceScene *loaded, const Scene *scene)
     release(table);
 }
 
+/* A time has the bits that an instance's index leaves. */
+static uint32_t time_mask_of(const Scene *scene)
+{
+    uint32_t index_bits = 32 - (uint32_t)__builtin_clz((uint32_t)scene->instances.count);
+    return ~0u << max_word(index_bits, 32 - TIME_BITS);
+}
+
+static void load_motion(DeviceScene *loaded, const Scene *scene, const MovementGrids *grids)
+{
+    loaded->view.motion = (SceneMotion){
+        .movements = load_slot(loaded, scene, SLOT_MOVEMENTS).buffer,
+        .keys = load_slot(loaded, scene, SLOT_MOVEMENT_KEYS).buffer,
+        .count = (uint32_t)scene->motion->movements.count,
+        .first_plane = scene->motion->first_plane,
+        .time_mask = time_mask_of(scene),
+        .blocks_shadows = scene->motion->blocks_shadows,
+        .grids = grids->grids,
+        .first_grids = grids->first_grids,
+        .slices = grids->slices,
+        .cameras = UPLOAD(&scene->camera_keys),
+    };
+    loaded->view.flow = (SceneFlow){load_slot(loaded, scene, SLOT_FLOW_INSTANCES).buffer,
+                                    load_slot(loaded, scene, SLOT_FLOW_SURFACES).buffer,
+                                    load_slot(loaded, scene, SLOT_FLOW_MATRICES).buffer,
+                                    load_slot(loaded, scene, SLOT_FLOW_PRIMITIVES).buffer};
+}
+
 static void load_top_level(DeviceScene *loaded, const Scene *scene)
 {
     SceneView *view = &loaded->view;
@@ -347,6 +406,7 @@ static void load_top_level(DeviceScene *loaded, const Scene *scene)
     view->first_world_surface = scene->instances.items[WORLD_INSTANCE].first_surface;
     view->ranked_surfaces = scene->ranked_surfaces;
     view->instances_block_shadows = scene->instances_block_shadows;
+    load_motion(loaded, scene, &top_level.movement_grids);
 }
 
 static void load_textures(DeviceScene *loaded, const Scene *scene)
@@ -395,12 +455,15 @@ static void load_lights(DeviceScene *loaded, const Scene *scene)
     lights->tree = load_slot(loaded, scene, SLOT_LIGHT_TREE).buffer;
     lights->quadtrees = load_slot(loaded, scene, SLOT_EMISSION_QUADTREES).buffer;
     lights->tables = load_slot(loaded, scene, SLOT_LIGHT_TABLES).buffer;
-    lights->points = UPLOAD(&scene->point_lights);
+    const LightKeys *keys = &scene->light_keys;
+    lights->segments = keys->segments;
+    lights->points = keys->segments > 0 ? UPLOAD(&keys->points) : UPLOAD(&scene->point_lights);
     lights->point_count = (uint32_t)scene->point_lights.count;
     if (scene->light_profiles.count > 0) {
-        lights->profiles = UPLOAD(&scene->light_profiles);
+        lights->profiles =
+            keys->segments > 0 ? UPLOAD(&keys->profiles) : UPLOAD(&scene->light_profiles);
     }
-    lights->distant = UPLOAD(&scene->distant_lights);
+    lights->distant = keys->segments > 0 ? UPLOAD(&keys->distant) : UPLOAD(&scene->distant_lights);
     lights->distant_count = (uint32_t)scene->distant_lights.count;
     if (scene->features & FEATURE_MANIFOLDS) {
         loaded->view.glass = scene->glass;

@@ -10,6 +10,7 @@
 #include "src/render/light_guide/light_guide.h"
 #include "src/render/pixel_list.h"
 #include "src/render/views.h"
+#include "src/render/wavefront.h"
 
 struct Renderer {
     Device *device;
@@ -96,7 +97,10 @@ static void load_lasers(Renderer *renderer, const Scene *scene)
 {
     Device *device = renderer->device;
     Lasers *lasers = &renderer->lasers;
-    lasers->items = device_upload(device, scene->lasers.items, array_bytes(&scene->lasers));
+    const LightKeys *keys = &scene->light_keys;
+    lasers->items =
+        device_upload(device, keys->segments > 0 ? keys->lasers.items : scene->lasers.items,
+                      (keys->segments + 1) * array_bytes(&scene->lasers));
     lasers->cdf = device_upload(device, scene->laser_cdf.items, array_bytes(&scene->laser_cdf));
     lasers->count = (uint32_t)scene->lasers.count;
     for (size_t i = 0; i < scene->lasers.count; i++) {
@@ -189,6 +193,9 @@ static void bind_waves(Renderer *renderer, const Scene *scene)
         wave->views = renderer->views;
         if ((scene->features & FEATURE_VOLUMES) && scene->path.integrator != INTEGRATOR_SPLAT) {
             device_run_pass(renderer->device, PASS_LOCATE_CAMERA, wave);
+            if (may_cross_boundaries(wave)) {
+                device_run_pass(renderer->device, PASS_WATCH_CAMERA, wave);
+            }
         }
     }
     if ((scene->features & FEATURE_VOLUMES) && renderer->lasers.count > 0) {

@@ -13,15 +13,47 @@ static const Pass generate_passes[] = {
     [PATHS_SURVEY] = PASS_GENERATE,        [PATHS_PROBE] = PASS_GENERATE_PROBES,
 };
 
+bool may_cross_boundaries(const Wave *wave)
+{
+    return (wave->scene.features & FEATURE_VOLUMES) && wave->settings.has_blur;
+}
+
 static void start_paths(Device *device, const Wave *wave, PathKind kind)
 {
     bool is_from_camera = kind != PATHS_PHOTON && kind != PATHS_BEAM && kind != PATHS_PROBE;
     device_run_pass(device, generate_passes[kind], wave);
     if (kind == PATHS_CAUGHT) {
         device_run_pass(device, PASS_LEAVE_OUT_FRESH, wave);
-    } else if (is_from_camera && wave->settings.camera.near > 0.0f) {
+        return;
+    }
+    if (is_from_camera && may_cross_boundaries(wave)) {
+        device_run_pass(device, PASS_RELOCATE, wave);
+    }
+    if (is_from_camera && wave->settings.camera.near > 0.0f) {
         device_run_pass(device, PASS_CLIP, wave);
     }
+}
+
+static void intersect_paths(Device *device, const Wave *wave)
+{
+    device_run_pass(device, PASS_INTERSECT, wave);
+    if (wave->scene.motion.count > 0) {
+        device_run_pass(device, PASS_INTERSECT_MOVING, wave);
+    }
+}
+
+static void trace_shadows(Device *device, const Wave *wave)
+{
+    const SceneView *scene = &wave->scene;
+    bool has_moving = scene->motion.count > 0;
+    if (has_moving && (scene->features & FEATURE_TRANSMITTANCE) && !scene->motion.blocks_shadows) {
+        device_run_pass(device, PASS_SHADOW_THROUGH_MOVING, wave);
+        return;
+    }
+    if (has_moving) {
+        device_run_pass(device, PASS_BLOCK_BY_MOVING, wave);
+    }
+    device_run_pass(device, PASS_SHADOW, wave);
 }
 
 static void swap_path_queues(Wave *wave)
@@ -50,7 +82,7 @@ static void add_laser_light(Device *device, const Wave *wave, PathKind kind)
         device_run_pass(device, PASS_ADVANCE_BEAMS, wave);
     } else if (kind == PATHS_RADIANCE || kind == PATHS_WHITTED) {
         device_run_pass(device, PASS_CONNECT_TO_SPOTS, wave);
-        device_run_pass(device, PASS_SHADOW, wave);
+        trace_shadows(device, wave);
         device_run_pass(device, PASS_EMPTY_SHADOWS, wave);
     }
 }
@@ -95,7 +127,7 @@ static void run_rounds(Device *device, Wave *wave, PathKind kind)
         if (round == 0 || !starts_at_once) {
             start_paths(device, wave, kind);
         }
-        device_run_pass(device, PASS_INTERSECT, wave);
+        intersect_paths(device, wave);
         if (wave->lasers.count > 0) {
             add_laser_light(device, wave, kind);
         }
@@ -105,12 +137,12 @@ static void run_rounds(Device *device, Wave *wave, PathKind kind)
         case PATHS_SURVEY:
             shade_by_kind(device, wave);
             sample_through_glass(device, wave);
-            device_run_pass(device, PASS_SHADOW, wave);
+            trace_shadows(device, wave);
             break;
         case PATHS_WHITTED:
             /* Its rounds are short, so one kernel shades every kind of material. */
             device_run_pass(device, PASS_WHITTED, wave);
-            device_run_pass(device, PASS_SHADOW, wave);
+            trace_shadows(device, wave);
             break;
         case PATHS_PHOTON:
             device_run_pass(device, PASS_SCATTER_PHOTONS, wave);

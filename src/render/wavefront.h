@@ -23,3 +23,7 @@ void trace_wave(Device *device, Wave *wave, PathKind kind);
 
 /* Traces a batch of any size, in parts that the waves can hold. */
 void trace_pixels(Device *device, WaveSet *set, Batch work, PathKind kind);
+
+/* Whether a camera may be in other volumes at other times. PASS_WATCH_CAMERA finds out if one is.
+ */
+bool may_cross_boundaries(const Wave *wave);

@@ -27,7 +27,7 @@ static inline void light_point(LitPoint *lit, const char *text)
     lit->text = text;
     lit->detail = 0;
     lit->scene = &lit->compiled.resident.view;
-    lit->context = (LightSampleContext){broadcast(0.0f), vec3(0, 1, 0)};
+    lit->context = (LightSampleContext){broadcast(0.0f), vec3(0, 1, 0), 0};
 }
 
 static inline LightDraw seeded_draw(uint32_t index)

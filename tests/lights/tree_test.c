@@ -22,7 +22,7 @@ static LightSampleContext seeded_light_context(uint32_t index)
     Vec3 place = {seeded_uniform(4, index), seeded_uniform(5, index), seeded_uniform(6, index)};
     Vec3 normal = sample_cone(vec2(seeded_uniform(7, index), seeded_uniform(8, index)), 2.0f);
     return (LightSampleContext){add_scaled(broadcast(-12.0f), place, 24.0f),
-                                index % 3 == 0 ? broadcast(0.0f) : normal};
+                                index % 3 == 0 ? broadcast(0.0f) : normal, 0};
 }
 
 static double probability_of(const LitPoint *lit, size_t light)

@@ -73,7 +73,7 @@ static void expect_stopped(Spent spent, const char *text, const char *place, con
     evaluator_init(&evaluator, &program);
     evaluator.builder.steps = spent.steps;
     evaluator.builder.nodes_made = spent.nodes;
-    bind_builtins(&evaluator, 1);
+    bind_builtins(&evaluator, 1, 1);
     cr_expect(is_stopped(&evaluator), "%.200s", text);
     const char *messages = outcome->output;
     cr_expect(strstr(messages, place) && strstr(messages, words), "%.200s\n%s", text, messages);

@@ -7,15 +7,19 @@
 #pragma once
 
 #include "kernels/integrators/surface_hit.h"
+#include "kernels/motion/lights.h"
 #include "kernels/wavefront/generate.h"
 #include "kernels/wavefront/locate.h"
 #include "kernels/wavefront/sort.h"
 
-/* For each laser. */
+/* For each laser, at each key. */
 DEVICE void locate_laser(const Wave *wave, uint32_t index)
 {
     Laser *laser = wave->lasers.items + index;
-    laser->volume_stack = volume_stack_at(&wave->scene, laser->position);
+    uint32_t key = index / wave->lasers.count;
+    float share = key == 0 ? 0.0f : (float)key / (float)wave->scene.lights.segments;
+    uint32_t time = time_at(&wave->scene, minf(share, 1.0f - ULP));
+    laser->volume_stack = volume_stack_at(&wave->scene, laser->position, time);
 }
 
 /* For each camera ray of the round: records where it hits, for confocal lasers. */
@@ -66,7 +70,8 @@ DEVICE void emit_beam(const Wave *wave, uint32_t i, uint32_t features)
 {
     uint32_t number = fresh_number(wave, i);
     Vec2 u = sample_pair(path_sampler(wave, number), step_dimension(0, DIMENSION_CHOICES));
-    Laser laser = choose_laser(&wave->lasers, u.x);
+    uint32_t key = light_key(&wave->scene.lights, path_time(wave, number, features), features);
+    Laser laser = choose_laser(&wave->lasers, u.x, key);
     if (laser.is_confocal) {
         aim_laser(&laser, wave->spots.aims[number]);
     }

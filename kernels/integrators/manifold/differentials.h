@@ -49,9 +49,9 @@ DEVICE SurfaceStep step_along_surface(const SceneView *scene, const Surface *sur
                                       Vec3 world_step, uint32_t features)
 {
     const Geometry *geometry = geometry_of(scene, hit.instance, features);
-    PrimitiveVectors p = primitive_read(geometry->primitives + hit.primitive);
+    PrimitiveVectors p = primitive_of(scene, hit.instance, hit.primitive, features);
     Vec3 step = is_instanced(hit.instance, features)
-                    ? map_vector(read_matrix(&scene->instances[hit.instance].to_object), world_step)
+                    ? map_vector(instance_to_object(scene, hit.instance, features), world_step)
                     : world_step;
     SurfaceStep taken = {hit, broadcast(0.0f), broadcast(0.0f)};
     if (kind_of(p, features) == PRIMITIVE_SPHERE) {
@@ -84,7 +84,7 @@ DEVICE Vec3 vertex_normal_derivative(const SceneView *scene, const SurfaceIntera
         return broadcast(0.0f);
     }
     if (is_instanced(hit.instance, features)) {
-        Matrix to_object = read_matrix(&scene->instances[hit.instance].to_object);
+        Matrix to_object = instance_to_object(scene, hit.instance, features);
         step.normal = map_transposed(to_object, step.normal);
         step.normal_change = map_transposed(to_object, step.normal_change);
     }

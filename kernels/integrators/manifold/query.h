@@ -22,6 +22,7 @@ typedef struct {
     const Wave *wave;
     Receiver receiver;
     Path path; /* as it arrived */
+    uint32_t time;
     Sampler sampler;
     Target target;
 } Query;
@@ -36,7 +37,7 @@ DEVICE Sampler query_sampler(const Wave *wave, const Path *path)
 
 DEVICE LightSampleContext receiver_context(const Receiver *receiver)
 {
-    LightSampleContext context = {receiver->position, receiver->normal};
+    LightSampleContext context = {receiver->position, receiver->normal, 0};
     return context;
 }
 
@@ -45,6 +46,7 @@ DEVICE void query_init(Query *query, const Wave *wave, uint32_t index, uint32_t 
     query->wave = wave;
     query->receiver = wave->manifold.receivers[index];
     query->path = load_path(&wave->paths, query->receiver.slot, features);
+    query->time = path_time(wave, query->path.number, features);
     query->sampler = query_sampler(wave, &query->path);
     LightDraw draw;
     memset(&draw, 0, sizeof draw);
@@ -53,8 +55,9 @@ DEVICE void query_init(Query *query, const Wave *wave, uint32_t index, uint32_t 
     draw.seed = sample_bits(query->sampler, QUERY_LIGHT_BITS);
     query->target =
         wave->manifold.is_distant
-            ? distant_target(&wave->scene, draw, features)
-            : bounded_target(&wave->scene, receiver_context(&query->receiver), draw, features);
+            ? distant_target(&wave->scene, query->time, draw, features)
+            : bounded_target(&wave->scene, at_time(receiver_context(&query->receiver), query->time),
+                             draw, features);
 }
 
 DEVICE Vec3 straight_direction(const Query *query)

@@ -230,7 +230,9 @@ DEVICE_CALL Meeting follow_segment(const Query *query, Chain *chain, const Vec3 
         if (!(dot(vector, chain->direction) > 0.0f)) {
             return MEETS_NOTHING;
         }
-        Hit hit = trace_segment(scene, chain->origin, vector, end ? 1.0f : INFINITY);
+        Ray ray = {chain->origin, vector, end ? 1.0f : INFINITY, SURFACE_SHADOWLESS, 0};
+        Hit hit = with_moving_closed(scene, ray, query->time,
+                                     trace_segment(scene, ray.origin, vector, ray.t_max));
         advance_chain(scene, chain, hit.t * length(vector), features);
         Meeting meeting =
             hit.primitive == NONE ? MEETS_NOTHING : meet_hit(query, chain, hit, vertex, features);

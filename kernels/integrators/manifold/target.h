@@ -13,7 +13,7 @@ typedef struct {
     TargetKind kind;
     HitPoint point; /* a distant target's position is the direction toward it */
     Vec3 strength;  /* its radiance, or a point light's peak intensity, over its pdf */
-    uint32_t index; /* of a point light */
+    uint32_t index; /* of a point light, among those of all its keys */
     bool is_two_sided;
 } Target;
 
@@ -30,16 +30,18 @@ DEVICE Vec3 toward_target(const Target *target, Vec3 from)
     return target->kind == TARGET_DISTANT ? position : sub(position, from);
 }
 
-DEVICE Target distant_target(const SceneView *scene, LightDraw draw, uint32_t features)
+DEVICE Target distant_target(const SceneView *scene, uint32_t time, LightDraw draw,
+                             uint32_t features)
 {
     const Lights *lights = &scene->lights;
-    const DistantLight *light = lights->distant;
+    const DistantLight *all = distant_lights_at(lights, time, features);
+    const DistantLight *light = all;
     float pick = draw.choice * scene->glass.sharp_distant_weight;
     for (uint32_t i = 0; i < lights->distant_count && pick >= 0.0f; i++) {
-        light = lights->distant[i].sharp_weight > 0.0f ? lights->distant + i : light;
-        pick -= lights->distant[i].sharp_weight;
+        light = all[i].sharp_weight > 0.0f ? all + i : light;
+        pick -= all[i].sharp_weight;
     }
-    LightSampleContext anywhere = {broadcast(0.0f), broadcast(0.0f)};
+    LightSampleContext anywhere = {broadcast(0.0f), broadcast(0.0f), time};
     LightSample sample = distant_sample(scene, light, anywhere, draw.point, features);
     Target target = no_target();
     if (sample.pdf > 0.0f && is_sharp_distant(light, sample.radiance)) {
@@ -90,20 +92,18 @@ DEVICE Hit point_facing(const SceneView *scene, const Light *light, LightSampleC
                         Vec2 u, float *area)
 {
     const float facing_share = 0.875f;
-    const Geometry *geometry = geometry_of(scene, light->instance, scene->features);
-    PrimitiveVectors p = primitive_read(geometry->primitives + light->index);
-    Vec3 offset =
-        sub(light_context_in_object(scene, light->instance, context, scene->features), p.a);
+    Hit hit = hit_on_light(scene, light, context.time, scene->features);
+    PrimitiveVectors p = primitive_of(scene, hit.instance, hit.primitive, scene->features);
+    Vec3 offset = sub(light_context_in_object(scene, hit.instance, context, scene->features), p.a);
     if (tag_kind(p.tag) != PRIMITIVE_SPHERE || light->kind != LIGHT_SURFACE ||
         !(dot(offset, offset) > square(p.b.x))) {
-        return point_on_light(scene, light, u, area);
+        return point_on_light(scene, light, context.time, u, area);
     }
     bool faces = choose(&u.x, facing_share);
     Vec3 local = faces ? sample_cosine_hemisphere(u) : sample_cone(u, 2.0f);
-    Vec2 uv = octahedral_encode(from_local(basis_from_normal(normalize(offset)), local));
+    hit.uv = octahedral_encode(from_local(basis_from_normal(normalize(offset)), local));
     float density = lerpf(1.0f, 4.0f * maxf(local.z, 0.0f), facing_share);
-    *area = quick_divide(area_in_world(scene, light, p, uv), density);
-    Hit hit = {0.0f, uv, light->index, light->instance};
+    *area = quick_divide(area_in_world(scene, hit, p), density);
     return hit;
 }
 
@@ -134,9 +134,10 @@ DEVICE Target bounded_target(const SceneView *scene, LightSampleContext context,
     Target target = no_target();
     if (light->kind == LIGHT_POINT) {
         target.kind = TARGET_POINT;
-        target.point.position = lights->points[light->index].position;
+        target.point.position = point_light_position(lights, light->index, context.time, features);
         target.strength = lights->points[light->index].intensity;
-        target.index = light->index;
+        target.index = (uint32_t)(point_light_at(lights, light->index, context.time, features) -
+                                  lights->points);
     } else {
         target = emitter_target(scene, light, context, draw, features);
     }

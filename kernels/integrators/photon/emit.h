@@ -28,44 +28,45 @@ DEVICE ProfileSample sample_point_direction(const SceneView *scene, const PointL
     return sample;
 }
 
-DEVICE EmissionSample emit_from_point(const SceneView *scene, const PointLight *light, Vec2 u)
+DEVICE EmissionSample emit_from_point(const SceneView *scene, uint32_t index, uint32_t time, Vec2 u)
 {
+    const PointLight *light = point_light_at(&scene->lights, index, time, scene->features);
     ProfileSample sample = sample_point_direction(scene, light, u);
     EmissionSample emission = {
-        light->position, sample.direction,
+        point_light_position(&scene->lights, index, time, scene->features), sample.direction,
         scale(light->intensity, spot_falloff(light, sample.direction) * sample.weight),
         PHOTON_DELTA_CHAIN, NO_VOLUME};
     return emission;
 }
 
-/* The area that the light's primitive would have, were it all stretched as it is at `uv`. A linear
+/* The area that a hit's primitive would have, were it all stretched as it is there. A linear
  * map M stretches an area with the normal n by |det M| |inverse(M)^T n|. */
-DEVICE float area_in_world(const SceneView *scene, const Light *light, PrimitiveVectors p, Vec2 uv)
+DEVICE float area_in_world(const SceneView *scene, Hit hit, PrimitiveVectors p)
 {
-    const Instance *instance = scene->instances + light->instance;
-    Vec3 gradient =
-        map_transposed(instance->to_object, primitive_hit_point(p, uv, scene->features).normal);
-    return primitive_area(p, scene->features) * fabsf(determinant(instance->to_world)) *
-           length(gradient);
+    uint32_t features = scene->features;
+    Vec3 gradient = map_transposed(instance_to_object(scene, hit.instance, features),
+                                   primitive_hit_point(p, hit.uv, features).normal);
+    Matrix to_world = instance_to_world(scene, hit.instance, features);
+    return primitive_area(p, features) * fabsf(determinant(to_world)) * length(gradient);
 }
 
 /* A point on the light's primitive. `area` gets 1 / pdf. */
-DEVICE Hit point_on_light(const SceneView *scene, const Light *light, Vec2 u, float *area)
+DEVICE Hit point_on_light(const SceneView *scene, const Light *light, uint32_t time, Vec2 u,
+                          float *area)
 {
-    const Geometry *geometry = geometry_of(scene, light->instance, scene->features);
-    PrimitiveVectors p = primitive_read(geometry->primitives + light->index);
+    Hit hit = hit_on_light(scene, light, time, scene->features);
+    PrimitiveVectors p = primitive_of(scene, hit.instance, hit.primitive, scene->features);
     EmitterPoint point = sample_by_power(&scene->lights, light, p, u, scene->features);
-    Vec2 uv = point.uv;
-    *area = point.density > 0.0f ? area_in_world(scene, light, p, uv) / point.density : 0.0f;
-    Hit hit = {0.0f, uv, light->index, light->instance};
+    hit.uv = point.uv;
+    *area = point.density > 0.0f ? area_in_world(scene, hit, p) / point.density : 0.0f;
     return hit;
 }
 
-DEVICE EmissionSample emit_from_surface(const SceneView *scene, const Light *light, LightDraw draw,
-                                        Vec2 u)
+DEVICE EmissionSample emit_from_surface(const SceneView *scene, const Light *light, uint32_t time,
+                                        LightDraw draw, Vec2 u)
 {
     float area = 0.0f;
-    Hit hit = point_on_light(scene, light, draw.point, &area);
+    Hit hit = point_on_light(scene, light, time, draw.point, &area);
     SurfaceInteraction interaction;
     interaction_init(&interaction, scene, hit, scene->features);
     const Surface *surface = interaction.surface;
@@ -110,7 +111,7 @@ DEVICE Vec3 sample_target(const PhotonTarget *target, Vec2 u)
 
 /* How far toward the light a point must go to be past everything, endless planes too. */
 DEVICE float distance_out_of_scene(const SceneView *scene, const PhotonTarget *target, Vec3 point,
-                                   Vec3 toward)
+                                   Vec3 toward, uint32_t time)
 {
     float distance = target->clear_distance;
     ShearedRay sheared = shear_ray(point, toward);
@@ -121,14 +122,20 @@ DEVICE float distance_out_of_scene(const SceneView *scene, const PhotonTarget *t
             distance = maxf(1.01f * intersect_plane(&sheared, p.a, p.b, p.c).t, distance);
         }
     }
+    Ray ray = {point, toward, INFINITY, 0, 0};
+    for (uint32_t i = scene->motion.first_plane; i < scene->motion.count; i++) {
+        PosedRay posed = pose_ray(scene, i, ray, time);
+        PrimitiveVectors p = read_posed(&posed, 0);
+        distance = maxf(1.01f * intersect_plane(&posed.local.sheared, p.a, p.b, p.c).t, distance);
+    }
     return distance;
 }
 
 DEVICE EmissionSample emit_from_distant(const SceneView *scene, const PhotonTarget *target,
-                                        const DistantLight *light, Vec2 u_position,
+                                        const DistantLight *light, uint32_t time, Vec2 u_position,
                                         Vec2 u_direction)
 {
-    LightSampleContext anywhere = {target->center, broadcast(0.0f)};
+    LightSampleContext anywhere = {target->center, broadcast(0.0f), 0};
     LightSample sample = distant_sample(scene, light, anywhere, u_direction, scene->features);
     Vec3 across = sample_target(target, u_position);
     bool is_outside = square(across.x) + square(across.y) > square(target->radius);
@@ -136,7 +143,7 @@ DEVICE EmissionSample emit_from_distant(const SceneView *scene, const PhotonTarg
                                                 vec3(across.x, across.y, 0.0f)));
     EmissionSample emission = {
         add_scaled(point, sample.direction,
-                   distance_out_of_scene(scene, target, point, sample.direction)),
+                   distance_out_of_scene(scene, target, point, sample.direction, time)),
         negate(sample.direction),
         scale(sample.radiance, sample.pdf > 0.0f ? across.z / sample.pdf : 0.0f),
         (sample.is_delta ? (uint32_t)PHOTON_DELTA_CHAIN : 0u) |
@@ -145,20 +152,26 @@ DEVICE EmissionSample emit_from_distant(const SceneView *scene, const PhotonTarg
     return emission;
 }
 
+/* All the photons of a sample have one time, so that they land where its camera paths gather. */
+DEVICE uint32_t photon_time(const Wave *wave)
+{
+    return wave->settings.shared_time > 0 ? path_time(wave, 0, wave->scene.features) : 0;
+}
+
 DEVICE EmissionSample emit_from_source(const Wave *wave, uint32_t source, LightDraw draw,
                                        Vec2 u_direction)
 {
     const SceneView *scene = &wave->scene;
     const PhotonMap *map = &wave->photons;
+    uint32_t time = photon_time(wave);
     if (source >= map->bounded_count) {
-        return emit_from_distant(scene, &map->target,
-                                 scene->lights.distant + (source - map->bounded_count), draw.point,
-                                 u_direction);
+        const DistantLight *distant = distant_lights_at(&scene->lights, time, scene->features);
+        return emit_from_distant(scene, &map->target, distant + (source - map->bounded_count), time,
+                                 draw.point, u_direction);
     }
     const Light *light = scene->lights.bounded + source;
-    return light->kind == LIGHT_POINT
-               ? emit_from_point(scene, scene->lights.points + light->index, u_direction)
-               : emit_from_surface(scene, light, draw, u_direction);
+    return light->kind == LIGHT_POINT ? emit_from_point(scene, light->index, time, u_direction)
+                                      : emit_from_surface(scene, light, time, draw, u_direction);
 }
 
 /* Its bounces start at 1, since 0 would mark a camera ray. */
@@ -183,7 +196,8 @@ DEVICE Path photon_from_source(const Wave *wave, uint32_t number, uint32_t sourc
 
 DEVICE Path photon_from_lasers(const Wave *wave, uint32_t number, float u)
 {
-    Laser laser = choose_laser(&wave->lasers, u);
+    Laser laser = choose_laser(&wave->lasers, u,
+                               light_key(&wave->scene.lights, photon_time(wave), FEATURE_MOTION));
     Path path = beam_from(&laser, number);
     set_photon_history(&path, PHOTON_IN_BEAM);
     return path;
@@ -215,5 +229,6 @@ DEVICE void locate_source(const Wave *wave, uint32_t source)
 {
     LightDraw middle = {0.0f, {0.4f, 0.4f}, 0, 0};
     Vec3 position = emit_from_source(wave, source, middle, middle.point).origin;
-    wave->photons.source_volume_stacks[source] = volume_stack_at(&wave->scene, position);
+    wave->photons.source_volume_stacks[source] =
+        volume_stack_at(&wave->scene, position, photon_time(wave));
 }

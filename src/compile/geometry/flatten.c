@@ -6,6 +6,9 @@
 #include "src/compile/geometry/glass_bounds.h"
 #include "src/compile/geometry/labels.h"
 #include "src/compile/geometry/merge.h"
+#include "src/compile/motion/flow.h"
+#include "src/compile/motion/movements.h"
+#include "src/compile/motion/node_motion.h"
 #include "src/compile/shading/surfaces.h"
 
 /* An animation rebuilds the world whenever any of it moves. So if the small prototypes come to more
@@ -23,13 +26,17 @@ typedef ARRAY(MaterialBinding) MaterialBindings;
 typedef struct {
     Compiler *compiler;
     Prototypes prototypes;
-    uint32_t *geometries; /* each prototype's, among the scene's; 0 until it is first instanced */
+    ARRAY(uint32_t)
+    geometries; /* each prototype's, among the scene's; 0 until it is first instanced */
     PlacedNodes world;
     MaterialBindings
         bindings; /* their surfaces are made last, once they are known to be few enough */
     Map surfaces_by_binding;
     size_t surface_count;
     Prototype baked; /* in an animation, the small prototypes where they stand */
+    MovingInstances moving;
+    PlacedNodes flattened; /* blurred shapes that no ray can be taken into the space of */
+    PlacedNodes planes;    /* that are blurred */
 } Flattener;
 
 /* Gives the geometry's index in the scene, or NONE after a failure. */
@@ -61,6 +68,7 @@ static Instance make_instance(const Transform *to_world, uint32_t geometry, uint
     return (Instance){.to_object = transform_matrix(&to_object),
                       .geometry = geometry,
                       .first_surface = first_surface,
+                      .movement = NONE,
                       .to_world = transform_matrix(to_world)};
 }
 
@@ -82,7 +90,7 @@ static uint32_t bind_prototype_materials(Flattener *flattener, size_t prototype,
         array_push(&flattener->bindings, binding);
         map_put(&flattener->surfaces_by_binding, &binding, sizeof binding, first);
         flattener->surface_count +=
-            scene->geometries.items[flattener->geometries[prototype]]->runs.count;
+            scene->geometries.items[flattener->geometries.items[prototype]]->runs.count;
     }
     return first;
 }
@@ -98,6 +106,7 @@ static void push_instance(Compiler *compiler, const GraphicsState *state, uint32
     if (has_labels(compiler->scene)) {
         array_push(&flat->instance_labels, state->label);
     }
+    add_instance_flow(compiler, state);
 }
 
 static bool add_instance(Flattener *flattener, size_t index, const GraphicsState *state)
@@ -105,19 +114,29 @@ static bool add_instance(Flattener *flattener, size_t index, const GraphicsState
     Compiler *compiler = flattener->compiler;
     const Scene *scene = compiler->scene;
     Prototype *prototype = &flattener->prototypes.items[index];
-    if (flattener->geometries[index] == 0) {
+    if (flattener->geometries.items[index] == 0) {
         prototype->depends_on_scale = surfaces_depend_on_scale(&prototype->shapes);
-        flattener->geometries[index] = add_geometry(compiler, &prototype->shapes, false);
+        prototype->shape_segments = count_shape_segments(&prototype->shapes);
+        flattener->geometries.items[index] =
+            prototype->shape_segments > 0
+                ? add_deforming_geometry(compiler, &prototype->shapes, prototype->shape_segments)
+                : add_geometry(compiler, &prototype->shapes, false);
     }
-    uint32_t geometry = flattener->geometries[index];
+    uint32_t geometry = flattener->geometries.items[index];
     if (geometry == NONE) {
         return false;
     }
     uint32_t first_surface = bind_prototype_materials(flattener, index, state);
     Box bounds = scene->geometries.items[geometry]->bounds;
     bool has_size = !box_is_empty(bounds) && !transform_is_collapse(&state->transform);
+    bool is_blurred = animated_blurs(state->motion) || prototype->shape_segments > 0;
+    if (is_blurred) {
+        array_push(&flattener->moving,
+                   (MovingInstance){(uint32_t)compiler->flat->instances.count, prototype->node,
+                                    state->motion, prototype->shape_segments});
+    }
     /* No ray hits what has no size, but splat needs only the centres of its points. */
-    if (!has_size && scene->path.integrator != INTEGRATOR_SPLAT) {
+    if (!has_size && !is_blurred && scene->path.integrator != INTEGRATOR_SPLAT) {
         return true;
     }
     bounds = has_size ? transform_box(&state->transform, bounds) : box_empty();
@@ -149,7 +168,12 @@ static bool check_surface_count(const Flattener *flattener, const Prototype *lat
 static bool bake_or_instance(Flattener *flattener, size_t index, const GraphicsState *state)
 {
     const Prototype *prototype = &flattener->prototypes.items[index];
-    if (!is_better_baked(prototype, state)) {
+    bool is_blurred = is_placement_blurred(prototype, state);
+    if (is_blurred && is_always_flattened(state)) {
+        append_placed_nodes(&flattener->flattened, &prototype->shapes, state);
+        return true;
+    }
+    if (is_blurred || !is_better_baked(prototype, state)) {
         return add_instance(flattener, index, state);
     }
     if (description_reads_frame(flattener->compiler->description)) {
@@ -161,10 +185,21 @@ static bool bake_or_instance(Flattener *flattener, size_t index, const GraphicsS
     return true;
 }
 
+static void place_planes(Flattener *flattener, const PlacedNodes *planes,
+                         const GraphicsState *state)
+{
+    for (size_t i = 0; i < planes->count; i++) {
+        PlacedNode plane = planes->items[i];
+        plane.state = graphics_state_compose(state, &plane.state);
+        array_push(animated_blurs(plane.state.motion) ? &flattener->planes : &flattener->world,
+                   plane);
+    }
+}
+
 static bool place_shapes(Flattener *flattener, size_t index, const GraphicsState *state)
 {
     const Prototype *prototype = &flattener->prototypes.items[index];
-    append_placed_nodes(&flattener->world, &prototype->world_only, state);
+    place_planes(flattener, &prototype->world_only, state);
     if (prototype->shapes.count > 0 && !bake_or_instance(flattener, index, state)) {
         return false;
     }
@@ -181,6 +216,16 @@ static bool place_shapes(Flattener *flattener, size_t index, const GraphicsState
     return true;
 }
 
+/* For shapes that have been gathered from all over the graph. */
+static bool add_late_prototype(Flattener *flattener, Prototype prototype,
+                               const GraphicsState *state)
+{
+    prototype.node = prototype.shapes.items[0].node;
+    array_push(&flattener->prototypes, prototype);
+    array_push(&flattener->geometries, 0);
+    return add_instance(flattener, flattener->prototypes.count - 1, state);
+}
+
 static bool place_baked(Flattener *flattener, const GraphicsState *root)
 {
     Prototype *baked = &flattener->baked;
@@ -188,10 +233,31 @@ static bool place_baked(Flattener *flattener, const GraphicsState *root)
         append_placed_nodes(&flattener->world, &baked->shapes, root);
         return true;
     }
-    baked->node = baked->shapes.items[0].node;
-    array_push(&flattener->prototypes, *baked);
+    Prototype whole = *baked;
     *baked = (Prototype){0};
-    return add_instance(flattener, flattener->prototypes.count - 1, root);
+    return add_late_prototype(flattener, whole, root);
+}
+
+/* A plane keeps its motion as an instance's, unless that flattens it. Other shapes have it baked
+ * into their keys. */
+static bool place_alone(Flattener *flattener, const PlacedNodes *shapes)
+{
+    for (size_t i = 0; i < shapes->count; i++) {
+        PlacedNode shape = shapes->items[i];
+        GraphicsState state = graphics_state_default();
+        if (!is_always_flattened(&shape.state)) {
+            state.transform = shape.state.transform;
+            state.motion = shape.state.motion;
+            shape.state.transform = transform_identity();
+            shape.state.motion = NULL;
+        }
+        Prototype alone = {0};
+        array_push(&alone.shapes, shape);
+        if (!add_late_prototype(flattener, alone, &state)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The world is the first geometry and instance, but is only complete when the others are. */
@@ -201,12 +267,16 @@ static bool place_world(Flattener *flattener)
     Scene *scene = compiler->scene;
     size_t world = flattener->prototypes.count - 1;
     GraphicsState root = graphics_state_default();
-    flattener->geometries = allocate(flattener->prototypes.count + 1, sizeof(uint32_t));
+    while (flattener->geometries.count < flattener->prototypes.count) {
+        array_push(&flattener->geometries, 0);
+    }
     flattener->world = flattener->prototypes.items[world].shapes;
     flattener->prototypes.items[world].shapes = (PlacedNodes){0};
     array_push(&scene->geometries, NULL);
     push_instance(compiler, &root, 0, 0, box_empty());
     if (!place_shapes(flattener, world, &root) || !place_baked(flattener, &root) ||
+        !place_alone(flattener, &flattener->flattened) ||
+        !place_alone(flattener, &flattener->planes) ||
         add_geometry(compiler, &flattener->world, true) == NONE) {
         return false;
     }
@@ -220,7 +290,8 @@ static bool add_all_surfaces(const Flattener *flattener)
     Scene *scene = compiler->scene;
     for (size_t i = 0; i < flattener->bindings.count; i++) {
         const MaterialBinding *binding = &flattener->bindings.items[i];
-        add_surfaces(compiler, scene->geometries.items[flattener->geometries[binding->prototype]],
+        add_surfaces(compiler,
+                     scene->geometries.items[flattener->geometries.items[binding->prototype]],
                      &flattener->prototypes.items[binding->prototype].shapes, &binding->inherited);
     }
     FlatScene *flat = compiler->flat;
@@ -239,12 +310,29 @@ static bool label_all_surfaces(const Flattener *flattener)
     Labeler labeler = {.compiler = compiler};
     for (size_t i = 0; i < flattener->bindings.count; i++) {
         size_t prototype = flattener->bindings.items[i].prototype;
-        add_surface_labels(&labeler, scene->geometries.items[flattener->geometries[prototype]],
+        add_surface_labels(&labeler,
+                           scene->geometries.items[flattener->geometries.items[prototype]],
                            &flattener->prototypes.items[prototype].shapes);
     }
     add_surface_labels(&labeler, scene->geometries.items[0], &flattener->world);
     map_free(&labeler.first_part_by_mesh);
     return !compiler->has_failed && check_default_ids(compiler);
+}
+
+/* Likewise. */
+static bool list_all_flows(const Flattener *flattener)
+{
+    Compiler *compiler = flattener->compiler;
+    const Scene *scene = compiler->scene;
+    FlowLister lister = {.compiler = compiler};
+    for (size_t i = 0; i < flattener->bindings.count; i++) {
+        size_t prototype = flattener->bindings.items[i].prototype;
+        add_surface_flows(&lister, scene->geometries.items[flattener->geometries.items[prototype]],
+                          &flattener->prototypes.items[prototype].shapes);
+    }
+    add_surface_flows(&lister, scene->geometries.items[0], &flattener->world);
+    map_free(&lister.first_flow_by_shapes);
+    return !compiler->has_failed;
 }
 
 static void add_totals(FlatScene *flat, const Prototypes *prototypes)
@@ -267,14 +355,19 @@ bool flatten_shapes(Compiler *compiler)
         build_prototypes(compiler, HAS_SHAPES, &flattener.prototypes, &flat->placement_count) &&
         merge_placements(compiler, &flattener.prototypes) && place_world(&flattener) &&
         add_all_surfaces(&flattener) &&
-        (!has_labels(compiler->scene) || label_all_surfaces(&flattener));
+        (!has_labels(compiler->scene) || label_all_surfaces(&flattener)) &&
+        list_all_flows(&flattener);
     if (is_good) {
         note_geometry_uses(flat, compiler->scene);
+        is_good = add_movements(compiler, &flattener.moving);
         bound_smooth_glass(flat, compiler->scene);
         add_totals(flat, &flattener.prototypes);
     }
     prototypes_free(&flattener.prototypes);
-    release(flattener.geometries);
+    array_free(&flattener.geometries);
+    array_free(&flattener.moving);
+    array_free(&flattener.flattened);
+    array_free(&flattener.planes);
     array_free(&flattener.world);
     array_free(&flattener.baked.shapes);
     array_free(&flattener.bindings);
@@ -293,6 +386,7 @@ static void place_lights_and_camera(Compiler *compiler, const Prototypes *protot
             array_push(&compiler->lights, placed);
         } else {
             compiler->camera_parent = placed.state.transform;
+            compiler->camera_motion = placed.state.motion;
         }
     }
     for (size_t i = 0; i < prototype->placements.count; i++) {

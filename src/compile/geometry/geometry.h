@@ -43,11 +43,16 @@ static inline bool is_plane_run(const BakedGeometry *geometry, const PrimitiveRu
                PRIMITIVE_PLANE;
 }
 
+/* A geometry that is a key of a shape that deforms is swept toward the next key, unless it is the
+ * last. */
+typedef enum { SWEEP_NONE, SWEEP_TO_NEXT, SWEEP_END } GeometrySweep;
+
 /* What a scene's materials make of one of its geometries. */
 typedef struct {
     uint64_t key;      /* a hash of its runs' uses; 0 if all are opaque to every ray */
     size_t first_run;  /* among the scene's run_uses */
     bool hides_copies; /* each of its runs does */
+    GeometrySweep sweep;
 } GeometryUse;
 
 /* What a run is in one instance or another. */

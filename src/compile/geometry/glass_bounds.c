@@ -29,6 +29,11 @@ static Box primitives_bounds(const BakedGeometry *geometry, uint32_t first, uint
     return box;
 }
 
+static Box all_space(void)
+{
+    return box_between(broadcast(-PLANE_REACH), broadcast(PLANE_REACH));
+}
+
 static void add_piece(Boxes *pieces, Box box)
 {
     if (!box_is_empty(box)) {
@@ -49,7 +54,7 @@ static void add_world_pieces(Boxes *pieces, const FlatScene *flat, const BakedGe
             continue;
         }
         if (is_plane_run(world, run)) {
-            add_piece(pieces, box_between(broadcast(-PLANE_REACH), broadcast(PLANE_REACH)));
+            add_piece(pieces, all_space());
         }
         uint32_t size = run->primitive_count / MAX_SURFACE_PIECES + 1;
         uint32_t end = run->first_primitive + run->primitive_count;
@@ -74,6 +79,19 @@ static Box glass_of_instance(const FlatScene *flat, const Scene *scene, const In
     return box;
 }
 
+/* All that the instance sweeps, if any of it is glass. */
+static void add_moving_piece(Boxes *pieces, const FlatScene *flat, const Scene *scene, size_t index)
+{
+    const Instance *instance = &flat->instances.items[index];
+    bool is_plane = instance->movement >= flat->motion.first_plane;
+    for (size_t i = 0; i < scene->geometries.items[instance->geometry]->runs.count; i++) {
+        if (is_glass_run(flat, instance, i)) {
+            add_piece(pieces, is_plane ? all_space() : flat->instance_bounds.items[index]);
+            return;
+        }
+    }
+}
+
 /* One for each instance. Most instances share their surfaces with many others. */
 static void add_instance_pieces(Boxes *pieces, const FlatScene *flat, const Scene *scene)
 {
@@ -88,7 +106,9 @@ static void add_instance_pieces(Boxes *pieces, const FlatScene *flat, const Scen
             array_push(&known, own);
             map_put(&known_by_first_surface, &instance->first_surface, sizeof(uint32_t), slot);
         }
-        if (!box_is_empty(known.items[slot])) {
+        if (instance->movement != NONE) {
+            add_moving_piece(pieces, flat, scene, i);
+        } else if (!box_is_empty(known.items[slot])) {
             add_piece(pieces,
                       transform_box(&flat->instance_transforms.items[i], known.items[slot]));
         }

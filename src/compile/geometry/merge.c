@@ -53,8 +53,11 @@ static void add_placement_extent(Merger *merger, Extent *extent, const Placement
     const Transform *transform = &placement->state.transform;
     const Extent *placed = measure(merger, placement->prototype);
     extent->has_quadrics |= placed->has_quadrics;
-    extent->can_merge &= placed->can_merge && transform_is_invertible(transform) &&
-                         (!placed->has_quadrics || transform_is_similarity(transform));
+    extent->can_merge &=
+        placed->can_merge &&
+        !is_placement_blurred(&merger->prototypes[placement->prototype], &placement->state) &&
+        transform_is_invertible(transform) &&
+        (!placed->has_quadrics || transform_is_similarity(transform));
     if (!box_is_empty(placed->bounds)) {
         extent->bounds = box_union(extent->bounds, transform_box(transform, placed->bounds));
     }
@@ -149,10 +152,11 @@ bool is_too_small_to_instance(const Prototype *prototype)
            (double)prototype->primitive_count * prototype->copies <= FEW_COPIED_PRIMITIVES;
 }
 
-static bool is_small_part(const Prototype *part, const Transform *transform)
+static bool is_small_part(const Prototype *part, const GraphicsState *state)
 {
     return is_too_small_to_instance(part) && part->placements.count == 0 &&
-           part->world_only.count == 0 && !part->has_quadrics && transform_is_invertible(transform);
+           part->world_only.count == 0 && !part->has_quadrics &&
+           transform_is_invertible(&state->transform) && !is_placement_blurred(part, state);
 }
 
 static double copied_small_parts(const Merger *merger, const Prototype *prototype)
@@ -161,8 +165,7 @@ static double copied_small_parts(const Merger *merger, const Prototype *prototyp
     for (size_t i = 0; i < prototype->placements.count; i++) {
         const Placement *placement = &prototype->placements.items[i];
         const Prototype *part = &merger->prototypes[placement->prototype];
-        primitives +=
-            is_small_part(part, &placement->state.transform) ? (double)part->primitive_count : 0;
+        primitives += is_small_part(part, &placement->state) ? (double)part->primitive_count : 0;
     }
     return primitives * prototype->copies;
 }
@@ -174,7 +177,7 @@ static void merge_small_parts(Merger *merger, Prototype *prototype)
         Placement placement = prototype->placements.items[i];
         const Prototype *part = &merger->prototypes[placement.prototype];
         if (prototype->primitive_count < MOST_MERGED_PRIMITIVES &&
-            is_small_part(part, &placement.state.transform)) {
+            is_small_part(part, &placement.state)) {
             add_shapes(merger, prototype, part, &placement.state);
         } else {
             prototype->placements.items[kept++] = placement;

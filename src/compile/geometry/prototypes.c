@@ -2,6 +2,7 @@
 
 #include "src/compile/geometry/bake.h"
 #include "src/compile/geometry/labels.h"
+#include "src/compile/motion/node_motion.h"
 
 /* In an animation, a model with this many vertices keeps its own grid, so that it is built only
  * once. */
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     const Node *node;
     size_t mesh; /* NONE for the whole */
+    const MeshKeys *mesh_keys;
 } GraphItem;
 
 static bool is_quadric_shape(const Node *node)
@@ -30,7 +32,7 @@ static bool is_quadric_shape(const Node *node)
 static void add_shape(const PrototypeBuilder *builder, Prototype *prototype, GraphItem item,
                       const GraphicsState *state)
 {
-    PlacedNode shape = {item.node, NULL, (uint32_t)item.mesh, *state};
+    PlacedNode shape = {item.node, NULL, (uint32_t)item.mesh, *state, item.mesh_keys};
     if (has_model(item.node)) {
         shape.source = source_of_node(builder->compiler, item.node);
     }
@@ -48,11 +50,16 @@ static void add_model(PrototypeBuilder *builder, Prototype *prototype, const Nod
                       const GraphicsState *state)
 {
     const Model *model = &source_of_node(builder->compiler, node)->asset->model;
+    const ModelKeys *keys = model_keys(builder->compiler, node);
     for (size_t i = 0; i < model->placements.count; i++) {
         const ModelPlacement *placement = &model->placements.items[i];
-        GraphicsState own = {transform_of_placement(placement), {0}, {NONE, placement->part}};
+        GraphicsState own = {transform_of_placement(placement),
+                             {0},
+                             {NONE, placement->part},
+                             placement_motion(builder->compiler, keys, i)};
         GraphicsState inner = graphics_state_compose(state, &own);
-        add_item(builder, prototype, (GraphItem){node, placement->mesh}, &inner, false);
+        GraphItem item = {node, placement->mesh, mesh_keys(builder->compiler, keys, i)};
+        add_item(builder, prototype, item, &inner, false);
     }
 }
 
@@ -63,7 +70,7 @@ static void add_model_lights(PrototypeBuilder *builder, Prototype *prototype, co
     const Model *model = &source->asset->model;
     bool has_range = false;
     for (uint32_t i = 0; i < model->lights.count; i++) {
-        array_push(&prototype->world_only, (PlacedNode){node, source, i, *state});
+        array_push(&prototype->world_only, (PlacedNode){node, source, i, *state, NULL});
         has_range |= model->lights.items[i].has_range;
     }
     if (has_range) {
@@ -92,14 +99,15 @@ static void add_contents(PrototypeBuilder *builder, Prototype *prototype, GraphI
 static void add_placement(PrototypeBuilder *builder, Prototype *prototype, GraphItem item,
                           const GraphicsState *state)
 {
+    uint64_t key[] = {(uintptr_t)item.node, item.mesh, item.mesh_keys ? item.mesh_keys->hash : 0};
     uint32_t index = 0;
-    if (!map_find(&builder->prototype_by_item, &item, sizeof item, &index)) {
+    if (!map_find(&builder->prototype_by_item, key, sizeof key, &index)) {
         Prototype own = {.node = item.node};
         GraphicsState none = graphics_state_default();
         add_contents(builder, &own, item, &none);
         index = (uint32_t)builder->finished->count;
         array_push(builder->finished, own);
-        map_put(&builder->prototype_by_item, &item, sizeof item, index);
+        map_put(&builder->prototype_by_item, key, sizeof key, index);
     }
     int height = builder->finished->items[index].height + 1;
     prototype->height = height > prototype->height ? height : prototype->height;
@@ -121,6 +129,9 @@ static bool needs_own_prototype(const PrototypeBuilder *builder, GraphItem item,
 {
     const Compiler *compiler = builder->compiler;
     const Node *node = item.node;
+    if (animated_blurs(state->motion) || deforms_in_shutter(item.mesh_keys)) {
+        return true;
+    }
     if (is_quadric_shape(node) && !transform_is_similarity(&state->transform)) {
         return true;
     }
@@ -144,14 +155,13 @@ static void add_item(PrototypeBuilder *builder, Prototype *prototype, GraphItem 
     }
 }
 
-/* What is applied to a shape before its own transform. Every sphere is the unit one, so that all
- * stretched spheres share a geometry. */
-static Transform innermost_transform(const Compiler *compiler, const Node *node)
+/* Every sphere is the unit one, so that all stretched spheres share a geometry. */
+Transform innermost_transform(const Node *node, const ModelSource *source)
 {
     if (node_type(node) == NODE_SPHERE) {
         return sphere_from_unit(node);
     }
-    Asset *asset = source_of_node(compiler, node)->at_rest;
+    Asset *asset = source->at_rest;
     bool is_centered =
         node_type(node) == NODE_MESH && node_choice(node, PROP_ANCHOR) == CHOICE_ANCHOR_CENTER;
     return fit_transform(&asset->model, &asset->info, node_number(node, PROP_FIT), is_centered);
@@ -167,7 +177,7 @@ static void add_node(PrototypeBuilder *builder, Prototype *prototype, const Node
         array_push(&prototype->world_only, (PlacedNode){.node = node, .state = *outer});
         return;
     }
-    GraphicsState state = graphics_state_of_node(node, outer);
+    GraphicsState state = graphics_state_of_node(node, own_motion(builder->compiler, node), outer);
     if (node_type(node) == NODE_INSTANCE) {
         add_node(builder, prototype, node_node(node, PROP_OF), &state, is_top_level);
         return;
@@ -177,13 +187,15 @@ static void add_node(PrototypeBuilder *builder, Prototype *prototype, const Node
         return;
     }
     if (node_type(node) == NODE_SPHERE || node_is_set(node, PROP_FIT)) {
-        Transform first = innermost_transform(builder->compiler, node);
-        graphics_state_prepend(&state, &first);
+        Compiler *compiler = builder->compiler;
+        Transform first =
+            innermost_transform(node, has_model(node) ? source_of_node(compiler, node) : NULL);
+        graphics_state_prepend(&state, &first, innermost_motion(compiler, node));
     }
     if (builder->wanted == HAS_LIGHTS_OR_CAMERA && has_model(node)) {
         add_model_lights(builder, prototype, node, &state);
     } else {
-        add_item(builder, prototype, (GraphItem){node, NONE}, &state, is_top_level);
+        add_item(builder, prototype, (GraphItem){node, NONE, NULL}, &state, is_top_level);
     }
 }
 
@@ -242,7 +254,15 @@ bool build_prototypes(Compiler *compiler, NodeContents wanted, Prototypes *proto
     }
     array_push(prototypes, world);
     map_free(&builder.prototype_by_item);
-    return check_heights(compiler, prototypes) && count_copies(&builder, placement_count);
+    return !compiler->has_failed && check_heights(compiler, prototypes) &&
+           count_copies(&builder, placement_count);
+}
+
+/* A mesh that deforms is the only shape of its prototype. */
+bool is_placement_blurred(const Prototype *placed, const GraphicsState *state)
+{
+    return animated_blurs(state->motion) ||
+           (placed->shapes.count == 1 && deforms_in_shutter(placed->shapes.items[0].mesh_keys));
 }
 
 void append_placed_nodes(PlacedNodes *target, const PlacedNodes *nodes, const GraphicsState *state)

@@ -1,7 +1,8 @@
 /* Sorts the scene graph into prototypes: sets of shapes that share a space, and can be instanced.
  *
  * A node that is referred to once is merged into the prototype around it. One that is referred to
- * more often, or may move from frame to frame, becomes a prototype of its own, which others place.
+ * more often, or may move from frame to frame, or is blurred, becomes a prototype of its own, which
+ * others place.
  */
 #pragma once
 
@@ -20,6 +21,7 @@ typedef struct {
     uint64_t primitive_count; /* of its own shapes */
     bool has_quadrics;        /* spheres or cylinders, which only a similarity keeps round */
     bool depends_on_scale;    /* its surfaces do; known once it is instanced */
+    uint32_t shape_segments;  /* as in a Movement; likewise */
     int height;               /* of the tree of placements below it */
     double copies;            /* in the whole scene */
 } Prototype;
@@ -31,6 +33,12 @@ typedef ARRAY(Prototype) Prototypes;
  * `placement_count`, and fails if that passes the limit. */
 bool build_prototypes(Compiler *compiler, NodeContents wanted, Prototypes *prototypes,
                       double *placement_count);
+
+/* What is applied to a sphere, or to a model that has `fit`, before its own transform. */
+Transform innermost_transform(const Node *node, const ModelSource *source);
+
+/* Whether it moves or deforms while the shutter is open, and so must be an instance of its own. */
+bool is_placement_blurred(const Prototype *placed, const GraphicsState *state);
 
 /* Appends a prototype's nodes as they stand once it is placed with `state`. */
 void append_placed_nodes(PlacedNodes *target, const PlacedNodes *nodes, const GraphicsState *state);

@@ -2,6 +2,7 @@
 
 #include "kernels/light/area_light.h"
 #include "src/compile/lights/emission_table.h"
+#include "src/compile/motion/movements.h"
 #include "src/compile/shading/textures.h"
 
 /* One emitting surface of one instance, with a view of the host's arrays that kernel code can read.
@@ -10,7 +11,12 @@ typedef struct {
     SceneView view;
     const Surface *surface;
     const Transform *to_world;
+    const Movement *movement; /* NULL if it is still */
 } Emitter;
+
+/* An emitter that moves is bounded at no more times than this. BSDF samples find the little of it
+ * that might be left out. */
+enum { MOST_BOUNDED_SEGMENTS = 64 };
 
 static Box world_bounds(PrimitiveVectors p, const Transform *to_world)
 {
@@ -23,9 +29,8 @@ static Box world_bounds(PrimitiveVectors p, const Transform *to_world)
     return box_between(min3(a, min3(b, c)), max3(a, max3(b, c)));
 }
 
-static LightBounds bounds_of(const Emitter *emitter, uint32_t primitive, float radiance)
+static LightBounds bounds_of(const Emitter *emitter, PrimitiveVectors p, float radiance)
 {
-    PrimitiveVectors p = primitive_read(emitter->view.world.primitives + primitive);
     if (box_is_empty(primitive_bounds(p))) {
         return (LightBounds){0};
     }
@@ -51,6 +56,39 @@ static LightBounds bounds_of(const Emitter *emitter, uint32_t primitive, float r
     normal = emitter->surface->flags & SURFACE_MIRRORED ? negate(normal) : normal;
     bounds.normals = box_between(normal, normal);
     return bounds;
+}
+
+/* Over all its poses, with its mean intensity. */
+static LightBounds swept_bounds_of(const Scene *scene, Emitter emitter, uint32_t primitive,
+                                   float radiance)
+{
+    const Movement *movement = emitter.movement;
+    const BakedGeometry *const *keys = scene->geometries.items + emitter.view.instances->geometry;
+    uint32_t segments = min_word(
+        max_word(max_word(movement->segments, movement->shape_segments), 2), MOST_BOUNDED_SEGMENTS);
+    LightBounds swept = {.box = box_empty(), .normals = box_empty()};
+    for (uint32_t step = 0; step <= segments; step++) {
+        Transform to_world = movement_transform(scene->motion, movement, (double)step / segments);
+        const BakedGeometry *geometry = keys[step * movement->shape_segments / segments];
+        emitter.to_world = &to_world;
+        LightBounds pose =
+            bounds_of(&emitter, primitive_read(&geometry->primitives.items[primitive]), radiance);
+        if (pose.intensity > 0.0f) {
+            swept.box = box_union(swept.box, pose.box);
+            swept.normals = box_union(swept.normals, pose.normals);
+            swept.intensity += pose.intensity / (float)(segments + 1);
+        }
+    }
+    return swept;
+}
+
+static LightBounds light_bounds(const Scene *scene, const Emitter *emitter, uint32_t primitive,
+                                float radiance)
+{
+    return emitter->movement
+               ? swept_bounds_of(scene, *emitter, primitive, radiance)
+               : bounds_of(emitter, primitive_read(emitter->view.world.primitives + primitive),
+                           radiance);
 }
 
 /* A scene that has only this instance, in the place of the world. */
@@ -103,8 +141,9 @@ static void add_surface_lights(EmitterList *emitters, const Emitter *emitter, ui
         PrimitiveEmission emission = table ? table[i] : even;
         Light light = {emission.root == NONE ? LIGHT_SURFACE : LIGHT_QUADTREE + emission.root,
                        instance, run->first_primitive + i, NONE};
-        add_placed_light(emitters->tree, emitters->list, light,
-                         bounds_of(emitter, light.index, emission.radiance));
+        add_placed_light(
+            emitters->tree, emitters->list, light,
+            light_bounds(emitters->compiler->scene, emitter, light.index, emission.radiance));
     }
 }
 
@@ -115,6 +154,9 @@ static void add_instance_lights(EmitterList *emitters, uint32_t index, size_t en
     const BakedGeometry *geometry = scene->geometries.items[instance->geometry];
     Emitter emitter = {.view = view_of_instance(scene, instance),
                        .to_world = &emitters->compiler->flat->instance_transforms.items[index]};
+    if (instance->movement != NONE) {
+        emitter.movement = &scene->motion->movements.items[instance->movement];
+    }
     for (size_t i = 0; emitters->tree->lights.count < end; i++) {
         emitter.surface = &scene->surfaces.items[instance->first_surface + i];
         if (emitter.surface->first_light != NONE) {
@@ -207,6 +249,18 @@ static EmitterSummary summarize(EmitterIndexer *indexer, const Instance *instanc
     return summary;
 }
 
+static uint64_t hash_movement(uint64_t hash, const Compiler *compiler, const Instance *instance)
+{
+    const FlatMotion *motion = &compiler->flat->motion;
+    const Movement *movement = &motion->movements.items[instance->movement];
+    for (uint32_t key = 1; key <= movement->shape_segments; key++) {
+        const BakedGeometry *geometry = compiler->scene->geometries.items[instance->geometry + key];
+        hash = hash_bytes(hash, &geometry->key, sizeof geometry->key);
+    }
+    return hash_bytes(hash, motion->keys.items + movement->first_key,
+                      (movement->segments + 1) * sizeof(Matrix));
+}
+
 static void index_instance(EmitterIndexer *indexer, size_t index)
 {
     FlatScene *flat = indexer->compiler->flat;
@@ -225,6 +279,7 @@ static void index_instance(EmitterIndexer *indexer, size_t index)
     if (summary.count > 0) {
         uint64_t words[] = {index, summary.key};
         uint64_t key = hash_bytes(flat->emitter_key, words, sizeof words);
+        key = instance->movement == NONE ? key : hash_movement(key, indexer->compiler, instance);
         flat->emitter_key =
             hash_bytes(key, &flat->instance_transforms.items[index], sizeof(Transform));
     }

@@ -6,6 +6,7 @@
 #include "src/compile/lights/lasers.h"
 #include "src/compile/lights/profile.h"
 #include "src/compile/lights/sky/sky.h"
+#include "src/compile/motion/light_keys.h"
 #include "src/compile/shading/images.h"
 #include "src/compile/shading/textures.h"
 
@@ -116,6 +117,7 @@ static bool add_point_light(Compiler *compiler, LightList *points, const PlacedN
         return false;
     }
     bounds.intensity *= typical;
+    sweep_light_bounds(compiler, placed, &bounds);
 
     array_push(&scene->point_lights, point);
     array_push(points, bounds);
@@ -328,6 +330,7 @@ bool compile_lights(Compiler *compiler)
     bool is_good = has_light || add_default_light(compiler);
     for (size_t i = 0; is_good && i < compiler->lights.count; i++) {
         is_good = add_light_node(compiler, &points, &compiler->lights.items[i]);
+        note_light_records(compiler);
     }
     if (is_good) {
         skip_sun_samples_below_horizon(compiler->scene);

@@ -25,7 +25,7 @@ static float sharp_share_of_map(const Scene *scene, DistantLight light)
             light.map.first_entry -= (uint32_t)(table->bytes / sizeof(float));
         }
     }
-    LightSampleContext anywhere = {broadcast(0.0f), broadcast(0.0f)};
+    LightSampleContext anywhere = {broadcast(0.0f), broadcast(0.0f), 0};
     int count = 0;
     for (uint32_t i = 0; i < SIDE * SIDE; i++) {
         Vec2 u = sample_pair(sampler_for(0, 0, i), 0);

@@ -2,6 +2,7 @@
 
 #include "src/compile/lights/lights.h"
 #include "src/compile/lights/sharp_lights.h"
+#include "src/compile/motion/light_keys.h"
 #include "src/compile/view/photon_setup.h"
 #include "src/compile/view/splat_setup.h"
 
@@ -23,10 +24,12 @@ PathSettings integrator_settings(const Node *node, const FilmSettings *film, int
 {
     /* Whitted keeps one seed for all frames, so that its slight noise does not flicker. */
     uint32_t noise_frame = node_type(node) == NODE_WHITTED ? 0 : (uint32_t)frame;
+    uint32_t seed = hash_with(hash_word(film->seed), noise_frame);
     return (PathSettings){
         .integrator = integrator_of(node),
         .width = film->width,
-        .seed = hash_with(hash_word(film->seed), noise_frame),
+        .seed = seed,
+        .time_seed = seed,
         .has_box_filter = film->box_filter,
         .max_bounces = (uint32_t)node_integer(node, PROP_BOUNCES),
         .clamp = (float)node_number(node, PROP_CLAMP),
@@ -81,6 +84,10 @@ bool compile_integrator(Compiler *compiler)
 {
     const Node *node = description_integrator(compiler->description);
     if (node_type(node) == NODE_SPLAT) {
+        if (description_timeline(compiler->description)->segments > 0) {
+            description_warning(compiler->description, node_place(node),
+                                "splat blurs nothing: it shows the scene as the shutter opens");
+        }
         return set_up_splat(compiler, node);
     }
     if ((compiler->scene->film.bins.count > 0 && !check_bins(compiler, node)) ||
@@ -109,5 +116,6 @@ bool compile_integrator(Compiler *compiler)
     if (node_type(node) == NODE_PHOTON) {
         set_up_photons(compiler, node);
     }
-    return true;
+    add_light_keys(compiler);
+    return !compiler->has_failed;
 }

@@ -11,6 +11,12 @@
 /* About this many photons land within the first radius in a closed room. */
 #define PHOTONS_PER_GATHER 20.0
 
+static float distance_to_plane(const Scene *scene, PrimitiveVectors plane)
+{
+    Vec3 offset = sub(scene->path.camera.position, plane.a);
+    return fabsf(dot(offset, normalize_any(cross(plane.b, plane.c))));
+}
+
 /* The camera's distance from the farthest infinite plane, or -1 if there is none. */
 static float distance_to_planes(const Scene *scene)
 {
@@ -20,9 +26,17 @@ static float distance_to_planes(const Scene *scene)
         const PrimitiveRun *run = &world->runs.items[i];
         if (is_plane_run(world, run)) {
             PrimitiveVectors p = primitive_read(&world->primitives.items[run->first_primitive]);
-            Vec3 offset = sub(scene->path.camera.position, p.a);
-            distance = maxf(fabsf(dot(offset, normalize_any(cross(p.b, p.c)))), distance);
+            distance = maxf(distance_to_plane(scene, p), distance);
         }
+    }
+    const FlatMotion *motion = scene->motion;
+    for (size_t i = motion->first_plane; i < motion->movements.count; i++) {
+        const Instance *instance = &scene->instances.items[motion->movements.items[i].instance];
+        PrimitiveVectors p =
+            primitive_read(scene->geometries.items[instance->geometry]->primitives.items);
+        Matrix m = instance->to_world;
+        p = (PrimitiveVectors){map_point(m, p.a), map_vector(m, p.b), map_vector(m, p.c), p.tag};
+        distance = maxf(distance_to_plane(scene, p), distance);
     }
     return distance;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     Camera camera;
+    double shutter;            /* in frames; a scene is compiled for one length of it */
     Medium medium;             /* around it */
     ImageCamera record;        /* for the outputs, as are the rest */
     float world_to_camera[16]; /* as OpenEXR defines them: left-handed, row vectors */

@@ -3,6 +3,7 @@
 #include "src/base/log.h"
 #include "src/compile/assets.h"
 #include "src/compile/lights/sharp_lights.h"
+#include "src/compile/motion/camera_keys.h"
 #include "src/compile/shading/volumes.h"
 #include "src/compile/view/camera.h"
 
@@ -59,16 +60,26 @@ static bool compile_file_cameras(Compiler *compiler)
     return true;
 }
 
+static bool add_view(Compiler *compiler, const Node *node)
+{
+    Viewpoint *view = array_extend(&compiler->scene->views, 1);
+    if (!compile_camera(compiler, node, view)) {
+        return false;
+    }
+    view->shutter = node ? node_number(node, PROP_SHUTTER) : 0;
+    return add_camera_keys(compiler, node, &view->camera);
+}
+
 static bool compile_scene_cameras(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
     NodeList cameras = description_cameras(compiler->description);
     if (cameras.count == 0) {
-        return compile_camera(compiler, NULL, array_extend(&scene->views, 1));
+        return add_view(compiler, NULL);
     }
     scene->has_views = node_type(description_camera(compiler->description)) == NODE_VIEWS;
     for (size_t i = 0; i < cameras.count; i++) {
-        if (!compile_camera(compiler, cameras.items[i], array_extend(&scene->views, 1))) {
+        if (!add_view(compiler, cameras.items[i])) {
             return false;
         }
     }
@@ -86,6 +97,7 @@ bool compile_views(Compiler *compiler)
                     compiler->camera_file->path);
     }
     scene_select_views(scene, scene->first_view, 1);
+    scene->path.has_blur = description_timeline(compiler->description)->segments > 0;
     set_camera_medium(scene, &scene->views.items[scene->first_view].medium);
     return true;
 }
@@ -103,7 +115,8 @@ static bool are_same_media(const Medium *a, const Medium *b)
 
 static bool serves(const Scene *scene, const Viewpoint *view)
 {
-    return are_same_media(&view->medium, &scene->views.items[scene->first_view].medium) &&
+    const Viewpoint *first = &scene->views.items[scene->first_view];
+    return view->shutter == first->shutter && are_same_media(&view->medium, &first->medium) &&
            has_same_sharp_lights(scene, &view->camera);
 }
 

@@ -6,6 +6,7 @@
 #include "src/render/grid/partition/duplicates.h"
 #include "src/render/grid/partition/families.h"
 #include "src/render/grid/plane_tree.h"
+#include "src/render/grid/swept.h"
 
 typedef struct {
     Items items;
@@ -152,6 +153,15 @@ GeometryGrids build_geometry_grids(Device *device, const Scene *scene, uint32_t 
                                    const Primitive *primitives, Effort effort)
 {
     const BakedGeometry *baked = scene->geometries.items[geometry];
+    GeometrySweep sweep = scene->geometry_uses.items[geometry].sweep;
+    GeometryGrids grids = {0};
+    if (sweep == SWEEP_TO_NEXT) {
+        grids.batch =
+            build_swept_grids(device, baked, scene->geometries.items[geometry + 1], effort);
+    }
+    if (sweep != SWEEP_NONE) {
+        return grids;
+    }
     Planner planner = {
         .items = {.content = GRID_OF_PRIMITIVES, .shapes = baked->primitives.items},
         .on_device = primitives,
@@ -159,7 +169,6 @@ GeometryGrids build_geometry_grids(Device *device, const Scene *scene, uint32_t 
         .run_uses = scene->run_uses.items + scene->geometry_uses.items[geometry].first_run,
         .is_world = geometry == WORLD_INSTANCE,
     };
-    GeometryGrids grids = {0};
     ItemKeys keys = {&planner, key_of_primitive, primitive_hides_copies};
     Members members = drop_duplicates(&keys, list_primitives(baked, false));
     Clustering clustering = find_clusters(&planner.items, members, planner.is_world);

@@ -29,11 +29,13 @@ static bool instance_hides_copies(const void *source, uint32_t id)
     return scene->geometry_uses.items[scene->instances.items[id].geometry].hides_copies;
 }
 
+/* Those that move have grids of their own; see swept.h. */
 static Members list_instances(const Scene *scene)
 {
     Members members = {allocate(scene->instances.count, sizeof(uint32_t)), 0};
     for (uint32_t i = WORLD_INSTANCE + 1; i < scene->instances.count; i++) {
-        members.ids[members.count++] = i;
+        members.ids[members.count] = i;
+        members.count += scene->instances.items[i].movement == NONE;
     }
     return drop_duplicates(&(ItemKeys){scene, key_of_instance, instance_hides_copies}, members);
 }

@@ -109,9 +109,15 @@ void scene_grids_finish(SceneGrids *grids, const InstanceGrids *instances, Scene
     view->only_grid = grids->table.items[WORLD_INSTANCE];
     view->first_outer_grid = grids->first_outer_grid;
     view->opened_primitive_bits = instances->opened_primitive_bits;
-    view->trace_features = view->features | (grids->table.count > 1 ? FEATURE_INSTANCES : 0) |
+    view->trace_features = (view->features & ~(uint32_t)FEATURE_MOTION) |
+                           (grids->table.count > 1 ? FEATURE_INSTANCES : 0) |
                            (instances->opened_instances > 0 ? FEATURE_OPENED : 0) |
                            (view->plane_tree.plane_count > 0 ? FEATURE_PLANE_TREE : 0);
+    /* If every instance moves, the search has only the world's grid, and can take its lean form. */
+    if ((view->features & FEATURE_MOTION) && view->first_instance_grid == NONE &&
+        view->world_grid_count <= 1) {
+        view->trace_features &= ~(uint32_t)FEATURE_INSTANCES;
+    }
 }
 
 void scene_grids_free(SceneGrids *grids)

@@ -95,9 +95,14 @@ void photon_add_samples(Device *device, WaveSet *set, const PhotonSettings *sett
         for (int i = 0; i < set->count; i++) {
             Wave *wave = &set->waves[i];
             wave->settings.weight = 1.0f / (float)parts;
+            wave->settings.shared_time = sample + 1;
             wave->photons.radius = radius;
             wave->photons.unit_irradiance =
                 settings->unit_power / (float)photons / (PI * square(radius));
+        }
+        if (set->waves->photons.source_volume_stacks &&
+            (set->waves->scene.features & FEATURE_MOTION)) {
+            device_run_pass(device, PASS_LOCATE_SOURCES, set->waves);
         }
         for (uint64_t part = 0; part < parts; part++) {
             build_map(device, set, photons,
@@ -107,5 +112,8 @@ void photon_add_samples(Device *device, WaveSet *set, const PhotonSettings *sett
             }
             path_add_samples(device, set, (Batch){work.first_pixel, work.pixel_count, sample, 1});
         }
+    }
+    for (int i = 0; i < set->count; i++) {
+        set->waves[i].settings.shared_time = 0;
     }
 }

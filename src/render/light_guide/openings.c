@@ -100,7 +100,7 @@ static void add_aimed_rays(const Surveyor *surveyor, const SurveyPoints *points,
         Sampler sampler = sampler_for(surveyor->seed, i % portal_count, i / portal_count);
         Vec3 direction = portal_sample(&target, from.position, sample_pair(sampler, 0));
         if (dot(direction, from.normal) >= 0.0f) {
-            array_push(&probes, (SurveyPoint){{from.position, direction}, 1});
+            array_push(&probes, (SurveyPoint){{from.position, direction, 0}, 1});
         }
     }
     if (probes.count == 0) {

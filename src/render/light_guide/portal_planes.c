@@ -120,8 +120,9 @@ PortalPlanes find_portal_planes(const Surveyor *surveyor, const SurveyPoints *po
     SurveyPoints probes = {0};
     for (uint32_t i = 0; i < fans * ANGLES; i++) {
         const EscapedRay *ray = ray_of_fan(rays, i / ANGLES, fans);
-        array_push(&probes,
-                   (SurveyPoint){{ray->origin, turned(ray->direction, i / ANGLES, i % ANGLES)}, 1});
+        array_push(
+            &probes,
+            (SurveyPoint){{ray->origin, turned(ray->direction, i / ANGLES, i % ANGLES), 0}, 1});
     }
     float *results = trace_probes(surveyor, NULL, PROBE_RAYS, &probes, fans * ANGLES);
     Ballots normals = {0};

@@ -30,7 +30,8 @@ static Document *open_scene(const void *scene, const Request *request, const Stu
 
 static SceneOpener opener_of(const Arguments *arguments)
 {
-    return (SceneOpener){open_scene, arguments->scene, scene_main_file(arguments->scene)};
+    return (SceneOpener){open_scene, arguments->scene, scene_main_file(arguments->scene),
+                         scene_hash(arguments->scene)};
 }
 
 static Request begin_request(const Arguments *arguments)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "src/api/scene_state.h"
+#include "src/base/map.h"
 #include "src/diagnostics/plain_locale.h"
 #include "src/job/studio.h"
 
@@ -204,4 +205,26 @@ const char *scene_main_file(const render_scene *scene)
         return NULL;
     }
     return scene->parts.items[0].name;
+}
+
+uint64_t scene_hash(const render_scene *scene)
+{
+    if (!scene) {
+        return 0;
+    }
+    uint64_t hash = 0;
+    for (size_t i = 0; i < scene->parts.count; i++) {
+        const ScenePart *part = &scene->parts.items[i];
+        if (part->node) {
+            return 0;
+        }
+        hash = hash_string(hash_string(hash, part->name), part->text);
+    }
+    for (size_t i = 0; i < scene->definitions.count; i++) {
+        hash = hash_string(hash + 'D', scene->definitions.items[i]);
+    }
+    for (size_t i = 0; i < scene->search_folders.count; i++) {
+        hash = hash_string(hash + 'I', scene->search_folders.items[i]);
+    }
+    return json_params_hash(hash, &scene->params);
 }

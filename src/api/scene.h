@@ -22,3 +22,6 @@ Document *scene_open_document(const render_scene *scene, SceneChanges changes, E
 
 /* The path if the scene starts with a file, "-" for standard input, or else NULL. */
 const char *scene_main_file(const render_scene *scene);
+
+/* A hash of the names of its files, and of its texts, params and folders. 0 if it has nodes. */
+uint64_t scene_hash(const render_scene *scene);

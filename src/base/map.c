@@ -123,3 +123,8 @@ void map_free(Map *map)
     arena_free(&map->keys);
     *map = (Map){0};
 }
+
+uint64_t hash_string(uint64_t seed, const char *text)
+{
+    return text ? hash_bytes(seed, text, strlen(text) + 1) : seed + 1;
+}

@@ -30,6 +30,9 @@ void map_free(Map *map);
 /* A fast, non-cryptographic hash. Pass an earlier result as `seed` to go on from it. */
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
 
+/* The same for a string and its terminator. NULL gives yet another hash. */
+uint64_t hash_string(uint64_t seed, const char *text);
+
 enum { HASH_BLOCK_COUNT = 4 };
 
 /* The sum of hash_bytes over that many adjacent blocks, whose seeds count up. It is several times

@@ -12,6 +12,7 @@ typedef struct {
                       Error *error);
     const void *source;
     const char *main_file; /* the path if the scene starts with a file, "-" too; or NULL */
+    uint64_t hash;         /* of all that the scene was given; 0 if that cannot be hashed */
 } SceneOpener;
 
 /* If `result` is not NULL, it takes the request's one frame, and no image is written. */

@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "src/base/map.h"
 #include "src/base/runtime.h"
 #include "src/base/text.h"
 
@@ -110,4 +111,13 @@ const char *json_params_find(const JobParams *params, const char *name)
         }
     }
     return NULL;
+}
+
+uint64_t json_params_hash(uint64_t seed, const JobParams *params)
+{
+    uint64_t hash = seed;
+    for (size_t i = 0; i < params->count; i++) {
+        hash = hash_string(hash + params->items[i].is_string, params->items[i].text);
+    }
+    return hash;
 }

@@ -13,3 +13,5 @@ bool json_params_read(JobParams *params, Arena *arena, const char *json, size_t 
 
 /* The value of the last one with this name, or NULL. */
 const char *json_params_find(const JobParams *params, const char *name);
+
+uint64_t json_params_hash(uint64_t seed, const JobParams *params);

@@ -5,6 +5,7 @@
 
 #include "src/base/log.h"
 #include "src/base/path.h"
+#include "src/job/list/receipt.h"
 #include "src/output/staged_file.h"
 
 bool write_to_stream(FILE *stream, const char *text, Error *error)
@@ -69,6 +70,10 @@ bool reports_check_not_read(const Reports *reports, const Frame *frame, Error *e
 bool reports_add_rule(Reports *reports, const Frame *frame, const char *target, Error *error)
 {
     const Request *request = reports->request;
+    if (request->ticket) {
+        receipt_add_output(request->ticket->receipt, target, frame->inputs.items,
+                           frame->inputs.count);
+    }
     return !request->depfile || depfile_add_rule(&reports->depfile, target, request->scene_file,
                                                  frame->inputs.items, frame->inputs.count, error);
 }

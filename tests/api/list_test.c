@@ -129,7 +129,7 @@ Test(list, a_job_that_needs_all_of_the_device_gets_it_alone)
     config.device_bytes = 48 << 20;
     render_renderer *renderer = render_renderer_create(&config);
     scratch_write("list",
-                  "{}\n{\"side\": 800}\n{}\n{\"side\": 800}\n{}\n{}\n{\"side\": 8000}\n{}\n");
+                  "{}\n{\"side\": 1150}\n{}\n{\"side\": 1150}\n{}\n{}\n{\"side\": 8000}\n{}\n");
     expect_status(renderer, render_list(renderer, false), RENDER_MACHINE, "job 7: error: ");
     cr_assert_eq(count_occurrences(render_error(renderer), "error: "), 1);
     cr_assert_eq(count_occurrences(scratch_list("out"), ".png"), 6);

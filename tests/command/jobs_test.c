@@ -1,6 +1,7 @@
 /* --jobs, --keep-going and --part. */
 #include <criterion/criterion.h>
 #include <signal.h>
+#include <sys/xattr.h>
 
 #include "src/base/memory.h"
 #include "tests/command/scenes.h"
@@ -278,6 +279,59 @@ Test(jobs, resume_renders_only_what_has_changed_and_the_depfile_names_all)
     expect_exit(run_shell("rm out/000003-2.png; render %s", command), 0, "1 had been finished");
     expect_output(OUTLINE, "1/1 1/2 2/1 2/2 3/2 4/2 6/1 6/2");
     expect_exit(run_render("%s -s 3", command), 0, "finished 6 jobs");
+}
+
+#define VIEWS_SCENE                                                        \
+    "param file = \"a.obj\"; param tint = 0.5\n"                           \
+    "include \"film.scn\"\n"                                               \
+    "views { for (i in range(3)) { camera { position = [i, 1, 20] } } }\n" \
+    "mesh { file = file } environment { color = tint }\n"
+
+#define EVERY_FORMAT                                                                    \
+    JOBS "--resume --depfile deps -o 'out/{job}/{view}.jpg' -o 'out/{job}/{view}.png' " \
+         "-o 'out/{job}/{view}.exr' -o 'out/{job}/all.npz' -o 'out/{job}/transforms.json' "
+
+static void write_views_scene(void)
+{
+    scratch_write("a.scn", VIEWS_SCENE);
+    scratch_write("film.scn", "film { size = 8; samples = 2 }");
+    scratch_write("list", "{}\n{\"file\": \"b.obj\"}\n");
+}
+
+Test(jobs, resume_knows_every_format_in_a_copy_of_the_outputs)
+{
+    write_views_scene();
+    expect_success(run_render(EVERY_FORMAT "&& mv out whole && cp -r whole out"));
+    expect_exit(run_render(EVERY_FORMAT), 0, "2 had been finished");
+    expect_exit(run_shell("rm out/000002/all.npz; render " EVERY_FORMAT), 0, "1 had been finished");
+    expect_success(
+        run_shell("rm out/000001/transforms.json; render " EVERY_FORMAT "&& diff -r whole out"));
+}
+
+Test(jobs, resume_reads_no_asset_of_a_finished_job_unless_something_has_changed)
+{
+    if (setxattr(scratch_path("a.obj"), "user.test", "", 0, 0) != 0) {
+        cr_skip_test("the scratch folder has no extended attributes");
+    }
+    /* A file that is dated the same tick as a job's start might have changed after it was read. */
+    const char *const changes[] = {
+        "echo 'film { size = 9; samples = 2 }' >film.scn",
+        "echo 'sun {}' >>a.scn",
+        "sed -i 's/v 0 0 0/v 0 1 0/' a.obj b.obj",
+        "truncate -s 20 out/*/0002.png",
+        "sed -i 's/{}/{\"tint\": 1}/; s/\"}/\", \"tint\": 1}/' list",
+        "options=-s3",
+        "options=--seed=5",
+    };
+    write_views_scene();
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        expect_success(run_shell("sleep 0.05; render " EVERY_FORMAT "&& mv deps first.deps"));
+        Run run = expect_exit(run_shell("echo >>list; render -v " EVERY_FORMAT), 0, "2 had been");
+        cr_assert(!contains(run.err, ".obj"), "%s", run.err);
+        cr_assert(scratch_files_equal("deps", "first.deps"));
+        expect_exit(run_shell("%s\nrender $options " EVERY_FORMAT, changes[i]), 0,
+                    "finished 2 jobs");
+    }
 }
 
 Test(jobs, a_signal_saves_a_checkpoint_and_ends_a_wait_for_lines)

@@ -11,6 +11,7 @@
 #include "src/job/output_name.h"
 
 typedef struct Schedule Schedule;
+typedef struct Receipt Receipt;
 
 /* The first kinds are the levels of messages. */
 typedef enum { NOTE_STATS = LOG_VERBOSE + 1, NOTE_RULES, NOTE_LISTING } NoteKind;
@@ -44,6 +45,7 @@ typedef struct Ticket {
     ARRAY(NameField) fields;
     Arena strings;
     JobOutcome outcome;
+    Receipt *receipt;        /* takes its files' names while it runs */
     _Atomic double fraction; /* that has been rendered */
 
     /* The schedule's lock guards the rest. */

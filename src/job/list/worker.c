@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include "src/device/compute.h"
+#include "src/job/list/receipt.h"
 
 /* A CPU needs only to cover the parts of loading and writing that use one thread. A card is kept
  * busy while a model loads for as long as the other workers' jobs take to sample. */
@@ -68,13 +69,31 @@ static void make_request(Worker *worker, Ticket *ticket)
     }
 }
 
+static bool render_job(Worker *worker, const Receipt *receipt)
+{
+    workspace_expect_many_jobs(&worker->workspace);
+    if (!job_run(&worker->workspace, worker->crew->opener, &worker->request, NULL,
+                 &worker->error)) {
+        return false;
+    }
+    /* A warning must be given again, and may be of a missing file that is found later. */
+    if (worker->log.callbacks.warnings.count == 0) {
+        receipt_issue(receipt, &worker->request);
+    }
+    return true;
+}
+
 static void run_job(void *argument)
 {
     Worker *worker = argument;
-    make_request(worker, worker->log.ticket);
-    workspace_expect_many_jobs(&worker->workspace);
-    worker->succeeded =
-        job_run(&worker->workspace, worker->crew->opener, &worker->request, NULL, &worker->error);
+    Ticket *ticket = worker->log.ticket;
+    make_request(worker, ticket);
+    Receipt receipt = receipt_begin(&worker->request, worker->crew->opener.hash);
+    ticket->receipt = &receipt;
+    ticket->outcome.was_skipped = receipt_redeem(&receipt, &worker->request);
+    worker->succeeded = ticket->outcome.was_skipped || render_job(worker, &receipt);
+    ticket->receipt = NULL;
+    receipt_free(&receipt);
     array_free(&worker->request.outputs);
 }
 

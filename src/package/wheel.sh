@@ -34,8 +34,7 @@ install -m 644 -t "$licenses/common-licenses" /usr/share/common-licenses/GPL-3
     cat /usr/share/doc/libgomp1/copyright
 } >"$licenses/libgomp1"
 
-(cd src/python && RENDER_WHEEL_FILES=$files python -B -m hatchling build -t wheel -d "$folder/plain") \
-    >/dev/null
+(cd src/python && RENDER_WHEEL_FILES=$files python -B -m hatchling build -t wheel -d "$folder/plain")
 if ! LD_LIBRARY_PATH=$tree/lib/render auditwheel repair -w "$folder" "$folder"/plain/*.whl \
     >"$folder/auditwheel.log" 2>&1; then
     cat "$folder/auditwheel.log" >&2

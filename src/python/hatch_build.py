@@ -5,6 +5,8 @@ wheel uses this machine's libraries; `make wheel` builds one that brings its own
 """
 
 import os
+import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -31,8 +33,13 @@ SOURCES = [
 def make_package() -> Path:
     """Gives the folder of the package, as `make python` leaves it."""
     jobs = len(os.sched_getaffinity(0))
-    command = ["make", f"-j{jobs}", "BUILD=build", f"PYTHON={sys.executable}", "python"]
-    subprocess.run(command, cwd=PROJECT, check=True)
+    python = shlex.quote(sys.executable).replace("$", "$$")
+    command = ["make", f"-j{jobs}", "BUILD=build", f"PYTHON={python}", "python"]
+    if not shutil.which("make") or subprocess.call(command, cwd=PROJECT) != 0:
+        sys.exit(
+            "librender could not be built. `make deps`, in a checkout, installs what "
+            "it needs."
+        )
     return PROJECT / "build/python/render"
 
 

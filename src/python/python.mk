@@ -3,7 +3,9 @@
 # A virtual environment with the tools that build the wheel, and that test and lint Python.
 VENV = $(BUILD)/venv
 PYTHON_TOOLS = numpy pytest ruff mypy hatchling auditwheel patchelf
-run_python = PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(abspath $(BUILD)/python) RENDER_LIBRARY= $1
+# pip's build environment is itself on PYTHONPATH, so that is kept.
+run_python = PYTHONDONTWRITEBYTECODE=1 RENDER_LIBRARY= \
+             PYTHONPATH="$(abspath $(BUILD)/python)$${PYTHONPATH:+:$$PYTHONPATH}" $1
 
 $(VENV)/ready: src/python/python.mk
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || .ci/install python3-venv
@@ -35,7 +37,7 @@ python: $(PACKAGE)/nodes.pyi
 
 test-python: python $(BUILD)/render $(VENV)/ready
 	@.ci/install jq
-	@RENDER_TEST_PROGRAM=$(abspath $(BUILD)/render) $(call run_python,$(VENV)/bin/pytest) \
+	@RENDER_TEST_PROGRAM="$(abspath $(BUILD)/render)" $(call run_python,$(VENV)/bin/pytest) \
 	    --quiet -p no:cacheprovider tests/python $(PYTEST_FLAGS)
 
 # The wheel has the tarball's library, and is made from the tarball's tree.

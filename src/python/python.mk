@@ -53,6 +53,7 @@ test-wheel: wheel $(BUILD)/render
 # What imports the package is checked against its stubs.
 USERS_LINTED := $(patsubst %,$(BUILD)/lint/%.mypy,$(shell grep -rls --include='*.py' '^import render' examples tests))
 $(USERS_LINTED): export MYPYPATH = $(BUILD)/python
+$(USERS_LINTED): export MYPY_CACHE_DIR = $(BUILD)/lint/mypy-cache
 $(USERS_LINTED): $(PACKAGE)/nodes.pyi
 
 .PHONY: python test-python wheel test-wheel

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     const char *text; /* "name=value" */
     bool is_string;   /* the value is taken as it stands; otherwise it is an expression */
+    const Node *node; /* if not NULL, this is the value instead */
 } JobParam;
 
 /* The strings and nodes must outlive the document. */

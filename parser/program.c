@@ -111,6 +111,7 @@ static bool add_definition(Program *program, const char *text, const JobParam *o
         .unit = add_unit(program, source),
         .is_of_job = of_job != NULL,
         .is_string = of_job && of_job->is_string,
+        .node = of_job ? of_job->node : NULL,
     };
     array_push(&program->definitions, definition);
     return true;

@@ -26,7 +26,8 @@ typedef struct {
     Unit *unit; /* parsed only once the value is needed as an expression */
     bool used;
     bool is_of_job;
-    bool is_string; /* a job's value that is to be taken as it stands */
+    bool is_string;   /* a job's value that is to be taken as it stands */
+    const Node *node; /* as in JobParam */
 } Definition;
 
 typedef struct {

@@ -24,6 +24,9 @@ static bool is_quoted(const char *text)
 
 static Value defined_value(Evaluator *evaluator, Definition *definition, bool wants_string)
 {
+    if (definition->node) {
+        return node_value(definition->node);
+    }
     if (definition->is_of_job ? definition->is_string
                               : wants_string && !is_quoted(definition->value)) {
         return (Value){

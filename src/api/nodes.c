@@ -93,6 +93,36 @@ render_status render_scene_add_node(render_scene *scene, render_node *node)
     return scene_edit(scene, add_to_scene, &node);
 }
 
+typedef struct {
+    const char *name;
+    render_node *node;
+} NodeParam;
+
+static render_status set_param_node(render_scene *scene, const void *argument)
+{
+    const NodeParam *param = argument;
+    if (!param->name || !*param->name || strchr(param->name, '=')) {
+        return bad_argument("render_scene_set_param_node: the name is NULL, empty or holds a '='");
+    }
+    if (why_unusable(scene, param->node)) {
+        return bad_argument("render_scene_set_param_node: the node %s",
+                            why_unusable(scene, param->node));
+    }
+    if (finish(param->node) != RENDER_OK) {
+        return RENDER_BAD_SCENE;
+    }
+    const Node *node = param->node->finished;
+    JobParam set = {.text = format_text("%s=%s", param->name, node_type_name(node_type(node))),
+                    .node = node};
+    array_push(&scene->params, set);
+    return RENDER_OK;
+}
+
+render_status render_scene_set_param_node(render_scene *scene, const char *name, render_node *node)
+{
+    return scene_edit(scene, set_param_node, &(NodeParam){name, node});
+}
+
 static render_status check_unfinished(const render_node *node)
 {
     return node->draft ? RENDER_OK

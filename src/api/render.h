@@ -54,6 +54,9 @@ render_status render_scene_add_search_folder(render_scene *scene, const char *fo
  * those of render_scene_set_param. */
 render_status render_scene_set_params(render_scene *scene, const char *json);
 
+/* Sets a param to a node, such as a material. It ranks with those of render_scene_set_params. */
+render_status render_scene_set_param_node(render_scene *scene, const char *name, render_node *node);
+
 /* The message of the scene's failure, or "". */
 const char *render_scene_error(const render_scene *scene);
 

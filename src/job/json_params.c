@@ -67,7 +67,7 @@ static bool add_member(JobParams *params, Arena *arena, const char *name, const 
     } else {
         fault = append_expression(&text, value);
     }
-    JobParam param = {arena_text(arena, text.items, text.count), json_is_string(value)};
+    JobParam param = {arena_text(arena, text.items, text.count), json_is_string(value), NULL};
     array_push(params, param);
     array_free(&text);
     return !fault || fail(error, STATUS_BAD_SCENE, "the param '%s' cannot hold %s", name, fault);

@@ -197,6 +197,16 @@ Test(scene_calls, pixels_are_checked_before_they_are_read)
                      "pixels[1] must be a list of 2 pixels");
 }
 
+Test(scene_calls, a_param_may_be_a_node)
+{
+    render_scene_add_text(scene, "rig", "param finish = 0\nsphere { material = finish }");
+    render_scene_set_param_node(scene, "finish", node_with("metal", "roughness", 0.5));
+    expect_same_as_text("sphere { material = metal { roughness = 0.5 } }");
+    expect_bad_scene(render_scene_set_param_node(scene, "a", node("image")), "image needs");
+    expect_bad_argument(render_scene_set_param_node(scene, "a", NULL), "the node is NULL");
+    expect_bad_argument(render_scene_set_param_node(scene, "a=", node("sun")), "holds a '='");
+}
+
 Test(scene_calls, a_ramp_takes_a_list_of_textures)
 {
     render_node *ramp = node_with("ramp", "of", 0.5);

@@ -103,6 +103,14 @@ def test_a_device_too_small_for_two_scenes_takes_one_at_a_time(device, monkeypat
         assert [color_of(images) for images in results] == list(range(6))
 
 
+def test_a_wrong_call_fails_at_once(renderer):
+    for scenes in ("a.scn", Path("a.scn"), glow(1)):
+        with pytest.raises(TypeError, match="a list of scenes"):
+            renderer.render_many(scenes)
+    with pytest.raises(TypeError, match="no setting 'sise'"):
+        renderer.render_many([], sise=1)
+
+
 def test_it_ends_with_its_renderer(device):
     with render.Renderer(device) as renderer:
         results = renderer.render_many(map(glow, itertools.count()), **SMALL)

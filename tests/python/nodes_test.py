@@ -223,3 +223,11 @@ def test_the_library_checks_the_rest_and_the_line_is_given(rgba, node, words):
     with pytest.raises(render.SceneError, match=words) as failure:
         rgba(node)
     assert f"{__file__}:" in str(failure.value)
+
+
+@pytest.mark.parametrize("properties", [{}, {"file": "missing.png"}])
+def test_the_line_is_that_of_the_node_at_fault(rgba, properties):
+    line = inspect.currentframe().f_lineno + 1
+    image = render.image(**properties)
+    with pytest.raises(render.SceneError, match=f"py:{line}: note: the image was made"):
+        rgba([render.sun(), render.quad(emission=image)])

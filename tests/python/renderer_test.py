@@ -94,6 +94,19 @@ def test_a_param_keeps_its_own_kind(rgba, capsys, default, value, printed):
     assert capsys.readouterr().err.strip() == printed
 
 
+def test_a_param_may_be_a_node(rgba):
+    rig = render.source(
+        """param shape = []; param tint = 1
+        instance { of = shape; material = diffuse { color = tint.y * 0.5 } } sun {}"""
+    )
+    shape = render.mesh(positions=np.eye(3), faces=[[0, 1, 2]])
+    tint = render.image(pixels=[[[1, 0.5, 0]]])
+    plain = render.instance(of=shape, material=render.diffuse(color=0.25))
+    picture = rgba(rig, params={"shape": shape, "tint": tint})
+    assert picture[..., :3].any()
+    np.testing.assert_allclose(picture, rgba([plain, render.sun()]), atol=1e-6)
+
+
 def test_a_param_may_name_a_file_that_is_not_utf_8(rgba):
     name = os.fsdecode(b"caf\xe9.obj")
     Path(name).write_text("v -99 -99 0\nv 99 -99 0\nv 0 99 0\nf 1 2 3\n")

@@ -126,6 +126,7 @@ _QUICK: Prototypes = {
     "scene_add_search_folder": (c_int, c_void_p, c_char_p),
     "scene_set_param": (c_int, c_void_p, c_char_p, c_char_p),
     "scene_set_params": (c_int, c_void_p, c_char_p),
+    "scene_set_param_node": (c_int, c_void_p, c_char_p, c_void_p),
     "scene_error": (c_char_p, c_void_p),
     "node_create": (c_void_p, c_void_p, c_char_p),
     "add_child": (c_int, c_void_p, c_void_p),

@@ -2,12 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from ._arrays import encode, to_numpy
 from ._errors import ArgumentError
 from ._library import lib
+from ._node import Node
 
 
 def _to_plain(value: Any) -> Any:
@@ -17,6 +18,8 @@ def _to_plain(value: Any) -> Any:
     if hasattr(value, "__array__"):
         array = to_numpy(value)
         return (array.astype(float) if array.dtype.kind == "f" else array).tolist()
+    if isinstance(value, Node):
+        raise TypeError("it cannot take a list of nodes; put them in a render.group")
     if isinstance(value, Iterable):
         return list(value)
     if hasattr(value, "__float__"):
@@ -35,14 +38,9 @@ def _set_param(scene: int, name: str, value: Any) -> int:
     return int(lib.scene_set_params(scene, member.encode()))
 
 
-def set_params(scene: int, params: Mapping[str, Any]) -> int:
-    """Sets those that are not None, and gives the scene's status."""
-    if not isinstance(params, Mapping):
-        raise ArgumentError(f"params must be a dict, not a {type(params).__name__}")
-    status = 0
-    for name, value in params.items():
-        try:
-            status = status if value is None else _set_param(scene, name, value)
-        except (TypeError, ValueError) as error:
-            raise ArgumentError(f"the param {name!r}: {error}") from None
-    return status
+def set_param(scene: int, name: str, value: Any) -> int:
+    """Sets a param to anything but a node, and gives the scene's status."""
+    try:
+        return _set_param(scene, name, value)
+    except (TypeError, ValueError) as error:
+        raise ArgumentError(f"the param {name!r}: {error}") from None

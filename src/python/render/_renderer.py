@@ -36,10 +36,14 @@ class _Settings(TypedDict, total=False):
     keep_on_card: bool
 
 
-def _make_task(scene: Scene, settings: Mapping[str, Any]) -> Task:
+def _check_names(settings: Mapping[str, Any]) -> None:
     for name in settings.keys() - _Settings.__annotations__.keys():
         known = ", ".join(_Settings.__annotations__)
         raise ArgumentError(f"a render has no setting {name!r}; it has {known}")
+
+
+def _make_task(scene: Scene, settings: Mapping[str, Any]) -> Task:
+    _check_names(settings)
     frame = whole_number("frame", settings.get("frame", 1), 0, INT32_MAX)
     options = make_options(settings)
     folders = settings.get("search_folders") or ()
@@ -123,8 +127,8 @@ class Renderer:
         Args:
             scene: The path of a scene or of a model; a node; or a list of nodes,
                 `render.include(path)` and `render.source(text)`.
-            params: Values for the scene's `param`s: numbers, bools, strings, paths, and
-                lists or arrays of those. A string is never read as an expression.
+            params: Values for the scene's `param`s: numbers, bools, strings, paths,
+                lists or arrays of those, and nodes. A string is never an expression.
             size: (width, height), or one number for both, in place of the film's.
             samples: Paths for each pixel, in place of the film's.
             frame: The value of the scene's `frame`.
@@ -176,8 +180,9 @@ class Renderer:
                 alone, such as {"scene": "rig.scn", "params": {"file": "chair.glb"}}.
             **settings: The keyword arguments of `render`, for all of them.
         """
-        if isinstance(scenes, (str, os.PathLike, Mapping)):
+        if isinstance(scenes, (str, Mapping)) or not isinstance(scenes, Iterable):
             raise ArgumentError("render_many takes a list of scenes, or a generator")
+        _check_names(settings)
         self._own_worker()
         # A second renderer would take as much of the device again.
         is_shared = self._config.device_bytes > 0

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import ctypes
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from ._arrays import encode_argument
-from ._errors import ArgumentError, error_of
+from ._errors import ArgumentError, Error, error_of
 from ._library import lib
 from ._node import Node
-from ._params import set_params
+from ._params import set_param
 
 Path: TypeAlias = str | os.PathLike[str]
 
@@ -74,32 +75,49 @@ class BuiltScene:
         self.pointer = lib.scene_create()
         self._free = lib.scene_free
         self._built: dict[Node, int] = {}
+        # In the order of their creation, which is how the library's messages count them.
+        self._origins: list[tuple[str, int] | None] = []
         for folder in folders:
             self._check(
                 lib.scene_add_search_folder(self.pointer, encode_argument(folder))
             )
         if params is not None:
-            self._check(set_params(self.pointer, params))
-        self._add_parts(list(_parts_of(scene)), isinstance(scene, (str, os.PathLike)))
+            self._set_params(params)
+        is_path = isinstance(scene, (str, bytes, os.PathLike))
+        self._add_parts(list(_parts_of(scene)), is_path)
         self._built.clear()
 
     def __del__(self) -> None:
         self._free(self.pointer)
 
-    def _check(self, status: int, node: Node | None = None) -> None:
-        if not status:
-            return
-        message = lib.scene_error(self.pointer)
-        if node and node._origin:
-            file, line = node._origin
-            note = f"\n{file}:{line}: note: the {node.type} was made here"
-            message += os.fsencode(note)
-        raise error_of(status, message)
+    def error(self, status: int, message: bytes) -> Error:
+        """The exception for a failure, with the line that made any node it is about."""
+        about = re.match(rb"node (\d+) \((\w+)\): ", message)
+        index = int(about[1]) - 1 if about else -1
+        origin = self._origins[index] if 0 <= index < len(self._origins) else None
+        if about and origin:
+            place = os.fsencode(f"{origin[0]}:{origin[1]}")
+            message += b"\n%s: note: the %s was made here" % (place, about[2])
+        return error_of(status, message)
+
+    def _check(self, status: int) -> None:
+        if status:
+            raise self.error(status, lib.scene_error(self.pointer))
+
+    def _set_params(self, params: Mapping[str, Any]) -> None:
+        if not isinstance(params, Mapping):
+            raise ArgumentError(f"params must be a dict, not a {type(params).__name__}")
+        for name, value in params.items():
+            if isinstance(value, Node):
+                arguments = encode_argument(name), self._build(value)
+                self._check(lib.scene_set_param_node(self.pointer, *arguments))
+            elif value is not None:
+                self._check(set_param(self.pointer, name, value))
 
     def _add_parts(self, parts: list[Node | Part], is_path: bool) -> None:
         for part in parts:
             if isinstance(part, Node):
-                self._check(lib.scene_add_node(self.pointer, self._build(part)), part)
+                self._check(lib.scene_add_node(self.pointer, self._build(part)))
             elif part.text is None:
                 self._check(lib.scene_add_file(self.pointer, part.name))
             else:
@@ -122,14 +140,15 @@ class BuiltScene:
 
     def _create(self, node: Node) -> int:
         pointer: int = lib.node_create(self.pointer, node._type)
+        self._origins.append(node._origin)
         for name, (setter, arguments) in node._settings:
             if arguments[0].__class__ is tuple:
                 arguments = self._link(setter, *arguments)
             if status := getattr(lib, setter)(pointer, name, *arguments):
-                self._check(status, node)
+                self._check(status)
         for child in node._children:
             if status := lib.add_child(pointer, self._built[child]):
-                self._check(status, child)
+                self._check(status)
         return pointer
 
     def _link(

@@ -14,7 +14,6 @@ import queue
 import threading
 import time
 
-from ._errors import error_of
 from ._image import Image
 from ._library import Config, MessageCallback, Options, lib
 from ._messages import Messages
@@ -159,7 +158,7 @@ class Worker:
         if image.value:
             task.outcome = Image(image.value, self._config.threads)
         elif status != _CANCELLED:
-            task.outcome = error_of(status, lib.error(renderer))
+            task.outcome = task.scene.error(status, lib.error(renderer))
 
 
 @atexit.register

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -33,6 +34,22 @@ static bool fail_to_read(const Contents *contents, Error *error)
     return fail(error, STATUS_BAD_SCENE, "cannot read %s: %s", contents->path, strerror(errno));
 }
 
+static bool has_deadline(void)
+{
+    return runtime_current().deadline > 0;
+}
+
+/* A pipe's writer may never come, and must not keep a job past its deadline. */
+static void await_bytes(int file)
+{
+    enum { MILLISECONDS = 100 };
+    struct pollfd source = {.fd = file, .events = POLLIN};
+    while (has_deadline() && poll(&source, 1, MILLISECONDS) == 0) {
+        check_deadline();
+    }
+    check_deadline();
+}
+
 static bool read_to_end(Contents *contents, int file, Error *error)
 {
     for (size_t capacity = MIN_CAPACITY;; capacity += capacity / 2) {
@@ -40,6 +57,7 @@ static bool read_to_end(Contents *contents, int file, Error *error)
             return false;
         }
         while (contents->size < capacity) {
+            await_bytes(file);
             ssize_t got = TEMP_FAILURE_RETRY(
                 read(file, contents->bytes + contents->size, capacity - contents->size));
             if (got <= 0) {
@@ -92,7 +110,7 @@ static void close_file(void *file)
 bool contents_read_raw(Contents *contents, const char *path, Error *error)
 {
     *contents = (Contents){.path = path};
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = open(path, O_RDONLY | O_CLOEXEC | (has_deadline() ? O_NONBLOCK : 0));
     if (file < 0) {
         return fail_to_read(contents, error);
     }

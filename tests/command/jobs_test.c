@@ -248,12 +248,24 @@ Test(jobs, strict_fails_only_those_that_warn)
     expect_output(OUTLINE, "1/1! 1/2! 2/1 2/2 3/1! 3/2!");
 }
 
-Test(jobs, the_time_limit_ends_slow_sampling_and_fails_slow_evaluation)
+Test(jobs, the_time_limit_ends_slow_sampling_and_fails_slow_loading)
 {
-    scratch_write("list", "{\"samples\": 2000000000}\n{\"spin\": 40000}\n{}\n");
-    expect_exit(run_render(JOBS "--keep-going --time-limit 0.3 -o '{job}.png' --stats stats"), 1,
-                "job 2: error: the time limit ran out");
-    expect_output(OUTLINE, "1/1 2! 3/1");
+    scratch_write("list", "{\"samples\": 2000000000}\n{\"spin\": 40000}\n{}\n"
+                          "{\"file\": \"silent.obj\"}\n");
+    expect_exit(run_shell("mkfifo silent.obj; render " JOBS
+                          "--keep-going --time-limit 0.3 -o '{job}.png' --stats stats"),
+                1, "job 2: error: the time limit ran out");
+    expect_output(OUTLINE, "1/1 2! 3/1 4!");
+}
+
+Test(jobs, one_that_is_stuck_holds_up_no_other_with_keep_going)
+{
+    scratch_write("list", "{\"file\": \"late.obj\"}\n{}\n{}\n");
+    expect_success(run_shell("mkfifo late.obj\n"
+                             "render " JOBS "--keep-going -o '{job}.png' --stats stats &\n"
+                             "while [ ! -e 000003.png ] && kill -0 $!; do sleep 0.01; done\n"
+                             "cat a.obj >late.obj; wait $!"));
+    expect_output(OUTLINE, "1/1 2/1 3/1");
 }
 
 Test(jobs, check_lists_each_and_writes_no_image)

@@ -12,6 +12,9 @@ enum { FEW_WORKERS = 3, MAX_WORKERS = 12 };
 /* What one worker's waves and a typical model take of a card. */
 static const size_t CARD_BYTES_PER_WORKER = (size_t)4 << 30;
 
+/* And of the host, where the stacks of its threads count under `ulimit -v`. */
+static const size_t HOST_BYTES_PER_WORKER = (size_t)1 << 30;
+
 struct Worker {
     Crew *crew;
     Task task;
@@ -210,6 +213,7 @@ bool crew_start(Crew *crew, const Workspace *model, uint64_t most, Error *error)
         return false;
     }
     crew->count = clamp_count(most, crew->count);
+    crew->count = clamp_count(memory_capacity() / HOST_BYTES_PER_WORKER, crew->count);
     for (Worker *worker = crew->workers; worker < crew->workers + crew->count; worker++) {
         worker->crew = crew;
         job_log_init(&worker->log, crew->list, false);

@@ -6,10 +6,9 @@ same layer read through NumPy. Without torch, the arrays are taken with NumPy.
 """
 
 import argparse
-import statistics
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +25,14 @@ MATERIAL = render.principled(color=[0.8, 0.3, 0.2], roughness=0.4)
 SETTINGS: dict[str, Any] = {"size": 128, "samples": 4}
 # A torus of this many quads each way has 5,000 triangles.
 SIDE = 50
+STEPS = ("nodes", "render", "tensor", "free")
+
+
+class Timing(NamedTuple):
+    alone: float  # the median seconds of a call to `render`, with all its steps
+    many: float  # the mean seconds of an item of `render_many`
+    steps: dict[str, float]
+    images: render.Images
 
 
 def torus_faces() -> NDArray[Any]:
@@ -70,27 +77,41 @@ def check(images: render.Images) -> str:
 
 def measure(
     renderer: render.Renderer, scene: Callable[[int], render.Scene], calls: int
-) -> tuple[float, float, render.Images]:
-    """The median seconds of a call to `render`, and the mean of one of `render_many`."""
-    seconds = []
+) -> Timing:
+    marks = []
     for i in range(calls + 2):
         start = time.perf_counter()
-        images = renderer.render(scene(i), **SETTINGS)
-        take(images)
-        seconds.append(time.perf_counter() - start)
+        nodes = scene(i)
+        made = time.perf_counter()
+        latest = renderer.render(nodes, **SETTINGS)
+        rendered = time.perf_counter()
+        take(latest)
+        taken = time.perf_counter()
+        images = latest  # This frees the last call's.
+        marks.append([start, made, rendered, taken, time.perf_counter()])
+    times = np.array(marks[2:])
+    steps = dict(zip(STEPS, np.median(np.diff(times), axis=0), strict=True))
     ends = []
     for each in renderer.render_many(
         map(scene, range(calls + 2, 2 * calls + 7)), **SETTINGS
     ):
         take(each)
         ends.append(time.perf_counter())
-    return statistics.median(seconds[2:]), (ends[-1] - ends[-1 - calls]) / calls, images
+    alone = float(np.median(times[:, -1] - times[:, 0]))
+    return Timing(alone, (ends[-1] - ends[-1 - calls]) / calls, steps, images)
 
 
-def report(name: str, alone: str, many: str, images: render.Images) -> None:
-    stages = images.stats["seconds"].items()
-    print(f"{name}: {alone}; with render_many, {many}; {check(images)}")
-    print("  last call, in ms:", ", ".join(f"{k} {1e3 * v:.2f}" for k, v in stages))
+def milliseconds(seconds: dict[str, float]) -> str:
+    return ", ".join(f"{name} {1e3 * value:.2f}" for name, value in seconds.items())
+
+
+def report(name: str, timing: Timing, figure: Callable[[float], str]) -> None:
+    print(
+        f"{name}: {figure(timing.alone)}; with render_many, {figure(timing.many)}; "
+        f"{check(timing.images)}\n"
+        f"  median ms: {milliseconds(timing.steps)}\n"
+        f"  the library's, in the last call: {milliseconds(timing.images.stats['seconds'])}"
+    )
 
 
 def measure_views(renderer: render.Renderer, views: int, calls: int) -> None:
@@ -110,9 +131,8 @@ def measure_views(renderer: render.Renderer, views: int, calls: int) -> None:
             render.views(*[render.camera(matrix=p) for p in poses[i]]),
         ]
 
-    alone, many, images = measure(renderer, scene, calls)
-    rates = (f"{views / seconds:,.0f} views/s" for seconds in (alone, many))
-    report(f"{views} views a call", next(rates), next(rates), images)
+    timing = measure(renderer, scene, calls)
+    report(f"{views} views a call", timing, lambda t: f"{views / t:,.0f} views/s")
 
 
 def measure_meshes(renderer: render.Renderer, calls: int) -> None:
@@ -126,9 +146,10 @@ def measure_meshes(renderer: render.Renderer, calls: int) -> None:
         )
         return [LIGHTS, camera, mesh]
 
-    alone, many, images = measure(renderer, scene, calls)
-    name = f"a new mesh of {len(faces)} triangles"
-    report(name, f"{1e3 * alone:.2f} ms a call", f"{1e3 * many:.2f} ms", images)
+    timing = measure(renderer, scene, calls)
+    report(
+        f"a new mesh of {len(faces)} triangles", timing, lambda t: f"{1e3 * t:.2f} ms"
+    )
 
 
 def main() -> None:

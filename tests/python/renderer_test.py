@@ -209,7 +209,11 @@ def test_the_declarations_are_those_of_the_header(root):
         "render_type_info": _library.TypeInfo,
         "render_property_info": _library.PropertyInfo,
     }
-    facts = [f"RENDER_FORM_{form.name} == {form.value}" for form in _library.Form]
+    facts = [
+        f"RENDER_FORM_{name} == {bit}"
+        for name, bit in vars(_library.Form).items()
+        if name.isupper()
+    ]
     for name in (
         "MESSAGE_WARNING",
         "MESSAGE_PRINT",

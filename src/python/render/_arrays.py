@@ -22,7 +22,7 @@ _NUMBER_TYPES = {
 _PIXEL_TYPES = {np.dtype(name): i for i, name in enumerate(["u1", "u2", "f4"])}
 
 _LAST_ROW = np.array([0.0, 0.0, 0.0, 1.0])
-_LAST_ROW_BYTES = _LAST_ROW.tobytes()
+_LAST_ROW_BYTES = {kind: _LAST_ROW.astype(kind).tobytes() for kind in _NUMBER_TYPES}
 # Inverting a matrix in single precision leaves about this much in its last row.
 _ROUNDING = 1e-5
 
@@ -70,24 +70,27 @@ def _to_reals(array: NDArray[Any]) -> NDArray[np.float64]:
 
 
 def _pack_matrix(array: NDArray[Any]) -> Call:
+    data, kind = array.tobytes(), array.dtype
+    if (
+        array.size == 16
+        and kind in _NUMBER_TYPES
+        and data.endswith(_LAST_ROW_BYTES[kind])
+    ):
+        return "set_array", (_NUMBER_TYPES[kind], data, 16, 0)
     data = _to_reals(array).tobytes()
-    if array.size == 12:
-        data += _LAST_ROW_BYTES
-    elif not data.endswith(_LAST_ROW_BYTES):
-        last_row = np.frombuffer(data)[12:]
-        if np.abs(last_row - _LAST_ROW).max() <= _ROUNDING:
-            data = data[: -len(_LAST_ROW_BYTES)] + _LAST_ROW_BYTES
+    if array.size == 12 or abs(np.frombuffer(data)[12:] - _LAST_ROW).max() <= _ROUNDING:
+        data = data[: 12 * _LAST_ROW.itemsize] + _LAST_ROW.tobytes()
     return "set_array", (_FLOAT64, data, 16, 0)
 
 
-def pack_array(array: NDArray[Any], forms: Form) -> Call:
+def pack_array(array: NDArray[Any], forms: int) -> Call:
     """The call that sets a list of numbers, or of rows of them."""
     shape = array.shape
-    if Form.MATRIX in forms and shape in ((4, 4), (3, 4), (16,)):
+    if forms & Form.MATRIX and shape in ((4, 4), (3, 4), (16,)):
         return _pack_matrix(array)
-    if array.size == 0 or (Form.VECTOR in forms and array.size == max(shape)):
+    if array.size == 0 or (forms & Form.VECTOR and array.size == max(shape)):
         shape = (array.size,)
-    if len(shape) > 2 or (Form.MATRIX in forms and len(shape) == 2):
+    if len(shape) > 2 or (forms & Form.MATRIX and len(shape) == 2):
         raise ValueError(f"it cannot take an array of shape {shape}")
     if array.dtype not in _NUMBER_TYPES:
         array = _to_reals(array)

@@ -1,7 +1,6 @@
 """librender through ctypes: where it is found, and the declarations of render.h."""
 
 import ctypes
-import enum
 import os
 from ctypes import (
     POINTER,
@@ -27,8 +26,8 @@ MAX_SIDE = 32768
 MAX_THREADS = 4096
 
 
-class Form(enum.IntFlag):
-    """render_form: the ways in which a property can be given."""
+class Form:
+    """render_form: how a property can be given. An enum would double a node's cost."""
 
     NUMBER = 1 << 0
     INTEGER = 1 << 1

@@ -141,11 +141,11 @@ def _convert_named_nodes(value: Any) -> Call:
     return "set_named_nodes", (tuple(pairs.values()), tuple(map(encode, pairs)))
 
 
-def _convert_items(items: list[Any], forms: Form) -> Call:
+def _convert_items(items: list[Any], forms: int) -> Call:
     """A list that NumPy does not make into numbers."""
     if all(_is_text(item) for item in items):
         return "set_strings", (tuple(map(encode, items)),)
-    if Form.NODES in forms and any(_holds_node(item) for item in items):
+    if forms & Form.NODES and any(_holds_node(item) for item in items):
         return "set_nodes", (tuple(map(_to_texture, items)),)
     if _holds_node(items) and len(items) == 3:
         return "set_node", ((_to_texture(items),),)
@@ -156,7 +156,7 @@ def _convert_items(items: list[Any], forms: Form) -> Call:
     return pack_array(np.array([float(item) for item in items]), forms)
 
 
-def _convert_array_like(value: Any, forms: Form) -> Call:
+def _convert_array_like(value: Any, forms: int) -> Call:
     try:
         array = to_numpy(value)
     except ValueError:
@@ -174,9 +174,9 @@ def _convert_array_like(value: Any, forms: Form) -> Call:
     raise TypeError(f"it cannot take a {type(value).__name__}")
 
 
-def convert(value: Any, forms: Form) -> Call:
+def convert(value: Any, forms: int) -> Call:
     """The call that gives a property the value. Whether it suits is for the library."""
-    if Form.PIXELS in forms and not _is_text(value):
+    if forms & Form.PIXELS and not _is_text(value):
         return pack_pixels(value)
     if type(value) is np.ndarray and value.ndim and value.dtype.kind in "fiu":
         return pack_array(value, forms)
@@ -189,9 +189,9 @@ def convert(value: Any, forms: Form) -> Call:
     if isinstance(value, (complex, np.datetime64, np.timedelta64)):
         raise TypeError(f"it takes real numbers, not {type(value).__name__}")
     if _is_text(value):
-        if Form.STRINGS in forms and Form.STRING not in forms:
+        if forms & Form.STRINGS and not forms & Form.STRING:
             return "set_strings", ((encode(value),),)
         return "set_string", (encode(value),)
-    if Form.NAMED_NODES in forms:
+    if forms & Form.NAMED_NODES:
         return _convert_named_nodes(value)
     return _convert_array_like(value, forms)

@@ -127,28 +127,34 @@ class BuiltScene:
             self._check(lib.scene_add_text(self.pointer, b"<scene>", b""))
 
     def _build(self, root: Node) -> int:
-        """Builds each node once, after its parts. Python's stack is too short for it."""
+        """Builds each node once, without recursion, since nodes may nest 4096 deep.
+
+        The scene keeps any failure, for the call that uses the root to report.
+        """
         built = self._built
         waiting = [root]
         while waiting:
             node = waiting[-1]
-            if node._parts and (missing := [n for n in node._parts if n not in built]):
-                waiting += reversed(missing)
+            deeper = [part for part in node._parts if part._parts and part not in built]
+            if deeper:
+                waiting += reversed(deeper)
             elif waiting.pop() not in built:
-                built[node] = self._create(node)
+                self._create(node)
         return built[root]
 
     def _create(self, node: Node) -> int:
+        """Those of its parts that have parts themselves are built already."""
         pointer: int = lib.node_create(self.pointer, node._type)
+        self._built[node] = pointer
         self._origins.append(node._origin)
         for name, (setter, arguments) in node._settings:
             if arguments[0].__class__ is tuple:
                 arguments = self._link(setter, *arguments)
-            if status := getattr(lib, setter)(pointer, name, *arguments):
-                self._check(status)
-        for child in node._children:
-            if status := lib.add_child(pointer, self._built[child]):
-                self._check(status)
+            getattr(lib, setter)(pointer, name, *arguments)
+        if node._children:
+            built, create, add_child = self._built.get, self._create, lib.add_child
+            for child in node._children:
+                add_child(pointer, built(child) or create(child))
         return pointer
 
     def _link(
@@ -157,7 +163,9 @@ class BuiltScene:
         """The C arguments of a setter that takes strings or nodes."""
         if setter == "set_strings":
             return _pointers(ctypes.c_char_p, items), len(items)
-        nodes = _pointers(ctypes.c_void_p, [self._built[node] for node in items])
+        nodes = _pointers(
+            ctypes.c_void_p, [self._built.get(n) or self._create(n) for n in items]
+        )
         if setter == "set_node":
             return (nodes[0],)
         if setter == "set_nodes":

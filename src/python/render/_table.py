@@ -5,7 +5,7 @@ import keyword
 import textwrap
 from typing import NamedTuple
 
-from ._library import Form, PropertyInfo, TypeInfo, lib
+from ._library import PropertyInfo, TypeInfo, lib
 
 
 class Property(NamedTuple):
@@ -13,7 +13,7 @@ class Property(NamedTuple):
 
     name: bytes
     keyword: str
-    forms: Form
+    forms: int
     choices: tuple[str, ...]
     doc: str
 
@@ -56,7 +56,7 @@ def _read_property(info: PropertyInfo) -> Property:
     return Property(
         info.name,
         f"{name}_" if keyword.iskeyword(name) else name,
-        Form(info.forms),
+        info.forms,
         _choices_of(info),
         doc.decode(),
     )

@@ -70,8 +70,9 @@ static Resident make_top_level(const DeviceScene *loaded, const Recipe *recipe)
         top_level.instance_grids = build_instance_grids(loaded->device, &instanced);
     }
     if (scene->motion->movements.count > 0) {
-        top_level.movement_grids = build_movement_grids(
-            loaded->device, scene, grid_effort(&loaded->grids, loaded->device, recipe->paths));
+        top_level.movement_grids =
+            build_movement_grids(loaded->device, scene, recipe->paths,
+                                 grid_effort(&loaded->grids, loaded->device, recipe->paths));
     }
     return top_level;
 }

@@ -91,25 +91,32 @@ static bool is_linear(const Matrix *keys, uint32_t segments)
     return true;
 }
 
-static Movement add_keys(FlatScene *flat, const MovingInstance *moving, uint32_t most_segments)
+static void fill_keys(const FlatScene *flat, const MovingInstance *moving, Movement *movement)
 {
-    FlatMotion *motion = &flat->motion;
-    Movement movement = {moving->instance, (uint32_t)motion->keys.count,
-                         min_word(animated_segments(moving->motion), most_segments),
-                         moving->shape_segments};
-    Matrix *keys = array_extend(&motion->keys, movement.segments + 1);
-    for (uint32_t key = 0; key <= movement.segments; key++) {
+    Matrix *keys = flat->motion.keys.items + movement->first_key;
+    for (uint32_t key = 0; key <= movement->segments; key++) {
         Transform transform =
             animated_at(moving->motion, &flat->instance_transforms.items[moving->instance],
-                        shutter_moment((double)key / movement.segments));
+                        shutter_moment((double)key / movement->segments));
         keys[key] = transform_matrix(&transform);
     }
-    if (is_linear(keys, movement.segments)) {
-        keys[1] = keys[movement.segments];
-        motion->keys.count = movement.first_key + 2;
-        movement.segments = 1;
+    if (is_linear(keys, movement->segments)) {
+        keys[1] = keys[movement->segments];
+        movement->segments = 1;
     }
-    return movement;
+}
+
+/* Closes up the room that linear movements have left. */
+static void pack_keys(FlatMotion *motion)
+{
+    motion->keys.count = 0;
+    for (size_t i = 0; i < motion->movements.count; i++) {
+        Movement *movement = &motion->movements.items[i];
+        memmove(motion->keys.items + motion->keys.count, motion->keys.items + movement->first_key,
+                (movement->segments + 1) * sizeof(Matrix));
+        movement->first_key = (uint32_t)motion->keys.count;
+        motion->keys.count += movement->segments + 1;
+    }
 }
 
 Transform movement_transform(const FlatMotion *motion, const Movement *movement, double share)
@@ -177,27 +184,48 @@ static uint32_t affordable_segments(const MovingInstances *moving)
     }
 }
 
-bool add_movements(Compiler *compiler, const MovingInstances *moving)
+static void add_keys(const Compiler *compiler, const MovingInstances *moving)
 {
     FlatScene *flat = compiler->flat;
     FlatMotion *motion = &flat->motion;
     uint32_t most_segments = affordable_segments(moving);
+    size_t keys = 0;
+    for (size_t i = 0; i < moving->count; i++) {
+        const MovingInstance *own = &moving->items[i];
+        uint32_t segments = min_word(animated_segments(own->motion), most_segments);
+        array_push(&motion->movements,
+                   (Movement){own->instance, (uint32_t)keys, segments, own->shape_segments});
+        keys += segments + 1;
+    }
+    array_reserve(&motion->keys, keys);
+#pragma omp parallel for if (keys > MIN_PARALLEL_ITEMS)
+    for (size_t i = 0; i < moving->count; i++) {
+        Movement *movement = &motion->movements.items[i];
+        fill_keys(flat, &moving->items[i], movement);
+        flat->instance_bounds.items[movement->instance] = swept_bounds(compiler, movement);
+    }
+    pack_keys(motion);
+}
+
+bool add_movements(Compiler *compiler, const MovingInstances *moving)
+{
+    FlatScene *flat = compiler->flat;
+    FlatMotion *motion = &flat->motion;
+    add_keys(compiler, moving);
     motion->blocks_shadows = true;
     for (uint32_t i = 0; i < moving->count; i++) {
-        Movement movement = add_keys(flat, &moving->items[i], most_segments);
-        Instance *instance = &flat->instances.items[movement.instance];
-        Box bounds = swept_bounds(compiler, &movement);
+        const Movement *movement = &motion->movements.items[i];
+        Instance *instance = &flat->instances.items[movement->instance];
+        Box bounds = flat->instance_bounds.items[movement->instance];
         if (!box_is_empty(bounds) && !check_coordinates(compiler, moving->items[i].node, bounds)) {
             return false;
         }
-        array_push(&motion->movements, movement);
         instance->movement = i;
-        flat->instance_bounds.items[movement.instance] = bounds;
         flat->features |= FEATURE_MOTION;
         motion->first_plane += node_type(moving->items[i].node) != NODE_PLANE;
         motion->blocks_shadows &=
             !((flat->features & FEATURE_TRANSMITTANCE) && has_boundary(compiler, instance));
-        mark_swept_geometries(flat, &movement);
+        mark_swept_geometries(flat, movement);
     }
     return true;
 }

@@ -3,8 +3,11 @@
 #include "src/render/grid/swept_obb.h"
 
 /* The shutter is cut into twice as many slices for as long as that leaves the typical OBB no more
- * than this share of its area. */
+ * than this share of its area, and saves more time than it takes. */
 #define WORTHWHILE_AREA 0.8
+
+/* To fit an OBB and sort it into a grid, most of which is the host's work. */
+#define SECONDS_PER_OBB 1e-6
 
 enum { MOST_SLICES = 64, MOST_SLICED_OBBS = 1 << 22, MOST_SAMPLED_MOVEMENTS = 64 };
 
@@ -109,37 +112,55 @@ static double mean_area(const Scene *scene, uint32_t movement, uint32_t slices)
     return sum / slices;
 }
 
-static bool gains_by_more_slices(const Scene *scene, uint32_t slices)
+/* Of the box around all that moves. */
+static double region_area(const Scene *scene)
+{
+    Box region = box_empty();
+    for (uint32_t i = 0; i < scene->motion->first_plane; i++) {
+        uint32_t instance = scene->motion->movements.items[i].instance;
+        region = box_union(region, scene->instance_bounds.items[instance]);
+    }
+    return box_is_empty(region) ? 0 : area_of_sides(box_size(region));
+}
+
+/* A path enters an OBB in proportion to its area, and a visit takes about as long as a simple path.
+ * `seconds_per_area` follows from that. */
+static bool gains_by_more_slices(const Scene *scene, uint32_t slices, double seconds_per_area)
 {
     uint32_t count = scene->motion->first_plane;
     uint32_t samples = min_word(count, MOST_SAMPLED_MOVEMENTS);
-    double sum = 0;
+    double ratios = 0;
+    double saved_area = 0;
     for (uint32_t i = 0; i < samples; i++) {
         uint32_t movement = count > samples ? hash_word(i + 1) % count : i;
         double area = mean_area(scene, movement, slices);
         /* Something that circles gains nothing until a slice is less than a turn. */
         double finer = fmin(mean_area(scene, movement, 2 * slices),
                             1.5 * mean_area(scene, movement, MOST_SLICES));
-        sum += area > 0 ? finer / area : 1;
+        ratios += area > 0 ? finer / area : 1;
+        saved_area += area - finer;
     }
-    return sum < WORTHWHILE_AREA * samples;
+    return ratios < WORTHWHILE_AREA * samples &&
+           saved_area * seconds_per_area > SECONDS_PER_OBB * slices * samples;
 }
 
-static uint32_t count_slices(const Scene *scene)
+static uint32_t count_slices(const Scene *scene, double seconds)
 {
+    double area = region_area(scene);
     uint32_t slices = 1;
-    while (slices < MOST_SLICES &&
+    while (area > 0 && slices < MOST_SLICES &&
            2 * (uint64_t)slices * scene->motion->first_plane <= MOST_SLICED_OBBS &&
-           gains_by_more_slices(scene, slices)) {
+           gains_by_more_slices(scene, slices, seconds / area)) {
         slices *= 2;
     }
     return slices;
 }
 
-MovementGrids build_movement_grids(Device *device, const Scene *scene, Effort effort)
+MovementGrids build_movement_grids(Device *device, const Scene *scene, double paths, Effort effort)
 {
     uint32_t count = scene->motion->first_plane;
-    MovementGrids grids = {.slices = count_slices(scene)};
+    MovementGrids grids = {.slices =
+                               count_slices(scene, paths / device_tuning(device).paths_per_second)};
     size_t total = (size_t)count * grids.slices;
     Primitive *obbs = allocate(total, sizeof *obbs);
 #pragma omp parallel for if (total > 4096)

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t slices;
 } MovementGrids;
 
-/* The scene must have a movement. */
-MovementGrids build_movement_grids(Device *device, const Scene *scene, Effort effort);
+/* The scene must have a movement. The grids are to serve about this many paths. */
+MovementGrids build_movement_grids(Device *device, const Scene *scene, double paths, Effort effort);
 
 void movement_grids_release(Device *device, MovementGrids *grids);

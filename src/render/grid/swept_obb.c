@@ -43,7 +43,7 @@ static void fit_hull(Fit *fit, Hull hull)
     }
 }
 
-static double area_of_sides(Vec3 size)
+double area_of_sides(Vec3 size)
 {
     Double3 s = widened(size);
     return 2 * (s.x * s.y + s.y * s.z + s.z * s.x);

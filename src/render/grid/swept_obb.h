@@ -13,5 +13,6 @@ Primitive obb_swept_by_movement(const Scene *scene, uint32_t movement, uint32_t 
 /* Those give a zeroed OBB where there is nothing to hit. */
 bool obb_has_size(Primitive obb);
 
+double area_of_sides(Vec3 size);
 double obb_area(Primitive obb);
 Primitive widened_obb(Primitive obb, float margin);

@@ -5,6 +5,7 @@
 
 #include "src/description/hash.h"
 #include "src/description/limits.h"
+#include "src/description/timeline/timeline.h"
 #include "src/diagnostics/phrase.h"
 #include "tests/parser/language.h"
 
@@ -101,6 +102,18 @@ Test(scene_calls, built_nodes_have_the_fingerprint_of_their_text)
         "film { exposure = 1.5; filter = \"box\"; aovs = [\"depth\", \"albedo\"] }\n"
         "group { sphere { center = [0.1, 2, 3]; scale = 2; material = g } camera { fov = 30 } }\n"
         "sun { } mesh { file = \"m.obj\"; materials = [[\"pane\", g]] }");
+}
+
+Test(scene_calls, built_nodes_ask_for_blur_and_are_moved_by_a_text)
+{
+    render_scene_add_node(scene, node_with("camera", "shutter", 0.5));
+    render_scene_add_node(scene, node("box"));
+    expect_shown(evaluate_scene(), "node 1 (camera): warning: nothing is blurred");
+    render_scene_add_text(scene, "rig", "param toy = 0\ninstance { of = toy; translate = time }");
+    render_scene_set_param_node(scene, "toy", node("sphere"));
+    cr_expect_eq(description_timeline(describe_scene())->shutter, 0.5);
+    expect_same_as_text("camera { shutter = 0.5 } box { }\n"
+                        "instance { translate = time; of = sphere { } }");
 }
 
 Test(scene_calls, a_math_node_is_the_arithmetic_of_the_text)

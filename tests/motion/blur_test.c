@@ -7,6 +7,7 @@
 #include "src/base/memory.h"
 #include "tests/motion/puppet.h"
 #include "tests/support/command.h"
+#include "tests/support/compiled.h"
 #include "tests/support/picture.h"
 
 enum { SIDE = 16, STILLS = 64, SAMPLES_OF_A_STILL = 16 };
@@ -167,6 +168,37 @@ Test(blur, a_files_nodes_morphs_skins_and_lights_follow_its_time)
     expect_mean_of_stills(DIRECT "mesh { file = \"puppet.gltf\"; time = 2 * t; lights = true\n"
                                  "       translate = [0, 0, 0.1]; material = diffuse { } }",
                           0.03);
+}
+
+Test(blur, a_long_stretch_of_a_files_animation_gets_more_poses)
+{
+    Compiled compiled;
+    write_puppet();
+    char *text = format_text("camera { shutter = 1 }\nsun { }\n"
+                             "mesh { file = \"%s\"; time = 0.2 * (time - 1) }",
+                             scratch_path("puppet.gltf"));
+    compile_on_cpu(&compiled, text);
+    uint32_t most = 0;
+    for (size_t i = 0; i < compiled.scene.motion->movements.count; i++) {
+        most = max_word(most, compiled.scene.motion->movements.items[i].shape_segments);
+    }
+    cr_expect_eq(most, 16);
+    compiled_free(&compiled);
+    release(text);
+}
+
+Test(blur, only_what_moves_is_traced_apart_and_a_camera_costs_no_feature)
+{
+    Compiled compiled;
+    compile_on_cpu(&compiled, "camera { shutter = 1; position = time + 5 }\nsun { }\nbox { }");
+    cr_expect_eq(compiled.scene.features, 0);
+    compiled_free(&compiled);
+    compile_on_cpu(&compiled,
+                   "camera { shutter = 1 }\nsun { }\ngroup { box { }\nbox { translate = time } }");
+    cr_assert_eq(compiled.scene.motion->movements.count, 1);
+    cr_expect_eq(compiled.scene.motion->movements.items[0].segments, 1);
+    cr_expect_eq(compiled.resident.view.trace_features, 0);
+    compiled_free(&compiled);
 }
 
 Test(blur, a_plane_rises_and_tilts)

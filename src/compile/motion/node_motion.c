@@ -10,6 +10,10 @@ enum { FEWEST_POSE_SEGMENTS = 8, MOST_POSE_SEGMENTS = 128, SPARE_POSED_VERTICES 
 /* In radians, for a file's node in one segment. Its keys are then enough to find its pivot by. */
 #define MOST_POSE_TURN 0.2
 
+/* A file's animation gets at least this many poses for each of its seconds, if they are affordable.
+ */
+#define POSES_PER_SECOND 60
+
 static Transform *new_keys(Compiler *compiler, const Timeline *timeline)
 {
     return arena_allocate(&compiler->arena, key_count(timeline) * sizeof(Transform));
@@ -161,12 +165,28 @@ static uint32_t affordable_segments(const ModelSource *source)
     return segments;
 }
 
-/* A file can be posed between the scene's keys too, and is if its nodes turn fast. */
+/* Of a file's animation, that pass while the shutter is open. */
+static double seconds_in_shutter(const Timeline *timeline, const NodeKeys *moving)
+{
+    double seconds = 0;
+    for (uint32_t key = 0; key < timeline->segments; key++) {
+        seconds += fabs(node_number(moving->nodes[key + 1], PROP_TIME) -
+                        node_number(moving->nodes[key], PROP_TIME));
+    }
+    return seconds;
+}
+
+/* A file can be posed between the scene's keys too, and is if much of its animation passes, or its
+ * nodes turn fast. */
 static const ModelKeys *make_model_keys(Compiler *compiler, const NodeKeys *moving)
 {
     uint32_t most = affordable_segments(source_of_node(compiler, moving->nodes[0]));
     ModelKeys *model = arena_allocate(&compiler->arena, sizeof *model);
     model->timeline = *description_timeline(compiler->description);
+    double wanted = POSES_PER_SECOND * seconds_in_shutter(&model->timeline, moving);
+    while (model->timeline.segments < fmin(wanted, most)) {
+        model->timeline.segments *= 2;
+    }
     model->timeline.segments = min_word(model->timeline.segments, most);
     bool changes = pose_keys(compiler, moving, model);
     while (changes && model->timeline.segments < most && turns_too_fast(compiler, model)) {

@@ -17,7 +17,7 @@ typedef struct {
     Map matched;                 /* hashes of the columns that have been walked */
     Map motion_by_node;          /* a word of each placed node's NodeKeys hash; 0 if it is still */
     const Node *owner;           /* the innermost node of the walk that has a name; or NULL */
-    uint64_t visits;
+    uint64_t visits; /* to shapes, lights and cameras; it tells the hash which of them move */
 } Matcher;
 
 static const Node **top_column(const Matcher *matcher)
@@ -290,7 +290,7 @@ static bool match_node(Matcher *matcher, const Node *node)
 {
     bool moves = false;
     for (size_t row = 1; row < matcher->rows; row++) {
-        if (!compare_row(matcher, row, &moves)) {
+        if (top_column(matcher)[row] != node && !compare_row(matcher, row, &moves)) {
             return false;
         }
     }
@@ -307,7 +307,7 @@ static bool match_top_column(Matcher *matcher)
 {
     const Node **column = top_column(matcher);
     uint64_t hash = hash_bytes(0, column, matcher->rows * sizeof *column);
-    matcher->visits++;
+    matcher->visits += (node_class(column[0]) & (CLASS_SHAPE | CLASS_LIGHT | CLASS_CAMERA)) != 0;
     bool is_good =
         !map_add(&matcher->matched, &hash, sizeof hash) || match_node(matcher, column[0]);
     matcher->columns.count -= matcher->rows;

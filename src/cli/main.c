@@ -23,6 +23,9 @@ static void set_up_process(void)
     /* Whole lines keep the messages of `make -j` apart, and the progress bar needs a buffer. */
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 
+    /* The driver opens eight channels to the card unless told otherwise, at some 15 ms each. */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "3", 0);
+
     /* Each of OpenMP's threads would otherwise reserve 8 MB for a stack and 64 MB for a heap, so
      * that a machine with many cores could not start under `ulimit -v`. */
     mallopt(M_ARENA_MAX, MAX_HEAPS);
@@ -31,13 +34,6 @@ static void set_up_process(void)
     pthread_attr_setstacksize(&attributes, DEFAULT_STACK_BYTES);
     pthread_setattr_default_np(&attributes);
     pthread_attr_destroy(&attributes);
-}
-
-/* The driver opens eight channels to the card unless told otherwise, at some 15 ms each. Streams
- * that share a channel wait for one another, and every worker of a list has streams of its own. */
-static void choose_channels(const Options *options)
-{
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", options->files.jobs ? "8" : "3", 0);
 }
 
 typedef struct {
@@ -165,7 +161,6 @@ int main(int argc, char **argv)
     Options options;
     render_status status = options_parse(&options, argc, argv);
     if (status == RENDER_OK) {
-        choose_channels(&options);
         status = run(&options);
     }
     options_free(&options);

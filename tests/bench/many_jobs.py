@@ -50,7 +50,11 @@ def write_inputs(folder: Path, count: int) -> set[int]:
         for job in range(1, count + 1):
             name = f"models/{job}.obj"
             line = json.dumps({"file": name})
-            fault = generator.choice(["model", "missing", "json", "param"]) if job in bad else ""
+            fault = (
+                generator.choice(["model", "missing", "json", "param"])
+                if job in bad
+                else ""
+            )
             if fault != "missing":
                 damage = "f 1 2 99999\n" if fault == "model" else ""
                 (folder / name).write_text(cone(generator) + damage)
@@ -93,10 +97,15 @@ def run_unbroken(command: list[str], folder: Path, bad: set[int]) -> bool:
     started = time.monotonic()
     process = start(command, folder, "whole")
     samples = resident_megabytes(process)
-    print(f"unbroken: {time.monotonic() - started:.1f} s, exit status {process.returncode}")
+    print(
+        f"unbroken: {time.monotonic() - started:.1f} s, exit status {process.returncode}"
+    )
     fifth = max(len(samples) // 5, 1)
     peaks = [max(samples[i * fifth : (i + 1) * fifth], default=0) for i in range(5)]
-    print("peak memory in each fifth of the run:", ", ".join(f"{peak:.1f} MB" for peak in peaks))
+    print(
+        "peak memory in each fifth of the run:",
+        ", ".join(f"{peak:.1f} MB" for peak in peaks),
+    )
     records = map(json.loads, (folder / "whole/stats").read_text().splitlines())
     failed = {record["job"] for record in records if "error" in record}
     print(f"{len(failed)} jobs failed, of {len(bad)} bad ones")
@@ -113,7 +122,9 @@ def run_broken(command: list[str], folder: Path, count: int, kills: int) -> None
         while process.poll() is None and not any(sign.exists() for sign in signs):
             time.sleep(0.002)
         time.sleep(generator.uniform(0, 0.01))
-        process.send_signal(generator.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
+        process.send_signal(
+            generator.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM])
+        )
         process.wait()
     start(resuming, folder, "broken").wait()
     started = time.monotonic()
@@ -129,15 +140,25 @@ def main() -> int:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--render", type=Path, default=Path("build/render"))
     arguments = parser.parse_args()
-    command = [str(arguments.render.resolve()), "a.scn", "--jobs", "list", "--keep-going"]
+    command = [
+        str(arguments.render.resolve()),
+        "a.scn",
+        "--jobs",
+        "list",
+        "--keep-going",
+    ]
     command += ["--frames", "1-2", "--device", arguments.device]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         is_sound = run_unbroken(command, folder, write_inputs(folder, arguments.jobs))
         run_broken(command, folder, arguments.jobs, arguments.kills)
         whole, broken = digests(folder / "whole"), digests(folder / "broken")
-    different = sorted(name for name in whole | broken if whole.get(name) != broken.get(name))
-    print(f"after {arguments.kills} kills, {len(different)} of {len(whole)} files differ")
+    different = sorted(
+        name for name in whole | broken if whole.get(name) != broken.get(name)
+    )
+    print(
+        f"after {arguments.kills} kills, {len(different)} of {len(whole)} files differ"
+    )
     print(*different[:10], sep="\n", end="")
     return 0 if is_sound and not different else 1
 

@@ -5,6 +5,19 @@
 #include "kernels/bsdf/clearcoat.h"
 #include "kernels/bsdf/sheen.h"
 
+/* The share of the light that a layer reflects, where `view` is wo or is on the camera's side. For
+ * a lone part those are the same. */
+DEVICE float clearcoat_share(const Bsdf *bsdf, Vec3 view)
+{
+    return bsdf->is_lone_part ? bsdf->prepared.clearcoat_reflectance
+                              : clearcoat_reflectance(bsdf, view);
+}
+
+DEVICE float sheen_share(const Bsdf *bsdf, Vec3 view)
+{
+    return bsdf->is_lone_part ? bsdf->prepared.sheen_reflectance : sheen_reflectance(bsdf, view);
+}
+
 /* The body's albedo is a guess, which must not be zero: even a black body reflects. */
 DEVICE float layer_probability(const Bsdf *bsdf, float reflectance)
 {
@@ -33,7 +46,7 @@ DEVICE bool layers_are_delta(const Bsdf *bsdf)
 /* The share of the light that gets to the body, if `view` is on the camera's side. */
 DEVICE float layers_transmittance(const Bsdf *bsdf, Vec3 view)
 {
-    return (1.0f - clearcoat_reflectance(bsdf, view)) * (1.0f - sheen_reflectance(bsdf, view));
+    return (1.0f - clearcoat_share(bsdf, view)) * (1.0f - sheen_share(bsdf, view));
 }
 
 /* The whole BSDF, from its body's part. Layers only reflect. */
@@ -43,11 +56,11 @@ DEVICE BsdfEval layers_eval(const Bsdf *bsdf, BsdfEval body, Vec3 wo, Vec3 wi, b
     BsdfEval sum = body;
     if (has_sheen(bsdf)) {
         sum = add_layer(bsdf, sum, is_reflection ? sheen_eval(bsdf, wo, wi) : zero_bsdf_eval(),
-                        sheen_reflectance(bsdf, wo), sheen_reflectance(bsdf, view));
+                        sheen_share(bsdf, wo), sheen_share(bsdf, view));
     }
     if (bsdf->clearcoat > 0.0f) {
         sum = add_layer(bsdf, sum, is_reflection ? clearcoat_eval(bsdf, wo, wi) : zero_bsdf_eval(),
-                        clearcoat_reflectance(bsdf, wo), clearcoat_reflectance(bsdf, view));
+                        clearcoat_share(bsdf, wo), clearcoat_share(bsdf, view));
     }
     return sum;
 }
@@ -58,7 +71,7 @@ DEVICE float layers_sample(const Bsdf *bsdf, Vec3 wo, float *u_lobe, Vec2 u, Lob
 {
     float rest = 1.0f;
     if (bsdf->clearcoat > 0.0f) {
-        float reflectance = clearcoat_reflectance(bsdf, wo);
+        float reflectance = clearcoat_share(bsdf, wo);
         float probability = layer_probability(bsdf, reflectance);
         if (choose(u_lobe, probability)) {
             *sampled = clearcoat_sample(bsdf, wo, quick_divide(reflectance, probability), u);
@@ -67,7 +80,7 @@ DEVICE float layers_sample(const Bsdf *bsdf, Vec3 wo, float *u_lobe, Vec2 u, Lob
         rest = 1.0f - probability;
     }
     if (has_sheen(bsdf)) {
-        float probability = layer_probability(bsdf, sheen_reflectance(bsdf, wo));
+        float probability = layer_probability(bsdf, sheen_share(bsdf, wo));
         if (choose(u_lobe, probability)) {
             *sampled = sheen_sample(u);
             return 0.0f;

@@ -19,11 +19,13 @@ typedef enum {
 #define BSDF_FIELD_Lengths Vec3
 #define AS_BSDF_FIELD(ID, name, type, ...) BSDF_FIELD_##type name;
 
-/* What a thin film or anisotropy makes costly, and does not depend on wi; see prepare.h. */
+/* What is costly, and does not depend on wi; see prepare.h. */
 typedef struct {
-    Vec3 coat_albedo; /* at wo */
-    float lost;       /* by a mirror, of the light from wo */
-    Vec3 film_gain;   /* what the film adds to the reflectance of a rough solid */
+    Vec3 coat_albedo;            /* at wo */
+    float lost;                  /* by a mirror, of the light from wo */
+    Vec3 film_gain;              /* what the film adds to the reflectance of a rough solid */
+    float clearcoat_reflectance; /* at wo, as is the next; only a lone part has them */
+    float sheen_reflectance;
 } PreparedTerms;
 
 /* Colours, roughnesses and amounts are in [0, 1]. A kind reads only the fields that it needs. */
@@ -51,6 +53,7 @@ typedef struct {
     PreparedTerms prepared;
     const float *tables; /* see albedo.h */
 
+    bool is_lone_part;         /* principled, on a camera path, and all metal, glass or diffuse */
     bool has_specular_tint;    /* `specular`, `specular_color` and `iridescence` count */
     bool has_clearcoat_normal; /* one that differs from the shading normal */
     bool exact_fresnel;        /* metal is coloured by its complex index, not by `color` */
@@ -71,6 +74,7 @@ typedef struct {
 DEVICE void set_default_lobes(Bsdf *bsdf)
 {
     LOBE_PARAMETERS(AS_BSDF_DEFAULT)
+    bsdf->is_lone_part = false;
     bsdf->has_specular_tint = false;
     bsdf->has_clearcoat_normal = false;
     bsdf->clearcoat_normal = vec3(0.0f, 0.0f, 1.0f);

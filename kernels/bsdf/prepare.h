@@ -1,7 +1,7 @@
 /* Finds a BSDF's PreparedTerms. A step evaluates and samples its BSDF several times, for one wo. */
 #pragma once
 
-#include "kernels/bsdf/coat.h"
+#include "kernels/bsdf/layers.h"
 
 /* What a thin film adds to the reflectance, at two angles that are typical of a rough surface on
  * its less dense side. */
@@ -18,12 +18,16 @@ DEVICE Vec3 typical_film_gain(const Bsdf *bsdf)
     return sum;
 }
 
-/* Must be called before the BSDF is evaluated or sampled for this wo. It does nothing unless there
- * is a thin film or anisotropy. */
+/* Must be called before the BSDF is evaluated or sampled for this wo. */
 DEVICE void bsdf_prepare(Bsdf *bsdf, Vec3 wo)
 {
-    PreparedTerms none = {{0.0f, 0.0f, 0.0f}, 0.0f, {0.0f, 0.0f, 0.0f}};
+    PreparedTerms none = {{0.0f, 0.0f, 0.0f}, 0.0f, {0.0f, 0.0f, 0.0f}, 0.0f, 0.0f};
     bsdf->prepared = none;
+    /* The kernels for a whole material have no registers to spare for these. */
+    if (bsdf->is_lone_part) {
+        bsdf->prepared.clearcoat_reflectance = clearcoat_reflectance(bsdf, wo);
+        bsdf->prepared.sheen_reflectance = sheen_reflectance(bsdf, wo);
+    }
     Coat coat = base_coat(bsdf);
     if (coat_is_bare(coat)) {
         return;

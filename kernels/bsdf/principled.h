@@ -54,13 +54,19 @@ DEVICE BsdfEval principled_eval(const Bsdf *bsdf, Vec3 wo, Vec3 wi)
     return sum;
 }
 
+/* A lone part's shares are constants, which leaves the other parts' code out of its kernel. */
+DEVICE bool choose_share(const Bsdf *bsdf, float *u, float share)
+{
+    return bsdf->is_lone_part ? share > 0.0f : choose(u, share);
+}
+
 DEVICE LobeSample principled_sample(const Bsdf *bsdf, Vec3 wo, float u_lobe, Vec2 u)
 {
-    if (choose(&u_lobe, bsdf->metallic)) {
+    if (choose_share(bsdf, &u_lobe, bsdf->metallic)) {
         Bsdf metal = principled_metal(bsdf);
         return metal_sample(&metal, wo, u_lobe, u);
     }
-    if (choose(&u_lobe, bsdf->transmission)) {
+    if (choose_share(bsdf, &u_lobe, bsdf->transmission)) {
         return glass_sample(bsdf, wo, u_lobe, u);
     }
     return coated_diffuse_sample(base_coat(bsdf), principled_base(bsdf), wo, u_lobe, u);

@@ -97,8 +97,13 @@ DEVICE float airy_reflectance(Amplitudes top, float cosine, float eta, Vec2 frin
     return clampf(fmaf(-0.5f, passed, 1.0f), 0.0f, 1.0f);
 }
 
+/* A kernel with few uses of the film may define this as DEVICE, and so save the calls. */
+#ifndef THIN_FILM_ENTRY
+#define THIN_FILM_ENTRY DEVICE_CALL
+#endif
+
 /* Over an index of `base` in each channel, for light that arrives from outside. */
-DEVICE_CALL Vec3 thin_film_reflectance(ThinFilm film, float cosine, Vec3 base)
+THIN_FILM_ENTRY Vec3 thin_film_reflectance(ThinFilm film, float cosine, Vec3 base)
 {
     const float longest_path = 1e5f; /* far past the last fringe, and short of an overflow */
     float eta_cos = maxf(eta_cos_refracted(cosine, film.eta), 1e-3f);

@@ -26,6 +26,7 @@ typedef struct {
     float retreat;           /* above 0 if smooth_terminator has tilted that normal */
     Vec3 wo;                 /* in the shading frame */
     bool has_shading_normal; /* one that differs from the geometric normal */
+    bool whole_transmits;    /* the BSDF is one part of a material that transmits */
 } SurfaceInteraction;
 
 /* The error bound grows by the rounding of the transform to the world, and of the next ray's

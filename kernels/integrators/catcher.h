@@ -29,7 +29,7 @@ DEVICE void resume_caught_path(const Wave *wave, uint32_t i, uint32_t features)
     } else if (wave->settings.max_bounces > 0) {
         uint32_t round_slot = wave->counts->paths - wave->counts->fresh + i;
         store_matte_receiver(wave, round_slot, path, &interaction, features);
-        scatter_at_surface(wave, round_slot, &path, &interaction, features);
+        scatter_at_surface(wave, round_slot, &path, &interaction, SHADE_DIFFUSE, features);
     }
 }
 

@@ -33,7 +33,7 @@ DEVICE ShadowRay sample_direct_light(const Wave *wave, const Path *path,
 
 /* The interaction has its BSDF. `slot` is the path's. */
 DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
-                               SurfaceInteraction *interaction, uint32_t features)
+                               SurfaceInteraction *interaction, ShadeKind kind, uint32_t features)
 {
     bool may_bounce = path->bounces != wave->settings.max_bounces;
 
@@ -44,6 +44,10 @@ DEVICE void scatter_at_surface(const Wave *wave, uint32_t slot, Path *path,
     }
     smooth_terminator(interaction, &wave->scene, negate(path->direction), features);
     BounceDraw draw = draw_bounce(wave, path);
+    if (is_part(kind)) {
+        /* The sort made this choice, and what it left of the number chooses the lobe. */
+        choose_part(interaction->material, &draw.lobe);
+    }
 
     /* Next-event estimation. The shadow pass adds it, if the light is visible. */
     ShadowRay shadow = no_shadow_ray();
@@ -116,7 +120,18 @@ DEVICE void shade_surface(const Wave *wave, uint32_t slot, Path *path, Hit hit, 
     if ((features & FEATURE_MANIFOLDS) && interaction.bsdf.dispersion > 0.0f) {
         wave->paths.throughput[slot].color = path->throughput;
     }
-    scatter_at_surface(wave, slot, path, &interaction, features);
+    scatter_at_surface(wave, slot, path, &interaction, kind, features);
+}
+
+/* For each path of SHADE_WALK_EXIT. */
+DEVICE void shade_walk_exit(const Wave *wave, uint32_t i, uint32_t features)
+{
+    uint32_t slot = wave->sorted[SHADE_WALK_EXIT][i];
+    Path path = load_path(&wave->paths, slot, features);
+    SurfaceInteraction interaction;
+    interaction_at_exit(&interaction, wave, &path, load_hit(&wave->hits, slot, features), features);
+    store_matte_receiver(wave, slot, path, &interaction, features);
+    scatter_at_surface(wave, slot, &path, &interaction, SHADE_DIFFUSE, features);
 }
 
 /* The same estimator at a point in a medium, with the phase function for a BSDF. */

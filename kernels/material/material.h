@@ -12,8 +12,12 @@ typedef enum {
     SHADE_GLASS = BSDF_GLASS,
     SHADE_PLASTIC = BSDF_PLASTIC,
     SHADE_PRINCIPLED = BSDF_PRINCIPLED,
-    SHADE_EXTENDED,      /* principled with MaterialExtensions, which would slow the plain one */
+    SHADE_EXTENDED,   /* principled with MaterialExtensions, which would slow the plain one */
+    SHADE_METAL_PART, /* this and the next two: one part of such a material; see parts.h */
+    SHADE_GLASS_PART,
+    SHADE_DIFFUSE_PART,
     SHADE_SUBSURFACE,    /* it is on a random walk inside a shape */
+    SHADE_WALK_EXIT,     /* that walk has come to the surface in this round */
     SHADE_NULL_BOUNDARY, /* it goes straight on, through a boundary that has no BSDF */
     SHADE_MEDIUM,        /* it scatters before it gets to a surface */
     SHADE_MISS,
@@ -32,6 +36,7 @@ enum {
     MATERIAL_CLEARCOAT_NORMAL = 1 << 2,    /* the clearcoat ignores the normal map and the bump */
     MATERIAL_SPECULAR_GLOSSINESS = 1 << 3, /* see set_specular_glossiness */
     MATERIAL_SHADOW_CATCHER = 1 << 4,      /* of a diffuse material */
+    MATERIAL_BY_PARTS = 1 << 5,            /* of an extended one; see parts.h */
 };
 
 #define INPUT_Number NumberInput

@@ -5,10 +5,16 @@
 #include "kernels/bsdf/prepare.h"
 #include "kernels/geometry/interaction.h"
 #include "kernels/material/extensions.h"
+#include "kernels/material/parts.h"
+
+DEVICE bool is_extended(ShadeKind kind)
+{
+    return kind == SHADE_EXTENDED || is_part(kind);
+}
 
 DEVICE bool has_extensions(ShadeKind kind, uint32_t features)
 {
-    return kind == SHADE_EXTENDED && (features & FEATURE_PRINCIPLED_EXTENSIONS);
+    return is_extended(kind) && (features & FEATURE_PRINCIPLED_EXTENSIONS);
 }
 
 DEVICE bool is_thin(const Material *material, ShadeKind kind, uint32_t features)
@@ -39,7 +45,7 @@ DEVICE Bsdf bsdf_of(const SceneView *scene, const SurfaceInteraction *interactio
         color = mul(color, context->color);
     }
     Bsdf bsdf;
-    bsdf.kind = kind == SHADE_EXTENDED ? BSDF_PRINCIPLED : (BsdfKind)kind;
+    bsdf.kind = is_extended(kind) ? BSDF_PRINCIPLED : (BsdfKind)kind;
     bool is_principled = bsdf.kind == BSDF_PRINCIPLED;
     bsdf.color = saturate3(color);
     bsdf.metal_color = bsdf.color;
@@ -87,7 +93,9 @@ DEVICE void orient_lobes(SurfaceInteraction *interaction, const SceneView *scene
     if (bsdf->anisotropy > 0.0f) {
         orient_anisotropy(interaction, scene, features);
     }
-    if (bsdf->clearcoat > 0.0f && (interaction->material->flags & MATERIAL_CLEARCOAT_NORMAL)) {
+    bool has_maps =
+        (features & FEATURE_TEXTURES) && (interaction->material->flags & MATERIAL_CLEARCOAT_NORMAL);
+    if (has_maps && bsdf->clearcoat > 0.0f) {
         Vec3 horizon = interaction->facing_normal;
         Vec3 normal = facing(clearcoat_normal_at(scene, interaction, features), horizon);
         bsdf->clearcoat_normal =
@@ -109,6 +117,10 @@ DEVICE void interaction_set_bsdf(SurfaceInteraction *interaction, const SceneVie
                                           interaction->texture_context, shading_normal, features);
     }
     interaction->bsdf = bsdf_of(scene, interaction, kind, features);
+    interaction->whole_transmits = is_part(kind) && bsdf_transmits(&interaction->bsdf);
+    if (is_part(kind)) {
+        keep_only_part(&interaction->bsdf, kind);
+    }
     Vec3 normal = facing(interaction->point.normal, wo);
     shading_normal = facing(shading_normal, normal);
     interaction->facing_normal = normal;

@@ -48,8 +48,9 @@ DEVICE Vec3 clear_horizon(PrimitiveVectors p, Vec2 uv, Vec3 offset, Vec3 flat, V
 }
 
 /* Tilts the interaction's horizon toward the vertex normal, and sets the retreat that lets rays
- * reach it. Refraction needs the true surface, so a BSDF that transmits is left alone. The work is
- * done in the geometry's space, where `view` is wo, and a step along it is as long as in the world.
+ * reach it. Refraction needs the true surface, so a material that transmits is left alone. The work
+ * is done in the geometry's space, where `view` is wo, and a step along it is as long as in the
+ * world.
  */
 DEVICE void smooth_terminator(SurfaceInteraction *interaction, const SceneView *scene, Vec3 wo,
                               uint32_t features)
@@ -57,7 +58,7 @@ DEVICE void smooth_terminator(SurfaceInteraction *interaction, const SceneView *
     const float min_view_cosine = 0.125f;
     const Surface *surface = interaction->surface;
     if (!(features & FEATURE_COARSE_MESHES) || !(surface->flags & SURFACE_COARSE) ||
-        bsdf_transmits(&interaction->bsdf)) {
+        bsdf_transmits(&interaction->bsdf) || interaction->whole_transmits) {
         return;
     }
     Hit hit = interaction->hit;

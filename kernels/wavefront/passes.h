@@ -33,11 +33,16 @@
     SHADE_PASS(X, PLASTIC) \
     SHADE_PASS(X, PRINCIPLED)
 
-/* And for each of these, which few scenes need. */
-#define EXTENDED_PASSES(X) SHADE_PASS(X, EXTENDED) SUBSURFACE_PASS(X)
-#define SUBSURFACE_PASS(X)                                             \
-    X(SHADE_SUBSURFACE, shade_count(wave, SHADE_SUBSURFACE, features), \
+/* Few scenes need these. */
+#define EXTENDED_PASSES(X) SHADE_PASS(X, EXTENDED) PART_PASSES(X) WALK_PASS(X) WALK_EXIT_PASS(X)
+#define PART_PASSES(X) \
+    SHADE_PASS(X, METAL_PART) SHADE_PASS(X, GLASS_PART) SHADE_PASS(X, DIFFUSE_PART)
+#define WALK_PASS(X)                                                  \
+    X(SHADE_SUBSURFACE, wave->counts->sorted[SHADE_SUBSURFACE].value, \
       shade_subsurface(wave, i, features))
+#define WALK_EXIT_PASS(X)                                            \
+    X(SHADE_WALK_EXIT, shade_count(wave, SHADE_WALK_EXIT, features), \
+      shade_walk_exit(wave, i, features))
 
 #define NO_BSDF_PASSES(X)                                                                          \
     SHADE_PASS(X, NULL_BOUNDARY)                                                                   \

@@ -207,6 +207,12 @@ DEVICE void store_survivor(const Wave *wave, uint32_t slot, Path *path, PackedLi
     wave->survivors.light_context[slot] = context;
 }
 
+/* Queues the round's path in `slot` for a shading pass of this round that has yet to run. */
+DEVICE void queue_for_shading(const Wave *wave, uint32_t slot, ShadeKind kind)
+{
+    wave->sorted[kind][claim_slot(&wave->counts->sorted[kind].value)] = slot;
+}
+
 /* Queues the path for the next round. */
 DEVICE void continue_path(const Wave *wave, Path *path, PackedLightContext context,
                           uint32_t features)

@@ -11,35 +11,43 @@
 #include "kernels/motion/trace.h"
 #include "kernels/wavefront/radiance.h"
 
+/* A call, so that the traversal is compiled once. A card's kernel that only walks defines this as
+ * DEVICE, since a call would send its walks out of their registers. */
+#ifndef WALK_ENTRY
+#define WALK_ENTRY DEVICE_CALL
+#endif
+
+/* The trace features that a walk's rays heed. `shapes`, below, are those of them that the kernel
+ * has code for. */
+enum { WALK_SHAPES = FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_OPENED | FEATURE_PLANE_TREE };
+
 typedef enum { STAYS_INSIDE, LEAVES_SHAPE, IS_ABSORBED } StepOutcome;
 
-/* A call, so that the traversal is compiled once. */
-DEVICE_CALL Hit trace_still_inside(const SceneView *scene, Vec3 origin, Vec3 direction, float t_max)
+WALK_ENTRY Hit trace_still_inside(const SceneView *scene, Vec3 origin, Vec3 direction, float t_max,
+                                  uint32_t shapes)
 {
-    const uint32_t shapes =
-        FEATURE_CURVED | FEATURE_INSTANCES | FEATURE_OPENED | FEATURE_PLANE_TREE;
     Ray ray = {origin, direction, t_max, SURFACE_NOT_IN_WALKS, 0};
     return trace_ray(scene, ray, FIND_NEAREST,
-                     (scene->trace_features & shapes) | FEATURE_HIT_FILTER |
+                     (scene->trace_features & shapes & WALK_SHAPES) | FEATURE_HIT_FILTER |
                          FEATURE_FILLED_CUT_OUTS);
 }
 
 DEVICE Hit trace_inside(const SceneView *scene, Vec3 origin, Vec3 direction, float t_max,
-                        uint32_t time, uint32_t features)
+                        uint32_t time, uint32_t shapes, uint32_t features)
 {
     Ray ray = {origin, direction, t_max, SURFACE_NOT_IN_WALKS, 0};
-    Hit hit = trace_still_inside(scene, origin, direction, t_max);
+    Hit hit = trace_still_inside(scene, origin, direction, t_max, shapes);
     return features & FEATURE_MOTION ? with_moving_closed(scene, ray, time, hit) : hit;
 }
 
 /* Where two shapes touch, the ray that enters one has left the other, whose face it has skipped. */
 DEVICE bool has_skipped_a_back(const SceneView *scene, const SurfaceInteraction *entered,
-                               uint32_t time, uint32_t features)
+                               uint32_t time, uint32_t shapes, uint32_t features)
 {
     HitPoint point = entered->point;
     float reach = 8.0f * point.error_bound + 16.0f * ULP * entered->hit.t;
     Hit hit = trace_inside(scene, offset_ray_origin(point, negate(point.normal)), point.normal,
-                           reach, time, features);
+                           reach, time, shapes, features);
     if (hit.primitive == NONE) {
         return false;
     }
@@ -51,7 +59,7 @@ DEVICE bool has_skipped_a_back(const SceneView *scene, const SurfaceInteraction 
 
 /* Shapes that scatter inside and overlap are one body. Glass and media are only kept track of. */
 DEVICE StepOutcome meet_surface(const SceneView *scene, Path *path, SubsurfaceWalk *walk, Hit hit,
-                                uint32_t time, uint32_t features)
+                                uint32_t time, uint32_t shapes, uint32_t features)
 {
     SurfaceInteraction interaction;
     interaction_init(&interaction, scene, hit, features);
@@ -60,7 +68,7 @@ DEVICE StepOutcome meet_surface(const SceneView *scene, Path *path, SubsurfaceWa
     if (!(surface->flags & SURFACE_SUBSURFACE)) {
         path->volume_stack = volume_stack_cross(path->volume_stack, surface->volume, is_entering);
     } else if (is_entering) {
-        walk->depth += has_skipped_a_back(scene, &interaction, time, features) ? 0 : 1;
+        walk->depth += has_skipped_a_back(scene, &interaction, time, shapes, features) ? 0 : 1;
     } else if (--walk->depth == 0) {
         return LEAVES_SHAPE;
     }
@@ -83,14 +91,15 @@ DEVICE StepOutcome scatter_inside(Path *path, const SubsurfaceWalk *walk, Sample
 
 /* One free path. `hit` is where it ends, if that is on a surface. */
 DEVICE StepOutcome take_free_path(const SceneView *scene, Path *path, SubsurfaceWalk *walk,
-                                  Sampler sampler, uint32_t time, Hit *hit, uint32_t features)
+                                  Sampler sampler, uint32_t time, Hit *hit, uint32_t shapes,
+                                  uint32_t features)
 {
     Medium medium = {walk->absorption, walk->scattering, 0.0f};
     Vec2 u = sample_pair(sampler, step_dimension(path->steps, DIMENSION_DISTANCE));
     float distance = sample_free_path(&medium, path->throughput, u);
     /* A point within rounding error of the surface might be outside it, and the walk lost. */
-    *hit =
-        trace_inside(scene, path->origin, path->direction, distance + walk->margin, time, features);
+    *hit = trace_inside(scene, path->origin, path->direction, distance + walk->margin, time, shapes,
+                        features);
     hit->t = minf(hit->t, distance);
     bool scatters = hit->primitive == NONE;
     path->throughput =
@@ -102,28 +111,79 @@ DEVICE StepOutcome take_free_path(const SceneView *scene, Path *path, Subsurface
         path->length += optical_length(scene, path->volume_stack, hit->t);
     }
     return scatters ? scatter_inside(path, walk, sampler, hit->t)
-                    : meet_surface(scene, path, walk, *hit, time, features);
+                    : meet_surface(scene, path, walk, *hit, time, shapes, features);
 }
 
-/* For a path of SHADE_SUBSURFACE. True if it leaves the shape in this round, at `hit`.
- *
- * A warp waits for its longest walk, so a full wave takes few steps a round. In the tail of a
- * batch, it is the rounds that cost. The steps' random numbers are the same either way. */
-DEVICE bool walk_inside(const Wave *wave, uint32_t slot, Path *path, Hit *hit, uint32_t features)
+/* A walk as a thread has it during one round. */
+typedef struct {
+    Path path;
+    SubsurfaceWalk walk;
+    Sampler sampler;
+    uint32_t time;
+    uint32_t steps_left; /* in this round */
+    StepOutcome outcome; /* of the last step, */
+    Hit hit;             /* and where that ended, if on a surface */
+} Walker;
+
+/* For the path in `slot`. A pass waits for its longest walk, so a full wave takes few steps a
+ * round. In the tail of a batch, it is the rounds that cost. The steps' random numbers are the same
+ * either way. */
+DEVICE Walker walker_of(const Wave *wave, uint32_t slot, Path path, uint32_t features)
 {
     uint32_t steps = wave->counts->paths > 1u << 17 ? 16 : 256;
-    SubsurfaceWalk walk = wave->paths.walk[slot];
-    Sampler sampler = path_sampler(wave, path->number);
-    uint32_t time = path_time(wave, path->number, features);
-    for (;; path->steps++) {
-        StepOutcome outcome =
-            take_free_path(&wave->scene, path, &walk, sampler, time, hit, features);
-        if (outcome != STAYS_INSIDE) {
-            return outcome == LEAVES_SHAPE;
-        }
-        if (--steps == 0) {
-            continue_random_walk(wave, path, walk, features);
-            return false;
-        }
+    Walker walker = {path,
+                     wave->paths.walk[slot],
+                     path_sampler(wave, path.number),
+                     path_time(wave, path.number, features),
+                     steps,
+                     STAYS_INSIDE,
+                     no_hit(0.0f)};
+    return walker;
+}
+
+/* Takes one step. False if that is its last in this round. */
+DEVICE bool advance_walker(const SceneView *scene, Walker *walker, uint32_t shapes,
+                           uint32_t features)
+{
+    walker->outcome = take_free_path(scene, &walker->path, &walker->walk, walker->sampler,
+                                     walker->time, &walker->hit, shapes, features);
+    bool goes_on = walker->outcome == STAYS_INSIDE && --walker->steps_left > 0;
+    walker->path.steps += goes_on ? 1 : 0;
+    return goes_on;
+}
+
+/* Takes all of this round's steps, for the path in `slot`. */
+DEVICE Walker walk_inside(const Wave *wave, uint32_t slot, Path path, uint32_t features)
+{
+    Walker walker = walker_of(wave, slot, path, features);
+    while (advance_walker(&wave->scene, &walker, WALK_SHAPES, features)) {
     }
+    return walker;
+}
+
+/* After a round's last step. True if the walk leaves the shape; one that goes on is queued. */
+DEVICE bool end_round_of_walk(const Wave *wave, Walker *walker, uint32_t features)
+{
+    if (walker->outcome == STAYS_INSIDE) {
+        continue_random_walk(wave, &walker->path, walker->walk, features);
+    }
+    return walker->outcome == LEAVES_SHAPE;
+}
+
+/* Queues a camera path's walk for what comes next: its exit, or the next round. */
+DEVICE void queue_walker(const Wave *wave, uint32_t slot, Walker *walker, uint32_t features)
+{
+    if (end_round_of_walk(wave, walker, features)) {
+        store_path(&wave->paths, slot, &walker->path, features);
+        store_hit(&wave->hits, slot, walker->hit, features);
+        queue_for_shading(wave, slot, SHADE_WALK_EXIT);
+    }
+}
+
+/* For each path of SHADE_SUBSURFACE: the plain form of src/device/cuda/shade_subsurface.cu. */
+DEVICE void shade_subsurface(const Wave *wave, uint32_t i, uint32_t features)
+{
+    uint32_t slot = wave->sorted[SHADE_SUBSURFACE][i];
+    Walker walker = walk_inside(wave, slot, load_path(&wave->paths, slot, features), features);
+    queue_walker(wave, slot, &walker, features);
 }

@@ -93,7 +93,8 @@ typedef struct {
     bool transmits_diffusely;
     bool has_subsurface;
     bool may_be_smooth_solid;
-    float interior_ior; /* 0 unless it refracts */
+    bool is_anisotropic; /* so it needs the shape's tangents */
+    float interior_ior;  /* 0 unless it refracts */
     int32_t priority;
 } MaterialTraits;
 

@@ -97,14 +97,15 @@ DEVICE void pass_photon(const Wave *wave, Path *path, const SurfaceInteraction *
 }
 
 /* A photon that leaves a walk is not stored there, since it is on its way out. */
-DEVICE void walk_photon(const Wave *wave, uint32_t slot, Path *path, uint32_t features)
+DEVICE void walk_photon(const Wave *wave, uint32_t slot, const Path *path, uint32_t features)
 {
-    Hit hit;
-    if (walk_inside(wave, slot, path, &hit, features & ~(FEATURE_TRANSIENT | FEATURE_LAYERS))) {
+    uint32_t walk_features = features & ~(FEATURE_TRANSIENT | FEATURE_LAYERS);
+    Walker walker = walk_inside(wave, slot, *path, walk_features);
+    if (end_round_of_walk(wave, &walker, walk_features)) {
         SurfaceInteraction interaction;
-        interaction_at_exit(&interaction, wave, path, hit, features);
-        set_photon_history(path, PHOTON_SCATTERED);
-        bounce_photon(wave, path, &interaction);
+        interaction_at_exit(&interaction, wave, &walker.path, walker.hit, features);
+        set_photon_history(&walker.path, PHOTON_SCATTERED);
+        bounce_photon(wave, &walker.path, &interaction);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "src/compile/shading/materials.h"
 
+#include "kernels/material/parts.h"
 #include "src/compile/shading/parameters.h"
 
 #define DEFAULT_IOR 1.5f
@@ -34,6 +35,7 @@ static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mi
     both.shade_kinds = a.shade_kinds | b.shade_kinds;
     both.is_cut_out = a.is_cut_out || b.is_cut_out;
     both.is_textured = a.is_textured || b.is_textured;
+    both.is_anisotropic = a.is_anisotropic || b.is_anisotropic;
     both.passes_shadow_rays = a.passes_shadow_rays || b.passes_shadow_rays;
     both.transmits_diffusely = a.transmits_diffusely || b.transmits_diffusely;
     both.has_subsurface = a.has_subsurface || b.has_subsurface;
@@ -44,14 +46,14 @@ static MaterialTraits traits_of_mix(const Compiler *compiler, const Material *mi
     return both;
 }
 
-/* Anisotropy needs the shape's tangents, which only textured surfaces have. */
 static void add_extension_traits(MaterialTraits *traits, const MaterialExtensions *extensions)
 {
-    traits->is_textured =
-        are_extensions_textured(extensions) || extensions->anisotropy.value > 0.0f;
+    traits->is_textured = are_extensions_textured(extensions);
+    traits->is_anisotropic = extensions->anisotropy.value > 0.0f;
     traits->transmits_diffusely = extensions->diffuse_transmission.value > 0.0f;
     traits->has_subsurface = extensions->subsurface.value > 0.0f;
-    traits->shade_kinds |= traits->has_subsurface ? 1u << SHADE_SUBSURFACE : 0;
+    traits->shade_kinds |=
+        traits->has_subsurface ? 1u << SHADE_SUBSURFACE | 1u << SHADE_WALK_EXIT : 0;
 }
 
 static MaterialTraits traits_of_bsdf(const FlatScene *flat, const Material *material,
@@ -69,6 +71,7 @@ static MaterialTraits traits_of_bsdf(const FlatScene *flat, const Material *mate
     if (material->kind == MATERIAL_EXTENDED) {
         add_extension_traits(&traits, &flat->material_extensions.items[material->extensions]);
     }
+    traits.shade_kinds |= material->flags & MATERIAL_BY_PARTS ? parts_of(material) : 0;
     return traits;
 }
 
@@ -114,6 +117,29 @@ static bool needs_extensions(MaterialExtensions extensions)
     return memcmp(&plain, &extensions, offsetof(MaterialExtensions, thinnest_film)) != 0;
 }
 
+/* A texture multiplies its value. */
+static bool is_uniform(NumberInput input)
+{
+    return input.texture == NONE || input.value == 0.0f;
+}
+
+/* Choosing among several parts adds noise. That pays if glass disperses, since the other parts are
+ * then spared its noise, and if a thin film must be evaluated over both glass and a diffuse base.
+ */
+static bool is_shaded_by_parts(const Material *material, const MaterialExtensions *extensions)
+{
+    if (!is_uniform(material->metallic) || !is_uniform(extensions->transmission) ||
+        (material->flags & MATERIAL_SPECULAR_GLOSSINESS)) {
+        return false;
+    }
+    uint32_t parts = parts_of(material);
+    bool has_glass = parts >> SHADE_GLASS_PART & 1u;
+    bool has_filmed_base =
+        (parts >> SHADE_DIFFUSE_PART & 1u) && extensions->iridescence.value > 0.0f;
+    return is_one_part(parts) ||
+           (has_glass && (extensions->dispersion.value > 0.0f || has_filmed_base));
+}
+
 /* Metal and glass that have an extension become the principled material that equals them. */
 static void add_lobes(FlatScene *flat, Material *material, MaterialExtensions extensions,
                       bool is_thin)
@@ -136,6 +162,9 @@ static void add_lobes(FlatScene *flat, Material *material, MaterialExtensions ex
     material->transmission = extensions.transmission.value;
     material->clearcoat = extensions.clearcoat.value;
     material->clearcoat_roughness = extensions.clearcoat_roughness.value;
+    if (material->kind == MATERIAL_EXTENDED && is_shaded_by_parts(material, &extensions)) {
+        material->flags |= MATERIAL_BY_PARTS;
+    }
 }
 
 static void read_bsdf(Compiler *compiler, const Node *node, Material *material)

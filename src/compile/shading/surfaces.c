@@ -230,7 +230,8 @@ static Surface bind_material(Compiler *compiler, const Binding *binding)
         (surface.flags & SURFACE_TINTED)) {
         surface.flags |= SURFACE_TEXTURED;
     }
-    if ((surface.flags & SURFACE_TEXTURED) || (compiler->scene->film.aovs & AOV_ANY_CENTER)) {
+    if ((surface.flags & SURFACE_TEXTURED) || traits->is_anisotropic ||
+        (compiler->scene->film.aovs & AOV_ANY_CENTER)) {
         surface.shape_space = add_object_space(compiler->flat, binding->shape);
     }
     return surface;

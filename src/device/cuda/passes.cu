@@ -30,7 +30,9 @@ void cuda_run_pass(Device *device, Pass pass, const Wave *wave)
     } else if (pass == PASS_SPLAT) {
         cuda_splat(device, wave);
     } else {
-        launch_resident(device, choose_kernel(pass, wave->scene.features), PASS_THREADS, wave);
+        uint32_t features = wave->scene.features;
+        features |= pass == PASS_SHADE_SUBSURFACE ? wave->scene.trace_features : 0;
+        launch_resident(device, choose_kernel(pass, features), PASS_THREADS, wave);
     }
 }
 

@@ -73,14 +73,15 @@ constexpr uint32_t USUAL =
         return first_variant_with(variants, features & UNEXTENDED);                     \
     }
 
-#define DEFINE_EXTENDED_PASS(name, size, work)                       \
-    DEFINE_KERNEL(name, size, work)                                  \
-    Kernel cuda_kernel_##name(uint32_t features)                     \
-    {                                                                \
-        static const Variant variants[] = {                          \
-            {USUAL | EXTENSIONS, name##_kernel<USUAL | EXTENSIONS>}, \
-            {FEATURE_ALL, name##_kernel<FEATURE_ALL>}};              \
-        return first_variant_with(variants, features);               \
+#define DEFINE_EXTENDED_PASS(name, size, work)                                     \
+    DEFINE_KERNEL(name, size, work)                                                \
+    Kernel cuda_kernel_##name(uint32_t features)                                   \
+    {                                                                              \
+        static const Variant variants[] = {                                        \
+            {PLAIN_SOLIDS | EXTENSIONS, name##_kernel<PLAIN_SOLIDS | EXTENSIONS>}, \
+            {USUAL | EXTENSIONS, name##_kernel<USUAL | EXTENSIONS>},               \
+            {FEATURE_ALL, name##_kernel<FEATURE_ALL>}};                            \
+        return first_variant_with(variants, features);                             \
     }
 
 /* One variant, with every feature, for passes that few scenes need. */

@@ -1,7 +1,7 @@
 /* Queues paths by kind on a card. Atomics on the queues' lengths would dominate the pass, so a
  * block counts its paths in shared memory and adds to each length once. */
 #include "kernels/wavefront/sort.h"
-#include "src/device/cuda/cuda.cuh"
+#include "src/device/cuda/passes.cuh"
 #include "src/device/cuda/warp.cuh"
 
 constexpr uint32_t SORT_THREADS = 512;
@@ -31,6 +31,7 @@ DEVICE void claim_places(Counter *queue_length, uint32_t *counts, uint32_t *firs
     }
 }
 
+template <uint32_t variant>
 static __global__ void __launch_bounds__(SORT_THREADS, 2)
     sort_kernel(const __grid_constant__ Wave wave)
 {
@@ -45,11 +46,11 @@ static __global__ void __launch_bounds__(SORT_THREADS, 2)
     __syncthreads();
     for (uint32_t first = blockIdx.x * blockDim.x; first < paths; first += gridDim.x * blockDim.x) {
         uint32_t slot = first + thread;
-        PathClass path = {SHADE_MISS, false};
+        PathClass path = plain_class(SHADE_MISS);
         uint32_t group = 0;
         uint32_t rank = 0;
         if (slot < paths) {
-            path = classify_path(&wave, slot, wave.scene.features);
+            path = queue_of_path(&wave, slot, variant & wave.scene.features);
             group = path.kind * GROUPS + (path.is_textured ? TEXTURED : PLAIN);
             rank = count_among(counts, group);
         }
@@ -67,5 +68,7 @@ static __global__ void __launch_bounds__(SORT_THREADS, 2)
 
 void cuda_sort_paths(Device *device, const Wave *wave)
 {
-    launch_resident(device, sort_kernel, SORT_THREADS, wave);
+    Kernel kernel =
+        wave->scene.features & EXTENSIONS ? sort_kernel<FEATURE_ALL> : sort_kernel<UNEXTENDED>;
+    launch_resident(device, kernel, SORT_THREADS, wave);
 }

@@ -1,0 +1,7 @@
+/* The path tracer's pass for where subsurface walks leave their shapes. */
+#define BSDF_KINDS(X)
+
+#include "kernels/integrators/path_tracer.h"
+#include "src/device/cpu/passes.h"
+
+WALK_EXIT_PASS(DEFINE_PASS)

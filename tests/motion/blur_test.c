@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "src/base/memory.h"
 #include "tests/motion/puppet.h"
@@ -102,12 +103,12 @@ Test(blur, several_turns_are_followed_however_they_are_written)
         "rotate = [0, 0, (200 + 360 * 2 * t) % 360]",
         "quaternion = [0, 0, sin(8 * pi * t), cos(8 * pi * t)]",
         "translate = [cos(16 * pi * t) - 1, sin(16 * pi * t), 0]",
-        "let c = cos(7 * t); let s = sin(7 * t)\n"
         "matrix = [c, -s, 0, 0.5 - 0.5 * c,  s, c, 0, -0.5 * s,  0, 0, 1, 0,  0, 0, 0, 1]",
     };
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         char *body = format_text(
-            EMITTERS "group { quad { translate = [1.2, 0, 0]; scale = 0.5; emission = 1 }\n%s }",
+            EMITTERS "let c = cos(7 * t); let s = sin(7 * t)\n"
+                     "group { quad { translate = [1.2, 0, 0]; scale = 0.5; emission = 1 }\n%s }",
             turns[i]);
         expect_mean_of_some_stills(body, 127, 0.05);
         release(body);
@@ -170,21 +171,29 @@ Test(blur, a_files_nodes_morphs_skins_and_lights_follow_its_time)
                           0.03);
 }
 
-Test(blur, a_long_stretch_of_a_files_animation_gets_more_poses)
+static uint32_t count_pose_segments(const char *shapes)
 {
     Compiled compiled;
-    write_puppet();
-    char *text = format_text("camera { shutter = 1 }\nsun { }\n"
-                             "mesh { file = \"%s\"; time = 0.2 * (time - 1) }",
-                             scratch_path("puppet.gltf"));
+    char *text = format_text("camera { shutter = 1 }\nsun { }\nlet t = time - 1\n%s", shapes);
     compile_on_cpu(&compiled, text);
     uint32_t most = 0;
     for (size_t i = 0; i < compiled.scene.motion->movements.count; i++) {
         most = max_word(most, compiled.scene.motion->movements.items[i].shape_segments);
     }
-    cr_expect_eq(most, 16);
     compiled_free(&compiled);
     release(text);
+    return most;
+}
+
+Test(blur, a_mesh_has_as_many_poses_as_its_own_motion_needs)
+{
+#define BOUNCING "box { translate = abs(t - 0.3) }\n"
+    write_puppet();
+    cr_assert_eq(chdir(scratch_folder()), 0);
+    cr_expect_eq(count_pose_segments("mesh { file = \"puppet.gltf\"; time = 0.2 * t }"), 16);
+    cr_expect_eq(count_pose_segments(BOUNCING "mesh { file = \"puppet.gltf\"; time = t / 24 }"), 8);
+    cr_expect_eq(count_pose_segments(BOUNCING "points { positions = [[t, 0, 0]] }"), 8);
+    cr_expect_eq(count_pose_segments("points { positions = [[sin(6 * t), 0, 0]] }"), 64);
 }
 
 Test(blur, only_what_moves_is_traced_apart_and_a_camera_costs_no_feature)

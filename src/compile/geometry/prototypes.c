@@ -158,7 +158,7 @@ static void add_item(PrototypeBuilder *builder, Prototype *prototype, GraphItem 
 /* Every sphere is the unit one, so that all stretched spheres share a geometry. */
 Transform innermost_transform(const Node *node, const ModelSource *source)
 {
-    if (node_type(node) == NODE_SPHERE) {
+    if (!source) {
         return sphere_from_unit(node);
     }
     Asset *asset = source->at_rest;

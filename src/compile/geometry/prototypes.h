@@ -34,7 +34,8 @@ typedef ARRAY(Prototype) Prototypes;
 bool build_prototypes(Compiler *compiler, NodeContents wanted, Prototypes *prototypes,
                       double *placement_count);
 
-/* What is applied to a sphere, or to a model that has `fit`, before its own transform. */
+/* What is applied to a sphere, or to a model that has `fit`, before its own transform. A sphere has
+ * no source. */
 Transform innermost_transform(const Node *node, const ModelSource *source);
 
 /* Whether it moves or deforms while the shutter is open, and so must be an instance of its own. */

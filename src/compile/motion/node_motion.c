@@ -3,6 +3,7 @@
 #include "src/compile/geometry/prototypes.h"
 #include "src/compile/models/model_pose.h"
 #include "src/compile/references.h"
+#include "src/description/timeline/refine.h"
 
 /* Past the fewest, a model has only as many poses as have this many vertices in all. */
 enum { FEWEST_POSE_SEGMENTS = 8, MOST_POSE_SEGMENTS = 128, SPARE_POSED_VERTICES = 1 << 20 };
@@ -176,6 +177,21 @@ static double seconds_in_shutter(const Timeline *timeline, const NodeKeys *movin
     return seconds;
 }
 
+/* It is 0 without blur. Inline vertices are known only at the scene's keys. */
+static uint32_t count_pose_segments(const Timeline *timeline, const NodeKeys *moving, uint32_t most)
+{
+    double for_vertices = segments_for_property(timeline, moving, PROP_POSITIONS);
+    double wanted = node_is_set(moving->nodes[0], PROP_FILE)
+                        ? fmax(POSES_PER_SECOND * seconds_in_shutter(timeline, moving),
+                               segments_for_property(timeline, moving, PROP_TIME))
+                        : fmin(for_vertices, timeline->segments);
+    uint32_t segments = min_word(timeline->segments, FEWEST_POSE_SEGMENTS);
+    while (segments < fmin(wanted, most)) {
+        segments *= 2;
+    }
+    return segments;
+}
+
 /* A file can be posed between the scene's keys too, and is if much of its animation passes, or its
  * nodes turn fast. */
 static const ModelKeys *make_model_keys(Compiler *compiler, const NodeKeys *moving)
@@ -183,11 +199,7 @@ static const ModelKeys *make_model_keys(Compiler *compiler, const NodeKeys *movi
     uint32_t most = affordable_segments(source_of_node(compiler, moving->nodes[0]));
     ModelKeys *model = arena_allocate(&compiler->arena, sizeof *model);
     model->timeline = *description_timeline(compiler->description);
-    double wanted = POSES_PER_SECOND * seconds_in_shutter(&model->timeline, moving);
-    while (model->timeline.segments < fmin(wanted, most)) {
-        model->timeline.segments *= 2;
-    }
-    model->timeline.segments = min_word(model->timeline.segments, most);
+    model->timeline.segments = count_pose_segments(&model->timeline, moving, most);
     bool changes = pose_keys(compiler, moving, model);
     while (changes && model->timeline.segments < most && turns_too_fast(compiler, model)) {
         model->timeline.segments *= 2;

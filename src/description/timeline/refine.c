@@ -111,3 +111,15 @@ Refinement judge_keys(const Snapshots *snapshots)
     array_free(&track.rows);
     return refinement;
 }
+
+double segments_for_property(const Timeline *timeline, const NodeKeys *keys, Property property)
+{
+    if (timeline->segments == 0 || !is_movable(node_type(keys->nodes[0]), property)) {
+        return 0;
+    }
+    Track track = {.segments = timeline->segments};
+    Refinement refinement = {0};
+    judge_property(timeline, keys, property, &track, &refinement);
+    array_free(&track.rows);
+    return refinement.factor * timeline->segments;
+}

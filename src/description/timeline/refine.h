@@ -10,3 +10,6 @@ typedef struct {
 
 /* The snapshots must have blur, and have been matched. */
 Refinement judge_keys(const Snapshots *snapshots);
+
+/* About how many segments one property needs, which may be fewer than the timeline has. */
+double segments_for_property(const Timeline *timeline, const NodeKeys *keys, Property property);

@@ -19,9 +19,9 @@ DEVICE bool has_extensions(ShadeKind kind, uint32_t features)
 
 DEVICE bool is_thin(const Material *material, ShadeKind kind, uint32_t features)
 {
+    bool may_be_thin = kind == SHADE_GLASS || has_extensions(kind, features);
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
-    return (kind == SHADE_GLASS || has_extensions(kind, features)) &&
-           (material->flags & MATERIAL_THIN);
+    return may_be_thin && (material->flags & MATERIAL_THIN);
 }
 
 /* Refraction scales radiance by 1 / eta^2, and leaving a solid undoes the scaling of entering it.

@@ -28,8 +28,6 @@ typedef struct {
     bool traces_levels_apart; /* see src/render/level_order.h */
     uint32_t max_exit_code;
     uint32_t max_exit_lookups; /* with the above, how hard to look for large exit boxes */
-    bool builds_to_suit_paths; /* or else always builds the finest grids, which takes it little time
-                                */
     double
         visits_per_opened_primitive; /* that each path must save, for a primitive's build to pay */
     double paths_per_second;         /* roughly, in a scene of ordinary difficulty */

@@ -47,7 +47,7 @@ static Resident make_geometry(const DeviceScene *loaded, const Recipe *recipe)
         .colors = upload_array(device, &baked->colors),
     };
     double share = (double)baked->primitives.count / loaded->grids.items;
-    Effort effort = grid_effort(&loaded->grids, device, share * recipe->paths);
+    Effort effort = grid_effort(&loaded->grids, share * recipe->paths);
     if (recipe->geometry != WORLD_INSTANCE) {
         effort.spare_cells = spare_cells_when_placed(loaded->grids.placed_items);
     }
@@ -65,14 +65,12 @@ static Resident make_top_level(const DeviceScene *loaded, const Recipe *recipe)
     Resident top_level = {.buffer = upload_array(loaded->device, &scene->instances)};
     if (scene->features & FEATURE_INSTANCES) {
         InstancedScene instanced = {scene, top_level.buffer, loaded->grids.geometries.items,
-                                    recipe->paths,
-                                    grid_effort(&loaded->grids, loaded->device, recipe->paths)};
+                                    recipe->paths, grid_effort(&loaded->grids, recipe->paths)};
         top_level.instance_grids = build_instance_grids(loaded->device, &instanced);
     }
     if (scene->motion->movements.count > 0) {
-        top_level.movement_grids =
-            build_movement_grids(loaded->device, scene, recipe->paths,
-                                 grid_effort(&loaded->grids, loaded->device, recipe->paths));
+        top_level.movement_grids = build_movement_grids(loaded->device, scene, recipe->paths,
+                                                        grid_effort(&loaded->grids, recipe->paths));
     }
     return top_level;
 }
@@ -177,13 +175,12 @@ static Recipe geometry_recipe(const Device *device, const Scene *scene, uint32_t
             use->sweep == SWEEP_TO_NEXT ? scene->geometries.items[geometry + 1]->key : 0;
         key = hash_bytes(baked->key, &next, sizeof next);
     }
-    return (Recipe){
-        .make = make_geometry,
-        .key = key,
-        .source = scene,
-        .bytes = sizeof *baked,
-        .geometry = geometry,
-        .paths = device_tuning(device).builds_to_suit_paths ? paths_of_scene(device, scene) : 0};
+    return (Recipe){.make = make_geometry,
+                    .key = key,
+                    .source = scene,
+                    .bytes = sizeof *baked,
+                    .geometry = geometry,
+                    .paths = paths_of_scene(device, scene)};
 }
 
 static Recipe single_recipe(const Device *device, const Scene *scene, Slot slot)

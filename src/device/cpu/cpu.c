@@ -120,7 +120,6 @@ void cpu_open(Device *device, int threads)
         .most_growth = 1,
         .max_exit_code = 2,
         .max_exit_lookups = 16,
-        .builds_to_suit_paths = true,
         .paths_per_second = 2e5 * threads,
         .visits_per_opened_primitive = 1.5,
     };

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "kernels/grid/grid.h"
+
 /* The shares of a build's bytes that one cell and one reference of a level stand for. They allow
  * for the scratch arrays, and for the levels above. */
 enum { BYTES_PER_CELL = 128, BYTES_PER_REFERENCE = 64 };
@@ -26,7 +28,7 @@ double top_cell_count(Budget budget, double items)
     return fmax(fmin(items, most_cached), fmax(budget.effort.spare_cells, least_per_item) * items);
 }
 
-/* Past ten million items or so, the grid is made coarser to leave room on the card. On a CPU, a
+/* Past ten million items or so, the grid is made coarser to leave room on the card. A
  * cell for every four paths keeps the build to a fraction of the render. */
 double cell_budget(Budget budget)
 {
@@ -43,4 +45,20 @@ double reference_budget(Budget budget, uint32_t depth, double references, double
     double mean_list = fmax(references / fmax(cells, 1), 1);
     double worthwhile = 3 * budget.items + 4 * sqrt(mean_list) * budget.effort.paths;
     return fmin(depth > 2 ? most / (depth - 1) : most, worthwhile);
+}
+
+/* One thread grows each box, by looking at every cell that it sweeps. On a card the largest box
+ * therefore sets the step's time, however small the grid is: milliseconds, at the largest code. */
+uint32_t exit_code_budget(Budget budget, uint32_t most)
+{
+    const uint32_t least = 2;
+    const double paths_per_lookup = 250;
+    uint32_t code = most;
+    for (; code > least; code--) {
+        double cells_across = 2 * (double)(exit_distance(code, 0) / LATTICE_UNIT) - 1;
+        if (paths_per_lookup * pow(cells_across, 3) <= budget.effort.paths) {
+            break;
+        }
+    }
+    return code;
 }

@@ -1,11 +1,11 @@
-/* How much work each level of a build may take. It is bounded by the number of items, and on a CPU
- * also by the work that the grids are to serve. */
+/* How much work each level of a build may take. It is bounded by the number of items, and by
+ * the work that the grids are to serve. */
 #pragma once
 
 #include <stdint.h>
 
 typedef struct {
-    double paths;       /* that the grids will serve; infinite for the finest */
+    double paths;       /* that the grids will serve */
     double spare_cells; /* at the top, for each item, that the cache has room for */
     double bytes;       /* that the build may hold at its peak; at least LEAST_BYTES_PER_ITEM */
 } Effort;
@@ -30,3 +30,6 @@ double cell_budget(Budget budget);
 
 /* For a level at this depth that would have this many references and cells. */
 double reference_budget(Budget budget, uint32_t depth, double references, double cells);
+
+/* How far exit boxes may grow, up to the device's `most`. */
+uint32_t exit_code_budget(Budget budget, uint32_t most);

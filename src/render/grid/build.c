@@ -261,7 +261,7 @@ static uint32_t grow_exit_boxes(Builder *builder)
     GridBuild *build = &builder->build;
     uint32_t longest_list = 0;
     build->longest_list = device_upload(device, &longest_list, sizeof longest_list);
-    build->max_exit_code = device_tuning(device).max_exit_code;
+    build->max_exit_code = exit_code_budget(builder->budget, device_tuning(device).max_exit_code);
     build->max_exit_lookups = device_tuning(device).max_exit_lookups;
     build->finished_cells = device_allocate(device, build->first_cell * sizeof(Cell));
     device_run_step(device, STEP_GROW_EXIT_BOXES, build, build->first_cell);

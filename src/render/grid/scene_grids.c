@@ -4,16 +4,17 @@
 
 double paths_of_scene(const Device *device, const Scene *scene)
 {
-    double each_sample = (double)film_pixel_count(&scene->film) + (double)scene->photons.count;
+    double films = fmax((double)scene->views.count / film_view_count(&scene->film), 1);
+    double each_sample =
+        films * ((double)film_pixel_count(&scene->film) + (double)scene->photons.count);
     double all = each_sample * scene->film.samples;
     double in_time = scene->time_limit * device_tuning(device).paths_per_second;
     return scene->time_limit > 0 ? fmin(all, fmax(in_time, each_sample)) : all;
 }
 
-Effort grid_effort(const SceneGrids *grids, const Device *device, double paths)
+Effort grid_effort(const SceneGrids *grids, double paths)
 {
-    return (Effort){device_tuning(device).builds_to_suit_paths ? paths : (double)INFINITY,
-                    spare_cells_in_scene(grids->items), (double)INFINITY};
+    return (Effort){paths, spare_cells_in_scene(grids->items), (double)INFINITY};
 }
 
 void scene_grids_begin(SceneGrids *grids, const Scene *scene)

@@ -21,7 +21,7 @@ typedef struct {
 double paths_of_scene(const Device *device, const Scene *scene);
 
 /* For a build that serves this many of those paths. */
-Effort grid_effort(const SceneGrids *grids, const Device *device, double paths);
+Effort grid_effort(const SceneGrids *grids, double paths);
 
 void scene_grids_begin(SceneGrids *grids, const Scene *scene);
 

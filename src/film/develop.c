@@ -56,18 +56,43 @@ static void copy_developed_row(const Film *film, const Channel *channel, uint32_
     }
 }
 
+/* It is inlined, so that what a caller holds constant folds away. */
+DEVICE void develop_row(const Undeveloped *film, ChannelSource source, int component, uint32_t y,
+                        double largest, float *restrict values)
+{
+    for (uint32_t x = 0; x < film->window.width; x++) {
+        WindowPixel pixel = {0, x, y};
+        values[x] = saturate_to(developed_value(film, source, component, pixel), largest);
+    }
+}
+
+/* Nearly every image is colour and alpha alone, from a film without catchers or tallies. */
+static void develop_plain_row(Undeveloped film, const Channel *channel, uint32_t y, double largest,
+                              float *values)
+{
+    film.planes.catcher = NULL;
+    film.planes.catcher_squares = NULL;
+    film.planes.tallies = NULL;
+    film.denoised_darkness = NULL;
+    if (channel->source == CHANNEL_FROM_IMAGE) {
+        develop_row(&film, CHANNEL_FROM_IMAGE, channel->component, y, largest, values);
+    } else {
+        develop_row(&film, CHANNEL_FROM_COVERAGE, 0, y, largest, values);
+    }
+}
+
 void film_develop_row(const Film *film, const Channel *channel, uint32_t y, float *values)
 {
     double largest = channel->is_half ? LARGEST_HALF : (double)FLT_MAX;
+    bool is_rgba =
+        channel->source == CHANNEL_FROM_IMAGE || channel->source == CHANNEL_FROM_COVERAGE;
     if (film->developed) {
         copy_developed_row(film, channel, y, largest, values);
-        return;
-    }
-    Undeveloped sums = undeveloped(film);
-    for (uint32_t x = 0; x < sums.window.width; x++) {
-        WindowPixel pixel = {0, x, y};
-        values[x] = saturate_to(developed_value(&sums, channel->source, channel->component, pixel),
-                                largest);
+    } else if (is_rgba && !film->catcher && !film->tallies) {
+        develop_plain_row(undeveloped(film), channel, y, largest, values);
+    } else {
+        Undeveloped sums = undeveloped(film);
+        develop_row(&sums, channel->source, channel->component, y, largest, values);
     }
 }
 

@@ -104,7 +104,13 @@ Film film_create(const FilmSettings *settings)
 {
     size_t pixels = film_pixel_count(settings);
     ItemCounts counts = items_in_a_pixel(settings);
-    return (Film){.settings = *settings, FILM_PLANES(AS_NEW_PLANE)};
+    Film film = {.settings = *settings, FILM_PLANES(AS_NEW_PLANE)};
+    /* One thread fills them from the device, and would spend most of that time in page faults. */
+    FilmBuffers buffers = film_buffers(&film);
+    for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
+        ask_for_huge_pages(buffers.items[i].data, buffers.items[i].bytes);
+    }
+    return film;
 }
 
 #define AS_VIEWS_PLANE(Type, name) part.name = film->name ? film->name + first * counts.name : NULL;

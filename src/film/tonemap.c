@@ -51,7 +51,7 @@ static void fill_srgb_table(SrgbTable *table)
     }
 }
 
-static uint8_t srgb_byte(const SrgbTable *table, double linear)
+static inline uint8_t srgb_byte(const SrgbTable *table, double linear)
 {
     double clipped = clamp_double(linear, 0, 1);
     uint8_t level = table->first_levels[(int)(clipped * SRGB_BUCKETS)];

@@ -74,8 +74,7 @@ CudaPresence cuda_find_cards(int *count, Error *error);
 bool cuda_open(Device *device, int index, Error *error);
 void cuda_describe(int index, DeviceInfo *info);
 
-/* For card_buffer.h. The first two give NULL, or what went wrong. */
-const char *cuda_allocate_unowned(int card, size_t bytes, void **memory);
+/* For card_buffer.h. Reading gives NULL, or what went wrong. */
 const char *cuda_read_unowned(int card, void *target, const void *source, size_t bytes);
 void cuda_release_unowned(int card, void *memory);
 

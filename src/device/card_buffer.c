@@ -4,17 +4,16 @@
 
 #ifndef HAVE_CUDA
 /* Without CUDA no device is a card, so no buffer is ever asked for. */
-#define cuda_allocate_unowned(card, bytes, memory) "this program was built without CUDA"
 #define cuda_read_unowned(card, target, source, bytes) ((void)(target), (void)(source), "no card")
 #define cuda_release_unowned(card, memory)
 #endif
 
-bool card_buffer_allocate(CardBuffer *buffer, int card, size_t bytes, Error *error)
+bool card_buffer_allocate(CardBuffer *buffer, Device *device, size_t bytes, Error *error)
 {
-    *buffer = (CardBuffer){.card = card};
-    const char *fault = cuda_allocate_unowned(card, bytes, &buffer->data);
-    return !fault || fail(error, STATUS_MACHINE, "cannot keep %.1f GB of pixels on cuda:%d: %s",
-                          1e-9 * (double)bytes, card, fault);
+    *buffer = (CardBuffer){device->backend->allocate(device, bytes), device->card};
+    return device_finish(device, error) &&
+           (buffer->data || fail(error, STATUS_MACHINE, "%s has no room to keep %.1f GB of pixels",
+                                 device->name, 1e-9 * (double)bytes));
 }
 
 bool card_buffer_read(const CardBuffer *buffer, void *target, const void *source, size_t bytes,

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "src/base/error.h"
+#include "src/device/device.h"
 
 /* A zeroed one is empty. */
 typedef struct {
@@ -12,7 +12,8 @@ typedef struct {
     int card;
 } CardBuffer;
 
-bool card_buffer_allocate(CardBuffer *buffer, int card, size_t bytes, Error *error);
+/* The device must be a card. It does not count the bytes as its own. */
+bool card_buffer_allocate(CardBuffer *buffer, Device *device, size_t bytes, Error *error);
 
 /* Copies to the host from `source`, which lies in the buffer. */
 bool card_buffer_read(const CardBuffer *buffer, void *target, const void *source, size_t bytes,

@@ -29,21 +29,20 @@ float *result_layer(const Result *result, size_t layer)
     return result->pixels + floats_before(result, layer);
 }
 
-static bool begin_result(Result *result, const Frame *frame, int card, Error *error)
+/* `card` is NULL unless the pixels are to stay on one. */
+static bool begin_result(Result *result, const Frame *frame, Device *card, Error *error)
 {
     result->settings = frame->film;
     result->settings.views = 1;
     result->has_views = frame->has_views;
     result->view_count = frame->views.total;
     size_t floats = floats_before(result, SIZE_MAX);
-    bool is_on_card = card != NO_CARD;
-    if (is_on_card &&
-        !card_buffer_allocate(&result->on_card, card, floats * sizeof(float), error)) {
+    if (card && !card_buffer_allocate(&result->on_card, card, floats * sizeof(float), error)) {
         return false;
     }
     Heap *renderers_heap = runtime_set_heap(&result->heap);
     result->views = allocate(result->view_count, sizeof *result->views);
-    result->pixels = is_on_card ? result->on_card.data : allocate(floats, sizeof(float));
+    result->pixels = card ? result->on_card.data : allocate(floats, sizeof(float));
     runtime_set_heap(renderers_heap);
     return true;
 }
@@ -72,7 +71,8 @@ bool result_take_frame(Result *result, Frame *frame, const Request *request, Wor
                        Error *error)
 {
     double started = clock_seconds();
-    int card = request->keeps_on_card ? device_card(workspace->device) : NO_CARD;
+    bool stays = request->keeps_on_card && device_card(workspace->device) != NO_CARD;
+    Device *card = stays ? workspace->device : NULL;
     if ((frame->views.first == 0 && !begin_result(result, frame, card, error)) ||
         !develop_views(result, frame, workspace, error)) {
         return false;

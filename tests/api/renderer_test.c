@@ -13,7 +13,7 @@
     "camera { position = [0, 0, 4] } sphere { radius = 0.9 } " \
     "sun { direction = [-1, -1, -1] } environment { color = 0.25 }\n"
 #define PLAIN_SCENE "film { size = [12, 8]; samples = 4 }" STAGE
-#define LONG_SCENE "film { size = [12, 8]; samples = 64 }" STAGE
+#define LONG_SCENE "film { size = [12, 8]; samples = 128 }" STAGE
 
 static render_image *image_of(render_renderer *renderer, const char *text,
                               const render_options *options)
@@ -249,7 +249,7 @@ Test(renderer, a_cancelled_render_leaves_a_checkpoint_and_resumes)
 
     listener.stops = false;
     expect_ok(renderer, render_to_files(renderer, scene, NULL, &files));
-    cr_assert_eq(listener.samples_done, 64);
+    cr_assert_eq(listener.samples_done, 128);
     expect_success(run_render("a.scn"));
     cr_assert(scratch_files_equal("a.exr", "b.exr"));
     render_scene_free(scene);

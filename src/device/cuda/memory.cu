@@ -32,14 +32,15 @@ size_t cuda_free_bytes(Device *device)
     size_t free_bytes = 0;
     size_t total_bytes = 0;
     uint64_t pooled_bytes = 0;
+    uint64_t used_bytes = 0;
     cudaMemPool_t pool = card_of(device)->pool;
     CHECK(device, cudaMemGetInfo(&free_bytes, &total_bytes));
     if (pool) {
         CHECK(device,
               cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &pooled_bytes));
+        CHECK(device, cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used_bytes));
     }
-    return free_bytes +
-           (pooled_bytes > device->bytes_in_use ? pooled_bytes - device->bytes_in_use : 0);
+    return free_bytes + (pooled_bytes > used_bytes ? pooled_bytes - used_bytes : 0);
 }
 
 void *cuda_allocate(Device *device, size_t bytes)

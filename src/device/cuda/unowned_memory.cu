@@ -1,4 +1,5 @@
-/* A card's memory that belongs to no Device; see src/device/card_buffer.h. */
+/* A card's memory that belongs to no Device; see src/device/card_buffer.h. It comes from a
+ * Device's pool, which CUDA keeps for as long as any of it is in use. */
 #include <dlfcn.h>
 
 #include "src/device/cuda/cuda.cuh"
@@ -18,11 +19,6 @@ template <typename Call> static const char *on_card(int card, Call call)
     DRIVER_FUNCTION(driver, cuCtxSetCurrent)(outer);
     dlclose(driver);
     return result == cudaSuccess ? nullptr : cudaGetErrorString(result);
-}
-
-const char *cuda_allocate_unowned(int card, size_t bytes, void **memory)
-{
-    return on_card(card, [=] { return cudaMalloc(memory, bytes); });
 }
 
 const char *cuda_read_unowned(int card, void *target, const void *source, size_t bytes)

@@ -41,18 +41,8 @@ static Value blackbody(const BuiltinCall *call)
         reject_argument(call, 0, phrase("from %d to %d kelvin", COOLEST, HOTTEST).text);
     }
     spend_steps(call->evaluator, call->ast->span, STEPS_FOR_BLACKBODY);
-    double xyz[3] = {0};
-    for (int nm = FIRST_NANOMETRE; nm <= LAST_NANOMETRE; nm += NANOMETRE_STEP) {
-        add_spectral_light(xyz, nm, planck(nm, kelvin));
-    }
-    double rgb[3];
-    xyz_to_rec709(xyz, rgb);
-    /* Low temperatures lie outside the Rec. 709 gamut, so negative components are clamped. */
-    double r = fmax(0, rgb[0]);
-    double g = fmax(0, rgb[1]);
-    double b = fmax(0, rgb[2]);
-    double luminance = 0.2126 * r + 0.7152 * g + 0.0722 * b;
-    double color[] = {r / luminance, g / luminance, b / luminance};
+    double color[3];
+    planck_color(kelvin, color);
     return vector_value(call->evaluator, call->ast->span, color, 3);
 }
 

@@ -30,3 +30,25 @@ void xyz_to_rec709(const double xyz[3], double rgb[3])
     rgb[1] = -0.9692436 * xyz[0] + 1.8759675 * xyz[1] + 0.0415551 * xyz[2];
     rgb[2] = 0.0556301 * xyz[0] - 0.2039770 * xyz[1] + 1.0569715 * xyz[2];
 }
+
+double planck_color(double kelvin, double rgb[3])
+{
+    double xyz[3] = {0};
+    for (int nm = FIRST_NANOMETRE; nm <= LAST_NANOMETRE; nm += NANOMETRE_STEP) {
+        add_spectral_light(xyz, nm, planck(nm, kelvin));
+    }
+    if (!(xyz[1] > 1e-300)) {
+        rgb[0] = rgb[1] = rgb[2] = 1;
+        return 0;
+    }
+    xyz_to_rec709(xyz, rgb);
+    /* Low temperatures lie outside the Rec. 709 gamut, so negative components are clamped. */
+    for (int c = 0; c < 3; c++) {
+        rgb[c] = fmax(0, rgb[c]);
+    }
+    double luminance = 0.2126 * rgb[0] + 0.7152 * rgb[1] + 0.0722 * rgb[2];
+    for (int c = 0; c < 3; c++) {
+        rgb[c] /= luminance;
+    }
+    return xyz[1];
+}

@@ -12,3 +12,7 @@ double planck(double nanometres, double kelvin);
 
 /* Outside the gamut, a component is negative. */
 void xyz_to_rec709(const double xyz[3], double rgb[3]);
+
+/* The colour of a black body, with a luminance of 1. Returns the Y of the sum of `planck` over the
+ * wavelengths above, which is 0 for a body too cold to glow. */
+double planck_color(double kelvin, double rgb[3]);

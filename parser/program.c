@@ -22,6 +22,7 @@ static Unit *add_unit(Program *program, const Source *source)
 {
     Unit *unit = allocate(1, sizeof *unit);
     unit->source = source;
+    unit->index = (uint32_t)program->units.count;
     array_push(&program->units, unit);
     return unit;
 }
@@ -32,19 +33,27 @@ static ParseInput parse_input(Program *program, const Source *source, const Trac
 }
 
 /* Returns NULL if `source` is NULL. */
-static const Unit *parse_unit(Program *program, const Source *source, const Trace *trace)
+static Unit *parse_unit(Program *program, const Source *source, const Trace *trace)
 {
     if (!source) {
         return NULL;
     }
     Unit *unit = add_unit(program, source);
-    ParseInput input = parse_input(program, source, trace);
-    unit->root = parse_scene(&input, &unit->tree);
+    unit->front_end = source->kind == SOURCE_FILE ? front_end_for(source->name) : NULL;
+    if (!unit->front_end) {
+        ParseInput input = parse_input(program, source, trace);
+        unit->root = parse_scene(&input, &unit->tree);
+    }
     return unit;
 }
 
+static bool can_run(const Unit *unit)
+{
+    return unit->root || unit->front_end;
+}
+
 /* Each load_ function gives NULL, and leaves the cause in errno, if its text cannot be read. */
-static const Unit *load_stream(Program *program, FILE *stream, const char *path, const Trace *trace)
+static Unit *load_stream(Program *program, FILE *stream, const char *path, const Trace *trace)
 {
     return parse_unit(program, sources_read(&program->description->sources, stream, path), trace);
 }
@@ -56,7 +65,7 @@ static void close_stream(void *stream)
     errno = cause;
 }
 
-static const Unit *load_file(Program *program, const char *path, const Trace *trace)
+static Unit *load_file(Program *program, const char *path, const Trace *trace)
 {
     FILE *stream = fopen(path, "rbe");
     struct stat status;
@@ -65,14 +74,14 @@ static const Unit *load_file(Program *program, const char *path, const Trace *tr
     }
     Cleanup closing;
     cleanup_push(&closing, close_stream, stream);
-    const Unit *unit = NULL;
+    Unit *unit = NULL;
     if (fstat(fileno(stream), &status) == 0) {
         FileId id = {status.st_dev, status.st_ino};
         uint32_t index = 0;
         bool known = map_find(&program->unit_by_inode, &id, sizeof id, &index);
         unit = known ? program->units.items[index] : load_stream(program, stream, path, trace);
         if (unit) {
-            map_put(&program->unit_by_inode, &id, sizeof id, unit->source->index);
+            map_put(&program->unit_by_inode, &id, sizeof id, unit->index);
         }
     }
     cleanup_pop(&closing);
@@ -117,7 +126,7 @@ static bool add_definition(Program *program, const char *text, const JobParam *o
     return true;
 }
 
-static const Unit *load_part(Program *program, ScenePart part)
+static Unit *load_part(Program *program, ScenePart part)
 {
     if (part.text) {
         Sources *sources = &program->description->sources;
@@ -145,12 +154,12 @@ static bool add_part(Program *program, ScenePart part, bool is_whole_scene, Erro
             return fail(error, STATUS_BAD_SCENE, "%s", "");
         }
     }
-    const Unit *unit = load_part(program, part);
+    Unit *unit = load_part(program, part);
     if (!unit) {
         return fail_to_read(part.name, error);
     }
     array_push(&program->parts, (ProgramPart){.unit = unit});
-    return unit->root || fail(error, STATUS_BAD_SCENE, "%s", "");
+    return can_run(unit) || fail(error, STATUS_BAD_SCENE, "%s", "");
 }
 
 /* The scene is named after its first file or text. */
@@ -196,6 +205,7 @@ void program_free(Program *program)
 {
     for (size_t i = 0; i < program->units.count; i++) {
         array_free(&program->units.items[i]->tree);
+        translation_free(program->units.items[i]->translation);
         release(program->units.items[i]);
     }
     array_free(&program->units);
@@ -207,22 +217,22 @@ void program_free(Program *program)
     description_free(program->description);
 }
 
-const Unit *program_include(Program *program, const char *path, const Trace *trace)
+Unit *program_include(Program *program, const char *path, const Trace *trace)
 {
     uint32_t index = 0;
     if (map_find(&program->unit_by_path, path, strlen(path), &index)) {
         return program->units.items[index];
     }
-    const Unit *unit = load_file(program, path, trace);
+    Unit *unit = load_file(program, path, trace);
     if (!unit) {
         error_at(&program->description->diagnostics, (Place){trace->site, trace->outer},
                  "cannot read '%s': %s", path, read_failure(errno).text);
         return NULL;
     }
-    if (!unit->root) {
+    if (!can_run(unit)) {
         return NULL;
     }
-    map_put(&program->unit_by_path, path, strlen(path), unit->source->index);
+    map_put(&program->unit_by_path, path, strlen(path), unit->index);
     return unit;
 }
 

@@ -4,17 +4,21 @@
 #include "parser/document.h"
 #include "parser/syntax/ast.h"
 #include "src/description/description_layout.h"
+#include "src/import/scene/translation.h"
 
-/* A translation unit: one source, parsed. */
+/* A translation unit: one source, parsed. One in another renderer's format has no tree. */
 typedef struct {
     const Source *source;
+    uint32_t index; /* among the units */
     Tree tree;
-    const Ast *root; /* NULL if it has errors */
+    const Ast *root;          /* NULL if it has errors */
+    FrontEnd *front_end;      /* NULL for the scene language */
+    Translation *translation; /* NULL until the front end has run */
 } Unit;
 
 /* A ScenePart, parsed. One of the two is NULL. */
 typedef struct {
-    const Unit *unit;
+    Unit *unit;
     const Node *node;
 } ProgramPart;
 
@@ -33,7 +37,7 @@ typedef struct {
 typedef struct {
     Description *description; /* holds the sources, the diagnostics and the search for files */
     Symbols symbols;
-    ARRAY(Unit *) units; /* one for each source */
+    ARRAY(Unit *) units;
     ARRAY(ProgramPart) parts;
     ARRAY(Definition) definitions;
     Map unit_by_inode;
@@ -47,6 +51,6 @@ void program_free(Program *program);
 /* Each of these reports any failure, and then gives NULL. */
 
 /* `trace` starts with the include statement. */
-const Unit *program_include(Program *program, const char *path, const Trace *trace);
+Unit *program_include(Program *program, const char *path, const Trace *trace);
 
 const Ast *program_parse_definition(Program *program, const Definition *definition);

@@ -20,6 +20,7 @@ void evaluator_free(Evaluator *evaluator)
     scratch_free(&evaluator->scratch);
     array_free(&evaluator->bindings);
     array_free(&evaluator->param_values);
+    array_free(&evaluator->translations);
     array_free(&evaluator->text);
     array_free(&evaluator->printed_line);
     map_free(&evaluator->param_by_name);

@@ -4,7 +4,7 @@
  *   expression.c  everything that gives a value      call.c     functions
  *   operators.c   arithmetic and comparison          value.c    lists and strings
  *   nodes.c       nodes and their properties         params.c   `param` and -D
- *   textures.c    arithmetic on textures
+ *   textures.c    arithmetic on textures             foreign.c  other renderers' scenes
  *
  * The first error ends the evaluation with a longjmp. Nothing leaks, as all memory belongs to this
  * state, and so no function has a failure to pass on. */
@@ -54,7 +54,8 @@ struct Evaluator {
 
     ARRAY(Value) param_values; /* parallel to the description's params */
     Map param_by_name;
-    Text text; /* the buffer that value_text returns */
+    ARRAY(const Translation *) translations; /* those that have been placed */
+    Text text;                               /* the buffer that value_text returns */
     Text printed_line;
 
     uint32_t levels;
@@ -215,6 +216,12 @@ void set_property(Evaluator *evaluator, const Ast *statement);
 
 /* Adds a node, or a list of them, to the open group or else to the scene. */
 void place_value(Evaluator *evaluator, Span span, Value value);
+
+/* foreign.c */
+void run_foreign_scene(Evaluator *evaluator, Unit *unit);
+
+/* Lists the params of those scenes after the others, unless their names are there. */
+void list_foreign_params(Evaluator *evaluator);
 
 /* params.c */
 void declare_param(Evaluator *evaluator, const Ast *statement);

@@ -36,11 +36,15 @@ static void run_if(Evaluator *evaluator, const Ast *branch)
 }
 
 /* The file gets no scope for names, so that they stay visible after it. */
-static void run_file(Evaluator *evaluator, const Unit *unit)
+static void run_file(Evaluator *evaluator, Unit *unit)
 {
     FileScope file;
     builder_begin_file(&evaluator->builder, &file, unit->source);
-    run_statements(evaluator, unit->root);
+    if (unit->front_end) {
+        run_foreign_scene(evaluator, unit);
+    } else {
+        run_statements(evaluator, unit->root);
+    }
     builder_end_file(&evaluator->builder);
 }
 
@@ -56,6 +60,7 @@ void run_program(Evaluator *evaluator)
             run_file(evaluator, part.unit);
         }
     }
+    list_foreign_params(evaluator);
     stop_unless(evaluator, builder_finish_scene(&evaluator->builder));
 }
 
@@ -81,7 +86,7 @@ static void run_include(Evaluator *evaluator, const Ast *statement)
     const char *path = find_include(evaluator, name);
     Trace trace = {.outer = builder_place_of(&evaluator->builder, name->span).trace,
                    .site = name->span};
-    const Unit *unit = program_include(evaluator->program, path, &trace);
+    Unit *unit = program_include(evaluator->program, path, &trace);
     stop_unless(evaluator, unit);
     for (const FileScope *file = evaluator->builder.file; file->includer; file = file->includer) {
         if (file->source == unit->source) {

@@ -15,11 +15,13 @@ void description_clear(Description *description)
     array_free(&description->nodes);
     array_free(&description->files);
     array_free(&description->params);
+    array_free(&description->names);
     map_free(&description->diagnostics.warnings);
     *description = (Description){
         .sources = description->sources,
         .diagnostics = description->diagnostics,
         .search = description->search,
+        .keeps_names = description->keeps_names,
     };
 }
 

@@ -14,6 +14,7 @@ struct Description {
     Sources sources;
     Diagnostics diagnostics;
     FileSearch search;
+    bool keeps_names;
 
     /* A builder fills these for one frame. */
     Arena arena;
@@ -21,6 +22,7 @@ struct Description {
     const Node *singletons[SINGLETON_COUNT];
     ARRAY(const char *) files;
     ARRAY(Param) params;
+    ARRAY(NamedNode) names; /* what the scene calls its nodes, if it keeps those */
     bool reads_frame;
     Snapshots snapshots;
 };

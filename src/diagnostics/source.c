@@ -70,6 +70,16 @@ const Source *sources_read(Sources *sources, FILE *stream, const char *path)
                 : add_source(sources, SOURCE_STDIN, "<stdin>", text, length);
 }
 
+const Source *sources_adopt(Sources *sources, const char *path, char *text, size_t length)
+{
+    if (next_base(sources) + length > LIMIT_TEXT_BYTES) {
+        release(text);
+        errno = EFBIG;
+        return NULL;
+    }
+    return add_source(sources, SOURCE_FILE, path, text, length);
+}
+
 const Source *sources_add_text(Sources *sources, SourceKind kind, const char *name,
                                const char *text)
 {

@@ -35,6 +35,9 @@ typedef ARRAY(Source *) Sources;
  * errno, to EFBIG if the text is past the limit. */
 const Source *sources_read(Sources *sources, FILE *stream, const char *path);
 
+/* Takes over a file's terminated text, even if it fails, which it does likewise. */
+const Source *sources_adopt(Sources *sources, const char *path, char *text, size_t length);
+
 /* Copies text that comes from no file, as if it lay at the path `name`. Fails likewise. */
 const Source *sources_add_text(Sources *sources, SourceKind kind, const char *name,
                                const char *text);

@@ -23,6 +23,7 @@ DATA_FILES := $(call into,share/render/lib,examples/lib/*) \
               $(call into,share/man/man1,man/*.1) \
               $(call into,share/man/man3,man/*.3) \
               $(call into,share/man/man5,man/*.5) \
+              $(call into,share/man/man7,man/*.7) \
               man/bash/render.bash:share/bash-completion/completions/render \
               man/vim/ftdetect.vim:share/vim/vimfiles/ftdetect/scn.vim \
               $(BUILD)/scn.vim:share/vim/vimfiles/syntax/scn.vim

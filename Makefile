@@ -78,8 +78,8 @@ files_in = $(sort $(shell find $1 -name '$2'))
 NOT_IN_LIBRARY = src/cli/% src/package/% src/compile/shading/albedo_tables/% \
                  $(if $(ASSIMP),,src/import/assimp/%)
 SOURCES := $(filter-out $(NOT_IN_LIBRARY),$(call files_in,parser src,*.c))
-GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/syntax/*.y)) \
-             $(patsubst %.l,$(BUILD)/%.c,$(wildcard parser/syntax/*.l))
+GENERATED := $(patsubst %.y,$(BUILD)/%.c,$(call files_in,parser src,*.y)) \
+             $(patsubst %.l,$(BUILD)/%.c,$(call files_in,parser src,*.l))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o) $(BUILD)/albedo_tables.o
 TABLE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/compile/shading/albedo_tables/*.c))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/cli/*.c))

@@ -375,7 +375,7 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
         [PROP_ANISOTROPY] = {KIND_NUMBER, "above 0 it scatters forward, below 0 back", DEFAULT(0), BETWEEN(-1, 1)},
     }},
 
-    [NODE_IMAGE] = {"image", CLASS_TEXTURE, "a PNG, JPEG, WebP, TIFF, BMP, TGA, HDR or EXR file, or an array", .fields = {
+    [NODE_IMAGE] = {"image", CLASS_TEXTURE, "a PNG, JPEG, WebP, TIFF, BMP, TGA, HDR, PFM or EXR file, or an array", .fields = {
         [PROP_FILE] = {KIND_FILE, "the image to read", .unset = "none", .excludes = {PROP_PIXELS}},
         [PROP_PIXELS] = {KIND_PIXELS, "the image itself, top row first", .unset = "none"},
         [PROP_PROJECTION] = {KIND_CHOICE, "triplanar projects it along the object's axes, and needs no uvs",

@@ -28,6 +28,8 @@ static const Format formats[] = {
     {0, "MM", .read = tiff_read},
     {0, "BM", .read = bmp_read},
     {0, "#?", .read = radiance_read},
+    {0, "PF", .read = pfm_read},
+    {0, "Pf", .read = pfm_read},
     {0, "\x76\x2F\x31\x01", .read = exr_read},
     {0, "GIF8", .refusal = "a GIF image, which cannot be read; save it as a PNG"},
     {0, "DDS ", .refusal = "a DDS image, which cannot be read; save it as a PNG"},
@@ -50,7 +52,7 @@ static bool read_by_content(Texels *texels, const Contents *contents, Error *err
         }
     }
     return fail(error, STATUS_BAD_SCENE,
-                "%s: not a PNG, JPEG, WebP, TIFF, BMP, TGA, HDR or EXR image", path);
+                "%s: not a PNG, JPEG, WebP, TIFF, BMP, TGA, HDR, PFM or EXR image", path);
 }
 
 /* An infinite texel is most often a sun that overflowed a half float. It becomes the brightest

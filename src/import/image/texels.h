@@ -34,8 +34,8 @@ typedef struct Texels {
     struct Texels *views[TEXELS_VIEW_COUNT]; /* those that texels_view has made */
 } Texels;
 
-/* Reads PNG, JPEG, WebP, TIFF, BMP, TGA, Radiance HDR or EXR, whatever the file is called. Grey
- * fills all three colours. Floats come back finite and not negative. Safe to call from several
+/* Reads PNG, JPEG, WebP, TIFF, BMP, TGA, Radiance HDR, PFM or EXR, whatever the file is called.
+ * Grey fills all three colours. Floats come back finite and not negative. Safe to call from several
  * threads at once. */
 bool texels_read(Texels *texels, const char *path, Error *error);
 

@@ -13,6 +13,7 @@ bool tiff_read(Texels *texels, const Contents *contents, Error *error);
 bool bmp_read(Texels *texels, const Contents *contents, Error *error);
 bool tga_read(Texels *texels, const Contents *contents, Error *error);
 bool radiance_read(Texels *texels, const Contents *contents, Error *error);
+bool pfm_read(Texels *texels, const Contents *contents, Error *error);
 bool exr_read(Texels *texels, const Contents *contents, Error *error);
 
 /* TGA has no signature, so this tells whether the header makes sense. */

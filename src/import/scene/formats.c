@@ -1,12 +1,13 @@
 /* The other renderers' formats, by suffix. */
 #include "src/base/path.h"
+#include "src/import/scene/pbrt/pbrt.h"
 #include "src/import/scene/translation.h"
 
 static const struct {
     const char *suffix; /* ".gz" may follow */
     FrontEnd *front_end;
 } formats[] = {
-    {".scn", NULL},
+    {".pbrt", pbrt_import},
 };
 
 FrontEnd *front_end_for(const char *path)

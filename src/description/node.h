@@ -139,6 +139,7 @@ typedef enum {
     X(TIME, "time")                                 \
     X(ANIMATION, "animation")                       \
     X(VARIANT, "variant")                           \
+    X(SHAPE, "shape")                               \
     X(LIGHTS, "lights")                             \
     X(OF, "of")                                     \
     X(LOW, "low")                                   \

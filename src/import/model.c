@@ -19,7 +19,7 @@ typedef struct {
 /* Those that have nodes. The others are in mesh/mesh.c. */
 static const Format formats[] = {
     {".gltf", gltf_read},   {".glb", gltf_read},     {".fbx", fbx_read},
-    {".dae", collada_read}, {".3mf", three_mf_read},
+    {".dae", collada_read}, {".3mf", three_mf_read}, {".serialized", serialized_read},
 };
 
 const char *model_suffix(size_t index)

@@ -10,6 +10,9 @@ bool gltf_read(Model *model, const Contents *contents, Error *error);
 
 bool three_mf_read(Model *model, const Contents *contents, Error *error);
 
+/* Mitsuba's. Each shape that has faces is a placement, whose part is 1 + the shape's index. */
+bool serialized_read(Model *model, const Contents *contents, Error *error);
+
 /* These two need assimp. */
 bool fbx_read(Model *model, const Contents *contents, Error *error);
 bool collada_read(Model *model, const Contents *contents, Error *error);

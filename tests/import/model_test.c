@@ -18,7 +18,7 @@ Test(model, one_mesh_is_placed_once_as_it_is)
 Test(model, an_unknown_format_lists_the_known_ones)
 {
     expect_model_refusal(scratch_write("a.blend", "BLENDER"), STATUS_BAD_SCENE,
-                         ".gltf, .glb, .fbx, .dae or .3mf");
+                         ".gltf, .glb, .fbx, .dae, .3mf or .serialized");
 }
 
 Test(model, a_git_lfs_pointer_is_named_in_any_format)

@@ -18,13 +18,14 @@ uint64_t hash_pose_properties(const Node *node)
     bool has_animation = node_is_set(node, PROP_ANIMATION);
     const char *animation = node_string(node, PROP_ANIMATION);
     const char *variant = node_string(node, PROP_VARIANT);
+    uint64_t shape = node_is_set(node, PROP_SHAPE) ? (uint64_t)node_integer(node, PROP_SHAPE) + 1 : 0;
     if (!has_time && !has_animation && !variant) {
-        return 0;
+        return shape;
     }
     double numbers[] = {has_time, has_time ? node_number(node, PROP_TIME) : 0,
                         has_animation && !animation ? node_number(node, PROP_ANIMATION) : -1,
                         variant != NULL};
-    return hash_name(hash_name(hash_bytes(0, numbers, sizeof numbers), animation), variant);
+    return hash_name(hash_name(hash_bytes(shape, numbers, sizeof numbers), animation), variant);
 }
 
 static bool fail_to_find(Compiler *compiler, const Node *node, Property property, Text *choices)
@@ -106,6 +107,58 @@ static Asset *find_or_make_pose(Compiler *compiler, const Asset *file, RigPose p
     return asset;
 }
 
+static int compare_parts(const void *part, const void *placement)
+{
+    uint32_t wanted = *(const uint32_t *)part;
+    uint32_t found = ((const ModelPlacement *)placement)->part;
+    return (wanted > found) - (wanted < found);
+}
+
+static Asset *find_or_make_shape(Compiler *compiler, const Asset *file, ModelPlacement placement)
+{
+    uint64_t key = hash_bytes(file->key, &placement.part, sizeof placement.part);
+    uint64_t lookup = hash_bytes(key, &file->serial, sizeof file->serial);
+    Asset *asset = asset_find(compiler->cache, lookup);
+    if (asset) {
+        return asset;
+    }
+    Mesh mesh = file->model.meshes.items[placement.mesh];
+    mesh.pose_key = key;
+    placement.mesh = 0;
+    asset = asset_create(compiler->cache, ASSET_MODEL, file->path);
+    asset->model.is_pose = true;
+    array_push(&asset->model.meshes, mesh);
+    array_push(&asset->model.placements, placement);
+    asset->key = key;
+    asset->info = model_info_make(&asset->model);
+    asset_store(compiler->cache, lookup, asset);
+    return asset;
+}
+
+static bool choose_shape(Compiler *compiler, const Node *node, ModelSource *source)
+{
+    const Model *model = &source->at_rest->model;
+    const char *name = node_string(node, PROP_FILE);
+    uint32_t part = (uint32_t)node_integer(node, PROP_SHAPE) + 1;
+    if (model->shape_count == 0) {
+        return fail_at_property(compiler, node, PROP_SHAPE,
+                                "'shape' is only for a .serialized file, which %s is not", name);
+    }
+    if (part > model->shape_count) {
+        return fail_at_property(compiler, node, PROP_SHAPE,
+                                "%s has no shape %u; its shapes count from 0 to %u", name, part - 1,
+                                model->shape_count - 1);
+    }
+    const ModelPlacement *placement = bsearch(
+        &part, model->placements.items, model->placements.count, sizeof *placement, compare_parts);
+    if (!placement) {
+        return fail_at_property(compiler, node, PROP_SHAPE, "shape %u of %s has no faces", part - 1,
+                                name);
+    }
+    source->asset = find_or_make_shape(compiler, source->at_rest, *placement);
+    return true;
+}
+
 bool pose_model(Compiler *compiler, const Node *node, ModelSource *source)
 {
     static const Rig no_rig;
@@ -124,6 +177,9 @@ bool pose_model(Compiler *compiler, const Node *node, ModelSource *source)
     if (!rig && node_bool(node, PROP_LIGHTS)) {
         description_warning(compiler->description, node_property_place(node, PROP_LIGHTS),
                             "'lights' has no effect, since they are read only from glTF");
+    }
+    if (node_is_set(node, PROP_SHAPE)) {
+        return choose_shape(compiler, node, source);
     }
     if (pose.animation != MESH_NONE || pose.variant != MESH_NONE) {
         source->asset = find_or_make_pose(compiler, source->at_rest, pose);

@@ -1,8 +1,8 @@
-/* A mesh node's `time`, `animation` and `variant`.
+/* A mesh node's `time`, `animation`, `variant` and `shape`.
  *
  * A pose is an asset of its own, made from the rig in its file's asset, whose meshes, materials and
  * images it borrows. It is found only by way of that asset's serial, so it is never used once they
- * are gone. */
+ * are gone. One shape of a serialized file is such an asset too. */
 #pragma once
 
 #include "src/compile/compiler.h"

@@ -55,7 +55,7 @@ static bool find_root_part(Package *package)
 {
     uint32_t entry = 0;
     if (archive_find(package->archive, "_rels/.rels", &entry) &&
-        !read_part(package, entry, (XmlHandlers){read_relationship, NULL, package})) {
+        !read_part(package, entry, (XmlHandlers){.start = read_relationship, .reader = package})) {
         return false;
     }
     return package->parts.count > 0 ||
@@ -97,7 +97,7 @@ static bool read_models(Package *package)
     for (size_t i = 0; ok && i < package->parts.count; i++) {
         package->part = package->parts.items[i];
         ok = read_part(package, package->part,
-                       (XmlHandlers){read_element, end_object_element, package});
+                       (XmlHandlers){read_element, end_object_element, package, NULL});
     }
     return ok;
 }

@@ -1,4 +1,5 @@
-# The libraries of the 3MF reader. They are loaded on first use, so only the tests link one.
+# The libraries of the 3MF reader; expat also reads Mitsuba's scenes. They are loaded on first use,
+# so only the tests link one.
 
 DEBIAN_PACKAGES += libzip-dev libexpat1-dev
 ZIP_SONAME := $(call soname_of,libzip,zip)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "src/import/3mf/archive.h"
-#include "src/import/3mf/xml.h"
+#include "src/import/xml.h"
 #include "src/import/mesh/mesh_builder.h"
 #include "src/import/model.h"
 #include "src/import/rig/affine.h"

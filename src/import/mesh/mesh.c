@@ -29,7 +29,7 @@ static bool read_by_suffix(Mesh *mesh, const Contents *contents, Error *error)
     }
     return fail(error, STATUS_BAD_SCENE,
                 "%s: unknown mesh format; the name must end in .obj, .ply, .stl or .xyz (or in "
-                "those and .gz), or in .gltf, .glb, .fbx, .dae or .3mf",
+                "those and .gz), or in .gltf, .glb, .fbx, .dae, .3mf or .serialized",
                 contents->path);
 }
 

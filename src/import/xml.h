@@ -1,4 +1,5 @@
-/* Reads XML with expat, an element at a time. Names come without their namespaces. */
+/* Reads XML with expat, an element at a time. Names come without their namespaces. A document
+ * type with declarations is refused, so no entity is ever expanded or fetched. */
 #pragma once
 
 #include "src/import/contents.h"
@@ -16,9 +17,14 @@ typedef struct {
     bool (*start)(void *reader, const XmlElement *element);
     bool (*end)(void *reader, const XmlElement *element); /* gets no attributes; may be NULL */
     void *reader;
+    size_t *fault; /* unless NULL, it gets an error's offset, which the message then lacks */
 } XmlHandlers;
 
 bool xml_read(const Contents *contents, XmlHandlers handlers, Error *error);
+
+/* Where the tag that is being handled lies in the file, in bytes. */
+size_t xml_offset(const XmlElement *element);
+size_t xml_length(const XmlElement *element);
 
 /* NULL if the element lacks it. */
 const char *xml_attribute(const XmlElement *element, const char *name);

@@ -1,4 +1,4 @@
-#include "src/import/3mf/xml.h"
+#include "src/import/xml.h"
 
 #include <expat.h>
 #include <math.h>
@@ -13,13 +13,17 @@ enum { PIECE_BYTES = 1 << 20 }; /* expat copies what it is given */
 
 #define FUNCTIONS(X)            \
     X(XML_ErrorString)          \
+    X(XML_GetCurrentByteCount) \
+    X(XML_GetCurrentByteIndex) \
     X(XML_GetCurrentLineNumber) \
     X(XML_GetErrorCode)         \
     X(XML_Parse)                \
     X(XML_ParserCreate)         \
     X(XML_ParserFree)           \
     X(XML_SetElementHandler)    \
-    X(XML_SetUserData)
+    X(XML_SetStartDoctypeDeclHandler) \
+    X(XML_SetUserData) \
+    X(XML_StopParser)
 
 struct XmlParser {
     struct {
@@ -36,6 +40,17 @@ static const char *without_prefix(const char *name)
 {
     const char *colon = strchr(name, ':');
     return colon ? colon + 1 : name;
+}
+
+size_t xml_offset(const XmlElement *element)
+{
+    XML_Index index = element->parser->expat.XML_GetCurrentByteIndex(element->parser->handle);
+    return index > 0 ? (size_t)index : 0;
+}
+
+size_t xml_length(const XmlElement *element)
+{
+    return (size_t)element->parser->expat.XML_GetCurrentByteCount(element->parser->handle);
 }
 
 const char *xml_attribute(const XmlElement *element, const char *name)
@@ -72,6 +87,11 @@ void xml_set_error(const XmlElement *element, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     const XmlParser *parser = element->parser;
+    if (parser->handlers.fault) {
+        *parser->handlers.fault = xml_offset(element);
+        error_set(parser->error, STATUS_BAD_SCENE, "%s", message);
+        return;
+    }
     error_set(parser->error, STATUS_BAD_SCENE, "%s:%lu: %s", parser->contents->path,
               (unsigned long)parser->expat.XML_GetCurrentLineNumber(parser->handle), message);
 }
@@ -91,6 +111,20 @@ static void on_end(void *user, const char *name)
     parser->has_failed =
         parser->has_failed ||
         (parser->handlers.end && !parser->handlers.end(parser->handlers.reader, &element));
+}
+
+static void on_doctype(void *user, const char *name, const char *system_id, const char *public_id,
+                       int has_internal_subset)
+{
+    (void)name;
+    (void)public_id;
+    XmlParser *parser = user;
+    if (system_id || has_internal_subset) {
+        xml_set_error(&(XmlElement){.parser = parser},
+                      "a DOCTYPE with declarations is refused, since it may define entities");
+        parser->has_failed = true;
+        parser->expat.XML_StopParser(parser->handle, XML_FALSE);
+    }
 }
 
 static bool parse(XmlParser *parser)
@@ -124,7 +158,7 @@ static void free_parser(void *argument)
 bool xml_read(const Contents *contents, XmlHandlers handlers, Error *error)
 {
     static const char *const names[] = {FUNCTIONS(SHARED_NAME) NULL};
-    static const SharedLibrary expat = {EXPAT_SONAME, "a 3MF file", "libexpat1", names};
+    static const SharedLibrary expat = {EXPAT_SONAME, "XML", "libexpat1", names};
     XmlParser parser = {.contents = contents, .handlers = handlers, .error = error};
     if (!shared_library_load(&expat, &parser.expat, contents->path, error)) {
         return false;
@@ -137,6 +171,7 @@ bool xml_read(const Contents *contents, XmlHandlers handlers, Error *error)
     cleanup_push(&cleanup, free_parser, &parser);
     parser.expat.XML_SetUserData(parser.handle, &parser);
     parser.expat.XML_SetElementHandler(parser.handle, on_start, on_end);
+    parser.expat.XML_SetStartDoctypeDeclHandler(parser.handle, on_doctype);
     bool ok = parse(&parser);
     cleanup_pop(&cleanup);
     return ok;

@@ -51,16 +51,16 @@ typedef struct {
     ARRAY(ModelLight) lights;
     ARRAY(char *) companions; /* other files that were read, such as an MTL or a glTF's buffers */
     ARRAY(ModelImage) images;
-    FileRecords sources; /* the file itself, then its companions, then the searches for files */
-    Rig *rig;            /* what other poses can be made from; NULL if the format has none */
-    bool is_pose;        /* its meshes and its placements' names are borrowed, or in `deformed` */
+    FileRecords sources;  /* the file itself, then its companions, then the searches for files */
+    Rig *rig;             /* what other poses can be made from; NULL if the format has none */
+    bool is_pose;         /* its meshes and its placements' names are borrowed, or in `deformed` */
     uint32_t shape_count; /* of a serialized file, with those that are empty; else 0 */
     Arena deformed;
 } Model;
 
-/* Reads glTF, GLB, FBX, COLLADA, 3MF, Mitsuba's serialized meshes, or what mesh_read does, which gives one mesh, placed once as
- * it is. There is at least one placement, camera or light. Safe to call from several threads at
- * once. */
+/* Reads glTF, GLB, FBX, COLLADA, 3MF, Mitsuba's serialized meshes, or what mesh_read does, which
+ * gives one mesh, placed once as it is. There is at least one placement, camera or light. Safe to
+ * call from several threads at once. */
 bool model_read(Model *model, const char *path, Error *error);
 
 /* The suffixes that model_read knows, such as ".glb"; NULL past the last. ".gz" may follow each. */

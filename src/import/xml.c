@@ -11,18 +11,18 @@
 
 enum { PIECE_BYTES = 1 << 20 }; /* expat copies what it is given */
 
-#define FUNCTIONS(X)            \
-    X(XML_ErrorString)          \
-    X(XML_GetCurrentByteCount) \
-    X(XML_GetCurrentByteIndex) \
-    X(XML_GetCurrentLineNumber) \
-    X(XML_GetErrorCode)         \
-    X(XML_Parse)                \
-    X(XML_ParserCreate)         \
-    X(XML_ParserFree)           \
-    X(XML_SetElementHandler)    \
+#define FUNCTIONS(X)                  \
+    X(XML_ErrorString)                \
+    X(XML_GetCurrentByteCount)        \
+    X(XML_GetCurrentByteIndex)        \
+    X(XML_GetCurrentLineNumber)       \
+    X(XML_GetErrorCode)               \
+    X(XML_Parse)                      \
+    X(XML_ParserCreate)               \
+    X(XML_ParserFree)                 \
+    X(XML_SetElementHandler)          \
     X(XML_SetStartDoctypeDeclHandler) \
-    X(XML_SetUserData) \
+    X(XML_SetUserData)                \
     X(XML_StopParser)
 
 struct XmlParser {

@@ -18,7 +18,8 @@ uint64_t hash_pose_properties(const Node *node)
     bool has_animation = node_is_set(node, PROP_ANIMATION);
     const char *animation = node_string(node, PROP_ANIMATION);
     const char *variant = node_string(node, PROP_VARIANT);
-    uint64_t shape = node_is_set(node, PROP_SHAPE) ? (uint64_t)node_integer(node, PROP_SHAPE) + 1 : 0;
+    uint64_t shape =
+        node_is_set(node, PROP_SHAPE) ? (uint64_t)node_integer(node, PROP_SHAPE) + 1 : 0;
     if (!has_time && !has_animation && !variant) {
         return shape;
     }

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "src/import/3mf/archive.h"
-#include "src/import/xml.h"
 #include "src/import/mesh/mesh_builder.h"
 #include "src/import/model.h"
 #include "src/import/rig/affine.h"
+#include "src/import/xml.h"
 
 typedef struct {
     uint32_t part; /* its entry in the archive */

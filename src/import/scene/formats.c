@@ -1,5 +1,6 @@
 /* The other renderers' formats, by suffix. */
 #include "src/base/path.h"
+#include "src/import/scene/mitsuba/mitsuba.h"
 #include "src/import/scene/pbrt/pbrt.h"
 #include "src/import/scene/translation.h"
 
@@ -8,6 +9,7 @@ static const struct {
     FrontEnd *front_end;
 } formats[] = {
     {".pbrt", pbrt_import},
+    {".xml", mitsuba_import},
 };
 
 FrontEnd *front_end_for(const char *path)

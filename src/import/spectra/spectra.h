@@ -56,3 +56,7 @@ bool named_dielectric(const char *name, Dielectric *dielectric);
 
 /* A CIE illuminant with a luminance of 1: "A", "D50", "D60", "D65", "E", or "F1" to "F12". */
 bool named_illuminant(const char *name, double rgb[3]);
+
+/* Such as "Skin1" or "Regular Milk", for each millimetre. The scattering is the reduced one, which
+ * goes with an isotropic phase function. */
+bool named_scattering(const char *name, double scattering[3], double absorption[3]);

@@ -20,7 +20,8 @@ static const Format formats[] = {
     {"png", fuzz_png},    {"jpg", fuzz_image},      {"webp", fuzz_image},
     {"tif", fuzz_image},  {"bmp", fuzz_image},      {"tga", fuzz_image},
     {"hdr", fuzz_image},  {"exr", fuzz_image},      {"gz", fuzz_gzip},
-    {"ies", fuzz_ies},    {"json", fuzz_cameras},
+    {"ies", fuzz_ies},    {"json", fuzz_cameras},   {"pfm", fuzz_image},
+    {"pbrt", fuzz_scene},
 };
 
 static const Format *format;

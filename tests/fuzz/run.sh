@@ -13,13 +13,14 @@ cp "$root"/tests/fuzz/seeds/* "$root"/tests/output/version1/*.checkpoint .
 cp ./*."$format" corpus
 case $format in
 scn) sources="parser/*/*.[cly] src/description/*.c" ;;
+pbrt) sources="src/import/scene/pbrt/*.c src/import/scene/pbrt/syntax/*.[ch]" ;;
 gltf) sources="src/import/gltf/*.c" && cp ./*.glb corpus ;;
 checkpoint) sources=src/output/stored/checkpoint.c ;;
 ies) sources=src/import/ies.c ;;
 json) sources=src/import/cameras.c ;;
 fbx | dae) sources="src/import/assimp/*.c" ;;
 3mf | model) sources="src/import/3mf/*.c" ;;
-png | jpg | webp | tif | bmp | tga | hdr | exr | gz) sources="src/import/image/*.c src/import/image/*/*.c" ;;
+png | jpg | webp | tif | bmp | tga | hdr | pfm | exr | gz) sources="src/import/image/*.c src/import/image/*/*.c" ;;
 *) sources=$(cd "$root" && find src/import/mesh -name "$format*.c") ;;
 esac
 # The words that the reader knows.

@@ -184,6 +184,16 @@ static void orient(Draft light, Draft image, const Parameters *parameters)
     draft_vector(light, PROP_ROTATE, angles);
 }
 
+static bool has_panorama(const Parameters *parameters)
+{
+    const char *name = pbrt_string(parameters, "mapname", "");
+    bool is_found = *name && importer_find(parameters->importer, name, parameters->span);
+    if (*name && !is_found) {
+        pbrt_complain(parameters, parameters->span, phrase("the map '%s' is not found", name));
+    }
+    return is_found;
+}
+
 void pbrt_add_environment(const Parameters *parameters)
 {
     Draft light = draft_begin(parameters->importer, NODE_ENVIRONMENT, parameters->span);
@@ -191,7 +201,7 @@ void pbrt_add_environment(const Parameters *parameters)
     Operand map = grey(1);
     double own_illuminance = M_PI;
     bool is_equal_area = *pbrt_string(parameters, "filename", "");
-    if (is_equal_area || *pbrt_string(parameters, "mapname", "")) {
+    if (is_equal_area || has_panorama(parameters)) {
         Draft image = is_equal_area ? begin_equal_area_image(parameters, &own_illuminance)
                                     : pbrt_begin_image(parameters, "mapname");
         orient(light, image, parameters);

@@ -197,13 +197,19 @@ static void set_diffuse_sides(PbrtMaterial *m, const Parameters *p, Operand fron
     set(m, PROP_DIFFUSE_TRANSMISSION_COLOR, APPLY(p, MIN, APPLY(p, DIVIDE, back, share), grey(1)));
 }
 
-static void check_coat(const PbrtMaterial *m, const Parameters *p)
+/* pbrt's coat has an extinction of 1. Diffuse light crosses it twice at each bounce, by a mean path
+ * of twice its thickness; a metal's reflection stays near the normal. */
+static Operand under_coat(const PbrtMaterial *m, const Parameters *p, Operand color)
 {
-    if (!is_exactly(pbrt_operand(p, "albedo", 0), 0) ||
-        pbrt_scalar(p, "thickness", 0.01).rgb[0] > 0.02) {
-        approximate(m, "has a clear coat, which neither absorbs nor scatters");
+    Operand albedo = pbrt_operand(p, "albedo", 0);
+    if (!is_exactly(albedo, 0)) {
+        approximate(m, "has a coat that does not scatter");
     }
     pbrt_ignore(p, "g maxdepth nsamples");
+    Operand depth =
+        APPLY(p, MULTIPLY, pbrt_scalar(p, "thickness", 0.01), APPLY(p, SUBTRACT, grey(1), albedo));
+    double path_length = m->type == NODE_PLASTIC ? 4 : 2;
+    return APPLY(p, MULTIPLY, color, APPLY(p, EXP, APPLY(p, MULTIPLY, depth, grey(-path_length))));
 }
 
 /* pbrt-v4 */
@@ -216,10 +222,9 @@ static void diffuse(PbrtMaterial *m, const Parameters *p)
 static void coated_diffuse(PbrtMaterial *m, const Parameters *p)
 {
     m->type = NODE_PLASTIC;
-    set(m, PROP_COLOR, pbrt_operand(p, "reflectance", 0.5));
+    set(m, PROP_COLOR, under_coat(m, p, pbrt_operand(p, "reflectance", 0.5)));
     set_isotropic(m, PROP_ROUGHNESS, v4_alphas(p, ""));
     set_index(m, 1.5);
-    check_coat(m, p);
 }
 
 static void conductor(PbrtMaterial *m, const Parameters *p)
@@ -237,14 +242,13 @@ static void coated_conductor(PbrtMaterial *m, const Parameters *p)
     Operand k;
     read_conductor(p, "conductor.", &eta, &k);
     m->type = NODE_PRINCIPLED;
-    set(m, PROP_COLOR,
-        has(p, "reflectance") ? pbrt_operand(p, "reflectance", 1)
-                              : normal_reflectance(p, eta, k, ior));
+    Operand color = has(p, "reflectance") ? pbrt_operand(p, "reflectance", 1)
+                                          : normal_reflectance(p, eta, k, ior);
+    set(m, PROP_COLOR, under_coat(m, p, color));
     set(m, PROP_METALLIC, grey(1));
     set_anisotropic(m, v4_alphas(p, "conductor."));
     set(m, PROP_CLEARCOAT, grey(1));
     set_isotropic(m, PROP_CLEARCOAT_ROUGHNESS, v4_alphas(p, "interface."));
-    check_coat(m, p);
 }
 
 static void dielectric(PbrtMaterial *m, const Parameters *p)

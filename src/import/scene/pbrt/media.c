@@ -1,36 +1,12 @@
 #include "src/import/scene/pbrt/translator.h"
-
-/* From Jensen et al., "A Practical Model for Subsurface Light Transport", 2001. The scattering is
- * the reduced coefficient. */
-static const struct {
-    const char *name;
-    double scattering[3];
-    double absorption[3];
-} measured_media[] = {
-    {"Apple", {2.29, 2.39, 1.97}, {0.0030, 0.0034, 0.046}},
-    {"Chicken1", {0.15, 0.21, 0.38}, {0.015, 0.077, 0.19}},
-    {"Chicken2", {0.19, 0.25, 0.32}, {0.018, 0.088, 0.20}},
-    {"Cream", {7.38, 5.47, 3.15}, {0.0002, 0.0028, 0.0163}},
-    {"Ketchup", {0.18, 0.07, 0.03}, {0.061, 0.97, 1.45}},
-    {"Marble", {2.19, 2.62, 3.00}, {0.0021, 0.0041, 0.0071}},
-    {"Potato", {0.68, 0.70, 0.55}, {0.0024, 0.0090, 0.12}},
-    {"Skimmilk", {0.70, 1.22, 1.90}, {0.0014, 0.0025, 0.0142}},
-    {"Skin1", {0.74, 0.88, 1.01}, {0.032, 0.17, 0.48}},
-    {"Skin2", {1.09, 1.59, 1.79}, {0.013, 0.070, 0.145}},
-    {"Spectralon", {11.6, 20.4, 14.9}, {0, 0, 0}},
-    {"Wholemilk", {2.55, 3.21, 3.77}, {0.0011, 0.0024, 0.014}},
-};
+#include "src/import/spectra/spectra.h"
 
 bool pbrt_measured_medium(const Parameters *parameters, const char *name, double absorption[3],
                           double scattering[3])
 {
     const char *wanted = pbrt_string(parameters, name, "");
-    for (size_t i = 0; i < COUNT_OF(measured_media); i++) {
-        if (strcmp(wanted, measured_media[i].name) == 0) {
-            memcpy(absorption, measured_media[i].absorption, 3 * sizeof(double));
-            memcpy(scattering, measured_media[i].scattering, 3 * sizeof(double));
-            return true;
-        }
+    if (named_scattering(wanted, scattering, absorption)) {
+        return true;
     }
     if (*wanted) {
         importer_warn(parameters->importer, parameters->span,

@@ -75,6 +75,10 @@ static size_t read_vertices(const Parameters *parameters, PbrtMesh *mesh)
     if (uvs) {
         APPEND_NUMBERS(&mesh->uvs, uvs, 2 * count);
     }
+    if (pbrt_find(parameters, "S", ANY_TYPE)) {
+        importer_warn(parameters->importer, parameters->span,
+                      "a mesh's tangents come from its uvs, not from 'S'");
+    }
     pbrt_ignore(parameters, "faceIndices discarddegenerateUVs");
     return count;
 }

@@ -76,6 +76,13 @@ void pbrt_ignore(const Parameters *parameters, const char *names)
     }
 }
 
+void pbrt_mark_unused(const Parameters *parameters)
+{
+    for (size_t i = 0; i < parameters->directive->parameter_count; i++) {
+        parameters->directive->parameters[i].is_used = false;
+    }
+}
+
 bool pbrt_has_unused(const Parameters *parameters)
 {
     for (size_t i = 0; i < parameters->directive->parameter_count; i++) {

@@ -38,6 +38,9 @@ Draft pbrt_at(Draft draft, const Parameters *parameters, const char *name);
 /* Marks as used those that do not change the picture. Spaces separate the names. */
 void pbrt_ignore(const Parameters *parameters, const char *names);
 
+/* For a directive that runs again, as in a file that is included twice. */
+void pbrt_mark_unused(const Parameters *parameters);
+
 bool pbrt_has_unused(const Parameters *parameters);
 void pbrt_warn_unused(const Parameters *parameters, const char *type);
 

@@ -235,6 +235,7 @@ void pbrt_add_shape(const Parameters *parameters)
     const GraphicsState *state = &translator->state;
     PbrtMesh *mesh = &translator->mesh;
     mesh->positions.count = mesh->normals.count = mesh->uvs.count = mesh->indices.count = 0;
+    pbrt_mark_unused(parameters);
     Shape shape = {
         .parameters = parameters,
         .state = state,

@@ -59,12 +59,14 @@ directive:
   | INTERFACE STRING                         { DIRECTIVE($1, @1, @2, $2, $2, NULL); }
   | INTERFACE STRING STRING                  { DIRECTIVE($1, @1, @3, $2, $3, NULL); }
   | ACTIVE TIME                              { DIRECTIVE($1, @1, @2, $2, NULL, NULL); }
-  | OPTION parameter                         { DIRECTIVE($1, @1, @1, NULL, NULL, NULL); }
+  | OPTION option                            { DIRECTIVE($1, @1, @1, NULL, NULL, NULL); }
   ;
 
 parameters: %empty | parameters parameter ;
 
 parameter: STRING values  { CHECK(pbrt_end_parameter(parser, $1, @1)); } ;
+
+option: STRING values  { CHECK(pbrt_end_option(parser, $1, @1)); } ;
 
 values: number | string | '[' ']' | '[' numbers ']' | '[' strings ']' ;
 

@@ -141,6 +141,13 @@ bool pbrt_end_parameter(PbrtParser *parser, const char *declaration, Span span)
     return check_values(parser->importer, &parameter, types[row].width);
 }
 
+/* An option may be written without a type. */
+bool pbrt_end_option(PbrtParser *parser, const char *declaration, Span span)
+{
+    Phrase typed = phrase("%s %s", parser->numbers.count > 0 ? "float" : "string", declaration);
+    return pbrt_end_parameter(parser, strchr(declaration, ' ') ? declaration : typed.text, span);
+}
+
 bool pbrt_end_directive(PbrtParser *parser, Keyword keyword, Span span, const char *first,
                         const char *second, const char *third)
 {

@@ -35,5 +35,6 @@ int pbrt_invalid_token(PbrtParser *parser, const char *problem);
 
 /* For the grammar. Each takes what has been collected, and is false after an error. */
 bool pbrt_end_parameter(PbrtParser *parser, const char *declaration, Span span);
+bool pbrt_end_option(PbrtParser *parser, const char *declaration, Span span);
 bool pbrt_end_directive(PbrtParser *parser, Keyword keyword, Span span, const char *first,
                         const char *second, const char *third);

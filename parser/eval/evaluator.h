@@ -214,6 +214,15 @@ void run_program(Evaluator *evaluator);
 const Node *evaluate_node(Evaluator *evaluator, const Ast *node);
 void set_property(Evaluator *evaluator, const Ast *statement);
 
+/* Notes what the scene calls a node, if the description keeps that. */
+static inline void record_name(Evaluator *evaluator, SymbolId name, Value value)
+{
+    Description *description = evaluator->builder.description;
+    if (description->keeps_names && value.kind == VALUE_NODE) {
+        array_push(&description->names, (NamedNode){symbol_for(evaluator, name)->name, value.node});
+    }
+}
+
 /* Adds a node, or a list of them, to the open group or else to the scene. */
 void place_value(Evaluator *evaluator, Span span, Value value);
 

@@ -60,7 +60,7 @@ static void introduce(Evaluator *evaluator, const Translation *translation)
     for (size_t i = 0; i < translation->files.count; i++) {
         array_push(&description->files, translation->files.items[i]);
     }
-    for (size_t i = 0; i < translation->names.count; i++) {
+    for (size_t i = 0; description->keeps_names && i < translation->names.count; i++) {
         array_push(&description->names, translation->names.items[i]);
     }
     translation_warn(translation, description);

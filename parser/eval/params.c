@@ -62,6 +62,7 @@ static void add_param(Evaluator *evaluator, const Ast *statement)
     };
     map_put(&evaluator->param_by_name, &name, sizeof name, (uint32_t)evaluator->param_values.count);
     array_push(&evaluator->param_values, value);
+    record_name(evaluator, name, value);
     array_push(&evaluator->builder.description->params, param);
 }
 

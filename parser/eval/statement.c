@@ -112,6 +112,7 @@ static void define(Evaluator *evaluator, const Ast *statement)
         value = close_scope_with(evaluator, scope, evaluate(evaluator, ast_part(statement, 1)));
     }
     bind_name(evaluator, name->symbol, name->span, value);
+    record_name(evaluator, name->symbol, value);
 }
 
 /* Runs a statement that defines no name, and frees what it used. */

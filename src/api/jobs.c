@@ -1,8 +1,10 @@
-/* The calls that run a job: rendering, checking and merging. */
+/* The calls that run a job: rendering, checking, converting and merging. */
 #include "src/api/image.h"
 #include "src/api/renderer.h"
 #include "src/api/request.h"
 #include "src/api/scene.h"
+#include "src/base/path.h"
+#include "src/convert/convert.h"
 #include "src/job/job.h"
 #include "src/job/list/list.h"
 #include "src/job/merge_job.h"
@@ -15,6 +17,7 @@ typedef struct {
     bool check_only;
     int frame;
     render_image *image;
+    const char *converted_scene;
     const char *const *shards;
     size_t shard_count;
 } Arguments;
@@ -76,11 +79,47 @@ render_status render_check(render_renderer *renderer, const render_scene *scene,
     return renderer_call(renderer, run_to_files, &arguments);
 }
 
+static bool check_frame(int frame, Error *error)
+{
+    return frame >= 0 || fail(error, STATUS_BAD_COMMAND, "frames count from 0, unlike %d", frame);
+}
+
+static bool run_conversion(void *argument, Error *error)
+{
+    const Arguments *arguments = argument;
+    const char *path = arguments->converted_scene;
+    if (!path || !path_has_suffix(path, SCENE_SUFFIX)) {
+        return fail(error, STATUS_BAD_COMMAND,
+                    "a converted scene's name must end in " SCENE_SUFFIX ", unlike '%s'",
+                    path ? path : "");
+    }
+    render_frames frame = {.first = (uint32_t)arguments->frame, .step = 1, .count = 1};
+    Request request = begin_request(arguments);
+    request.frames = (FrameList){.items = &frame, .count = 1};
+    request.converted_scene = path;
+    if (!check_frame(arguments->frame, error) ||
+        !request_take_options(&request, arguments->options, error)) {
+        return false;
+    }
+    if (request.overrides.cameras || request.overrides.crop.width > 0) {
+        return fail(error, STATUS_BAD_COMMAND, "a .scn cannot hold a crop or a file of cameras");
+    }
+    return run_job(arguments, &request, NULL, error);
+}
+
+render_status render_convert(render_renderer *renderer, const render_scene *scene, int frame,
+                             const render_options *options, const char *path)
+{
+    Arguments arguments = {renderer,           scene,          options,
+                           .check_only = true, .frame = frame, .converted_scene = path};
+    return renderer_call(renderer, run_conversion, &arguments);
+}
+
 static bool run_to_image(void *argument, Error *error)
 {
     Arguments *arguments = argument;
-    if (arguments->frame < 0) {
-        return fail(error, STATUS_BAD_COMMAND, "frames count from 0, unlike %d", arguments->frame);
+    if (!check_frame(arguments->frame, error)) {
+        return false;
     }
     arguments->image = heap_allocate(NULL, sizeof *arguments->image);
     if (!arguments->image) {

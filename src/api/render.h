@@ -38,7 +38,7 @@ render_scene *render_scene_create(void);
 void render_scene_free(render_scene *scene);
 
 /* The path "-" is standard input. If a scene's first part is a mesh or point file, it stands for
- * that model in a studio, framed and lit. */
+ * that model in a studio, framed and lit. A .pbrt or .xml file is a scene of pbrt or Mitsuba. */
 render_status render_scene_add_file(render_scene *scene, const char *path);
 
 /* Messages call the text by `name`, and the files that it names are looked for beside that. */
@@ -294,6 +294,11 @@ render_status render_to_files(render_renderer *renderer, const render_scene *sce
 /* Loads the scene without opening the device, as --check does. */
 render_status render_check(render_renderer *renderer, const render_scene *scene,
                            const render_options *options, const render_files *files);
+
+/* Writes one frame of the scene as a .scn, with its large meshes and its pixels beside it, as
+ * --convert does. The options' size, samples and seed go into its film. */
+render_status render_convert(render_renderer *renderer, const render_scene *scene, int frame,
+                             const render_options *options, const char *path);
 
 /* Merges shards into the outputs of `files`, as --merge does. */
 render_status render_merge(render_renderer *renderer, const char *const *shards, size_t shard_count,

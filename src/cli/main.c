@@ -104,6 +104,16 @@ static render_status render_or_check(render_renderer *renderer, const Options *o
     return status;
 }
 
+static render_status convert(render_renderer *renderer, const Options *options)
+{
+    render_scene *scene = create_scene(options);
+    int frame = options->files.frames_count > 0 ? (int)options->frames[0].first : 1;
+    render_status status =
+        render_convert(renderer, scene, frame, &options->render, options->outputs.items[0]);
+    render_scene_free(scene);
+    return status;
+}
+
 static void list_devices(render_renderer *renderer)
 {
     render_device device;
@@ -118,6 +128,8 @@ static render_status act(render_renderer *renderer, const Options *options)
     switch (options->action) {
     case ACTION_RENDER:
         return signals_watch() ? render_or_check(renderer, options) : RENDER_MACHINE;
+    case ACTION_CONVERT:
+        return signals_watch() ? convert(renderer, options) : RENDER_MACHINE;
     case ACTION_MERGE:
         return signals_watch()
                    ? render_merge(renderer, operands.items, operands.count, &options->files)

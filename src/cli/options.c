@@ -84,6 +84,9 @@ static bool apply_option(Options *options, int code, const char *word)
     if (!option_suits_merge(option)) {
         snprintf(options->scene_option, sizeof options->scene_option, "%s", spelling);
     }
+    if (!option_suits_conversion(option)) {
+        snprintf(options->render_option, sizeof options->render_option, "%s", spelling);
+    }
     return option->apply(options, optarg) ||
            complain("%s takes %s, not '%s'", spelling, option->expected, optarg);
 }
@@ -122,20 +125,54 @@ static void add_default_output(Options *options, const char *scene)
     options->files.literal_outputs = true;
 }
 
-static bool complete_render(Options *options)
+static bool check_one_scene(Strings scenes)
 {
-    Strings scenes = options->operands;
     if (!scenes.items[0]) {
         return complain("no scene was given" SEE_HELP);
     }
-    if (scenes.count > 1) {
-        return complain("one scene at a time, but both '%s' and '%s' are given", scenes.items[0],
-                        scenes.items[1]);
-    }
-    if (options->outputs.count == 0) {
-        add_default_output(options, scenes.items[0]);
+    return scenes.count == 1 || complain("one scene at a time, but both '%s' and '%s' are given",
+                                         scenes.items[0], scenes.items[1]);
+}
+
+static bool check_images(Strings outputs)
+{
+    for (size_t i = 0; i < outputs.count; i++) {
+        const char *suffix = strrchr(outputs.items[i], '.');
+        bool is_scene = suffix && strcasecmp(suffix, ".scn") == 0;
+        if (!render_can_write(outputs.items[i])) {
+            return complain("-o takes " AN_IMAGE ", not '%s'%s", outputs.items[i],
+                            is_scene ? "; to write a scene, add --convert" : "");
+        }
     }
     return true;
+}
+
+static bool complete_render(Options *options)
+{
+    if (!check_images(options->outputs) || !check_one_scene(options->operands)) {
+        return false;
+    }
+    if (options->outputs.count == 0) {
+        add_default_output(options, options->operands.items[0]);
+    }
+    return true;
+}
+
+/* There is no default name, since that could be a scene that someone has edited since. */
+static bool check_conversion(const Options *options)
+{
+    if (options->render_option[0]) {
+        return complain("--convert renders nothing, so it does not take %s" SEE_HELP,
+                        options->render_option);
+    }
+    if (options->outputs.count != 1) {
+        return complain("--convert needs one -o, as in 'render --convert -o scene.scn scene.pbrt'");
+    }
+    size_t ranges = options->files.frames_count;
+    if (ranges > 1 || (ranges == 1 && options->frames[0].count > 1)) {
+        return complain("--convert takes one frame");
+    }
+    return check_one_scene(options->operands);
 }
 
 static bool check_merge(const Options *options)
@@ -156,8 +193,10 @@ static bool check_operands(Options *options)
     switch (options->action) {
     case ACTION_RENDER:
         return complete_render(options);
+    case ACTION_CONVERT:
+        return check_conversion(options);
     case ACTION_MERGE:
-        return check_merge(options);
+        return check_images(options->outputs) && check_merge(options);
     case ACTION_DESCRIBE:
         if (options->described_node) {
             strings_add(&options->operands, options->described_node);

@@ -6,6 +6,7 @@
 
 typedef enum {
     ACTION_RENDER,
+    ACTION_CONVERT,
     ACTION_MERGE,
     ACTION_DESCRIBE,
     ACTION_LIST_DEVICES,
@@ -32,7 +33,8 @@ typedef struct {
     Strings definitions;
     Strings search_folders;
     render_frames *frames;
-    char scene_option[32]; /* one that was given and that a merge cannot take, or "" */
+    char scene_option[32];  /* one that was given and that a merge cannot take, or "" */
+    char render_option[32]; /* likewise for a conversion */
     char default_output[PATH_MAX];
 } Options;
 

@@ -13,7 +13,7 @@ static bool parse_decimal(const char *text, uint32_t least, uint32_t most, uint3
 static bool add_output(Options *options, const char *path)
 {
     strings_add(&options->outputs, path);
-    return render_can_write(path);
+    return true;
 }
 
 static bool add_definition(Options *options, const char *definition)
@@ -199,6 +199,7 @@ DEFINE_SWITCH(ask_to_resume, files.resume, true)
 DEFINE_SWITCH(keep_checkpoint, files.keep_checkpoint, true)
 DEFINE_SWITCH(keep_going, files.keep_going, true)
 DEFINE_SWITCH(be_strict, config.strict, true)
+DEFINE_SWITCH(ask_to_convert, action, ACTION_CONVERT)
 DEFINE_SWITCH(ask_to_merge, action, ACTION_MERGE)
 DEFINE_SWITCH(ask_for_devices, action, ACTION_LIST_DEVICES)
 DEFINE_SWITCH(be_quiet, last_shown, RENDER_MESSAGE_PRINT)
@@ -206,13 +207,12 @@ DEFINE_SWITCH(be_verbose, last_shown, RENDER_MESSAGE_VERBOSE)
 DEFINE_SWITCH(ask_for_help, action, ACTION_HELP)
 DEFINE_SWITCH(ask_for_version, action, ACTION_VERSION)
 
-#define AN_IMAGE "a name that ends in .exr, .png, .jpg or .npz"
 #define A_SHARE "a share such as 3/8, from 1/8 to 8/8"
 #define A_REPORT "a file's name, or - for standard output"
 
 const Option OPTIONS[] = {
     {'o', "output", "FILE", "an .exr, .png, .jpg, .npz or .json to write; may be repeated",
-     add_output, AN_IMAGE},
+     add_output, NULL},
     {'D', NULL, "NAME=VALUE", "set one of the scene's params", add_definition, "NAME=VALUE"},
     {'I', NULL, "DIR", "also look here for includes and assets", add_search_folder, NULL},
     {'s', "samples", "N", "samples a pixel, instead of the film's", set_samples,
@@ -247,6 +247,7 @@ const Option OPTIONS[] = {
     {0, "depfile", "FILE", "write make rules that name every file read", set_depfile, A_REPORT},
     {0, "stats", "FILE", "write a line of JSON a frame; - is standard output", set_stats, A_REPORT},
     {0, "check", NULL, "load the scene and list its meshes, without rendering", ask_to_check, NULL},
+    {0, "convert", NULL, "write the scene as the .scn that -o names", ask_to_convert, NULL},
     {0, "strict", NULL, "fail on any warning, and write no image", be_strict, NULL},
     {0, "describe", "[NODE]", "list the node types, or the properties of one", ask_to_describe,
      NULL},
@@ -259,11 +260,24 @@ const Option OPTIONS[] = {
 const size_t OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS;
 static_assert(sizeof OPTIONS <= MAX_OPTIONS * sizeof *OPTIONS, "raise MAX_OPTIONS");
 
+static bool suits_any_action(const Option *option)
+{
+    return option->apply == add_output || option->apply == set_device ||
+           option->apply == set_threads || option->apply == be_strict ||
+           option->apply == be_quiet || option->apply == be_verbose;
+}
+
 bool option_suits_merge(const Option *option)
 {
-    return option->apply == ask_to_merge || option->apply == add_output ||
-           option->apply == set_device || option->apply == set_threads ||
-           option->apply == be_strict || option->apply == be_quiet || option->apply == be_verbose;
+    return option->apply == ask_to_merge || suits_any_action(option);
+}
+
+bool option_suits_conversion(const Option *option)
+{
+    return option->apply == ask_to_convert || option->apply == add_definition ||
+           option->apply == add_search_folder || option->apply == set_samples ||
+           option->apply == set_size || option->apply == set_seed || option->apply == set_frames ||
+           suits_any_action(option);
 }
 
 static void print_option(FILE *stream, const Option *option)
@@ -282,8 +296,10 @@ void print_help(FILE *stream)
 {
     fputs("usage: render [options] scene.scn\n"
           "       render [options] model.glb\n"
+          "       render --convert -o scene.scn scene.pbrt\n"
           "       render --merge -o image.exr shard.exr...\n"
           "Renders scene.scn to scene.exr. The scene - is standard input.\n"
+          "Scenes of pbrt and Mitsuba are read too: .pbrt .xml\n"
           "A model is framed and lit:",
           stream);
     for (size_t i = 0; render_mesh_suffix(i); i++) {
@@ -297,6 +313,6 @@ void print_help(FILE *stream)
         "\nIn an output's name, %04d (or ####, with --frames) becomes the frame's number.\n"
         "{view} becomes the view's, and with --jobs, {job} the line's and {NAME} a param's value.\n"
         "Exit status: 0 done, 1 bad scene, 2 bad command line, 3 the machine failed.\n"
-        "The manual is render(1), and scn(5) for the scene language.\n",
+        "The manual is render(1); scn(5) is for the language, and scn-import(7) for the others.\n",
         stream);
 }

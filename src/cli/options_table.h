@@ -18,9 +18,12 @@ typedef struct {
 
 enum { MAX_OPTIONS = 64 };
 
+#define AN_IMAGE "a name that ends in .exr, .png, .jpg or .npz"
+
 extern const Option OPTIONS[];
 extern const size_t OPTION_COUNT;
 
 bool option_suits_merge(const Option *option);
+bool option_suits_conversion(const Option *option);
 
 void print_help(FILE *stream);

@@ -25,18 +25,9 @@ Transform transform_of_node(const Node *node)
         memcpy(t.m, node_numbers(node, PROP_MATRIX), sizeof t.m);
         return t;
     }
-    double stretch[3];
-    double shift[3];
-    node_vector(node, PROP_SCALE, stretch);
-    node_vector(node, PROP_TRANSLATE, shift);
     t = node_is_set(node, PROP_QUATERNION)
             ? transform_quaternion(node_numbers(node, PROP_QUATERNION))
             : transform_rotation(node_double3(node, PROP_ROTATE));
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 3; column++) {
-            t.m[row][column] *= stretch[column];
-        }
-        t.m[row][3] = shift[row];
-    }
-    return t;
+    return transform_from_parts(node_numbers(node, PROP_SCALE), t,
+                                node_numbers(node, PROP_TRANSLATE));
 }

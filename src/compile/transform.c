@@ -50,6 +50,17 @@ Transform transform_quaternion(const double quaternion[4])
          {2 * (x * z - y * w), 2 * (y * z + x * w), w * w - x * x - y * y + z * z, 0}}};
 }
 
+Transform transform_from_parts(const double stretch[3], Transform rotation, const double shift[3])
+{
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            rotation.m[row][column] *= stretch[column];
+        }
+        rotation.m[row][3] = shift[row];
+    }
+    return rotation;
+}
+
 Double3 transform_column(const Transform *t, int column)
 {
     return (Double3){t->m[0][column], t->m[1][column], t->m[2][column]};

@@ -22,6 +22,9 @@ Transform transform_rotation(Double3 degrees);
 /* The rotation of a quaternion [x, y, z, w] of any length but zero. */
 Transform transform_quaternion(const double quaternion[4]);
 
+/* First the stretch along the axes, then the rotation, then the shift. */
+Transform transform_from_parts(const double stretch[3], Transform rotation, const double shift[3]);
+
 /* First `inner`, then `outer`. */
 Transform transform_compose(const Transform *outer, const Transform *inner);
 

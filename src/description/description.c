@@ -84,6 +84,16 @@ const Param *description_params(const Description *description, size_t *count)
     return description->params.items;
 }
 
+void description_keep_names(Description *description)
+{
+    description->keeps_names = true;
+}
+
+NamedNodes description_names(const Description *description)
+{
+    return (NamedNodes){description->names.items, description->names.count};
+}
+
 bool description_error(Description *description, Error *error, Place place, const char *format, ...)
 {
     va_list arguments;

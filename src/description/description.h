@@ -38,6 +38,11 @@ const char *const *description_files(const Description *description, size_t *cou
 /* In the order of their declarations. */
 const Param *description_params(const Description *description, size_t *count);
 
+/* Has later evaluations record what the scene calls its nodes. A node may have several names, and a
+ * name several nodes. */
+void description_keep_names(Description *description);
+NamedNodes description_names(const Description *description);
+
 /* Shows the message at its place, sets the error to STATUS_BAD_SCENE with no message, and returns
  * false. A zeroed place stands for the scene as a whole. */
 PRINTF_LIKE(4)

@@ -21,6 +21,9 @@ static bool parse(Job *job, Error *error)
     if (job->frame_index == 0) {
         job->document = open_document(job, error);
     }
+    if (job->document && request->converted_scene) {
+        description_keep_names(document_description(job->document));
+    }
     bool parsed = job->document && document_evaluate(job->document, job->frame.number, error);
     FrameSeconds *seconds = &job->frame.stats.seconds;
     seconds->parse = clock_seconds() - job->frame.started - seconds->load;

@@ -1,6 +1,7 @@
 #include "src/job/pipeline.h"
 
 #include "src/base/clock.h"
+#include "src/job/conversion.h"
 #include "src/job/frame_files.h"
 #include "src/job/loading.h"
 #include "src/job/resume.h"
@@ -199,6 +200,9 @@ static bool run_views(Job *job, Error *error)
     Frame *frame = &job->frame;
     if (!select_views(job, error) || !plan_outputs(job, error)) {
         return false;
+    }
+    if (job->request->converted_scene) {
+        return job_convert(job, error);
     }
     if (frame->views.first == 0) {
         describe_outputs(job);

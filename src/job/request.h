@@ -20,9 +20,10 @@ typedef struct {
     FrameList frames;         /* at least one, before a part is taken */
     bool has_frames;          /* they were asked for */
     bool check_only;
-    bool keeps_on_card;        /* a result's pixels */
-    double time_limit;         /* in seconds, for each frame; infinite for none */
-    double checkpoint_seconds; /* 0 is never */
+    const char *converted_scene; /* if not NULL, a check writes the scene there, as a .scn */
+    bool keeps_on_card;          /* a result's pixels */
+    double time_limit;           /* in seconds, for each frame; infinite for none */
+    double checkpoint_seconds;   /* 0 is never */
     bool keeps_checkpoint;
     bool resumes;
     Shard shard;               /* but for its samples */

@@ -13,7 +13,7 @@
 enum { STAMP_OFFSET = 33 };
 #define STAMP_KEYWORD "render"
 
-enum { COLOR_TYPE_RGB = 2, COLOR_TYPE_RGBA = 6, FILTER_UP = 2 };
+enum { FILTER_UP = 2 };
 
 static void write_big_endian(StagedFile *file, uint32_t number)
 {
@@ -21,7 +21,7 @@ static void write_big_endian(StagedFile *file, uint32_t number)
     staged_file_write(file, &bytes, sizeof bytes);
 }
 
-static void write_chunk(StagedFile *file, const char *type, const void *data, size_t size)
+void png_write_chunk(StagedFile *file, const char *type, const void *data, size_t size)
 {
     write_big_endian(file, (uint32_t)size);
     staged_file_write(file, type, 4);
@@ -29,13 +29,15 @@ static void write_chunk(StagedFile *file, const char *type, const void *data, si
     write_big_endian(file, libdeflate_crc32(libdeflate_crc32(0, type, 4), data, size));
 }
 
-static void write_header(StagedFile *file, Window window, int channels)
+void png_write_header(StagedFile *file, uint32_t width, uint32_t height, size_t channels,
+                      uint8_t bits)
 {
-    const uint32_t sides[] = {htobe32(window.width), htobe32(window.height)};
-    uint8_t header[13] = {[8] = 8, channels == 4 ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB};
+    static const uint8_t color_types[] = {0, 4, 2, 6};
+    const uint32_t sides[] = {htobe32(width), htobe32(height)};
+    uint8_t header[13] = {[8] = bits, color_types[channels - 1]};
     memcpy(header, sides, sizeof sides);
     staged_file_write(file, "\x89PNG\r\n\x1A\n", 8);
-    write_chunk(file, "IHDR", header, sizeof header);
+    png_write_chunk(file, "IHDR", header, sizeof header);
 }
 
 static void write_stamp(StagedFile *file, const Image *image)
@@ -44,7 +46,7 @@ static void write_stamp(StagedFile *file, const Image *image)
     ImageStamp stamp = image_stamp(image);
     StampText line = stamp_format(&stamp);
     int size = snprintf(text, sizeof text, STAMP_KEYWORD "%c%s", '\0', line.text);
-    write_chunk(file, "tEXt", text, (size_t)size);
+    png_write_chunk(file, "tEXt", text, (size_t)size);
 }
 
 /* The gamma of 1 / 2.2 is for readers that do not know the sRGB chunk. */
@@ -52,8 +54,8 @@ static void write_color_space(StagedFile *file)
 {
     const uint8_t perceptual_intent = 0;
     const uint32_t gamma = htobe32(45455);
-    write_chunk(file, "sRGB", &perceptual_intent, sizeof perceptual_intent);
-    write_chunk(file, "gAMA", &gamma, sizeof gamma);
+    png_write_chunk(file, "sRGB", &perceptual_intent, sizeof perceptual_intent);
+    png_write_chunk(file, "gAMA", &gamma, sizeof gamma);
 }
 
 typedef struct {
@@ -85,17 +87,18 @@ static void write_pixels(StagedFile *file, const Film *film)
     size_t packed_size = 0;
     uint8_t *packed = deflate_in_parallel(rows.bytes, size, &packed_size);
     release(rows.bytes);
-    write_chunk(file, "IDAT", packed, packed_size);
+    png_write_chunk(file, "IDAT", packed, packed_size);
     release(packed);
 }
 
 const char *encode_png(StagedFile *file, const Image *image)
 {
-    write_header(file, film_window(&image->film->settings), display_channel_count(image->film));
+    Window window = film_window(&image->film->settings);
+    png_write_header(file, window.width, window.height, display_channel_count(image->film), 8);
     write_stamp(file, image);
     write_color_space(file);
     write_pixels(file, image->film);
-    write_chunk(file, "IEND", "", 0);
+    png_write_chunk(file, "IEND", "", 0);
     return NULL;
 }
 

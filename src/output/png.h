@@ -11,4 +11,10 @@ enum { PNG_MAX_PIXELS = 16384 * 16384 };
 /* Gives NULL, or what went wrong. */
 const char *encode_png(StagedFile *file, const Image *image);
 
+/* The signature and the first chunk. The channels are grey, grey and alpha, RGB, or RGBA. */
+void png_write_header(StagedFile *file, uint32_t width, uint32_t height, size_t channels,
+                      uint8_t bits);
+
+void png_write_chunk(StagedFile *file, const char *type, const void *data, size_t size);
+
 bool read_png_stamp(const char *path, ImageStamp *stamp);

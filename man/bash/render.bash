@@ -13,9 +13,9 @@ _render_options() {
     }'
 }
 
-# Prints the suffixes of scenes and models, as "scn|obj|ply".
+# Prints the suffixes of scenes and models, as "scn|pbrt|obj".
 _render_suffixes() {
-    "$1" --help 2>/dev/null | sed -n '/^A model is/ { s/.*:/scn/; s/ \./|/g; p; }'
+    "$1" --help 2>/dev/null | sed -n '/^Scenes of/ { N; s/^[^:]*:/scn/; s/\n[^:]*://; s/ \./|/g; p; }'
 }
 
 # Prints "NAME=" for each param of the scenes on the line.
@@ -24,6 +24,8 @@ _render_params() {
     for word in "${words[@]}"; do
         if [[ $word == *.scn && -f $word ]]; then
             sed -n 's/^[[:space:]]*param[[:space:]]\+\([A-Za-z0-9_]\+\).*/\1=/p' -- "$word"
+        elif [[ $word == *.xml && -f $word ]]; then
+            grep -o '<default[^>]*>' -- "$word" | sed -n 's/.* name="\([A-Za-z0-9_]\+\)".*/\1=/p'
         fi
     done
 }

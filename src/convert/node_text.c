@@ -213,23 +213,42 @@ static void write_value(Printer *printer, const Node *node, const Setting *setti
     }
 }
 
-/* The language makes a `math` node of an operator or a function only if it is given a texture. */
-static bool is_expression(const Node *node)
+/* How the language's own syntax makes a `math` node, if it can. */
+typedef enum { FORM_NODE, FORM_INFIX, FORM_CALL, FORM_COMPONENT } Form;
+
+static Operation operation_of(const Node *math)
 {
-    return node_type(node) == NODE_MATH && node_choice(node, PROP_OPERATION) < OPERATION_VECTOR &&
-           node_height(node) > 1;
+    return (Operation)node_choice(math, PROP_OPERATION);
 }
 
-static bool is_infix(const Node *node)
+/* An operator on plain numbers makes no node, nor does a component of a scalar. */
+static Form form_of(const Node *node)
 {
-    return is_expression(node) && node_choice(node, PROP_OPERATION) <= OPERATION_MODULO;
+    Operation operation = operation_of(node);
+    if (node_type(node) != NODE_MATH || node_height(node) == 1 || operation == OPERATION_VECTOR) {
+        return FORM_NODE;
+    }
+    if (operation >= OPERATION_X && operation <= OPERATION_Z) {
+        return node_node(node, PROP_A)->is_scalar ? FORM_NODE : FORM_COMPONENT;
+    }
+    return operation <= OPERATION_MODULO ? FORM_INFIX : FORM_CALL;
 }
 
+static int precedence(const Node *math)
+{
+    if (form_of(math) != FORM_INFIX) {
+        return 3;
+    }
+    return operation_of(math) <= OPERATION_SUBTRACT ? 1 : 2;
+}
+
+/* Operators bind to the left. */
 static void write_operand(Printer *printer, const Node *math, uint32_t index, int indent)
 {
     const Node *operand = node_node(math, operand_property(index));
-    bool has_brackets = operand && is_infix(math) && is_infix(operand) &&
-                        !outline_entry(printer->outline, operand)->name;
+    bool has_brackets = operand && form_of(math) != FORM_CALL &&
+                        !outline_entry(printer->outline, operand)->name &&
+                        precedence(operand) < precedence(math) + (int)index;
     text_append(printer->text, "%s", has_brackets ? "(" : "");
     write_value(printer, math, node_setting(math, operand_property(index)), indent);
     text_append(printer->text, "%s", has_brackets ? ")" : "");
@@ -237,27 +256,30 @@ static void write_operand(Printer *printer, const Node *math, uint32_t index, in
 
 static void write_expression(Printer *printer, const Node *math, int indent)
 {
-    Operation operation = (Operation)node_choice(math, PROP_OPERATION);
-    const char *name = field_of(NODE_MATH, PROP_OPERATION)->choices[operation];
-    if (is_infix(math)) {
-        write_operand(printer, math, 0, indent);
-        text_append(printer->text, " %s ", name);
-        write_operand(printer, math, 1, indent);
+    const char *name = field_of(NODE_MATH, PROP_OPERATION)->choices[operation_of(math)];
+    if (form_of(math) == FORM_CALL) {
+        text_append(printer->text, "%s(", name);
+        for (uint32_t i = 0; i < operand_count(operation_of(math)); i++) {
+            text_append(printer->text, "%s", i > 0 ? "," : "");
+            begin_part(printer, i > 0 ? " " : "", indent);
+            write_operand(printer, math, i, deeper(indent));
+        }
+        end_parts(printer, ")", indent);
         return;
     }
-    text_append(printer->text, "%s(", name);
-    for (uint32_t i = 0; i < operand_count(operation); i++) {
-        text_append(printer->text, "%s", i > 0 ? "," : "");
-        begin_part(printer, i > 0 ? " " : "", indent);
-        write_operand(printer, math, i, deeper(indent));
+    write_operand(printer, math, 0, indent);
+    if (form_of(math) == FORM_COMPONENT) {
+        text_append(printer->text, ".%s", name);
+        return;
     }
-    end_parts(printer, ")", indent);
+    text_append(printer->text, " %s ", name);
+    write_operand(printer, math, 1, indent);
 }
 
 static void write_definition(Printer *printer, const Node *node, const Setting *unused, int indent)
 {
     (void)unused;
-    if (is_expression(node)) {
+    if (form_of(node) != FORM_NODE) {
         write_expression(printer, node, indent);
         return;
     }

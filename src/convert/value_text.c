@@ -106,7 +106,8 @@ bool is_default(NodeType type, const Setting *setting)
 typedef struct {
     const Setting *setting;
     size_t width;
-    size_t row; /* of pixels */
+    bool may_broadcast; /* except in a ramp, three plain numbers would be one colour */
+    size_t row;         /* of pixels */
 } List;
 
 typedef void ItemWriter(Text *text, const List *list, size_t index);
@@ -151,7 +152,7 @@ static void write_vertex(Text *text, const List *list, size_t index)
 
 static void write_color(Text *text, const List *list, size_t index)
 {
-    write_vector(text, list->setting->numbers + 3 * index, 3, false);
+    write_vector(text, list->setting->numbers + 3 * index, 3, list->may_broadcast);
 }
 
 static void write_face(Text *text, const List *list, size_t index)
@@ -263,7 +264,9 @@ static void write_one_number(Text *text, const Field *field, double number)
 void write_plain_value(Text *text, NodeType type, const Setting *setting, int indent)
 {
     const Field *field = field_of(type, setting->property);
-    List list = {.setting = setting, .width = kind_table[field->kind].width};
+    List list = {.setting = setting,
+                 .width = kind_table[field->kind].width,
+                 .may_broadcast = field->kind == KIND_RAMP_COLORS};
     if (setting->holds == HOLDS_NUMBER) {
         write_one_number(text, field, setting->number);
     } else if (is_text_kind(field->kind)) {

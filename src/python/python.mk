@@ -35,7 +35,7 @@ $(PACKAGE)/nodes.pyi: $(BUILD)/$(SONAME) $(PACKAGE_SOURCES) $(wildcard examples/
 
 python: $(PACKAGE)/nodes.pyi
 
-test-python: python $(BUILD)/render $(VENV)/ready
+test-python: python $(BUILD)/render $(BUILD)/export-scene $(BUILD)/exr-texels $(VENV)/ready
 	@.ci/install jq
 	@RENDER_TEST_PROGRAM="$(abspath $(BUILD)/render)" $(call run_python,$(VENV)/bin/pytest) \
 	    --quiet -p no:cacheprovider tests/python $(PYTEST_FLAGS)

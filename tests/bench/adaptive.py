@@ -41,7 +41,9 @@ class Subject:
         self.size: Size = options.size
         self.seeds: int = options.seeds
         threads = len(os.sched_getaffinity(0))
-        trial = Trial(wrapper, self.size, options.samples, 0, 0, 1, threads, scratch)
+        trial = Trial(
+            wrapper.stem, wrapper, self.size, options.samples, 0, 0, 1, threads, scratch
+        )
         self.ours = Ours(options.programs, options.device, scratch, trial)
         self.halves = [self.render(options.samples, 0, seed)[0] for seed in (0, 1)]
 

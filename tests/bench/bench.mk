@@ -1,5 +1,5 @@
 # The benchmark programs, and `make bench`. README.md here says what they measure.
-#   SCENES        a folder of scenes
+#   SCENES        a folder of scenes, or some .scn, .pbrt and .xml files
 #   BENCH_FLAGS   options; `make bench BENCH_FLAGS=--help` lists them
 #   PYTHON        a Python with numpy, and with Mitsuba 3 to compare against it
 

@@ -1,4 +1,7 @@
-"""Measures the speed and the error of render on some scenes, and of Mitsuba 3 if it is installed.
+"""Measures the speed and the error of render on some scenes, and of other renderers.
+
+Mitsuba 3, if it is installed, is given each .xml file, and each .scn translated. A pbrt-v4 on the
+PATH is given each .pbrt file.
 
 Prints Markdown tables. Error is relative MSE against the renderer's own converged image, at a
 quarter of the width and height. Efficiency is 1 / (rendering time x error). The exit status is 1 if
@@ -8,6 +11,7 @@ a measurement failed.
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,8 +19,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from measure_ours import Ours
+from measure_pbrt import Pbrt
 from measuring import Row, Size, Trial, say
 from mitsuba_request import Request, installed_variants, mitsuba_rows
+from scene_files import find_scenes, format_of
 from tables import report
 
 REFERENCE_FACTOR = 8
@@ -39,7 +45,7 @@ def size(text: str) -> Size:
 def option_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("folder", type=Path, help="holds the scenes")
+    add("folder", type=Path, help="holds the scenes; or a scene, as are then the rest")
     add("names", nargs="*", metavar="SCENE", help="all of the folder's by default")
     add(
         "--programs",
@@ -90,6 +96,7 @@ def option_parser() -> argparse.ArgumentParser:
         help="also times one core against all physical cores",
     )
     add("--no-mitsuba", action="store_true", help="leaves Mitsuba out")
+    add("--no-pbrt", action="store_true", help="leaves pbrt out")
     add(
         "--variant",
         action="append",
@@ -106,7 +113,7 @@ def option_parser() -> argparse.ArgumentParser:
         type=float,
         default=3600,
         metavar="SECONDS",
-        help="for one variant of Mitsuba on one scene",
+        help="for one variant of Mitsuba on one scene, or one run of pbrt",
     )
     return parser
 
@@ -123,14 +130,12 @@ def parse_options() -> argparse.Namespace:
     parser = option_parser()
     options = parser.parse_intermixed_args()
     options.programs = options.programs.absolute()
-    named = [
-        options.folder / f"{name.removesuffix('.scn')}.scn" for name in options.names
-    ]
-    options.scenes = named or sorted(options.folder.glob("*.scn"))
+    options.scenes = find_scenes(options.folder, options.names)
+    options.pbrt = None if options.no_pbrt else shutil.which("pbrt")
     programs = [
         options.programs / name for name in ("render", "export-scene", "exr-texels")
     ]
-    for file in (*options.scenes, *programs):
+    for file in (*options.scenes.values(), *programs):
         if not file.is_file():
             parser.error(f"there is no {file}")
     if not options.scenes:
@@ -154,13 +159,12 @@ def why_only_timed(settings: Row) -> str:
     return ""
 
 
-def plan(
-    options: argparse.Namespace, scene: Path, settings: Row, scratch: Path
-) -> Trial:
+def plan(options: argparse.Namespace, name: str, settings: Row, scratch: Path) -> Trial:
     samples = options.samples or settings["samples"]
     enough = max(REFERENCE_FACTOR * samples, LEAST_REFERENCE_SAMPLES)
     return Trial(
-        scene=scene.absolute(),
+        name=name,
+        scene=options.scenes[name].absolute(),
         size=(settings["width"], settings["height"]),
         samples=samples,
         reference_samples=options.reference_samples or enough,
@@ -171,34 +175,61 @@ def plan(
     )
 
 
+def export(programs: Path, scene: Path, size: Size | None, *folder: Path) -> bytes:
+    sides = map(str, size or (0, 0))
+    return subprocess.check_output([programs / "export-scene", scene, *sides, *folder])
+
+
+def pbrt_rows(options: argparse.Namespace, trial: Trial, scratch: Path) -> list[Row]:
+    if not options.pbrt:
+        return []
+    own_size = trial.size
+    if options.size:
+        settings = json.loads(export(options.programs, trial.scene, None))
+        own_size = settings["width"], settings["height"]
+    pbrt = Pbrt(
+        os.path.abspath(options.pbrt),
+        options.programs,
+        options.device,
+        scratch,
+        trial,
+        own_size,
+        options.time_limit,
+    )
+    return [pbrt.measure()]
+
+
 def scene_rows(
-    options: argparse.Namespace, scene: Path, variants: list[str], scratch: Path
+    options: argparse.Namespace, name: str, variants: list[str], scratch: Path
 ) -> Iterator[Row]:
-    say(f"{scene.stem}: render")
-    command = [options.programs / "export-scene", scene.absolute()]
-    command += map(str, options.size or (0, 0))
-    export = subprocess.check_output([*command, scratch] if variants else command)
-    (scratch / "scene.json").write_bytes(export)
-    settings = json.loads(export)
-    trial = plan(options, scene, settings, scratch)
+    say(f"{name}: render")
+    scene = options.scenes[name].absolute()
+    folder = [scratch] if variants and format_of(scene) == "scn" else []
+    exported = export(options.programs, scene, options.size, *folder)
+    (scratch / "scene.json").write_bytes(exported)
+    settings = json.loads(exported)
+    trial = plan(options, name, settings, scratch)
     ours = Ours(options.programs, options.device, scratch, trial)
     if reason := why_only_timed(settings):
         yield ours.measure() | {"notes": [reason]}
+    elif format_of(scene) == "pbrt":
+        yield ours.measure()
+        yield from pbrt_rows(options, trial, scratch)
     else:
         yield ours.measure()
         request = Request(trial, scratch, options.splat, options.time_limit)
         yield from mitsuba_rows(request, variants)
     if options.scaling:
-        say(f"{scene.stem}: render, scaling")
+        say(f"{name}: render, scaling")
         yield ours.measure_scaling()
 
 
 def guarded_rows(
-    options: argparse.Namespace, scene: Path, variants: list[str]
+    options: argparse.Namespace, name: str, variants: list[str]
 ) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            yield from scene_rows(options, scene, variants, Path(scratch))
+            yield from scene_rows(options, name, variants, Path(scratch))
         except subprocess.CalledProcessError as error:
             why = f"{Path(error.cmd[0]).name} exited with status {error.returncode}"
             yield {"renderer": "render", "failed": why}
@@ -226,14 +257,17 @@ def run(options: argparse.Namespace) -> list[Row]:
         if options.no_mitsuba
         else options.variant or installed_variants(options.device)
     )
-    if not variants and not options.no_mitsuba:
+    formats = set(map(format_of, options.scenes.values()))
+    if "pbrt" in formats and not options.pbrt and not options.no_pbrt:
+        say("there is no pbrt on the PATH, so render is measured alone on its scenes")
+    if formats != {"pbrt"} and not variants and not options.no_mitsuba:
         say(
             f"{sys.executable} has no Mitsuba 3 for this device, so render is measured alone"
         )
     rows = []
-    for scene in options.scenes:
-        for row in guarded_rows(options, scene, variants):
-            rows.append({"scene": scene.stem, "device": options.device} | row)
+    for name in options.scenes:
+        for row in guarded_rows(options, name, variants):
+            rows.append({"scene": name, "device": options.device} | row)
             record(rows[-1], options.json)
     return rows
 

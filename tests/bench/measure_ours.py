@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from measuring import Image, Row, Size, Trial, fastest, measure_error, np
+from measuring import Image, Row, Size, Trial, fastest, measure_error, read_exr
 
 
 def one_cpu_a_core() -> list[int]:
@@ -61,9 +61,7 @@ class Ours:
         return self.last_image(self.trial.quarter_size)
 
     def last_image(self, size: Size) -> Image:
-        width, height = size
-        texels = subprocess.check_output([self.programs / "exr-texels", self.output])
-        return np.frombuffer(texels, np.float32).reshape(height, width, 4)[..., :3]
+        return read_exr(self.programs, self.output, size)
 
     def measure(self) -> Row:
         trial = self.trial

@@ -1,7 +1,8 @@
-"""How time and error are measured. Both renderers go through these functions."""
+"""How time and error are measured. Every renderer goes through these functions."""
 
 import hashlib
 import importlib
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -28,6 +29,7 @@ PATIENCE_SECONDS = 2.5
 class Trial:
     """What to measure of one scene."""
 
+    name: str
     scene: Path
     size: Size
     samples: int
@@ -48,6 +50,11 @@ class Trial:
 
 def say(message: str) -> None:
     print(f"{time.strftime('%X')} {message}", file=sys.stderr, flush=True)
+
+
+def read_exr(programs: Path, file: Path, size: Size) -> Image:
+    texels = subprocess.check_output([programs / "exr-texels", file])
+    return np.frombuffer(texels, np.float32).reshape(size[1], size[0], 4)[..., :3]
 
 
 def fastest(run: Callable[[], T], seconds: Callable[[T], float], repeats: int) -> T:

@@ -39,7 +39,7 @@ def installed_variants(device: str) -> list[str]:
 
 
 def variant_rows(request: Request) -> list[Row]:
-    say(f"{request.trial.scene.stem}: mitsuba, {request.variant}, loading")
+    say(f"{request.trial.name}: mitsuba, {request.variant}, loading")
     request.results.touch()
     command = [sys.executable, str(Path(__file__).with_name("measure_mitsuba.py"))]
     failures = []

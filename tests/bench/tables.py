@@ -130,5 +130,6 @@ def report(rows: list[Row]) -> str:
         scaling_table(rows),
         ratios_table(timed, "mitsuba"),
         ratios_table(timed, "mitsuba-splat"),
+        ratios_table(timed, "pbrt"),
     ]
     return "\n\n".join(filter(None, sections))

@@ -161,13 +161,16 @@ bash_completes_every_option_and_node() {
     local option
     mkdir folder
     echo 'param count = 1' >a.scn
-    touch a.exr b.png b.glb b.OBJ b.ply.gz b.tar.gz
+    echo '<scene><default name="spp" value="4"/></scene>' >c.xml
+    touch a.exr b.png b.glb b.OBJ b.ply.gz b.tar.gz c.pbrt c.pbrt.gz
     expect_equal "$(completions --)" \
         "$("$built" --help | grep -oP '^  (-., |    )\K--[a-z-]+' | LC_ALL=C sort | xargs)"
     expect_equal "$(completions '--describe sp')" "sphere splat spot_light"
     expect_equal "$(completions '-d c')" "cpu cuda"
     expect_equal "$(completions 'a.scn -D ')" "count="
     expect_equal "$(completions '-q a')" "a.scn"
+    expect_equal "$(completions '-q c')" "c.pbrt c.pbrt.gz c.xml"
+    expect_equal "$(completions 'c.xml -D ')" "spp="
     expect_equal "$(completions '-q b')" "b.OBJ b.glb b.ply.gz"
     expect_equal "$(completions '--merge a')" "a.exr"
     expect_equal "$(completions '-o a')" "a.exr a.scn"

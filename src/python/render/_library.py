@@ -156,6 +156,7 @@ _QUICK: Prototypes = {
 _SLOW: Prototypes = {
     "renderer_free": (None, c_void_p),
     "to_image": (c_int, c_void_p, c_void_p, c_int, POINTER(Options), POINTER(c_void_p)),
+    "convert": (c_int, c_void_p, c_void_p, c_int, POINTER(Options), c_char_p),
     "image_free": (None, c_void_p),
     "read_layer": (c_int, c_void_p, c_void_p, c_char_p, c_int, c_void_p, c_size_t),
     "save_images": (c_int, c_void_p, c_void_p, c_void_p, c_size_t),

@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from ._arrays import encode_argument
 from ._driver import FORK_ADVICE, check_not_forked_from_cuda
 from ._errors import ArgumentError, DeviceError
 from ._library import DEVICES, Config
@@ -61,6 +62,15 @@ def _make_job_task(job: Any, shared: Mapping[str, Any]) -> Task:
     params = {**(shared.get("params") or {}), **(job.get("params") or {})}
     settings = {**shared, **job, "params": params}
     return _make_task(settings.pop("scene"), settings)
+
+
+def _run(worker: Worker, task: Task) -> None:
+    try:
+        worker.submit(task)
+        task.wait()
+    except BaseException:
+        worker.cancel(task)
+        raise
 
 
 class Renderer:
@@ -125,8 +135,8 @@ class Renderer:
         Other threads run meanwhile, and Ctrl-C cancels it.
 
         Args:
-            scene: The path of a scene or of a model; a node; or a list of nodes,
-                `render.include(path)` and `render.source(text)`.
+            scene: The path of a .scn, .pbrt or .xml scene or of a model; a node; or a list
+                of nodes, `render.include(path)` and `render.source(text)`.
             params: Values for the scene's `param`s: numbers, bools, strings, paths,
                 lists or arrays of those, and nodes. A string is never an expression.
             size: (width, height), or one number for both, in place of the film's.
@@ -157,13 +167,39 @@ class Renderer:
             keep_on_card=keep_on_card,
         )
         task = _make_task(scene, settings)
-        try:
-            worker.submit(task)
-            task.wait()
-        except BaseException:
-            worker.cancel(task)
-            raise
+        _run(worker, task)
         return Images(task.result(stacklevel=2))
+
+    def convert(
+        self,
+        scene: Scene,
+        path: Path,
+        *,
+        params: Mapping[str, Any] | None = None,
+        size: int | Sequence[int] | None = None,
+        samples: int | None = None,
+        frame: int = 1,
+        seed: int | None = None,
+        search_folders: Path | Iterable[Path] = (),
+    ) -> None:
+        """Writes one frame of a scene as a .scn, as `render --convert` does.
+
+        Large meshes and arrays of pixels go into files beside it. The other arguments
+        and the errors are those of `render`, and no device is opened.
+        """
+        worker = self._own_worker()
+        settings = _Settings(
+            params=params,
+            size=size,
+            samples=samples,
+            frame=frame,
+            seed=seed,
+            search_folders=search_folders,
+        )
+        task = _make_task(scene, settings)
+        task.converted_scene = encode_argument(path)
+        _run(worker, task)
+        task.conclude(stacklevel=2)
 
     def render_many(
         self,

@@ -13,6 +13,7 @@ import os
 import queue
 import threading
 import time
+from typing import cast
 
 from ._image import Image
 from ._library import Config, MessageCallback, Options, lib
@@ -23,6 +24,7 @@ from ._scene import BuiltScene
 _WAIT_SECONDS = 0.1
 # Sampling ends well within this. A step of loading may not, but it can be left to run.
 _EXIT_SECONDS = 2.0
+_OK = 0
 _CANCELLED = 4
 
 CLOSED = "the renderer is closed"
@@ -31,16 +33,17 @@ _running: set[Worker] = set()
 
 
 class Task:
-    """One render, from its submission to its outcome."""
+    """One render or conversion, from its submission to its outcome."""
 
     def __init__(self, scene: BuiltScene, frame: int, options: Options) -> None:
         self.scene = scene
         self.frame = frame
         self.options = options
+        self.converted_scene: bytes | None = None  # the path, for a conversion
         self.is_cancelled = False
         self.done = threading.Event()
         self.messages = Messages()
-        self.outcome: Image | Exception = ValueError(CLOSED)
+        self.outcome: Image | Exception | None = ValueError(CLOSED)
 
     def wait(self) -> None:
         """Returns once the worker has done with it."""
@@ -48,10 +51,15 @@ class Task:
             pass
 
     def result(self, stacklevel: int) -> Image:
-        """Passes on its messages, as from the caller, and gives its image or raises."""
+        """As `conclude`, and gives its image."""
+        self.conclude(stacklevel + 1)
+        return cast(Image, self.outcome)
+
+    def conclude(self, stacklevel: int) -> None:
+        """Passes on its messages, as from the caller, and raises if it failed."""
         self.messages.give(stacklevel + 1)
-        if isinstance(self.outcome, Image):
-            return self.outcome
+        if not isinstance(self.outcome, Exception):
+            return
         try:
             raise self.outcome
         finally:
@@ -152,11 +160,15 @@ class Worker:
 
     def _render(self, renderer: int, task: Task) -> None:
         image = ctypes.c_void_p()
-        status = lib.to_image(
-            renderer, task.scene.pointer, task.frame, task.options, image
-        )
+        arguments = renderer, task.scene.pointer, task.frame, task.options
+        if task.converted_scene is None:
+            status = lib.to_image(*arguments, image)
+        else:
+            status = lib.convert(*arguments, task.converted_scene)
         if image.value:
             task.outcome = Image(image.value, self._config.threads)
+        elif status == _OK:
+            task.outcome = None
         elif status != _CANCELLED:
             task.outcome = task.scene.error(status, lib.error(renderer))
 

@@ -138,7 +138,7 @@ the_tarball_from_debian_12_needs_only_what_rhel_9_has() {
 
 man_finds_the_pages_from_the_path() {
     local page
-    for page in render.1 render-submit.1 render.3 scn.5; do
+    for page in render.1 render-submit.1 render.3 scn.5 scn-import.7; do
         expect_equal "$(env -u MANPATH PATH="$unpacked/bin:$PATH" man -w "${page##*.}" "${page%.*}")" \
             "$unpacked/share/man/man${page##*.}/$page"
     done

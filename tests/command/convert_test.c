@@ -1,10 +1,13 @@
 /* --convert: what it writes, and that this renders to the same pixels. */
-#include <math.h>
+#include <criterion/criterion.h>
+#include <stdio.h>
 
+#include "src/base/memory.h"
 #include "src/convert/decompose.h"
 #include "src/description/node_table.h"
-#include "tests/command/scenes.h"
+#include "tests/support/command.h"
 #include "tests/support/picture.h"
+#include "tests/support/scratch.h"
 
 #define SMALL " --size 24x16 -s 2"
 

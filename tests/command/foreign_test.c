@@ -1,7 +1,10 @@
 /* The scenes of pbrt and Mitsuba as scenes like any other: what lies around their front ends. */
+#include <criterion/criterion.h>
+
 #include "parser/document.h"
-#include "tests/command/scenes.h"
+#include "tests/support/command.h"
 #include "tests/support/picture.h"
+#include "tests/support/scratch.h"
 
 #define PBRT_START                                                       \
     "Film \"rgb\" \"integer xresolution\" 6 \"integer yresolution\" 4\n" \

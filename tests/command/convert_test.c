@@ -102,7 +102,7 @@ Test(convert, takes_a_matrix_apart_only_if_that_is_exact)
 {
     const char *text = round_trip(
         EXACT "box { matrix = [0, 0, 0.5, 1,  0, 0.25, 0, 0,  -0.1, 0, 0, 0,  0, 0, 0, 1] }\n"
-              "box { matrix = [-1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, -9,  0, 0, 0, 1] }\n"
+              "box { matrix = [-1, 0, 0, 0,  -0, 1, 0, 0,  -0, 0, 1, -9,  0, 0, 0, 1] }\n"
               "quad { matrix = [1, 0.5, -0, 0,  0, 1, 0, 0,  0, 0, 1, 0,  0, 0, 0, 1] }\n");
     expect_text(text,
                 "box { scale = [0.1, 0.25, 0.5]; rotate = [0, 90, 0]; translate = [1, 0, 0] }");
@@ -246,7 +246,7 @@ Test(convert, writes_deep_and_much_shared_graphs_in_little_text)
 
 Test(convert, warns_that_it_takes_one_frame_and_writes_nothing_if_strict)
 {
-    scratch_write("in.scn", "sphere { radius = frame }");
+    scratch_write("in.scn", "sphere { radius = frame } sun {}");
     expect_failure(run_render("in.scn --convert --strict -o new.scn -f 3"), 1, "only its frame 3");
     cr_assert_not(scratch_exists("new.scn"));
 }

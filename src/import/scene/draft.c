@@ -103,16 +103,24 @@ void draft_pixels(Draft draft, Property property, const Pixels *pixels)
     draft_value(draft, property, (Value){.kind = VALUE_PIXELS, .pixels = pixels});
 }
 
+/* The commonest transforms are set as a person would set them, for --convert to show. */
 void draft_matrix(Draft draft, const double *matrix)
 {
-    bool is_identity = true;
+    bool only_scales_and_moves = is_open(draft) && draft.node->type != NODE_CAMERA;
     for (int i = 0; i < MATRIX_SIZE; i++) {
-        is_identity &= matrix[i] == (i / 4 == i % 4);
+        bool is_free = i / 4 < 3 && (i / 4 == i % 4 || i % 4 == 3);
+        only_scales_and_moves &= is_free || matrix[i] == (i / 4 == i % 4);
     }
-    if (is_open(draft) && is_identity && draft.node->type != NODE_CAMERA) {
-        unset(draft.node, PROP_MATRIX);
-    } else {
+    if (!only_scales_and_moves) {
         draft_numbers(draft, PROP_MATRIX, matrix, MATRIX_SIZE);
+        return;
+    }
+    if (matrix[0] != 1 || matrix[5] != 1 || matrix[10] != 1) {
+        draft_vector(draft, PROP_SCALE, (double[]){matrix[0], matrix[5], matrix[10]});
+    }
+    if (matrix[3] != 0 || matrix[7] != 0 || matrix[11] != 0) {
+        draft_vector(draft, PROP_TRANSLATE,
+                     (double[]){matrix[3] + 0.0, matrix[7] + 0.0, matrix[11] + 0.0});
     }
 }
 

@@ -98,7 +98,8 @@ static inline void draft_vector(Draft draft, Property property, const double vec
     draft_numbers(draft, property, vector, 3);
 }
 
-/* Sets `matrix` from 16 numbers, row by row. The identity is left unset, except on a camera. */
+/* Sets the transform, once, from 16 numbers, row by row. On a shape, one that does not turn becomes
+ * `scale` and `translate`, and the identity nothing. */
 void draft_matrix(Draft draft, const double *matrix);
 
 /* A NULL node leaves the property as it is. */

@@ -257,6 +257,8 @@ const TypeInfo node_table[NODE_TYPE_COUNT] = {
                             .unset = "the first", .needs = PROP_FILE},
         [PROP_VARIANT] = {KIND_STRING, "which of a glTF file's material variants", .unset = "none",
                           .needs = PROP_FILE},
+        [PROP_SHAPE] = {KIND_INTEGER, "which of a .serialized file's shapes, from 0", FROM_TO(0, INT32_MAX),
+                        .unset = "all", .needs = PROP_FILE},
         [PROP_LIGHTS] = {KIND_BOOL, "true brings the file's lights too", DEFAULT(false), .needs = PROP_FILE},
         SHAPE_FIELDS,
     }, .required = {PROP_FILE}},

@@ -60,6 +60,19 @@ static Material mask(Translator *translator, Element *bsdf)
     return material;
 }
 
+/* Of unpolarized light, a polarizer passes half and a retarder all. */
+static Material filter(Translator *translator, Element *bsdf)
+{
+    Importer *importer = translator->importer;
+    importer_warn(importer, bsdf->span, "the bsdf '%s' only dims the light", bsdf->type);
+    Input passing = input_with(importer, OPERATION_MULTIPLY,
+                               scalar_parameter(translator, bsdf, "transmittance", 1),
+                               has_type(bsdf, "retarder") ? 1 : 0.5);
+    ignore_parameters(bsdf);
+    return (Material){begin_diffuse(translator, constant_input(0), bsdf->span),
+                      input_apply(importer, OPERATION_SUBTRACT, constant_input(1), passing)};
+}
+
 static Element *map_of(Translator *translator, Element *bsdf)
 {
     Element *texture = next_plugin(bsdf, "texture");
@@ -164,7 +177,8 @@ static Material begin_material(Translator *translator, Element *bsdf)
         {"bumpmap", bump_map},     {"bump", bump_map},
         {"normalmap", normal_map}, {"blendbsdf", blend},
         {"mixturebsdf", mixture},  {"coating", coating},
-        {"roughcoating", coating},
+        {"roughcoating", coating}, {"polarizer", filter},
+        {"retarder", filter},      {"circular", filter},
     };
     for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
         if (has_type(bsdf, wrappers[i].type)) {

@@ -130,6 +130,12 @@ static Input tabulated(Importer *importer, Element *plugin)
     return color;
 }
 
+bool is_spectrum_plugin(const Element *element)
+{
+    return is_among(element->type, WORDS("blackbody", "regular", "irregular", "uniform",
+                                         "rawconstant", "d65", "srgb", "srgb_d65"));
+}
+
 static Translated translate_spectrum(Translator *translator, Element *plugin)
 {
     Importer *importer = translator->importer;
@@ -161,7 +167,7 @@ static Input read_constant(Translator *translator, Element *element)
     if (has_tag(element, "rgb") || has_tag(element, "srgb")) {
         return triple(importer, element);
     }
-    if (has_tag(element, "spectrum")) {
+    if (has_tag(element, "spectrum") || has_tag(element, "texture")) {
         return element->type[0] ? translate_once(translator, element, translate_spectrum).input
                                 : written_spectrum(importer, element);
     }

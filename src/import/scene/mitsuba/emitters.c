@@ -36,6 +36,20 @@ static void spot(Translator *translator, Element *emitter)
     importer_place(importer, draft_finish(light));
 }
 
+/* Its `irradiance` is at a distance of 1, over pi. */
+static void projector(Translator *translator, Element *emitter)
+{
+    Importer *importer = translator->importer;
+    importer_warn(importer, emitter->span, "a projector becomes a round, even spot");
+    Input irradiance = constant_parameter(translator, emitter, "irradiance", 1);
+    double scale = M_PI * number_parameter(importer, emitter, "scale", 1);
+    Draft light = begin_aimed(translator, emitter, NODE_SPOT_LIGHT);
+    draft_number(light, PROP_ANGLE, number_parameter(importer, emitter, "fov", 34) / 2);
+    draft_number(light, PROP_BLEND, 0);
+    draft_input(light, PROP_INTENSITY, input_with(importer, OPERATION_MULTIPLY, irradiance, scale));
+    importer_place(importer, draft_finish(light));
+}
+
 static void collimated(Translator *translator, Element *emitter)
 {
     Draft laser = begin_aimed(translator, emitter, NODE_LASER);
@@ -111,6 +125,7 @@ void place_emitter(Translator *translator, Element *emitter)
         {"point", point},           {"spot", spot},          {"directional", directional},
         {"collimated", collimated}, {"constant", constant},  {"envmap", environment_map},
         {"sun", place_daylight},    {"sky", place_daylight}, {"sunsky", place_daylight},
+        {"projector", projector},
     };
     /* An area emitter outside any shape is there to be referred to. */
     if (has_type(emitter, "area") || !open_plugin(translator, emitter)) {

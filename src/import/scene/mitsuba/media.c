@@ -8,29 +8,11 @@ typedef struct {
     double absorption[3];
 } Coefficients;
 
-static bool is_grid(const Element *parameter)
-{
-    return parameter && has_tag(parameter->target, "volume") &&
-           !has_type(parameter->target, "constvolume");
-}
-
-static Translated translate_volume(Translator *translator, Element *volume)
-{
-    find_parameter(volume, "to_world");
-    return (Translated){.input = constant_parameter(translator, volume, "value", 1)};
-}
-
 /* Leaves `rgb` as it is if there is no such parameter. */
 static void read_field(Translator *translator, Element *medium, const char *name, double rgb[3])
 {
-    Element *parameter = find_parameter(medium, name);
-    if (is_grid(parameter)) {
-        importer_warn(translator->importer, parameter->span,
-                      "a grid for a medium's '%s' is left out", name);
-    } else if (parameter) {
-        Input value = has_tag(parameter->target, "volume")
-                          ? translate_once(translator, parameter->target, translate_volume).input
-                          : constant_parameter(translator, medium, name, 1);
+    if (find_parameter(medium, name)) {
+        Input value = volume_parameter(translator, medium, name);
         memcpy(rgb, value.rgb, sizeof value.rgb);
     }
 }
@@ -97,9 +79,7 @@ static double anisotropy_of(Translator *translator, Element *phase)
 
 static Translated translate_medium(Translator *translator, Element *element)
 {
-    if (!is_among(element->type, WORDS("homogeneous", "heterogeneous")) ||
-        is_grid(find_parameter(element, "sigma_t")) ||
-        is_grid(find_parameter(element, "density"))) {
+    if (!is_among(element->type, WORDS("homogeneous", "heterogeneous"))) {
         leave_out(translator, element);
         return (Translated){0};
     }

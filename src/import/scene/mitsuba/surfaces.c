@@ -139,8 +139,10 @@ static void draft_anisotropic(Draft draft, Alphas alphas)
 
 static Input diffuse_color(Translator *translator, Element *bsdf)
 {
-    bool is_plain = find_parameter(bsdf, "reflectance");
-    return color_parameter(translator, bsdf, is_plain ? "reflectance" : "diffuse_reflectance", 0.5);
+    const char *name = find_parameter(bsdf, "reflectance")  ? "reflectance"
+                       : find_parameter(bsdf, "base_color") ? "base_color"
+                                                            : "diffuse_reflectance";
+    return color_parameter(translator, bsdf, name, 0.5);
 }
 
 static Draft diffuse(Translator *translator, Element *bsdf)

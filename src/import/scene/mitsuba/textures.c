@@ -214,7 +214,7 @@ static Translated translate_texture(Translator *translator, Element *texture)
 Input color_of(Translator *translator, Element *element)
 {
     Element *target = element->target;
-    Input color = has_tag(target, "texture")
+    Input color = has_tag(target, "texture") && !is_spectrum_plugin(target)
                       ? translate_once(translator, target, translate_texture).input
                       : constant_of(translator, target);
     color.span = element->span;

@@ -50,6 +50,9 @@ Affine placement_of(Translator *translator, Element *plugin);
 /* A <float>, <rgb>, <srgb>, <spectrum> or <blackbody>. */
 Input constant_of(Translator *translator, Element *element);
 
+/* Mitsuba 3 also takes these as a <texture>. */
+bool is_spectrum_plugin(const Element *element);
+
 /* textures.c */
 
 /* Each is a constant or a texture; a number is the luminance of a colour. */
@@ -79,6 +82,11 @@ double index_parameter(Translator *translator, Element *plugin, const char *name
 
 /* Fills solid_indices. */
 void list_solid_indices(Translator *translator);
+
+/* volumes.c */
+
+/* A constant, or the mean of a grid. */
+Input volume_parameter(Translator *translator, Element *medium, const char *name);
 
 /* media.c */
 

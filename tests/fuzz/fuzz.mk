@@ -14,7 +14,7 @@ test-sanitized:
 	    $(MAKE) BUILD=$(BUILD)/sanitized NVCC= OPTIMIZE= CFLAGS='-O1 -g1 -Dalways_inline= $(SANITIZE)' test
 
 FUZZ_FORMATS ?= scn obj mtl ply stl xyz checkpoint gltf fbx dae 3mf model \
-                png jpg webp tif bmp tga hdr pfm exr gz ies json pbrt
+                png jpg webp tif bmp tga hdr pfm exr gz ies json pbrt xml serialized
 FUZZ_SECONDS ?= 600
 
 FUZZER_CFLAGS = -O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link -include tests/fuzz/small_limits.h

@@ -21,7 +21,7 @@ static const Format formats[] = {
     {"tif", fuzz_image},  {"bmp", fuzz_image},      {"tga", fuzz_image},
     {"hdr", fuzz_image},  {"exr", fuzz_image},      {"gz", fuzz_gzip},
     {"ies", fuzz_ies},    {"json", fuzz_cameras},   {"pfm", fuzz_image},
-    {"pbrt", fuzz_scene},
+    {"pbrt", fuzz_scene}, {"xml", fuzz_scene},      {"serialized", fuzz_model},
 };
 
 static const Format *format;

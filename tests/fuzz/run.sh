@@ -14,6 +14,8 @@ cp ./*."$format" corpus
 case $format in
 scn) sources="parser/*/*.[cly] src/description/*.c" ;;
 pbrt) sources="src/import/scene/pbrt/*.c src/import/scene/pbrt/syntax/*.[ch]" ;;
+xml) sources="src/import/scene/mitsuba/*.c" ;;
+serialized) sources=src/import/serialized.c ;;
 gltf) sources="src/import/gltf/*.c" && cp ./*.glb corpus ;;
 checkpoint) sources=src/output/stored/checkpoint.c ;;
 ies) sources=src/import/ies.c ;;

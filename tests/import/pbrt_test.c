@@ -158,6 +158,21 @@ Test(pbrt, shapes_cover_their_areas)
     }
 }
 
+/* A vertex of valence 3 ends at 2/5 of itself plus 1/5 of each neighbour, and these add up to 0. */
+Test(pbrt, subdivision_ends_on_the_limit_surface)
+{
+    for (int levels = 0; levels < 3; levels++) {
+        const Node *mesh =
+            nodes_of(format_text("Shape \"loopsubdiv\" \"integer levels\" %d \"point3 P\" "
+                                 "[1 1 1  1 -1 -1  -1 1 -1  -1 -1 1] \"integer indices\" "
+                                 "[0 1 2  0 3 1  0 2 3  1 3 2]",
+                                 levels))
+                .items[0];
+        cr_expect_eq(node_index_lists(mesh, PROP_FACES).count, 4u << 2 * levels);
+        expect_near(node_vectors(mesh, PROP_POSITIONS).numbers[0], 0.2, 1e-9);
+    }
+}
+
 Test(pbrt, lights_are_photometric_in_version_4)
 {
     expect_near(luminance_of(V4 LAMP "\"blackbody I\" 3000 \"float scale\" 2", PROP_INTENSITY), 2,

@@ -177,10 +177,8 @@ bool pbrt_read_mesh(const Parameters *parameters, const char *type, PbrtMesh *me
     if (strcmp(type, "trianglemesh") == 0) {
         read_faces(parameters, mesh, 3);
     } else if (strcmp(type, "loopsubdiv") == 0) {
-        importer_warn(parameters->importer, parameters->span,
-                      "the shape 'loopsubdiv' becomes its control mesh, with smooth normals");
-        pbrt_ignore(parameters, "levels nlevels scheme");
         read_faces(parameters, mesh, 3);
+        pbrt_subdivide(parameters, mesh);
     } else if (strcmp(type, "bilinearmesh") == 0) {
         read_patches(parameters, mesh);
     } else if (strcmp(type, "heightfield") == 0) {

@@ -23,6 +23,9 @@ const double *pbrt_required(const Parameters *parameters, const char *name, size
 /* tessellate.c: quadrics and NURBS. */
 bool pbrt_tessellate(const Parameters *parameters, const char *type, PbrtMesh *mesh);
 
+/* subdivide.c: refines the control mesh that is there. */
+void pbrt_subdivide(const Parameters *parameters, PbrtMesh *mesh);
+
 /* curves.c */
 void pbrt_sweep_curve(const Parameters *parameters, PbrtMesh *mesh);
 

@@ -145,7 +145,7 @@ static Operand marble(const Parameters *p)
     return APPLY(p, LERP, stone, vein_color, vein);
 }
 
-/* Noise picks the cells that have a dot. */
+/* Noise picks the cells that have a dot. Both versions of pbrt paint the dots with "outside". */
 static Operand dots(const Parameters *p)
 {
     Operand point = mapped_point(p);
@@ -154,7 +154,7 @@ static Operand dots(const Parameters *p)
     Operand chance = APPLY(p, X, fractal_noise(p, scale_and_shift(p, cell, 1, 0.4), 1));
     Operand margin = APPLY(p, MIN, APPLY(p, SUBTRACT, grey(0.35), distance), chance);
     Operand is_inside = APPLY(p, CLAMP, APPLY(p, CEIL, margin), grey(0), grey(1));
-    return APPLY(p, LERP, input(p, "outside", 0), input(p, "inside", 1), is_inside);
+    return APPLY(p, LERP, input(p, "inside", 1), input(p, "outside", 0), is_inside);
 }
 
 bool pbrt_make_pattern(const Parameters *parameters, const char *type, Operand *pattern)

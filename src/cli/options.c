@@ -128,7 +128,8 @@ static void add_default_output(Options *options, const char *scene)
 static bool check_one_scene(Strings scenes)
 {
     if (!scenes.items[0]) {
-        return complain("no scene was given" SEE_HELP);
+        complain("no scene was given" SEE_HELP);
+        return false;
     }
     return scenes.count == 1 || complain("one scene at a time, but both '%s' and '%s' are given",
                                          scenes.items[0], scenes.items[1]);

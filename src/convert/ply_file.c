@@ -34,6 +34,9 @@ static VectorList list_of(const Node *node, Property property)
 bool ply_is_exact(const Node *node)
 {
     VectorList colors = list_of(node, PROP_COLORS);
+    if (colors.count > 1 && colors.count != node_vectors(node, PROP_POSITIONS).count) {
+        return false;
+    }
     float *read = allocate(3 * colors.count + 1, sizeof *read);
     for (size_t i = 0; i < 3 * colors.count; i++) {
         read[i] = (float)colors.numbers[i];

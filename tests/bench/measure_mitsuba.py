@@ -144,8 +144,16 @@ class Native(Mitsuba):
         try:
             self.scene = mi.load_file(str(request.trial.scene))
         except RuntimeError as error:
-            raise Unreadable(" ".join(str(error).split()).rstrip(".")) from error
+            self.load_with_path(" ".join(str(error).split()).rstrip(".!"))
         self.integrator = self.scene.integrator() or mi.load_dict(plugin("path"))
+
+    def load_with_path(self, first_failure: str) -> None:
+        """Research scenes often default to an integrator of their authors' own."""
+        try:
+            self.scene = mi.load_file(str(self.request.trial.scene), integrator="path")
+        except RuntimeError as error:
+            raise Unreadable(first_failure) from error
+        self.notes.add("it loads only with `-D integrator=path`")
 
     def timed_sensor(self, size: Size, pixel_filter: str) -> Any:
         sensor = self.scene.sensors()[0]

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,7 +44,11 @@ class Ours:
         command += [f"--size={size[0]}x{size[1]}", f"--samples={samples}"]
         command += [f"--output={self.output}", *flags]
         started = time.perf_counter()
-        done = subprocess.run(command, check=True, stdout=subprocess.PIPE)
+        done = subprocess.run(command, check=False, capture_output=True, text=True)
+        # export-scene has shown the scene's warnings once already.
+        if done.returncode != 0:
+            sys.stderr.write(done.stderr)
+        done.check_returncode()
         return {
             "process_seconds": time.perf_counter() - started,
             **json.loads(done.stdout),

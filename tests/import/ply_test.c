@@ -198,6 +198,15 @@ Test(ply, integer_colors_are_srgb_and_floats_linear)
     expect_red("float", "1", 1);
 }
 
+Test(ply, mitsuba_numbers_its_colors)
+{
+    Mesh mesh = read_text(ASCII "element vertex 1\n" XYZ "property float color_0\n"
+                                "property float color_1\nproperty float color_2\nend_header\n"
+                                "0 0 0 0.5 0.25 0.125\n");
+    expect_floats(mesh.colors.values, 0.5f, 0.25f, 0.125f);
+    mesh_free(&mesh);
+}
+
 Test(ply, strips_keep_their_winding)
 {
     Mesh mesh = read_text(ASCII "element vertex 4\n" XYZ "element tristrips 1\n"

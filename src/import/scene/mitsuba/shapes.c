@@ -33,6 +33,23 @@ static Double3 point_of(const Shape *shape, const char *name, double z)
     return (Double3){point[0], point[1], point[2]};
 }
 
+/* If none does, a plainer node will serve. */
+static bool plugins_read_uv(Shape *shape)
+{
+    Translator *translator = shape->translator;
+    translator->v_direction = shape->v_direction;
+    translator->reads_uv = false;
+    FOR_EACH_CHILD(child, shape->element)
+    {
+        if (has_tag(child->target, "bsdf")) {
+            material_of(translator, child->target);
+        } else if (has_tag(child->target, "emitter")) {
+            color_parameter(translator, child->target, "radiance", 1);
+        }
+    }
+    return translator->reads_uv;
+}
+
 /* Mirroring a flat shape in its own plane turns its front round, and moves nothing. */
 static void flip_flat_shape(Shape *shape)
 {
@@ -68,21 +85,32 @@ static void sphere(Shape *shape)
 {
     begin(shape, NODE_SPHERE);
     draft_number(shape->draft, PROP_RADIUS, fabs(number_of(shape, "radius", 1)));
-    Affine frame = frame_around((Double3){0, 0, 1}, point_of(shape, "center", 0));
-    stand_on_z(shape, &frame);
+    Double3 center = point_of(shape, "center", 0);
     shape->v_direction = V_FLIPPED;
+    if (plugins_read_uv(shape)) {
+        Affine frame = frame_around((Double3){0, 0, 1}, center);
+        stand_on_z(shape, &frame);
+    } else {
+        draft_double3(shape->draft, PROP_CENTER, center);
+    }
 }
 
 static void cylinder(Shape *shape)
 {
     Double3 from = point_of(shape, "p0", 0);
-    Double3 axis = double3_add(point_of(shape, "p1", 1), from, -1);
+    Double3 to = point_of(shape, "p1", 1);
     begin(shape, NODE_CYLINDER);
-    draft_vector(shape->draft, PROP_TO, (double[]){0, double3_length(axis), 0});
     draft_number(shape->draft, PROP_RADIUS, fabs(number_of(shape, "radius", 1)));
     draft_bool(shape->draft, PROP_CAPPED, false);
-    Affine frame = frame_around(axis, from);
-    stand_on_z(shape, &frame);
+    if (plugins_read_uv(shape)) {
+        Double3 axis = double3_add(to, from, -1);
+        Affine frame = frame_around(axis, from);
+        stand_on_z(shape, &frame);
+        from = (Double3){0};
+        to = (Double3){0, double3_length(axis), 0};
+    }
+    draft_double3(shape->draft, PROP_FROM, from);
+    draft_double3(shape->draft, PROP_TO, to);
 }
 
 /* A box has its own texture coordinates, and its front outside. */
@@ -108,22 +136,6 @@ static void cube_as_mesh(Shape *shape)
     draft_rows(shape->draft, PROP_UVS, VALUE_FLOAT32_ARRAY, uvs, 24, 2);
     draft_rows(shape->draft, PROP_FACES, VALUE_INT32_ARRAY, faces, 6, 4);
     shape->needs_flip = false;
-}
-
-static bool plugins_read_uv(Shape *shape)
-{
-    Translator *translator = shape->translator;
-    translator->v_direction = shape->v_direction;
-    translator->reads_uv = false;
-    FOR_EACH_CHILD(child, shape->element)
-    {
-        if (has_tag(child->target, "bsdf")) {
-            material_of(translator, child->target);
-        } else if (has_tag(child->target, "emitter")) {
-            color_parameter(translator, child->target, "radiance", 1);
-        }
-    }
-    return translator->reads_uv;
 }
 
 static void cube(Shape *shape)
@@ -285,7 +297,7 @@ static void draft_appearance(Shape *shape)
     find_parameter(element, "load_materials");
     if (shape->has_foreign_uvs && translator->reads_uv) {
         importer_warn(translator->importer, element->span,
-                      "a texture lies flat on a disk, and not by radius and angle");
+                      "a disk's texture coordinates are flat, and not its radius and angle");
     }
     if (shape->needs_flip && (bounds_medium || (material && node_type(material) == NODE_GLASS))) {
         importer_warn(translator->importer, parameter_span(element, "flip_normals"),

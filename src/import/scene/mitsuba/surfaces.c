@@ -87,6 +87,7 @@ static Alphas read_alphas(Translator *translator, Element *bsdf)
     Input both = scalar_parameter(translator, bsdf, "alpha", 0.1);
     Element *u = find_parameter(bsdf, "alpha_u");
     Element *v = find_parameter(bsdf, "alpha_v");
+    translator->reads_uv |= u || v;
     return (Alphas){u ? scalar_of(translator, u) : both, v ? scalar_of(translator, v) : both};
 }
 
@@ -430,6 +431,7 @@ static void draft_disney_roughness(Translator *translator, Element *bsdf, Draft 
         draft_input(draft, PROP_ROUGHNESS, roughness);
         return;
     }
+    translator->reads_uv = true;
     double aspect = sqrt(1 - 0.9 * fmin(anisotropy.rgb[0], 1));
     Input alpha = input_with(draft.importer, OPERATION_POW, roughness, 2);
     draft_anisotropic(draft,

@@ -20,7 +20,7 @@ typedef struct {
     Tree tree;
     Affine to_world; /* mirrors the scene if its sensor mirrors the picture, as no camera can */
     VDirection v_direction; /* of the shape whose plugins are being translated */
-    bool reads_uv;          /* whether those have read texture coordinates */
+    bool reads_uv;          /* whether those depend on texture coordinates */
     int depth;              /* of the plugins that are open */
     Map solid_indices;      /* of the scene's dielectrics, in hundredths */
     bool ignores_media;

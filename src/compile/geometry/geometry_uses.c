@@ -53,6 +53,7 @@ static uint32_t find_ranked_surfaces(const FlatScene *flat)
 
 void note_geometry_uses(FlatScene *flat, const Scene *scene)
 {
+    array_reserve(&flat->run_uses, 1); /* so that it has an address in a scene without shapes */
     for (size_t i = 0; i < scene->geometries.count; i++) {
         array_push(&flat->geometry_uses, (GeometryUse){.first_run = flat->run_uses.count});
         for (size_t run = 0; run < scene->geometries.items[i]->runs.count; run++) {

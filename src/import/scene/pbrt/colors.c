@@ -45,7 +45,7 @@ static int compare_wavelengths(const void *a, const void *b)
 static bool read_samples(const Parameters *parameters, const Parameter *parameter,
                          Spectrum *spectrum)
 {
-    if (parameter->numbers) {
+    if (!parameter->strings) {
         double *pairs = allocate(parameter->count, sizeof *pairs);
         memcpy(pairs, parameter->numbers, parameter->count * sizeof *pairs);
         *spectrum = (Spectrum){pairs, parameter->count / 2};

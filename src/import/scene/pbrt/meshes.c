@@ -193,7 +193,7 @@ bool pbrt_read_mesh(const Parameters *parameters, const char *type, PbrtMesh *me
 static void copy_corners(double *to, const MeshAttribute *attribute, const Mesh *file, size_t width)
 {
     const uint32_t *indices = attribute->indices ? attribute->indices : file->positions.indices;
-    for (size_t corner = 0; corner < 3 * (size_t)file->triangle_count; corner++) {
+    for (size_t corner = 0; indices && corner < 3 * (size_t)file->triangle_count; corner++) {
         for (size_t i = 0; i < width; i++) {
             uint32_t index = indices[corner];
             *to++ = index == MESH_NONE ? 0 : (double)attribute->values[width * index + i];

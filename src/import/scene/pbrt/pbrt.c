@@ -388,6 +388,37 @@ static void change_state(const Parameters *at, GraphicsState *state)
     }
 }
 
+/* False if the directive is not one of those before the world. */
+static bool change_setting(const Parameters *at)
+{
+    switch (at->directive->keyword) {
+    case KEYWORD_COLOR_SPACE:
+        set_color_space(at);
+        return true;
+    case KEYWORD_OPTION:
+        set_option(at);
+        return true;
+    case KEYWORD_CAMERA:
+        set_camera(at);
+        return true;
+    case KEYWORD_FILM:
+        at->translator->view.film = *at;
+        return true;
+    case KEYWORD_PIXEL_FILTER:
+        at->translator->view.filter = *at;
+        return true;
+    case KEYWORD_SAMPLER:
+        at->translator->view.sampler = *at;
+        return true;
+    case KEYWORD_INTEGRATOR:
+    case KEYWORD_SURFACE_INTEGRATOR:
+        at->translator->view.integrator = *at;
+        return true;
+    default:
+        return false;
+    }
+}
+
 static void translate(Translator *translator, const Directive *directive)
 {
     const Parameters at = pbrt_parameters(translator, directive);
@@ -435,28 +466,6 @@ static void translate(Translator *translator, const Directive *directive)
     case KEYWORD_COORD_SYS_TRANSFORM:
         use_coordinate_system(&at);
         break;
-    case KEYWORD_COLOR_SPACE:
-        set_color_space(&at);
-        break;
-    case KEYWORD_OPTION:
-        set_option(&at);
-        break;
-    case KEYWORD_CAMERA:
-        set_camera(&at);
-        break;
-    case KEYWORD_FILM:
-        translator->view.film = at;
-        break;
-    case KEYWORD_PIXEL_FILTER:
-        translator->view.filter = at;
-        break;
-    case KEYWORD_SAMPLER:
-        translator->view.sampler = at;
-        break;
-    case KEYWORD_INTEGRATOR:
-    case KEYWORD_SURFACE_INTEGRATOR:
-        translator->view.integrator = at;
-        break;
     case KEYWORD_WORLD_BEGIN:
         begin_world(translator);
         break;
@@ -473,7 +482,9 @@ static void translate(Translator *translator, const Directive *directive)
     case KEYWORD_TRANSFORM_TIMES:
         break;
     default:
-        change_state(&at, &translator->state);
+        if (!change_setting(&at)) {
+            change_state(&at, &translator->state);
+        }
     }
 }
 

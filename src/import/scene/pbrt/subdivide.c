@@ -12,8 +12,10 @@ typedef struct {
 } Edge;
 
 typedef struct {
-    ARRAY(Edge) edges;
-    ARRAY(uint32_t) of_corner; /* the edge from each corner to the next */
+    Edge *edges;
+    size_t count;
+    uint32_t *of_corner; /* the edge from each corner to the next */
+    size_t corner_count;
 } Edges;
 
 /* A vertex's neighbours: all of them, and those along a boundary. */
@@ -33,19 +35,22 @@ static Edges find_edges(const PbrtMesh *mesh)
 {
     Edges found = {0};
     Map known = {0};
+    found.edges = allocate(mesh->indices.count, sizeof(Edge));
+    found.of_corner = allocate(mesh->indices.count, sizeof(uint32_t));
+    found.corner_count = mesh->indices.count;
     for (size_t i = 0; i < mesh->indices.count; i++) {
         const uint32_t *face = mesh->indices.items + i / 3 * 3;
         uint32_t a = face[i % 3];
         uint32_t b = face[(i + 1) % 3];
         Edge edge = {.ends = {a < b ? a : b, a < b ? b : a}};
-        uint32_t index = (uint32_t)found.edges.count;
+        uint32_t index = (uint32_t)found.count;
         if (!map_find(&known, edge.ends, sizeof edge.ends, &index)) {
             map_put(&known, edge.ends, sizeof edge.ends, index);
-            array_push(&found.edges, edge);
+            found.edges[found.count++] = edge;
         }
-        found.edges.items[index].face_count++;
-        add_to(found.edges.items[index].opposite, mesh->positions.items, face[(i + 2) % 3]);
-        array_push(&found.of_corner, index);
+        found.edges[index].face_count++;
+        add_to(found.edges[index].opposite, mesh->positions.items, face[(i + 2) % 3]);
+        found.of_corner[i] = index;
     }
     map_free(&known);
     return found;
@@ -56,8 +61,8 @@ static Edges find_edges(const PbrtMesh *mesh)
 static void smooth(double *positions, size_t count, const Edges *edges, bool to_limit)
 {
     Ring *rings = allocate(count, sizeof *rings);
-    for (size_t i = 0; i < 2 * edges->edges.count; i++) {
-        const Edge *edge = &edges->edges.items[i / 2];
+    for (size_t i = 0; i < 2 * edges->count; i++) {
+        const Edge *edge = &edges->edges[i / 2];
         Ring *ring = &rings[edge->ends[i % 2]];
         for (int kind = 0; kind < (edge->face_count == 2 ? 1 : 2); kind++) {
             add_to(ring->sum[kind], positions, edge->ends[1 - i % 2]);
@@ -81,8 +86,8 @@ static void smooth(double *positions, size_t count, const Edges *edges, bool to_
 static void split(PbrtMesh *mesh, const Edges *edges)
 {
     uint32_t first = (uint32_t)(mesh->positions.count / 3);
-    for (size_t i = 0; i < edges->edges.count; i++) {
-        const Edge *edge = &edges->edges.items[i];
+    for (size_t i = 0; i < edges->count; i++) {
+        const Edge *edge = &edges->edges[i];
         double ends[3] = {0};
         add_to(ends, mesh->positions.items, edge->ends[0]);
         add_to(ends, mesh->positions.items, edge->ends[1]);
@@ -91,9 +96,9 @@ static void split(PbrtMesh *mesh, const Edges *edges)
                        edge->face_count == 2 ? (3 * ends[k] + edge->opposite[k]) / 8 : ends[k] / 2);
         }
     }
-    for (size_t i = 0; i < edges->of_corner.count; i++) {
-        uint32_t after = first + edges->of_corner.items[i];
-        uint32_t before = first + edges->of_corner.items[i / 3 * 3 + (i + 2) % 3];
+    for (size_t i = 0; i < edges->corner_count; i++) {
+        uint32_t after = first + edges->of_corner[i];
+        uint32_t before = first + edges->of_corner[i / 3 * 3 + (i + 2) % 3];
         const uint32_t tip[3] = {mesh->indices.items[i], after, before};
         memcpy(array_extend(&mesh->indices, 3), tip, sizeof tip);
         mesh->indices.items[i] = after;
@@ -118,7 +123,7 @@ void pbrt_subdivide(const Parameters *parameters, PbrtMesh *mesh)
             split(mesh, &edges);
         }
         smooth(mesh->positions.items, count, &edges, is_last);
-        array_free(&edges.edges);
-        array_free(&edges.of_corner);
+        release(edges.edges);
+        release(edges.of_corner);
     }
 }

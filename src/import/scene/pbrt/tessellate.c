@@ -1,7 +1,13 @@
 /* Parametric surfaces as triangles, with pbrt's own u and v, and its front: dpdu x dpdv. */
 #include "src/import/scene/pbrt/meshes.h"
 
-enum { STEPS_AROUND = 128, STEPS_ALONG = 64, NURBS_STEPS = 32, MAX_NURBS_ORDER = 16 };
+enum {
+    STEPS_AROUND = 128,
+    STEPS_ALONG = 64,
+    CONE_STEPS = 8,
+    NURBS_STEPS = 32,
+    MAX_NURBS_ORDER = 16
+};
 
 typedef void Surface(const void *shape, double u, double v, double point[3]);
 
@@ -161,7 +167,7 @@ static size_t spline_weights(const Spline *spline, double fraction, double weigh
 static void nurbs_point(const void *shape, double u, double v, double point[3])
 {
     const Nurbs *nurbs = shape;
-    double weights[2][MAX_NURBS_ORDER];
+    double weights[2][MAX_NURBS_ORDER] = {0};
     size_t column = spline_weights(&nurbs->splines[0], u, weights[0]);
     size_t row = spline_weights(&nurbs->splines[1], v, weights[1]);
     double sum[4] = {0};
@@ -228,7 +234,8 @@ bool pbrt_tessellate(const Parameters *parameters, const char *type, PbrtMesh *m
     }
     Quadric quadric = read_quadric(parameters, type);
     quadric.sweep = fmin(fmax(pbrt_number(parameters, "phimax", 360) / 360, 0), 1);
-    size_t v_steps = pbrt_is_among(type, "cylinder disk") ? 1 : STEPS_ALONG;
+    size_t v_steps = strcmp(type, "cone") == 0 ? CONE_STEPS : STEPS_ALONG;
+    v_steps = pbrt_is_among(type, "cylinder disk") ? 1 : v_steps;
     dice(mesh, quadric_point, &quadric, STEPS_AROUND, v_steps);
     return true;
 }

@@ -25,9 +25,10 @@ fbx | dae) sources="src/import/assimp/*.c" ;;
 png | jpg | webp | tif | bmp | tga | hdr | pfm | exr | gz) sources="src/import/image/*.c src/import/image/*/*.c" ;;
 *) sources=$(cd "$root" && find src/import/mesh -name "$format*.c") ;;
 esac
-# The words that the reader knows.
+# The words that the reader knows, and one more, since libFuzzer refuses an empty dictionary.
 # shellcheck disable=SC2086
 (cd "$root" && grep -ohE '"[-A-Za-z0-9_]+"' $sources) | sort -u >dictionary
+echo "\"$format\"" >>dictionary
 
 if OMP_NUM_THREADS=1 \
     ../fuzzer --format="$format" -dict=dictionary -max_len=4096 -timeout=10 -close_fd_mask=2 \

@@ -114,7 +114,7 @@ Test(mitsuba, texture_coordinates)
 }
 
 #define ENVMAP(inside) \
-    PLUGIN(emitter, envmap, VALUE(string, filename, "uv.png") VALUE(float, gamma, "1") inside)
+    PLUGIN(emitter, envmap, inside VALUE(string, filename, "uv.png") VALUE(float, gamma, "1"))
 
 Test(mitsuba, emitters)
 {

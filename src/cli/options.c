@@ -137,7 +137,7 @@ static bool check_one_scene(Strings scenes)
 
 static bool check_images(Strings outputs)
 {
-    for (size_t i = 0; i < outputs.count; i++) {
+    for (size_t i = 0; outputs.items[i]; i++) {
         const char *suffix = strrchr(outputs.items[i], '.');
         bool is_scene = suffix && strcasecmp(suffix, ".scn") == 0;
         if (!render_can_write(outputs.items[i])) {

@@ -100,7 +100,7 @@ static bool try_lengths(const Transform *wanted, const double lengths[3], Transf
         if (__builtin_parity(negated) != mirrors) {
             continue;
         }
-        TransformParts parts;
+        TransformParts parts = {0};
         for (int axis = 0; axis < 3; axis++) {
             parts.scale[axis] = negated >> axis & 1u ? -lengths[axis] : lengths[axis];
             parts.translate[axis] = wanted->m[axis][3] + 0.0;

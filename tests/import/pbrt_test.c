@@ -140,6 +140,7 @@ Test(pbrt, shapes_cover_their_areas)
         {"Shape \"sphere\" \"float zmax\" -.6", 0.64 * M_PI},
         {"Rotate 90 1 0 0 Shape \"cylinder\" \"float radius\" .5", 2},
         {"Rotate 90 1 0 0 Shape \"cone\"", 1},
+        {"Rotate 90 1 0 0 Shape \"hyperboloid\" \"point p1\" [1.5 0 -1] \"point p2\" [.5 0 1]", 2},
         {"Rotate 90 1 0 0 Shape \"paraboloid\"", 4.0 / 3},
         {"Shape \"bilinearmesh\" \"point3 P\" [0 0 0  0 1 0  1 0 0  1 1 0]", 1},
         {"Shape \"nurbs\" \"integer nu\" 2 \"integer nv\" 3 \"integer uorder\" 2 \"integer "

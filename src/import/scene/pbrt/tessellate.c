@@ -45,14 +45,15 @@ static void dice(PbrtMesh *mesh, Surface *surface, const void *shape, size_t u_s
 
 /* Quadrics */
 
-typedef enum { PROFILE_LINE, PROFILE_ARC, PROFILE_PARABOLA } Profile;
+typedef enum { PROFILE_LINE, PROFILE_ARC, PROFILE_PARABOLA, PROFILE_HYPERBOLA } Profile;
 
 /* A profile that is swept about Z. It runs between two points; an arc's have its latitudes as z. */
 typedef struct {
     Profile profile;
     double ends[2][3];
-    double radius; /* of an arc; for a parabola, at a height of 1 */
-    double sweep;  /* in turns */
+    double radius;       /* of an arc; for a parabola, at a height of 1 */
+    double waist, flare; /* a hyperbola's squared radius is waist + flare * z^2 */
+    double sweep;        /* in turns */
 } Quadric;
 
 static void quadric_point(const void *shape, double u, double v, double point[3])
@@ -67,6 +68,11 @@ static void quadric_point(const void *shape, double u, double v, double point[3]
         p[2] = quadric->radius * sin(p[2]);
     } else if (quadric->profile == PROFILE_PARABOLA) {
         p[0] = quadric->radius * sqrt(fabs(p[2]));
+    } else if (quadric->profile == PROFILE_HYPERBOLA) {
+        double radius = sqrt(fmax(quadric->waist + quadric->flare * p[2] * p[2], 0));
+        double angle = atan2(p[1], p[0]);
+        p[0] = radius * cos(angle);
+        p[1] = radius * sin(angle);
     }
     /* A whole turn ends exactly where it began, so the seam is closed. */
     double phi = 2 * M_PI * fmod(u * quadric->sweep, 1);
@@ -91,6 +97,20 @@ static Quadric between_heights(const Parameters *p, double radius, double low, d
     double a = pbrt_number(p, "zmin", low);
     double b = pbrt_number(p, "zmax", high);
     return line(radius, fmin(a, b), radius, fmax(a, b));
+}
+
+/* pbrt does not sweep the line itself. It puts the waist at z = 0, and fits the surface to the
+ * second point and to the line as far again beyond that. */
+static void fit_hyperbola(Quadric *quadric)
+{
+    bool is_swapped = quadric->ends[1][2] == 0;
+    const double *a = quadric->ends[is_swapped];
+    const double *b = quadric->ends[!is_swapped];
+    const double c[3] = {2 * b[0] - a[0], 2 * b[1] - a[1], 2 * b[2] - a[2]};
+    double squared_radius = b[0] * b[0] + b[1] * b[1];
+    quadric->flare = (c[0] * c[0] + c[1] * c[1] - squared_radius) / (c[2] * c[2] - b[2] * b[2]);
+    quadric->waist = squared_radius - quadric->flare * b[2] * b[2];
+    quadric->profile = isfinite(quadric->waist) ? PROFILE_HYPERBOLA : PROFILE_LINE;
 }
 
 static Quadric read_quadric(const Parameters *p, const char *type)
@@ -121,6 +141,7 @@ static Quadric read_quadric(const Parameters *p, const char *type)
         static const double corner[3] = {1, 1, 1};
         memcpy(quadric.ends[0], pbrt_numbers(p, "p1", 3, PBRT_ORIGIN), sizeof corner);
         memcpy(quadric.ends[1], pbrt_numbers(p, "p2", 3, corner), sizeof corner);
+        fit_hyperbola(&quadric);
     }
     return quadric;
 }

@@ -297,6 +297,16 @@ Test(mitsuba, nothing_expands_without_end)
     write_scene("b.xml", "3.0.0", "<include filename='a.xml'/>");
     expect_failure(check("<include filename='b.xml'/>"), 1, "b.xml:2:1: error: including");
 
+    for (int i = 0; i <= 20; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d.xml", i);
+        char *twice =
+            format_text("<include filename='%d.xml'/><include filename='%d.xml'/>", i + 1, i + 1);
+        write_scene(name, "3.0.0", i < 20 ? twice : "");
+        release(twice);
+    }
+    expect_failure(run_render("--check 0.xml"), 1, "included more than 100000 times");
+
     scratch_write("secret.txt", "sphere");
     const char *const doctypes[] = {"[<!ENTITY a 'sphere'>]", "[<!ENTITY a SYSTEM 'secret.txt'>]",
                                     "SYSTEM 'secret.txt'"};

@@ -10,9 +10,10 @@
 enum {
     MAX_DEPTH = 256,
     MAX_NAME_LENGTH = 128,
+    MAX_INCLUDES = 100000, /* each takes a parser of its own */
     /* Defaults that each name the one before twice would otherwise double without end. */
     MAX_SUBSTITUTED_BYTES = 64 << 20,
-    /* Includes that each name the next twice do the same, with elements of about 200 bytes. */
+    /* Includes that each name the next twice do the same with elements. */
     MAX_ELEMENTS = LIMIT_NODES / 2,
 };
 
@@ -21,6 +22,7 @@ typedef struct {
     Importer *importer;
     Element *open; /* the innermost */
     int depth;
+    int includes;
     size_t substituted_bytes;
     Map index_by_id; /* among the tree's elements */
     Text text;
@@ -200,6 +202,11 @@ static void read_file(TreeReader *reader, const Source *source, Element *outer);
 
 static void include_file(TreeReader *reader, const Element *include)
 {
+    if (++reader->includes > MAX_INCLUDES) {
+        importer_error(reader->importer, include->span, "files are included more than %d times",
+                       MAX_INCLUDES);
+        return;
+    }
     const char *name = required_attribute(reader->importer, include, "filename");
     const Source *source = importer_begin_include(reader->importer, name, include->span);
     if (source) {

@@ -327,8 +327,9 @@ Test(blur, a_camera_moves_turns_and_zooms)
     const char *cameras[] = {
         "camera { position = [4 * sin(t), 1, 4 * cos(t)]; fov = 60 - 30 * t; shutter = open }",
         "group { rotate = [0, 360 * t, 0]; camera { position = [0, 0, 1]; shutter = open } }",
+        "camera { near = 16 * t; fov = 20; shutter = open }",
         "camera { projection = \"equirectangular\"; look_at = [4 * t, 0, 0]; shutter = open }",
-        "camera { matrix = [cos(t), -sin(t), 0, t,  sin(t), cos(t), 0, 0,  0, 0, 1, 5,  0, 0, 0, "
+        ("camera { matrix = [cos(t), -sin(t), 0, t,  sin(t), cos(t), 0, 0,  0, 0, 1, 5,  0, 0, 0, "
         "1]\n"
         "         distortion = [0.3, 0, 0, 0]; shutter = open }",
     };

@@ -104,3 +104,14 @@ Test(motion_pieces, what_cannot_be_honoured_gets_one_warning)
                   "%s", run.err);
     }
 }
+
+Test(motion_pieces, the_cameras_of_a_file_have_the_scenes_shutter)
+{
+    scratch_write("scene.scn", SHAPES "camera { position = [0, 0, 9]; shutter = 1 }");
+    expect_success(run_shell("render scene.scn -o own.exr -o cameras.json &&\n"
+                             "render scene.scn --cameras cameras.json -o 'file{view}.exr'"));
+    Layers own = read_layers("own.exr");
+    Layers from_file = read_layers("file0000.exr");
+    cr_expect_leq(layer_difference(&from_file, "albedo.R", &own, "albedo.R"), 1e-4f);
+    cr_expect_leq(layer_difference(&from_file, "flow.U", &own, "flow.U"), 1e-4f);
+}

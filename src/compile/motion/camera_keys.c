@@ -1,5 +1,7 @@
 #include "src/compile/motion/camera_keys.h"
 
+#include <float.h>
+
 #include "src/compile/motion/blend.h"
 #include "src/compile/motion/node_motion.h"
 #include "src/compile/view/camera.h"
@@ -77,6 +79,11 @@ static bool add_shutter_keys(const MovingCamera *moving, Camera *camera)
         return false;
     }
     uint32_t segments = camera->segments;
+    /* Rays are clipped only if the camera itself has a near plane. */
+    for (uint32_t key = 0; key <= segments && camera->near == 0.0f; key++) {
+        const Camera *later = &compiler->scene->camera_keys.items[camera->first_key + key];
+        camera->near = later->near > 0.0f ? FLT_MIN : 0.0f;
+    }
     double turn = turn_of_keys(compiler->scene->camera_keys.items + camera->first_key, segments);
     camera->segments = segments_for_turn(turn, segments);
     return camera->segments == segments || append_shutter_keys(moving, camera);

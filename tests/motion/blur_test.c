@@ -329,9 +329,8 @@ Test(blur, a_camera_moves_turns_and_zooms)
         "group { rotate = [0, 360 * t, 0]; camera { position = [0, 0, 1]; shutter = open } }",
         "camera { near = 16 * t; fov = 20; shutter = open }",
         "camera { projection = \"equirectangular\"; look_at = [4 * t, 0, 0]; shutter = open }",
-        ("camera { matrix = [cos(t), -sin(t), 0, t,  sin(t), cos(t), 0, 0,  0, 0, 1, 5,  0, 0, 0, "
-        "1]\n"
-        "         distortion = [0.3, 0, 0, 0]; shutter = open }",
+        ("camera { distortion = [0.3, 0, 0, 0]; shutter = open\n"
+         "  matrix = [cos(t), -sin(t), 0, t,  sin(t), cos(t), 0, 0,  0, 0, 1, 5,  0, 0, 0, 1] }"),
     };
     for (size_t i = 0; i < COUNT_OF(cameras); i++) {
         char *body =

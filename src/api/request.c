@@ -58,7 +58,10 @@ static bool check_image_name(const char *path, Error *error)
 
 bool check_output_name(const char *path, Error *error)
 {
-    return (path && path_has_suffix(path, TRANSFORMS_SUFFIX)) || check_image_name(path, error);
+    return (path && (path_has_suffix(path, TRANSFORMS_SUFFIX) || image_name_is_known(path))) ||
+           fail(error, STATUS_BAD_COMMAND,
+                "an output's name must end in %s, or in %s for cameras, unlike '%s'",
+                IMAGE_SUFFIXES, TRANSFORMS_SUFFIX, path ? path : "");
 }
 
 static bool is_frame_range(render_frames range)
@@ -98,8 +101,8 @@ static bool take_outputs(Request *request, const render_files *files, Error *err
         if (takes_all_frames && files->part_count > 1 && !files->jobs &&
             !output_name_has_frame(&name)) {
             return fail(error, STATUS_BAD_COMMAND,
-                        "each --part would write only its own frames to '%s'; write that in a "
-                        "run of its own, which renders nothing if it has no other output",
+                        "each --part would write only its own frames to '%s'; when the "
+                        "parts are done, write it with --resume in place of --part",
                         name.path);
         }
         if (needs_numbers && !takes_all_frames && !output_name_has_frame(&name)) {
@@ -141,11 +144,18 @@ static bool take_part(Request *request, const render_files *files, Error *error)
                    "a part's number runs from 1 to the count of parts", error);
 }
 
-static bool check_report(const char *path, const FILE *stream, Error *error)
+static bool check_report(const Request *request, const char *path, Error *error)
 {
+    for (size_t i = 0; path && i < request->outputs.count; i++) {
+        if (strcmp(path, request->outputs.items[i].path) == 0) {
+            return fail(error, STATUS_BAD_COMMAND,
+                        "'%s' is an output, so it cannot also take the stats or the depfile", path);
+        }
+    }
     return !path ||
            (require(*path_file_name(path), "stats and a depfile need a file's name", error) &&
-            require(stream || !is_standard_stream(path), "the name - needs a stream", error));
+            require(request->stream || !is_standard_stream(path), "the name - needs a stream",
+                    error));
 }
 
 bool request_take_files(Request *request, const render_files *files, Error *error)
@@ -167,7 +177,6 @@ bool request_take_files(Request *request, const render_files *files, Error *erro
     return take_frames(request, &own, error) && take_outputs(request, &own, error) &&
            take_part(request, &own, error) && check_shard(request, error) &&
            (!own.preview || check_image_name(own.preview, error)) &&
-           check_report(own.stats, own.stream, error) &&
-           check_report(own.depfile, own.stream, error) &&
+           check_report(request, own.stats, error) && check_report(request, own.depfile, error) &&
            require(own.checkpoint_seconds >= 0, "checkpoints need a number of seconds", error);
 }

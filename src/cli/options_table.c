@@ -212,7 +212,7 @@ DEFINE_SWITCH(ask_for_version, action, ACTION_VERSION)
 
 const Option OPTIONS[] = {
     {'o', "output", "FILE", "an .exr, .png, .jpg, .npz or .json to write; may be repeated",
-     add_output, AN_IMAGE},
+     add_output, AN_IMAGE ", or in .json for cameras"},
     {'D', NULL, "NAME=VALUE", "set one of the scene's params", add_definition, "NAME=VALUE"},
     {'I', NULL, "DIR", "also look here for includes and assets", add_search_folder, NULL},
     {'s', "samples", "N", "samples a pixel, instead of the film's", set_samples,

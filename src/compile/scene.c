@@ -60,17 +60,14 @@ static bool compile(Compiler *compiler)
         !flatten_lights_and_camera(compiler) || !check_not_empty(compiler)) {
         return false;
     }
-    if (!compile_views(compiler) || !bind_images(compiler) || !compile_integrator(compiler)) {
-        return false;
-    }
-    find_served_views(compiler);
-    return set_up_film(compiler);
+    return compile_views(compiler) && bind_images(compiler) && compile_integrator(compiler) &&
+           find_served_views(compiler) && set_up_film(compiler);
 }
 
 bool scene_compile(Scene *scene, Description *description, const SceneOverrides *overrides,
                    SceneCache *cache, Error *error)
 {
-    *scene = (Scene){.frame = overrides->frame, .first_view = overrides->view};
+    *scene = (Scene){.frame = overrides->frame, .served_first = overrides->view};
     Compiler compiler = {
         .description = description, .cache = cache, .scene = scene, .error = error};
     store_begin_scene(&cache->store);
@@ -87,7 +84,7 @@ void scene_select_views(Scene *scene, uint32_t first, uint32_t count)
 {
     scene->first_view = first;
     scene->film.views = count;
-    scene->path.camera = scene->views.items[first].camera;
+    scene->path.camera = scene_viewpoint(scene, first)->camera;
 }
 
 void scene_free(Scene *scene)

@@ -95,7 +95,9 @@ typedef struct {
     /* A few choices depend on the camera, so a scene is compiled for one view. It serves that one,
      * and those after it that would have compiled alike. */
     bool has_views; /* else there is one, which outputs do not number */
-    ARRAY(Viewpoint) views;
+    uint32_t view_count;
+    ARRAY(Viewpoint) views; /* from `served_first`, and at least those that it serves */
+    uint32_t served_first;
     uint32_t first_view; /* the film holds this one, and as many that follow as it has room for */
     uint32_t served_end; /* the first view that it does not serve */
 
@@ -149,6 +151,12 @@ typedef struct {
  * failure, before the cache compiles another. */
 bool scene_compile(Scene *scene, Description *description, const SceneOverrides *overrides,
                    SceneCache *cache, Error *error);
+
+/* One that the scene serves, by its number among all the views. */
+static inline const Viewpoint *scene_viewpoint(const Scene *scene, uint32_t view)
+{
+    return &scene->views.items[view - scene->served_first];
+}
 
 /* Has the film hold `count` views from `first`, all of which the scene must serve. */
 void scene_select_views(Scene *scene, uint32_t first, uint32_t count);

@@ -50,8 +50,8 @@ typedef struct {
     uint32_t seed;
     bool box_filter; /* else Gaussian */
     bool full_float; /* else half */
-    float exposure;  /* in stops, for PNG only */
-    Tonemap tonemap; /* for PNG only */
+    float exposure;  /* in stops, for PNG and JPEG only */
+    Tonemap tonemap; /* for PNG and JPEG only */
     BinSettings bins;
     Window window;  /* the pixels that are rendered; a zeroed one stands for the whole */
     uint32_t views; /* whose pixels it holds, one after another; 0 is as 1 */

@@ -4,11 +4,14 @@
 #include "src/job/frame.h"
 #include "src/output/npz.h"
 
-/* Those that are open. A zeroed one is empty. */
-typedef ARRAY(NpzWriter *) Archives;
+/* A zeroed one is empty. */
+typedef struct {
+    ARRAY(NpzWriter *) files; /* those that are open */
+    ViewCursor cursor;
+} Archives;
 
-/* Adds the film's views, which must follow the last call's. The frame's first view begins the
- * files, and its last one finishes them. */
+/* Adds the film's views. The frame's first view begins the files, and its last one finishes them.
+ * If views before these are missing, their frame has failed, and gets no files. */
 bool archives_add(Archives *archives, const Frame *frame, const Film *film, Error *error);
 
 /* It allocates nothing. */

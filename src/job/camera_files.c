@@ -14,6 +14,21 @@ static char *path_of(const CameraFiles *files, size_t i, const Frame *frame, uin
     return output_name_for_view(name, frame->number, frame->has_views ? (int)view : NO_VIEW);
 }
 
+bool camera_files_are_wanted(const Request *request)
+{
+    for (size_t i = 0; i < request->outputs.count; i++) {
+        if (output_kind(&request->outputs.items[i], false) == OUTPUT_CAMERAS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_file_for_each_view(const OutputName *name, const Frame *frame)
+{
+    return frame->has_views && output_name_has_view(name);
+}
+
 static bool plan_file(CameraFiles *files, const Frame *frame, const char *path, Error *error)
 {
     return frame_check_not_input(frame, files->request, path, error) &&
@@ -23,10 +38,15 @@ static bool plan_file(CameraFiles *files, const Frame *frame, const char *path, 
 
 bool camera_files_plan(CameraFiles *files, const Frame *frame, Error *error)
 {
+    if (!camera_files_are_wanted(files->request)) {
+        return true;
+    }
+    for (size_t i = 0; i < frame->viewpoints.count; i++) {
+        transforms_warn_of(&frame->viewpoints.items[i].record);
+    }
     bool is_good = true;
     for (size_t i = 0; i < files->request->outputs.count; i++) {
-        bool is_for_each =
-            frame->has_views && output_name_has_view(&files->request->outputs.items[i]);
+        bool is_for_each = has_file_for_each_view(&files->request->outputs.items[i], frame);
         uint32_t count = is_for_each ? frame->views.count : frame->views.first == 0;
         for (uint32_t view = 0; is_good && view < count; view++) {
             char *path = path_of(files, i, frame, frame->views.first + view);
@@ -39,45 +59,82 @@ bool camera_files_plan(CameraFiles *files, const Frame *frame, Error *error)
 
 static void clear_output(CameraOutput *output)
 {
-    release(output->path);
-    transforms_free(&output->transforms);
-    *output = (CameraOutput){0};
+    for (size_t i = 0; i < output->count; i++) {
+        release(output->items[i].path);
+        transforms_free(&output->items[i].transforms);
+    }
+    array_free(output);
+}
+
+static void drop_unfinished_frame(CameraOutput *output)
+{
+    for (size_t i = 0; i < output->count; i++) {
+        transforms_truncate(&output->items[i].transforms, output->items[i].whole_count);
+    }
 }
 
 static bool save_output(CameraOutput *output, Error *error)
 {
-    bool is_saved = !output->path || transforms_save(&output->transforms, output->path, error);
+    drop_unfinished_frame(output);
+    bool is_saved = true;
+    for (size_t i = 0; is_saved && i < output->count; i++) {
+        const CameraList *list = &output->items[i];
+        is_saved = list->whole_count == 0 || transforms_save(&list->transforms, list->path, error);
+    }
     clear_output(output);
     return is_saved;
 }
 
-/* It takes the path over. */
-static bool add_camera(CameraOutput *output, char *path, const Frame *frame, uint32_t view,
-                       Error *error)
+static void add_camera(CameraFiles *files, size_t i, const Frame *frame, uint32_t view)
 {
-    bool is_good = !output->path || strcmp(output->path, path) == 0 || save_output(output, error);
-    release(output->path);
-    output->path = path;
+    CameraOutput *output = &files->outputs[i];
+    size_t index = has_file_for_each_view(&files->request->outputs.items[i], frame) ? view : 0;
+    if (index == output->count) {
+        array_push(output, (CameraList){0});
+    }
+    CameraList *list = &output->items[index];
+    if (list->transforms.frames.count == 0) {
+        release(list->path);
+        list->path = path_of(files, i, frame, view);
+    }
     Film film = {.settings = frame->film};
     Image image = frame_image(frame, view, &film);
     PathList pictures = frame_view_outputs(frame, view);
-    transforms_add(&output->transforms, &image, pictures.count > 0 ? pictures.items[0] : NULL);
-    return is_good;
+    transforms_add(&list->transforms, &image, pictures.count > 0 ? pictures.items[0] : NULL);
+}
+
+static bool add_to_output(CameraFiles *files, size_t i, const Frame *frame, Error *error)
+{
+    CameraOutput *output = &files->outputs[i];
+    if (frame->views.first == 0) {
+        drop_unfinished_frame(output);
+    }
+    for (uint32_t view = 0; view < frame->views.count; view++) {
+        add_camera(files, i, frame, frame->views.first + view);
+    }
+    if (!ends_frame(frame->views)) {
+        return true;
+    }
+    for (size_t j = 0; j < output->count; j++) {
+        output->items[j].whole_count = output->items[j].transforms.frames.count;
+    }
+    return !output_name_has_frame(&files->request->outputs.items[i]) || save_output(output, error);
 }
 
 bool camera_files_add(CameraFiles *files, const Frame *frame, Error *error)
 {
-    size_t count = files->request->outputs.count;
-    if (!files->outputs && count > 0) {
-        files->outputs = allocate(count, sizeof *files->outputs);
+    const Request *request = files->request;
+    if (!camera_files_are_wanted(request) ||
+        !view_cursor_advance(&files->cursor, frame->number, frame->views)) {
+        return true;
     }
-    for (size_t i = 0; i < count; i++) {
-        for (uint32_t view = frame->views.first; view < frame->views.first + frame->views.count;
-             view++) {
-            char *path = path_of(files, i, frame, view);
-            if (path && !add_camera(&files->outputs[i], path, frame, view, error)) {
-                return false;
-            }
+    if (!files->outputs) {
+        files->outputs = allocate(request->outputs.count, sizeof *files->outputs);
+    }
+    for (size_t i = 0; i < request->outputs.count; i++) {
+        if (output_kind(&request->outputs.items[i], frame->has_views) == OUTPUT_CAMERAS &&
+            !add_to_output(files, i, frame, error)) {
+            return false;
         }
     }
     return true;

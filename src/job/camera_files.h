@@ -1,5 +1,5 @@
-/* The transforms.json files among a job's outputs. One gathers cameras for as long as its name
- * stays the same: over the whole job, unless it has a place for the frame or the view. */
+/* The transforms.json files among a job's outputs. They list the frames whose images are all
+ * written. One gathers cameras over the whole job, unless its name has a place for the frame. */
 #pragma once
 
 #include "src/job/frame.h"
@@ -7,21 +7,29 @@
 #include "src/output/transforms.h"
 
 typedef struct {
-    char *path; /* NULL until it has a camera */
+    char *path;
     Transforms transforms;
-} CameraOutput;
+    size_t whole_count; /* of its cameras, those of frames that have ended well */
+} CameraList;
+
+/* One list; or one for each view, if the output's name has a place for that. */
+typedef ARRAY(CameraList) CameraOutput;
 
 /* Set the first two, and zero the rest. */
 typedef struct {
     const Request *request;
     Reports *reports;
     CameraOutput *outputs; /* parallel to the request's, once there is a frame */
+    ViewCursor cursor;
 } CameraFiles;
 
-/* Finds out, before the frame is sampled, whether they can be saved; and gives them their rules. */
+bool camera_files_are_wanted(const Request *request);
+
+/* Finds out, before the frame is sampled, whether they can be saved, and warns of cameras that they
+ * cannot describe. It gives them their rules. */
 bool camera_files_plan(CameraFiles *files, const Frame *frame, Error *error);
 
-/* Adds the cameras of the frame's range of views. */
+/* Adds the cameras of the frame's range of views, whose images must be written by now. */
 bool camera_files_add(CameraFiles *files, const Frame *frame, Error *error);
 
 bool camera_files_save(CameraFiles *files, Error *error);

@@ -77,12 +77,12 @@ static void record_film(Frame *frame, const FilmSettings *film, Shard shard)
 
 static void record_views(Frame *frame, const Scene *scene)
 {
-    uint32_t total = (uint32_t)scene->views.count;
+    uint32_t total = scene->view_count;
     frame->views = (ViewRange){scene->first_view, film_view_count(&scene->film), total};
     frame->has_views = scene->has_views;
     frame->stats.views = scene->has_views ? total : 0;
     for (uint32_t i = 0; i < frame->views.count; i++) {
-        array_push(&frame->viewpoints, scene->views.items[scene->first_view + i]);
+        array_push(&frame->viewpoints, *scene_viewpoint(scene, scene->first_view + i));
     }
 }
 

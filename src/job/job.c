@@ -111,15 +111,16 @@ static void free_job(Job *job)
 bool job_run(Workspace *workspace, SceneOpener scene, const Request *request, Result *result,
              Error *error)
 {
-    Job job = {.workspace = workspace,
-               .opener = scene,
-               .request = request,
-               .result = result,
-               .frame_count = frame_list_count(&request->frames),
-               .started = clock_seconds(),
-               .reports = {.request = request},
-               .writer = {.request = request, .reports = &job.reports},
-               .camera_files = {request, &job.reports}};
+    Job job = {
+        .workspace = workspace,
+        .opener = scene,
+        .request = request,
+        .result = result,
+        .frame_count = frame_list_count(&request->frames),
+        .started = clock_seconds(),
+        .reports = {.request = request},
+        .writer = {.request = request, .reports = &job.reports, .camera_files = &job.camera_files},
+        .camera_files = {request, &job.reports}};
     job.writer.is_animation = job.frame_count > 1;
     request->callbacks->collects_errors |= request->keeps_going;
 

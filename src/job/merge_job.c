@@ -213,6 +213,7 @@ static void collect_camera(Merge *merge)
 {
     for (size_t i = 0; i < merge->outputs.count && merge->transforms.frames.count == 0; i++) {
         if (path_has_suffix(merge->outputs.items[i], TRANSFORMS_SUFFIX)) {
+            transforms_warn_of(&merge->image.camera);
             transforms_add(&merge->transforms, &merge->image, first_picture(merge));
         }
     }

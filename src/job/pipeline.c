@@ -126,7 +126,7 @@ static bool render(Job *job, Error *error)
                     resume_restore(&job->checkpoint, frame, job->workspace->renderer, error);
     checkpoint_close(&job->checkpoint);
     return is_ready && accept_warnings(job, error) && await_earlier_jobs(job, STAGE_BUILT, error) &&
-           camera_files_add(&job->camera_files, frame, error) && sample(job, error);
+           sample(job, error);
 }
 
 static void list_meshes(const Job *job)
@@ -155,6 +155,14 @@ static bool report_unsampled(Job *job, Error *error)
     job->frame.stats.seconds.total = frame_seconds(&job->frame);
     return accept_warnings(job, error) && writer_finish(&job->writer, error) &&
            reports_finish_frame(&job->reports, &job->frame, error);
+}
+
+/* They must follow the cameras of the views that are still being written. */
+static bool add_unsampled_cameras(Job *job, Error *error)
+{
+    return !camera_files_are_wanted(job->request) ||
+           (check_strict(job->request->callbacks, error) && writer_finish(&job->writer, error) &&
+            camera_files_add(&job->camera_files, &job->frame, error));
 }
 
 static bool report_check(Job *job, Error *error)
@@ -211,10 +219,10 @@ static bool run_views(Job *job, Error *error)
         return report_check(job, error);
     }
     if (!job->result && frame->outputs.count == 0 && frame->archives.count == 0) {
-        return camera_files_add(&job->camera_files, frame, error) && report_unsampled(job, error);
+        return add_unsampled_cameras(job, error) && report_unsampled(job, error);
     }
     if (resume_skips_frame(frame, job->request)) {
-        return camera_files_add(&job->camera_files, frame, error) && skip_views(job, error);
+        return add_unsampled_cameras(job, error) && skip_views(job, error);
     }
     return render(job, error);
 }
@@ -244,7 +252,7 @@ bool job_run_frame(Job *job, int number, Error *error)
     bool succeeded = within_time_limit(job, job_load, error) && job_goes_on(job, error) &&
                      check_strict(job->request->callbacks, error) &&
                      await_earlier_jobs(job, STAGE_LOADED, error) && run_views(job, error);
-    while (succeeded && job->next_view < job->scene.views.count) {
+    while (succeeded && job->next_view < job->scene.view_count) {
         succeeded = job_goes_on(job, error) && run_later_views(job, number, error);
     }
     return succeeded;

@@ -96,18 +96,34 @@ static bool save_archive(ViewCopy *copy, const char *path, Error *error)
     return npz_finish(archive, error);
 }
 
-/* `pictures` has no path if there are none. */
-static bool save_cameras(ViewCopy *copy, const char *path, const OutputName *pictures, Error *error)
+/* Of the views from `first` to before `end`. `pictures` has no path if there are none. */
+static bool save_camera_file(ViewCopy *copy, const OutputName *name, uint32_t first, uint32_t end,
+                             const OutputName *pictures, Error *error)
 {
     Transforms transforms = {0};
-    for (uint32_t i = 0; i < copy->result->view_count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         select_view(copy, i);
         char *picture = pictures->path ? path_of_view(copy->result, pictures, i) : NULL;
+        transforms_warn_of(&copy->image.camera);
         transforms_add(&transforms, &copy->image, picture);
         release(picture);
     }
+    char *path = path_of_view(copy->result, name, first);
     bool is_saved = transforms_save(&transforms, path, error);
+    release(path);
     transforms_free(&transforms);
+    return is_saved;
+}
+
+static bool save_cameras(ViewCopy *copy, const OutputName *name, const OutputName *pictures,
+                         Error *error)
+{
+    uint32_t count = copy->result->view_count;
+    uint32_t step = output_name_has_view(name) ? 1 : count;
+    bool is_saved = true;
+    for (uint32_t i = 0; is_saved && i < count; i += step) {
+        is_saved = save_camera_file(copy, name, i, i + step, pictures, error);
+    }
     return is_saved;
 }
 
@@ -128,7 +144,7 @@ bool result_save(const Result *result, const char *const *paths, size_t count, E
     for (size_t i = 0; is_saved && i < count; i++) {
         OutputName name = name_of(paths[i]);
         OutputKind kind = output_kind(&name, result->has_views);
-        is_saved = kind == OUTPUT_CAMERAS   ? save_cameras(&copy, paths[i], &pictures, error)
+        is_saved = kind == OUTPUT_CAMERAS   ? save_cameras(&copy, &name, &pictures, error)
                    : kind == OUTPUT_ARCHIVE ? save_archive(&copy, paths[i], error)
                                             : save_images(&copy, &name, error);
     }

@@ -73,7 +73,12 @@ bool resume_skips_frame(Frame *frame, const Request *request)
     if (saved > 0 && saved <= frame->sample_count && !request->keeps_checkpoint) {
         unlink(frame->checkpoint);
     }
-    log_verbose("frame %d is finished already", frame->number);
+    if (frame->views.count < frame->views.total) {
+        log_verbose("views %u to %u of frame %d are finished already", frame->views.first,
+                    frame->views.first + frame->views.count - 1, frame->number);
+    } else {
+        log_verbose("frame %d is finished already", frame->number);
+    }
     return true;
 }
 

@@ -107,6 +107,23 @@ static SampleBatch plan_next_batch(const Sampling *sampling, SampleBatch last, d
     return (SampleBatch){.samples = samples, .seconds = last.seconds * samples / last.samples};
 }
 
+/* Each range of views has its own count, and a frame may have thousands of ranges. */
+static void log_time_limit(const Frame *frame)
+{
+    ViewRange views = frame->views;
+    if (views.count == views.total) {
+        log_info("frame %d reached the time limit at %u samples", frame->number,
+                 frame->stats.samples);
+        return;
+    }
+    log_verbose("views %u to %u of frame %d reached the time limit at %u samples", views.first,
+                views.first + views.count - 1, frame->number, frame->stats.samples);
+    if (ends_frame(views)) {
+        log_info("frame %d reached the time limit; its views may differ in their samples",
+                 frame->number);
+    }
+}
+
 /* Until the frame has its samples, its noise is low enough, its time is up, or it is cancelled. */
 static bool add_batches(const Sampling *sampling, bool *is_finished, Error *error)
 {
@@ -133,8 +150,8 @@ static bool add_batches(const Sampling *sampling, bool *is_finished, Error *erro
             return false;
         }
     }
-    if (samples_wanted(sampling) > 0 && ends_frame(frame->views)) {
-        log_info("frame %d reached the time limit at %u samples", frame->number, stats->samples);
+    if (samples_wanted(sampling) > 0) {
+        log_time_limit(frame);
     }
     frame->image.has_converged = renderer_has_converged(sampling->workspace->renderer);
     stats->rays = renderer_rays(sampling->workspace->renderer);

@@ -54,7 +54,8 @@ static bool collect_oldest(Writer *writer, Error *error)
     WriterSlot *slot = writer->busy[0];
     writer->busy_count--;
     memmove(writer->busy, writer->busy + 1, (size_t)writer->busy_count * sizeof(WriterSlot *));
-    if (!task_wait(&slot->task, error)) {
+    if (!task_wait(&slot->task, error) ||
+        (slot->has_frame && !camera_files_add(writer->camera_files, &slot->frame, error))) {
         return slot->has_frame && reports_excuse_frame(writer->reports, slot->frame.number, error);
     }
     return !slot->has_frame || reports_finish_frame(writer->reports, &slot->frame, error);
@@ -214,5 +215,5 @@ void writer_free(Writer *writer)
         frame_free(&slot->frame);
         film_free(&slot->film);
     }
-    array_free(&writer->archives);
+    array_free(&writer->archives.files);
 }

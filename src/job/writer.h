@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 
+#include "src/job/camera_files.h"
 #include "src/job/frame.h"
 #include "src/job/reports.h"
 #include "src/job/writer_slot.h"
@@ -13,10 +14,11 @@
 
 enum { MAX_WRITER_SLOTS = 8 };
 
-/* Set `request`, `reports` and `is_animation`, and zero the rest. */
+/* Set the first four, and zero the rest. */
 typedef struct {
     const Request *request;
     Reports *reports;
+    CameraFiles *camera_files;
     bool is_animation;
     double next_preview; /* both as clock_seconds() tells it */
     double next_checkpoint;

@@ -18,16 +18,18 @@ static const char *const CAMERA_MODELS[] = {
     [PROJECTION_EQUIRECTANGULAR] = "EQUIRECTANGULAR",
 };
 
-void transforms_add(Transforms *transforms, const Image *image, const char *picture)
+void transforms_warn_of(const ImageCamera *camera)
 {
-    Projection projection = image->camera.projection;
-    if (projection != PROJECTION_PERSPECTIVE && !transforms->has_warned) {
+    if (camera->projection != PROJECTION_PERSPECTIVE) {
         log_warning("a transforms.json describes perspective cameras, so its readers will mistake "
                     "%s one",
-                    projection == PROJECTION_ORTHOGRAPHIC ? "an orthographic"
-                                                          : "an equirectangular");
-        transforms->has_warned = true;
+                    camera->projection == PROJECTION_ORTHOGRAPHIC ? "an orthographic"
+                                                                  : "an equirectangular");
     }
+}
+
+void transforms_add(Transforms *transforms, const Image *image, const char *picture)
+{
     Window window = film_window(&image->film->settings);
     TransformsFrame frame = {image_cropped_camera(image), window.width, window.height,
                              picture ? format_text("%s", picture) : NULL};
@@ -197,11 +199,15 @@ bool transforms_save(const Transforms *transforms, const char *path, Error *erro
     return staged_file_commit(saver.file, error);
 }
 
+void transforms_truncate(Transforms *transforms, size_t count)
+{
+    while (transforms->frames.count > count) {
+        release(transforms->frames.items[--transforms->frames.count].picture);
+    }
+}
+
 void transforms_free(Transforms *transforms)
 {
-    for (size_t i = 0; i < transforms->frames.count; i++) {
-        release(transforms->frames.items[i].picture);
-    }
+    transforms_truncate(transforms, 0);
     array_free(&transforms->frames);
-    transforms->has_warned = false;
 }

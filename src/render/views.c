@@ -18,7 +18,7 @@ uint32_t count_shared_views(const Scene *scene, uint32_t first)
     Window region = film_region(&scene->film);
     uint32_t room = MOST_SHARED_PIXELS / (region.width * region.height);
     uint32_t most = min_word(room, scene->served_end - first);
-    const Viewpoint *views = scene->views.items + first;
+    const Viewpoint *views = scene_viewpoint(scene, first);
     uint32_t count = 0;
     while (count < most && !needs_own_film(scene, &views[count].camera) &&
            (views[count].camera.near > 0.0f) == (views->camera.near > 0.0f)) {
@@ -35,7 +35,7 @@ Views views_load(Device *device, const Scene *scene)
     }
     Camera *cameras = allocate(count, sizeof *cameras);
     for (uint32_t i = 0; i < count; i++) {
-        cameras[i] = scene->views.items[scene->first_view + i].camera;
+        cameras[i] = scene_viewpoint(scene, scene->first_view + i)->camera;
     }
     Views views = {count, device_upload(device, cameras, count * sizeof *cameras),
                    device_allocate(device, count * sizeof(VolumeStack))};

@@ -32,7 +32,8 @@ static render_image *render_views(render_renderer *renderer, bool keeps_on_card,
 
 static void expect_the_commands_files(const char *denoise)
 {
-    static const char *const names[] = {"{view}.exr", "{view}.png", "all.npz", "t.json"};
+    static const char *const names[] = {"{view}.exr", "{view}.png", "all.npz", "t.json",
+                                        "{view}.json"};
     for (int keeps_on_card = 0; keeps_on_card < 2; keeps_on_card++) {
         render_renderer *renderer = test_renderer();
         render_image *image = render_views(renderer, keeps_on_card, denoise);

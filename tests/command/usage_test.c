@@ -72,7 +72,7 @@ Test(usage, each_mistake_gets_one_message_and_exit_2)
         {"a.scn -o", "-o needs a value"},
         {"a.scn --seed", "--seed needs a value"},
         {"a.scn --check=yes", "--check takes no value"},
-        {"a.scn -o a.gif", ".exr, .png, .jpg or .npz"},
+        {"a.scn -o a.gif", ".exr, .png, .jpg or .npz, or in .json"},
         {"a.scn --preview a", ".exr, .png, .jpg or .npz"},
         {"a.scn --stats out/", "'out/'"},
         {"a.scn --depfile ''", "--depfile takes"},

@@ -4,6 +4,7 @@
 
 #include "src/base/memory.h"
 #include "tests/support/command.h"
+#include "tests/support/compiled.h"
 #include "tests/support/picture.h"
 #include "tests/support/scratch.h"
 
@@ -93,6 +94,23 @@ Test(views, have_their_own_light_guides_and_sharp_lights)
                                                   "for (x in [0, 30]) { sphere { center = [x, 3, "
                                                   "0]; radius = 0.3; emission = 40 } }\n",
         3, "", NULL);
+}
+
+/* Otherwise the time would grow as the square of their number. */
+Test(views, that_need_scenes_of_their_own_do_not_each_compile_every_camera)
+{
+    Compiled compiled;
+    compile_on_cpu(&compiled, "sphere { emission = 1 }\nviews { for (i in range(100)) {\n"
+                              "    camera { medium = medium { absorption = floor(i / 2) } } } }");
+    Scene *scene = &compiled.scene;
+    scene_free(scene);
+    Error error;
+    cr_assert(scene_compile(scene, document_description(compiled.document),
+                            &(SceneOverrides){.frame = 1, .view = 50}, compiled.cache, &error));
+    cr_expect_eq(scene->view_count, 100);
+    cr_expect_eq(scene->served_end, 52);
+    cr_expect_leq(scene->views.count, 3);
+    compiled_free(&compiled);
 }
 
 Test(views, move_with_their_group)
@@ -194,7 +212,17 @@ Test(views, merge_from_their_own_shards_only)
     scratch_write("a.scn", TWO_FILMS);
     expect_success(run_shell("for i in 1 2; do render a.scn --shard $i/2 -o $i-{view}.exr; done"));
     expect_success(run_render("--merge -o m.exr 1-0001.exr 2-0001.exr"));
-    expect_failure(run_render("--merge -o m.exr 1-0001.exr 2-0000.exr"), 1, "another scene");
+    expect_failure(run_render("--merge -o m.exr 1-0001.exr 2-0000.exr"), 1,
+                   "another scene or view");
+}
+
+Test(views, report_each_count_that_the_time_limit_leaves)
+{
+    scratch_write("a.scn", TWO_FILMS);
+    Run run = expect_success(run_render("a.scn -v -s 1000 --time-limit 0.000001"));
+    cr_expect(contains(run.err, "views 0 to 1 of frame 1 reached the time limit at 1 ") &&
+                  contains(run.err, "views 2 to 3 of frame 1 reached the time limit at 1 "),
+              "%s", run.err);
 }
 
 Test(views, are_all_in_the_depfile)
@@ -232,4 +260,82 @@ Test(camera_files, size_a_film_that_has_no_size)
     Run run = expect_success(run_render("a.scn -s 1 --cameras t.json --size 4x4 -o a.exr"));
     cr_expect(contains(run.err, "is 6x4, but the film is 4x4"), "%s", run.err);
     expect_failure(run_render("a.scn --cameras none.json"), 1, "none.json");
+}
+
+static int count_cameras(const char *name)
+{
+    json_t *json = read_json(scratch_read(name, NULL));
+    int count = (int)json_array_size(json_object_get(json, "frames"));
+    json_decref(json);
+    return count;
+}
+
+static void expect_failed_frames(Run run, const char *frames)
+{
+    cr_expect(run.status == 1 && contains(run.err, frames), "%s", run.err);
+}
+
+/* A folder stops the image before it is sampled, and a full device only when it is written. */
+Test(camera_files, leave_out_the_frames_that_fail)
+{
+    scratch_write("a.scn", TWO_FILMS);
+    expect_success(run_shell("mkdir -p o/1-0002.png && ln -s /dev/full o/3-0000.png && "
+                             "ln -s /dev/full o/5-0003.png"));
+    expect_failed_frames(run_render("a.scn -f 1-5 --keep-going -o 'o/#-{view}.png' -o o/t.json "
+                                    "-o 'each/#.json'"),
+                         "frames 1, 3, 5");
+    const char *text = scratch_read("o/t.json", NULL);
+    cr_expect_eq(count_cameras("o/t.json"), 8);
+    cr_expect_eq(count_occurrences(text, "\"2-") + count_occurrences(text, "\"4-"), 8, "%s", text);
+    cr_expect_str_eq(scratch_list("each"), "2.json 4.json");
+    cr_expect_eq(count_cameras("each/2.json"), 4);
+}
+
+Test(views, of_two_failed_frames_do_not_make_one_archive)
+{
+    scratch_write("a.scn", TWO_FILMS);
+    expect_success(run_shell("mkdir -p o/1-0002.png && ln -s /dev/full o/2-0000.png"));
+    expect_failed_frames(run_render("a.scn -f 1-3 --keep-going -o 'o/#-{view}.png' -o 'all/#.npz'"),
+                         "frames 1, 2");
+    cr_expect_str_eq(scratch_list("all"), "3.npz");
+}
+
+Test(camera_files, of_finished_frames_outlast_a_failure)
+{
+    scratch_write("a.scn", SMALL SUBJECT "if (frame == 3) { mesh { file = \"none.obj\" } }");
+    expect_failure(run_render("a.scn -f 1-3 -o 'o/#.png' -o 'o/#.json'"), 1, "none.obj");
+    cr_expect_str_eq(scratch_list("o"), "1.json 1.png 2.json 2.png");
+}
+
+Test(camera_files, of_one_view_gather_its_frames)
+{
+    scratch_write("a.scn", TWO_FILMS);
+    expect_success(run_render("a.scn -f 1-3 -o 'o/{view}.json'"));
+    cr_expect_eq(count_cameras("o/0000.json"), 3);
+    cr_expect_eq(count_cameras("o/0003.json"), 3);
+}
+
+Test(camera_files, keep_their_order_when_frames_are_skipped)
+{
+    scratch_write("a.scn", TWO_FILMS);
+    const char *frames = "a.scn -f 1-4 -o 'o/#-{view}.png'";
+    expect_success(run_render("%s -o o/t.json && mv o whole", frames));
+    expect_failure(run_render("%s -o o/t.json --part 1/2", frames), 2, "--resume in place of");
+    expect_success(run_render("%s --part 1/2", frames));
+    expect_success(run_render("%s -o o/t.json --resume && diff -r o whole", frames));
+}
+
+Test(camera_files, warn_of_other_projections_before_the_render)
+{
+    scratch_write("a.scn", SMALL CAMERAS(AROUND) SUBJECT);
+    expect_failure(run_render("a.scn --strict -o '{view}.png' -o t.json"), 1, "an orthographic");
+    expect_failure(run_render("a.scn --strict -o '{view}.json'"), 1, "an orthographic");
+    expect_failure(run_render("a.scn --strict --check -o t.json"), 1, "an orthographic");
+    cr_expect_str_eq(scratch_list("."), "a.scn");
+}
+
+Test(camera_files, are_not_replaced_by_the_statistics)
+{
+    scratch_write("a.scn", SMALL SUBJECT);
+    expect_failure(run_render("a.scn -o t.json --stats t.json"), 2, "'t.json' is an output");
 }

@@ -100,7 +100,6 @@ Test(transforms, marks_a_camera_that_is_no_perspective)
     camera.projection = PROJECTION_ORTHOGRAPHIC;
     add_camera(camera, (Window){0}, NULL);
     save(scratch_path("a.json"));
-    cr_expect(transforms.has_warned);
     cr_expect_str_eq(json_string_value(member(0, "camera_model")), "ORTHOGRAPHIC");
 }
 

@@ -44,25 +44,17 @@ static void warn_of_other_shapes(const Asset *file, const FilmSettings *film)
     }
 }
 
-static bool compile_file_cameras(Compiler *compiler)
+static bool compile_next_view(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
-    const CameraFile *file = &compiler->camera_file->cameras;
-    NodeList own = description_cameras(compiler->description);
-    scene->has_views = true;
-    warn_of_other_shapes(compiler->camera_file, &scene->film);
-    for (size_t i = 0; i < file->cameras.count; i++) {
-        if (!compile_file_camera(compiler, own.count > 0 ? own.items[0] : NULL, i,
-                                 array_extend(&scene->views, 1))) {
-            return false;
-        }
+    NodeList cameras = description_cameras(compiler->description);
+    size_t index = scene->served_first + scene->views.count;
+    Viewpoint *view = array_extend(&scene->views, 1);
+    if (compiler->camera_file) {
+        return compile_file_camera(compiler, cameras.count > 0 ? cameras.items[0] : NULL, index,
+                                   view);
     }
-    return true;
-}
-
-static bool add_view(Compiler *compiler, const Node *node)
-{
-    Viewpoint *view = array_extend(&compiler->scene->views, 1);
+    const Node *node = cameras.count > 0 ? cameras.items[index] : NULL;
     if (!compile_camera(compiler, node, view)) {
         return false;
     }
@@ -70,35 +62,46 @@ static bool add_view(Compiler *compiler, const Node *node)
     return add_camera_keys(compiler, node, &view->camera);
 }
 
-static bool compile_scene_cameras(Compiler *compiler)
+static bool compile_views_until(Compiler *compiler, uint32_t end)
 {
-    Scene *scene = compiler->scene;
-    NodeList cameras = description_cameras(compiler->description);
-    if (cameras.count == 0) {
-        return add_view(compiler, NULL);
-    }
-    scene->has_views = node_type(description_camera(compiler->description)) == NODE_VIEWS;
-    for (size_t i = 0; i < cameras.count; i++) {
-        if (!add_view(compiler, cameras.items[i])) {
+    const Scene *scene = compiler->scene;
+    while (scene->served_first + scene->views.count < end) {
+        if (!compile_next_view(compiler)) {
             return false;
         }
     }
     return true;
 }
 
+static void count_views(Compiler *compiler)
+{
+    Scene *scene = compiler->scene;
+    const Asset *file = compiler->camera_file;
+    const Node *camera = description_camera(compiler->description);
+    size_t count =
+        file ? file->cameras.cameras.count : description_cameras(compiler->description).count;
+    scene->has_views = file || (camera && node_type(camera) == NODE_VIEWS);
+    scene->view_count = max_word((uint32_t)count, 1);
+}
+
 bool compile_views(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
-    if (!(compiler->camera_file ? compile_file_cameras : compile_scene_cameras)(compiler)) {
-        return false;
-    }
-    if (scene->first_view >= scene->views.count) {
+    uint32_t first = scene->served_first;
+    count_views(compiler);
+    if (compiler->camera_file && first >= scene->view_count) {
         return fail(compiler->error, STATUS_BAD_SCENE, "'%s' lost cameras during the render",
                     compiler->camera_file->path);
     }
-    scene_select_views(scene, scene->first_view, 1);
+    if (compiler->camera_file && first == 0) {
+        warn_of_other_shapes(compiler->camera_file, &scene->film);
+    }
+    if (!compile_views_until(compiler, first == 0 ? scene->view_count : first + 1)) {
+        return false;
+    }
+    scene_select_views(scene, first, 1);
     scene->path.has_blur = description_timeline(compiler->description)->segments > 0;
-    set_camera_medium(scene, &scene->views.items[scene->first_view].medium);
+    set_camera_medium(scene, &scene_viewpoint(scene, first)->medium);
     return true;
 }
 
@@ -115,17 +118,23 @@ static bool are_same_media(const Medium *a, const Medium *b)
 
 static bool serves(const Scene *scene, const Viewpoint *view)
 {
-    const Viewpoint *first = &scene->views.items[scene->first_view];
+    const Viewpoint *first = scene_viewpoint(scene, scene->served_first);
     return view->shutter == first->shutter && are_same_media(&view->medium, &first->medium) &&
            has_same_sharp_lights(scene, &view->camera);
 }
 
-void find_served_views(Compiler *compiler)
+bool find_served_views(Compiler *compiler)
 {
     Scene *scene = compiler->scene;
-    scene->served_end = scene->first_view + 1;
-    while (!compiler->suits_one_position && scene->served_end < scene->views.count &&
-           serves(scene, &scene->views.items[scene->served_end])) {
+    scene->served_end = scene->served_first + 1;
+    while (!compiler->suits_one_position && scene->served_end < scene->view_count) {
+        if (!compile_views_until(compiler, scene->served_end + 1)) {
+            return false;
+        }
+        if (!serves(scene, scene_viewpoint(scene, scene->served_end))) {
+            break;
+        }
         scene->served_end++;
     }
+    return true;
 }

@@ -7,8 +7,10 @@
  * get that of its first camera. */
 bool read_camera_file(Compiler *compiler, SceneOverrides *overrides);
 
-/* Compiles them all, and gives the scene the camera and the medium of its `first_view`. */
+/* Gives the scene the camera and the medium of the first view that it serves. For view 0 it
+ * compiles every camera, so that a fault in any is found before the first is rendered. */
 bool compile_views(Compiler *compiler);
 
-/* Sets `served_end`, once the lights and the integrator are compiled. */
-void find_served_views(Compiler *compiler);
+/* Sets `served_end`, once the lights and the integrator are compiled. It compiles only the cameras
+ * that it must look at, since each of thousands may need a scene of its own. */
+bool find_served_views(Compiler *compiler);

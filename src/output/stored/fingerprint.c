@@ -94,7 +94,7 @@ bool fingerprint_matches(const Fingerprint *found, const Fingerprint *expected,
         return differs(difference, "with other values of the params (-D)");
     }
     if (found->inputs.scene != expected->inputs.scene) {
-        return differs(difference, "from another scene, or with other includes");
+        return differs(difference, "from another scene or view, or with other includes");
     }
     return found->inputs.assets == expected->inputs.assets ||
            differs(difference, "from other assets: a mesh, MTL, image or profile differs");

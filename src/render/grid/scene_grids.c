@@ -4,7 +4,7 @@
 
 double paths_of_scene(const Device *device, const Scene *scene)
 {
-    double films = fmax((double)scene->views.count / film_view_count(&scene->film), 1);
+    double films = fmax((double)scene->view_count / film_view_count(&scene->film), 1);
     double each_sample =
         films * ((double)film_pixel_count(&scene->film) + (double)scene->photons.count);
     double all = each_sample * scene->film.samples;

@@ -33,8 +33,12 @@ char *callbacks_take_failure(Callbacks *callbacks, const Error *error)
     for (size_t i = 0; i < count; i++) {
         text_append(&text, "%s%s", i > 0 ? "\n" : "", lines[i]);
     }
+    if (callbacks->config.strict) {
+        warnings_clear(&callbacks->warnings);
+    } else {
+        warnings_take(&callbacks->warnings, &arena, &count);
+    }
     arena_free(&arena);
-    warnings_clear(&callbacks->warnings);
     return text.items;
 }
 

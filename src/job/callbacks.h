@@ -25,7 +25,8 @@ typedef struct {
 void callbacks_log(void *user, LogLevel level, const char *text);
 
 /* Logs the error's own message, and gives all the errors since the last time, as plain lines. The
- * warnings are forgotten, so that --strict judges what follows afresh. The caller releases it. */
+ * caller releases it. The warnings so far go in no later record, and --strict forgets them, so as
+ * to judge what follows afresh. */
 char *callbacks_take_failure(Callbacks *callbacks, const Error *error);
 
 void callbacks_message(Callbacks *callbacks, render_message_kind kind, const char *text);

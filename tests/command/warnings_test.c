@@ -70,3 +70,13 @@ Test(warnings, in_the_stats_have_their_place_and_no_colours)
     render_scene_free(scene);
     render_renderer_free(renderer);
 }
+
+Test(warnings, are_not_shown_again_after_a_frame_fails)
+{
+    scratch_write("a.scn", "film { size = [4, 4]; samples = 1 }\nsphere { }\n"
+                           "if (frame == 2) { mesh { file = \"none.obj\" } }");
+    Run run = run_render("a.scn -f 1-3 --keep-going -o '#.png' --stats -");
+    cr_expect_eq(run.status, 1);
+    cr_expect_eq(count_occurrences(run.err, "has no light"), 1, "%s", run.err);
+    cr_expect_eq(count_occurrences(run.out, "has no light"), 2, "%s", run.out);
+}

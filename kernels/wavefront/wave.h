@@ -265,7 +265,8 @@ typedef struct {
     uint32_t capacity; /* in paths */
     uint32_t stream;   /* that its passes are queued in; see src/device/compute.h */
     WaveCounts *counts;
-    PathQueue paths;
+    /* A card loads aligned addresses in pairs, without which the leanest tracer spills. */
+    PathQueue paths ALIGNED(16);
     PathQueue survivors;
     HitQueue hits;                      /* beside `paths` */
     uint32_t *sorted[SHADE_KIND_COUNT]; /* queues of slots in `paths` */

@@ -60,6 +60,8 @@ constexpr uint32_t RARE = FEATURE_TEXTURE_PROGRAMS | FEATURE_SHADOW_CATCHER |
                           FEATURE_LIGHT_GUIDE | FEATURE_SHADOWLESS | FEATURE_MOTION;
 constexpr uint32_t USUAL =
     UNEXTENDED & ~(RARE | FEATURE_PHOTONS | FEATURE_LAYERS | FEATURE_VERTEX_ATTRIBUTES);
+/* Blur adds a branch wherever a shape or a light is looked up. */
+constexpr uint32_t UNBLURRED = UNEXTENDED & ~FEATURE_MOTION;
 
 /* Shading a surface is much of the work, and every feature costs it registers. So it has several
  * variants. */
@@ -69,6 +71,7 @@ constexpr uint32_t USUAL =
     {                                                                                   \
         static const Variant variants[] = {{PLAIN_SOLIDS, name##_kernel<PLAIN_SOLIDS>}, \
                                            {USUAL, name##_kernel<USUAL>},               \
+                                           {UNBLURRED, name##_kernel<UNBLURRED>},       \
                                            {UNEXTENDED, name##_kernel<UNEXTENDED>}};    \
         return first_variant_with(variants, features & UNEXTENDED);                     \
     }

@@ -22,6 +22,7 @@ Kernel cuda_kernel_SHADE_DIFFUSE(uint32_t features)
         {USUAL, SHADE_DIFFUSE_kernel<USUAL>},
         {GUIDED_SOLIDS, SHADE_DIFFUSE_kernel<GUIDED_SOLIDS>},
         {GUIDED, SHADE_DIFFUSE_kernel<GUIDED>},
+        {UNBLURRED, SHADE_DIFFUSE_kernel<UNBLURRED>},
         {UNEXTENDED, SHADE_DIFFUSE_kernel<UNEXTENDED>},
     };
     return first_variant_with(variants, features & UNEXTENDED);

@@ -97,6 +97,19 @@ size_t film_bin_bytes(const FilmSettings *settings)
     return 3 * sizeof(uint64_t) * (settings->bins.count + 1) * film_pixel_count(settings);
 }
 
+/* One thread fills a plane from the device, and would spend most of that time in page faults. */
+static void map_pages(FilmBuffer plane)
+{
+    enum { PAGE_BYTES = 4 << 10, BYTES_WORTH_THREADS = 16 << 20 };
+    ask_for_huge_pages(plane.data, plane.bytes);
+    if (plane.bytes >= BYTES_WORTH_THREADS) {
+#pragma omp parallel for schedule(static)
+        for (size_t i = 0; i < plane.bytes; i += PAGE_BYTES) {
+            ((char *)plane.data)[i] = 0;
+        }
+    }
+}
+
 #define AS_NEW_PLANE(Type, name) \
     .name = counts.name > 0 ? allocate(pixels * counts.name, sizeof(Type)) : NULL,
 
@@ -105,10 +118,9 @@ Film film_create(const FilmSettings *settings)
     size_t pixels = film_pixel_count(settings);
     ItemCounts counts = items_in_a_pixel(settings);
     Film film = {.settings = *settings, FILM_PLANES(AS_NEW_PLANE)};
-    /* One thread fills them from the device, and would spend most of that time in page faults. */
     FilmBuffers buffers = film_buffers(&film);
     for (int i = 0; i < FILM_BUFFER_COUNT; i++) {
-        ask_for_huge_pages(buffers.items[i].data, buffers.items[i].bytes);
+        map_pages(buffers.items[i]);
     }
     return film;
 }

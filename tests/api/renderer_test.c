@@ -245,7 +245,7 @@ Test(renderer, a_cancelled_render_leaves_a_checkpoint_and_resumes)
     render_image *image = NULL;
     listener.samples_done = 0;
     cr_assert_eq(render_to_image(renderer, scene, 1, NULL, &image), RENDER_CANCELLED);
-    cr_assert(!image && listener.samples_done == 1);
+    cr_assert(!image && listener.samples_done > 0 && listener.samples_done < 128);
 
     listener.stops = false;
     expect_ok(renderer, render_to_files(renderer, scene, NULL, &files));

@@ -141,8 +141,8 @@ static bool check_images(Strings outputs)
         const char *suffix = strrchr(outputs.items[i], '.');
         bool is_scene = suffix && strcasecmp(suffix, ".scn") == 0;
         if (!render_can_write(outputs.items[i])) {
-            return complain("-o takes " AN_IMAGE ", not '%s'%s", outputs.items[i],
-                            is_scene ? "; to write a scene, add --convert" : "");
+            return complain("-o takes " AN_IMAGE ", or in .json for cameras, not '%s'%s",
+                            outputs.items[i], is_scene ? "; to write a scene, add --convert" : "");
         }
     }
     return true;

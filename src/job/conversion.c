@@ -29,7 +29,7 @@ bool job_convert(Job *job, Error *error)
                                  .context = job};
     conversion.overrides.frame = job->frame.number;
     size_t count = 0;
-    job->next_view = (uint32_t)job->scene.views.count;
+    job->next_view = job->scene.view_count;
     if (!frame_check_not_input(&job->frame, request, conversion.path, error) ||
         !convert_scene(&conversion, &count, error)) {
         return false;

@@ -47,7 +47,7 @@ DEVICE double shadow_term(bool is_transparent, PixelShadow shadow, ChannelSource
     case CHANNEL_FROM_EMISSION:
         return shadow.ratio * shadow.sums[CATCHER_BACKDROP + component];
     case CHANNEL_FROM_VARIANCE:
-        return squared_samples(shadow, component);
+        return shadow.squares ? squared_samples(shadow, component) : 0;
     default:
         return 0;
     }

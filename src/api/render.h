@@ -184,7 +184,8 @@ void render_renderer_free(render_renderer *renderer);
 /* The message of the last call's failure, as the command would print it, or "". */
 const char *render_error(const render_renderer *renderer);
 
-/* Settings of any render, named after the command's options. */
+/* Settings of any render, named after the command's options. New fields must go at the end.
+ * NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct render_options {
     size_t struct_size;
     uint32_t width;

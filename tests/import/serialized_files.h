@@ -22,7 +22,9 @@ typedef struct {
 
 static inline void put_bytes(Text *file, const void *bytes, size_t size)
 {
-    memcpy(array_extend(file, size), bytes, size);
+    if (size > 0) {
+        memcpy(array_extend(file, size), bytes, size);
+    }
 }
 
 static inline void put_square(Text *file, uint16_t version, Square square)

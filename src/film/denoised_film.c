@@ -19,38 +19,48 @@ static void develop_vectors(const Film *view, ChannelSource source, float *vecto
     film_develop_pixels(view, channels, 3, vectors);
 }
 
-/* Sets *plane to a denoised source, for every view. */
-static bool denoise_source(Denoiser *denoiser, const Film *film, ChannelSource source,
-                           float **plane, Error *error)
+static bool denoise_source(Denoiser *denoiser, const Film *view, ChannelSource source,
+                           NoisyImage guides, float *denoised, Error *error)
 {
-    Window window = film_window(&film->settings);
-    size_t floats = window_floats(film);
-    uint32_t views = film_view_count(&film->settings);
-    float *denoised = allocate(views * floats, sizeof(float));
-    float *albedo = allocate(floats, sizeof(float));
-    float *normal = allocate(floats, sizeof(float));
-    bool succeeded = true;
-    for (uint32_t i = 0; succeeded && i < views; i++) {
-        Film view = film_of_view(film, i);
-        float *color = denoised + i * floats;
-        develop_vectors(&view, source, color);
-        develop_vectors(&view, CHANNEL_FROM_ALBEDO, albedo);
-        develop_vectors(&view, CHANNEL_FROM_NORMAL, normal);
-        NoisyImage image = {window.width, window.height, color, albedo, normal};
-        succeeded = denoiser_run_from_host(denoiser, &image, color, error);
-    }
+    develop_vectors(view, source, denoised);
+    guides.color = denoised;
+    return denoiser_run_from_host(denoiser, &guides, denoised, error);
+}
+
+/* Fills the view's denoised planes. Shadows are denoised by themselves, which cleans the alpha that
+ * they make, and keeps the detail of the sky that they dim. */
+static bool denoise_view(Denoiser *denoiser, Film view, Error *error)
+{
+    float *color = view.denoised;
+    float *darkness = view.denoised_darkness;
+    view.denoised = NULL;
+    view.denoised_darkness = NULL;
+    float *albedo = allocate(window_floats(&view), sizeof(float));
+    float *normal = allocate(window_floats(&view), sizeof(float));
+    develop_vectors(&view, CHANNEL_FROM_ALBEDO, albedo);
+    develop_vectors(&view, CHANNEL_FROM_NORMAL, normal);
+    Window window = film_window(&view.settings);
+    NoisyImage guides = {window.width, window.height, NULL, albedo, normal};
+    bool succeeded = !darkness || denoise_source(denoiser, &view, CHANNEL_FROM_DARKNESS, guides,
+                                                 darkness, error);
+    view.denoised_darkness = darkness;
+    succeeded =
+        succeeded && denoise_source(denoiser, &view, CHANNEL_FROM_IMAGE, guides, color, error);
     release(albedo);
     release(normal);
-    *plane = denoised;
     return succeeded;
 }
 
-/* Shadows are denoised by themselves, which cleans the alpha that they make, and keeps the detail
- * of the sky that they dim. */
 bool denoise_film(Denoiser *denoiser, Film *film, Error *error)
 {
     film_drop_denoised(film);
-    return (!film->catcher || denoise_source(denoiser, film, CHANNEL_FROM_DARKNESS,
-                                             &film->denoised_darkness, error)) &&
-           denoise_source(denoiser, film, CHANNEL_FROM_IMAGE, &film->denoised, error);
+    uint32_t views = film_view_count(&film->settings);
+    size_t floats = views * window_floats(film);
+    film->denoised = allocate(floats, sizeof(float));
+    film->denoised_darkness = film->catcher ? allocate(floats, sizeof(float)) : NULL;
+    bool succeeded = true;
+    for (uint32_t i = 0; succeeded && i < views; i++) {
+        succeeded = denoise_view(denoiser, film_of_view(film, i), error);
+    }
+    return succeeded;
 }

@@ -6,6 +6,7 @@
 
 #include "src/base/memory.h"
 #include "src/output/deflate.h"
+#include "src/output/exr/staged_stream.h"
 #include "src/output/png.h"
 
 static bool has_partial_alpha(const Pixels *pixels)
@@ -66,16 +67,6 @@ static void write_png(StagedFile *file, const Pixels *pixels)
 
 enum { PART = 0 };
 
-static int64_t write_bytes(exr_const_context_t context, void *file, const void *bytes,
-                           uint64_t size, uint64_t offset, exr_stream_error_func_ptr_t on_error)
-{
-    (void)context;
-    (void)on_error;
-    staged_file_seek(file, offset);
-    staged_file_write(file, bytes, size);
-    return (int64_t)size;
-}
-
 static void stay_silent(exr_const_context_t context, exr_result_t code, const char *message)
 {
     (void)context;
@@ -130,7 +121,7 @@ static exr_result_t write_exr(StagedFile *file, const Pixels *pixels)
 {
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = file;
-    setup.write_fn = write_bytes;
+    setup.write_fn = exr_write_staged;
     setup.error_handler_fn = stay_silent;
     exr_context_t context = NULL;
     exr_result_t result = exr_start_write(&context, "pixels", EXR_WRITE_FILE_DIRECTLY, &setup);

@@ -217,11 +217,6 @@ bool denoiser_run(Denoiser *denoiser, const NoisyImage *padded, float *denoised,
     return succeeded;
 }
 
-static size_t padded_floats(const NoisyImage *image)
-{
-    return 3 * (size_t)padded_size(image->width) * padded_size(image->height);
-}
-
 /* The padded image whose colour, albedo and normal follow one another in `planes`. */
 static NoisyImage image_in(const float *planes, const NoisyImage *image)
 {

@@ -24,6 +24,12 @@ typedef struct {
     const float *normal; /* in [-1, 1], of any length */
 } NoisyImage;
 
+/* Of one of its arrays, with the margin. */
+static inline size_t padded_floats(const NoisyImage *image)
+{
+    return 3 * (size_t)padded_size(image->width) * padded_size(image->height);
+}
+
 /* `card` is a CUDA device's index, or DENOISE_ON_CPU. A library that cannot use the card uses the
  * CPU, with as many threads as OpenMP would give the caller. Call it before rendering: it gives
  * NULL, and says how to get the library, if that is missing or cannot run. */

@@ -41,11 +41,6 @@ static float *develop_padded(const Developer *developer, ChannelSource source)
     return work.values;
 }
 
-static size_t padded_floats(const NoisyImage *image)
-{
-    return 3 * (size_t)padded_size(image->width) * padded_size(image->height);
-}
-
 static bool denoise_through_host(Device *device, Denoiser *denoiser, const NoisyImage *image,
                                  float *denoised, Error *error)
 {

@@ -9,6 +9,7 @@
 #include "src/base/version.h"
 #include "src/output/exr/input.h"
 #include "src/output/exr/layout.h"
+#include "src/output/exr/staged_stream.h"
 #include "src/output/stored/shard_camera.h"
 #include "src/output/stored/shard_file.h"
 
@@ -28,16 +29,6 @@ static void check(Encoder *encoder, exr_result_t result)
     if (result != EXR_ERR_SUCCESS && encoder->failure == EXR_ERR_SUCCESS) {
         encoder->failure = result;
     }
-}
-
-static int64_t write_bytes(exr_const_context_t context, void *file, const void *bytes,
-                           uint64_t size, uint64_t offset, exr_stream_error_func_ptr_t on_error)
-{
-    (void)context;
-    (void)on_error;
-    staged_file_seek(file, offset);
-    staged_file_write(file, bytes, size);
-    return (int64_t)size;
 }
 
 static void list_channels(Encoder *encoder, const Image *image)
@@ -259,7 +250,7 @@ const char *encode_exr(StagedFile *file, const Image *image)
 {
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = file;
-    setup.write_fn = write_bytes;
+    setup.write_fn = exr_write_staged;
     setup.error_handler_fn = exr_stay_silent;
 
     Encoder encoder = {.film = image->film, .window = film_window(&image->film->settings)};

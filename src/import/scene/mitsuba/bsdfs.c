@@ -14,19 +14,19 @@ static Material opaque(Draft draft)
     return (Material){draft, constant_input(1)};
 }
 
-static Element *nested_bsdf(Translator *translator, Element *wrapper)
+static Element *required_plugin(Translator *translator, Element *bsdf, const char *tag)
 {
-    Element *nested = next_plugin(wrapper, "bsdf");
-    if (!nested) {
-        importer_error(translator->importer, wrapper->span,
-                       "the bsdf '%s' lacks a <bsdf> inside it", wrapper->type);
+    Element *plugin = next_plugin(bsdf, tag);
+    if (!plugin) {
+        importer_error(translator->importer, bsdf->span, "the bsdf '%s' lacks a <%s> inside it",
+                       bsdf->type, tag);
     }
-    return nested;
+    return plugin;
 }
 
 static Material begin_nested(Translator *translator, Element *wrapper)
 {
-    Element *nested = nested_bsdf(translator, wrapper);
+    Element *nested = required_plugin(translator, wrapper, "bsdf");
     if (!nested || !open_plugin(translator, nested)) {
         return opaque((Draft){.importer = translator->importer});
     }
@@ -37,7 +37,7 @@ static Material begin_nested(Translator *translator, Element *wrapper)
 
 static const Node *finish_nested(Translator *translator, Element *wrapper)
 {
-    Element *nested = nested_bsdf(translator, wrapper);
+    Element *nested = required_plugin(translator, wrapper, "bsdf");
     return nested ? material_of(translator, nested) : NULL;
 }
 
@@ -73,20 +73,10 @@ static Material filter(Translator *translator, Element *bsdf)
                       input_apply(importer, OPERATION_SUBTRACT, constant_input(1), passing)};
 }
 
-static Element *map_of(Translator *translator, Element *bsdf)
-{
-    Element *texture = next_plugin(bsdf, "texture");
-    if (!texture) {
-        importer_error(translator->importer, bsdf->span,
-                       "the bsdf '%s' lacks a <texture> inside it", bsdf->type);
-    }
-    return texture;
-}
-
 static Material bump_map(Translator *translator, Element *bsdf)
 {
     Material material = begin_nested(translator, bsdf);
-    Element *texture = map_of(translator, bsdf);
+    Element *texture = required_plugin(translator, bsdf, "texture");
     if (texture) {
         draft_node(material.draft, PROP_BUMP, scalar_of(translator, texture).texture);
         draft_number(material.draft, PROP_BUMP_HEIGHT,
@@ -98,7 +88,7 @@ static Material bump_map(Translator *translator, Element *bsdf)
 static Material normal_map(Translator *translator, Element *bsdf)
 {
     Material material = begin_nested(translator, bsdf);
-    Element *texture = map_of(translator, bsdf);
+    Element *texture = required_plugin(translator, bsdf, "texture");
     if (texture) {
         draft_node(material.draft, PROP_NORMAL_MAP, color_of(translator, texture).texture);
     }
